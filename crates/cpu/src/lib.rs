@@ -1,0 +1,1 @@
+//! Shadewright's CPU renderer.

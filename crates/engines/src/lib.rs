@@ -1,0 +1,1 @@
+//! How each game engine treats a shader.

@@ -1,0 +1,1 @@
+//! Rows and frames written to image and video files.

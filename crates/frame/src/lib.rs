@@ -1,0 +1,1 @@
+//! What a Shadewright back end draws, as plain data.

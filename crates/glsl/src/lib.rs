@@ -1,0 +1,1 @@
+//! Shadewright's GLSL front end: text to a typed tree, with diagnostics.

@@ -1,0 +1,1 @@
+//! Scene files and bare shaders, turned into frames.

@@ -1,0 +1,1 @@
+//! A shader workbench for game developers.
