@@ -1,1 +1,20 @@
-//! What a Shadewright back end draws, as plain data.
+//! What a back end draws, as plain data.
+//!
+//! Every image and surface is stored top row first. An engine's idea of "up" arrives as
+//! [`Axes`] on a draw and [`Sampling::v`] on a texture, so no back end knows which engine it serves.
+
+mod backend;
+mod blend;
+mod draw;
+mod image;
+mod mesh;
+mod pass;
+mod texture;
+
+pub use backend::{Backend, Cancel, DEFAULT_MAX_STEPS, Invocation, RenderError, Run};
+pub use blend::{Blend, Equation, Factor, Operation};
+pub use draw::{Axes, Compare, Cull, DepthTest, Direction, Draw};
+pub use image::{Format, Image, Pixels, Rect, Size};
+pub use mesh::{Mesh, Stream, Topology};
+pub use pass::{Frame, Pass, Surface, SurfaceId};
+pub use texture::{Filter, Sampling, Texture, TextureSource, Wrap};

@@ -1,1 +1,10 @@
-//! Shadewright's scalar SSA form of a shader, with its lowering and optimiser.
+//! A shader as scalar SSA with structured control flow.
+//!
+//! Inlining, `out` parameters, conversions and zero-initialising are settled while lowering, so no
+//! back end can disagree with another about the language. [`Program`] says what the IR means.
+
+mod program;
+mod shader;
+
+pub use program::*;
+pub use shader::*;

@@ -1,0 +1,97 @@
+//! What every renderer offers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use shadewright_glsl::Span;
+
+use crate::{Frame, Image, SurfaceId};
+
+/// How many iterations all the loops of one pixel may take, unless [`Run::max_steps`] is raised.
+pub const DEFAULT_MAX_STEPS: u32 = 1_000_000;
+
+/// Something that draws frames.
+pub trait Backend {
+    /// Runs a frame's passes, and returns when they are done.
+    fn render(&mut self, frame: &Frame, run: &Run) -> Result<(), RenderError>;
+
+    /// The stored part of one of the last frame's surfaces.
+    fn read(&mut self, surface: SurfaceId) -> Result<Image, RenderError>;
+
+    /// Forgets what every surface holds, so that feedback can start again.
+    fn reset(&mut self);
+}
+
+/// What may stop a render.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// The most iterations that all the loops of one pixel or vertex may take.
+    pub max_steps: u32,
+    /// Lets another thread stop it.
+    pub cancel: Cancel,
+}
+
+impl Default for Run {
+    fn default() -> Self {
+        Self { max_steps: DEFAULT_MAX_STEPS, cancel: Cancel::default() }
+    }
+}
+
+/// A switch that stops the renders that were given a clone of it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Asks them to stop soon.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether that has been asked.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// One run of a stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invocation {
+    /// The vertex of that index.
+    Vertex(u32),
+    /// The pixel at that column and row, counted from the top left.
+    Pixel(u32, u32),
+}
+
+impl std::fmt::Display for Invocation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Vertex(index) => write!(f, "vertex {index}"),
+            Self::Pixel(x, y) => write!(f, "pixel {x},{y}"),
+        }
+    }
+}
+
+/// Why a frame was not finished.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum RenderError {
+    /// A shader's loops ran past [`Run::max_steps`].
+    #[error("loops took more than {limit} iterations at {invocation}")]
+    LoopLimit {
+        /// An index into the frame's passes.
+        pass: usize,
+        /// An index into that pass's draws.
+        draw: usize,
+        /// The loop that was running, in that draw's shader.
+        span: Span,
+        /// The first pixel or vertex that it happened to; the same at any thread count.
+        invocation: Invocation,
+        /// The limit.
+        limit: u32,
+    },
+    /// [`Run::cancel`] was used.
+    #[error("the render was cancelled")]
+    Cancelled,
+    /// The frame breaks a rule of its types, or asks for more than the back end has.
+    #[error("{0}")]
+    Unsupported(String),
+}

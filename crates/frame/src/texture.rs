@@ -1,0 +1,61 @@
+//! What a sampler reads, and how.
+
+use std::sync::Arc;
+
+use crate::{Direction, Image, SurfaceId};
+
+/// How the texels around a coordinate are combined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// The texel that the coordinate falls in.
+    Nearest,
+    /// The nearest four, by distance.
+    Linear,
+    /// Linear, and between the two nearest mipmap levels, which the back end makes.
+    Mipmap,
+}
+
+/// What lies outside 0..1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The edge's texels.
+    Clamp,
+    /// The picture again.
+    Repeat,
+    /// The picture and its reflection in turn.
+    Mirror,
+}
+
+/// How a texture is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    /// How texels are combined.
+    pub filter: Filter,
+    /// What lies outside the picture.
+    pub wrap: Wrap,
+    /// The way that the second coordinate grows: `Down` puts the top row at 0. Cube faces ignore it.
+    pub v: Direction,
+}
+
+/// Where a texture's texels are.
+#[derive(Clone, Debug)]
+pub enum TextureSource {
+    /// One picture. A sampler of another shape finds it on every face, or as its only layer.
+    ///
+    /// A back end keeps what it derives from an image for as long as the same `Arc` is drawn with.
+    Image(Arc<Image>),
+    /// The faces of a cube or the layers of a stack: at least one, all of one size.
+    Layers(Arc<[Image]>),
+    /// A surface as it was when the pass began, so a pass can read its own last frame.
+    /// One that has never been drawn to is transparent black.
+    Surface(SurfaceId),
+}
+
+/// What one sampler is bound to.
+#[derive(Clone, Debug)]
+pub struct Texture {
+    /// The texels.
+    pub source: TextureSource,
+    /// How they are read.
+    pub sampling: Sampling,
+}
