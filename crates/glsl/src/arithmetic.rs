@@ -1,0 +1,1 @@
+//! What operators, constructors and built-in functions compute.

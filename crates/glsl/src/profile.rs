@@ -1,0 +1,98 @@
+//! Which language to read, and how strictly.
+
+use std::fmt;
+
+/// A stage of the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// Runs for each vertex.
+    Vertex,
+    /// Runs for each pixel.
+    Fragment,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Vertex => "vertex",
+            Self::Fragment => "fragment",
+        })
+    }
+}
+
+/// A version of GLSL, by the number in its `#version` line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Version {
+    /// GLSL ES: 100 or 300.
+    Es(u16),
+    /// Desktop GLSL: 110 to 330.
+    Desktop(u16),
+}
+
+impl Version {
+    /// The value of `__VERSION__`.
+    pub fn number(self) -> u16 {
+        let (Self::Es(number) | Self::Desktop(number)) = self;
+        number
+    }
+
+    /// Whether it is GLSL ES.
+    pub fn is_es(self) -> bool {
+        matches!(self, Self::Es(_))
+    }
+
+    /// Whether it has `in` and `out` variables, `uint`, `switch` and `texture()`.
+    pub fn is_modern(self) -> bool {
+        self.at_least(300, 130)
+    }
+
+    pub(crate) fn at_least(self, es: u16, desktop: u16) -> bool {
+        self.number() >= if self.is_es() { es } else { desktop }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let family = if self.is_es() { "GLSL ES" } else { "GLSL" };
+        write!(
+            f,
+            "{family} {}.{:02}",
+            self.number() / 100,
+            self.number() % 100
+        )
+    }
+}
+
+/// The rules of one compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Profile {
+    /// The version, unless the user's text has a `#version` line.
+    pub version: Version,
+    /// Applies the version's rules to the letter. Otherwise whatever any version or a common
+    /// driver accepts is accepted, and the version only sets `__VERSION__` and `GL_ES`.
+    pub strict: bool,
+    /// Adds WebGL's rules to a strict profile: in version 1, simple loops and constant indices.
+    pub webgl: bool,
+    /// Whether `gl_TexCoord`, `gl_Vertex`, `gl_ModelViewMatrix` and the like exist.
+    pub legacy_builtins: bool,
+}
+
+impl Profile {
+    /// The profile for rendering.
+    pub const fn lenient(version: Version) -> Self {
+        Self {
+            version,
+            strict: false,
+            webgl: false,
+            legacy_builtins: true,
+        }
+    }
+
+    /// The profile for checking.
+    pub const fn strict(version: Version) -> Self {
+        Self {
+            strict: true,
+            ..Self::lenient(version)
+        }
+    }
+}
