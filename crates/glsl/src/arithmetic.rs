@@ -1,1 +1,0 @@
-//! What operators, constructors and built-in functions compute.
