@@ -1,1 +1,20 @@
 //! How each game engine treats a shader.
+//!
+//! [`Stages::load`] finds a shader's texts, [`Engine::recognise`] says whose they are, and
+//! [`Engine::compile`] wraps them as that engine does. The [`Compiled`] shader then turns an
+//! engine-neutral [`Situation`] into the engine's own uniforms.
+
+mod compile;
+mod dialect;
+mod engine;
+mod error;
+mod files;
+mod situation;
+mod stages;
+
+pub use compile::{Compiled, Options, Role};
+pub use engine::{Conventions, Engine, FlatSpace, Target};
+pub use error::Error;
+pub use files::{Disk, Files, read_text};
+pub use situation::{Camera, DirectionalLight, LightCounts, Lights, Mouse, PointLight, Situation};
+pub use stages::Stages;

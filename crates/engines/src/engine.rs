@@ -1,0 +1,141 @@
+//! An engine, and what it does around a shader.
+
+use std::fmt;
+use std::str::FromStr;
+
+use shadewright_frame::{Axes, Blend, Sampling, Size};
+
+use crate::dialect::{self, Dialect};
+use crate::{Camera, Error, Stages};
+
+/// An engine at some version. It parses from and prints as `NAME[@VERSION]`.
+#[derive(Clone, Copy)]
+pub struct Engine {
+    pub(crate) dialect: &'static dyn Dialect,
+    /// `None` is the newest that is known.
+    pub(crate) release: Option<u32>,
+}
+
+/// The kind of thing that is drawn to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// The window.
+    Screen,
+    /// A surface, canvas, buffer or render target.
+    Surface,
+}
+
+/// The positions that an engine gives to a quad that fills the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FlatSpace {
+    /// Pixels from the top left, seen through [`Engine::pixel_camera`].
+    Pixels,
+    /// -1 to 1 with y up. Its shaders may ignore the matrices.
+    Clip,
+}
+
+/// What an engine does unless it is told otherwise.
+#[derive(Clone, Copy, Debug)]
+pub struct Conventions {
+    /// Which way is up in the window.
+    pub screen_axes: Axes,
+    /// Which way is up on a surface.
+    pub surface_axes: Axes,
+    /// The positions of a quad that fills the picture.
+    pub flat_space: FlatSpace,
+    /// How an image is read. A mesh's texture coordinates must run as its `v` does.
+    pub image_sampling: Sampling,
+    /// How a surface is read.
+    pub surface_sampling: Sampling,
+    /// What a sampler reads when nothing is bound to it.
+    pub unbound: [u8; 4],
+    /// Blend modes by the engine's own names, its default first.
+    pub blend_modes: &'static [(&'static str, Blend)],
+}
+
+impl Engine {
+    /// Every engine, at its newest version.
+    pub fn all() -> impl Iterator<Item = Self> {
+        dialect::ALL.iter().map(|&dialect| Self { dialect, release: None })
+    }
+
+    /// The engine that a shader was written for, by its extension and both stages.
+    pub fn recognise(stages: &Stages) -> Result<Self, Error> {
+        dialect::recognise(stages)
+    }
+
+    /// Its name on the command line, without the version.
+    pub fn name(self) -> &'static str {
+        self.dialect.name()
+    }
+
+    /// Its name in a sentence.
+    pub fn title(self) -> &'static str {
+        self.dialect.title()
+    }
+
+    /// What it does unless it is told otherwise.
+    pub fn conventions(self) -> Conventions {
+        self.dialect.conventions(self.release)
+    }
+
+    /// Which way is up.
+    pub fn axes(self, target: Target) -> Axes {
+        match target {
+            Target::Screen => self.conventions().screen_axes,
+            Target::Surface => self.conventions().surface_axes,
+        }
+    }
+
+    /// The blend mode of that name.
+    pub fn blend(self, name: &str) -> Option<Blend> {
+        let modes = self.conventions().blend_modes;
+        modes.iter().find(|mode| mode.0 == name).map(|mode| mode.1)
+    }
+
+    /// The camera under which a position is a pixel of a picture of that size, from its top left.
+    pub fn pixel_camera(self, size: Size) -> Camera {
+        self.dialect.pixel_camera(size)
+    }
+}
+
+impl PartialEq for Engine {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name(), self.release) == (other.name(), other.release)
+    }
+}
+
+impl Eq for Engine {}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        self.release.map_or(Ok(()), |release| write!(f, "@{release}"))
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Engine {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim().to_lowercase();
+        let (name, version) = text.split_once('@').map_or((text.as_str(), None), |(name, version)| (name, Some(version)));
+        let Some(engine) = Self::all().find(|engine| engine.name() == name) else {
+            let names: Vec<_> = Self::all().map(Self::name).collect();
+            let known = format!("the engines are {}", names.join(", "));
+            return Err(match shadewright_glsl::closest(name, names) {
+                _ if name == "godot" => format!("Godot is not supported; {known}"),
+                Some(close) => format!("there is no engine `{name}`; did you mean `{close}`?"),
+                None => format!("there is no engine `{name}`; {known}"),
+            });
+        };
+        let release = version.map(|version| engine.dialect.release(version)).transpose()?;
+        Ok(Self { release, ..engine })
+    }
+}

@@ -1,0 +1,41 @@
+//! Why a shader could not be loaded or compiled.
+
+use std::fmt;
+
+use shadewright_glsl::{Diagnostic, Severity, Sources};
+
+/// Diagnostics, at least one of them an error, with the texts that they point into.
+#[derive(Clone, Debug)]
+pub struct Error {
+    /// The texts.
+    pub sources: Sources,
+    /// Errors and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    /// An error that has no place in any text.
+    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            sources: Sources::new(),
+            diagnostics: vec![Diagnostic::new(Severity::Error, code, message)],
+        }
+    }
+
+    /// Adds advice to the last diagnostic.
+    pub(crate) fn hint(mut self, advice: impl Into<String>) -> Self {
+        let last = self.diagnostics.pop().map(|last| last.hint(advice));
+        self.diagnostics.extend(last);
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let render = |diagnostic: &Diagnostic| diagnostic.render(&self.sources, false);
+        let messages: Vec<_> = self.diagnostics.iter().map(render).collect();
+        f.write_str(&messages.join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,49 @@
+//! The one way that files are reached.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use shadewright_glsl::limits::MAX_SOURCE_BYTES;
+
+use crate::Error;
+
+/// A tree of files: the disk, or something embedded.
+pub trait Files: Send + Sync {
+    /// A file's bytes, from its start.
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>>;
+
+    /// What a folder holds, each entry joined to `folder`. An error if it is not a folder.
+    /// The empty path is the current folder.
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+}
+
+/// The machine's own files.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(std::fs::File::open(path)?))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        std::fs::read_dir(Path::new(".").join(folder))?
+            .map(|entry| Ok(folder.join(entry?.file_name())))
+            .collect()
+    }
+}
+
+/// A file as text: UTF-8, or UTF-16 after its byte-order mark.
+pub fn read_text(files: &dyn Files, path: &Path) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    files
+        .open(path)
+        .and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::new("unreadable", format!("cannot read {}: {cause}", path.display())))?;
+    if bytes.len() > MAX_SOURCE_BYTES {
+        let limit = MAX_SOURCE_BYTES >> 20;
+        let message = format!("{} is larger than the limit of {limit} MiB for source text", path.display());
+        return Err(Error::new("limit", message));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

@@ -1,0 +1,109 @@
+//! What a draw knows, in no engine's terms.
+
+use glam::{Mat4, Vec2, Vec3};
+use shadewright_frame::Size;
+
+use crate::Target;
+
+/// A view of the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// World to view space.
+    pub view: Mat4,
+    /// View to clip space, with y up and z from -1 to 1. An engine whose clip y runs down flips it.
+    pub projection: Mat4,
+}
+
+/// The pointer, in pixels from the picture's top left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mouse {
+    /// Where it is.
+    pub position: Vec2,
+    /// Where its button went down, while that is held.
+    pub pressed_at: Option<Vec2>,
+}
+
+/// A light that is infinitely far away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DirectionalLight {
+    /// Towards the light, in world space, of length 1.
+    pub direction: Vec3,
+    /// Colour times intensity.
+    pub colour: Vec3,
+}
+
+/// A light that shines from a place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PointLight {
+    /// In world space.
+    pub position: Vec3,
+    /// Colour times intensity.
+    pub colour: Vec3,
+    /// How far it reaches; 0 for no limit.
+    pub range: f32,
+    /// The exponent of its falloff; `None` for the engine's default.
+    pub decay: Option<f32>,
+}
+
+/// All the lights of a draw.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lights {
+    /// The sum of the ambient lights.
+    pub ambient: Vec3,
+    /// The directional lights.
+    pub directional: Vec<DirectionalLight>,
+    /// The point lights.
+    pub point: Vec<PointLight>,
+}
+
+/// How many lights a shader is compiled for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct LightCounts {
+    /// Directional lights.
+    pub directional: usize,
+    /// Point lights.
+    pub point: usize,
+}
+
+/// Everything that an engine's built-in uniforms are made from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Situation {
+    /// The size of what is drawn to.
+    pub size: Size,
+    /// The kind of thing that is drawn to.
+    pub target: Target,
+    /// Object to world space.
+    pub model: Mat4,
+    /// World to clip space.
+    pub camera: Camera,
+    /// Seconds since the start.
+    pub time: f32,
+    /// Seconds since the last frame.
+    pub delta: f32,
+    /// The frame's number, from 0.
+    pub frame: u32,
+    /// `None` until the pointer has been placed.
+    pub mouse: Option<Mouse>,
+    /// The lights.
+    pub lights: Lights,
+    /// The size of what each of the shader's samplers reads, in their order; `None` where unbound.
+    pub textures: Vec<Option<Size>>,
+}
+
+impl Situation {
+    /// The first frame on a screen of that size, with identity matrices and nothing else.
+    pub fn new(size: Size) -> Self {
+        Self {
+            size,
+            target: Target::Screen,
+            model: Mat4::IDENTITY,
+            camera: Camera { view: Mat4::IDENTITY, projection: Mat4::IDENTITY },
+            time: 0.0,
+            delta: 1.0 / 60.0,
+            frame: 0,
+            mouse: None,
+            lights: Lights::default(),
+            textures: Vec::new(),
+        }
+    }
+}
