@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use shadewright_glsl::limits::MAX_SOURCE_BYTES;
+use shadewright_glsl::limits::SOURCE_BYTES;
 
 use crate::Error;
 
@@ -38,10 +38,10 @@ pub fn read_text(files: &dyn Files, path: &Path) -> Result<String, Error> {
     let mut bytes = Vec::new();
     files
         .open(path)
-        .and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::new("unreadable", format!("cannot read {}: {cause}", path.display())))?;
-    if bytes.len() > MAX_SOURCE_BYTES {
-        let limit = MAX_SOURCE_BYTES >> 20;
+    if bytes.len() > SOURCE_BYTES {
+        let limit = SOURCE_BYTES >> 20;
         let message = format!("{} is larger than the limit of {limit} MiB for source text", path.display());
         return Err(Error::new("limit", message));
     }
