@@ -70,7 +70,12 @@ pub struct Compiled {
 impl Engine {
     /// Compiles and links a shader. With no stages at all it gives the engine's default shader,
     /// which draws the picture times the colour.
-    pub fn compile(self, _files: &dyn Files, _stages: &Stages, _options: &Options) -> Result<Compiled, Error> {
+    pub fn compile(
+        self,
+        _files: &dyn Files,
+        _stages: &Stages,
+        _options: &Options,
+    ) -> Result<Compiled, Error> {
         Err(Error::new("unsupported", "shaders cannot be compiled yet").hint(self.title()))
     }
 }

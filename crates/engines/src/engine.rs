@@ -56,7 +56,10 @@ pub struct Conventions {
 impl Engine {
     /// Every engine, at its newest version.
     pub fn all() -> impl Iterator<Item = Self> {
-        dialect::ALL.iter().map(|&dialect| Self { dialect, release: None })
+        dialect::ALL.iter().map(|&dialect| Self {
+            dialect,
+            release: None,
+        })
     }
 
     /// The engine that a shader was written for, by its extension and both stages.
@@ -110,7 +113,8 @@ impl Eq for Engine {}
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())?;
-        self.release.map_or(Ok(()), |release| write!(f, "@{release}"))
+        self.release
+            .map_or(Ok(()), |release| write!(f, "@{release}"))
     }
 }
 
@@ -125,7 +129,11 @@ impl FromStr for Engine {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim().to_lowercase();
-        let (name, version) = text.split_once('@').map_or((text.as_str(), None), |(name, version)| (name, Some(version)));
+        let (name, version) = text
+            .split_once('@')
+            .map_or((text.as_str(), None), |(name, version)| {
+                (name, Some(version))
+            });
         let Some(engine) = Self::all().find(|engine| engine.name() == name) else {
             let names: Vec<_> = Self::all().map(Self::name).collect();
             let known = format!("the engines are {}", names.join(", "));
@@ -135,7 +143,9 @@ impl FromStr for Engine {
                 None => format!("there is no engine `{name}`; {known}"),
             });
         };
-        let release = version.map(|version| engine.dialect.release(version)).transpose()?;
+        let release = version
+            .map(|version| engine.dialect.release(version))
+            .transpose()?;
         Ok(Self { release, ..engine })
     }
 }

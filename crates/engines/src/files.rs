@@ -39,10 +39,18 @@ pub fn read_text(files: &dyn Files, path: &Path) -> Result<String, Error> {
     files
         .open(path)
         .and_then(|file| file.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::new("unreadable", format!("cannot read {}: {cause}", path.display())))?;
+        .map_err(|cause| {
+            Error::new(
+                "unreadable",
+                format!("cannot read {}: {cause}", path.display()),
+            )
+        })?;
     if bytes.len() > SOURCE_BYTES {
         let limit = SOURCE_BYTES >> 20;
-        let message = format!("{} is larger than the limit of {limit} MiB for source text", path.display());
+        let message = format!(
+            "{} is larger than the limit of {limit} MiB for source text",
+            path.display()
+        );
         return Err(Error::new("limit", message));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())

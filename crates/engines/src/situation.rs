@@ -97,7 +97,10 @@ impl Situation {
             size,
             target: Target::Screen,
             model: Mat4::IDENTITY,
-            camera: Camera { view: Mat4::IDENTITY, projection: Mat4::IDENTITY },
+            camera: Camera {
+                view: Mat4::IDENTITY,
+                projection: Mat4::IDENTITY,
+            },
             time: 0.0,
             delta: 1.0 / 60.0,
             frame: 0,

@@ -21,7 +21,13 @@ impl Stages {
     /// Reads a shader file, a GameMaker shader folder or `FILE.lua:LINE`. Without `vertex`, the
     /// other stage is the partner beside the file, if it has one.
     pub fn load(files: &dyn Files, input: &Path, vertex: Option<&Path>) -> Result<Self, Error> {
-        let read = |path: &Path| read_text(files, path).map(|text| SourceFile::user(path.to_string_lossy(), text));
-        Ok(Self { vertex: vertex.map(read).transpose()?, fragment: Some(read(input)?), common: None })
+        let read = |path: &Path| {
+            read_text(files, path).map(|text| SourceFile::user(path.to_string_lossy(), text))
+        };
+        Ok(Self {
+            vertex: vertex.map(read).transpose()?,
+            fragment: Some(read(input)?),
+            common: None,
+        })
     }
 }
