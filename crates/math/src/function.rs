@@ -1,6 +1,7 @@
 //! The operations that are written over primitives.
 
-use crate::{Kind, Machine, Scalar};
+use crate::ops::{Float, Int, Ops};
+use crate::{Kind, Machine, Scalar, common, exponential, half, hyperbolic, integer, trigonometry};
 
 /// A scalar built-in function or conversion, with its operands in GLSL's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,7 +89,50 @@ impl Function {
 
     /// Carries the function out on a machine. Operands past its arity are ignored.
     #[inline(always)]
-    pub fn run<M: Machine>(self, _machine: &mut M, operands: [M::Value; 3]) -> M::Value {
-        operands[0]
+    pub fn run<M: Machine>(self, machine: &mut M, [a, b, c]: [M::Value; 3]) -> M::Value {
+        use Function::*;
+        let m = &mut Ops(machine);
+        let (x, y, z) = (Float(a), Float(b), Float(c));
+        let (i, j) = (Int(a), Int(b));
+        match self {
+            Sin => trigonometry::sin(m, x).0,
+            Cos => trigonometry::cos(m, x).0,
+            Tan => trigonometry::tan(m, x).0,
+            Asin => trigonometry::asin(m, x).0,
+            Acos => trigonometry::acos(m, x).0,
+            Atan => trigonometry::atan(m, x).0,
+            Atan2 => trigonometry::atan2(m, x, y).0,
+            Sinh => hyperbolic::sinh(m, x).0,
+            Cosh => hyperbolic::cosh(m, x).0,
+            Tanh => hyperbolic::tanh(m, x).0,
+            Asinh => hyperbolic::asinh(m, x).0,
+            Acosh => hyperbolic::acosh(m, x).0,
+            Atanh => hyperbolic::atanh(m, x).0,
+            Exp => exponential::exp(m, x).0,
+            Exp2 => exponential::exp2(m, x).0,
+            Log => exponential::log(m, x).0,
+            Log2 => exponential::log2(m, x).0,
+            Pow => exponential::pow(m, x, y).0,
+            InverseSqrt => common::inverse_sqrt(m, x).0,
+            Sign => common::sign(m, x).0,
+            Fract => common::fract(m, x).0,
+            Mod => common::modulo(m, x, y).0,
+            Min => common::min(m, x, y).0,
+            Max => common::max(m, x, y).0,
+            Clamp => common::clamp(m, x, y, z).0,
+            Mix => common::mix(m, x, y, z).0,
+            Step => common::step(m, x, y).0,
+            SmoothStep => common::smoothstep(m, x, y, z).0,
+            IntDiv => integer::int_div(m, i, j).0,
+            IntRem => integer::int_rem(m, i, j).0,
+            UintDiv => integer::uint_div(m, i, j).0,
+            UintRem => integer::uint_rem(m, i, j).0,
+            UintToFloat => integer::uint_to_float(m, i).0,
+            FloatToUint => integer::float_to_uint(m, x).0,
+            CanonicalBits => integer::canonical_bits(m, x).0,
+            PackHalf => half::pack(m, x).0,
+            UnpackHalf => half::unpack(m, i).0,
+            RoundToHalf => half::round(m, x).0,
+        }
     }
 }

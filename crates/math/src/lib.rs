@@ -3,9 +3,19 @@
 //! A [`Primitive`] is one exact operation on 32-bit words. A [`Function`] is written once over
 //! primitives, for any [`Machine`], so constant folding, the interpreter and native code give the
 //! same bits.
+//!
+//! Functions have no branches or closures and are inlined whole, so that a machine made of SIMD
+//! intrinsics keeps its caller's target features. Their polynomials are minimax fits.
 
+mod common;
+mod exponential;
 mod function;
+mod half;
+mod hyperbolic;
+mod integer;
+mod ops;
 mod primitive;
+mod trigonometry;
 
 pub use function::Function;
 pub use primitive::{FALSE, Kind, Primitive, TRUE};
