@@ -1,6 +1,7 @@
 //! One stage's code, and what it means.
 
-use shadewright_glsl::{Precision, Span};
+use shadewright_glsl::Span;
+use shadewright_glsl::tree::Precision;
 use shadewright_math::{Function, Kind, Primitive};
 
 /// The code of one stage, as run for one vertex or fragment.
