@@ -1,0 +1,177 @@
+//! What an output's name asks for.
+
+use std::path::{Path, PathBuf};
+
+use crate::ExportError;
+
+/// How pictures are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileFormat {
+    /// A still PNG.
+    Png,
+    /// JPEG.
+    Jpeg,
+    /// OpenEXR, in 32-bit floats.
+    Exr,
+    /// An animated GIF.
+    Gif,
+    /// An animated PNG.
+    Apng,
+    /// MP4, made by ffmpeg.
+    Mp4,
+    /// WebM, made by ffmpeg.
+    WebM,
+    /// Four bytes a pixel on standard output.
+    Raw,
+}
+
+impl FileFormat {
+    fn of(path: &Path) -> Option<Self> {
+        if path == Path::new("-") {
+            return Some(Self::Raw);
+        }
+        Some(
+            match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+                "png" => Self::Png,
+                "jpg" | "jpeg" => Self::Jpeg,
+                "exr" => Self::Exr,
+                "gif" => Self::Gif,
+                "apng" => Self::Apng,
+                "mp4" => Self::Mp4,
+                "webm" => Self::WebM,
+                _ => return None,
+            },
+        )
+    }
+
+    /// Whether one file holds many frames.
+    pub(crate) fn is_animated(self) -> bool {
+        matches!(self, Self::Gif | Self::Apng | Self::Mp4 | Self::WebM)
+    }
+}
+
+/// A file name with a place for the frame's number.
+#[derive(Clone, Debug)]
+struct Numbering {
+    before: String,
+    digits: usize,
+    after: String,
+}
+
+impl Numbering {
+    /// Finds `%04d`, or a `%d` that does not start a word as in `100%done.png`.
+    fn find(name: &str) -> Option<Self> {
+        name.match_indices('%').find_map(|(at, _)| {
+            let (digits, after) = match name.as_bytes()[at + 1..] {
+                [b'0', digits @ b'1'..=b'9', b'd', ..] => (digits - b'0', at + 4),
+                [b'd', next, ..] if !next.is_ascii_alphabetic() => (1, at + 2),
+                _ => return None,
+            };
+            let (before, after) = (name[..at].to_owned(), name[after..].to_owned());
+            Some(Self {
+                before,
+                digits: digits.into(),
+                after,
+            })
+        })
+    }
+}
+
+/// A file, a run of numbered files, or standard output.
+#[derive(Clone, Debug)]
+pub struct Destination {
+    path: PathBuf,
+    format: FileFormat,
+    numbering: Option<Numbering>,
+    animation: bool,
+}
+
+impl Destination {
+    /// Reads an output's name. `many_frames` says that an animation was asked for in so many
+    /// words, which makes a `.png` an APNG.
+    pub fn new(path: &Path, many_frames: bool) -> Result<Self, ExportError> {
+        let named = FileFormat::of(path).ok_or_else(|| ExportError::UnknownFormat(path.into()))?;
+        let name = path.file_name().and_then(|name| name.to_str());
+        let numbering = name
+            .filter(|_| !named.is_animated())
+            .and_then(Numbering::find);
+        let format = match named {
+            _ if !many_frames || numbering.is_some() => named,
+            FileFormat::Png => FileFormat::Apng,
+            FileFormat::Jpeg | FileFormat::Exr => {
+                return Err(ExportError::NotAnAnimation(path.into()));
+            }
+            _ => named,
+        };
+        let animation = many_frames || numbering.is_some() || format.is_animated();
+        Ok(Self {
+            path: path.into(),
+            format,
+            numbering,
+            animation,
+        })
+    }
+
+    /// How its pictures are stored.
+    pub fn format(&self) -> FileFormat {
+        self.format
+    }
+
+    /// Whether it takes a run of frames and not one picture.
+    pub fn is_animation(&self) -> bool {
+        self.animation
+    }
+
+    pub(crate) fn is_numbered(&self) -> bool {
+        self.numbering.is_some()
+    }
+
+    /// The file that holds that frame.
+    pub(crate) fn path(&self, frame: u32) -> PathBuf {
+        match &self.numbering {
+            Some(Numbering {
+                before,
+                digits,
+                after,
+            }) => self
+                .path
+                .with_file_name(format!("{before}{frame:0digits$}{after}")),
+            None => self.path.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_still_format_with_a_pattern_in_its_own_name_is_numbered() {
+        for (name, seventh) in [
+            ("f%04d.png", "f0007.png"),
+            ("é%d_a.JPG", "é7_a.JPG"),
+            ("50%_%02d.exr", "50%_07.exr"),
+            ("100%done.png", "100%done.png"),
+            ("%04d/f.png", "%04d/f.png"),
+            ("f%04d.mp4", "f%04d.mp4"),
+        ] {
+            let destination = Destination::new(Path::new(name), false).unwrap();
+            assert_eq!(destination.path(7), Path::new(seventh));
+        }
+    }
+
+    #[test]
+    fn many_frames_need_somewhere_to_go() {
+        let format = |name| Destination::new(Path::new(name), true).map(|found| found.format());
+        assert_eq!(format("a.png").unwrap(), FileFormat::Apng);
+        assert_eq!(format("a%03d.png").unwrap(), FileFormat::Png);
+        assert!(matches!(
+            format("a.jpg"),
+            Err(ExportError::NotAnAnimation(_))
+        ));
+        assert!(matches!(
+            format("a.tiff"),
+            Err(ExportError::UnknownFormat(_))
+        ));
+    }
+}

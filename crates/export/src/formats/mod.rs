@@ -1,0 +1,41 @@
+//! An encoder for each format.
+
+mod exr;
+mod gif;
+mod jpeg;
+mod palette;
+mod png;
+mod video;
+
+use std::io::{self, BufWriter, Write};
+
+use crate::error::Failure;
+use crate::pending::PendingFile;
+use crate::rows::{Layout, Rows};
+use crate::{Export, FileFormat};
+
+/// Fills one file with as many frames as it holds.
+pub(crate) fn write(
+    export: &Export,
+    rows: &mut Rows,
+    file: &mut PendingFile,
+) -> Result<(), Failure> {
+    match export.destination.format() {
+        FileFormat::Png => png::write_still(export, rows, file),
+        FileFormat::Apng => png::write_animation(export, rows, file),
+        FileFormat::Jpeg => jpeg::write(export.size, rows, file),
+        FileFormat::Exr => exr::write(export, rows, file),
+        FileFormat::Gif => gif::write(export, rows, file),
+        FileFormat::Mp4 | FileFormat::WebM => video::write(export, rows, file.temporary_path()),
+        FileFormat::Raw => unreachable!("raw frames go to standard output"),
+    }
+}
+
+pub(crate) fn write_raw(export: &Export, rows: &mut Rows) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 20, io::stdout().lock());
+    for _ in export.frames.clone() {
+        rows.stream_frame(Layout::Rgba8, &mut out)?;
+        out.flush()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! MP4 and WebM, through the user's ffmpeg.
+
+use std::ffi::OsString;
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::Path;
+use std::process::{ChildStdin, Command, Stdio};
+
+use crate::error::Failure;
+use crate::rows::{Layout, Rows};
+use crate::{Export, FileFormat};
+
+/// Converts with BT.709 and says so, since players otherwise guess and shift the colours.
+const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd";
+const BT709_TAGS: [&str; 8] = [
+    "-colorspace",
+    "bt709",
+    "-color_primaries",
+    "bt709",
+    "-color_trc",
+    "iec61966-2-1",
+    "-color_range",
+    "tv",
+];
+
+pub(super) fn write(export: &Export, rows: &mut Rows, path: &Path) -> Result<(), Failure> {
+    let alpha = export.transparent && export.destination.format() == FileFormat::WebM;
+    // A file, since a pipe that nobody reads meanwhile could fill and stall ffmpeg.
+    let mut log = tempfile::tempfile()?;
+    let mut ffmpeg = command(export, alpha, path)
+        .stderr(log.try_clone()?)
+        .spawn()
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Failure::NoFfmpeg,
+            _ => Failure::Ffmpeg(error.to_string()),
+        })?;
+    let input = ffmpeg.stdin.take().expect("its input is a pipe");
+    let sent = send(
+        export,
+        rows,
+        if alpha { Layout::Rgba8 } else { Layout::Rgb8 },
+        input,
+    );
+    if matches!(sent, Err(Failure::SourceStopped)) {
+        ffmpeg.kill()?;
+    }
+    let status = ffmpeg.wait()?;
+    if status.success() {
+        return sent;
+    }
+    let mut said = Vec::new();
+    log.rewind()?;
+    log.take(4096).read_to_end(&mut said)?;
+    Err(Failure::Ffmpeg(
+        format!("{status}\n{}", String::from_utf8_lossy(&said))
+            .trim()
+            .into(),
+    ))
+}
+
+fn send(export: &Export, rows: &mut Rows, layout: Layout, to: ChildStdin) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, to);
+    for _ in export.frames.clone() {
+        rows.stream_frame(layout, &mut out)?;
+    }
+    Ok(out.flush()?)
+}
+
+fn command(export: &Export, alpha: bool, path: &Path) -> Command {
+    let (width, height) = (export.size.width, export.size.height);
+    let mut command = Command::new("ffmpeg");
+    command.args(["-v", "error", "-y", "-f", "rawvideo"]);
+    command.args(["-pixel_format", if alpha { "rgba" } else { "rgb24" }]);
+    command.args(["-video_size", &format!("{width}x{height}")]);
+    command.args(["-framerate", &export.fps.to_string(), "-i", "pipe:0"]);
+    // The codec is ffmpeg's default for the container: H.264 and VP9 in the usual builds.
+    if export.destination.format() == FileFormat::Mp4 {
+        // H.264 needs even sides, so the last column or row is repeated.
+        let (right, bottom) = (width % 2, height % 2);
+        let pad = format!("format=gbrp,pad=iw+{right}:ih+{bottom}");
+        let repeat = format!("fillborders=right={right}:bottom={bottom}:mode=smear");
+        command.args(["-vf", &format!("{pad},{repeat},{TO_BT709}")]);
+        command.args(["-crf", "18", "-movflags", "+faststart", "-f", "mp4"]);
+    } else {
+        command.args(["-vf", TO_BT709, "-crf", "24", "-b:v", "0"]);
+        command.args(["-cpu-used", "4", "-row-mt", "1", "-f", "webm"]);
+    }
+    command
+        .args(["-pix_fmt", if alpha { "yuva420p" } else { "yuv420p" }])
+        .args(BT709_TAGS);
+    // The prefix keeps ffmpeg from reading any path as an option or a protocol.
+    let mut output = OsString::from("file:");
+    output.push(path);
+    command
+        .arg(output)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null());
+    command
+}
