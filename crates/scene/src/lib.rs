@@ -1,1 +1,26 @@
 //! Scene files and bare shaders, turned into frames.
+//!
+//! [`Scene::open`] reads any input and compiles all that it needs, once. [`Scene::frame`] then gives
+//! what a back end draws at a [`Moment`].
+
+mod angle;
+mod bare;
+mod build;
+mod error;
+mod info;
+mod model;
+mod numbers;
+mod open;
+mod options;
+mod oversample;
+mod picture;
+mod scene;
+mod set;
+mod solid;
+
+pub use info::{Origin, ShaderInfo, TextureInfo, UniformInfo};
+pub use numbers::{Control, ControlKind};
+pub use options::{Alpha, Moment, Options};
+pub use picture::read_image;
+pub use scene::Scene;
+pub use shadewright_engines::{Disk, Engine, Error, Files, Mouse};

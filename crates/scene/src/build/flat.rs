@@ -1,0 +1,423 @@
+//! The triangles of covers, sprites, tiles and shapes.
+//!
+//! As in GameMaker and LÖVE, they are moved into the world here, so that many share one draw.
+
+use glam::{Affine2, Mat2, Mat4, Vec2};
+use shadewright_engines::{Camera, FlatSpace};
+use shadewright_frame::Direction;
+use shadewright_glsl::Diagnostic;
+
+use super::batch::Triangles;
+use super::camera::{flat_rotation, widened};
+use super::{Builder, extent, outline, triangulate};
+use crate::angle::turn;
+use crate::error::fault;
+use crate::model::{Draw, Figure, Flat, FlatCamera, Geometry, Path, Source, TileLayer};
+use crate::numbers::{BuiltIn, Level, Value};
+use crate::picture::Picture;
+
+/// The most points of one shape.
+pub(crate) const MOST_CORNERS: usize = 10_000;
+
+/// How a 2D world reaches a shader.
+pub(super) struct View {
+    pub camera: Camera,
+    /// From the world to the positions that the shader is given.
+    to_positions: Affine2,
+    /// Pixels of the target for one unit of the world.
+    zoom: f32,
+    /// Whether the engine keeps a draw's colour in bytes.
+    byte_colours: bool,
+}
+
+/// A picture on its texture.
+struct Sheet {
+    size: Vec2,
+    /// What was not cropped away, if it is on a page.
+    kept: Option<[Vec2; 2]>,
+    /// A pixel's place times the first plus the second is its UV.
+    to_uv: [Vec2; 2],
+}
+
+impl Sheet {
+    /// Adds the part of the picture between two corners; `to_positions` takes the picture's pixels.
+    #[inline]
+    fn add(
+        &self,
+        triangles: &mut Triangles,
+        [mut first, mut last]: [Vec2; 2],
+        to_positions: Affine2,
+        colour: [f32; 4],
+    ) {
+        if let Some([low, high]) = self.kept {
+            [first, last] = [first, last].map(|corner| corner.max(low).min(high));
+            if first.cmpeq(last).any() {
+                return;
+            }
+        }
+        let corners = [
+            first,
+            Vec2::new(first.x, last.y),
+            Vec2::new(last.x, first.y),
+            last,
+        ];
+        let [scale, offset] = self.to_uv;
+        let uvs = [first * scale + offset, last * scale + offset];
+        triangles.add_quad(
+            corners.map(|corner| to_positions.transform_point2(corner)),
+            uvs,
+            colour,
+        );
+    }
+}
+
+/// The mean of how much a move stretches x and y.
+fn magnification(matrix: Mat2) -> f32 {
+    (matrix.x_axis.length() + matrix.y_axis.length()) / 2.0
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn flat_camera(&mut self, draw: &Draw, camera: Option<&FlatCamera>) -> View {
+        let engine = draw.material.compiled.engine;
+        let size = self.situation.size;
+        let to_pixels = camera.map_or(Affine2::IDENTITY, |camera| {
+            camera.at(size, &mut self.evaluation)
+        });
+        let zoom = magnification(to_pixels.matrix2);
+        match engine.conventions().flat_space {
+            FlatSpace::Pixels => {
+                let mut camera = engine.pixel_camera(size);
+                camera.view *= widened(to_pixels);
+                View {
+                    camera,
+                    to_positions: Affine2::IDENTITY,
+                    zoom,
+                    byte_colours: true,
+                }
+            }
+            FlatSpace::Clip => {
+                let matrix2 = Mat2::from_diagonal(Vec2::new(2.0, -2.0) / extent(size));
+                let to_positions = Affine2 {
+                    matrix2,
+                    translation: Vec2::new(-1.0, 1.0),
+                } * to_pixels;
+                let camera = Camera {
+                    view: Mat4::IDENTITY,
+                    projection: Mat4::IDENTITY,
+                };
+                View {
+                    camera,
+                    to_positions,
+                    zoom,
+                    byte_colours: false,
+                }
+            }
+        }
+    }
+
+    fn sheet(&self, picture: &Picture) -> Sheet {
+        let texture = extent(self.size_of(&picture.source));
+        let offset = picture.cell.map_or(Vec2::ZERO, |cell| cell.offset) / texture;
+        let to_uv = match picture.sampling.v {
+            Direction::Down => [texture.recip(), offset],
+            Direction::Up => [
+                Vec2::new(1.0, -1.0) / texture,
+                Vec2::new(offset.x, 1.0 - offset.y),
+            ],
+        };
+        Sheet {
+            size: picture.cell.map_or(texture, |cell| cell.size),
+            kept: picture.cell.map(|cell| cell.kept),
+            to_uv,
+        }
+    }
+
+    /// The size of the texture that a draw draws, and the left, top, right and bottom of its picture.
+    pub(super) fn drawn_texture(&self, draw: &Draw) -> (Vec2, [f32; 4]) {
+        let material = &draw.material;
+        let figure = match &draw.geometry {
+            Geometry::Flat(flat) => Some(&flat.figure),
+            _ => None,
+        };
+        let picture = match figure {
+            Some(Figure::Sprite { picture, .. } | Figure::Tiles { picture, .. }) => Some(picture),
+            _ => material
+                .compiled
+                .main_sampler
+                .and_then(|main| material.textures[main].as_ref()),
+        };
+        picture.map_or((Vec2::ONE, [0.0, 0.0, 1.0, 1.0]), |picture| {
+            let Sheet {
+                size,
+                kept,
+                to_uv: [scale, offset],
+            } = self.sheet(picture);
+            let [first, last] = kept
+                .unwrap_or([Vec2::ZERO, size])
+                .map(|corner| corner * scale + offset);
+            (
+                extent(self.size_of(&picture.source)),
+                [first.x, first.y, last.x, last.y],
+            )
+        })
+    }
+
+    /// Calls `add` with the colour of each copy that is drawn, once its batch is open.
+    fn each_copy(
+        &mut self,
+        draw: &'a Draw,
+        count: u32,
+        view: &View,
+        mut add: impl FnMut(&mut Self, [f32; 4]) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let varies = |source: &Source| matches!(source, Source::Value(value) if value.level() >= Level::Copy);
+        let state_varies = draw
+            .material
+            .bindings
+            .iter()
+            .any(|binding| varies(&binding.source));
+        let mut is_open = false;
+        for index in 0..count {
+            if !self.begin_copy(draw, index)? {
+                continue;
+            }
+            if state_varies || !is_open {
+                let state = self.state(draw);
+                self.batches.open(draw, state);
+                is_open = true;
+            }
+            let mut colour = draw.tint.get(&mut self.evaluation);
+            if view.byte_colours {
+                // They truncate; the nudge keeps a byte that was divided by 255 as it was.
+                colour = colour.map(|channel| f32::from((channel * 255.0 + 1e-3) as u8) / 255.0);
+            }
+            add(self, colour)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn cover(&mut self, draw: &'a Draw, count: u32) -> Result<(), Diagnostic> {
+        let view = self.flat_camera(draw, None);
+        let conventions = draw.material.compiled.engine.conventions();
+        let [first, last] = match conventions.flat_space {
+            FlatSpace::Pixels => [Vec2::ZERO, extent(self.situation.size)],
+            FlatSpace::Clip => [Vec2::new(-1.0, 1.0), Vec2::new(1.0, -1.0)],
+        };
+        let corners = [
+            first,
+            Vec2::new(first.x, last.y),
+            Vec2::new(last.x, first.y),
+            last,
+        ];
+        let uvs = match conventions.image_sampling.v {
+            Direction::Down => [Vec2::ZERO, Vec2::ONE],
+            Direction::Up => [Vec2::Y, Vec2::X],
+        };
+        self.each_copy(draw, count, &view, |this, colour| {
+            this.batches.triangles.add_quad(corners, uvs, colour);
+            Ok(())
+        })
+    }
+
+    pub(super) fn flat(
+        &mut self,
+        draw: &'a Draw,
+        flat: &Flat,
+        count: u32,
+    ) -> Result<(), Diagnostic> {
+        let view = self.flat_camera(draw, flat.camera.as_ref());
+        match &flat.figure {
+            Figure::Sprite {
+                picture,
+                region,
+                size,
+            } => {
+                let sheet = self.sheet(picture);
+                self.each_copy(draw, count, &view, |this, colour| {
+                    let whole = [0.0, 0.0, sheet.size.x, sheet.size.y];
+                    let [x, y, width, height] = region
+                        .as_ref()
+                        .map_or(whole, |region| region.get(&mut this.evaluation));
+                    let (corner, part) = (Vec2::new(x, y), Vec2::new(width, height));
+                    let size = size
+                        .as_ref()
+                        .map_or(part, |size| size.get(&mut this.evaluation).into());
+                    let stretch = size / part;
+                    let from_picture = Affine2 {
+                        matrix2: Mat2::from_diagonal(stretch),
+                        translation: -corner * stretch,
+                    };
+                    let to_positions = view.to_positions * this.to_world(flat, size) * from_picture;
+                    sheet.add(
+                        &mut this.batches.triangles,
+                        [corner, corner + part],
+                        to_positions,
+                        colour,
+                    );
+                    Ok(())
+                })
+            }
+            Figure::Tiles { picture, layer } => {
+                let sheet = self.sheet(picture);
+                self.each_copy(draw, count, &view, |this, colour| {
+                    let size = extent(layer.tile) * extent(layer.extent);
+                    let to_positions = view.to_positions * this.to_world(flat, size);
+                    add_tiles(
+                        &mut this.batches.triangles,
+                        &sheet,
+                        layer,
+                        to_positions,
+                        colour,
+                    );
+                    Ok(())
+                })
+            }
+            Figure::Shape { path, pen } => {
+                let (mut points, mut edge, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+                self.each_copy(draw, count, &view, |this, colour| {
+                    let size = match path {
+                        Path::Rectangle(size) => size.get(&mut this.evaluation).into(),
+                        _ => Vec2::ZERO,
+                    };
+                    let to_world = this.to_world(flat, size);
+                    this.trace(
+                        path,
+                        size,
+                        view.zoom * magnification(to_world.matrix2),
+                        &mut points,
+                    )?;
+                    indices.clear();
+                    let corners = if let Some(pen) = pen {
+                        let closed = !matches!(path, Path::Points { closed: false, .. });
+                        outline::stroke(
+                            &mut points,
+                            closed,
+                            pen.number(&mut this.evaluation),
+                            &mut edge,
+                            &mut indices,
+                        );
+                        &edge
+                    } else {
+                        triangulate::fill(&points, &mut indices);
+                        &points
+                    };
+                    let to_positions = view.to_positions * to_world;
+                    let corners = corners
+                        .iter()
+                        .map(|&corner| to_positions.transform_point2(corner));
+                    this.batches.triangles.add(corners, &indices, colour);
+                    Ok(())
+                })
+            }
+        }
+    }
+
+    /// From the own pixels of a figure of that size to the world.
+    #[inline]
+    fn to_world(&mut self, flat: &Flat, size: Vec2) -> Affine2 {
+        let placement = &flat.placement;
+        let degrees = placement.rotation.number(&mut self.evaluation);
+        let mut get = |value: &Value| Vec2::from(value.get(&mut self.evaluation));
+        let matrix2 = flat_rotation(degrees) * Mat2::from_diagonal(get(&placement.scale));
+        let origin = get(&placement.origin) + get(&flat.anchor) * size;
+        Affine2 {
+            matrix2,
+            translation: get(&placement.position) - matrix2 * origin,
+        }
+    }
+
+    /// Replaces `points` with the corners of a path.
+    fn trace(
+        &mut self,
+        path: &Path,
+        size: Vec2,
+        zoom: f32,
+        points: &mut Vec<Vec2>,
+    ) -> Result<(), Diagnostic> {
+        let evaluation = &mut self.evaluation;
+        let limited = |count: f32| match count as usize {
+            count @ ..=MOST_CORNERS => Ok(count),
+            _ => Err(fault(
+                "limit",
+                format!("a shape has {count} corners, and the limit is {MOST_CORNERS}"),
+            )),
+        };
+        points.clear();
+        match path {
+            Path::Rectangle(_) => points.extend([Vec2::ZERO, size * Vec2::Y, size, size * Vec2::X]),
+            Path::Ellipse { radii, segments } => {
+                let radii = Vec2::from(radii.get(evaluation));
+                // LÖVE's rule, which keeps a chord within a quarter of a pixel of the curve.
+                let enough = (radii.abs().element_sum() * 10.0 * zoom)
+                    .sqrt()
+                    .clamp(8.0, MOST_CORNERS as f32);
+                let segments = limited(
+                    segments
+                        .as_ref()
+                        .map_or(enough, |segments| segments.number(evaluation)),
+                )?;
+                points.extend((0..segments).map(|at| radii * turn(at as f32 / segments as f32)));
+            }
+            Path::Points {
+                points: point,
+                corners: Some(corners),
+                ..
+            } => {
+                let corners = limited(corners.number(evaluation))?;
+                evaluation.set(BuiltIn::Corners, &[corners as f32]);
+                for corner in 0..corners {
+                    evaluation.set(BuiltIn::Corner, &[corner as f32]);
+                    points.push(point.get(evaluation).into());
+                }
+            }
+            Path::Points {
+                points: list,
+                corners: None,
+                ..
+            } => {
+                limited((list.width() / 2) as f32)?;
+                evaluation.with_numbers(list, |_, numbers| {
+                    points.extend(
+                        numbers
+                            .chunks_exact(2)
+                            .map(|pair| Vec2::new(pair[0] as f32, pair[1] as f32)),
+                    );
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn add_tiles(
+    triangles: &mut Triangles,
+    sheet: &Sheet,
+    layer: &TileLayer,
+    to_positions: Affine2,
+    colour: [f32; 4],
+) {
+    let tile = extent(layer.tile);
+    let across = (sheet.size.x as u32 / layer.tile.width).max(1);
+    let [scale, offset] = sheet.to_uv;
+    for &[column, row, number] in &layer.tiles {
+        let source = Vec2::new((number % across) as f32, (number / across) as f32) * tile;
+        let [low, high] = sheet.kept.unwrap_or([Vec2::ZERO, sheet.size]);
+        let (first, last) = (source.max(low), (source + tile).min(high));
+        if first.cmplt(last).all() {
+            // Whole numbers until the last step, so that neighbours share their corners exactly.
+            let shift = Vec2::new(column as f32, row as f32) * tile - source;
+            let corners = [
+                first,
+                Vec2::new(first.x, last.y),
+                Vec2::new(last.x, first.y),
+                last,
+            ]
+            .map(|corner| to_positions.transform_point2(corner + shift));
+            triangles.add_quad(
+                corners,
+                [first * scale + offset, last * scale + offset],
+                colour,
+            );
+        }
+    }
+}

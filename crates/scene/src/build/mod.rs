@@ -1,0 +1,402 @@
+//! From a scene and a moment to a frame.
+
+mod batch;
+mod camera;
+mod flat;
+mod outline;
+mod triangulate;
+
+use std::sync::{Arc, PoisonError};
+
+use glam::{Mat4, Vec2, Vec3};
+use shadewright_engines::{DirectionalLight, Error, Lights, Mouse, PointLight, Situation, Target};
+use shadewright_frame::{self as frame, Format, Frame, Rect, Size, Texture, TextureSource};
+use shadewright_glsl::Diagnostic;
+
+use self::batch::Batches;
+pub(crate) use self::batch::State;
+use crate::error::{fault, placed};
+use crate::model::{Draw, Extent, Geometry, LightKind, Pass, PlacedSolid, Source};
+use crate::numbers::{BuiltIn, Evaluation, encode};
+use crate::picture::LONGEST_SIDE;
+use crate::{Moment, Scene};
+
+/// The most copies of one draw.
+const MOST_COPIES: f32 = 4_000_000.0;
+/// The most that a scene's own surfaces may take together.
+const SURFACE_BYTES: usize = 2047 << 20;
+
+impl Scene {
+    /// What a back end draws for that moment. The picture is then on [`Scene::SCREEN`].
+    pub fn frame(&self, moment: &Moment) -> Result<Frame, Error> {
+        let build = || {
+            let mut builder = Builder::new(self, moment)?;
+            let passes = self
+                .passes
+                .iter()
+                .map(|pass| builder.pass(pass))
+                .collect::<Result<_, _>>()?;
+            Ok(Frame {
+                surfaces: builder.surfaces,
+                passes,
+            })
+        };
+        build().map_err(|error| placed(&self.sources, error))
+    }
+}
+
+/// One frame in the making.
+pub(crate) struct Builder<'a> {
+    scene: &'a Scene,
+    evaluation: Evaluation<'a>,
+    surfaces: Vec<frame::Surface>,
+    /// Kept up to date for the draw at hand.
+    situation: Situation,
+    batches: Batches<'a>,
+}
+
+fn extent(size: Size) -> Vec2 {
+    Vec2::new(size.width as f32, size.height as f32)
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(scene: &'a Scene, moment: &Moment) -> Result<Self, Diagnostic> {
+        let mut evaluation = Evaluation::new(&scene.scope);
+        let size = extent(scene.size);
+        evaluation.set(BuiltIn::Time, &[moment.time]);
+        evaluation.set(BuiltIn::Frame, &[moment.frame as f32]);
+        evaluation.set(BuiltIn::Size, size.as_ref());
+        evaluation.set(BuiltIn::TargetSize, size.as_ref());
+        evaluation.set(BuiltIn::Mouse, (size / 2.0).as_ref());
+        let mouse = moment.mouse.or_else(|| {
+            let position = scene.mouse.as_ref()?.get(&mut evaluation).into();
+            Some(Mouse {
+                position,
+                pressed_at: None,
+            })
+        });
+        if let Some(mouse) = mouse {
+            evaluation.set(BuiltIn::Mouse, mouse.position.as_ref());
+        }
+        let situation = Situation {
+            time: moment.time,
+            delta: moment.delta,
+            frame: moment.frame,
+            mouse,
+            lights: lights(scene, &mut evaluation),
+            ..Situation::new(scene.size)
+        };
+        let surfaces = surfaces(scene, moment.region, &mut evaluation)?;
+        Ok(Self {
+            scene,
+            evaluation,
+            surfaces,
+            situation,
+            batches: Batches::default(),
+        })
+    }
+
+    pub fn begin_pass(&mut self, pass: &Pass) -> Result<(), Diagnostic> {
+        let surface = |id: &frame::SurfaceId| {
+            (
+                &self.scene.surfaces[id.0 as usize],
+                self.surfaces[id.0 as usize].size,
+            )
+        };
+        let (first, size) = surface(&pass.targets[0]);
+        if let Some((other, _)) = pass
+            .targets
+            .iter()
+            .map(surface)
+            .find(|&(_, other)| other != size)
+        {
+            let message = format!(
+                "`{}` and `{}` are drawn together, so they must be one size",
+                first.name, other.name
+            );
+            return Err(fault("surface-size", message));
+        }
+        let on_screen = matches!(first.size, Extent::Screen);
+        self.situation.target = if on_screen {
+            Target::Screen
+        } else {
+            Target::Surface
+        };
+        self.situation.size = if on_screen { self.scene.size } else { size };
+        self.evaluation
+            .set(BuiltIn::TargetSize, extent(self.situation.size).as_ref());
+        Ok(())
+    }
+
+    fn pass(&mut self, pass: &'a Pass) -> Result<frame::Pass, Diagnostic> {
+        self.begin_pass(pass)?;
+        let clear = pass
+            .clear
+            .as_ref()
+            .map(|clear| clear.get(&mut self.evaluation));
+        for draw in &pass.draws {
+            let count = self.begin_draw(draw)?;
+            match &draw.geometry {
+                Geometry::Cover => self.cover(draw, count)?,
+                Geometry::Flat(flat) => self.flat(draw, flat, count)?,
+                Geometry::Solid(solid) => self.solid(draw, solid, count)?,
+            }
+        }
+        self.evaluation.check()?;
+        Ok(frame::Pass {
+            targets: pass.targets.clone(),
+            clear,
+            draws: self.batches.take(),
+        })
+    }
+
+    /// Sets what holds for all of a draw's copies, and says how many there are.
+    fn begin_draw(&mut self, draw: &Draw) -> Result<u32, Diagnostic> {
+        let textures = draw.material.textures.iter();
+        self.situation.textures = textures
+            .map(|picture| Some(self.size_of(&picture.as_ref()?.source)))
+            .collect();
+        let (texture_size, uvs) = self.drawn_texture(draw);
+        self.evaluation
+            .set(BuiltIn::TextureSize, texture_size.as_ref());
+        self.evaluation.set(BuiltIn::Uvs, &uvs);
+        self.evaluation.set(BuiltIn::Index, &[0.0]);
+        self.evaluation.set(BuiltIn::Count, &[1.0]);
+        let count = draw.count.number(&mut self.evaluation).max(0.0).floor();
+        if count > MOST_COPIES {
+            return Err(fault(
+                "limit",
+                format!("a draw has a `count` of {count}, and the limit is {MOST_COPIES}"),
+            ));
+        }
+        self.evaluation.set(BuiltIn::Count, &[count]);
+        self.situation.model = Mat4::IDENTITY;
+        self.situation.camera = match &draw.geometry {
+            Geometry::Solid(solid) => solid.camera.at(self.situation.size, &mut self.evaluation),
+            Geometry::Flat(flat) => self.flat_camera(draw, flat.camera.as_ref()).camera,
+            Geometry::Cover => self.flat_camera(draw, None).camera,
+        };
+        Ok(count as u32)
+    }
+
+    /// Moves on to a copy, and says whether it is drawn.
+    #[inline]
+    fn begin_copy(&mut self, draw: &Draw, index: u32) -> Result<bool, Diagnostic> {
+        self.evaluation.check()?;
+        self.batches.check_budget()?;
+        self.evaluation.set(BuiltIn::Index, &[index as f32]);
+        Ok(draw.when.number(&mut self.evaluation) != 0.0)
+    }
+
+    /// What the shader of a draw's first copy is fed.
+    pub fn first_state(&mut self, draw: &Draw) -> Result<State, Diagnostic> {
+        self.begin_draw(draw)?;
+        if let Geometry::Solid(solid) = &draw.geometry {
+            self.place(solid);
+        }
+        let state = self.state(draw);
+        self.evaluation.check().map(|()| state)
+    }
+
+    pub fn size_of(&self, source: &TextureSource) -> Size {
+        match source {
+            TextureSource::Image(image) => image.size(),
+            TextureSource::Layers(layers) => layers[0].size(),
+            TextureSource::Surface(surface) => self.surfaces[surface.0 as usize].size,
+        }
+    }
+
+    fn state(&mut self, draw: &Draw) -> State {
+        let material = &draw.material;
+        let mut uniforms = material.compiled.uniform_words(&self.situation);
+        for binding in &material.bindings {
+            let uniform = &material.shader.uniforms[binding.uniform];
+            let place = |element: u32| (uniform.offset + element * uniform.shape.words()) as usize;
+            let words =
+                &mut uniforms[place(binding.element)..place(uniform.array_len.unwrap_or(1))];
+            let mut write = |numbers: &[f64]| {
+                for (word, &number) in words.iter_mut().zip(numbers) {
+                    *word = encode(number, uniform.shape.component);
+                }
+            };
+            match &binding.source {
+                Source::Value(value) => self
+                    .evaluation
+                    .with_numbers(value, |_, numbers| write(numbers)),
+                Source::Follows(follow) => write(&follow(&self.situation)),
+            }
+        }
+        let conventions = material.compiled.engine.conventions();
+        let textures = material.textures.iter().map(|picture| match picture {
+            Some(picture) => Texture {
+                source: picture.source.clone(),
+                sampling: picture.sampling,
+            },
+            None => {
+                let kept = self
+                    .scene
+                    .unbound
+                    .iter()
+                    .find(|(colour, _)| *colour == conventions.unbound);
+                let fresh = || Arc::new(frame::Image::solid(conventions.unbound));
+                let image = kept.map_or_else(fresh, |(_, image)| image.clone());
+                Texture {
+                    source: TextureSource::Image(image),
+                    sampling: conventions.image_sampling,
+                }
+            }
+        });
+        State {
+            uniforms,
+            textures: textures.collect(),
+            axes: material.compiled.engine.axes(self.situation.target),
+        }
+    }
+
+    fn place(&mut self, solid: &PlacedSolid) {
+        let placement = &solid.placement;
+        let [position, origin, rotation, scale] = [
+            &placement.position,
+            &placement.origin,
+            &placement.rotation,
+            &placement.scale,
+        ]
+        .map(|value| Vec3::from(value.get(&mut self.evaluation)));
+        self.situation.model = Mat4::from_translation(position)
+            * camera::rotation(rotation)
+            * Mat4::from_scale(scale)
+            * Mat4::from_translation(-origin);
+    }
+
+    fn solid(&mut self, draw: &'a Draw, solid: &PlacedSolid, count: u32) -> Result<(), Diagnostic> {
+        for index in 0..count {
+            if !self.begin_copy(draw, index)? {
+                continue;
+            }
+            self.place(solid);
+            let tint = draw.tint.get(&mut self.evaluation);
+            let mut laid_out = solid
+                .laid_out
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            let mesh = match &*laid_out {
+                Some((last, mesh)) if *last == tint => mesh.clone(),
+                _ => {
+                    let v = draw.material.compiled.engine.conventions().image_sampling.v;
+                    let mesh = Arc::new(solid.solid.lay_out(&draw.material.attributes, tint, v));
+                    self.batches.spend_on(&mesh);
+                    laid_out.insert((tint, mesh)).1.clone()
+                }
+            };
+            let state = self.state(draw);
+            // A mirrored mesh shows its other winding, and Three.js allows for that.
+            let mirrored = self.situation.model.determinant() < 0.0;
+            self.batches.add_mesh(draw, state, mesh, mirrored);
+        }
+        Ok(())
+    }
+}
+
+fn lights(scene: &Scene, evaluation: &mut Evaluation<'_>) -> Lights {
+    let mut lights = Lights::default();
+    for light in &scene.lights {
+        let colour = Vec3::from(light.colour.get(evaluation)) * light.intensity.number(evaluation);
+        match &light.kind {
+            LightKind::Ambient => lights.ambient += colour,
+            LightKind::Directional(position) => {
+                let direction = Vec3::from(position.get(evaluation)).normalize_or_zero();
+                lights
+                    .directional
+                    .push(DirectionalLight { direction, colour });
+            }
+            LightKind::Point {
+                position,
+                range,
+                decay,
+            } => lights.point.push(PointLight {
+                position: position.get(evaluation).into(),
+                colour,
+                range: range.number(evaluation),
+                decay: decay.as_ref().map(|decay| decay.number(evaluation)),
+            }),
+        }
+    }
+    lights
+}
+
+fn surfaces(
+    scene: &Scene,
+    region: Option<Rect>,
+    evaluation: &mut Evaluation<'_>,
+) -> Result<Vec<frame::Surface>, Diagnostic> {
+    let factor = scene.oversample;
+    let enlarged = |size: Size| Size::new(size.width * factor, size.height * factor);
+    let region = region.filter(|&region| region != scene.size.into());
+    if let Some(Rect { x, y, size }) = region {
+        let fits = |start: u32, length: u32, whole| {
+            start.checked_add(length).is_some_and(|end| end <= whole)
+        };
+        if !fits(x, size.width, scene.size.width) || !fits(y, size.height, scene.size.height) {
+            return Err(fault("region", "the region is not inside the picture"));
+        }
+        if !scene.allows_regions() {
+            return Err(fault(
+                "region",
+                "this scene reads its earlier frames, so it cannot be drawn in parts",
+            ));
+        }
+    }
+    let mut bytes = 0_usize;
+    let mut all = Vec::new();
+    for surface in &scene.surfaces {
+        let (name, format) = (&surface.name, surface.format);
+        let sides = match &surface.size {
+            Extent::Screen => {
+                let region = region.map(|Rect { x, y, size }| Rect {
+                    x: x * factor,
+                    y: y * factor,
+                    size: enlarged(size),
+                });
+                all.push(frame::Surface {
+                    size: enlarged(scene.size),
+                    format,
+                    region,
+                });
+                continue;
+            }
+            Extent::Picture => extent(scene.size),
+            Extent::Given(size) => Vec2::from(size.get(evaluation)),
+        };
+        evaluation.check()?;
+        if !sides
+            .to_array()
+            .iter()
+            .all(|&side| side > 0.0 && side <= LONGEST_SIDE as f32)
+        {
+            let Vec2 { x, y } = sides;
+            let message = format!(
+                "the surface `{name}` would be {x}x{y}, and each side must be from 1 to {LONGEST_SIDE}"
+            );
+            return Err(fault("limit", message));
+        }
+        let sides = sides.round().max(Vec2::ONE);
+        let size = Size::new(sides.x as u32, sides.y as u32);
+        bytes = bytes.saturating_add(size.area().saturating_mul(if format == Format::Rgba8 {
+            4
+        } else {
+            16
+        }));
+        if bytes > SURFACE_BYTES {
+            return Err(fault(
+                "limit",
+                format!("with `{name}`, the surfaces would take more than the limit of 2 GiB"),
+            ));
+        }
+        all.push(frame::Surface {
+            size,
+            format,
+            region: None,
+        });
+    }
+    Ok(all)
+}

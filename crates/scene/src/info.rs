@@ -1,0 +1,189 @@
+//! What a scene feeds its shaders, for people to read.
+
+use std::sync::Arc;
+
+use shadewright_engines::{Engine, Error};
+use shadewright_frame::{Sampling, Size};
+use shadewright_glsl::SourceFile;
+
+use crate::build::{Builder, State};
+use crate::error::placed;
+use crate::model::Material;
+use crate::numbers::{decode, type_name};
+use crate::{Moment, Scene};
+
+/// Where a uniform's value came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// The engine sets it.
+    Engine,
+    /// `--set`.
+    Set,
+    /// The scene file, or a Three.js shader object.
+    Scene,
+    /// Its declaration.
+    Initialiser,
+    /// A comment after its declaration.
+    Comment,
+    /// Its name and type.
+    Guess,
+    /// Nothing, so it is 0.
+    Unset,
+}
+
+impl Origin {
+    /// One lower-case word.
+    pub fn name(self) -> &'static str {
+        [
+            "engine",
+            "set",
+            "scene",
+            "initialiser",
+            "comment",
+            "guess",
+            "unset",
+        ][self as usize]
+    }
+}
+
+/// A shader as one draw uses it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShaderInfo {
+    /// The name of the surface that it draws on.
+    pub surface: String,
+    /// Whose rules it follows.
+    pub engine: Engine,
+    /// The vertex stage's file; `None` for the engine's own.
+    pub vertex: Option<String>,
+    /// The fragment stage's file; `None` for the engine's own.
+    pub fragment: Option<String>,
+    /// The uniforms that it declares or uses.
+    pub uniforms: Vec<UniformInfo>,
+    /// The samplers that it declares or uses.
+    pub textures: Vec<TextureInfo>,
+}
+
+/// A uniform, and what it holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UniformInfo {
+    /// What `--set` calls it.
+    pub name: String,
+    /// Such as `vec3[8]`.
+    pub type_name: String,
+    /// Its numbers, for the draw's first copy.
+    pub value: Vec<f64>,
+    /// Where they came from.
+    pub origin: Origin,
+    /// The ends of its slider.
+    pub range: Option<[f64; 2]>,
+    /// Whether the code mentions it.
+    pub used: bool,
+}
+
+/// A sampler, and what it reads.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextureInfo {
+    /// What `--texture` calls it.
+    pub name: String,
+    /// A file, a surface or a built-in picture; `None` if nothing is bound.
+    pub picture: Option<String>,
+    /// That picture's size.
+    pub size: Option<Size>,
+    /// How it is read.
+    pub sampling: Sampling,
+}
+
+impl Scene {
+    /// Each of the user's shaders, as its first draw on each surface has it at that moment.
+    pub fn info(&self, moment: &Moment) -> Result<Vec<ShaderInfo>, Error> {
+        let describe_all = || {
+            let mut builder = Builder::new(self, moment)?;
+            let mut all = Vec::new();
+            for pass in &self.passes {
+                builder.begin_pass(pass)?;
+                let surface = &self.surfaces[pass.targets[pass.targets.len() - 1].0 as usize].name;
+                let mut seen = Vec::new();
+                for draw in &pass.draws {
+                    let compiled = &draw.material.compiled;
+                    let own = |stage: &Option<SourceFile>| {
+                        stage.as_ref().is_some_and(|file| !file.is_hidden())
+                    };
+                    let is_users = own(&compiled.stages.fragment) || own(&compiled.stages.vertex);
+                    if is_users && !seen.contains(&Arc::as_ptr(compiled)) {
+                        seen.push(Arc::as_ptr(compiled));
+                        let state = builder.first_state(draw)?;
+                        all.push(describe(surface, &draw.material, &state, &builder));
+                    }
+                }
+            }
+            Ok(all)
+        };
+        describe_all().map_err(|error| placed(&self.sources, error))
+    }
+}
+
+fn describe(
+    surface: &str,
+    material: &Material,
+    state: &State,
+    builder: &Builder<'_>,
+) -> ShaderInfo {
+    let compiled = &material.compiled;
+    let listed = |used: bool, span| used || !compiled.sources.is_hidden(span);
+    let uniforms = compiled.shader.uniforms.iter().enumerate();
+    let uniforms = uniforms
+        .filter(|(_, uniform)| listed(uniform.used, uniform.span))
+        .map(|(index, uniform)| {
+            let bindings = || {
+                material
+                    .bindings
+                    .iter()
+                    .rev()
+                    .filter(|binding| binding.uniform == index)
+            };
+            let origin = match bindings().next() {
+                Some(binding) => binding.origin,
+                None if compiled.is_built_in(index) => Origin::Engine,
+                None if uniform.initial.is_some() => Origin::Initialiser,
+                None => Origin::Unset,
+            };
+            let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
+            let words = &state.uniforms[uniform.offset as usize..][..count as usize];
+            UniformInfo {
+                name: uniform.name.clone(),
+                type_name: type_name(uniform.shape, uniform.array_len),
+                value: words
+                    .iter()
+                    .map(|&word| decode(word, uniform.shape.component))
+                    .collect(),
+                origin,
+                range: bindings().find_map(|binding| binding.range),
+                used: uniform.used,
+            }
+        });
+    let samplers = compiled
+        .shader
+        .samplers
+        .iter()
+        .zip(&material.textures)
+        .zip(&state.textures);
+    let textures = samplers
+        .filter(|((sampler, _), _)| listed(sampler.used, sampler.span))
+        .map(|((sampler, picture), texture)| TextureInfo {
+            name: sampler.name.clone(),
+            picture: picture.as_ref().map(|picture| picture.label.clone()),
+            size: picture
+                .as_ref()
+                .map(|picture| builder.size_of(&picture.source)),
+            sampling: texture.sampling,
+        });
+    let name = |stage: &Option<SourceFile>| stage.as_ref().map(|file| file.name().to_owned());
+    ShaderInfo {
+        surface: surface.into(),
+        engine: compiled.engine,
+        vertex: name(&compiled.stages.vertex),
+        fragment: name(&compiled.stages.fragment),
+        uniforms: uniforms.collect(),
+        textures: textures.collect(),
+    }
+}

@@ -1,0 +1,305 @@
+//! What every kind of input is read into.
+
+use std::sync::{Arc, Mutex};
+
+use shadewright_engines::{Compiled, Role, Situation};
+use shadewright_frame::{Blend, Compare, Cull, DepthTest, Format, Mesh, Size, SurfaceId};
+use shadewright_ir::Shader;
+
+use crate::Origin;
+use crate::numbers::Value;
+use crate::picture::Picture;
+use crate::solid::Solid;
+
+/// The picture's size when nothing else gives one.
+pub(crate) const DEFAULT_SIZE: Size = Size::new(1280, 720);
+
+/// A picture that passes draw to.
+#[derive(Clone)]
+pub(crate) struct Surface {
+    pub name: String,
+    pub size: Extent,
+    pub format: Format,
+}
+
+/// How large a surface is.
+#[derive(Clone)]
+pub(crate) enum Extent {
+    /// As the screen: oversampled, and drawn in regions.
+    Screen,
+    /// As the picture.
+    Picture,
+    /// Two numbers.
+    Given(Value),
+}
+
+/// Draws onto the same surfaces.
+#[derive(Clone)]
+pub(crate) struct Pass {
+    pub targets: Vec<SurfaceId>,
+    /// Four numbers. `None` keeps the last frame.
+    pub clear: Option<Value>,
+    pub draws: Vec<Draw>,
+}
+
+/// Copies of one thing under one shader.
+#[derive(Clone)]
+pub(crate) struct Draw {
+    pub material: Material,
+    pub geometry: Geometry,
+    /// Four numbers.
+    pub tint: Value,
+    pub count: Value,
+    pub when: Value,
+    pub blend: Blend,
+    pub depth: Option<DepthTest>,
+    pub cull: Cull,
+}
+
+impl Draw {
+    /// One white copy, unblended. A solid is depth tested, and neither side is culled.
+    pub fn new(material: Material, geometry: Geometry) -> Self {
+        let depth = DepthTest {
+            compare: Compare::LessEqual,
+            write: true,
+        };
+        Self {
+            material,
+            depth: matches!(geometry, Geometry::Solid(_)).then_some(depth),
+            geometry,
+            tint: Value::from([1.0; 4]),
+            count: Value::from([1.0]),
+            when: Value::from([1.0]),
+            blend: Blend::REPLACE,
+            cull: Cull::None,
+        }
+    }
+}
+
+/// A shader, and what is fed to it.
+#[derive(Clone)]
+pub(crate) struct Material {
+    pub compiled: Arc<Compiled>,
+    /// What is drawn with: the compiled shader, or its oversampling form.
+    pub shader: Arc<Shader>,
+    /// Written in order, over the engine's values and the initialisers.
+    pub bindings: Vec<Binding>,
+    /// One for each sampler. `None` reads what the engine gives an unbound sampler.
+    pub textures: Vec<Option<Picture>>,
+    /// One for each attribute.
+    pub attributes: Vec<Feed>,
+}
+
+impl Material {
+    /// With only what the engine itself feeds.
+    pub fn new(compiled: Arc<Compiled>) -> Self {
+        let feed = |role: &Option<Role>| role.map_or(Feed::Constant(vec![0.0]), Feed::Role);
+        Self {
+            shader: compiled.shader.clone(),
+            bindings: Vec::new(),
+            textures: vec![None; compiled.shader.samplers.len()],
+            attributes: compiled.roles.iter().map(feed).collect(),
+            compiled,
+        }
+    }
+}
+
+/// Where an attribute's values come from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Feed {
+    Role(Role),
+    Constant(Vec<f32>),
+}
+
+/// Numbers for a uniform. Any that do not fit in it are dropped.
+#[derive(Clone)]
+pub(crate) struct Binding {
+    /// An index into the shader's uniforms.
+    pub uniform: usize,
+    /// The first element that is written, for an array.
+    pub element: u32,
+    pub source: Source,
+    pub origin: Origin,
+    /// The ends of its slider.
+    pub range: Option<[f64; 2]>,
+}
+
+/// Makes a uniform's numbers from a draw's situation.
+pub(crate) type Follow = dyn Fn(&Situation) -> Vec<f64> + Send + Sync;
+
+/// Where a binding's numbers come from.
+#[derive(Clone)]
+pub(crate) enum Source {
+    Value(Value),
+    Follows(Arc<Follow>),
+}
+
+/// What a draw draws.
+#[derive(Clone)]
+pub(crate) enum Geometry {
+    /// A quad over the whole target, with UV from 0 to 1.
+    Cover,
+    Flat(Box<Flat>),
+    Solid(Box<PlacedSolid>),
+}
+
+/// Something in a 2D world, whose y runs down.
+#[derive(Clone)]
+pub(crate) struct Flat {
+    pub figure: Figure,
+    /// Two numbers each, but one for the rotation.
+    pub placement: Placement,
+    /// Two numbers: a fraction of the figure's size that is added to the origin.
+    pub anchor: Value,
+    /// `None` is the target's own pixels.
+    pub camera: Option<FlatCamera>,
+}
+
+/// The kinds of 2D things.
+#[derive(Clone)]
+pub(crate) enum Figure {
+    Sprite {
+        picture: Picture,
+        region: Option<Value>,
+        size: Option<Value>,
+    },
+    Tiles {
+        picture: Picture,
+        layer: Arc<TileLayer>,
+    },
+    /// Filled, or stroked with a pen of that width.
+    Shape { path: Path, pen: Option<Value> },
+}
+
+/// A grid of tiles.
+pub(crate) struct TileLayer {
+    pub tile: Size,
+    /// In tiles.
+    pub extent: Size,
+    /// The column, row and number of each tile that is not empty.
+    pub tiles: Vec<[u32; 3]>,
+}
+
+/// The edge of a shape.
+#[derive(Clone)]
+pub(crate) enum Path {
+    Rectangle(Value),
+    Ellipse {
+        radii: Value,
+        segments: Option<Value>,
+    },
+    /// With `corners`, `points` is one point that is evaluated for each.
+    Points {
+        points: Value,
+        corners: Option<Value>,
+        closed: bool,
+    },
+}
+
+/// Where a thing is. Rotations are in degrees.
+#[derive(Clone)]
+pub(crate) struct Placement {
+    pub position: Value,
+    pub origin: Value,
+    pub rotation: Value,
+    pub scale: Value,
+}
+
+/// A mesh in a 3D world, whose y runs up.
+#[derive(Clone)]
+pub(crate) struct PlacedSolid {
+    pub solid: Arc<Solid>,
+    /// Three numbers each.
+    pub placement: Placement,
+    pub camera: SolidCamera,
+    /// The mesh as it was last laid out for the shader, with the tint that is in it.
+    pub laid_out: Arc<Mutex<Option<([f32; 4], Arc<Mesh>)>>>,
+}
+
+impl PlacedSolid {
+    /// At the origin, under the default camera.
+    pub fn new(solid: Arc<Solid>) -> Self {
+        let zero = Value::from([0.0; 3]);
+        Self {
+            solid,
+            placement: Placement {
+                position: zero.clone(),
+                origin: zero.clone(),
+                rotation: zero,
+                scale: Value::from([1.0; 3]),
+            },
+            camera: SolidCamera::default(),
+            laid_out: Arc::default(),
+        }
+    }
+}
+
+/// A view of a 2D world.
+#[derive(Clone)]
+pub(crate) struct FlatCamera {
+    pub view: Option<Value>,
+    pub fit: Fit,
+    pub centre: Option<Value>,
+    pub zoom: Value,
+    pub rotation: Value,
+}
+
+/// How a view is fitted to a target of another shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fit {
+    Contain,
+    Cover,
+    Width,
+    Height,
+    Stretch,
+}
+
+/// A view of a 3D world.
+#[derive(Clone)]
+pub(crate) struct SolidCamera {
+    pub eye: Value,
+    pub target: Value,
+    pub up: Value,
+    /// Degrees from bottom to top.
+    pub fov: Value,
+    /// How much is seen, if there is no perspective.
+    pub height: Option<Value>,
+    pub near: Value,
+    pub far: Value,
+}
+
+impl Default for SolidCamera {
+    fn default() -> Self {
+        Self {
+            eye: Value::from([0.0, 0.0, 4.0]),
+            target: Value::from([0.0; 3]),
+            up: Value::from([0.0, 1.0, 0.0]),
+            fov: Value::from([50.0]),
+            height: None,
+            near: Value::from([0.1]),
+            far: Value::from([2000.0]),
+        }
+    }
+}
+
+/// A source of light.
+#[derive(Clone)]
+pub(crate) struct Light {
+    pub kind: LightKind,
+    /// Three numbers.
+    pub colour: Value,
+    pub intensity: Value,
+}
+
+/// The kinds of light. A position is three numbers.
+#[derive(Clone)]
+pub(crate) enum LightKind {
+    Ambient,
+    /// Shines from that position towards the origin.
+    Directional(Value),
+    Point {
+        position: Value,
+        range: Value,
+        decay: Option<Value>,
+    },
+}

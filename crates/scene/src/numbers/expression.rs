@@ -1,0 +1,298 @@
+//! GLSL expressions, compiled as shaders whose uniforms are the scene's names.
+
+use std::fmt::Write;
+
+use shadewright_glsl::tree::{self, ExprKind, Scalar, StmtKind};
+use shadewright_glsl::{
+    self as glsl, Diagnostic, FileId, Profile, SourceFile, Sources, Span, Stage, Version,
+};
+use shadewright_ir::{self as ir, Component, Evaluator, Memory, Op, Output, Program, Shape};
+
+use super::{Level, Scope, Value, VariableId, type_name};
+
+const PROFILE: Profile = Profile::lenient(Version::Desktop(330));
+
+/// What every expression can use. `random` hashes its arguments' bits, so it is exact everywhere.
+const PRELUDE: &str = "
+const float PI = 3.14159265358979;
+const float TAU = 6.28318530717959;
+float random(float a, float b) {
+    uint bits = floatBitsToUint(a == 0.0 ? 0.0 : a) + 0x9e3779b9u;
+    bits = (bits ^ (bits >> 16)) * 0x7feb352du + floatBitsToUint(b == 0.0 ? 0.0 : b);
+    bits = (bits ^ (bits >> 15)) * 0x846ca68bu;
+    bits = (bits ^ (bits >> 16)) * 0x7feb352du;
+    return float(int((bits ^ (bits >> 15)) >> 8)) / 16777216.0;
+}
+float random(float a) { return random(a, 0.0); }
+";
+
+/// Names that a scene cannot give to its own controls and values.
+pub(crate) const RESERVED: [&str; 4] = ["PI", "TAU", "random", "main"];
+
+/// A compiled expression.
+pub(crate) struct Expression {
+    pub shape: Shape,
+    /// The variables that must be up to date before it runs.
+    pub reads: Vec<VariableId>,
+    pub level: Level,
+    /// Its uniforms are the scope's words.
+    program: Program,
+    /// For each of the program's outputs, which of the value's numbers it is.
+    places: Vec<usize>,
+    span: Span,
+}
+
+impl Expression {
+    /// Writes its numbers over `numbers`.
+    #[inline]
+    pub(super) fn run(
+        &self,
+        evaluator: &mut Evaluator,
+        words: &[u32],
+        numbers: &mut [f64],
+    ) -> Result<(), Diagnostic> {
+        let outputs = evaluator.run(&self.program, words).map_err(|limit| {
+            Diagnostic::error("loop-limit", limit.span, "this loop does not end")
+                .hint_at(self.span, "while computing this")
+        })?;
+        for (&place, &bits) in self.places.iter().zip(outputs) {
+            if let Some(number) = numbers.get_mut(place) {
+                *number = f32::from_bits(bits).into();
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Compiles the expressions of one scene.
+#[derive(Default)]
+pub(crate) struct Compiler {
+    /// The scene's own GLSL functions.
+    pub functions: Option<FileId>,
+    /// The vertex stage that linking needs.
+    vertex: Option<tree::Shader>,
+}
+
+impl Compiler {
+    /// The value of the code in `file`, which is at `span` in the scene.
+    pub fn compile(
+        &mut self,
+        sources: &mut Sources,
+        scope: &Scope,
+        file: FileId,
+        span: Span,
+    ) -> Result<Value, Diagnostic> {
+        if let Some(id) = scope.find(sources[file].code().trim()) {
+            return Ok(Value::variable(scope, id));
+        }
+        let pieces = self.functions.into_iter().chain([file]);
+        let header = declarations(scope, pieces.map(|piece| sources[piece].code()));
+        let mut job = Job {
+            sources,
+            scope,
+            header,
+            functions: self.functions,
+            file,
+            span,
+        };
+        let shape = job.shape()?;
+        let fragment = job.with_outputs(shape)?;
+        let vertex = match &mut self.vertex {
+            Some(vertex) => vertex,
+            empty => {
+                let main = job.hidden("void main() { gl_Position = vec4(0.0); }");
+                empty.insert(job.compile(Stage::Vertex, &[main])?)
+            }
+        };
+        let linked = ir::link(vertex, &fragment, &ir::Options::default());
+        let shader = linked.map_err(|errors| job.blame(errors))?;
+        Ok(Value::expression(bind(shader, scope, shape, span)))
+    }
+}
+
+/// The prelude, and a uniform for each of the scene's names that the texts mention.
+fn declarations<'a>(scope: &Scope, texts: impl Iterator<Item = &'a str>) -> String {
+    let mut mentioned: Vec<VariableId> = texts
+        .flat_map(|text| {
+            // A control may be called `length` or `step` and leave the function usable.
+            let is_call = move |end: usize| text[end..].trim_start().starts_with('(');
+            glsl::identifiers(text).filter(move |(at, name)| !is_call(at + name.len()))
+        })
+        .filter_map(|(_, name)| scope.find(name))
+        .collect();
+    mentioned.sort_unstable();
+    mentioned.dedup();
+    let mut header = PRELUDE.to_owned();
+    for variable in mentioned.into_iter().map(|id| &scope[id]) {
+        let length = variable
+            .array_len
+            .map_or(String::new(), |len| format!("[{len}]"));
+        let element = type_name(variable.shape, None);
+        writeln!(header, "uniform {element} {}{length};", variable.name).ok();
+    }
+    header
+}
+
+/// One expression on its way through the compiler.
+struct Job<'a> {
+    sources: &'a mut Sources,
+    scope: &'a Scope,
+    header: String,
+    functions: Option<FileId>,
+    file: FileId,
+    span: Span,
+}
+
+impl Job<'_> {
+    fn hidden(&mut self, text: &str) -> FileId {
+        self.sources
+            .add(SourceFile::hidden("scene expression", text))
+    }
+
+    fn compile(&mut self, stage: Stage, pieces: &[FileId]) -> Result<tree::Shader, Diagnostic> {
+        let compiled = glsl::compile(self.sources, &glsl::Input::new(stage, PROFILE, pieces));
+        compiled
+            .shader
+            .ok_or_else(|| self.blame(compiled.diagnostics))
+    }
+
+    fn between(&mut self, before: &str, after: &str) -> Result<tree::Shader, Diagnostic> {
+        let mut pieces = vec![self.hidden(&self.header.clone())];
+        pieces.extend(self.functions);
+        pieces.extend([self.hidden(before), self.file, self.hidden(after)]);
+        self.compile(Stage::Fragment, &pieces)
+    }
+
+    /// The first error, placed in the scene.
+    fn blame(&self, diagnostics: Vec<Diagnostic>) -> Diagnostic {
+        let first = diagnostics.into_iter().find(Diagnostic::is_error);
+        let place = |error: &Diagnostic| self.sources.visible(error.span?);
+        let Some((span, mut error)) = first.and_then(|error| Some((place(&error)?, error))) else {
+            return Diagnostic::error(
+                "bad-expression",
+                self.span,
+                "this is not a whole expression",
+            )
+            .hint("check its brackets, and that no name in it is a word that GLSL keeps");
+        };
+        // The compiler knows only the names that were mentioned.
+        let name = self.sources.text(span);
+        let close = glsl::closest(name, self.scope.names());
+        if let Some(close) = close.filter(|_| self.scope.find(name).is_none()) {
+            error.hints.clear();
+            error.fix = None;
+            return error.hint(format!("did you mean `{close}`?"));
+        }
+        error
+    }
+
+    fn shape(&mut self) -> Result<Shape, Diagnostic> {
+        let shader = self.between("\nvoid main() { (", "\n); }")?;
+        let refuse = |message: String| Diagnostic::error("bad-expression", self.span, message);
+        let body = shader[shader.main].body.map(|body| &shader[body].kind);
+        let expression = match body {
+            Some(StmtKind::Block(statements)) if statements.len() == 1 => {
+                match shader[statements[0]].kind {
+                    StmtKind::Expr(expression) => Some(&shader[expression]),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        let expression = expression.ok_or_else(|| refuse("this is not one expression".into()))?;
+        if matches!(expression.kind, ExprKind::Sequence(_)) {
+            return Err(refuse("a comma does not make a vector".into())
+                .hint("write \"vec2(a, b)\", or a list such as [\"a\", \"b\"]"));
+        }
+        let shape = shader.types.shape(expression.ty).ok_or_else(|| {
+            let name = shader.types.name(expression.ty);
+            refuse(format!(
+                "an expression must give a scalar, vector or matrix, not {name}"
+            ))
+        })?;
+        let component = match shape.scalar {
+            Scalar::Bool => Component::Bool,
+            Scalar::Int => Component::Int,
+            Scalar::Uint => Component::Uint,
+            Scalar::Float => Component::Float,
+        };
+        Ok(Shape {
+            component,
+            rows: shape.rows,
+            columns: shape.columns,
+        })
+    }
+
+    /// A stage that writes each column of the value, as floats, to a colour output.
+    fn with_outputs(&mut self, shape: Shape) -> Result<tree::Shader, Diagnostic> {
+        let mut before = String::new();
+        let mut after = "\n);".to_owned();
+        let padding = ", 0.0".repeat(4 - usize::from(shape.rows));
+        for column in 0..shape.columns {
+            let index = if shape.columns > 1 {
+                format!("[{column}]")
+            } else {
+                String::new()
+            };
+            write!(
+                before,
+                "\nlayout(location = {column}) out vec4 sw_column{column};"
+            )
+            .ok();
+            write!(
+                after,
+                " sw_column{column} = vec4(sw_value{index}{padding});"
+            )
+            .ok();
+        }
+        write!(
+            before,
+            "\nvoid main() {{ {} sw_value = (",
+            type_name(shape, None)
+        )
+        .ok();
+        self.between(&before, &(after + " }"))
+    }
+}
+
+/// Makes a linked shader read the scope's words where it read its own uniforms.
+fn bind(shader: ir::Shader, scope: &Scope, shape: Shape, span: Span) -> Expression {
+    let mut words = vec![u32::MAX / 2; shader.uniform_words as usize];
+    let mut reads = Vec::new();
+    for uniform in shader.uniforms.iter().filter(|uniform| uniform.used) {
+        if let Some(id) = scope.find(&uniform.name) {
+            let own = words[uniform.offset as usize..]
+                .iter_mut()
+                .take(scope[id].words());
+            own.zip(scope[id].offset as u32..)
+                .for_each(|(word, place)| *word = place);
+            reads.push(id);
+        }
+    }
+    let mut program = shader.fragment;
+    for instruction in &mut program.instructions {
+        if let Op::Uniform(word) | Op::Load(Memory::Uniforms { start: word, .. }, _) =
+            &mut instruction.op
+        {
+            *word = words[*word as usize];
+        }
+    }
+    let places = program.outputs.iter().map(|output| match *output {
+        Output::Colour { target, channel } if channel < shape.rows => {
+            usize::from(target * shape.rows + channel)
+        }
+        _ => usize::MAX,
+    });
+    Expression {
+        shape,
+        level: reads
+            .iter()
+            .map(|&id| scope[id].level)
+            .max()
+            .unwrap_or(Level::Frame),
+        reads,
+        places: places.collect(),
+        program,
+        span,
+    }
+}

@@ -1,0 +1,52 @@
+//! Numbers that may depend on time, the pointer, controls and which copy is being drawn.
+
+mod control;
+mod expression;
+mod literal;
+mod scope;
+mod value;
+
+pub use control::{Control, ControlKind};
+pub(crate) use expression::{Compiler, Expression, RESERVED};
+pub(crate) use literal::{Literal, hex_colour};
+pub(crate) use scope::{BuiltIn, Evaluation, Level, Scope, VariableId};
+pub(crate) use value::{Value, Wanted};
+
+use shadewright_ir::Component;
+
+/// The word that stands for a number in a uniform.
+pub(crate) fn encode(number: f64, component: Component) -> u32 {
+    match component {
+        Component::Bool => u32::from(number != 0.0),
+        Component::Int => number as i32 as u32,
+        Component::Uint => number as u32,
+        Component::Float => (number as f32).to_bits(),
+    }
+}
+
+/// The number that a word stands for.
+pub(crate) fn decode(word: u32, component: Component) -> f64 {
+    match component {
+        Component::Bool => f64::from(word != 0),
+        Component::Int => f64::from(word as i32),
+        Component::Uint => f64::from(word),
+        Component::Float => f64::from(f32::from_bits(word)),
+    }
+}
+
+/// A type as GLSL spells it.
+pub(crate) fn type_name(shape: shadewright_ir::Shape, array_len: Option<u32>) -> String {
+    use shadewright_glsl::tree::{Scalar, Shape};
+    let scalar = match shape.component {
+        Component::Bool => Scalar::Bool,
+        Component::Int => Scalar::Int,
+        Component::Uint => Scalar::Uint,
+        Component::Float => Scalar::Float,
+    };
+    let name = Shape {
+        scalar,
+        columns: shape.columns,
+        rows: shape.rows,
+    };
+    array_len.map_or(name.to_string(), |len| format!("{name}[{len}]"))
+}

@@ -1,0 +1,298 @@
+//! A fixed count of numbers, made from constants, variables and expressions.
+
+use std::sync::Arc;
+
+use shadewright_glsl::Diagnostic;
+
+use super::{Evaluation, Expression, Level, Literal, Scope, VariableId};
+use crate::error::fault;
+
+/// Numbers that a scene gives for something.
+#[derive(Clone)]
+pub(crate) struct Value {
+    form: Arc<Form>,
+    width: usize,
+    /// 3 or 4, if the numbers are known to be colours, each of that many channels.
+    channels: Option<usize>,
+    level: Level,
+}
+
+enum Form {
+    Constant(Vec<f64>),
+    Variable(VariableId),
+    Expression(Expression),
+    List(Vec<Value>),
+    Adapted(Value, Adaptation),
+}
+
+/// How numbers are made to suit what takes them.
+#[derive(Clone, Copy)]
+enum Adaptation {
+    Repeat(usize),
+    AddAlpha,
+    DropAlpha,
+}
+
+impl Adaptation {
+    fn apply(self, numbers: &mut Vec<f64>, start: usize) {
+        let end = numbers.len();
+        match self {
+            Self::Repeat(times) => return numbers.resize(start + times, numbers[start]),
+            Self::AddAlpha => {
+                for at in (start..end).step_by(3) {
+                    numbers.extend_from_within(at..at + 3);
+                    numbers.push(1.0);
+                }
+            }
+            Self::DropAlpha => {
+                (start..end)
+                    .step_by(4)
+                    .for_each(|at| numbers.extend_from_within(at..at + 3));
+            }
+        }
+        numbers.drain(start..end);
+    }
+}
+
+/// How many numbers something takes.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    /// In one element.
+    pub components: usize,
+    /// The most elements.
+    pub most: usize,
+    /// Whether alpha may be added or dropped, whatever the numbers look like.
+    pub is_colour: bool,
+}
+
+impl Wanted {
+    pub const fn vector(components: usize) -> Self {
+        Self {
+            components,
+            most: 1,
+            is_colour: false,
+        }
+    }
+
+    pub const fn colour(channels: usize) -> Self {
+        Self {
+            components: channels,
+            most: 1,
+            is_colour: true,
+        }
+    }
+}
+
+impl Value {
+    pub fn variable(scope: &Scope, id: VariableId) -> Self {
+        let variable = &scope[id];
+        Self {
+            form: Arc::new(Form::Variable(id)),
+            width: variable.words(),
+            channels: variable.is_colour.then_some(variable.shape.rows.into()),
+            level: variable.level,
+        }
+    }
+
+    pub fn expression(expression: Expression) -> Self {
+        Self {
+            width: expression.shape.words() as usize,
+            channels: None,
+            level: expression.level,
+            form: Arc::new(Form::Expression(expression)),
+        }
+    }
+
+    /// Values end to end.
+    pub fn list(mut items: Vec<Self>) -> Self {
+        let literal = |item: &Self| {
+            Some(Literal {
+                numbers: item.constant()?.to_vec(),
+                channels: item.channels,
+            })
+        };
+        if let Some(literals) = items.iter().map(literal).collect() {
+            return Literal::join(literals).into();
+        }
+        let channels = items
+            .iter()
+            .try_fold(3, |most, item| Some(item.channels?.max(most)));
+        for item in items
+            .iter_mut()
+            .filter(|item| channels == Some(4) && item.channels == Some(3))
+        {
+            *item = item.clone().adapted(Adaptation::AddAlpha);
+        }
+        Self {
+            width: items.iter().map(Self::width).sum(),
+            channels,
+            level: items.iter().map(Self::level).max().unwrap_or(Level::Frame),
+            form: Arc::new(Form::List(items)),
+        }
+    }
+
+    /// How many numbers it has.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// How many channels each colour has, if it is known to be colours.
+    pub fn channels(&self) -> Option<usize> {
+        self.channels
+    }
+
+    /// How often it can change.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    pub fn constant(&self) -> Option<&[f64]> {
+        match &*self.form {
+            Form::Constant(numbers) => Some(numbers),
+            _ => None,
+        }
+    }
+
+    /// Its GLSL type, if it is one variable or expression.
+    pub(super) fn own_type(&self, scope: &Scope) -> Option<(shadewright_ir::Shape, Option<u32>)> {
+        match &*self.form {
+            Form::Variable(id) => Some((scope[*id].shape, scope[*id].array_len)),
+            Form::Expression(expression) => Some((expression.shape, None)),
+            _ => None,
+        }
+    }
+
+    /// How many variables deep its evaluation goes.
+    pub(super) fn depth(&self, scope: &Scope) -> usize {
+        let deepest = match &*self.form {
+            Form::Constant(_) => None,
+            Form::Variable(id) => Some(scope[*id].depth),
+            Form::Expression(expression) => {
+                expression.reads.iter().map(|&id| scope[id].depth).max()
+            }
+            Form::List(items) => items.iter().map(|item| item.depth(scope)).max(),
+            Form::Adapted(inner, _) => Some(inner.depth(scope)),
+        };
+        deepest.unwrap_or(0)
+    }
+
+    /// The same, made to suit `name`: one number fills a vector, and colours gain or lose alpha.
+    pub fn fitted(self, wanted: Wanted, name: &str) -> Result<Self, Diagnostic> {
+        let Wanted {
+            components,
+            most,
+            is_colour,
+        } = wanted;
+        let channels = self
+            .channels
+            .or((is_colour && most == 1).then_some(self.width));
+        let fitted = match (channels, components) {
+            (Some(3), 4) => self.adapted(Adaptation::AddAlpha),
+            (Some(4), 3) => self.adapted(Adaptation::DropAlpha),
+            (Some(1), 4) => self
+                .adapted(Adaptation::Repeat(3))
+                .adapted(Adaptation::AddAlpha),
+            (_, 2..=4) if self.width == 1 && most == 1 => {
+                self.adapted(Adaptation::Repeat(components))
+            }
+            _ => self,
+        };
+        let width = fitted.width;
+        if width > 0 && width % components == 0 && width / components <= most {
+            return Ok(fitted);
+        }
+        let takes = match (components, most) {
+            (_, 1) if is_colour => "a colour".into(),
+            (1, 1) => "one number".into(),
+            (_, 1) => format!("{components} numbers"),
+            (1, _) => format!("at most {most} numbers"),
+            (_, usize::MAX) => format!("{components} numbers for each element"),
+            _ => format!("at most {most} elements of {components} numbers each"),
+        };
+        let given = match fitted.channels {
+            Some(channels) if width > channels => format!("{} colours", width / channels),
+            Some(_) => "a colour".into(),
+            None => width.to_string(),
+        };
+        Err(fault(
+            "bad-value",
+            format!("`{name}` takes {takes}, but was given {given}"),
+        ))
+    }
+
+    fn adapted(self, adaptation: Adaptation) -> Self {
+        let (width, channels) = match adaptation {
+            Adaptation::Repeat(times) => (times, None),
+            Adaptation::AddAlpha => (self.width / 3 * 4, Some(4)),
+            Adaptation::DropAlpha => (self.width / 4 * 3, Some(3)),
+        };
+        if let Some(numbers) = self.constant() {
+            let mut numbers = numbers.to_vec();
+            adaptation.apply(&mut numbers, 0);
+            return Literal { numbers, channels }.into();
+        }
+        Self {
+            width,
+            channels,
+            level: self.level,
+            form: Arc::new(Form::Adapted(self, adaptation)),
+        }
+    }
+
+    /// Appends its numbers.
+    pub fn push(&self, evaluation: &mut Evaluation<'_>, numbers: &mut Vec<f64>) {
+        match &*self.form {
+            Form::Constant(constant) => numbers.extend_from_slice(constant),
+            Form::Variable(id) => evaluation.push_variable(*id, numbers),
+            Form::Expression(expression) => evaluation.push_expression(expression, numbers),
+            Form::List(items) => items.iter().for_each(|item| item.push(evaluation, numbers)),
+            Form::Adapted(inner, adaptation) => {
+                let start = numbers.len();
+                inner.push(evaluation, numbers);
+                adaptation.apply(numbers, start);
+            }
+        }
+    }
+
+    /// Its numbers, of which it was fitted to have `N`.
+    #[inline]
+    pub fn get<const N: usize>(&self, evaluation: &mut Evaluation<'_>) -> [f32; N] {
+        let narrow = |numbers: &[f64]| std::array::from_fn(|at| numbers[at] as f32);
+        match self.constant() {
+            Some(numbers) => narrow(numbers),
+            None => evaluation.with_numbers(self, |_, numbers| narrow(numbers)),
+        }
+    }
+
+    /// Its only number.
+    pub fn number(&self, evaluation: &mut Evaluation<'_>) -> f32 {
+        self.get::<1>(evaluation)[0]
+    }
+}
+
+impl From<Literal> for Value {
+    fn from(Literal { numbers, channels }: Literal) -> Self {
+        Self {
+            width: numbers.len(),
+            channels,
+            level: Level::Frame,
+            form: Arc::new(Form::Constant(numbers)),
+        }
+    }
+}
+
+impl From<Vec<f64>> for Value {
+    fn from(numbers: Vec<f64>) -> Self {
+        Literal {
+            numbers,
+            channels: None,
+        }
+        .into()
+    }
+}
+
+impl<const N: usize> From<[f64; N]> for Value {
+    fn from(numbers: [f64; N]) -> Self {
+        numbers.to_vec().into()
+    }
+}

@@ -1,0 +1,114 @@
+//! From a path to a scene, whatever the path holds.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use shadewright_engines::{Error, Files, Stages};
+use shadewright_frame::{Image, Size};
+
+use crate::error::{fault, unplaced};
+use crate::model::{Extent, Surface};
+use crate::{Options, Scene, bare, oversample};
+
+/// The longest side of a finished picture.
+const LONGEST_OUTPUT_SIDE: u32 = 65_535;
+const MOST_OVERSAMPLING: u32 = 16;
+
+impl Scene {
+    /// Opens a shader file or folder, a scene, a Shadertoy `.json` or a Three.js `.js`.
+    pub fn open(files: &dyn Files, input: &Path, options: &Options) -> Result<Self, Error> {
+        Self::open_with(files, input, files, options)
+    }
+
+    /// As [`Scene::open`], but the paths in `options` are in another tree than the input, as they
+    /// are for an embedded scene.
+    pub fn open_with(
+        files: &dyn Files,
+        input: &Path,
+        option_files: &dyn Files,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        if let Some(size) = options.size {
+            check_output_size(size).map_err(|message| unplaced(fault("limit", message)))?;
+        }
+        if !(1..=MOST_OVERSAMPLING).contains(&options.oversample) {
+            let message = format!("oversampling must be from 1 to {MOST_OVERSAMPLING}");
+            return Err(unplaced(fault("limit", message)));
+        }
+        let stages = Stages::load(files, input, options.vertex.as_deref())?;
+        let mut scene = bare::open(option_files, &stages, options, &bare::Given::default())?;
+        scene.apply(option_files, options)?;
+        Ok(scene)
+    }
+
+    /// Applies the options that mean the same for every kind of input.
+    fn apply(&mut self, files: &dyn Files, options: &Options) -> Result<(), Error> {
+        self.alpha = options.alpha.unwrap_or(self.alpha);
+        self.surfaces[Self::SCREEN.0 as usize].format = options.format;
+        for (name, text) in &options.set {
+            self.set(files, name, text)?;
+        }
+        let mut unbound: Vec<([u8; 4], Arc<Image>)> = Vec::new();
+        for material in self.materials_mut() {
+            let colour = material.compiled.engine.conventions().unbound;
+            if unbound.iter().all(|(other, _)| *other != colour) {
+                unbound.push((colour, Arc::new(Image::solid(colour))));
+            }
+            for picture in material.textures.iter_mut().flatten() {
+                picture.sampling.filter = options.filter.unwrap_or(picture.sampling.filter);
+                picture.sampling.wrap = options.wrap.unwrap_or(picture.sampling.wrap);
+            }
+        }
+        self.unbound = unbound;
+        self.choose_output(options.output)?;
+        oversample::apply(self, options.oversample);
+        Ok(())
+    }
+
+    /// Sends the colour outputs before `output` to surfaces that nothing reads.
+    fn choose_output(&mut self, output: u32) -> Result<(), Error> {
+        if output == 0 {
+            return Ok(());
+        }
+        let pass = self
+            .passes
+            .iter()
+            .position(|pass| pass.targets == [Self::SCREEN]);
+        let draws = pass.iter().flat_map(|&pass| &self.passes[pass].draws);
+        let last = draws
+            .flat_map(|draw| &draw.material.shader.fragment.outputs)
+            .filter_map(|written| match *written {
+                shadewright_ir::Output::Colour { target, .. } => Some(u32::from(target)),
+                _ => None,
+            })
+            .max()
+            .unwrap_or(0);
+        let Some(pass) = pass.filter(|_| output <= last) else {
+            let message = format!("there is no output {output}: the last one written is {last}");
+            return Err(unplaced(fault("no-such-output", message)));
+        };
+        for unused in 0..output {
+            let format = self.surfaces[Self::SCREEN.0 as usize].format;
+            let name = format!("output {unused}");
+            let surface = self.add_surface(Surface {
+                name,
+                size: Extent::Screen,
+                format,
+            });
+            self.passes[pass].targets.insert(unused as usize, surface);
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn check_output_size(Size { width, height }: Size) -> Result<(), String> {
+    if [width, height]
+        .iter()
+        .all(|side| (1..=LONGEST_OUTPUT_SIDE).contains(side))
+    {
+        return Ok(());
+    }
+    Err(format!(
+        "a picture cannot be {width}x{height}: each side must be from 1 to {LONGEST_OUTPUT_SIDE}"
+    ))
+}

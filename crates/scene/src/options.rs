@@ -1,0 +1,109 @@
+//! What a caller can choose: once for a scene, and for each frame.
+
+use std::path::PathBuf;
+
+use shadewright_engines::{Engine, Mouse};
+use shadewright_frame::{Filter, Format, Rect, Size, Wrap};
+
+/// How an input is opened. What is left out is up to the scene, or is guessed for a bare shader.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The engine whose rules apply.
+    pub engine: Option<Engine>,
+    /// The vertex stage's file.
+    pub vertex: Option<PathBuf>,
+    /// The picture that the shader is applied to, or a scene's `main`.
+    pub image: Option<PathBuf>,
+    /// Files for samplers, or for a scene's images and surfaces, by name.
+    pub textures: Vec<(String, PathBuf)>,
+    /// How every picture is filtered.
+    pub filter: Option<Filter>,
+    /// What lies outside every picture.
+    pub wrap: Option<Wrap>,
+    /// Controls and uniforms, with their values as typed: `1,2`, `true`, `#ff8800` or `@FILE`.
+    pub set: Vec<(String, String)>,
+    /// Macros, as names and replacements.
+    pub defines: Vec<(String, String)>,
+    /// Where `#include` looks.
+    pub include_dirs: Vec<PathBuf>,
+    /// Which of a bare shader's colour outputs becomes the picture.
+    pub output: u32,
+    /// The picture's size.
+    pub size: Option<Size>,
+    /// What a bare shader is drawn on: a built-in mesh's name, or a file.
+    pub mesh: Option<PathBuf>,
+    /// What becomes of the picture's alpha.
+    pub alpha: Option<Alpha>,
+    /// How [`Scene::SCREEN`](crate::Scene::SCREEN) stores its channels.
+    pub format: Format,
+    /// The screen surface has this many pixels each way for one of the picture's.
+    pub oversample: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            engine: None,
+            vertex: None,
+            image: None,
+            textures: Vec::new(),
+            filter: None,
+            wrap: None,
+            set: Vec::new(),
+            defines: Vec::new(),
+            include_dirs: Vec::new(),
+            output: 0,
+            size: None,
+            mesh: None,
+            alpha: None,
+            format: Format::Rgba8,
+            oversample: 1,
+        }
+    }
+}
+
+/// What is to become of the finished picture's alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Alpha {
+    /// It is saved.
+    Keep,
+    /// It is ignored, as a game's window ignores it.
+    Opaque,
+    /// It blends the picture onto a chequerboard.
+    Over,
+}
+
+/// Which frame is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment {
+    /// Seconds since the start.
+    pub time: f32,
+    /// Seconds from one frame to the next.
+    pub delta: f32,
+    /// The frame's number, from 0.
+    pub frame: u32,
+    /// The pointer, if it has been placed.
+    pub mouse: Option<Mouse>,
+    /// The only part of the picture that is drawn, before oversampling.
+    /// See [`Scene::allows_regions`](crate::Scene::allows_regions).
+    pub region: Option<Rect>,
+}
+
+impl Moment {
+    /// The whole picture at that time, numbered as the nearest frame at that rate.
+    pub fn at(time: f32, frames_a_second: f32) -> Self {
+        Self {
+            time,
+            delta: frames_a_second.recip(),
+            frame: (time * frames_a_second).round() as u32,
+            mouse: None,
+            region: None,
+        }
+    }
+}
+
+impl Default for Moment {
+    fn default() -> Self {
+        Self::at(0.0, 60.0)
+    }
+}

@@ -1,0 +1,83 @@
+//! Drawing the screen with more pixels, unknown to its shaders.
+//!
+//! `gl_FragCoord` and `gl_PointSize` stay in the picture's pixels, so every uniform keeps its meaning.
+
+use std::sync::Arc;
+
+use shadewright_ir::{Block, Exit, Input, Instruction, Node, Op, Output, Program, Shader, Value};
+use shadewright_math::Primitive;
+
+use crate::Scene;
+
+pub(crate) fn apply(scene: &mut Scene, factor: u32) {
+    scene.oversample = factor;
+    if factor == 1 {
+        return;
+    }
+    let mut made: Vec<(Arc<Shader>, Arc<Shader>)> = Vec::new();
+    let on_screen = scene
+        .passes
+        .iter_mut()
+        .filter(|pass| pass.targets.contains(&Scene::SCREEN));
+    for draw in on_screen.flat_map(|pass| &mut pass.draws) {
+        let shader = &mut draw.material.shader;
+        if let Some((_, scaled)) = made.iter().find(|(plain, _)| Arc::ptr_eq(plain, shader)) {
+            *shader = scaled.clone();
+            continue;
+        }
+        let mut scaled = Shader::clone(shader);
+        scale_frag_coord(&mut scaled.fragment, (factor as f32).recip());
+        scale_point_size(&mut scaled.vertex, factor as f32);
+        let plain = std::mem::replace(shader, Arc::new(scaled));
+        made.push((plain, shader.clone()));
+    }
+}
+
+/// Adds an instruction like that of `like`, with another operation.
+fn add(program: &mut Program, like: Value, op: Op) -> Value {
+    let instruction = Instruction {
+        op,
+        ..*program.instruction(like)
+    };
+    program.instructions.push(instruction);
+    Value(program.instructions.len() as u32 - 1)
+}
+
+fn product(a: Value, b: Value) -> Op {
+    Op::Primitive(Primitive::Mul, [a, b, a])
+}
+
+fn scale_frag_coord(program: &mut Program, scale: f32) {
+    let mut first = Vec::new();
+    for value in (0..program.instructions.len() as u32).map(Value) {
+        let op = program.instruction(value).op;
+        if let Op::Input(Input::FragCoord(0 | 1)) = op {
+            let real = add(program, value, op);
+            let factor = add(program, value, Op::Constant(scale.to_bits()));
+            program.instructions[value.0 as usize].op = product(real, factor);
+            first.extend([real, factor].map(Node::Define));
+        }
+    }
+    program.body.nodes.splice(0..0, first);
+}
+
+fn scale_point_size(program: &mut Program, scale: f32) {
+    let Some(output) = program
+        .outputs
+        .iter()
+        .position(|&output| output == Output::PointSize)
+    else {
+        return;
+    };
+    let Block {
+        mut nodes,
+        mut exit,
+    } = std::mem::take(&mut program.body);
+    if let Exit::Yield(values) = &mut exit {
+        let size = values[output];
+        let factor = add(program, size, Op::Constant(scale.to_bits()));
+        values[output] = add(program, size, product(size, factor));
+        nodes.extend([factor, values[output]].map(Node::Define));
+    }
+    program.body = Block { nodes, exit };
+}

@@ -1,0 +1,149 @@
+//! Pictures that shaders read, and loading them.
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::Vec2;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use shadewright_engines::{Error, Files};
+use shadewright_frame::{Image, Pixels, Sampling, Size, TextureSource};
+use shadewright_glsl::Diagnostic;
+
+use crate::error::{fault, unplaced};
+
+/// The longest side of an input image or a surface.
+pub(crate) const LONGEST_SIDE: u32 = 16_384;
+/// The most bytes of an image or mesh file.
+const LARGEST_FILE: u64 = 1 << 30;
+
+/// What a sampler reads.
+#[derive(Clone, Debug)]
+pub(crate) struct Picture {
+    pub source: TextureSource,
+    pub sampling: Sampling,
+    /// What `info` calls it.
+    pub label: String,
+    /// Its part of `source`, if that is an atlas page.
+    pub cell: Option<Cell>,
+}
+
+impl Picture {
+    /// A whole image.
+    pub fn of(image: Arc<Image>, label: impl Into<String>, sampling: Sampling) -> Self {
+        Self {
+            source: TextureSource::Image(image),
+            sampling,
+            label: label.into(),
+            cell: None,
+        }
+    }
+}
+
+/// Where a picture is on an atlas page, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cell {
+    /// The picture's size before cropping.
+    pub size: Vec2,
+    /// The corners of what cropping kept, in the picture.
+    pub kept: [Vec2; 2],
+    /// Added to a place in the picture, gives its place on the page.
+    pub offset: Vec2,
+}
+
+/// Reads a PNG, JPEG, GIF, BMP, TGA or EXR file, turned as its EXIF data says.
+/// Channels of more than 8 bits become floats.
+pub fn read_image(files: &dyn Files, path: &Path) -> Result<Image, Error> {
+    load(files, path).map_err(unplaced)
+}
+
+pub(crate) fn load(files: &dyn Files, path: &Path) -> Result<Image, Diagnostic> {
+    let bytes = read_bytes(files, path)?;
+    decode(&bytes, path).map_err(|cause| {
+        fault(
+            "bad-image",
+            format!("cannot read the image {}: {cause}", path.display()),
+        )
+    })
+}
+
+pub(crate) fn read_bytes(files: &dyn Files, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    files
+        .open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|cause| {
+            fault(
+                "unreadable",
+                format!("cannot read {}: {cause}", path.display()),
+            )
+        })?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(fault(
+            "limit",
+            format!("{} is larger than the limit of 1 GiB", path.display()),
+        ));
+    }
+    Ok(bytes)
+}
+
+fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
+    const FORMATS: &str = "it is not a PNG, JPEG, GIF, BMP, TGA or EXR file";
+    const CUT_SHORT: &str = "the file is cut short";
+    let describe = |error: ImageError| match error {
+        ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => {
+            CUT_SHORT.into()
+        }
+        other => other.to_string(),
+    };
+    if bytes.is_empty() {
+        return Err("the file is empty".into());
+    }
+    // TGA alone has no signature.
+    let by_name = || {
+        ImageFormat::from_path(path)
+            .ok()
+            .filter(|format| *format == ImageFormat::Tga)
+    };
+    let format = image::guess_format(bytes).ok().or_else(by_name);
+    let format = format.filter(ImageFormat::reading_enabled).ok_or(FORMATS)?;
+    if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
+        return Err(CUT_SHORT.into());
+    }
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)
+        .into_decoder()
+        .map_err(describe)?;
+    let (width, height) = decoder.dimensions();
+    if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+        return Err(format!(
+            "it is {width}x{height}, and each side must be from 1 to {LONGEST_SIDE}"
+        ));
+    }
+    let orientation = decoder.orientation().map_err(describe)?;
+    let mut decoded = DynamicImage::from_decoder(decoder).map_err(describe)?;
+    decoded.apply_orientation(orientation);
+    let size = Size::new(decoded.width(), decoded.height());
+    let colour = decoded.color();
+    let pixels = if colour.bytes_per_pixel() == colour.channel_count() {
+        Pixels::Bytes(bytemuck::cast_vec(decoded.into_rgba8().into_raw()))
+    } else {
+        Pixels::Float(bytemuck::cast_vec(decoded.into_rgba32f().into_raw()))
+    };
+    Ok(Image::new(size, pixels))
+}
+
+/// Whether the end marker follows the first scan. The decoder fills a missing part with grey.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END: [u8; 2] = [0xff, 0xd9];
+    let mut rest = &bytes[2..];
+    // Segments are skipped by their lengths, because a thumbnail in one has an end marker too.
+    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest
+            .get(2 + usize::from(u16::from_be_bytes([high, low]))..)
+            .unwrap_or_default();
+    }
+    rest.windows(2).any(|pair| pair == END)
+}

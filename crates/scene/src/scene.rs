@@ -1,0 +1,235 @@
+//! An opened input.
+
+use std::sync::Arc;
+
+use shadewright_engines::{Compiled, Error};
+use shadewright_frame::{Format, Frame, Image, RenderError, Size, SurfaceId, TextureSource};
+use shadewright_glsl::{Diagnostic, Sources};
+
+use crate::error::{fault, placed, unplaced};
+use crate::model::{Draw, Extent, Light, Material, Pass, Surface};
+use crate::numbers::{Control, Scope, Value};
+use crate::{Alpha, Moment};
+
+/// Something to draw, with its shaders compiled and its pictures loaded.
+#[derive(Clone)]
+pub struct Scene {
+    pub(crate) about: Option<String>,
+    pub(crate) size: Size,
+    pub(crate) oversample: u32,
+    pub(crate) alpha: Alpha,
+    pub(crate) duration: Option<f32>,
+    /// Where the pointer is until a moment places it: two numbers.
+    pub(crate) mouse: Option<Value>,
+    /// Indexed by [`SurfaceId`].
+    pub(crate) surfaces: Vec<Surface>,
+    /// In the order that they run.
+    pub(crate) passes: Vec<Pass>,
+    pub(crate) lights: Vec<Light>,
+    pub(crate) scope: Scope,
+    pub(crate) notes: Vec<String>,
+    /// What `warnings` and the expressions point into.
+    pub(crate) sources: Sources,
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// What unbound samplers read, kept so that every frame has the same `Arc`s.
+    pub(crate) unbound: Vec<([u8; 4], Arc<Image>)>,
+}
+
+impl Scene {
+    /// The surface that holds the finished picture.
+    pub const SCREEN: SurfaceId = SurfaceId(0);
+
+    /// An opaque scene with a screen and no passes.
+    pub(crate) fn empty(size: Size) -> Self {
+        let screen = Surface {
+            name: "screen".into(),
+            size: Extent::Screen,
+            format: Format::Rgba8,
+        };
+        Self {
+            about: None,
+            size,
+            oversample: 1,
+            alpha: Alpha::Opaque,
+            duration: None,
+            mouse: None,
+            surfaces: vec![screen],
+            passes: Vec::new(),
+            lights: Vec::new(),
+            scope: Scope::new(),
+            notes: Vec::new(),
+            sources: Sources::new(),
+            warnings: Vec::new(),
+            unbound: Vec::new(),
+        }
+    }
+
+    /// An opaque scene of one draw on transparent black.
+    pub(crate) fn of(size: Size, draw: Draw) -> Self {
+        let clear = Some(Value::from([0.0; 4]));
+        let pass = Pass {
+            targets: vec![Self::SCREEN],
+            clear,
+            draws: vec![draw],
+        };
+        Self {
+            passes: vec![pass],
+            ..Self::empty(size)
+        }
+    }
+
+    pub(crate) fn add_surface(&mut self, surface: Surface) -> SurfaceId {
+        self.surfaces.push(surface);
+        SurfaceId(self.surfaces.len() as u32 - 1)
+    }
+
+    /// What the scene says that it shows.
+    pub fn about(&self) -> Option<&str> {
+        self.about.as_deref()
+    }
+
+    /// The picture's size, before oversampling.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// What is to become of the picture's alpha.
+    pub fn alpha(&self) -> Alpha {
+        self.alpha
+    }
+
+    /// How many seconds its animation lasts, if it says.
+    pub fn duration(&self) -> Option<f32> {
+        self.duration
+    }
+
+    /// A scene file's controls, in the order written.
+    pub fn controls(&self) -> &[Control] {
+        self.scope.controls()
+    }
+
+    /// What was assumed or left out while opening it.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Warnings about the scene and its shaders, each with the texts that it points into.
+    pub fn warnings(&self) -> Vec<(&Diagnostic, &Sources)> {
+        let mut all: Vec<_> = self
+            .warnings
+            .iter()
+            .map(|own| (own, &self.sources))
+            .collect();
+        let mut seen: Vec<&Arc<Compiled>> = Vec::new();
+        for Material { compiled, .. } in self.materials() {
+            if seen.iter().any(|other| Arc::ptr_eq(other, compiled)) {
+                continue;
+            }
+            seen.push(compiled);
+            // One text can be compiled for several passes.
+            let earlier = all.len();
+            for warning in &compiled.warnings {
+                let place = warning.location(&compiled.sources);
+                let same = |(other, sources): &(&Diagnostic, &Sources)| {
+                    other.message == warning.message && other.location(sources) == place
+                };
+                if !all[..earlier].iter().any(same) {
+                    all.push((warning, &compiled.sources));
+                }
+            }
+        }
+        all
+    }
+
+    /// Whether a frame depends on the frames before it.
+    pub fn has_feedback(&self) -> bool {
+        let mut drawn = vec![false; self.surfaces.len()];
+        self.passes.iter().any(|pass| {
+            let stale = pass
+                .surfaces_read()
+                .any(|surface| !drawn[surface.0 as usize]);
+            for target in &pass.targets {
+                drawn[target.0 as usize] = true;
+            }
+            stale || pass.clear.is_none()
+        })
+    }
+
+    /// Whether a [`Moment`] may ask for part of the picture. One that has feedback is drawn whole.
+    pub fn allows_regions(&self) -> bool {
+        let is_screen = |id: SurfaceId| matches!(self.surfaces[id.0 as usize].size, Extent::Screen);
+        !self.has_feedback()
+            && !self
+                .passes
+                .iter()
+                .flat_map(Pass::surfaces_read)
+                .any(is_screen)
+    }
+
+    /// The moments that a fresh back end must draw first, for `moment` to come out right.
+    pub fn replay(&self, moment: &Moment) -> impl ExactSizeIterator<Item = Moment> + use<> {
+        let moment = *moment;
+        let earlier = if self.has_feedback() { moment.frame } else { 0 };
+        (0..earlier).map(move |frame| Moment {
+            time: frame as f32 * moment.delta,
+            frame,
+            ..moment
+        })
+    }
+
+    /// Why a back end could not draw one of this scene's frames, at the user's own line.
+    pub fn explain(&self, frame: &Frame, error: RenderError) -> Error {
+        let RenderError::LoopLimit {
+            pass, draw, span, ..
+        } = error
+        else {
+            return unplaced(fault("render", error.to_string()));
+        };
+        let diagnostic = fault("loop-limit", error.to_string())
+            .hint("if this loop does end, raise the limit with --max-steps");
+        let drawn = frame.passes.get(pass).and_then(|pass| pass.draws.get(draw));
+        let material = drawn.and_then(|drawn| {
+            self.materials()
+                .find(|material| Arc::ptr_eq(&material.shader, &drawn.shader))
+        });
+        match material {
+            Some(material) => placed(&material.compiled.sources, diagnostic.at(span)),
+            None => unplaced(diagnostic),
+        }
+    }
+
+    pub(crate) fn materials(&self) -> impl Iterator<Item = &Material> {
+        self.passes
+            .iter()
+            .flat_map(|pass| &pass.draws)
+            .map(|draw| &draw.material)
+    }
+
+    pub(crate) fn materials_mut(&mut self) -> impl Iterator<Item = &mut Material> {
+        self.passes
+            .iter_mut()
+            .flat_map(|pass| &mut pass.draws)
+            .map(|draw| &mut draw.material)
+    }
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scene")
+            .field("size", &self.size)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Pass {
+    pub(crate) fn surfaces_read(&self) -> impl Iterator<Item = SurfaceId> {
+        let pictures = self
+            .draws
+            .iter()
+            .flat_map(|draw| draw.material.textures.iter().flatten());
+        pictures.filter_map(|picture| match picture.source {
+            TextureSource::Surface(surface) => Some(surface),
+            _ => None,
+        })
+    }
+}

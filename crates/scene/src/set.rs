@@ -1,0 +1,170 @@
+//! Changing controls and uniforms by name.
+
+use shadewright_engines::{Error, Files};
+use shadewright_glsl::Diagnostic;
+use shadewright_ir::{Component, Shader};
+
+use crate::error::{fault, offer, unplaced};
+use crate::model::{Binding, Source};
+use crate::numbers::{Literal, Value, Wanted, type_name};
+use crate::{Origin, Scene};
+
+impl Scene {
+    /// Changes a control, or else every uniform of that name, as `--set NAME=TEXT` does.
+    /// An array control keeps the length that it was opened with.
+    pub fn set(&mut self, files: &dyn Files, name: &str, text: &str) -> Result<(), Error> {
+        self.try_set(files, name.trim(), text).map_err(unplaced)
+    }
+
+    fn try_set(&mut self, files: &dyn Files, name: &str, text: &str) -> Result<(), Diagnostic> {
+        if let Some(index) = self
+            .controls()
+            .iter()
+            .position(|control| control.name == name)
+        {
+            let control = &self.controls()[index];
+            let numbers = control
+                .parse(files, text)
+                .map_err(|error| blame(name, error))?;
+            if numbers.len() != control.value.len() {
+                let count = control.value.len();
+                return Err(fault(
+                    "bad-value",
+                    format!("`{name}` takes {count} numbers"),
+                ));
+            }
+            self.scope.set_control(index, numbers);
+            return Ok(());
+        }
+        if self
+            .materials()
+            .all(|material| find_uniform(&material.shader, name).is_none())
+        {
+            return Err(self.unknown(name));
+        }
+        let value =
+            Value::from(Literal::of_option(files, text).map_err(|error| blame(name, error))?);
+        for material in self.materials_mut() {
+            if let Some(place) = find_uniform(&material.shader, name) {
+                let binding = bind(&material.shader, place, value.clone(), Origin::Set)?;
+                let replaced = |other: &mut Binding| {
+                    other.origin == Origin::Set
+                        && (other.uniform, other.element) == (binding.uniform, binding.element)
+                };
+                material.bindings.retain_mut(|other| !replaced(other));
+                material.bindings.push(binding);
+            }
+        }
+        Ok(())
+    }
+
+    fn unknown(&self, name: &str) -> Diagnostic {
+        let shaders = || self.materials().map(|material| &material.shader);
+        if shaders()
+            .flat_map(|shader| &shader.samplers)
+            .any(|sampler| sampler.name == name)
+        {
+            return fault(
+                "unknown-name",
+                format!("`{name}` is a sampler, which takes a picture"),
+            )
+            .hint(format!("use --texture {name}=FILE"));
+        }
+        let controls = self.controls().iter().map(|control| control.name.as_str());
+        let uniforms = self.materials().flat_map(|material| {
+            let uniforms = material.shader.uniforms.iter().enumerate();
+            let declared = |span| !material.compiled.sources.is_hidden(span);
+            uniforms
+                .filter(move |(_, uniform)| uniform.used || declared(uniform.span))
+                .map(|(_, uniform)| uniform.name.as_str())
+        });
+        let kind = if self.controls().is_empty() {
+            "uniform"
+        } else {
+            "control or uniform"
+        };
+        offer(
+            fault("unknown-name", format!("there is no {kind} `{name}`")),
+            name,
+            controls.chain(uniforms),
+        )
+    }
+}
+
+/// Says which `--set` an error is about.
+pub(crate) fn blame(name: &str, mut error: Diagnostic) -> Diagnostic {
+    if !error.message.contains(&format!("`{name}`")) {
+        error.message = format!("cannot set `{name}`: {}", error.message);
+    }
+    error
+}
+
+/// A uniform's index, and the element that a name such as `palette[3]` picks.
+pub(crate) fn find_uniform(shader: &Shader, name: &str) -> Option<(usize, u32)> {
+    let named = |name: &str| {
+        shader
+            .uniforms
+            .iter()
+            .position(|uniform| uniform.name == name)
+    };
+    named(name).map(|index| (index, 0)).or_else(|| {
+        let (array, element) = name.strip_suffix(']')?.rsplit_once('[')?;
+        let index = named(array).filter(|&index| shader.uniforms[index].array_len.is_some())?;
+        Some((index, element.trim().parse().ok()?))
+    })
+}
+
+/// Checks that a value suits a uniform from that element on.
+pub(crate) fn bind(
+    shader: &Shader,
+    (index, element): (usize, u32),
+    value: Value,
+    origin: Origin,
+) -> Result<Binding, Diagnostic> {
+    let uniform = &shader.uniforms[index];
+    let name = &uniform.name;
+    let declared = format!(
+        "it is declared as {}",
+        type_name(uniform.shape, uniform.array_len)
+    );
+    let most = uniform.array_len.unwrap_or(1).saturating_sub(element) as usize;
+    if most == 0 {
+        return Err(
+            fault("bad-value", format!("`{name}` has no element {element}")).hint(declared),
+        );
+    }
+    let wanted = Wanted {
+        components: uniform.shape.words() as usize,
+        most,
+        is_colour: false,
+    };
+    let value = value
+        .fitted(wanted, name)
+        .map_err(|error| error.hint(&declared))?;
+    let (range, kind) = match uniform.shape.component {
+        Component::Float => (f64::MIN..=f64::MAX, ""),
+        Component::Bool => (0.0..=1.0, "`true` or `false`"),
+        Component::Int => (
+            f64::from(i32::MIN)..=f64::from(i32::MAX),
+            "whole numbers of 32 bits",
+        ),
+        Component::Uint => (
+            0.0..=f64::from(u32::MAX),
+            "whole numbers of 32 bits, from 0",
+        ),
+    };
+    let misfit =
+        |number: &&f64| !kind.is_empty() && (number.fract() != 0.0 || !range.contains(*number));
+    if let Some(number) = value.constant().unwrap_or_default().iter().find(misfit) {
+        return Err(
+            fault("bad-value", format!("`{name}` takes {kind}, not {number}")).hint(declared),
+        );
+    }
+    Ok(Binding {
+        uniform: index,
+        element,
+        source: Source::Value(value),
+        origin,
+        range: None,
+    })
+}
