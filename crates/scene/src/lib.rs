@@ -7,6 +7,7 @@ mod angle;
 mod bare;
 mod build;
 mod error;
+mod file;
 mod info;
 mod model;
 mod numbers;

@@ -91,6 +91,14 @@ pub(crate) struct Material {
 }
 
 impl Material {
+    /// The uniforms that the user's text declares or uses.
+    pub fn uniform_names(&self) -> impl Iterator<Item = &str> {
+        let uniforms = self.shader.uniforms.iter();
+        let seen = uniforms
+            .filter(|uniform| uniform.used || !self.compiled.sources.is_hidden(uniform.span));
+        seen.map(|uniform| uniform.name.as_str())
+    }
+
     /// With only what the engine itself feeds.
     pub fn new(compiled: Arc<Compiled>) -> Self {
         let feed = |role: &Option<Role>| role.map_or(Feed::Constant(vec![0.0]), Feed::Role);

@@ -8,7 +8,7 @@ use shadewright_frame::{Image, Size};
 
 use crate::error::{fault, unplaced};
 use crate::model::{Extent, Surface};
-use crate::{Options, Scene, bare, oversample};
+use crate::{Options, Scene, bare, file, oversample};
 
 /// The longest side of a finished picture.
 const LONGEST_OUTPUT_SIDE: u32 = 65_535;
@@ -35,8 +35,14 @@ impl Scene {
             let message = format!("oversampling must be from 1 to {MOST_OVERSAMPLING}");
             return Err(unplaced(fault("limit", message)));
         }
-        let stages = Stages::load(files, input, options.vertex.as_deref())?;
-        let mut scene = bare::open(option_files, &stages, options, &bare::Given::default())?;
+        let extension = input.extension().unwrap_or_default().to_ascii_lowercase();
+        let mut scene = match extension.to_str() {
+            Some("toml") => file::open(files, input, option_files, options)?,
+            _ => {
+                let stages = Stages::load(files, input, options.vertex.as_deref())?;
+                bare::open(option_files, &stages, options, &bare::Given::default())?
+            }
+        };
         scene.apply(option_files, options)?;
         Ok(scene)
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use shadewright_engines::{Error, Files};
-use shadewright_frame::{Image, Pixels, Sampling, Size, TextureSource};
+use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource};
 use shadewright_glsl::Diagnostic;
 
 use crate::error::{fault, unplaced};
@@ -26,6 +26,8 @@ pub(crate) struct Picture {
     pub label: String,
     /// Its part of `source`, if that is an atlas page.
     pub cell: Option<Cell>,
+    /// Whether a surface is wanted as the last frame left it.
+    pub previous: bool,
 }
 
 impl Picture {
@@ -36,6 +38,25 @@ impl Picture {
             sampling,
             label: label.into(),
             cell: None,
+            previous: false,
+        }
+    }
+
+    /// A surface, as it is when it is read.
+    pub fn of_surface(surface: SurfaceId, label: &str, sampling: Sampling) -> Self {
+        Self {
+            source: TextureSource::Surface(surface),
+            sampling,
+            label: label.into(),
+            cell: None,
+            previous: false,
+        }
+    }
+
+    pub fn surface(&self) -> Option<SurfaceId> {
+        match self.source {
+            TextureSource::Surface(surface) => Some(surface),
+            _ => None,
         }
     }
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Error};
-use shadewright_frame::{Format, Frame, Image, RenderError, Size, SurfaceId, TextureSource};
+use shadewright_frame::{Format, Frame, Image, RenderError, Size, SurfaceId};
 use shadewright_glsl::{Diagnostic, Sources};
 
 use crate::error::{fault, placed, unplaced};
 use crate::model::{Draw, Extent, Light, Material, Pass, Surface};
 use crate::numbers::{Control, Scope, Value};
+use crate::picture::Picture;
 use crate::{Alpha, Moment};
 
 /// Something to draw, with its shaders compiled and its pictures loaded.
@@ -66,14 +67,8 @@ impl Scene {
 
     /// An opaque scene of one draw on transparent black.
     pub(crate) fn of(size: Size, draw: Draw) -> Self {
-        let clear = Some(Value::from([0.0; 4]));
-        let pass = Pass {
-            targets: vec![Self::SCREEN],
-            clear,
-            draws: vec![draw],
-        };
         Self {
-            passes: vec![pass],
+            passes: vec![Pass::of(Self::SCREEN, draw)],
             ..Self::empty(size)
         }
     }
@@ -145,13 +140,19 @@ impl Scene {
     pub fn has_feedback(&self) -> bool {
         let mut drawn = vec![false; self.surfaces.len()];
         self.passes.iter().any(|pass| {
+            let kept = pass
+                .targets
+                .iter()
+                .copied()
+                .filter(|_| pass.clear.is_none());
             let stale = pass
                 .surfaces_read()
+                .chain(kept)
                 .any(|surface| !drawn[surface.0 as usize]);
             for target in &pass.targets {
                 drawn[target.0 as usize] = true;
             }
-            stale || pass.clear.is_none()
+            stale
         })
     }
 
@@ -222,14 +223,20 @@ impl std::fmt::Debug for Scene {
 }
 
 impl Pass {
+    /// One draw on transparent black.
+    pub(crate) fn of(target: SurfaceId, draw: Draw) -> Self {
+        Self {
+            targets: vec![target],
+            clear: Some(Value::from([0.0; 4])),
+            draws: vec![draw],
+        }
+    }
+
     pub(crate) fn surfaces_read(&self) -> impl Iterator<Item = SurfaceId> {
         let pictures = self
             .draws
             .iter()
             .flat_map(|draw| draw.material.textures.iter().flatten());
-        pictures.filter_map(|picture| match picture.source {
-            TextureSource::Surface(surface) => Some(surface),
-            _ => None,
-        })
+        pictures.filter_map(Picture::surface)
     }
 }

@@ -5,7 +5,7 @@ use shadewright_glsl::Diagnostic;
 use shadewright_ir::{Component, Shader};
 
 use crate::error::{fault, offer, unplaced};
-use crate::model::{Binding, Source};
+use crate::model::{Binding, Material, Source};
 use crate::numbers::{Literal, Value, Wanted, type_name};
 use crate::{Origin, Scene};
 
@@ -71,13 +71,7 @@ impl Scene {
             .hint(format!("use --texture {name}=FILE"));
         }
         let controls = self.controls().iter().map(|control| control.name.as_str());
-        let uniforms = self.materials().flat_map(|material| {
-            let uniforms = material.shader.uniforms.iter().enumerate();
-            let declared = |span| !material.compiled.sources.is_hidden(span);
-            uniforms
-                .filter(move |(_, uniform)| uniform.used || declared(uniform.span))
-                .map(|(_, uniform)| uniform.name.as_str())
-        });
+        let uniforms = self.materials().flat_map(Material::uniform_names);
         let kind = if self.controls().is_empty() {
             "uniform"
         } else {

@@ -9,7 +9,6 @@ use shadewright_frame::{
 };
 use shadewright_glsl::Diagnostic;
 
-use crate::error::fault;
 use crate::model::{Draw, Feed};
 
 /// The most that the vertices and uniforms made for one frame may take.
@@ -195,7 +194,7 @@ impl<'a> Batches<'a> {
     }
 
     #[inline]
-    pub fn check_budget(&self) -> Result<(), Diagnostic> {
+    pub fn check_budget(&self, draw: &Draw) -> Result<(), Diagnostic> {
         if self.spent + self.triangles.bytes() <= FRAME_BYTES {
             return Ok(());
         }
@@ -203,7 +202,10 @@ impl<'a> Batches<'a> {
             "one frame's vertices and uniforms take more than the limit of {} MiB",
             FRAME_BYTES >> 20
         );
-        Err(fault("limit", message).hint("lower the `count` of a draw"))
+        Err(draw
+            .count
+            .past_limit(message)
+            .hint("lower the `count` of a draw"))
     }
 
     /// Ends the pass.

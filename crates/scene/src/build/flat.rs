@@ -11,7 +11,6 @@ use super::batch::Triangles;
 use super::camera::{flat_rotation, widened};
 use super::{Builder, extent, outline, triangulate};
 use crate::angle::turn;
-use crate::error::fault;
 use crate::model::{Draw, Figure, Flat, FlatCamera, Geometry, Path, Source, TileLayer};
 use crate::numbers::{BuiltIn, Level, Value};
 use crate::picture::Picture;
@@ -247,7 +246,8 @@ impl<'a> Builder<'a> {
                         matrix2: Mat2::from_diagonal(stretch),
                         translation: -corner * stretch,
                     };
-                    let to_positions = view.to_positions * this.to_world(flat, size) * from_picture;
+                    let to_positions =
+                        view.to_positions * this.own_to_world(flat, size) * from_picture;
                     sheet.add(
                         &mut this.batches.triangles,
                         [corner, corner + part],
@@ -261,7 +261,7 @@ impl<'a> Builder<'a> {
                 let sheet = self.sheet(picture);
                 self.each_copy(draw, count, &view, |this, colour| {
                     let size = extent(layer.tile) * extent(layer.extent);
-                    let to_positions = view.to_positions * this.to_world(flat, size);
+                    let to_positions = view.to_positions * this.own_to_world(flat, size);
                     add_tiles(
                         &mut this.batches.triangles,
                         &sheet,
@@ -279,7 +279,7 @@ impl<'a> Builder<'a> {
                         Path::Rectangle(size) => size.get(&mut this.evaluation).into(),
                         _ => Vec2::ZERO,
                     };
-                    let to_world = this.to_world(flat, size);
+                    let to_world = this.own_to_world(flat, size);
                     this.trace(
                         path,
                         size,
@@ -314,7 +314,7 @@ impl<'a> Builder<'a> {
 
     /// From the own pixels of a figure of that size to the world.
     #[inline]
-    fn to_world(&mut self, flat: &Flat, size: Vec2) -> Affine2 {
+    fn own_to_world(&mut self, flat: &Flat, size: Vec2) -> Affine2 {
         let placement = &flat.placement;
         let degrees = placement.rotation.number(&mut self.evaluation);
         let mut get = |value: &Value| Vec2::from(value.get(&mut self.evaluation));
@@ -335,12 +335,11 @@ impl<'a> Builder<'a> {
         points: &mut Vec<Vec2>,
     ) -> Result<(), Diagnostic> {
         let evaluation = &mut self.evaluation;
-        let limited = |count: f32| match count as usize {
+        let limited = |count: f32, given: &Value| match count as usize {
             count @ ..=MOST_CORNERS => Ok(count),
-            _ => Err(fault(
-                "limit",
-                format!("a shape has {count} corners, and the limit is {MOST_CORNERS}"),
-            )),
+            _ => Err(given.past_limit(format!(
+                "this shape has {count} corners, and the limit is {MOST_CORNERS}"
+            ))),
         };
         points.clear();
         match path {
@@ -351,11 +350,10 @@ impl<'a> Builder<'a> {
                 let enough = (radii.abs().element_sum() * 10.0 * zoom)
                     .sqrt()
                     .clamp(8.0, MOST_CORNERS as f32);
-                let segments = limited(
-                    segments
-                        .as_ref()
-                        .map_or(enough, |segments| segments.number(evaluation)),
-                )?;
+                let segments = match segments {
+                    Some(given) => limited(given.number(evaluation), given)?,
+                    None => enough as usize,
+                };
                 points.extend((0..segments).map(|at| radii * turn(at as f32 / segments as f32)));
             }
             Path::Points {
@@ -363,7 +361,7 @@ impl<'a> Builder<'a> {
                 corners: Some(corners),
                 ..
             } => {
-                let corners = limited(corners.number(evaluation))?;
+                let corners = limited(corners.number(evaluation), corners)?;
                 evaluation.set(BuiltIn::Corners, &[corners as f32]);
                 for corner in 0..corners {
                     evaluation.set(BuiltIn::Corner, &[corner as f32]);
@@ -375,7 +373,6 @@ impl<'a> Builder<'a> {
                 corners: None,
                 ..
             } => {
-                limited((list.width() / 2) as f32)?;
                 evaluation.with_numbers(list, |_, numbers| {
                     points.extend(
                         numbers

@@ -15,6 +15,7 @@ use shadewright_glsl::Diagnostic;
 
 use self::batch::Batches;
 pub(crate) use self::batch::State;
+pub(crate) use self::flat::MOST_CORNERS;
 use crate::error::{fault, placed};
 use crate::model::{Draw, Extent, Geometry, LightKind, Pass, PlacedSolid, Source};
 use crate::numbers::{BuiltIn, Evaluation, encode};
@@ -164,10 +165,9 @@ impl<'a> Builder<'a> {
         self.evaluation.set(BuiltIn::Count, &[1.0]);
         let count = draw.count.number(&mut self.evaluation).max(0.0).floor();
         if count > MOST_COPIES {
-            return Err(fault(
-                "limit",
-                format!("a draw has a `count` of {count}, and the limit is {MOST_COPIES}"),
-            ));
+            return Err(draw.count.past_limit(format!(
+                "`count` is {count}, and the limit is {MOST_COPIES}"
+            )));
         }
         self.evaluation.set(BuiltIn::Count, &[count]);
         self.situation.model = Mat4::IDENTITY;
@@ -183,7 +183,7 @@ impl<'a> Builder<'a> {
     #[inline]
     fn begin_copy(&mut self, draw: &Draw, index: u32) -> Result<bool, Diagnostic> {
         self.evaluation.check()?;
-        self.batches.check_budget()?;
+        self.batches.check_budget(draw)?;
         self.evaluation.set(BuiltIn::Index, &[index as f32]);
         Ok(draw.when.number(&mut self.evaluation) != 0.0)
     }
@@ -368,6 +368,10 @@ fn surfaces(
             Extent::Given(size) => Vec2::from(size.get(evaluation)),
         };
         evaluation.check()?;
+        let past_limit = |message| match &surface.size {
+            Extent::Given(size) => size.past_limit(message),
+            _ => fault("limit", message),
+        };
         if !sides
             .to_array()
             .iter()
@@ -377,7 +381,7 @@ fn surfaces(
             let message = format!(
                 "the surface `{name}` would be {x}x{y}, and each side must be from 1 to {LONGEST_SIDE}"
             );
-            return Err(fault("limit", message));
+            return Err(past_limit(message));
         }
         let sides = sides.round().max(Vec2::ONE);
         let size = Size::new(sides.x as u32, sides.y as u32);
@@ -387,10 +391,9 @@ fn surfaces(
             16
         }));
         if bytes > SURFACE_BYTES {
-            return Err(fault(
-                "limit",
-                format!("with `{name}`, the surfaces would take more than the limit of 2 GiB"),
-            ));
+            return Err(past_limit(format!(
+                "with `{name}`, the surfaces would take more than the limit of 2 GiB"
+            )));
         }
         all.push(frame::Surface {
             size,

@@ -17,8 +17,10 @@ pub struct Control {
     pub kind: ControlKind,
     /// Its numbers now.
     pub value: Vec<f64>,
-    /// How many of them make one element: fewer than all, if it is an array such as a palette.
+    /// How many of them make one element.
     pub components: usize,
+    /// Whether it is an array, such as a palette.
+    pub is_array: bool,
     /// The ends of its slider. A value may lie beyond them.
     pub range: Option<[f64; 2]>,
     /// How far its slider moves at a time.
@@ -41,10 +43,6 @@ pub enum ControlKind {
 }
 
 impl Control {
-    pub(crate) fn is_array(&self) -> bool {
-        self.value.len() > self.components
-    }
-
     /// The numbers that `--set` text gives it. An array may get another length.
     pub(crate) fn parse(&self, files: &dyn Files, text: &str) -> Result<Vec<f64>, Diagnostic> {
         let name = &self.name;
@@ -61,7 +59,7 @@ impl Control {
         }
         let wanted = Wanted {
             components: self.components,
-            most: if self.is_array() { usize::MAX } else { 1 },
+            most: if self.is_array { usize::MAX } else { 1 },
             is_colour: self.kind == ControlKind::Colour,
         };
         let value = Value::from(Literal::of_option(files, text)?).fitted(wanted, name)?;

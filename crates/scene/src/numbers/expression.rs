@@ -68,12 +68,34 @@ impl Expression {
 #[derive(Default)]
 pub(crate) struct Compiler {
     /// The scene's own GLSL functions.
-    pub functions: Option<FileId>,
+    functions: Option<FileId>,
     /// The vertex stage that linking needs.
     vertex: Option<tree::Shader>,
 }
 
 impl Compiler {
+    /// Checks the scene's functions, and lets later expressions call them.
+    pub fn define_functions(
+        &mut self,
+        sources: &mut Sources,
+        scope: &Scope,
+        file: FileId,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
+        let header = declarations(scope, [sources[file].code()].into_iter());
+        let mut job = Job {
+            sources,
+            scope,
+            header,
+            functions: None,
+            file,
+            span,
+        };
+        job.between("", "\nvoid main() {}")?;
+        self.functions = Some(file);
+        Ok(())
+    }
+
     /// The value of the code in `file`, which is at `span` in the scene.
     pub fn compile(
         &mut self,
@@ -168,12 +190,8 @@ impl Job<'_> {
         let first = diagnostics.into_iter().find(Diagnostic::is_error);
         let place = |error: &Diagnostic| self.sources.visible(error.span?);
         let Some((span, mut error)) = first.and_then(|error| Some((place(&error)?, error))) else {
-            return Diagnostic::error(
-                "bad-expression",
-                self.span,
-                "this is not a whole expression",
-            )
-            .hint("check its brackets, and that no name in it is a word that GLSL keeps");
+            return Diagnostic::error("bad-expression", self.span, "this is not whole GLSL")
+                .hint("check its brackets, and that no name in it is a word that GLSL keeps");
         };
         // The compiler knows only the names that were mentioned.
         let name = self.sources.text(span);
@@ -289,7 +307,7 @@ fn bind(shader: ir::Shader, scope: &Scope, shape: Shape, span: Span) -> Expressi
             .iter()
             .map(|&id| scope[id].level)
             .max()
-            .unwrap_or(Level::Frame),
+            .unwrap_or(Level::Scene),
         reads,
         places: places.collect(),
         program,

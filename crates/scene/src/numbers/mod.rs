@@ -9,7 +9,7 @@ mod value;
 pub use control::{Control, ControlKind};
 pub(crate) use expression::{Compiler, Expression, RESERVED};
 pub(crate) use literal::{Literal, hex_colour};
-pub(crate) use scope::{BuiltIn, Evaluation, Level, Scope, VariableId};
+pub(crate) use scope::{BuiltIn, Evaluation, Level, Scope, VariableId, check_count};
 pub(crate) use value::{Value, Wanted};
 
 use shadewright_ir::Component;

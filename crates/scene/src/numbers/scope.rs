@@ -13,6 +13,7 @@ use crate::error::fault;
 /// How often something can change: once for each of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Level {
+    Scene,
     Frame,
     Draw,
     Copy,
@@ -50,8 +51,19 @@ const BUILT_INS: [(&str, u8, Level); 11] = [
     ("corner", 1, Level::Corner),
 ];
 
-/// The most numbers that all controls and values may hold.
+/// The most numbers of one list, or of all controls and values.
 const MOST_WORDS: usize = 1_000_000;
+
+/// Refuses more numbers than a scene may hold in one place.
+pub(crate) fn check_count(numbers: usize) -> Result<(), Diagnostic> {
+    if numbers > MOST_WORDS {
+        return Err(fault(
+            "limit",
+            format!("this makes more than the limit of {MOST_WORDS} numbers"),
+        ));
+    }
+    Ok(())
+}
 
 /// Names a variable of a [`Scope`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,7 +129,7 @@ impl Scope {
             shape,
             array_len,
             is_colour: false,
-            level: Level::Frame,
+            level: Level::Scene,
             offset: self.words.len(),
             depth: 0,
             definition: None,
@@ -128,18 +140,8 @@ impl Scope {
         &mut self.variables[id]
     }
 
-    fn make_room(&self, words: usize) -> Result<(), Diagnostic> {
-        if self.words.len() + words > MOST_WORDS {
-            return Err(fault(
-                "limit",
-                format!("controls and values hold more than the limit of {MOST_WORDS} numbers"),
-            ));
-        }
-        Ok(())
-    }
-
-    pub fn add_control(&mut self, control: Control, is_array: bool) -> Result<(), Diagnostic> {
-        self.make_room(control.value.len())?;
+    pub fn add_control(&mut self, control: Control) -> Result<(), Diagnostic> {
+        check_count(self.words.len() + control.value.len())?;
         let component = if control.kind == ControlKind::Switch {
             Component::Bool
         } else {
@@ -149,7 +151,9 @@ impl Scope {
             component,
             ..floats(control.components)
         };
-        let array_len = is_array.then_some((control.value.len() / control.components) as u32);
+        let array_len = control
+            .is_array
+            .then_some((control.value.len() / control.components) as u32);
         self.add(&control.name, shape, array_len).is_colour = control.kind == ControlKind::Colour;
         self.controls.push(control);
         self.store_control(self.controls.len() - 1);
@@ -179,7 +183,7 @@ impl Scope {
         components: usize,
         is_switch: bool,
     ) -> Result<(), Diagnostic> {
-        self.make_room(value.width())?;
+        check_count(self.words.len() + value.width())?;
         let depth = value.depth(self) + 1;
         if depth > NESTING {
             return Err(fault(
@@ -239,7 +243,7 @@ pub(crate) struct Evaluation<'a> {
     /// The tick at which each variable was last computed.
     computed: Vec<u64>,
     /// The tick at which each level last changed.
-    changed: [u64; 4],
+    changed: [u64; 5],
     evaluator: Evaluator,
     spare_lists: Vec<Vec<f64>>,
     /// Why an expression did not finish. From then on every expression gives 0.
@@ -252,7 +256,7 @@ impl<'a> Evaluation<'a> {
             scope,
             words: scope.words.clone(),
             computed: vec![0; scope.variables.len()],
-            changed: [1; 4],
+            changed: [1; 5],
             evaluator: Evaluator::new(shadewright_frame::DEFAULT_MAX_STEPS),
             spare_lists: Vec::new(),
             failure: None,

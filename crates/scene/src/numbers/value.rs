@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shadewright_glsl::Diagnostic;
+use shadewright_glsl::{Diagnostic, Span};
 
 use super::{Evaluation, Expression, Level, Literal, Scope, VariableId};
 use crate::error::fault;
@@ -15,6 +15,8 @@ pub(crate) struct Value {
     /// 3 or 4, if the numbers are known to be colours, each of that many channels.
     channels: Option<usize>,
     level: Level,
+    /// Where the scene gives it.
+    span: Option<Span>,
 }
 
 enum Form {
@@ -87,6 +89,7 @@ impl Value {
     pub fn variable(scope: &Scope, id: VariableId) -> Self {
         let variable = &scope[id];
         Self {
+            span: None,
             form: Arc::new(Form::Variable(id)),
             width: variable.words(),
             channels: variable.is_colour.then_some(variable.shape.rows.into()),
@@ -99,6 +102,7 @@ impl Value {
             width: expression.shape.words() as usize,
             channels: None,
             level: expression.level,
+            span: None,
             form: Arc::new(Form::Expression(expression)),
         }
     }
@@ -126,8 +130,24 @@ impl Value {
         Self {
             width: items.iter().map(Self::width).sum(),
             channels,
-            level: items.iter().map(Self::level).max().unwrap_or(Level::Frame),
+            level: items.iter().map(Self::level).max().unwrap_or(Level::Scene),
+            span: None,
             form: Arc::new(Form::List(items)),
+        }
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        Self {
+            span: Some(span),
+            ..self
+        }
+    }
+
+    /// An error for having gone past a limit, placed where the scene gives this.
+    pub fn past_limit(&self, message: String) -> Diagnostic {
+        Diagnostic {
+            span: self.span,
+            ..fault("limit", message)
         }
     }
 
@@ -235,6 +255,7 @@ impl Value {
             width,
             channels,
             level: self.level,
+            span: None,
             form: Arc::new(Form::Adapted(self, adaptation)),
         }
     }
@@ -275,7 +296,8 @@ impl From<Literal> for Value {
         Self {
             width: numbers.len(),
             channels,
-            level: Level::Frame,
+            level: Level::Scene,
+            span: None,
             form: Arc::new(Form::Constant(numbers)),
         }
     }

@@ -1,0 +1,225 @@
+//! Scene files: the TOML that `docs/scenes.md` describes.
+
+mod atlas;
+mod blend;
+mod draws;
+mod node;
+mod numbers;
+mod order;
+mod pictures;
+mod shaders;
+mod tiles;
+mod world;
+
+use std::path::{Path, PathBuf};
+
+use shadewright_engines::{Engine, Error, Files, read_text};
+use shadewright_frame::Size;
+use shadewright_glsl::{Diagnostic, FileId, SourceFile};
+
+use self::node::{Kind, Node};
+use crate::error::{fault, placed};
+use crate::model::DEFAULT_SIZE;
+use crate::numbers::{Compiler, Level, Wanted};
+use crate::open::check_output_size;
+use crate::{Alpha, Options, Scene};
+
+const FORMAT: f64 = 1.0;
+
+/// The top-level keys that are not tables.
+const SETTINGS: [&str; 11] = [
+    "format",
+    "about",
+    "engine",
+    "size",
+    "duration",
+    "alpha",
+    "clear",
+    "mouse",
+    "filter",
+    "wrap",
+    "functions",
+];
+const TABLES: [&str; 10] = [
+    "controls", "values", "draw", "shaders", "images", "pages", "surfaces", "camera", "cameras",
+    "light",
+];
+
+/// Why a scene file was refused.
+enum Failure {
+    /// It points into the scene's own texts, or nowhere.
+    Scene(Box<Diagnostic>),
+    /// It comes with the texts of a shader.
+    Shader(Error),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Scene(Box::new(diagnostic))
+    }
+}
+
+/// A scene file as it is being read.
+struct Reader<'a> {
+    files: &'a dyn Files,
+    /// Where the paths in `options` are.
+    option_files: &'a dyn Files,
+    options: &'a Options,
+    folder: &'a Path,
+    file: FileId,
+    scene: Scene,
+    /// The engine that the scene names.
+    engine: Option<Engine>,
+    compiler: Compiler,
+    pictures: pictures::Library,
+    shaders: shaders::Library,
+    world: world::World,
+}
+
+pub(crate) fn open(
+    files: &dyn Files,
+    path: &Path,
+    option_files: &dyn Files,
+    options: &Options,
+) -> Result<Scene, Error> {
+    let mut scene = Scene::empty(DEFAULT_SIZE);
+    let file = scene.sources.add(SourceFile::user(
+        path.to_string_lossy(),
+        read_text(files, path)?,
+    ));
+    let mut reader = Reader {
+        files,
+        option_files,
+        options,
+        folder: path.parent().unwrap_or(Path::new("")),
+        file,
+        scene,
+        engine: None,
+        compiler: Compiler::default(),
+        pictures: pictures::Library::default(),
+        shaders: shaders::Library::default(),
+        world: world::World::default(),
+    };
+    match reader.read() {
+        Ok(()) => Ok(reader.scene),
+        Err(Failure::Scene(diagnostic)) => Err(placed(&reader.scene.sources, *diagnostic)),
+        Err(Failure::Shader(error)) => Err(error),
+    }
+}
+
+fn engine(node: &Node) -> Result<Engine, Diagnostic> {
+    node.text()?
+        .parse()
+        .map_err(|message: String| node.error(message))
+}
+
+fn check_format(root: &Node) -> Result<(), Diagnostic> {
+    let Some(format) = root.get("format") else {
+        let error = Diagnostic::error(
+            "missing-key",
+            root.span,
+            "this is not a scene: it has no `format`",
+        );
+        return Err(error.hint(format!("a scene file begins with `format = {FORMAT}`")));
+    };
+    match format.kind {
+        Kind::Number(number) if number == FORMAT => Ok(()),
+        Kind::Number(number) => Err(format.error(format!(
+            "this scene is in format {number}, and this Shadewright reads format {FORMAT}"
+        ))),
+        _ => Err(format.expected("a number")),
+    }
+}
+
+impl Reader<'_> {
+    fn read(&mut self) -> Result<(), Failure> {
+        let root = &node::parse(&self.scene.sources, self.file)?;
+        check_format(root)?;
+        root.check_keys("a scene", &[&SETTINGS[..], &TABLES[..]].concat())?;
+        self.check_options()?;
+        self.read_names(root)?;
+        self.read_cameras(root)?;
+        self.read_lights(root)?;
+        self.read_surfaces(root)?;
+        self.read_pictures(root)?;
+        self.read_settings(root)?;
+        self.read_shaders(root)?;
+        let mut draws = Vec::new();
+        for draw in root.get("draw").map_or(&[][..], Node::items) {
+            draws.extend(self.draw(draw)?);
+        }
+        self.check_replacements(&draws)?;
+        self.make_passes(draws)
+    }
+
+    fn check_options(&self) -> Result<(), Diagnostic> {
+        let options = self.options;
+        let given = [
+            ("vertex", options.vertex.is_some()),
+            ("mesh", options.mesh.is_some()),
+        ];
+        match given.into_iter().find(|&(_, is_given)| is_given) {
+            Some((key, _)) => Err(fault("bad-option", format!("--{key} is for a bare shader"))
+                .hint(format!("a scene gives its own `{key}`"))),
+            None => Ok(()),
+        }
+    }
+
+    fn read_settings(&mut self, root: &Node) -> Result<(), Diagnostic> {
+        const ALPHAS: [(&str, Alpha); 3] = [
+            ("opaque", Alpha::Opaque),
+            ("keep", Alpha::Keep),
+            ("over", Alpha::Over),
+        ];
+        self.engine = self.options.engine.or(root.read("engine", engine)?);
+        self.scene.about = root.read("about", Node::text)?.map(Into::into);
+        self.scene.alpha = root
+            .read("alpha", |alpha| alpha.choice(&ALPHAS))?
+            .unwrap_or(Alpha::Opaque);
+        let own = root.read("size", |node| {
+            let [width, height] = self.whole_numbers(node, 1)?;
+            let size = Size::new(width, height);
+            check_output_size(size)
+                .map(|()| size)
+                .map_err(|message| node.error(message))
+        })?;
+        self.scene.size = self
+            .options
+            .size
+            .or(own)
+            .or(self.pictures.main_size())
+            .unwrap_or(DEFAULT_SIZE);
+        self.scene.duration = root.read("duration", |node| match self.fixed(node)? {
+            [seconds] if seconds > 0.0 && seconds.is_finite() => Ok(seconds as f32),
+            _ => Err(node.error("`duration` must be more than 0 seconds")),
+        })?;
+        self.scene.mouse = self.optional(root, "mouse", Wanted::vector(2), Level::Frame)?;
+        Ok(())
+    }
+
+    /// The file that a scene means, on any system.
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name.replace('\\', "/"))
+    }
+
+    /// A string of GLSL, as a text whose places are the scene file's.
+    fn code(&self, node: &Node, text: &str) -> SourceFile {
+        let sources = &self.scene.sources;
+        let whole = &sources[self.file];
+        let spelled = sources.text(node.span);
+        let quotes = if spelled.starts_with("\"\"\"") || spelled.starts_with("'''") {
+            3
+        } else {
+            1
+        };
+        if spelled.starts_with('\'') || !spelled.contains('\\') {
+            let range = node.span.range();
+            return whole
+                .clone()
+                .within(range.start + quotes..range.end - quotes);
+        }
+        let skipped = u32::from(spelled[quotes..].starts_with(['\r', '\n']));
+        SourceFile::user(whole.name(), text)
+            .starting_at_line(sources.location(node.span).line + skipped)
+    }
+}

@@ -1,0 +1,208 @@
+//! Sorting draws into passes, so that each surface is drawn before it is read.
+
+use shadewright_frame::{Filter, Sampling, SurfaceId, TextureSource};
+use shadewright_glsl::{Diagnostic, Span};
+
+use super::{Failure, Reader};
+use crate::model::{Draw, Geometry, Pass, Surface};
+use crate::picture::Picture;
+
+/// A draw, and where it goes.
+pub(super) struct Entry {
+    pub draw: Draw,
+    pub targets: Vec<SurfaceId>,
+    pub span: Span,
+}
+
+/// A draw's reading of a surface as it is in this frame.
+#[derive(Clone, Copy)]
+struct Need {
+    reader: SurfaceId,
+    read: SurfaceId,
+    span: Span,
+}
+
+/// For each surface, the first of the surfaces that are drawn together with it.
+fn groups(count: usize, entries: &[Entry]) -> Vec<usize> {
+    let mut groups: Vec<usize> = (0..count).collect();
+    for pair in entries.iter().flat_map(|entry| entry.targets.windows(2)) {
+        let [a, b] = [pair[0], pair[1]].map(|id| groups[id.0 as usize]);
+        groups
+            .iter_mut()
+            .filter(|group| **group == a.max(b))
+            .for_each(|group| *group = a.min(b));
+    }
+    groups
+}
+
+/// A depth-first search from each group to those that it reads.
+struct Search<'a> {
+    groups: &'a [usize],
+    needs: Vec<Vec<Need>>,
+    /// The needs that led to the group at hand.
+    trail: Vec<Need>,
+    order: Vec<usize>,
+}
+
+impl Search<'_> {
+    /// The error is a circle of needs.
+    fn visit(&mut self, group: usize) -> Result<(), Vec<Need>> {
+        if let Some(start) = self
+            .trail
+            .iter()
+            .position(|need| self.groups[need.reader.0 as usize] == group)
+        {
+            return Err(self.trail.split_off(start));
+        }
+        if !self.order.contains(&group) {
+            for need in std::mem::take(&mut self.needs[group]) {
+                self.trail.push(need);
+                self.visit(self.groups[need.read.0 as usize])?;
+                self.trail.pop();
+            }
+            self.order.push(group);
+        }
+        Ok(())
+    }
+}
+
+fn circle_error(circle: &[Need], surfaces: &[Surface]) -> Diagnostic {
+    let name = |id: SurfaceId| &surfaces[id.0 as usize].name;
+    let step = |need: &Need| format!("`{}` reads `{}`", name(need.reader), name(need.read));
+    let last = circle[circle.len() - 1];
+    let message = match circle {
+        [_] => format!("`{}` is read while it is being drawn", name(last.read)),
+        _ => format!(
+            "surfaces read each other in a cycle: {}",
+            circle.iter().map(step).collect::<Vec<_>>().join(", ")
+        ),
+    };
+    Diagnostic::error("surface-cycle", last.span, message).hint(format!(
+        "to read its last frame, write {{ from = \"{}\", previous = true }}",
+        name(last.read)
+    ))
+}
+
+impl Reader<'_> {
+    pub(super) fn make_passes(&mut self, entries: Vec<Entry>) -> Result<(), Failure> {
+        let count = self.scene.surfaces.len();
+        let groups = groups(count, &entries);
+        let mut search = Search {
+            groups: &groups,
+            needs: vec![Vec::new(); count],
+            trail: Vec::new(),
+            order: Vec::new(),
+        };
+        let mut members: Vec<Vec<Entry>> = (0..count).map(|_| Vec::new()).collect();
+        for entry in entries {
+            let (reader, span) = (entry.targets[0], entry.span);
+            let current = entry
+                .draw
+                .material
+                .textures
+                .iter()
+                .flatten()
+                .filter(|picture| !picture.previous);
+            let group = groups[reader.0 as usize];
+            search.needs[group].extend(current.filter_map(Picture::surface).map(|read| Need {
+                reader,
+                read,
+                span,
+            }));
+            members[group].push(entry);
+        }
+        // The screen is surface 0, and comes last unless something reads it.
+        for surface in (1..count).chain([0]) {
+            search
+                .visit(groups[surface])
+                .map_err(|circle| circle_error(&circle, &self.scene.surfaces))?;
+        }
+        for group in search.order {
+            let surfaces = (0..count).filter(|&surface| groups[surface] == group);
+            self.add_passes(surfaces, std::mem::take(&mut members[group]));
+        }
+        self.keep_last_frames()
+    }
+
+    fn add_passes(&mut self, surfaces: impl Iterator<Item = usize>, entries: Vec<Entry>) {
+        for surface in surfaces {
+            let id = SurfaceId(surface as u32);
+            if !self.is_replaced(id) {
+                let clear = self.world.canvases[surface].clear.clone();
+                self.scene.passes.push(Pass {
+                    targets: vec![id],
+                    clear,
+                    draws: Vec::new(),
+                });
+            }
+        }
+        for Entry { draw, targets, .. } in entries {
+            match self
+                .scene
+                .passes
+                .last_mut()
+                .filter(|last| last.targets == targets)
+            {
+                Some(last) => last.draws.push(draw),
+                None => self.scene.passes.push(Pass {
+                    targets,
+                    clear: None,
+                    draws: vec![draw],
+                }),
+            }
+        }
+    }
+
+    /// Copies aside, before anything is drawn, each last frame that is read after it is drawn over.
+    fn keep_last_frames(&mut self) -> Result<(), Failure> {
+        let mut passes = std::mem::take(&mut self.scene.passes);
+        let mut drawn: Vec<SurfaceId> = Vec::new();
+        let mut copies: Vec<(SurfaceId, SurfaceId)> = Vec::new();
+        for pass in &mut passes {
+            for picture in pass
+                .draws
+                .iter_mut()
+                .flat_map(|draw| draw.material.textures.iter_mut().flatten())
+            {
+                let Some(lost) = picture
+                    .surface()
+                    .filter(|id| picture.previous && drawn.contains(id))
+                else {
+                    continue;
+                };
+                let copy = match copies.iter().find(|(original, _)| *original == lost) {
+                    Some(&(_, copy)) => copy,
+                    None => self.copy_aside(lost)?,
+                };
+                copies.push((lost, copy));
+                picture.source = TextureSource::Surface(copy);
+            }
+            drawn.extend(&pass.targets);
+        }
+        self.scene.passes.extend(passes);
+        Ok(())
+    }
+
+    fn copy_aside(&mut self, original: SurfaceId) -> Result<SurfaceId, Failure> {
+        let surface = self.scene.surfaces[original.0 as usize].clone();
+        let name = format!("{}, last frame", surface.name);
+        let mut material = self.plain_shader(None)?;
+        let usual = material.compiled.engine.conventions().surface_sampling;
+        let picture = Picture::of_surface(
+            original,
+            &name,
+            Sampling {
+                filter: Filter::Nearest,
+                ..usual
+            },
+        );
+        if let Some(main) = material.compiled.main_sampler {
+            material.textures[main] = Some(picture);
+        }
+        let copy = self.scene.add_surface(Surface { name, ..surface });
+        self.scene
+            .passes
+            .push(Pass::of(copy, Draw::new(material, Geometry::Cover)));
+        Ok(copy)
+    }
+}

@@ -1,0 +1,434 @@
+//! Reading images and pages, and finding the picture that a name means.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shadewright_engines::{Engine, Files};
+use shadewright_frame::{Filter, Image, Sampling, Size, SurfaceId, TextureSource, Wrap};
+use shadewright_glsl::Diagnostic;
+
+use super::node::{Kind, Node};
+use super::order::Entry;
+use super::{Reader, atlas};
+use crate::Scene;
+use crate::error::{fault, offer};
+use crate::picture::{self, Cell, Picture};
+
+const MAIN: &str = "main";
+const WHITE: &str = "white";
+
+/// How a picture is read, as far as the scene says.
+#[derive(Clone, Copy, Default)]
+struct Reading {
+    filter: Option<Filter>,
+    wrap: Option<Wrap>,
+}
+
+impl Reading {
+    fn of(table: &Node) -> Result<Self, Diagnostic> {
+        const FILTERS: [(&str, Filter); 3] = [
+            ("nearest", Filter::Nearest),
+            ("linear", Filter::Linear),
+            ("mipmap", Filter::Mipmap),
+        ];
+        const WRAPS: [(&str, Wrap); 3] = [
+            ("clamp", Wrap::Clamp),
+            ("repeat", Wrap::Repeat),
+            ("mirror", Wrap::Mirror),
+        ];
+        Ok(Self {
+            filter: table.read("filter", |filter| filter.choice(&FILTERS))?,
+            wrap: table.read("wrap", |wrap| wrap.choice(&WRAPS))?,
+        })
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            filter: self.filter.or(other.filter),
+            wrap: self.wrap.or(other.wrap),
+        }
+    }
+}
+
+/// A picture before any engine's defaults apply.
+#[derive(Clone)]
+struct Named {
+    source: TextureSource,
+    label: String,
+    reading: Reading,
+    previous: bool,
+}
+
+impl Named {
+    fn new(source: TextureSource, label: &str) -> Self {
+        Self {
+            source,
+            label: label.into(),
+            reading: Reading::default(),
+            previous: false,
+        }
+    }
+}
+
+/// The pictures of a scene.
+#[derive(Default)]
+pub(super) struct Library {
+    names: BTreeMap<String, Named>,
+    files: HashMap<PathBuf, Arc<Image>>,
+    /// Each image that is on a page, with that page and its place there.
+    cells: Vec<(Arc<Image>, Named, Cell)>,
+    reading: Reading,
+}
+
+impl Library {
+    pub fn add_built_ins(&mut self) {
+        let white = TextureSource::Image(Arc::new(Image::solid([255; 4])));
+        for (name, source) in [
+            (WHITE, white),
+            ("screen", TextureSource::Surface(Scene::SCREEN)),
+        ] {
+            self.names.insert(name.into(), Named::new(source, name));
+        }
+    }
+
+    /// The size of the image that is called `main`.
+    pub fn main_size(&self) -> Option<Size> {
+        match &self.names.get(MAIN)?.source {
+            TextureSource::Image(image) => Some(image.size()),
+            _ => None,
+        }
+    }
+
+    pub fn white(&self, engine: Engine) -> Picture {
+        self.finish(self.names[WHITE].clone(), engine)
+    }
+
+    fn finish(
+        &self,
+        Named {
+            source,
+            label,
+            reading,
+            previous,
+        }: Named,
+        engine: Engine,
+    ) -> Picture {
+        let usual = match source {
+            TextureSource::Surface(_) => engine.conventions().surface_sampling,
+            _ => engine.conventions().image_sampling,
+        };
+        let Reading { filter, wrap } = reading.or(self.reading);
+        let sampling = Sampling {
+            filter: filter.unwrap_or(usual.filter),
+            wrap: wrap.unwrap_or(usual.wrap),
+            ..usual
+        };
+        Picture {
+            source,
+            sampling,
+            label,
+            cell: None,
+            previous,
+        }
+    }
+}
+
+fn load_named(files: &dyn Files, path: &Path) -> Result<Named, Diagnostic> {
+    let image = Arc::new(picture::load(files, path)?);
+    Ok(Named::new(
+        TextureSource::Image(image),
+        &path.to_string_lossy(),
+    ))
+}
+
+impl<'a> Reader<'a> {
+    /// The file that `--texture` or `--image` gives for a name.
+    fn replacement(&self, name: &str) -> Option<&'a Path> {
+        let options = self.options;
+        let texture = options
+            .textures
+            .iter()
+            .rfind(|(other, _)| other == name)
+            .map(|(_, path)| path.as_path());
+        texture.or(options.image.as_deref().filter(|_| name == MAIN))
+    }
+
+    /// Whether the options put a file in place of that surface.
+    pub(super) fn is_replaced(&self, surface: SurfaceId) -> bool {
+        surface != Scene::SCREEN
+            && self
+                .replacement(&self.scene.surfaces[surface.0 as usize].name)
+                .is_some()
+    }
+
+    /// What `--texture` gives for a sampler whose name is no picture's.
+    pub(super) fn sampler_replacement(
+        &self,
+        name: &str,
+        engine: Engine,
+    ) -> Result<Option<Picture>, Diagnostic> {
+        let path = self
+            .replacement(name)
+            .filter(|_| !self.pictures.names.contains_key(name));
+        path.map(|path| {
+            Ok(self
+                .pictures
+                .finish(load_named(self.option_files, path)?, engine))
+        })
+        .transpose()
+    }
+
+    /// Refuses an `--image` or `--texture` that replaced nothing.
+    pub(super) fn check_replacements(&self, draws: &[Entry]) -> Result<(), Diagnostic> {
+        let pictures = || {
+            self.pictures
+                .names
+                .keys()
+                .map(String::as_str)
+                .filter(|&name| name != WHITE && name != "screen")
+        };
+        if self.options.image.is_some() && !self.pictures.names.contains_key(MAIN) {
+            let error = fault(
+                "unknown-name",
+                "--image replaces the picture called `main`, and this scene has none",
+            );
+            return Err(offer(
+                error.hint("use --texture NAME=FILE"),
+                MAIN,
+                pictures(),
+            ));
+        }
+        let samplers = || {
+            draws
+                .iter()
+                .flat_map(|entry| &entry.draw.material.shader.samplers)
+        };
+        let known = || {
+            pictures().chain(
+                samplers()
+                    .filter(|sampler| sampler.used)
+                    .map(|sampler| sampler.name.as_str()),
+            )
+        };
+        match self
+            .options
+            .textures
+            .iter()
+            .find(|(name, _)| known().all(|known| known != name))
+        {
+            Some((name, _)) => Err(offer(
+                fault("unknown-name", format!("the scene has no picture `{name}`")),
+                name,
+                known(),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn name_picture(&mut self, node: &Node, mut named: Named) -> Result<(), Diagnostic> {
+        if self.pictures.names.contains_key(&node.name) {
+            let message = format!("there is already a picture called `{}`", node.name);
+            return Err(Diagnostic::error("bad-name", node.key, message));
+        }
+        if let Some(path) = self.replacement(&node.name) {
+            named = Named {
+                reading: named.reading,
+                ..load_named(self.option_files, path)?
+            };
+        }
+        self.pictures.names.insert(node.name.clone(), named);
+        Ok(())
+    }
+
+    pub(super) fn name_surface(&mut self, node: &Node, id: SurfaceId) -> Result<(), Diagnostic> {
+        self.name_picture(
+            node,
+            Named {
+                reading: Reading::of(node)?,
+                ..Named::new(TextureSource::Surface(id), &node.name)
+            },
+        )
+    }
+
+    pub(super) fn read_pictures(&mut self, root: &Node) -> Result<(), Diagnostic> {
+        self.pictures.reading = Reading::of(root)?;
+        for node in root.entries_of("images")? {
+            // The scene's own file is not needed, and may be missing, when another is given.
+            let named = match self.replacement(&node.name) {
+                Some(_) => Named {
+                    reading: Reading::of(node)?,
+                    ..self.pictures.names[WHITE].clone()
+                },
+                None => self.named(node)?,
+            };
+            self.name_picture(node, named)?;
+        }
+        root.entries_of("pages")?
+            .iter()
+            .try_for_each(|node| self.page(node))
+    }
+
+    fn page(&mut self, node: &Node) -> Result<(), Diagnostic> {
+        node.check_keys(
+            "a page",
+            &["images", "size", "crop", "padding", "filter", "wrap"],
+        )?;
+        let items = node.require("a page", "images")?.items();
+        let images: Vec<_> = items
+            .iter()
+            .map(|item| self.image(item))
+            .collect::<Result<_, _>>()?;
+        let layout = atlas::Layout {
+            size: node
+                .read("size", |size| self.whole_numbers(size, 1))?
+                .map(|[width, height]| Size::new(width, height)),
+            crop: node.read("crop", Node::switch)?.unwrap_or(true),
+            padding: node
+                .read("padding", |padding| self.whole_numbers(padding, 0))?
+                .map_or(2, |[padding]| padding),
+        };
+        let (image, cells) = atlas::pack(&images, layout).map_err(|cause| {
+            Diagnostic::error(
+                "bad-page",
+                node.key,
+                format!("the page `{}` {cause}", node.name),
+            )
+        })?;
+        let page = Named {
+            reading: Reading::of(node)?,
+            ..Named::new(TextureSource::Image(Arc::new(image)), &node.name)
+        };
+        self.pictures.cells.extend(
+            images
+                .into_iter()
+                .zip(cells)
+                .map(|(image, cell)| (image, page.clone(), cell)),
+        );
+        self.name_picture(node, page)
+    }
+
+    /// A picture that must be a single image.
+    fn image(&mut self, node: &Node) -> Result<Arc<Image>, Diagnostic> {
+        match self.by_name(node)?.source {
+            TextureSource::Image(image) => Ok(image),
+            _ => Err(node.error("this must be an image, not a surface or a list")),
+        }
+    }
+
+    fn by_name(&mut self, node: &Node) -> Result<Named, Diagnostic> {
+        let name = node.text()?;
+        if let Some(named) = self.pictures.names.get(name) {
+            return Ok(named.clone());
+        }
+        let path = self.path(name);
+        if path.extension().is_none() {
+            return Err(node.unknown(
+                "image or surface",
+                name,
+                self.pictures.names.keys().map(String::as_str),
+            ));
+        }
+        let image = match self.pictures.files.get(&path) {
+            Some(image) => image.clone(),
+            None => Arc::new(
+                picture::load(self.files, &path)
+                    .map_err(|error| self.file_error(node, &path, error))?,
+            ),
+        };
+        self.pictures.files.insert(path, image.clone());
+        Ok(Named::new(TextureSource::Image(image), name))
+    }
+
+    /// Places an error about a file, and offers the neighbour that may have been meant.
+    pub(super) fn file_error(&self, node: &Node, path: &Path, error: Diagnostic) -> Diagnostic {
+        let mut error = node.place(error);
+        if error.code == "unreadable" && error.hints.is_empty() {
+            let neighbours = path
+                .parent()
+                .and_then(|folder| self.files.list(folder).ok())
+                .unwrap_or_default();
+            let names = neighbours
+                .iter()
+                .filter_map(|path| path.file_name()?.to_str());
+            error = error.suggest(
+                &path.file_name().unwrap_or_default().to_string_lossy(),
+                names,
+            );
+        }
+        error
+    }
+
+    fn layers(&mut self, node: &Node) -> Result<Named, Diagnostic> {
+        const MOST_LAYERS: usize = 2048;
+        let mut layers: Vec<Image> = Vec::new();
+        if !(1..=MOST_LAYERS).contains(&node.items().len()) {
+            return Err(node.error(format!(
+                "a list of pictures has from 1 to {MOST_LAYERS} files"
+            )));
+        }
+        for item in node.items() {
+            let image = self.image(item)?;
+            let size = image.size();
+            if layers.first().is_some_and(|first| first.size() != size) {
+                return Err(item.error("this picture is not the size of the first in its list"));
+            }
+            if size.area() * node.items().len() > (picture::LONGEST_SIDE as usize).pow(2) {
+                return Err(Diagnostic::error(
+                    "limit",
+                    node.span,
+                    "together these have more pixels than the largest image",
+                ));
+            }
+            layers.push(Image::clone(&image));
+        }
+        let label = format!("{} layers", layers.len());
+        Ok(Named::new(TextureSource::Layers(layers.into()), &label))
+    }
+
+    fn named(&mut self, node: &Node) -> Result<Named, Diagnostic> {
+        match node.kind {
+            Kind::Text(_) => return self.by_name(node),
+            Kind::List(_) => return self.layers(node),
+            Kind::Table(_) => {
+                node.check_keys("a picture", &["from", "filter", "wrap", "previous"])?
+            }
+            _ => return Err(node.expected("a picture's file or name")),
+        }
+        let mut named = self.named(node.require("a picture", "from")?)?;
+        named.reading = Reading::of(node)?.or(named.reading);
+        if let Some(previous) = node.get("previous") {
+            named.previous = previous.switch()?;
+        }
+        Ok(named)
+    }
+
+    /// A whole picture, as that engine reads it.
+    pub(super) fn picture(&mut self, node: &Node, engine: Engine) -> Result<Picture, Diagnostic> {
+        let named = self.named(node)?;
+        Ok(self.pictures.finish(named, engine))
+    }
+
+    /// The picture of a sprite or tile layer, which is taken from its page if it is on one.
+    pub(super) fn sprite_picture(
+        &mut self,
+        node: &Node,
+        engine: Engine,
+    ) -> Result<Picture, Diagnostic> {
+        let named = self.named(node)?;
+        let is_it =
+            |image| matches!(&named.source, TextureSource::Image(own) if Arc::ptr_eq(own, image));
+        let Some((_, page, cell)) = self.pictures.cells.iter().find(|(image, ..)| is_it(image))
+        else {
+            return Ok(self.pictures.finish(named, engine));
+        };
+        let on_page = Named {
+            reading: named.reading.or(page.reading),
+            ..page.clone()
+        };
+        Ok(Picture {
+            cell: Some(*cell),
+            ..self.pictures.finish(on_page, engine)
+        })
+    }
+}

@@ -1,0 +1,362 @@
+//! Reading shaders, and what is fed to them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use shadewright_engines::{self as engines, Engine, Error, LightCounts, Role, Stages, read_text};
+use shadewright_frame::TextureSource;
+use shadewright_glsl::{Diagnostic, SourceFile};
+use shadewright_ir::Dimension;
+
+use super::node::{Kind, Node};
+use super::{Failure, Reader, engine};
+use crate::error::{fault, offer};
+use crate::model::{Feed, LightKind, Material};
+use crate::numbers::{Level, Value};
+use crate::{Origin, set};
+
+/// The shaders of a scene, each compiled once.
+#[derive(Default)]
+pub(super) struct Library {
+    named: BTreeMap<String, Material>,
+    /// By the file, which is empty for an engine's own shader, and the engine that was asked for.
+    unnamed: Vec<(String, Option<Engine>, Material)>,
+    lit: Option<Material>,
+}
+
+pub(super) fn known_engine(name: &str) -> Result<Engine, Diagnostic> {
+    name.parse()
+        .map_err(|message: String| fault("unknown-name", message))
+}
+
+fn define(node: &Node) -> Result<(String, String), Diagnostic> {
+    let replacement = match &node.kind {
+        Kind::Text(text) => text.clone(),
+        Kind::Switch(on) => u8::from(*on).to_string(),
+        Kind::Number(number) => number.to_string(),
+        _ => return Err(node.expected("a number or text")),
+    };
+    Ok((node.name.clone(), replacement))
+}
+
+impl Reader<'_> {
+    pub(super) fn read_shaders(&mut self, root: &Node) -> Result<(), Failure> {
+        for node in root.entries_of("shaders")? {
+            let mut material = match node.kind {
+                Kind::Text(_) => self.file_shader(node, self.engine)?,
+                _ => self.described_shader(node)?,
+            };
+            self.feed(node, &mut material)?;
+            self.shaders.named.insert(node.name.clone(), material);
+        }
+        Ok(())
+    }
+
+    /// Gives a place in the scene to an error that has none in a shader.
+    fn locate(&self, node: &Node, mut error: Error) -> Failure {
+        if error
+            .diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.span.is_some())
+        {
+            return Failure::Shader(error);
+        }
+        let path = self.path(node.text().unwrap_or_default());
+        self.file_error(node, &path, error.diagnostics.remove(0))
+            .into()
+    }
+
+    fn described_shader(&mut self, node: &Node) -> Result<Material, Failure> {
+        node.check_keys(
+            "a shader",
+            &[
+                "file", "code", "vertex", "engine", "defines", "set", "textures",
+            ],
+        )?;
+        let text = node.one_of("a shader", &["file", "code"])?;
+        let vertex = node.read("vertex", |vertex| {
+            let path = self.path(vertex.text()?);
+            let code = read_text(self.files, &path).map_err(|error| self.locate(vertex, error))?;
+            Ok::<_, Failure>((SourceFile::user(path.to_string_lossy(), code), path))
+        })?;
+        let stages = if text.name == "code" {
+            let fragment = Some(self.code(text, text.text()?));
+            Stages {
+                vertex: vertex.map(|(file, _)| file),
+                fragment,
+                ..Stages::default()
+            }
+        } else {
+            let vertex = vertex.as_ref().map(|(_, path)| path.as_path());
+            Stages::load(self.files, &self.path(text.text()?), vertex)
+                .map_err(|error| self.locate(text, error))?
+        };
+        let mut defines = Vec::new();
+        for entry in node.entries_of("defines")? {
+            let (name, mut replacement) = define(entry)?;
+            // `2.0` must stay a float.
+            if matches!(entry.kind, Kind::Number(_))
+                && self.scene.sources.text(entry.span).contains('.')
+            {
+                replacement = self.scene.sources.text(entry.span).replace('_', "");
+            }
+            defines.push((name, replacement));
+        }
+        let engine = node.read("engine", engine)?.or(self.engine);
+        self.compile(&stages, engine, defines)
+            .map_err(|error| self.locate(text, error))
+    }
+
+    fn compile(
+        &self,
+        stages: &Stages,
+        engine: Option<Engine>,
+        mut defines: Vec<(String, String)>,
+    ) -> Result<Material, Error> {
+        let count = |is_kind: fn(&LightKind) -> bool| {
+            self.scene
+                .lights
+                .iter()
+                .filter(|light| is_kind(&light.kind))
+                .count()
+        };
+        defines.retain(|(name, _)| self.options.defines.iter().all(|(given, _)| given != name));
+        defines.extend(self.options.defines.iter().cloned());
+        let options = engines::Options {
+            defines,
+            include_dirs: self.options.include_dirs.clone(),
+            lights: LightCounts {
+                directional: count(|kind| matches!(kind, LightKind::Directional(_))),
+                point: count(|kind| matches!(kind, LightKind::Point { .. })),
+            },
+            ..engines::Options::default()
+        };
+        let engine = engine.map_or_else(|| Engine::recognise(stages), Ok)?;
+        Ok(Material::new(Arc::new(
+            engine.compile(self.files, stages, &options)?,
+        )))
+    }
+
+    fn cached(
+        &mut self,
+        file: &str,
+        engine: Option<Engine>,
+        stages: impl FnOnce(&Self) -> Result<Stages, Error>,
+    ) -> Result<Material, Error> {
+        let unnamed = &self.shaders.unnamed;
+        if let Some((.., material)) = unnamed
+            .iter()
+            .find(|entry| entry.0 == file && entry.1 == engine)
+        {
+            return Ok(material.clone());
+        }
+        let material = self.compile(&stages(self)?, engine, Vec::new())?;
+        self.shaders
+            .unnamed
+            .push((file.into(), engine, material.clone()));
+        Ok(material)
+    }
+
+    fn file_shader(&mut self, node: &Node, engine: Option<Engine>) -> Result<Material, Failure> {
+        let name = node.text()?;
+        let path = self.path(name);
+        if name.is_empty() || path.extension().is_none() && self.files.list(&path).is_err() {
+            return Err(node
+                .unknown(
+                    "shader",
+                    name,
+                    self.shaders.named.keys().map(String::as_str),
+                )
+                .into());
+        }
+        let load = |this: &Self| Stages::load(this.files, &path, None);
+        self.cached(name, engine, load)
+            .map_err(|error| self.locate(node, error))
+    }
+
+    /// The shader that draws a picture times a colour.
+    pub(super) fn plain_shader(&mut self, engine: Option<Engine>) -> Result<Material, Failure> {
+        let engine = engine.map_or_else(|| known_engine("love"), Ok)?;
+        self.cached("", Some(engine), |_| Ok(Stages::default()))
+            .map_err(Failure::Shader)
+    }
+
+    /// The shader of a mesh that names none. Its tint is a uniform, so that copies share their vertices.
+    pub(super) fn lit_shader(&mut self, tint: Value) -> Result<Material, Failure> {
+        let mut material = match self.shaders.lit.take() {
+            Some(material) => material,
+            None => {
+                let stages = Stages {
+                    vertex: Some(SourceFile::hidden("lit.vert", include_str!("lit.vert"))),
+                    fragment: Some(SourceFile::hidden("lit.frag", include_str!("lit.frag"))),
+                    ..Stages::default()
+                };
+                let defines = self
+                    .scene
+                    .lights
+                    .is_empty()
+                    .then(|| ("NO_LIGHTS".into(), "1".into()));
+                self.compile(
+                    &stages,
+                    Some(known_engine("three@71")?),
+                    Vec::from_iter(defines),
+                )
+                .map_err(Failure::Shader)?
+            }
+        };
+        self.shaders.lit = Some(material.clone());
+        let shader = material.shader.clone();
+        if let Some(colour) = shader
+            .attributes
+            .iter()
+            .position(|attribute| attribute.name == "colour")
+        {
+            material.attributes[colour] = Feed::Role(Role::Colour);
+        }
+        if let Some(place) = set::find_uniform(&shader, "tint") {
+            material
+                .bindings
+                .push(set::bind(&shader, place, tint, Origin::Scene)?);
+        }
+        Ok(material)
+    }
+
+    /// The shader that a draw names, or else its engine's own.
+    pub(super) fn draw_shader(&mut self, draw: &Node) -> Result<Material, Failure> {
+        let engine = draw.read("engine", engine)?.or(self.engine);
+        let Some(node) = draw.get("shader") else {
+            return self.plain_shader(engine);
+        };
+        match (self.shaders.named.get(node.text()?), draw.get("engine")) {
+            (Some(_), Some(clash)) => {
+                let message = format!(
+                    "the engine of a named shader belongs in [shaders.{}]",
+                    node.text()?
+                );
+                Err(Diagnostic::error("clashing-keys", clash.key, message).into())
+            }
+            (Some(material), None) => Ok(material.clone()),
+            (None, _) => self.file_shader(node, engine),
+        }
+    }
+
+    /// Applies a table's `set` and `textures`.
+    pub(super) fn feed(&mut self, table: &Node, material: &mut Material) -> Result<(), Diagnostic> {
+        for node in table.entries_of("set")? {
+            self.set_uniform(node, &node.name, material)?;
+        }
+        for node in table.entries_of("textures")? {
+            let samplers = &material.shader.samplers;
+            let Some(at) = samplers
+                .iter()
+                .position(|sampler| sampler.name == node.name)
+            else {
+                let error = Diagnostic::error(
+                    "unknown-name",
+                    node.key,
+                    format!("the shader has no sampler `{}`", node.name),
+                );
+                return Err(offer(
+                    error,
+                    &node.name,
+                    samplers.iter().map(|sampler| sampler.name.as_str()),
+                ));
+            };
+            let picture = self.picture(node, material.compiled.engine)?;
+            if let (Dimension::Cube, TextureSource::Layers(faces)) =
+                (samplers[at].dimension, &picture.source)
+                && (faces.len() != 6 || faces[0].size().width != faces[0].size().height)
+            {
+                return Err(node.error("a cube takes six square pictures: +x, -x, +y, -y, +z, -z"));
+            }
+            material.textures[at] = Some(picture);
+        }
+        Ok(())
+    }
+
+    fn set_uniform(
+        &mut self,
+        node: &Node,
+        name: &str,
+        material: &mut Material,
+    ) -> Result<(), Diagnostic> {
+        // To TOML, `lamp.tint = 1` is a table.
+        if let Kind::Table(members) = &node.kind {
+            return members.iter().try_for_each(|member| {
+                self.set_uniform(member, &format!("{name}.{}", member.name), material)
+            });
+        }
+        let shader = &material.shader;
+        let Some(place) = set::find_uniform(shader, name) else {
+            let error = Diagnostic::error(
+                "unknown-name",
+                node.key,
+                format!("the shader has no uniform `{name}`"),
+            );
+            if shader.samplers.iter().any(|sampler| sampler.name == name) {
+                return Err(error.hint("it is a sampler, so it belongs in `textures`"));
+            }
+            return Err(offer(error, name, material.uniform_names()));
+        };
+        let value = self.limited(node, Level::Copy)?;
+        let binding =
+            set::bind(shader, place, value, Origin::Scene).map_err(|error| node.place(error))?;
+        material.bindings.push(binding);
+        Ok(())
+    }
+
+    /// Warns of what a draw's shader reads and nothing gives it.
+    pub(super) fn warn_of_unset(&mut self, draw: &Node, material: &Material) {
+        let (compiled, shader) = (&material.compiled, &material.shader);
+        let from_options = self
+            .options
+            .set
+            .iter()
+            .filter_map(|(name, _)| set::find_uniform(shader, name.trim()));
+        let given: Vec<usize> = from_options
+            .map(|(index, _)| index)
+            .chain(material.bindings.iter().map(|binding| binding.uniform))
+            .collect();
+        let uniforms = shader
+            .uniforms
+            .iter()
+            .enumerate()
+            .filter(|&(index, uniform)| {
+                let is_fed = given.contains(&index)
+                    || uniform.initial.is_some()
+                    || compiled.is_built_in(index);
+                uniform.used && !is_fed && !compiled.sources.is_hidden(uniform.span)
+            });
+        let uniforms = uniforms.map(|(_, uniform)| {
+            (
+                format!("nothing sets the uniform `{}`, so it is 0", uniform.name),
+                "set",
+            )
+        });
+        let samplers = shader
+            .samplers
+            .iter()
+            .zip(&material.textures)
+            .filter(|(sampler, picture)| sampler.used && picture.is_none());
+        let samplers = samplers.map(|(sampler, _)| {
+            (
+                format!("nothing gives the sampler `{}` a picture", sampler.name),
+                "textures",
+            )
+        });
+        let span = draw.get("shader").unwrap_or(draw).span;
+        for (message, key) in uniforms.chain(samplers) {
+            if self
+                .scene
+                .warnings
+                .iter()
+                .all(|earlier| earlier.message != message)
+            {
+                let hint = format!("add it to the `{key}` of the shader or the draw");
+                self.scene
+                    .warnings
+                    .push(Diagnostic::warning("unset", span, message).hint(hint));
+            }
+        }
+    }
+}
