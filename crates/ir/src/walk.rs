@@ -40,6 +40,11 @@ impl Op {
         self
     }
 
+    /// Whether it is a constant or a uniform.
+    pub(crate) fn is_same_everywhere(self) -> bool {
+        matches!(self, Self::Constant(_) | Self::Unwritten | Self::Uniform(_))
+    }
+
     /// Its bits, if they are always the same.
     pub(crate) fn constant(self) -> Option<u32> {
         match self {
@@ -96,6 +101,17 @@ impl Node {
 }
 
 impl Block {
+    /// How many blocks deep its deepest node lies.
+    pub(crate) fn nesting(&self) -> usize {
+        let inner = self.nodes.iter().flat_map(Node::blocks);
+        inner.map(|block| 1 + block.nesting()).max().unwrap_or(0)
+    }
+
+    /// Whether control can come out at its end.
+    pub(crate) fn yields(&self) -> bool {
+        matches!(self.exit, Exit::Yield(_))
+    }
+
     /// Calls `visit` with each node in it, however deep, a node before those inside it.
     pub fn for_each_node<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         for node in &self.nodes {

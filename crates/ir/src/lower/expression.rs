@@ -1,0 +1,200 @@
+//! Expressions, as lists of scalars.
+
+use shadewright_glsl::arithmetic::{self, Operand};
+use shadewright_glsl::tree::{BinaryOp, Expr, ExprId, ExprKind, Scalar, Shape, Step, TypeId};
+use shadewright_math::Primitive;
+
+use super::{Lowerer, Result, Term, terms, values};
+use crate::Value;
+
+/// The scalars of a value, with its type.
+pub(super) struct Typed {
+    pub ty: TypeId,
+    pub terms: Vec<Term>,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn expression(&mut self, id: ExprId) -> Result<Vec<Term>> {
+        let expression = &self.shader[id];
+        self.descend(expression.span, |this| {
+            this.set_precision(expression.precision);
+            this.evaluate(id, expression)
+        })
+    }
+
+    /// An expression of one component.
+    pub(super) fn scalar(&mut self, id: ExprId) -> Result<Value> {
+        Ok(self.expression(id)?[0].value)
+    }
+
+    pub(super) fn typed(&mut self, id: ExprId) -> Result<Typed> {
+        Ok(Typed {
+            ty: self.shader[id].ty,
+            terms: self.expression(id)?,
+        })
+    }
+
+    pub(super) fn shape(&self, ty: TypeId) -> Shape {
+        self.shader
+            .types
+            .shape(ty)
+            .expect("the checker allows only scalars, vectors and matrices here")
+    }
+
+    pub(super) fn operand<'t>(&self, typed: &'t Typed) -> Operand<'t, Term> {
+        Operand {
+            shape: self.shape(typed.ty),
+            values: &typed.terms,
+        }
+    }
+
+    fn evaluate(&mut self, id: ExprId, expression: &Expr) -> Result<Vec<Term>> {
+        let ty = expression.ty;
+        match &expression.kind {
+            ExprKind::Literal(bits) => Ok(vec![
+                self.b.constant(self.shape(ty).scalar.kind(), *bits).into(),
+            ]),
+            ExprKind::Variable(_)
+            | ExprKind::Field(..)
+            | ExprKind::Swizzle(..)
+            | ExprKind::Index(..) => {
+                let place = self.place(id)?;
+                Ok(terms(self.read(&place)))
+            }
+            ExprKind::Convert(operand) => self.construct(ty, std::slice::from_ref(operand)),
+            ExprKind::Construct(arguments) => self.construct(ty, arguments),
+            ExprKind::Unary(op, operand) => {
+                let operand = self.typed(*operand)?;
+                Ok(arithmetic::unary(self, *op, self.operand(&operand)))
+            }
+            ExprKind::Binary(first, steps) => self.chain(*first, steps),
+            ExprKind::Select(arms, otherwise) => self.produce(ty, |this, result| {
+                this.first_true(arms, Some(*otherwise), &mut |this, value| {
+                    let chosen = this.expression(value)?;
+                    this.store(result, &chosen);
+                    Ok(())
+                })
+            }),
+            ExprKind::Assign { target, op, value } => self.assign(*target, *op, *value),
+            ExprKind::Increment {
+                target,
+                op,
+                postfix,
+            } => self.increment(*target, *op, *postfix),
+            ExprKind::Sequence(list) => list
+                .iter()
+                .try_fold(Vec::new(), |_, &next| self.expression(next)),
+            ExprKind::Call(function, arguments) => self.call(*function, arguments),
+            ExprKind::Builtin(function, arguments) => self.builtin(*function, arguments),
+            ExprKind::Texture(call) => self.texture(call, ty),
+        }
+    }
+
+    fn construct(&mut self, ty: TypeId, arguments: &[ExprId]) -> Result<Vec<Term>> {
+        let arguments: Vec<_> = arguments
+            .iter()
+            .map(|&id| self.typed(id))
+            .collect::<Result<_>>()?;
+        let Some(shape) = self.shader.types.shape(ty) else {
+            return Ok(arguments
+                .into_iter()
+                .flat_map(|argument| argument.terms)
+                .collect());
+        };
+        let operands: Vec<_> = arguments
+            .iter()
+            .map(|argument| self.operand(argument))
+            .collect();
+        Ok(arithmetic::construct(self, shape, &operands))
+    }
+
+    fn chain(&mut self, first: ExprId, steps: &[Step]) -> Result<Vec<Term>> {
+        let mut left = self.typed(first)?;
+        for step in steps {
+            let terms = if matches!(step.op, BinaryOp::And | BinaryOp::Or) {
+                self.short_circuit(left.terms[0], step)?
+            } else {
+                let right = self.typed(step.operand)?;
+                self.b.span = step.span;
+                self.set_precision(step.precision);
+                self.combine(step.op, &left, &right)
+            };
+            left = Typed { ty: step.ty, terms };
+        }
+        Ok(left.terms)
+    }
+
+    fn short_circuit(&mut self, left: Term, step: &Step) -> Result<Vec<Term>> {
+        self.produce(step.ty, |this, result| {
+            let settled = this.b.boolean(step.op == BinaryOp::Or);
+            this.b.slots.set(result, settled);
+            let go_on = |this: &mut Self| {
+                let right = this.scalar(step.operand)?;
+                this.b.slots.set(result, right);
+                Ok(())
+            };
+            match step.op {
+                BinaryOp::And => this.branch(left.value, go_on, |_| Ok(())),
+                _ => this.branch(left.value, |_| Ok(()), go_on),
+            }
+        })
+    }
+
+    fn combine(&mut self, op: BinaryOp, left: &Typed, right: &Typed) -> Vec<Term> {
+        if self.shader.types.shape(left.ty).is_some() {
+            return arithmetic::binary(self, op, self.operand(left), self.operand(right));
+        }
+        // Structs and arrays have only `==` and `!=`.
+        let join = if op == BinaryOp::Equal {
+            Primitive::And
+        } else {
+            Primitive::Or
+        };
+        let mut all = self.b.boolean(op == BinaryOp::Equal);
+        for ((scalar, &a), &b) in self
+            .scalars(left.ty)
+            .into_iter()
+            .zip(&left.terms)
+            .zip(&right.terms)
+        {
+            let one = arithmetic::scalar_binary(self, op, scalar, a, b);
+            all = self.b.binary(join, all, one.value);
+        }
+        vec![all.into()]
+    }
+
+    fn assign(&mut self, target: ExprId, op: Option<BinaryOp>, value: ExprId) -> Result<Vec<Term>> {
+        let place = self.place(target)?;
+        let new = match op {
+            None => self.expression(value)?,
+            Some(op) => {
+                let old = Typed {
+                    ty: self.shader[target].ty,
+                    terms: terms(self.read(&place)),
+                };
+                let operand = self.typed(value)?;
+                self.combine(op, &old, &operand)
+            }
+        };
+        let new = values(&new);
+        self.write(&place, &new);
+        Ok(terms(new))
+    }
+
+    fn increment(&mut self, target: ExprId, op: BinaryOp, postfix: bool) -> Result<Vec<Term>> {
+        let place = self.place(target)?;
+        let scalar = self.shape(self.shader[target].ty).scalar;
+        let one = if scalar == Scalar::Float {
+            self.b.float(1.0)
+        } else {
+            self.b.int(1)
+        };
+        let old = self.read(&place);
+        let step = |&value: &Value| {
+            arithmetic::scalar_binary(self, op, scalar, value.into(), one.into()).value
+        };
+        let new: Vec<_> = old.iter().map(step).collect();
+        self.write(&place, &new);
+        Ok(terms(if postfix { old } else { new }))
+    }
+}

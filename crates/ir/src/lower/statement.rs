@@ -1,0 +1,253 @@
+//! Statements.
+
+use shadewright_glsl::tree::{self, Case, ExprId, StmtId, StmtKind, VariableId};
+use shadewright_math::Primitive;
+
+use super::usage::{self, Part};
+use super::{Lowerer, Result, values};
+use crate::{Label, Node, Value};
+
+/// A chain of `else if` or `?:` becomes nested branches only while they stay this shallow.
+const NESTED_CHAIN_DEPTH: usize = 48;
+
+impl Lowerer<'_> {
+    /// Lowers a statement, and frees the variables declared inside it.
+    pub(super) fn statement(&mut self, id: StmtId) -> Result {
+        if !self.b.is_reachable() {
+            return Ok(());
+        }
+        let statement = &self.shader[id];
+        let height = self.b.slots.height();
+        self.descend(statement.span, |this| this.execute(&statement.kind))?;
+        if !matches!(statement.kind, StmtKind::Declare(_)) {
+            self.b.slots.release(height);
+        }
+        Ok(())
+    }
+
+    fn execute(&mut self, kind: &StmtKind) -> Result {
+        match kind {
+            StmtKind::Block(statements) => statements.iter().try_for_each(|&id| self.statement(id)),
+            StmtKind::Declare(variables) => variables
+                .iter()
+                .try_for_each(|&id| self.declare_initialised(id)),
+            StmtKind::Expr(id) => self.expression(*id).map(drop),
+            StmtKind::If(arms, otherwise) => {
+                self.first_true(arms, *otherwise, &mut Self::statement)
+            }
+            StmtKind::Loop(repeat) => self.repeat(repeat),
+            StmtKind::Switch(selector, cases) => self.switch(*selector, cases),
+            StmtKind::Break => self.jump(self.jumps.on_break),
+            StmtKind::Continue => self.jump(self.jumps.on_continue),
+            StmtKind::Return(value) => {
+                let (label, result) = self
+                    .jumps
+                    .on_return
+                    .expect("statements are inside functions");
+                if let Some(value) = value {
+                    let value = self.expression(*value)?;
+                    self.store(result, &value);
+                }
+                self.jump(Some(label))
+            }
+            StmtKind::Discard => {
+                self.b.push(Node::Discard(self.b.span));
+                self.jump(self.jumps.on_discard)
+            }
+        }
+    }
+
+    fn jump(&mut self, target: Option<Label>) -> Result {
+        if let Some(label) = target {
+            self.b.leave(label);
+        }
+        Ok(())
+    }
+
+    pub(super) fn declare_initialised(&mut self, id: VariableId) -> Result {
+        let values = self.initial_value(id)?;
+        self.declare(id, &values)
+    }
+
+    fn initial_value(&mut self, id: VariableId) -> Result<Vec<Value>> {
+        let variable = &self.shader[id];
+        Ok(match (&variable.value, variable.initialiser) {
+            (Some(words), _) => {
+                let scalars = self.scalars(variable.ty);
+                self.constants(words, &scalars)
+            }
+            (None, Some(initialiser)) => values(&self.expression(initialiser)?),
+            (None, None) => self.unwritten(variable.ty),
+        })
+    }
+
+    /// Lowers what is paired with the first true condition, or else `otherwise`.
+    pub(super) fn first_true<T: Copy>(
+        &mut self,
+        arms: &[(ExprId, T)],
+        otherwise: Option<T>,
+        lower: &mut dyn FnMut(&mut Self, T) -> Result,
+    ) -> Result {
+        let [(condition, chosen), rest @ ..] = arms else {
+            return otherwise.map_or(Ok(()), |last| lower(self, last));
+        };
+        if !rest.is_empty() && self.b.depth() + rest.len() > NESTED_CHAIN_DEPTH {
+            return self.flat_chain(arms, otherwise, lower);
+        }
+        let condition = self.scalar(*condition)?;
+        match self.b.bits(condition) {
+            Some(0) => self.first_true(rest, otherwise, lower),
+            Some(_) => lower(self, *chosen),
+            None => {
+                let then = self.arm(|this| lower(this, *chosen))?;
+                let otherwise = self.arm(|this| this.first_true(rest, otherwise, lower))?;
+                self.b.end_if(condition, then, otherwise);
+                Ok(())
+            }
+        }
+    }
+
+    fn flat_chain<T: Copy>(
+        &mut self,
+        arms: &[(ExprId, T)],
+        otherwise: Option<T>,
+        lower: &mut dyn FnMut(&mut Self, T) -> Result,
+    ) -> Result {
+        self.scope(|this, end| {
+            for &(condition, chosen) in arms {
+                let condition = this.scalar(condition)?;
+                let then = |this: &mut Self| {
+                    lower(this, chosen)?;
+                    this.jump(Some(end))
+                };
+                this.branch(condition, then, |_| Ok(()))?;
+            }
+            otherwise.map_or(Ok(()), |last| lower(this, last))
+        })
+    }
+
+    fn repeat(&mut self, repeat: &tree::Loop) -> Result {
+        repeat.init.iter().try_for_each(|&id| self.statement(id))?;
+        let (span, jumps) = (self.b.span, self.jumps);
+        let slots = self.carried_slots(repeat);
+        let open = self.b.begin_loop(slots);
+        self.jumps.on_break = Some(open.label);
+        self.jumps.on_discard.get_or_insert(open.label);
+        if !repeat.body_first {
+            self.leave_unless(repeat.condition, open.label)?;
+        }
+        self.scope(|this, label| {
+            this.jumps.on_continue = Some(label);
+            this.statement(repeat.body)
+        })?;
+        if let Some(step) = repeat.step {
+            self.expression(step)?;
+        }
+        if repeat.body_first {
+            self.leave_unless(repeat.condition, open.label)?;
+        }
+        self.jumps = jumps;
+        self.b.end_loop(open, span);
+        Ok(())
+    }
+
+    fn carried_slots(&mut self, repeat: &tree::Loop) -> Vec<usize> {
+        let written = self.loop_writes.entry(repeat.body).or_insert_with(|| {
+            let head = repeat
+                .condition
+                .into_iter()
+                .chain(repeat.step)
+                .map(Part::Expression);
+            usage::written_by(
+                self.shader,
+                head.chain([Part::Statement(repeat.body)]).collect(),
+            )
+        });
+        let mut slots: Vec<_> = written
+            .clone()
+            .into_iter()
+            .flat_map(|id| self.slots_of(id))
+            .collect();
+        slots.sort_unstable();
+        slots
+    }
+
+    fn leave_unless(&mut self, condition: Option<ExprId>, label: Label) -> Result {
+        if let Some(condition) = condition {
+            let holds = self.scalar(condition)?;
+            let fails = self.b.unary(Primitive::Not, holds);
+            self.b.leave_if(fails, label);
+        }
+        Ok(())
+    }
+
+    /// Each case runs if its label matches, or if the case before it ran and did not leave.
+    fn switch(&mut self, selector: ExprId, cases: &[Case]) -> Result {
+        let selector = self.scalar(selector)?;
+        let matches: Vec<_> = cases
+            .iter()
+            .map(|case| {
+                case.value
+                    .map(|value| self.b.with_int(Primitive::IntEqual, selector, value))
+            })
+            .collect();
+        let never = self.b.boolean(false);
+        let any = matches
+            .iter()
+            .flatten()
+            .fold(never, |any, &one| self.b.binary(Primitive::Or, any, one));
+        let none = self.b.unary(Primitive::Not, any);
+        self.scope(|this, end| {
+            this.jumps.on_break = Some(end);
+            this.declare_across(cases)?;
+            let mut falls_in = never;
+            for (case, matches) in cases.iter().zip(matches) {
+                let runs = this
+                    .b
+                    .binary(Primitive::Or, falls_in, matches.unwrap_or(none));
+                falls_in = runs;
+                let then = |this: &mut Self| {
+                    case.body
+                        .iter()
+                        .try_for_each(|&id| this.case_statement(id))?;
+                    if !this.b.is_reachable() {
+                        falls_in = never;
+                    }
+                    Ok(())
+                };
+                this.branch(runs, then, |_| Ok(()))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// A variable declared under one label is in scope under the later ones.
+    fn declare_across(&mut self, cases: &[Case]) -> Result {
+        for &statement in cases.iter().flat_map(|case| &case.body) {
+            let StmtKind::Declare(variables) = &self.shader[statement].kind else {
+                continue;
+            };
+            for &id in variables {
+                if self.shader[id].value.is_some() {
+                    self.declare_initialised(id)?;
+                } else {
+                    self.usage[id.index()].is_written = true;
+                    let unwritten = self.unwritten(self.shader[id].ty);
+                    self.declare(id, &unwritten)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn case_statement(&mut self, statement: StmtId) -> Result {
+        let StmtKind::Declare(variables) = &self.shader[statement].kind else {
+            return self.statement(statement);
+        };
+        for &id in variables {
+            let values = self.initial_value(id)?;
+            self.write(&self.whole(id), &values);
+        }
+        Ok(())
+    }
+}
