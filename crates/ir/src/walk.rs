@@ -1,6 +1,6 @@
 //! Ways to look at a program's parts without naming each kind.
 
-use crate::{Block, Exit, Level, Node, Op, Sample, Value};
+use crate::{Block, Exit, If, Level, Memory, Node, Op, Sample, Value};
 
 impl Value {
     /// Its position in [`Program::instructions`](crate::Program::instructions).
@@ -38,6 +38,11 @@ impl Op {
             _ => {}
         }
         self
+    }
+
+    /// Whether its operands alone decide its result.
+    pub(crate) fn is_repeatable(self) -> bool {
+        !matches!(self, Self::Derivative(..) | Self::Load(Memory::Array(_), _))
     }
 
     /// Whether it is a constant or a uniform.
@@ -100,6 +105,13 @@ impl Node {
     }
 }
 
+impl If {
+    /// The block that runs when the condition is, or is not, true.
+    pub(crate) fn arm(&self, holds: bool) -> &Block {
+        if holds { &self.then } else { &self.otherwise }
+    }
+}
+
 impl Block {
     /// How many blocks deep its deepest node lies.
     pub(crate) fn nesting(&self) -> usize {
@@ -122,6 +134,23 @@ impl Block {
 }
 
 impl Sample {
+    /// The same read at other values.
+    pub(crate) fn map(&self, new: impl Fn(Value) -> Value) -> Self {
+        let all = |values: &Vec<Value>| values.iter().map(|&value| new(value)).collect();
+        let level = match &self.level {
+            Level::Implicit(bias) => Level::Implicit(bias.map(&new)),
+            Level::Explicit(level) => Level::Explicit(new(*level)),
+            Level::Gradients(gradients) => Level::Gradients(gradients.each_ref().map(all)),
+            Level::Fetch(level) => Level::Fetch(new(*level)),
+        };
+        Self {
+            coordinates: all(&self.coordinates),
+            level,
+            reference: self.reference.map(&new),
+            ..*self
+        }
+    }
+
     /// The values that it reads.
     pub fn operands(&self) -> impl Iterator<Item = Value> {
         let level: [&[Value]; 2] = match &self.level {

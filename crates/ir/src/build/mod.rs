@@ -203,7 +203,7 @@ impl Builder {
 
     /// The value of an operation just as it is given.
     pub fn define(&mut self, op: Op, kind: Kind) -> Value {
-        let is_repeatable = !matches!(op, Op::Derivative(..) | Op::Load(Memory::Array(_), _));
+        let is_repeatable = op.is_repeatable();
         if is_repeatable
             && let Some(&value) = self.operations.get(&(op, kind))
             && self.visible[value.index()]
