@@ -33,7 +33,10 @@ pub struct Run {
 
 impl Default for Run {
     fn default() -> Self {
-        Self { max_steps: DEFAULT_MAX_STEPS, cancel: Cancel::default() }
+        Self {
+            max_steps: DEFAULT_MAX_STEPS,
+            cancel: Cancel::default(),
+        }
     }
 }
 
@@ -45,6 +48,11 @@ impl Cancel {
     /// Asks them to stop soon.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// The flag itself, for code that is generated at run time to read.
+    pub fn flag(&self) -> &AtomicBool {
+        &self.0
     }
 
     /// Whether that has been asked.

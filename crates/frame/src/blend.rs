@@ -4,8 +4,16 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "each is the OpenGL factor of the same name")]
 pub enum Factor {
-    Zero, One, SourceColour, OneMinusSourceColour, SourceAlpha, OneMinusSourceAlpha,
-    DestinationColour, OneMinusDestinationColour, DestinationAlpha, OneMinusDestinationAlpha,
+    Zero,
+    One,
+    SourceColour,
+    OneMinusSourceColour,
+    SourceAlpha,
+    OneMinusSourceAlpha,
+    DestinationColour,
+    OneMinusDestinationColour,
+    DestinationAlpha,
+    OneMinusDestinationAlpha,
     SourceAlphaSaturate,
 }
 
@@ -38,7 +46,11 @@ pub struct Equation {
 impl Equation {
     /// The sum of the two products.
     pub const fn add(source: Factor, destination: Factor) -> Self {
-        Self { source, destination, operation: Operation::Add }
+        Self {
+            source,
+            destination,
+            operation: Operation::Add,
+        }
     }
 }
 
@@ -57,6 +69,9 @@ impl Blend {
 
     /// The same formula for all four channels.
     pub const fn all(equation: Equation) -> Self {
-        Self { colour: equation, alpha: equation }
+        Self {
+            colour: equation,
+            alpha: equation,
+        }
     }
 }

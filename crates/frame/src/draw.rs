@@ -26,7 +26,10 @@ pub struct Axes {
 
 impl Axes {
     /// OpenGL's, as seen in a window.
-    pub const OPENGL: Self = Self { clip_y: Direction::Up, frag_coord_y: Direction::Up };
+    pub const OPENGL: Self = Self {
+        clip_y: Direction::Up,
+        frag_coord_y: Direction::Up,
+    };
 }
 
 /// Which triangles are left out. The front is the side that looks anticlockwise in the picture.

@@ -10,6 +10,7 @@ mod image;
 mod mesh;
 mod pass;
 mod texture;
+mod validate;
 
 pub use backend::{Backend, Cancel, DEFAULT_MAX_STEPS, Invocation, RenderError, Run};
 pub use blend::{Blend, Equation, Factor, Operation};

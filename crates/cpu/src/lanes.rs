@@ -1,0 +1,154 @@
+//! Primitives on sixteen lanes at once, at any SIMD level.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
+use shadewright_math::{Kind, Machine, Primitive};
+
+use crate::kernel::{self, Word};
+
+/// The lanes in a [`Chunk`].
+pub const CHUNK: usize = 16;
+
+/// One cache line of lanes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Chunk(pub [u32; CHUNK]);
+
+impl Chunk {
+    pub const fn splat(word: u32) -> Self {
+        Self([word; CHUNK])
+    }
+}
+
+/// The machine whose values are chunks in registers.
+#[derive(Clone, Copy)]
+pub struct Lanes<S>(pub S);
+
+impl<S: Simd> Machine for Lanes<S> {
+    type Value = u32x16<S>;
+
+    #[inline(always)]
+    fn constant(&mut self, _: Kind, bits: u32) -> u32x16<S> {
+        u32x16::splat(self.0, bits)
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, primitive: Primitive, [a, b, c]: [u32x16<S>; 3]) -> u32x16<S> {
+        use Primitive::*;
+        let (x, y, z): (f32x16<S>, f32x16<S>, f32x16<S>) = (a.bitcast(), b.bitcast(), c.bitcast());
+        let (i, j): (i32x16<S>, i32x16<S>) = (a.bitcast(), b.bitcast());
+        match primitive {
+            Add => (x + y).bitcast(),
+            Sub => (x - y).bitcast(),
+            Mul => (x * y).bitcast(),
+            Div => (x / y).bitcast(),
+            MulAdd => x.mul_add_precise(y, z).bitcast(),
+            MulSub => x.mul_add_precise(y, -z).bitcast(),
+            NegMulAdd => (-x).mul_add_precise(y, z).bitcast(),
+            Neg => (-x).bitcast(),
+            Abs => x.abs().bitcast(),
+            Sqrt => x.sqrt().bitcast(),
+            Floor => x.floor().bitcast(),
+            Ceil => x.ceil().bitcast(),
+            Trunc => x.trunc().bitcast(),
+            RoundEven => x.round_ties_even().bitcast(),
+            Lesser => lesser(x, y).bitcast(),
+            Greater => greater(x, y).bitcast(),
+            Less => words(x.simd_lt(y)),
+            LessEqual => words(x.simd_le(y)),
+            Equal => words(x.simd_eq(y)),
+            NotEqual => words(!x.simd_eq(y)),
+            IntAdd => a + b,
+            IntSub => a - b,
+            IntMul => a * b,
+            IntMin => i.min(j).bitcast(),
+            IntMax => i.max(j).bitcast(),
+            UintMin => a.min(b),
+            UintMax => a.max(b),
+            BitAnd | And => a & b,
+            BitOr | Or => a | b,
+            BitXor | Xor => a ^ b,
+            ShiftLeft => a << (b & 31),
+            IntShiftRight => (i >> (j & 31)).bitcast(),
+            UintShiftRight => a >> (b & 31),
+            IntLess => words(i.simd_lt(j)),
+            IntEqual => words(a.simd_eq(b)),
+            IntToFloat => i.to_float::<f32x16<S>>().bitcast(),
+            FloatToInt => {
+                let fits = x.abs().simd_lt(2_147_483_648.0);
+                fits.select(x.to_int::<i32x16<S>>(), i32x16::splat(self.0, i32::MIN))
+                    .bitcast()
+            }
+            ToBits | FromBits => a,
+            AndNot => a & !b,
+            Not => !a,
+            Select => (a & b) | (!a & c),
+        }
+    }
+}
+
+/// See [`Primitive::Lesser`].
+#[inline(always)]
+pub fn lesser<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    a.simd_lt(b).select(a, b)
+}
+
+/// See [`Primitive::Greater`].
+#[inline(always)]
+pub fn greater<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    a.simd_gt(b).select(a, b)
+}
+
+/// Clamps to 0..=1, and makes a NaN 0.
+#[inline(always)]
+pub fn saturate<S: Simd>(a: f32x16<S>) -> f32x16<S> {
+    lesser(
+        greater(a, f32x16::splat(a.simd, 0.0)),
+        f32x16::splat(a.simd, 1.0),
+    )
+}
+
+#[inline(always)]
+pub fn words<S: Simd>(mask: mask32x16<S>) -> u32x16<S> {
+    mask.to_vector().bitcast()
+}
+
+/// 0 to 15.
+#[inline(always)]
+pub fn lane_numbers<S: Simd>(simd: S) -> i32x16<S> {
+    i32x16::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+}
+
+/// [`kernel::load`] for each lane.
+#[inline(always)]
+pub fn gather<S: Simd>(buffer: &[Word], indices: u32x16<S>) -> u32x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = indices.simd.level().as_avx512() {
+        let start = (indices[0] as usize).min(buffer.len() - kernel::WINDOW);
+        let offsets = indices - start as u32;
+        if offsets.simd_lt(kernel::WINDOW as u32).all_true() {
+            let window =
+                bytemuck::pod_read_unaligned(buffer[start..][..kernel::WINDOW].as_flattened());
+            return u32x16::load_array(indices.simd, permute(avx512, window, offsets.to_array()));
+        }
+    }
+    let mut words = indices.to_array();
+    for word in &mut words {
+        *word = kernel::load(buffer, *word);
+    }
+    u32x16::load_array(indices.simd, words)
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn permute(_simd: Avx512, window: [[u32; CHUNK]; 2], offsets: [u32; CHUNK]) -> [u32; CHUNK] {
+        use bytemuck::cast;
+        cast(std::arch::x86_64::_mm512_permutex2var_epi32(
+            cast(window[0]),
+            cast(offsets),
+            cast(window[1]),
+        ))
+    }
+);

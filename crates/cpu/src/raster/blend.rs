@@ -1,0 +1,84 @@
+//! Blend modes, on sixteen pixels at once.
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+use shadewright_frame::{Blend, Equation, Factor, Operation};
+
+use crate::lanes::{greater, lesser};
+
+pub type Colours<S> = [f32x16<S>; 4];
+
+/// Applies an expression to each channel. Closures would not inherit the target features.
+macro_rules! channels {
+    (|$channel:ident| $value:expr) => {
+        [
+            {
+                let $channel: usize = 0;
+                $value
+            },
+            {
+                let $channel: usize = 1;
+                $value
+            },
+            {
+                let $channel: usize = 2;
+                $value
+            },
+            {
+                let $channel: usize = 3;
+                $value
+            },
+        ]
+    };
+}
+pub(super) use channels;
+
+#[inline(always)]
+pub fn blend<S: Simd>(mode: Blend, source: Colours<S>, destination: Colours<S>) -> Colours<S> {
+    let mut blended = solve(mode.colour, source, destination);
+    if mode.alpha != mode.colour {
+        blended[3] = solve(mode.alpha, source, destination)[3];
+    }
+    blended
+}
+
+#[inline(always)]
+fn solve<S: Simd>(equation: Equation, source: Colours<S>, destination: Colours<S>) -> Colours<S> {
+    let new = weigh(source, equation.source, source, destination);
+    let old = weigh(destination, equation.destination, source, destination);
+    match equation.operation {
+        Operation::Add => channels!(|at| new[at] + old[at]),
+        Operation::Subtract => channels!(|at| new[at] - old[at]),
+        Operation::ReverseSubtract => channels!(|at| old[at] - new[at]),
+        Operation::Min => channels!(|at| lesser(source[at], destination[at])),
+        Operation::Max => channels!(|at| greater(source[at], destination[at])),
+    }
+}
+
+#[inline(always)]
+fn weigh<S: Simd>(
+    colour: Colours<S>,
+    factor: Factor,
+    source: Colours<S>,
+    destination: Colours<S>,
+) -> Colours<S> {
+    let simd = colour[0].simd;
+    let one = f32x16::splat(simd, 1.0);
+    match factor {
+        Factor::Zero => [f32x16::splat(simd, 0.0); 4],
+        Factor::One => colour,
+        Factor::SourceColour => channels!(|at| colour[at] * source[at]),
+        Factor::OneMinusSourceColour => channels!(|at| colour[at] * (one - source[at])),
+        Factor::SourceAlpha => channels!(|at| colour[at] * source[3]),
+        Factor::OneMinusSourceAlpha => channels!(|at| colour[at] * (one - source[3])),
+        Factor::DestinationColour => channels!(|at| colour[at] * destination[at]),
+        Factor::OneMinusDestinationColour => channels!(|at| colour[at] * (one - destination[at])),
+        Factor::DestinationAlpha => channels!(|at| colour[at] * destination[3]),
+        Factor::OneMinusDestinationAlpha => channels!(|at| colour[at] * (one - destination[3])),
+        Factor::SourceAlphaSaturate => channels!(|at| if at == 3 {
+            colour[at]
+        } else {
+            colour[at] * lesser(source[3], one - destination[3])
+        }),
+    }
+}
