@@ -1,1 +1,55 @@
-//! A shader workbench for game developers.
+//! Runs a game's shaders outside the game: GameMaker, LÖVE, Three.js, Shadertoy and plain GLSL,
+//! unmodified, with no GPU or graphics driver.
+//!
+//! Open a [`Scene`], which may be just a shader, and give it to a [`Renderer`]:
+//!
+//! ```
+//! use shadewright::{Moment, Renderer, SceneOptions};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! # image::RgbImage::from_pixel(64, 32, image::Rgb([255, 128, 0])).save("screenshot.png")?;
+//! # std::fs::write("ring.fsh", "varying vec2 v_vTexcoord; uniform vec3 u_ring; void main() {
+//! #     vec4 c = texture2D(gm_BaseTexture, v_vTexcoord);
+//! #     if (distance(v_vTexcoord, u_ring.xy) < u_ring.z) c.rgb = 1.0 - c.rgb;
+//! #     gl_FragColor = c; }")?;
+//! let scene = SceneOptions::new()
+//!     .image("screenshot.png")
+//!     .set("u_ring", [0.3, 0.4, 0.15])
+//!     .open("ring.fsh")?;
+//! let picture = Renderer::new()?.render(&scene, Moment::at(0.0))?;
+//! picture.save("out.png")?;
+//! # assert_eq!(picture.pixel(0, 0), Some([255, 128, 0, 255]));
+//! # assert_eq!(picture.pixel(19, 12), Some([0, 127, 255, 255]));
+//! # assert_eq!(image::open("out.png")?.into_rgba8().as_raw(), picture.rgba());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Renderer::export`] writes animations, and stills that are too large to hold in memory.
+
+mod bench;
+mod effect;
+mod error;
+mod export;
+mod files;
+mod info;
+mod options;
+mod picture;
+mod renderer;
+mod scene;
+mod strips;
+
+pub use bench::Timings;
+pub use effect::Effect;
+pub use error::{Error, ErrorKind, Message, Place, Severity};
+pub use export::{Export, Exported};
+pub use info::{Info, Setting, Shader, Texture};
+pub use options::{Alpha, Filter, SceneOptions, Wrap};
+pub use picture::Picture;
+pub use renderer::{Cancel, Renderer, RendererOptions, Simd};
+pub use scene::{Moment, Scene};
+
+/// Compiles the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

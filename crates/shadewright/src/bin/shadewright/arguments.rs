@@ -1,0 +1,209 @@
+//! The options that several commands share.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, ValueEnum};
+use shadewright::{
+    Alpha, Cancel, Error, Filter, Moment, Renderer, Scene, SceneOptions, Simd, Wrap,
+};
+
+use crate::commands::Command;
+use crate::console::Console;
+use crate::values;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  shadewright render lantern                            a built-in effect, to lantern.png
+  shadewright render ring.fsh --image level.png         your shader on your picture
+  shadewright render ring.fsh --set radius=0.3 -o a.png with a uniform set
+  shadewright render sea.glsl --duration 4 -o sea.gif   an animation
+  shadewright info ring.fsh                             what there is to set
+
+Exit status: 0 done, 1 a fault in the input or output, 2 wrong usage.";
+
+/// Runs GameMaker, LÖVE, Three.js, Shadertoy and plain GLSL shaders unmodified, outside the game.
+#[derive(Parser)]
+#[command(name = "shadewright", version, after_help = EXAMPLES, args_override_self = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How results are printed on standard output
+    #[arg(long, global = true, default_value = "text", help_heading = "General")]
+    pub format: Format,
+    /// Give up with an error after this many seconds
+    #[arg(long, global = true, value_name = "S", value_parser = values::timeout)]
+    #[arg(allow_hyphen_values = true, help_heading = "General")]
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+/// What is drawn.
+#[derive(Args)]
+pub struct Input {
+    /// A shader file, a GameMaker shader folder, FILE.lua:LINE, a scene (.toml, Shadertoy .json,
+    /// Three.js .js), or a built-in effect's name
+    pub input: PathBuf,
+    #[command(flatten)]
+    shader: Shader,
+    #[command(flatten)]
+    picture: Picture,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The shader")]
+struct Shader {
+    /// Set a uniform or a scene's control: numbers, true or false, #rrggbb, or @FILE for a list
+    #[arg(long, value_name = "NAME=V,V,...", value_parser = values::assignment)]
+    set: Vec<(String, String)>,
+    /// The picture that the shader is applied to; `sprite` is a sample with transparent margins
+    /// [default: a sample]
+    #[arg(long, value_name = "FILE")]
+    image: Option<PathBuf>,
+    /// The picture for another sampler
+    #[arg(long, value_name = "NAME=FILE", value_parser = values::named_file)]
+    texture: Vec<(String, PathBuf)>,
+    /// How pictures are sampled [default: as the engine does]
+    #[arg(long, ignore_case = true, value_parser = one_of(&[
+        ("nearest", Filter::Nearest), ("linear", Filter::Linear), ("mipmap", Filter::Mipmap),
+    ]))]
+    filter: Option<Filter>,
+    /// What lies outside a picture [default: as the engine does]
+    #[arg(long, ignore_case = true, value_parser = one_of(&[
+        ("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat), ("mirror", Wrap::Mirror),
+    ]))]
+    wrap: Option<Wrap>,
+    /// gamemaker, love, three, shadertoy or glsl, as in three@71 [default: recognised]
+    #[arg(long, value_name = "E[@VERSION]")]
+    engine: Option<String>,
+    /// The vertex stage [default: the partner beside the shader, else the engine's own]
+    #[arg(long, value_name = "FILE")]
+    vertex: Option<PathBuf>,
+    /// Draw on a lit sphere, cube, torus or plane, or an .obj, .gltf or .glb file
+    #[arg(long, value_name = "MESH")]
+    mesh: Option<PathBuf>,
+    /// Define a macro
+    #[arg(long, short = 'D', value_name = "NAME=V", value_parser = values::definition)]
+    define: Vec<(String, String)>,
+    /// Look in this folder for #include files too
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Which of the shader's several outputs to save, from 0
+    #[arg(long, value_name = "N", value_parser = values::output_number)]
+    output: Option<u32>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The picture")]
+struct Picture {
+    /// In pixels [default: the scene's or --image's, else 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
+    size: Option<(u32, u32)>,
+    /// The clock, in seconds
+    #[arg(long, value_name = "T", value_parser = values::seconds, allow_hyphen_values = true)]
+    #[arg(default_value = "0")]
+    time: f64,
+    /// The pointer, in pixels from the top left
+    #[arg(long, value_name = "X,Y", value_parser = values::point, allow_hyphen_values = true)]
+    mouse: Option<(f32, f32)>,
+    /// `over` blends onto a chequerboard [default: keep when --image has transparency, else opaque]
+    #[arg(long, ignore_case = true, value_parser = one_of(&[
+        ("keep", Alpha::Keep), ("opaque", Alpha::Opaque), ("over", Alpha::Over),
+    ]))]
+    alpha: Option<Alpha>,
+    /// Average N by N samples for each pixel
+    #[arg(long, value_name = "N", default_value = "1", allow_hyphen_values = true)]
+    oversample: u32,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The renderer")]
+pub struct Machine {
+    /// What draws
+    #[arg(long = "backend", value_name = "BACKEND", default_value = "cpu", value_parser = ["cpu"])]
+    _backend: String,
+    /// Use at most this many threads [default: one for each core]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    threads: Option<NonZeroUsize>,
+    /// Use no wider vector instructions than these
+    #[arg(long, ignore_case = true, value_parser = one_of(&[
+        ("baseline", Simd::Baseline), ("avx2", Simd::Avx2), ("avx512", Simd::Avx512),
+    ]))]
+    simd: Option<Simd>,
+    /// Interpret shaders, and make no native code
+    #[arg(long)]
+    interpret: bool,
+    /// The most loop iterations that one pixel may take [default: 1000000]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    max_steps: Option<NonZeroU32>,
+}
+
+/// Lets the library's enums be options without their knowing of clap.
+pub fn one_of<T>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync,
+{
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(|name| {
+        let chosen = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&name));
+        chosen.expect("clap has checked the name").1
+    })
+}
+
+/// Passes each option that was given to the builder's method.
+macro_rules! forward {
+    ($builder:ident: $($value:pat in $given:expr => $method:ident $arguments:tt;)+) => {
+        $(for $value in $given.iter().cloned() {
+            $builder = $builder.$method $arguments;
+        })+
+    };
+}
+
+impl Input {
+    /// Opens it, and reports its warnings and guesses.
+    pub fn open(&self, console: &mut Console) -> Result<Scene, Error> {
+        let Self { shader, picture, .. } = self;
+        let mut options = SceneOptions::new().oversample(picture.oversample);
+        forward! { options:
+            (name, value) in shader.set => set_text(name, value);
+            file in shader.image => image(file);
+            (name, file) in shader.texture => texture(name, file);
+            filter in shader.filter => filter(filter);
+            wrap in shader.wrap => wrap(wrap);
+            name in shader.engine => engine(name);
+            file in shader.vertex => vertex(file);
+            mesh in shader.mesh => mesh(mesh);
+            (name, value) in shader.define => define(name, value);
+            folder in shader.include => include_dir(folder);
+            number in shader.output => output(number);
+            (width, height) in picture.size => size(width, height);
+            alpha in picture.alpha => alpha(alpha);
+        }
+        let scene = options.open(&self.input)?;
+        console.report(&scene.messages());
+        Ok(scene)
+    }
+
+    pub fn moment(&self) -> Moment {
+        let moment = Moment::at(self.picture.time);
+        self.picture.mouse.map_or(moment, |(x, y)| moment.mouse(x, y))
+    }
+}
+
+impl Machine {
+    pub fn start(&self, cancel: Cancel) -> Result<Renderer, Error> {
+        let mut options = Renderer::options().interpret(self.interpret).cancel(cancel);
+        forward! { options:
+            count in self.threads => threads(count);
+            level in self.simd => simd(level);
+            limit in self.max_steps => max_steps(limit);
+        }
+        options.start()
+    }
+}

@@ -1,0 +1,52 @@
+//! A module for each command, with its own arguments.
+
+mod bench;
+mod effects;
+mod info;
+mod new;
+mod render;
+
+use std::io;
+
+use clap::Subcommand;
+use shadewright::Cancel;
+
+use crate::console::Console;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a picture or an animation
+    #[command(after_help = crate::arguments::EXAMPLES)]
+    Render(render::Render),
+    /// Show the engine, the stages, and each uniform with its value and where that came from
+    Info(info::Info),
+    /// Time a frame, and compiling
+    Bench(bench::Bench),
+    /// List the built-in effects
+    Effects,
+    /// Copy a built-in effect into a folder, to study or change
+    New(new::New),
+}
+
+impl Command {
+    pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
+        match self {
+            Self::Render(render) => render.run(console, cancel),
+            Self::Info(info) => info.run(console),
+            Self::Bench(bench) => bench.run(console, cancel),
+            Self::Effects => effects::run(console),
+            Self::New(new) => new.run(console),
+        }
+    }
+}
+
+/// Why a command did not finish.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Library(#[from] shadewright::Error),
+    #[error("{0}")]
+    Usage(&'static str),
+    #[error("cannot write to standard output: {0}")]
+    StandardOutput(#[from] io::Error),
+}

@@ -1,0 +1,86 @@
+//! `shadewright render`.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+use shadewright::{Cancel, Export};
+
+use super::Failure;
+use crate::arguments::{Input, Machine, one_of};
+use crate::console::{self, Console, Progress};
+use crate::values;
+
+#[derive(Args)]
+pub struct Render {
+    /// The file to write: .png, .jpg, .exr, .gif, .apng, .mp4 or .webm; %04d in the name numbers
+    /// the frames; - is raw RGBA on standard output [default: ./STEM.png]
+    #[arg(short = 'o', value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// Bits for each channel of a PNG [default: 8]
+    #[arg(long, value_parser = one_of(&[("8", 8u8), ("16", 16)]))]
+    depth: Option<u8>,
+    /// Seconds of animation, from --time [default: the scene's, else 4]
+    #[arg(long, value_name = "S", value_parser = values::seconds, allow_hyphen_values = true)]
+    duration: Option<f64>,
+    /// Frames a second [default: 30, or 60 for a still]
+    #[arg(long, value_name = "N", value_parser = values::number, allow_hyphen_values = true)]
+    fps: Option<f64>,
+    /// Only these frames of the animation: FIRST-LAST counted from 0, or how many
+    #[arg(long, value_name = "RANGE", value_parser = values::frames, allow_hyphen_values = true)]
+    frames: Option<RangeInclusive<u32>>,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Render {
+    pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
+        let file = self.file.clone().unwrap_or_else(|| default_file(&self.input.input));
+        let is_raw = file == Path::new("-");
+        if is_raw && console.is_json() {
+            return Err(Failure::Usage("`-o -` and `--format json` both need standard output"));
+        }
+        if is_raw && console::output_is_terminal() {
+            return Err(Failure::Usage("`-o -` writes raw pixels: send them to a pipe or a file"));
+        }
+        let scene = self.input.open(console)?;
+        let moment = self.input.moment();
+        let moment = self.fps.map_or(moment, |fps| moment.fps(fps));
+
+        let progress = Progress::new();
+        let mut export = Export::to(&file).sixteen_bit(self.depth == Some(16));
+        if let Some(seconds) = self.duration {
+            export = export.duration(seconds);
+        }
+        if let Some(frames) = self.frames.clone() {
+            export = export.frames(frames);
+        }
+        let export = export.progress(move |fraction| progress.show(fraction));
+        let exported = self.machine.start(cancel)?.export(&scene, moment, export)?;
+        console.report(&exported.messages);
+
+        let ((width, height), frames) = (scene.size(), exported.frames);
+        let name = file.to_string_lossy();
+        if console.is_json() {
+            let data = json!({ "file": name, "width": width, "height": height, "frames": frames });
+            return Ok(console.print_object(data)?);
+        }
+        let name = if is_raw { "RGBA bytes" } else { &name };
+        let length = if frames > 1 { format!(", {frames} frames") } else { String::new() };
+        console::say("wrote", format_args!("{name} ({width}x{height}{length})"));
+        Ok(())
+    }
+}
+
+/// `STEM.png` in the current folder.
+fn default_file(input: &Path) -> PathBuf {
+    // Resolving is what gives `.` and `..` a name.
+    let folder = input.canonicalize().ok().filter(|path| path.is_dir());
+    let stem = folder.as_deref().and_then(Path::file_name).or(input.file_stem());
+    let mut name = stem.unwrap_or("out".as_ref()).to_owned();
+    name.push(".png");
+    name.into()
+}

@@ -1,0 +1,74 @@
+//! The built-in effects.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shadewright_effects::{ALL, SCENE_FILE};
+use shadewright_glsl::{Diagnostic, Severity};
+
+use crate::{Error, ErrorKind};
+
+/// A scene that comes with Shadewright. [`SceneOptions::open`](crate::SceneOptions::open) takes
+/// its name.
+#[derive(Clone, Copy)]
+pub struct Effect(&'static shadewright_effects::Effect);
+
+impl Effect {
+    /// Every one of them.
+    pub fn all() -> impl Iterator<Item = Self> {
+        ALL.iter().map(Self)
+    }
+
+    /// The one of that name.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        shadewright_effects::find(name).map(Self).ok_or_else(|| {
+            let message = format!("there is no built-in effect `{name}`");
+            Self::unknown(name, Diagnostic::new(Severity::Error, "unknown-effect", message))
+        })
+    }
+
+    /// Adds the ways to find the effect that was meant.
+    pub(crate) fn unknown(name: &str, diagnostic: Diagnostic) -> Error {
+        let diagnostic = diagnostic.suggest(name, ALL.iter().map(|effect| effect.name));
+        Error::of(ErrorKind::Input, &diagnostic.hint("`shadewright effects` lists the effects"))
+    }
+
+    /// Its name, such as `lantern`.
+    pub fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// One line on what it shows.
+    pub fn summary(self) -> &'static str {
+        self.0.summary
+    }
+
+    /// Writes a working copy into `folder`, which is made if need be, and gives the path of its
+    /// scene file. If any of its files is there already, none is written.
+    pub fn copy_to(self, folder: impl AsRef<Path>) -> Result<PathBuf, Error> {
+        let folder = folder.as_ref();
+        let refuse = |path: &Path, cause: &dyn std::fmt::Display| {
+            let message = format!("cannot write `{}`: {cause}", path.display());
+            Error::new(ErrorKind::Output, "unwritable", message)
+        };
+        let paths: Vec<_> = self.0.files.iter().map(|file| folder.join(file.name)).collect();
+        if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+            return Err(refuse(taken, &"it exists already; choose another folder"));
+        }
+        fs::create_dir_all(folder).map_err(|cause| refuse(folder, &cause))?;
+        for (done, (path, file)) in paths.iter().zip(self.0.files).enumerate() {
+            if let Err(cause) = fs::write(path, file.bytes) {
+                // The first error is the one to report, whatever becomes of tidying up.
+                paths[..=done].iter().for_each(|path| drop(fs::remove_file(path)));
+                return Err(refuse(path, &cause));
+            }
+        }
+        Ok(folder.join(SCENE_FILE))
+    }
+}
+
+impl std::fmt::Debug for Effect {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Effect").field(&self.name()).finish()
+    }
+}

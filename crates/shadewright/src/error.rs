@@ -1,0 +1,172 @@
+//! Errors, warnings and notes.
+
+use std::fmt;
+
+use shadewright_export::ExportError;
+use shadewright_glsl::{self as glsl, Diagnostic, Sources};
+
+/// How much a [`Message`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Worth knowing, such as a value that was guessed.
+    Note,
+    /// It works here, but is probably a mistake or fails elsewhere.
+    Warning,
+    /// It stops the work.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// A place in one of the user's files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The file's name.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+}
+
+/// One error, warning or note. It displays with its source lines and hints.
+#[derive(Clone, Debug)]
+pub struct Message {
+    /// How much it matters.
+    pub severity: Severity,
+    /// A name for its kind, which stays the same between releases.
+    pub code: &'static str,
+    /// What it says, without source lines or hints.
+    pub text: String,
+    /// Where it points, if anywhere.
+    pub place: Option<Place>,
+    plain: String,
+    coloured: String,
+}
+
+impl Message {
+    pub(crate) fn new(diagnostic: &Diagnostic, sources: &Sources) -> Self {
+        let place = diagnostic.location(sources);
+        Self {
+            severity: match diagnostic.severity {
+                glsl::Severity::Note => Severity::Note,
+                glsl::Severity::Warning => Severity::Warning,
+                glsl::Severity::Error => Severity::Error,
+            },
+            code: diagnostic.code,
+            text: diagnostic.message.clone(),
+            place: place.map(|glsl::Location { file, line, column }| Place { file, line, column }),
+            plain: diagnostic.render(sources, false),
+            coloured: diagnostic.render(sources, true),
+        }
+    }
+
+    pub(crate) fn note(code: &'static str, text: impl Into<String>) -> Self {
+        Self::new(&Diagnostic::new(glsl::Severity::Note, code, text), &Sources::new())
+    }
+
+    /// As it displays, with a terminal's colour codes.
+    pub fn coloured(&self) -> &str {
+        &self.coloured
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.plain)
+    }
+}
+
+/// Where the fault lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An option makes no sense, whatever the input.
+    Usage,
+    /// A shader, scene or picture is missing, faulty or past a limit.
+    Input,
+    /// A file cannot be written.
+    Output,
+    /// Whatever was reading standard output has stopped.
+    OutputClosed,
+    /// [`Cancel`](crate::Cancel) was used.
+    Cancelled,
+}
+
+/// Why something was not done.
+#[derive(Clone)]
+pub struct Error {
+    kind: ErrorKind,
+    messages: Vec<Message>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, code: &'static str, text: impl Into<String>) -> Self {
+        Self::of(kind, &Diagnostic::new(glsl::Severity::Error, code, text))
+    }
+
+    /// For a diagnostic that has no place.
+    pub(crate) fn of(kind: ErrorKind, diagnostic: &Diagnostic) -> Self {
+        Self { kind, messages: vec![Message::new(diagnostic, &Sources::new())] }
+    }
+
+    pub(crate) fn usage(text: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Usage, "usage", text)
+    }
+
+    // These two are not `From`, which would make the inner crates' types public.
+    pub(crate) fn input(error: shadewright_scene::Error) -> Self {
+        let messages = error.diagnostics.iter().map(|each| Message::new(each, &error.sources));
+        Self { kind: ErrorKind::Input, messages: messages.collect() }
+    }
+
+    pub(crate) fn output(error: ExportError) -> Self {
+        let (kind, code) = match error {
+            ExportError::UnknownFormat(_) | ExportError::NotAnAnimation(_) => {
+                (ErrorKind::Usage, "usage")
+            }
+            ExportError::AnimationTooLarge(_) => (ErrorKind::Output, "limit"),
+            ExportError::WouldOverwriteInput(_) | ExportError::Write { .. } => {
+                (ErrorKind::Output, "unwritable")
+            }
+            ExportError::OutputClosed => (ErrorKind::OutputClosed, "unwritable"),
+        };
+        Self::new(kind, code, error.to_string())
+    }
+
+    /// Where the fault lies.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// At least one error, and any warnings that came with it.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let messages: Vec<_> = self.messages.iter().map(|message| message.plain.as_str()).collect();
+        f.write_str(&messages.join("\n"))
+    }
+}
+
+/// As it displays, so that `?` in `main` and `unwrap` show the source lines.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,52 @@
+//! The trees that scenes are read from.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use shadewright_scene::{Disk, Files};
+
+/// The disk, remembering what was read so that no output replaces it.
+#[derive(Default)]
+pub(crate) struct RecordingDisk(Mutex<Vec<PathBuf>>);
+
+impl RecordingDisk {
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Files for RecordingDisk {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        let file = Disk.open(path)?;
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(std::path::absolute(path)?);
+        Ok(file)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Disk.list(folder)
+    }
+}
+
+/// A built-in effect's files, in a folder of its name.
+pub(crate) struct EffectFolder(pub &'static shadewright_effects::Effect);
+
+impl EffectFolder {
+    pub fn path(&self, file: &str) -> PathBuf {
+        Path::new(self.0.name).join(file)
+    }
+}
+
+impl Files for EffectFolder {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        let file = self.0.files.iter().find(|file| self.path(file.name) == path);
+        Ok(Box::new(file.ok_or(io::ErrorKind::NotFound)?.bytes))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        if folder != Path::new(self.0.name) {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        Ok(self.0.files.iter().map(|file| self.path(file.name)).collect())
+    }
+}

@@ -1,0 +1,166 @@
+//! What can be chosen when a scene is opened.
+
+use std::path::PathBuf;
+
+use shadewright_frame as frame;
+use shadewright_scene as scene;
+
+/// How pictures are sampled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Filter {
+    /// The nearest texel.
+    Nearest,
+    /// A blend of the four nearest.
+    Linear,
+    /// As `Linear`, from smaller copies where the picture is shrunk.
+    Mipmap,
+}
+
+/// What lies outside a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wrap {
+    /// Its edge.
+    Clamp,
+    /// The picture again.
+    Repeat,
+    /// Its mirror image.
+    Mirror,
+}
+
+/// What becomes of the alpha that a shader writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Alpha {
+    /// It stays in the picture.
+    Keep,
+    /// It is ignored, as a game's window ignores it.
+    Opaque,
+    /// It blends the picture onto a chequerboard.
+    Over,
+}
+
+/// How an input is opened. What is left out is up to the scene, or is guessed for a bare shader.
+///
+/// Each method is the command-line option of the same name.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct SceneOptions {
+    /// Parsed on opening, so that no method here can fail.
+    pub(crate) engine: Option<String>,
+    pub(crate) inner: scene::Options,
+}
+
+impl SceneOptions {
+    /// With nothing chosen.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whose rules apply, such as `love` or `three@71`.
+    pub fn engine(mut self, name: impl Into<String>) -> Self {
+        self.engine = Some(name.into());
+        self
+    }
+
+    /// The vertex stage's file.
+    pub fn vertex(mut self, file: impl Into<PathBuf>) -> Self {
+        self.inner.vertex = Some(file.into());
+        self
+    }
+
+    /// The picture that the shader is applied to.
+    pub fn image(mut self, file: impl Into<PathBuf>) -> Self {
+        self.inner.image = Some(file.into());
+        self
+    }
+
+    /// The picture for a sampler, or for a scene's image or surface.
+    pub fn texture(mut self, name: impl Into<String>, file: impl Into<PathBuf>) -> Self {
+        self.inner.textures.push((name.into(), file.into()));
+        self
+    }
+
+    /// How every picture is sampled.
+    pub fn filter(mut self, filter: Filter) -> Self {
+        self.inner.filter = Some(match filter {
+            Filter::Nearest => frame::Filter::Nearest,
+            Filter::Linear => frame::Filter::Linear,
+            Filter::Mipmap => frame::Filter::Mipmap,
+        });
+        self
+    }
+
+    /// What lies outside every picture.
+    pub fn wrap(mut self, wrap: Wrap) -> Self {
+        self.inner.wrap = Some(match wrap {
+            Wrap::Clamp => frame::Wrap::Clamp,
+            Wrap::Repeat => frame::Wrap::Repeat,
+            Wrap::Mirror => frame::Wrap::Mirror,
+        });
+        self
+    }
+
+    /// The numbers of a uniform or a control. Matrices go column by column, and `true` is 1.
+    pub fn set(self, name: impl Into<String>, numbers: impl IntoIterator<Item = f64>) -> Self {
+        self.set_text(name, spell(numbers))
+    }
+
+    /// As [`set`](Self::set), spelled as on the command line: `1,2`, `true`, `#ff8800` or `@FILE`.
+    pub fn set_text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.inner.set.push((name.into(), text.into()));
+        self
+    }
+
+    /// A macro for the preprocessor.
+    pub fn define(mut self, name: impl Into<String>, replacement: impl Into<String>) -> Self {
+        self.inner.defines.push((name.into(), replacement.into()));
+        self
+    }
+
+    /// A further folder for `#include` to look in: `-I`.
+    pub fn include_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.inner.include_dirs.push(folder.into());
+        self
+    }
+
+    /// Which of a shader's several outputs becomes the picture, from 0.
+    pub fn output(mut self, number: u32) -> Self {
+        self.inner.output = number;
+        self
+    }
+
+    /// The picture's size, up to 65,535 pixels a side.
+    pub fn size(mut self, width: u32, height: u32) -> Self {
+        self.inner.size = Some(frame::Size::new(width, height));
+        self
+    }
+
+    /// What a bare shader is drawn on: `sphere`, `cube`, `torus`, `plane` or a file.
+    pub fn mesh(mut self, mesh: impl Into<PathBuf>) -> Self {
+        self.inner.mesh = Some(mesh.into());
+        self
+    }
+
+    /// What becomes of the picture's alpha.
+    pub fn alpha(mut self, alpha: Alpha) -> Self {
+        self.inner.alpha = Some(match alpha {
+            Alpha::Keep => scene::Alpha::Keep,
+            Alpha::Opaque => scene::Alpha::Opaque,
+            Alpha::Over => scene::Alpha::Over,
+        });
+        self
+    }
+
+    /// Averages this many samples each way for every pixel.
+    pub fn oversample(mut self, side: u32) -> Self {
+        self.inner.oversample = side;
+        self
+    }
+}
+
+/// Numbers as `--set` takes them.
+pub(crate) fn spell(numbers: impl IntoIterator<Item = f64>) -> String {
+    numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",")
+}

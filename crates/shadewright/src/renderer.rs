@@ -1,0 +1,157 @@
+//! A back end, ready to draw scenes.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+
+use shadewright_cpu::{Cpu, SimdLevel};
+use shadewright_export::into_bytes;
+use shadewright_frame::{self as frame, Backend, Format, Frame, RenderError, Run};
+use shadewright_scene as scene;
+
+use crate::strips::Shot;
+use crate::{Error, ErrorKind, Moment, Picture, Scene};
+
+/// A switch that stops a [`Renderer`] from another thread, for good. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(frame::Cancel);
+
+impl Cancel {
+    /// Makes the renderer's work end soon with [`ErrorKind::Cancelled`].
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+}
+
+/// A cap on vector instructions. The picture is the same at every level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Simd {
+    /// What every processor of its family has.
+    Baseline,
+    /// AVX2 and FMA.
+    Avx2,
+    /// AVX-512.
+    Avx512,
+}
+
+/// How a [`Renderer`] works. Each method is the command-line option of the same name.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct RendererOptions {
+    threads: Option<NonZeroUsize>,
+    simd: Option<Simd>,
+    interpret: bool,
+    run: Run,
+}
+
+impl RendererOptions {
+    /// Uses at most this many threads, and not one for each core.
+    pub fn threads(self, count: NonZeroUsize) -> Self {
+        Self { threads: Some(count), ..self }
+    }
+
+    /// Uses no wider vector instructions than these.
+    pub fn simd(self, level: Simd) -> Self {
+        Self { simd: Some(level), ..self }
+    }
+
+    /// Whether shaders are interpreted even where native code could be made.
+    pub fn interpret(self, interpret: bool) -> Self {
+        Self { interpret, ..self }
+    }
+
+    /// The most iterations that all the loops of one pixel may take, in place of a million.
+    pub fn max_steps(mut self, limit: NonZeroU32) -> Self {
+        self.run.max_steps = limit.get();
+        self
+    }
+
+    /// Lets that switch stop the renderer.
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.run.cancel = cancel.0;
+        self
+    }
+
+    /// Starts its threads.
+    pub fn start(self) -> Result<Renderer, Error> {
+        let simd = self.simd.map(|level| match level {
+            Simd::Baseline => SimdLevel::Baseline,
+            Simd::Avx2 => SimdLevel::Avx2,
+            Simd::Avx512 => SimdLevel::Avx512,
+        });
+        let Self { threads, interpret, run, .. } = self;
+        let options = shadewright_cpu::Options { threads, simd, interpret, ..Default::default() };
+        Ok(Renderer { backend: Cpu::new(options).map_err(unexplained)?, run, held: None })
+    }
+}
+
+/// The frame that a back end's surfaces hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Held {
+    pub scene: u64,
+    pub format: Format,
+    pub fps: f64,
+    pub frame: u32,
+}
+
+/// Draws scenes. It keeps its threads and compiled code, so make one and use it for every frame.
+pub struct Renderer {
+    pub(crate) backend: Cpu,
+    pub(crate) run: Run,
+    pub(crate) held: Option<Held>,
+}
+
+impl Renderer {
+    /// One that uses every core, as fast as it can.
+    pub fn new() -> Result<Self, Error> {
+        Self::options().start()
+    }
+
+    /// For one that is set up otherwise.
+    pub fn options() -> RendererOptions {
+        RendererOptions::default()
+    }
+
+    /// The scene at that moment.
+    ///
+    /// A scene with feedback carries on from the last frame that this renderer drew, if that was an
+    /// earlier one of the same scene. Otherwise it is replayed from frame 0.
+    pub fn render(&mut self, scene: &Scene, moment: Moment) -> Result<Picture, Error> {
+        let shot = Shot::new(scene, moment, Format::Rgba8)?;
+        let size = scene.inner.size();
+        let mut pixels = Vec::with_capacity(size.area());
+        self.catch_up(&shot, moment.frame(), &mut || {})?;
+        for strip in shot.strips() {
+            pixels.append(&mut into_bytes(self.strip(&shot, moment.frame(), strip)?));
+        }
+        Ok(Picture { size, pixels, inputs: scene.inputs.clone() })
+    }
+
+    pub(crate) fn draw(&mut self, scene: &Scene, frame: &Frame) -> Result<(), Error> {
+        self.held = None;
+        // A frame with nothing to shade would never look at the switch.
+        if self.run.cancel.is_cancelled() {
+            return Err(unexplained(RenderError::Cancelled));
+        }
+        self.backend.render(frame, &self.run).map_err(|error| match error {
+            RenderError::Cancelled => unexplained(error),
+            _ => Error::input(scene.inner.explain(frame, error)),
+        })
+    }
+
+    pub(crate) fn read_screen(&mut self) -> Result<frame::Image, Error> {
+        self.backend.read(scene::Scene::SCREEN).map_err(unexplained)
+    }
+}
+
+fn unexplained(error: RenderError) -> Error {
+    match error {
+        RenderError::Cancelled => Error::new(ErrorKind::Cancelled, "cancelled", error.to_string()),
+        _ => Error::new(ErrorKind::Input, "render", error.to_string()),
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Renderer").field(&self.backend.describe()).finish()
+    }
+}

@@ -1,0 +1,177 @@
+//! An opened input, and the moments at which it can be drawn.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use shadewright_effects::SCENE_FILE;
+use shadewright_glsl::{Diagnostic, Severity};
+use shadewright_scene::{self as scene, Disk, Mouse};
+
+use crate::files::{EffectFolder, RecordingDisk};
+use crate::options::spell;
+use crate::{Effect, Error, Message, SceneOptions};
+
+const LONGEST_SIDE: u32 = 65_535;
+const MOST_OVERSAMPLING: u32 = 16;
+
+/// Something to draw, with its shaders compiled and its pictures loaded.
+#[derive(Debug)]
+pub struct Scene {
+    pub(crate) inner: scene::Scene,
+    /// Tells a renderer whether its surfaces hold this scene's last frame.
+    pub(crate) identity: u64,
+    pub(crate) oversample: u32,
+    /// The files that it was read from.
+    pub(crate) inputs: Arc<[PathBuf]>,
+    pub(crate) opening_time: Duration,
+}
+
+impl SceneOptions {
+    /// Opens a shader file, a GameMaker shader folder, `FILE.lua:LINE`, a scene (`.toml`, Shadertoy
+    /// `.json`, Three.js `.js`), a folder that holds a `scene.toml` or, if no file has that name, a
+    /// built-in effect.
+    pub fn open(&self, input: impl AsRef<Path>) -> Result<Scene, Error> {
+        static OPENED: AtomicU64 = AtomicU64::new(0);
+        let (input, options, disk) = (input.as_ref(), self.checked()?, RecordingDisk::default());
+        let started = Instant::now();
+        let opened = match built_in(input)? {
+            Some(folder) => {
+                scene::Scene::open_with(&folder, &folder.path(SCENE_FILE), &disk, &options)
+            }
+            None if input.join(SCENE_FILE).is_file() => {
+                scene::Scene::open(&disk, &input.join(SCENE_FILE), &options)
+            }
+            None => scene::Scene::open(&disk, input, &options),
+        };
+        Ok(Scene {
+            inner: opened.map_err(Error::input)?,
+            identity: OPENED.fetch_add(1, Ordering::Relaxed),
+            oversample: options.oversample,
+            inputs: disk.into_paths().into(),
+            opening_time: started.elapsed(),
+        })
+    }
+
+    /// Refuses what would be wrong for any input.
+    fn checked(&self) -> Result<scene::Options, Error> {
+        let mut sides = self.inner.size.iter().flat_map(|size| [size.width, size.height]);
+        if let Some(side) = sides.find(|side| !(1..=LONGEST_SIDE).contains(side)) {
+            let message = format!("a side of {side} pixels is outside the limit of 1 to {LONGEST_SIDE}");
+            return Err(Error::usage(message));
+        }
+        if !(1..=MOST_OVERSAMPLING).contains(&self.inner.oversample) {
+            return Err(Error::usage(format!("oversampling must be from 1 to {MOST_OVERSAMPLING}")));
+        }
+        let engine = self.engine.as_deref().map(str::parse).transpose().map_err(Error::usage)?;
+        Ok(scene::Options { engine, ..self.inner.clone() })
+    }
+}
+
+/// The effect that `input` names. A folder of the same name, as for its frames, does not hide it
+/// unless it holds a scene.
+fn built_in(input: &Path) -> Result<Option<EffectFolder>, Error> {
+    let name = input.to_str().filter(|name| !name.contains(['.', '/', '\\', ':']));
+    let Some(name) = name.filter(|_| !input.is_file() && !input.join(SCENE_FILE).is_file()) else {
+        return Ok(None);
+    };
+    match shadewright_effects::find(name) {
+        Some(effect) if !holds_shader_of_its_name(input) => Ok(Some(EffectFolder(effect))),
+        _ if input.exists() => Ok(None),
+        _ => {
+            let message = format!("there is no file, folder or built-in effect `{name}`");
+            Err(Effect::unknown(name, Diagnostic::new(Severity::Error, "unreadable", message)))
+        }
+    }
+}
+
+/// Whether it is a GameMaker shader folder.
+fn holds_shader_of_its_name(folder: &Path) -> bool {
+    folder.join(folder).with_extension("fsh").is_file()
+}
+
+impl Scene {
+    /// Opens an input with no options. See [`SceneOptions::open`].
+    pub fn open(input: impl AsRef<Path>) -> Result<Self, Error> {
+        SceneOptions::new().open(input)
+    }
+
+    /// The picture's width and height.
+    pub fn size(&self) -> (u32, u32) {
+        (self.inner.size().width, self.inner.size().height)
+    }
+
+    /// Changes a control or a uniform, with no compiling. An array control keeps its length.
+    pub fn set(&mut self, name: &str, numbers: impl IntoIterator<Item = f64>) -> Result<(), Error> {
+        self.inner.set(&Disk, name, &spell(numbers)).map_err(Error::input)
+    }
+
+    /// Warnings about it, and notes on what was guessed.
+    pub fn messages(&self) -> Vec<Message> {
+        let warnings = self.inner.warnings().into_iter();
+        let warnings = warnings.map(|(warning, sources)| Message::new(warning, sources));
+        warnings.chain(self.inner.notes().iter().map(|note| Message::note("assumed", note))).collect()
+    }
+}
+
+/// When a scene is drawn, and where the pointer is then.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Moment {
+    pub(crate) time: f64,
+    pub(crate) fps: Option<f64>,
+    mouse: Option<glam::Vec2>,
+}
+
+impl Moment {
+    /// What a game runs at, and so what a still picture's frame is numbered by.
+    const GAME_FPS: f64 = 60.0;
+    const FPS: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
+
+    /// That many seconds from the start.
+    pub fn at(seconds: f64) -> Self {
+        Self { time: seconds, fps: None, mouse: None }
+    }
+
+    /// With the pointer held down there, in pixels from the picture's top left.
+    pub fn mouse(self, x: f32, y: f32) -> Self {
+        Self { mouse: Some(glam::Vec2::new(x, y)), ..self }
+    }
+
+    /// At that many frames a second, which numbers the frames and paces feedback. The default is 60
+    /// for a still picture and 30 for an animation.
+    pub fn fps(self, frames_a_second: f64) -> Self {
+        Self { fps: Some(frames_a_second), ..self }
+    }
+
+    pub(crate) fn rate(&self) -> f64 {
+        self.fps.unwrap_or(Self::GAME_FPS)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if !(self.time as f32).is_finite() {
+            return Err(Error::usage(format!("{:e} seconds is not a time that a float can hold", self.time)));
+        }
+        if !Self::FPS.contains(&self.rate()) {
+            let (least, most) = Self::FPS.into_inner();
+            return Err(Error::usage(format!("frames a second must be from {least} to {most}")));
+        }
+        Ok(())
+    }
+
+    /// The number of the frame that is nearest to it.
+    pub(crate) fn frame(&self) -> u32 {
+        (self.time * self.rate()).round() as u32
+    }
+
+    /// Any frame of the run that passes through this moment.
+    pub(crate) fn of_frame(&self, frame: u32) -> scene::Moment {
+        let time = match frame.checked_sub(self.frame()) {
+            Some(later) => self.time + f64::from(later) / self.rate(),
+            None => f64::from(frame) / self.rate(),
+        };
+        let mouse = self.mouse.map(|position| Mouse { position, pressed_at: Some(position) });
+        scene::Moment { frame, mouse, ..scene::Moment::at(time as f32, self.rate() as f32) }
+    }
+}

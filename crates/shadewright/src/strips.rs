@@ -1,0 +1,110 @@
+//! A frame drawn a band of rows at a time, so that its size does not decide the memory it takes.
+
+use std::ops::Range;
+
+use shadewright_export::{Alpha, develop};
+use shadewright_frame::{Backend, Format, Frame, Image, Rect, Size};
+use shadewright_scene as scene;
+
+use crate::renderer::Held;
+use crate::{Error, ErrorKind, Moment, Renderer, Scene};
+
+/// The most bytes of samples in a strip. A 1920x1080 picture of bytes is just one.
+const STRIP_BYTES: u64 = 8 << 20;
+
+/// The longest side, in samples, of a screen that cannot be drawn in strips.
+const LONGEST_WHOLE_SIDE: u32 = 16_384;
+
+/// What stays the same through the frames of one job.
+pub(crate) struct Shot<'a> {
+    scene: &'a Scene,
+    start: Moment,
+    format: Format,
+    strip_height: u32,
+}
+
+impl<'a> Shot<'a> {
+    pub fn new(scene: &'a Scene, start: Moment, format: Format) -> Result<Self, Error> {
+        start.check()?;
+        let (Size { width, height }, side) = (scene.inner.size(), scene.oversample);
+        let strip_height = if scene.inner.allows_regions() {
+            let sample_bytes = if format == Format::Rgba8 { 4 } else { 16 };
+            let row_bytes = u64::from(width) * u64::from(side * side) * sample_bytes;
+            (STRIP_BYTES / row_bytes).clamp(1, height.into()) as u32
+        } else if width.max(height) * side <= LONGEST_WHOLE_SIDE {
+            height
+        } else {
+            let message = format!(
+                "a scene that has feedback or reads a full-size surface is drawn whole, and {}x{} \
+                 samples is past the limit of {LONGEST_WHOLE_SIDE} a side for that",
+                width * side,
+                height * side
+            );
+            return Err(Error::new(ErrorKind::Input, "limit", message));
+        };
+        Ok(Self { scene, start, format, strip_height })
+    }
+
+    /// From the top.
+    pub fn strips(&self) -> impl ExactSizeIterator<Item = Rect> + use<> {
+        let (Size { width, height }, most) = (self.scene.inner.size(), self.strip_height);
+        let strip = move |y| Rect { x: 0, y, size: Size::new(width, most.min(height - y)) };
+        (0..height).step_by(most as usize).map(strip)
+    }
+
+    /// What a back end draws for one strip of a frame.
+    pub fn frame(&self, number: u32, strip: Rect) -> Result<Frame, Error> {
+        let region = Some(strip).filter(|strip| strip.size != self.scene.inner.size());
+        let moment = scene::Moment { region, ..self.start.of_frame(number) };
+        let mut frame = self.scene.inner.frame(&moment).map_err(Error::input)?;
+        frame.surfaces[scene::Scene::SCREEN.0 as usize].format = self.format;
+        Ok(frame)
+    }
+
+    fn held_after(&self, frame: u32) -> Held {
+        Held { scene: self.scene.identity, format: self.format, fps: self.start.rate(), frame }
+    }
+}
+
+impl Renderer {
+    /// The frames that must be drawn, unseen, for that one to come out right.
+    pub(crate) fn frames_to_replay(&self, shot: &Shot, frame: u32) -> Range<u32> {
+        match self.held {
+            _ if !shot.scene.inner.has_feedback() => 0..0,
+            Some(held) if held.frame < frame && held == shot.held_after(held.frame) => {
+                held.frame + 1..frame
+            }
+            _ => 0..frame,
+        }
+    }
+
+    /// Draws [`Renderer::frames_to_replay`], calling `drawn` after each.
+    pub(crate) fn catch_up(
+        &mut self,
+        shot: &Shot,
+        frame: u32,
+        drawn: &mut dyn FnMut(),
+    ) -> Result<(), Error> {
+        let earlier = self.frames_to_replay(shot, frame);
+        if earlier.start == 0 && shot.scene.inner.has_feedback() {
+            self.backend.reset();
+        }
+        for number in earlier {
+            self.draw(shot.scene, &shot.frame(number, shot.scene.inner.size().into())?)?;
+            drawn();
+        }
+        Ok(())
+    }
+
+    /// The finished pixels of one strip.
+    pub(crate) fn strip(&mut self, shot: &Shot, frame: u32, strip: Rect) -> Result<Image, Error> {
+        self.draw(shot.scene, &shot.frame(frame, strip)?)?;
+        self.held = Some(shot.held_after(frame));
+        let alpha = match shot.scene.inner.alpha() {
+            scene::Alpha::Keep => Alpha::Keep,
+            scene::Alpha::Opaque => Alpha::Opaque,
+            scene::Alpha::Over => Alpha::Over,
+        };
+        Ok(develop(self.read_screen()?, strip.y, shot.scene.oversample, alpha))
+    }
+}

@@ -1,0 +1,10 @@
+//! Tests that run the real binary.
+
+mod animation;
+mod articles;
+mod commands;
+mod formats;
+mod limits;
+mod outputs;
+mod sameness;
+mod support;
