@@ -1,13 +1,14 @@
 //! From texts to a linked shader.
-#![allow(dead_code)]
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shadewright_glsl::{self as glsl, Diagnostic, Sources};
+use shadewright_glsl::{self as glsl, Diagnostic, SourceFile, Sources, Stage};
 use shadewright_ir::{Dimension, Shader, Shape};
 
-use crate::{Engine, Error, Files, LightCounts, Situation, Stages};
+use crate::built_in::BuiltIn;
+use crate::unit::Compiler;
+use crate::{Engine, Error, Files, LightCounts, Situation, Stages, dialect, stock};
 
 /// What a mesh has for an attribute or a varying to carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +66,8 @@ pub struct Compiled {
     pub main_sampler: Option<usize>,
     /// The varyings that [`Options::guess_varying`] fed.
     pub guessed_varyings: Vec<(String, Role)>,
+    /// One for each of the shader's uniforms.
+    built_ins: Vec<Option<BuiltIn>>,
 }
 
 impl Engine {
@@ -72,22 +75,90 @@ impl Engine {
     /// which draws the picture times the colour.
     pub fn compile(
         self,
-        _files: &dyn Files,
-        _stages: &Stages,
-        _options: &Options,
+        files: &dyn Files,
+        stages: &Stages,
+        options: &Options,
     ) -> Result<Compiled, Error> {
-        Err(Error::new("unsupported", "shaders cannot be compiled yet").hint(self.title()))
+        dialect::refuse_other_languages(stages)?;
+        let stages = self.dialect.arrange(stages.clone());
+        let mut compiler = Compiler::new(self, files, options);
+        let own_fragment =
+            SourceFile::hidden("the engine's fragment stage", self.dialect.stock_fragment());
+        let texts: Vec<_> = stages
+            .common
+            .iter()
+            .chain([stages.fragment.as_ref().unwrap_or(&own_fragment)])
+            .collect();
+        let vertex = stages
+            .vertex
+            .as_ref()
+            .map(|text| compiler.stage(Stage::Vertex, &[text]));
+        let fragment = compiler.stage(Stage::Fragment, &texts);
+        let (vertex, guessed_varyings) = match (vertex, &fragment) {
+            (None, Some(fragment)) => {
+                let (text, guessed) = stock::vertex(self, fragment, options);
+                (compiler.generated_vertex(text, fragment.version), guessed)
+            }
+            (vertex, _) => (vertex.flatten(), Vec::new()),
+        };
+        let (Some(vertex), Some(fragment)) = (vertex, fragment) else {
+            return Err(compiler.into_error());
+        };
+        let Some(shader) = compiler.link(&vertex, &fragment) else {
+            return Err(compiler.into_error());
+        };
+        let (sources, warnings) = compiler.finish();
+        let roles = match stages.vertex {
+            Some(_) => self.dialect.roles(&shader.attributes),
+            None => shader
+                .attributes
+                .iter()
+                .map(|attribute| stock::role(&attribute.name))
+                .collect(),
+        };
+        let built_in = |uniform| self.dialect.built_in(self, uniform, &shader);
+        Ok(Compiled {
+            engine: self,
+            stages,
+            vertex,
+            fragment,
+            warnings,
+            roles,
+            main_sampler: self.main_sampler(&shader, &sources),
+            guessed_varyings,
+            built_ins: shader.uniforms.iter().map(built_in).collect(),
+            shader: Arc::new(shader),
+            sources,
+        })
+    }
+
+    fn main_sampler(self, shader: &Shader, sources: &Sources) -> Option<usize> {
+        let samplers = || shader.samplers.iter();
+        let named = samplers().position(|sampler| sampler.name == self.dialect.main_sampler());
+        named.or_else(|| samplers().position(|sampler| !sources.is_hidden(sampler.span)))
     }
 }
 
 impl Compiled {
     /// Whether the engine itself sets the uniform at that index.
-    pub fn is_built_in(&self, _uniform: usize) -> bool {
-        false
+    pub fn is_built_in(&self, uniform: usize) -> bool {
+        self.built_ins.get(uniform).is_some_and(Option::is_some)
     }
 
     /// The words of all uniforms: what the engine sets, else the initialiser, else 0.
-    pub fn uniform_words(&self, _situation: &Situation) -> Vec<u32> {
-        vec![0; self.shader.uniform_words as usize]
+    pub fn uniform_words(&self, situation: &Situation) -> Vec<u32> {
+        let mut all = vec![0; self.shader.uniform_words as usize];
+        for (uniform, built_in) in self.shader.uniforms.iter().zip(&self.built_ins) {
+            let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
+            let words = &mut all[uniform.offset as usize..][..count as usize];
+            match (built_in, &uniform.initial) {
+                (Some(built_in), _) if uniform.used || !self.sources.is_hidden(uniform.span) => {
+                    built_in.write(uniform, situation, words);
+                }
+                (_, Some(initial)) => words.copy_from_slice(initial),
+                _ => {}
+            }
+        }
+        all
     }
 }

@@ -36,6 +36,7 @@ pub enum FlatSpace {
 
 /// What an engine does unless it is told otherwise.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Conventions {
     /// Which way is up in the window.
     pub screen_axes: Axes,
@@ -49,6 +50,10 @@ pub struct Conventions {
     pub surface_sampling: Sampling,
     /// What a sampler reads when nothing is bound to it.
     pub unbound: [u8; 4],
+    /// Whether an image repeats after all when both its sides are powers of two.
+    pub repeats_powers_of_two: bool,
+    /// Whether the alpha that a shader leaves on the screen means nothing.
+    pub ignores_alpha: bool,
     /// Blend modes by the engine's own names, its default first.
     pub blend_modes: &'static [(&'static str, Blend)],
 }
@@ -128,12 +133,13 @@ impl FromStr for Engine {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim().to_lowercase();
+        let text = text.trim().to_lowercase().replace('ö', "o");
         let (name, version) = text
             .split_once('@')
             .map_or((text.as_str(), None), |(name, version)| {
                 (name, Some(version))
             });
+        let name = name.strip_suffix(".js").unwrap_or(name);
         let Some(engine) = Self::all().find(|engine| engine.name() == name) else {
             let names: Vec<_> = Self::all().map(Self::name).collect();
             let known = format!("the engines are {}", names.join(", "));
@@ -145,7 +151,8 @@ impl FromStr for Engine {
         };
         let release = version
             .map(|version| engine.dialect.release(version))
-            .transpose()?;
+            .transpose()?
+            .flatten();
         Ok(Self { release, ..engine })
     }
 }

@@ -1,8 +1,9 @@
 //! Why a shader could not be loaded or compiled.
 
 use std::fmt;
+use std::ops::Range;
 
-use shadewright_glsl::{Diagnostic, Severity, Sources};
+use shadewright_glsl::{Diagnostic, Severity, SourceFile, Sources, Span};
 
 /// Diagnostics, at least one of them an error, with the texts that they point into.
 #[derive(Clone, Debug)]
@@ -19,6 +20,21 @@ impl Error {
         Self {
             sources: Sources::new(),
             diagnostics: vec![Diagnostic::new(Severity::Error, code, message)],
+        }
+    }
+
+    /// An error at some bytes of a file.
+    pub(crate) fn at(
+        code: &'static str,
+        file: &SourceFile,
+        bytes: Range<usize>,
+        message: impl Into<String>,
+    ) -> Self {
+        let mut sources = Sources::new();
+        let span = Span::new(sources.add(file.clone()), bytes);
+        Self {
+            sources,
+            diagnostics: vec![Diagnostic::error(code, span, message)],
         }
     }
 

@@ -4,14 +4,21 @@
 //! [`Engine::compile`] wraps them as that engine does. The [`Compiled`] shader then turns an
 //! engine-neutral [`Situation`] into the engine's own uniforms.
 
+mod built_in;
 mod compile;
 mod dialect;
 mod engine;
 mod error;
 mod files;
+mod includes;
+mod outline;
+mod prelude;
 mod situation;
 mod stages;
+mod stock;
+mod unit;
 
+pub use built_in::Transform;
 pub use compile::{Compiled, Options, Role};
 pub use engine::{Conventions, Engine, FlatSpace, Target};
 pub use error::Error;

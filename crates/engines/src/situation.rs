@@ -14,6 +14,13 @@ pub struct Camera {
     pub projection: Mat4,
 }
 
+impl Camera {
+    /// Where it is in the world.
+    pub fn position(&self) -> Vec3 {
+        self.view.inverse().w_axis.truncate()
+    }
+}
+
 /// The pointer, in pixels from the picture's top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mouse {

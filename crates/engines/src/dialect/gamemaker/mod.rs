@@ -1,0 +1,236 @@
+//! GameMaker's GLSL ES shaders, as its Windows build runs them.
+
+use glam::{Mat4, Vec3};
+use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation, Size};
+use shadewright_glsl::{Stage, Version};
+use shadewright_ir::{Attribute, Shader, Uniform};
+
+use super::{Claim, Dialect, Evidence, OPENGL, Unit, Wrapping, clamped, roles_by_name};
+use crate::built_in::{BuiltIn, extent};
+use crate::prelude::Prelude;
+use crate::stock::Stock;
+use crate::{Camera, Conventions, Engine, FlatSpace, Lights, Role, Transform};
+
+pub(super) struct GameMaker;
+
+const AXES: Axes = Axes {
+    clip_y: Direction::Up,
+    frag_coord_y: Direction::Down,
+};
+
+/// In the order of the `MATRIX_` macros.
+const MATRICES: [Transform; 5] = [
+    Transform::View,
+    Transform::Projection,
+    Transform::Model,
+    Transform::ModelView,
+    Transform::ModelViewProjection,
+];
+
+/// Of the eight lights, those before this one are directional and the rest are point lights.
+const FIRST_POINT_LIGHT: usize = 4;
+
+/// The presets treat alpha as they treat colour.
+const fn mode(source: Factor, destination: Factor, operation: Operation) -> Blend {
+    Blend::all(Equation {
+        source,
+        destination,
+        operation,
+    })
+}
+
+const BLEND_MODES: &[(&str, Blend)] = {
+    use Factor::{One, OneMinusSourceAlpha, OneMinusSourceColour, SourceAlpha, Zero};
+    &[
+        (
+            "bm_normal",
+            mode(SourceAlpha, OneMinusSourceAlpha, Operation::Add),
+        ),
+        ("add", mode(SourceAlpha, One, Operation::Add)),
+        (
+            "bm_max",
+            mode(SourceAlpha, OneMinusSourceColour, Operation::Add),
+        ),
+        (
+            "bm_subtract",
+            mode(Zero, OneMinusSourceColour, Operation::Add),
+        ),
+        (
+            "bm_reverse_subtract",
+            mode(SourceAlpha, One, Operation::Subtract),
+        ),
+        ("min", mode(One, One, Operation::Min)),
+    ]
+};
+
+const VERTEX_ADVICE: &[(&str, &str)] = &[(
+    "gm_BaseTexture gm_FogColour gm_PS_FogEnabled gm_AlphaTestEnabled gm_AlphaRefValue DoFog DoAlphaTest",
+    "in GameMaker this name is not available in the vertex stage, only in the fragment stage",
+)];
+
+const FRAGMENT_ADVICE: &[(&str, &str)] = &[
+    (
+        "gm_Matrices gm_LightingEnabled gm_VS_FogEnabled gm_FogStart gm_RcpFogRange gm_AmbientColour \
+         gm_Lights_Colour gm_Lights_Direction gm_Lights_PosRange CalcFogFactor DoLighting DoDirLight \
+         DoPointLight in_Position in_Colour in_Normal in_TextureCoord",
+        "in GameMaker this name is not available in the fragment stage; pass the value from the vertex stage in a varying",
+    ),
+    ("v_vTexcoord", "declare it as `varying vec2 v_vTexcoord;`"),
+    ("v_vColour", "declare it as `varying vec4 v_vColour;`"),
+    (
+        "iTime iResolution iMouse",
+        "that is Shadertoy's; in GameMaker, declare it as a uniform and set it from the game",
+    ),
+];
+
+impl Dialect for GameMaker {
+    fn name(&self) -> &'static str {
+        "gamemaker"
+    }
+
+    fn title(&self) -> &'static str {
+        "GameMaker"
+    }
+
+    fn claim(&self, Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Claim> {
+        if all.mentions_any("gm_BaseTexture gm_Matrices MATRIX_WORLD_VIEW_PROJECTION") {
+            return Some(Claim::Dependence);
+        }
+        // GameMaker supplies the version itself.
+        if all.has_directive("version") {
+            return None;
+        }
+        if all.mentions_any("v_vTexcoord v_vColour in_Position in_Colour in_TextureCoord") {
+            return Some(Claim::Convention);
+        }
+        let has_extension = stages.texts().any(|text| {
+            let name = text.name().to_lowercase();
+            name.ends_with(".fsh") || name.ends_with(".vsh")
+        });
+        let is_desktop = all.mentions_any("gl_TexCoord gl_Vertex gl_Color ftransform");
+        (has_extension && !is_desktop).then_some(Claim::Habit)
+    }
+
+    fn conventions(&self, _release: Option<u32>) -> Conventions {
+        Conventions {
+            screen_axes: AXES,
+            surface_axes: AXES,
+            flat_space: FlatSpace::Pixels,
+            image_sampling: clamped(Filter::Nearest, Direction::Down),
+            surface_sampling: clamped(Filter::Nearest, Direction::Down),
+            unbound: [255; 4],
+            blend_modes: BLEND_MODES,
+            ..OPENGL
+        }
+    }
+
+    fn pixel_camera(&self, size: Size) -> Camera {
+        let half = extent(size) / 2.0;
+        Camera {
+            view: Mat4::from_translation(Vec3::new(-half.x, -half.y, 16_000.0)),
+            projection: Mat4::orthographic_lh(-half.x, half.x, half.y, -half.y, 1.0, 32_000.0),
+        }
+    }
+
+    fn wrap(&self, unit: &Unit<'_>) -> Wrapping {
+        let (text, advice) = match unit.stage {
+            Stage::Vertex => (include_str!("vertex.glsl"), VERTEX_ADVICE),
+            Stage::Fragment => (include_str!("fragment.glsl"), FRAGMENT_ADVICE),
+        };
+        let mut prelude = Prelude::default();
+        prelude.add(include_str!("both.glsl"), unit.outline);
+        prelude.add(text, unit.outline);
+        Wrapping {
+            advice,
+            ..Wrapping::new(Version::Es(100), prelude)
+        }
+    }
+
+    fn stock(&self) -> Stock {
+        Stock {
+            uniforms: "uniform mat4 gm_Matrices[5];",
+            transform: "gm_Matrices[4]",
+            varyings: &[("v_vTexcoord", "stock_uv"), ("v_vColour", "stock_colour")],
+        }
+    }
+
+    fn stock_fragment(&self) -> &'static str {
+        "varying vec2 v_vTexcoord; varying vec4 v_vColour;
+         void main() { gl_FragColor = v_vColour * texture2D(gm_BaseTexture, v_vTexcoord); }"
+    }
+
+    fn main_sampler(&self) -> &'static str {
+        "gm_BaseTexture"
+    }
+
+    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>> {
+        let mut roles = roles_by_name(
+            attributes,
+            &[
+                ("in_Position", Role::Position),
+                ("in_Colour in_Colour0 in_Color in_Color0", Role::Colour),
+                ("in_Normal", Role::Normal),
+                ("in_TextureCoord in_TextureCoord0", Role::Uv),
+            ],
+        );
+        // Any other name is a texture coordinate, and a sprite has one.
+        let is_other =
+            |at: &usize| roles[*at].is_none() && !attributes[*at].name.starts_with("in_Colo");
+        if let Some(first) = (0..roles.len())
+            .find(is_other)
+            .filter(|_| !roles.contains(&Some(Role::Uv)))
+        {
+            roles[first] = Some(Role::Uv);
+        }
+        roles
+    }
+
+    fn built_in(&self, engine: Engine, uniform: &Uniform, _shader: &Shader) -> Option<BuiltIn> {
+        Some(match uniform.name.as_str() {
+            "gm_Matrices" => BuiltIn::new(move |now| {
+                MATRICES
+                    .map(|which| which.matrix(engine, now).to_cols_array())
+                    .concat()
+            }),
+            "gm_LightingEnabled" => {
+                BuiltIn::new(|now| [f32::from(now.lights != Lights::default())])
+            }
+            "gm_AmbientColour" => BuiltIn::new(|now| now.lights.ambient.extend(0.0).to_array()),
+            "gm_Lights_Colour" => BuiltIn::new(|now| light_table(&now.lights, 0)),
+            "gm_Lights_Direction" => BuiltIn::new(|now| light_table(&now.lights, 1)),
+            "gm_Lights_PosRange" => BuiltIn::new(|now| light_table(&now.lights, 2)),
+            "gm_VS_FogEnabled"
+            | "gm_PS_FogEnabled"
+            | "gm_FogStart"
+            | "gm_RcpFogRange"
+            | "gm_FogColour"
+            | "gm_AlphaTestEnabled"
+            | "gm_AlphaRefValue" => BuiltIn::constant([0.0]),
+            _ => return None,
+        })
+    }
+}
+
+/// The colours, directions or places of the lights, as `column` is 0, 1 or 2.
+fn light_table(lights: &Lights, column: usize) -> Vec<f32> {
+    let off = glam::Vec4::ZERO;
+    let directional = lights.directional.iter().map(|light| {
+        [
+            light.colour.extend(1.0),
+            (-light.direction).extend(1.0),
+            off,
+        ]
+    });
+    let point = lights.point.iter().map(|light| {
+        [
+            light.colour.extend(1.0),
+            off,
+            light.position.extend(light.range),
+        ]
+    });
+    let rows = directional
+        .chain(std::iter::repeat([off; 3]))
+        .take(FIRST_POINT_LIGHT)
+        .chain(point);
+    rows.flat_map(|row| row[column].to_array()).collect()
+}

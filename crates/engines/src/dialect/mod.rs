@@ -1,0 +1,232 @@
+//! What each engine's module supplies. A new engine is one more module, listed in [`ALL`].
+
+mod gamemaker;
+pub(crate) mod love;
+mod plain;
+mod shadertoy;
+mod three;
+
+use glam::Mat4;
+use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Sampling, Size, Wrap};
+use shadewright_glsl::{Profile, SourceFile, Stage, Version};
+use shadewright_ir::{Attribute, Shader, Uniform};
+
+use crate::built_in::{BuiltIn, extent};
+use crate::outline::Outline;
+use crate::prelude::Prelude;
+use crate::stock::Stock;
+use crate::{Camera, Conventions, Engine, Error, FlatSpace, Options, Role, Stages};
+
+/// Of two that are equally sure of a shader, the earlier has it.
+pub(crate) const ALL: &[&dyn Dialect] = &[
+    &gamemaker::GameMaker,
+    &love::Love,
+    &three::Three,
+    &shadertoy::Shadertoy,
+    &plain::Plain,
+];
+
+pub(crate) trait Dialect: Sync {
+    fn name(&self) -> &'static str;
+
+    fn title(&self) -> &'static str;
+
+    /// The release that a version names; `None` for the newest.
+    fn release(&self, _version: &str) -> Result<Option<u32>, String> {
+        Err(format!("`{}` takes no version", self.name()))
+    }
+
+    /// How sure it is that a shader is its own.
+    fn claim(&self, evidence: &Evidence<'_>) -> Option<Claim>;
+
+    /// The release that a shader of its own needs, if the newest will not do.
+    fn release_needed(&self, _evidence: &Evidence<'_>) -> Option<u32> {
+        None
+    }
+
+    fn conventions(&self, release: Option<u32>) -> Conventions;
+
+    fn pixel_camera(&self, size: Size) -> Camera {
+        let size = extent(size);
+        let projection = Mat4::orthographic_rh_gl(0.0, size.x, size.y, 0.0, -10.0, 10.0);
+        Camera {
+            view: Mat4::IDENTITY,
+            projection,
+        }
+    }
+
+    /// Puts each text with the stage or stages that it holds.
+    fn arrange(&self, stages: Stages) -> Stages {
+        stages
+    }
+
+    fn wrap(&self, unit: &Unit<'_>) -> Wrapping;
+
+    /// Its own text for `#include <name>`, or why it has none.
+    fn chunk(&self, _name: &str, _release: Option<u32>) -> Option<Result<&'static str, String>> {
+        None
+    }
+
+    fn stock(&self) -> Stock;
+
+    /// A fragment stage, as a user would write it, that draws the picture times the colour.
+    fn stock_fragment(&self) -> &'static str;
+
+    /// The name of the sampler that reads the picture being drawn.
+    fn main_sampler(&self) -> &'static str;
+
+    /// What it feeds to each attribute of a user's vertex stage.
+    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>>;
+
+    /// What it sets a uniform to, if it sets it.
+    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<BuiltIn>;
+}
+
+/// What an engine is recognised by.
+pub(crate) struct Evidence<'a> {
+    /// Of all stages together.
+    pub all: Outline<'a>,
+    /// Of the vertex stage alone.
+    pub vertex: Outline<'a>,
+    pub stages: &'a Stages,
+}
+
+/// The grounds on which an engine takes a shader for its own, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Claim {
+    /// Nothing else wants it.
+    Default,
+    /// A name or an extension that others use too.
+    Habit,
+    /// A name that its users seldom share with others.
+    Convention,
+    /// The shader relies on something that this engine supplies.
+    Dependence,
+    /// The shader has no entry point but this engine's.
+    EntryPoint,
+}
+
+/// One stage of a user's shader.
+pub(crate) struct Unit<'a> {
+    pub stage: Stage,
+    pub release: Option<u32>,
+    pub code: &'a str,
+    pub outline: &'a Outline<'a>,
+    pub options: &'a Options,
+}
+
+/// What an engine puts around one stage.
+pub(crate) struct Wrapping {
+    pub profile: Profile,
+    pub prelude: Prelude,
+    pub epilogue: &'static str,
+    /// What the epilogue calls.
+    pub entry: Option<Entry>,
+    /// Names that spaces separate, with the hint for using one that is not declared.
+    pub advice: &'static [(&'static str, &'static str)],
+}
+
+impl Wrapping {
+    /// Only a prelude, for a text that has its own `main`.
+    fn new(version: Version, prelude: Prelude) -> Self {
+        Self {
+            profile: Profile::lenient(version),
+            prelude,
+            epilogue: "",
+            entry: None,
+            advice: &[],
+        }
+    }
+}
+
+/// A function that an engine calls.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub name: &'static str,
+    pub signature: &'static str,
+}
+
+/// Straight alpha over what is there.
+const OVER: Blend = Blend {
+    colour: Equation::add(Factor::SourceAlpha, Factor::OneMinusSourceAlpha),
+    alpha: Equation::add(Factor::One, Factor::OneMinusSourceAlpha),
+};
+
+/// What the engines that draw straight through OpenGL have in common.
+const OPENGL: Conventions = Conventions {
+    screen_axes: Axes::OPENGL,
+    surface_axes: Axes::OPENGL,
+    flat_space: FlatSpace::Clip,
+    image_sampling: clamped(Filter::Linear, Direction::Up),
+    surface_sampling: clamped(Filter::Linear, Direction::Up),
+    unbound: [0, 0, 0, 255],
+    repeats_powers_of_two: false,
+    ignores_alpha: false,
+    blend_modes: &[("none", Blend::REPLACE), ("alpha", OVER)],
+};
+
+const fn clamped(filter: Filter, v: Direction) -> Sampling {
+    Sampling {
+        filter,
+        wrap: Wrap::Clamp,
+        v,
+    }
+}
+
+/// Gives each attribute the role that is listed with its name.
+fn roles_by_name(attributes: &[Attribute], table: &[(&str, Role)]) -> Vec<Option<Role>> {
+    let role = |attribute: &Attribute| {
+        let row = table
+            .iter()
+            .find(|(names, _)| names.split(' ').any(|name| name == attribute.name));
+        row.map(|&(_, role)| role)
+    };
+    attributes.iter().map(role).collect()
+}
+
+pub(crate) fn recognise(stages: &Stages) -> Result<Engine, Error> {
+    refuse_other_languages(stages)?;
+    let evidence = Evidence {
+        all: Outline::of(stages.texts().map(SourceFile::code)),
+        vertex: Outline::of(stages.vertex.iter().map(SourceFile::code)),
+        stages,
+    };
+    let surest = ALL
+        .iter()
+        .rev()
+        .max_by_key(|dialect| dialect.claim(&evidence));
+    let dialect = surest.copied().unwrap_or(&plain::Plain);
+    Ok(Engine {
+        dialect,
+        release: dialect.release_needed(&evidence),
+    })
+}
+
+/// One message for a text that is not GLSL, in place of an error on every line.
+pub(crate) fn refuse_other_languages(stages: &Stages) -> Result<(), Error> {
+    const HLSL: &str =
+        "SV_TARGET SV_Target SV_POSITION SV_Position cbuffer CGPROGRAM HLSLPROGRAM TEXCOORD0";
+    for text in stages.texts() {
+        let outline = Outline::of([text.code()]);
+        let is_glsl = outline.mentions_any("vec4 gl_FragColor gl_Position");
+        let language = if outline.mentions("shader_type")
+            && outline.mentions_any("canvas_item spatial particles sky fog")
+        {
+            "Godot's shading language"
+        } else if !is_glsl && outline.mentions_any(HLSL) {
+            "HLSL"
+        } else {
+            continue;
+        };
+        let message = format!(
+            "{} is written in {language}, which is not supported",
+            text.name()
+        );
+        let titles: Vec<_> = Engine::all().map(Engine::title).collect();
+        return Err(Error::new("unsupported", message).hint(format!(
+            "the supported kinds of shader are {}",
+            titles.join(", ")
+        )));
+    }
+    Ok(())
+}

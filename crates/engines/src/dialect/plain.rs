@@ -1,0 +1,169 @@
+//! Plain GLSL, with the names that glslViewer, glslCanvas, GLSL Sandbox and old OpenGL fill in.
+
+use glam::Vec2;
+use shadewright_frame::{Direction, Filter};
+use shadewright_glsl::{Stage, Version};
+use shadewright_ir::{Attribute, Shader, Uniform};
+
+use super::{Claim, Dialect, Evidence, OPENGL, Unit, Wrapping, clamped, roles_by_name};
+use crate::built_in::{BuiltIn, extent};
+use crate::outline::Outline;
+use crate::prelude::Prelude;
+use crate::stock::Stock;
+use crate::{Conventions, Engine, Role, Stages, Transform};
+
+pub(super) struct Plain;
+
+/// The macros that choose a stage in a file that holds both.
+const VERTEX_MACROS: &str = "VERTEX VERTEX_SHADER";
+const FRAGMENT_MACROS: &str = "FRAGMENT FRAGMENT_SHADER";
+
+fn holds_both_stages(outline: &Outline<'_>) -> bool {
+    outline.mentions("gl_Position") && outline.assumes_any(VERTEX_MACROS)
+}
+
+impl Dialect for Plain {
+    fn name(&self) -> &'static str {
+        "glsl"
+    }
+
+    fn title(&self) -> &'static str {
+        "plain GLSL"
+    }
+
+    fn claim(&self, _evidence: &Evidence<'_>) -> Option<Claim> {
+        Some(Claim::Default)
+    }
+
+    fn conventions(&self, _release: Option<u32>) -> Conventions {
+        Conventions {
+            surface_sampling: clamped(Filter::Nearest, Direction::Up),
+            repeats_powers_of_two: true,
+            ..OPENGL
+        }
+    }
+
+    fn arrange(&self, stages: Stages) -> Stages {
+        match (&stages.vertex, &stages.fragment) {
+            (Some(only), None) | (None, Some(only))
+                if holds_both_stages(&Outline::of([only.code()])) =>
+            {
+                Stages {
+                    vertex: Some(only.clone()),
+                    fragment: Some(only.clone()),
+                    common: stages.common,
+                }
+            }
+            _ => stages,
+        }
+    }
+
+    fn wrap(&self, unit: &Unit<'_>) -> Wrapping {
+        let mut prelude = Prelude::default();
+        if holds_both_stages(unit.outline) {
+            let macros = if unit.stage == Stage::Vertex {
+                VERTEX_MACROS
+            } else {
+                FRAGMENT_MACROS
+            };
+            macros
+                .split(' ')
+                .for_each(|name| prelude.add(&format!("#define {name} 1"), unit.outline));
+        }
+        let advice = &[(
+            "u_time u_resolution u_mouse u_tex0 time resolution mouse",
+            "plain GLSL declares its own uniforms, such as `uniform float u_time;`; they are then filled in by name",
+        )];
+        Wrapping {
+            advice,
+            ..Wrapping::new(Version::Es(100), prelude)
+        }
+    }
+
+    fn stock(&self) -> Stock {
+        Stock {
+            uniforms: "uniform mat4 u_modelViewProjectionMatrix; uniform vec2 stock_surfaceSize;",
+            transform: "u_modelViewProjectionMatrix",
+            varyings: &[
+                ("v_texcoord", "stock_uv"),
+                ("v_color", "stock_colour"),
+                ("v_position", "stock_position"),
+                ("v_normal", "vec4(stock_normal.xyz, 0.0)"),
+                (
+                    "surfacePosition",
+                    "vec4((stock_uv.xy - 0.5) * stock_surfaceSize, 0.0, 1.0)",
+                ),
+                ("gl_TexCoord", "stock_uv"),
+                ("gl_FrontColor", "stock_colour"),
+            ],
+        }
+    }
+
+    fn stock_fragment(&self) -> &'static str {
+        "uniform sampler2D u_tex0; varying vec2 v_texcoord; varying vec4 v_color;
+         void main() { gl_FragColor = v_color * texture2D(u_tex0, v_texcoord); }"
+    }
+
+    fn main_sampler(&self) -> &'static str {
+        "u_tex0"
+    }
+
+    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>> {
+        roles_by_name(
+            attributes,
+            &[
+                ("a_position gl_Vertex", Role::Position),
+                ("a_texcoord gl_MultiTexCoord0", Role::Uv),
+                ("a_color gl_Color", Role::Colour),
+                ("a_normal gl_Normal", Role::Normal),
+                ("a_tangent", Role::Tangent),
+            ],
+        )
+    }
+
+    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<BuiltIn> {
+        let matrix = |transform| BuiltIn::matrix(engine, transform);
+        // A host sets a uniform only if it has the type that the host expects.
+        Some(match (uniform.name.as_str(), uniform.shape.words()) {
+            ("u_resolution" | "resolution", 2) => BuiltIn::new(|now| extent(now.size).to_array()),
+            ("u_time" | "time", 1) => BuiltIn::new(|now| [now.time]),
+            ("u_delta", 1) => BuiltIn::new(|now| [now.delta]),
+            ("u_frame", 1) => BuiltIn::new(|now| [now.frame as f32]),
+            ("u_date", 4) => BuiltIn::date(),
+            ("u_pixelDensity", 1) => BuiltIn::constant([1.0]),
+            ("u_mouse", 2) => BuiltIn::new(|now| {
+                now.mouse
+                    .map_or(Vec2::ZERO, |mouse| now.y_up(mouse.position))
+                    .to_array()
+            }),
+            ("mouse", 2) => BuiltIn::new(|now| {
+                let fraction = now
+                    .mouse
+                    .map(|mouse| now.y_up(mouse.position) / extent(now.size));
+                fraction.unwrap_or(Vec2::splat(0.5)).to_array()
+            }),
+            ("surfaceSize" | "stock_surfaceSize", 2) => {
+                BuiltIn::new(|now| (extent(now.size) / now.size.height as f32).to_array())
+            }
+            ("u_view2d", 9) => BuiltIn::constant(glam::Mat3::IDENTITY.to_cols_array()),
+            ("u_camera", 3) => BuiltIn::camera_position(),
+            ("u_normalMatrix" | "gl_NormalMatrix", 9) => BuiltIn::normal_matrix(),
+            ("u_modelMatrix", 16) => matrix(Transform::Model),
+            ("u_viewMatrix", 16) => matrix(Transform::View),
+            ("u_projectionMatrix" | "gl_ProjectionMatrix", 16) => matrix(Transform::Projection),
+            ("gl_ModelViewMatrix", 16) => matrix(Transform::ModelView),
+            ("u_modelViewProjectionMatrix" | "gl_ModelViewProjectionMatrix", 16) => {
+                matrix(Transform::ModelViewProjection)
+            }
+            (name, 2) => {
+                let image = name.strip_suffix("Resolution")?;
+                let sampler = shader
+                    .samplers
+                    .iter()
+                    .position(|sampler| sampler.name == image)?;
+                BuiltIn::new(move |now| now.texture_extent(sampler).to_array())
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! One pass of a Shadertoy shader.
+
+use glam::Vec2;
+use shadewright_frame::{Direction, Filter, Sampling, Wrap};
+use shadewright_glsl::{Stage, Version};
+use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
+
+use super::plain::Plain;
+use super::{Claim, Dialect, Entry, Evidence, OPENGL, Unit, Wrapping};
+use crate::built_in::{BuiltIn, extent};
+use crate::prelude::Prelude;
+use crate::stock::Stock;
+use crate::{Conventions, Engine, Role, Situation};
+
+pub(super) struct Shadertoy;
+
+const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+
+const NAMES: &str =
+    "iResolution iTime iGlobalTime iMouse iFrame iChannel0 iChannel1 iChannel2 iChannel3";
+
+const MAIN: &str = "
+    #ifndef SHADERTOY_HAS_MAIN
+    out vec4 shadertoy_colour;
+    void main() { mainImage(shadertoy_colour, gl_FragCoord.xy); }
+    #endif
+";
+
+const ENTRY: Entry = Entry {
+    name: "mainImage",
+    signature: "void mainImage(out vec4 fragColor, in vec2 fragCoord)",
+};
+
+const ADVICE: &[(&str, &str)] = &[(
+    "iCurrentCursor iPreviousCursor iCurrentCursorColor iPreviousCursorColor iTimeCursorChange",
+    "that is the Ghostty terminal's, not Shadertoy's; declare it as a uniform and give it a value with --set",
+)];
+
+impl Dialect for Shadertoy {
+    fn name(&self) -> &'static str {
+        "shadertoy"
+    }
+
+    fn title(&self) -> &'static str {
+        "Shadertoy"
+    }
+
+    fn claim(&self, Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Claim> {
+        if all.defines("mainImage") && !all.defines("main") {
+            Some(Claim::EntryPoint)
+        } else if all.assumes_any(NAMES) {
+            Some(Claim::Dependence)
+        } else {
+            (all.mentions_any(NAMES) && stages.vertex.is_none()).then_some(Claim::Habit)
+        }
+    }
+
+    fn conventions(&self, _release: Option<u32>) -> Conventions {
+        Conventions {
+            image_sampling: Sampling {
+                filter: Filter::Mipmap,
+                wrap: Wrap::Repeat,
+                v: Direction::Up,
+            },
+            ignores_alpha: true,
+            ..OPENGL
+        }
+    }
+
+    fn wrap(&self, unit: &Unit<'_>) -> Wrapping {
+        let mut prelude = Prelude::default();
+        prelude.add(include_str!("prelude.glsl"), unit.outline);
+        for channel in CHANNELS {
+            prelude.add_one_of(channel_forms(channel, unit));
+        }
+        // The oldest shaders have their own `main`; in others an `#if` keeps one for another host.
+        if unit.stage == Stage::Vertex || unit.outline.defines("main") {
+            prelude.add_one_of(["#define SHADERTOY_HAS_MAIN", ""]);
+        }
+        Wrapping {
+            epilogue: MAIN,
+            entry: Some(ENTRY),
+            advice: ADVICE,
+            ..Wrapping::new(Version::Es(300), prelude)
+        }
+    }
+
+    fn stock(&self) -> Stock {
+        Plain.stock()
+    }
+
+    fn stock_fragment(&self) -> &'static str {
+        "varying vec2 v_texcoord; varying vec4 v_color;
+         void main() { gl_FragColor = v_color * texture(iChannel0, v_texcoord); }"
+    }
+
+    fn main_sampler(&self) -> &'static str {
+        CHANNELS[0]
+    }
+
+    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>> {
+        Plain.roles(attributes)
+    }
+
+    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<BuiltIn> {
+        Some(match uniform.name.as_str() {
+            "iResolution" => BuiltIn::new(|now| extent(now.size).extend(1.0).to_array()),
+            "iTime" | "iGlobalTime" => BuiltIn::new(|now| [now.time]),
+            "iChannelTime" => BuiltIn::new(|now| [now.time; 4]),
+            "iTimeDelta" => BuiltIn::new(|now| [now.delta]),
+            "iFrameRate" => BuiltIn::new(|now| [now.delta.recip()]),
+            "iFrame" => BuiltIn::new(|now| [now.frame as f32]),
+            "iSampleRate" => BuiltIn::constant([44_100.0]),
+            "iDate" => BuiltIn::date(),
+            "iMouse" => BuiltIn::new(mouse),
+            "iChannelResolution" => {
+                let samplers = CHANNELS.map(|name| {
+                    shader
+                        .samplers
+                        .iter()
+                        .position(|sampler| sampler.name == name)
+                });
+                BuiltIn::new(move |now| {
+                    let sizes = samplers
+                        .map(|sampler| sampler.map_or(Vec2::ZERO, |at| now.texture_extent(at)));
+                    sizes.map(|size| [size.x, size.y, size.x.min(1.0)]).concat()
+                })
+            }
+            "u_modelViewProjectionMatrix" => return Plain.built_in(engine, uniform, shader),
+            _ => return None,
+        })
+    }
+}
+
+/// Loose text does not say what its channels hold, so a flat picture is tried first.
+fn channel_forms(name: &str, unit: &Unit<'_>) -> Vec<String> {
+    let given = unit
+        .options
+        .dimensions
+        .iter()
+        .find(|(other, _)| other == name);
+    let shapes = match given {
+        Some(&(_, dimension)) => vec![dimension],
+        None if unit.outline.mentions(name) => vec![Dimension::D2, Dimension::Cube, Dimension::D3],
+        None => vec![Dimension::D2],
+    };
+    let declarations = shapes.into_iter().map(|shape| {
+        let suffix = match shape {
+            Dimension::D2 => "2D",
+            Dimension::D3 => "3D",
+            Dimension::Cube => "Cube",
+            Dimension::Array => "2DArray",
+        };
+        format!("uniform highp sampler{suffix} {name};")
+    });
+    let is_users = unit.outline.globals().contains(name);
+    is_users
+        .then(String::new)
+        .into_iter()
+        .chain(declarations)
+        .collect()
+}
+
+/// Where the pointer was last held, then where it went down. `z` is positive while it is held,
+/// and `w` only on the frame of the press.
+fn mouse(now: &Situation) -> [f32; 4] {
+    let Some(mouse) = now.mouse else {
+        return [0.0; 4];
+    };
+    let at = now.y_up(mouse.position).floor();
+    let down = now.y_up(mouse.pressed_at.unwrap_or(mouse.position)).floor();
+    let held = if mouse.pressed_at.is_some() {
+        1.0
+    } else {
+        -1.0
+    };
+    [at.x, at.y, down.x * held, -down.y]
+}

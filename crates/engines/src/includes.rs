@@ -1,0 +1,56 @@
+//! Finding what `#include` names.
+
+use std::path::{Component, Path, PathBuf};
+
+use shadewright_glsl::{Includes, SourceFile};
+
+use crate::{Engine, Files, read_text};
+
+/// Looks among the engine's chunks, then beside the including file, then in `folders`.
+pub(crate) struct Finder<'a> {
+    pub engine: Engine,
+    pub files: &'a dyn Files,
+    pub folders: &'a [PathBuf],
+}
+
+impl Includes for Finder<'_> {
+    fn resolve(&self, name: &str, angled: bool, from: &SourceFile) -> Result<SourceFile, String> {
+        let chunk = self
+            .engine
+            .dialect
+            .chunk(name, self.engine.release)
+            .filter(|_| angled);
+        if let Some(Ok(text)) = chunk {
+            return Ok(SourceFile::hidden(format!("<{name}>"), text));
+        }
+        let beside = Path::new(from.name()).parent().unwrap_or(Path::new(""));
+        let folders = std::iter::once(beside).chain(self.folders.iter().map(PathBuf::as_path));
+        let paths: Vec<_> = folders
+            .map(|folder| tidy(&folder.join(name.replace('\\', "/"))))
+            .collect();
+        let Some(path) = paths.iter().find(|path| self.files.open(path).is_ok()) else {
+            let tried: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+            let missing = format!(
+                "looked for {}; add a folder to search with -I",
+                tried.join(", ")
+            );
+            return Err(chunk.and_then(Result::err).unwrap_or(missing));
+        };
+        let text =
+            read_text(self.files, path).map_err(|mut error| error.diagnostics.remove(0).message)?;
+        Ok(SourceFile::user(path.to_string_lossy(), text))
+    }
+}
+
+/// Removes `.` and `folder/..`, so that one file has one name and a cycle shows.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match (part, tidy.components().next_back()) {
+            (Component::CurDir, _) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => _ = tidy.pop(),
+            _ => tidy.push(part),
+        }
+    }
+    tidy
+}

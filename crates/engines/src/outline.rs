@@ -1,0 +1,185 @@
+//! What a text names and declares, seen without preprocessing it.
+//!
+//! Recognition and preludes need this before the rules to compile it by are known.
+
+use std::collections::{HashMap, HashSet};
+
+/// The names in one or more texts.
+#[derive(Debug, Default)]
+pub(crate) struct Outline<'a> {
+    mentioned: HashSet<&'a str>,
+    /// In any scope.
+    declared: HashSet<&'a str>,
+    /// Variables, functions and macros outside any function.
+    globals: HashSet<&'a str>,
+    /// Each function's result type, and the offset of its name.
+    functions: HashMap<&'a str, (&'a str, usize)>,
+    directives: HashSet<&'a str>,
+}
+
+/// Words that come before a name without being its type.
+const NOT_TYPES: &str =
+    "attribute case const else extern flat highp in inout lowp mediump out return uniform varying";
+
+impl<'a> Outline<'a> {
+    pub fn of(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut outline = Self::default();
+        texts.into_iter().for_each(|text| outline.read(text));
+        outline
+    }
+
+    fn read(&mut self, text: &'a str) {
+        let mut tokens = Tokens { text, at: 0 }.peekable();
+        let (mut before, mut depth) = ("", 0_usize);
+        while let Some((at, token)) = tokens.next() {
+            match token {
+                "\n" => continue,
+                "#" => {
+                    let line = tokens.by_ref().map(|(_, token)| token);
+                    self.read_directive(line.take_while(|&token| token != "\n"));
+                    continue;
+                }
+                "{" | "(" | "[" => depth += 1,
+                "}" | ")" | "]" => depth = depth.saturating_sub(1),
+                _ if is_name(token) && before != "." => {
+                    while tokens.next_if(|&(_, next)| next == "\n").is_some() {}
+                    let after = tokens.peek().map_or("", |&(_, next)| next);
+                    self.read_name([before, token, after], at, depth == 0);
+                }
+                _ => {}
+            }
+            before = token;
+        }
+    }
+
+    fn read_directive(&mut self, mut line: impl Iterator<Item = &'a str>) {
+        let Some(directive) = line.next() else { return };
+        self.directives.insert(directive);
+        if let Some(name) = line.next() {
+            self.mentioned.insert(name);
+            if directive == "define" {
+                self.declared.insert(name);
+                self.globals.insert(name);
+            }
+        }
+        self.mentioned.extend(line);
+    }
+
+    fn read_name(&mut self, [before, name, after]: [&'a str; 3], at: usize, is_global: bool) {
+        self.mentioned.insert(name);
+        if !matches!(after, ";" | "," | "=" | "[" | "(" | ")") {
+            return;
+        }
+        let follows_type = is_name(before) && !NOT_TYPES.split(' ').any(|word| word == before);
+        if follows_type || is_global && matches!(before, "," | "]") {
+            self.declared.insert(name);
+            if is_global {
+                self.globals.insert(name);
+            }
+        }
+        // A function counts at any depth, since the branches of an `#if` can each open a brace.
+        if follows_type && after == "(" {
+            self.functions.insert(name, (before, at));
+        }
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.mentioned.contains(name)
+    }
+
+    /// Whether it mentions one of some names, which spaces separate.
+    pub fn mentions_any(&self, names: &str) -> bool {
+        names.split_whitespace().any(|name| self.mentions(name))
+    }
+
+    /// Whether it uses one of some names without declaring it.
+    pub fn assumes_any(&self, names: &str) -> bool {
+        names
+            .split_whitespace()
+            .any(|name| self.mentions(name) && !self.declares(name))
+    }
+
+    pub fn declares(&self, name: &str) -> bool {
+        self.declared.contains(name)
+    }
+
+    pub fn globals(&self) -> &HashSet<&'a str> {
+        &self.globals
+    }
+
+    /// The result type of the function of that name.
+    pub fn result_of(&self, function: &str) -> Option<&'a str> {
+        self.functions.get(function).map(|&(result, _)| result)
+    }
+
+    /// The offset of that function's name in its text.
+    pub fn place_of(&self, function: &str) -> Option<usize> {
+        self.functions.get(function).map(|&(_, at)| at)
+    }
+
+    pub fn defines(&self, function: &str) -> bool {
+        self.functions.contains_key(function)
+    }
+
+    /// Whether it has a directive such as `include`.
+    pub fn has_directive(&self, directive: &str) -> bool {
+        self.directives.contains(directive)
+    }
+}
+
+fn is_name(token: &str) -> bool {
+    token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+}
+
+/// Words, punctuation and line ends, with their offsets.
+struct Tokens<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = (usize, &'a str);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        loop {
+            let (start, rest) = (self.at, &self.text[self.at..]);
+            let first = rest.chars().next()?;
+            let (length, token) = match rest.as_bytes() {
+                [b'/', b'/', ..] => (rest.find(['\n', '\r']), None),
+                [b'/', b'*', ..] => (rest[2..].find("*/").map(|end| end + 4), None),
+                [b'\\', b'\r', b'\n', ..] => (Some(3), None),
+                [b'\\', b'\r' | b'\n', ..] => (Some(2), None),
+                [b'\n' | b'\r', ..] => (Some(1), Some("\n")),
+                _ if in_word(first) => {
+                    let length = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
+                    (Some(length), Some(&rest[..length]))
+                }
+                _ if first.is_ascii_punctuation() => (Some(1), Some(&rest[..1])),
+                _ => (Some(first.len_utf8()), None),
+            };
+            self.at += length.unwrap_or(rest.len());
+            if let Some(token) = token {
+                return Some((start, token));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Outline;
+
+    #[test]
+    fn tells_declarations_from_uses() {
+        let outline = Outline::of(["uniform mat4 a, b; // c\n#define D e\n\
+             vec4\nf(vec2 g) { float h = i.j; return k; } /* vec4 l() */"]);
+        let mut globals: Vec<_> = outline.globals().iter().copied().collect();
+        globals.sort_unstable();
+        assert_eq!(globals, ["D", "a", "b", "f"]);
+        assert_eq!(outline.result_of("f"), Some("vec4"));
+        assert!(!outline.mentions_any("c j l"));
+        assert!(!outline.assumes_any("a b g h"));
+        assert!(["e", "i", "k"].iter().all(|name| outline.assumes_any(name)));
+    }
+}

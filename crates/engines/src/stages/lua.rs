@@ -1,0 +1,147 @@
+//! LÖVE shaders in the strings of a Lua file.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use shadewright_glsl::SourceFile;
+
+use super::{Stages, has_extension};
+use crate::Error;
+use crate::dialect::love::has_entry_point;
+use crate::outline::Outline;
+
+/// The file and line of `FILE.lua:LINE`, or of a plain `FILE.lua`.
+pub(super) fn address(input: &Path) -> Option<(PathBuf, Option<usize>)> {
+    let numbered = input.to_str().and_then(|text| {
+        let (path, line) = text.rsplit_once(':')?;
+        Some((Path::new(path), Some(line.parse().ok()?)))
+    });
+    let (path, line) = numbered.unwrap_or((input, None));
+    has_extension(path, "lua").then(|| (path.to_owned(), line))
+}
+
+/// A string in a Lua file.
+struct Literal {
+    /// With its quotes or brackets.
+    whole: Range<usize>,
+    inside: Range<usize>,
+    lines: Range<usize>,
+}
+
+/// The shader whose string covers that line or begins on the next; with no line, the only one.
+pub(super) fn stages(file: &SourceFile, line: Option<usize>) -> Result<Stages, Error> {
+    let (text, name) = (file.text(), file.name());
+    let mut shaders = literals(text);
+    shaders.retain(|literal| has_entry_point(&Outline::of([&text[literal.inside.clone()]])));
+    // `newShader` takes the two stages as two arguments.
+    let adjoin = |a: &Literal, b: &Literal| text[a.whole.end..b.whole.start].trim() == ",";
+    let calls: Vec<_> = shaders
+        .chunk_by(adjoin)
+        .flat_map(|run| run.chunks(2))
+        .collect();
+    let at = |line: usize| {
+        calls
+            .iter()
+            .find(|call| call.iter().any(|literal| literal.lines.contains(&line)))
+    };
+    let chosen = match line {
+        Some(line) => at(line).or_else(|| at(line.saturating_add(1))),
+        None => calls.first().filter(|_| calls.len() == 1),
+    };
+    let Some(call) = chosen else {
+        return Err(not_found(name, line, &calls));
+    };
+    for Literal { whole, .. } in *call {
+        if text[..whole.start].trim_end().ends_with("..")
+            || text[whole.end..].trim_start().starts_with("..")
+        {
+            let message = "this shader is joined from several strings while the game runs";
+            return Err(
+                Error::at("not-a-shader", file, whole.start..whole.start + 1, message)
+                    .hint("save the finished text to a file, and name that"),
+            );
+        }
+    }
+    let mut texts = call
+        .iter()
+        .map(|literal| file.clone().within(literal.inside.clone()));
+    let fragment = texts.next();
+    Ok(Stages::pair(texts.next(), fragment))
+}
+
+fn not_found(name: &str, line: Option<usize>, calls: &[&[Literal]]) -> Error {
+    let message = match (calls.len(), line) {
+        (0, _) => {
+            let message = format!("{name} has no string with an `effect` or `position` function");
+            return Error::new("not-a-shader", message);
+        }
+        (_, Some(line)) => format!("there is no shader at line {line} of {name}"),
+        (count, None) => format!("{name} holds {count} shaders"),
+    };
+    let inputs: Vec<_> = calls
+        .iter()
+        .take(20)
+        .map(|call| format!("{name}:{}", call[0].lines.start))
+        .collect();
+    Error::new("not-a-shader", message).hint(format!("name one of them: {}", inputs.join(", ")))
+}
+
+/// Every string outside comments.
+fn literals(text: &str) -> Vec<Literal> {
+    let newlines = |range: Range<usize>| text[range].bytes().filter(|&byte| byte == b'\n').count();
+    let (mut all, mut at, mut line) = (Vec::new(), 0, 1);
+    while let Some(gap) = text[at..].find(['-', '[', '"', '\'']) {
+        let start = at + gap;
+        let rest = &text[start..];
+        let (length, margin) = match rest.strip_prefix("--") {
+            Some(comment) => {
+                let long = long_bracket(comment).map(|(length, _)| length);
+                (
+                    2 + long.or_else(|| comment.find('\n')).unwrap_or(comment.len()),
+                    None,
+                )
+            }
+            None => long_bracket(rest)
+                .or_else(|| quoted(rest))
+                .map_or((1, None), |(length, margin)| (length, Some(margin))),
+        };
+        let (first, end) = (line + newlines(at..start), start + length);
+        (at, line) = (end, first + newlines(start..end));
+        if let Some(margin) = margin.filter(|margin| 2 * margin <= length) {
+            all.extend(text.is_char_boundary(end - margin).then(|| Literal {
+                whole: start..end,
+                inside: start + margin..end - margin,
+                lines: first..line + 1,
+            }));
+        }
+    }
+    all
+}
+
+/// The length of the `[==[ ... ]==]` that a text starts with, and of each of its brackets.
+fn long_bracket(text: &str) -> Option<(usize, usize)> {
+    let level = text
+        .strip_prefix('[')?
+        .bytes()
+        .take_while(|&byte| byte == b'=')
+        .count();
+    let margin = level + 2;
+    let inside = text[margin - 1..].strip_prefix('[')?;
+    let end = inside.find(&format!("]{}]", "=".repeat(level)));
+    Some((end.map_or(text.len(), |end| end + 2 * margin), margin))
+}
+
+/// The same for a string in quotes, which a line's end also ends.
+fn quoted(text: &str) -> Option<(usize, usize)> {
+    let quote = text
+        .chars()
+        .next()
+        .filter(|first| matches!(first, '"' | '\''))?;
+    let mut escaped = false;
+    let end = text[1..].find(|c| {
+        let ends = !escaped && (c == quote || c == '\n');
+        escaped = !escaped && c == '\\';
+        ends
+    });
+    Some((end.map_or(text.len(), |end| end + 2), 1))
+}

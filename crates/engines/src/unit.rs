@@ -1,0 +1,208 @@
+//! Compiling one stage inside what its engine puts around it.
+
+use shadewright_glsl::{
+    self as glsl, Compilation, Diagnostic, FileId, Input, Profile, Severity, SourceFile, Sources,
+    Span, Stage, Version,
+};
+use shadewright_ir::Shader;
+
+use crate::dialect::{Entry, Unit, Wrapping};
+use crate::includes::Finder;
+use crate::outline::Outline;
+use crate::{Engine, Error, Files, Options};
+
+/// Beyond this many bytes, a text that fails is not compiled again with other preludes.
+const LARGEST_RETRIED: usize = 1 << 19;
+
+/// Gathers the texts and messages of one shader's stages.
+pub(crate) struct Compiler<'a> {
+    engine: Engine,
+    files: &'a dyn Files,
+    options: &'a Options,
+    sources: Sources,
+    diagnostics: Vec<Diagnostic>,
+}
+
+fn errors(diagnostics: &[Diagnostic]) -> usize {
+    diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.is_error())
+        .count()
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(engine: Engine, files: &'a dyn Files, options: &'a Options) -> Self {
+        Self {
+            engine,
+            files,
+            options,
+            sources: Sources::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    /// Compiles texts one after another. The last holds the entry point.
+    pub fn stage(&mut self, stage: Stage, texts: &[&SourceFile]) -> Option<glsl::Shader> {
+        let outline = Outline::of(texts.iter().map(|text| text.code()));
+        let wrapping = self.engine.dialect.wrap(&Unit {
+            stage,
+            release: self.engine.release,
+            code: texts.last()?.code(),
+            outline: &outline,
+            options: self.options,
+        });
+        let ids: Vec<FileId> = texts
+            .iter()
+            .map(|&text| self.sources.add(text.clone()))
+            .collect();
+        let mut choice = wrapping.prelude.first_choice();
+        let (mut sources, mut best) = self.attempt(stage, &wrapping, &choice, &ids);
+        let is_small = texts
+            .iter()
+            .all(|text| text.code().len() <= LARGEST_RETRIED);
+        for (item, form) in wrapping.prelude.alternatives() {
+            let hit_limit = best
+                .diagnostics
+                .iter()
+                .any(|diagnostic| diagnostic.code.contains("limit"));
+            if best.shader.is_some() || hit_limit || !is_small {
+                break;
+            }
+            let before = std::mem::replace(&mut choice[item], form);
+            let other = self.attempt(stage, &wrapping, &choice, &ids);
+            if errors(&other.1.diagnostics) < errors(&best.diagnostics) {
+                (sources, best) = other;
+            } else {
+                choice[item] = before;
+            }
+        }
+        self.sources = sources;
+        self.report(best.diagnostics, wrapping.entry, *ids.last()?);
+        best.shader
+    }
+
+    fn attempt(
+        &self,
+        stage: Stage,
+        wrapping: &Wrapping,
+        choice: &[usize],
+        texts: &[FileId],
+    ) -> (Sources, Compilation) {
+        let mut sources = self.sources.clone();
+        let title = self.engine.title();
+        let prelude =
+            SourceFile::hidden(format!("{title}'s prelude"), wrapping.prelude.text(choice));
+        let epilogue = SourceFile::hidden(format!("{title}'s main"), wrapping.epilogue);
+        let pieces = [&[sources.add(prelude)], texts, &[sources.add(epilogue)]].concat();
+        let finder = Finder {
+            engine: self.engine,
+            files: self.files,
+            folders: &self.options.include_dirs,
+        };
+        let advice = wrapping.advice.iter();
+        let advice: Vec<_> = advice
+            .flat_map(|&(names, hint)| names.split(' ').map(move |name| (name, hint)))
+            .collect();
+        let input = Input {
+            defines: &self.options.defines,
+            includes: Some(&finder),
+            advice: &advice,
+            ..Input::new(stage, wrapping.profile, &pieces)
+        };
+        let compilation = glsl::compile(&mut sources, &input);
+        (sources, compilation)
+    }
+
+    /// Keeps what concerns the user. A fault in the engine's `main` is one in the entry point that
+    /// it calls, or follows from another error.
+    fn report(&mut self, diagnostics: Vec<Diagnostic>, entry: Option<Entry>, text: FileId) {
+        let in_engine = |diagnostic: &Diagnostic| {
+            diagnostic
+                .span
+                .is_some_and(|span| self.sources.visible(span).is_none())
+        };
+        let (hidden, mut shown): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(in_engine);
+        if errors(&shown) == 0 {
+            let first = hidden.into_iter().find(Diagnostic::is_error);
+            shown.extend(
+                first.map(|error| entry.map_or(error, |entry| self.blame_entry(entry, text))),
+            );
+        }
+        // A text that holds both stages is compiled twice.
+        let place = |diagnostic: &Diagnostic| diagnostic.location(&self.sources);
+        shown.retain(|new| {
+            !self
+                .diagnostics
+                .iter()
+                .any(|old| old.message == new.message && place(old) == place(new))
+        });
+        self.diagnostics.extend(shown);
+    }
+
+    fn blame_entry(&self, Entry { name, signature }: Entry, text: FileId) -> Diagnostic {
+        let (file, title) = (&self.sources[text], self.engine.title());
+        let error = match Outline::of([file.code()]).place_of(name) {
+            Some(at) => {
+                let start = file.code().as_ptr().addr() - file.text().as_ptr().addr() + at;
+                let span = Span::new(text, start..start + name.len());
+                Diagnostic::error(
+                    "entry-point",
+                    span,
+                    format!("{title} cannot call this `{name}`"),
+                )
+            }
+            None => {
+                let message = format!(
+                    "{} has no `{name}` function for {title} to call",
+                    file.name()
+                );
+                Diagnostic::new(Severity::Error, "entry-point", message)
+            }
+        };
+        error.hint(format!("write it as `{signature}`"))
+    }
+
+    /// Compiles a vertex stage that needs no prelude.
+    pub fn generated_vertex(&mut self, text: String, version: Version) -> Option<glsl::Shader> {
+        let pieces = [self
+            .sources
+            .add(SourceFile::hidden("the engine's vertex stage", text))];
+        let input = Input::new(Stage::Vertex, Profile::lenient(version), &pieces);
+        let Compilation {
+            shader,
+            diagnostics,
+        } = glsl::compile(&mut self.sources, &input);
+        self.diagnostics
+            .extend(diagnostics.into_iter().filter(Diagnostic::is_error));
+        shader
+    }
+
+    pub fn link(&mut self, vertex: &glsl::Shader, fragment: &glsl::Shader) -> Option<Shader> {
+        let misfits = glsl::check_link(
+            &self.sources,
+            vertex,
+            fragment,
+            Profile::lenient(fragment.version),
+        );
+        self.diagnostics.extend(misfits);
+        if errors(&self.diagnostics) > 0 {
+            return None;
+        }
+        let linked = shadewright_ir::link(vertex, fragment, &shadewright_ir::Options::default());
+        linked
+            .map_err(|faults| self.diagnostics.extend(faults))
+            .ok()
+    }
+
+    /// The texts, and the warnings about them.
+    pub fn finish(self) -> (Sources, Vec<Diagnostic>) {
+        (self.sources, self.diagnostics)
+    }
+
+    pub fn into_error(self) -> Error {
+        Error {
+            sources: self.sources,
+            diagnostics: self.diagnostics,
+        }
+    }
+}
