@@ -8,6 +8,7 @@ mod bare;
 mod build;
 mod error;
 mod file;
+mod import;
 mod info;
 mod model;
 mod numbers;

@@ -213,6 +213,8 @@ pub(crate) struct Placement {
     pub scale: Value,
 }
 
+type TintedMesh = ([f32; 4], Arc<Mesh>);
+
 /// A mesh in a 3D world, whose y runs up.
 #[derive(Clone)]
 pub(crate) struct PlacedSolid {
@@ -221,7 +223,7 @@ pub(crate) struct PlacedSolid {
     pub placement: Placement,
     pub camera: SolidCamera,
     /// The mesh as it was last laid out for the shader, with the tint that is in it.
-    pub laid_out: Arc<Mutex<Option<([f32; 4], Arc<Mesh>)>>>,
+    pub laid_out: Arc<Mutex<Option<TintedMesh>>>,
 }
 
 impl PlacedSolid {

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use shadewright_engines::{Error, Files, Stages};
+use shadewright_engines::{Engine, Error, Files, Stages};
 use shadewright_frame::{Image, Size};
 
 use crate::error::{fault, unplaced};
+use crate::import::{buffers, shadertoy, three};
 use crate::model::{Extent, Surface};
-use crate::{Options, Scene, bare, file, oversample};
+use crate::{Options, Scene, file, oversample};
 
 /// The longest side of a finished picture.
 const LONGEST_OUTPUT_SIDE: u32 = 65_535;
@@ -36,11 +37,13 @@ impl Scene {
             return Err(unplaced(fault("limit", message)));
         }
         let extension = input.extension().unwrap_or_default().to_ascii_lowercase();
-        let mut scene = match extension.to_str() {
-            Some("toml") => file::open(files, input, option_files, options)?,
+        let mut scene = match (extension.to_str(), three::script_path(input)) {
+            (Some("toml"), _) => file::open(files, input, option_files, options)?,
+            (Some("json"), _) => shadertoy::open(files, input, option_files, options)?,
+            (_, Some((path, line))) => three::open(files, path, line, options)?,
             _ => {
                 let stages = Stages::load(files, input, options.vertex.as_deref())?;
-                bare::open(option_files, &stages, options, &bare::Given::default())?
+                buffers::open(option_files, &stages, options)?
             }
         };
         scene.apply(option_files, options)?;
@@ -105,6 +108,11 @@ impl Scene {
         }
         Ok(())
     }
+}
+
+/// An engine that this crate itself names.
+pub(crate) fn known_engine(name: &'static str) -> Engine {
+    name.parse().expect("the engine is built in")
 }
 
 pub(crate) fn check_output_size(Size { width, height }: Size) -> Result<(), String> {

@@ -10,9 +10,10 @@ use shadewright_ir::Dimension;
 
 use super::node::{Kind, Node};
 use super::{Failure, Reader, engine};
-use crate::error::{fault, offer};
+use crate::error::offer;
 use crate::model::{Feed, LightKind, Material};
 use crate::numbers::{Level, Value};
+use crate::open::known_engine;
 use crate::{Origin, set};
 
 /// The shaders of a scene, each compiled once.
@@ -22,11 +23,6 @@ pub(super) struct Library {
     /// By the file, which is empty for an engine's own shader, and the engine that was asked for.
     unnamed: Vec<(String, Option<Engine>, Material)>,
     lit: Option<Material>,
-}
-
-pub(super) fn known_engine(name: &str) -> Result<Engine, Diagnostic> {
-    name.parse()
-        .map_err(|message: String| fault("unknown-name", message))
 }
 
 fn define(node: &Node) -> Result<(String, String), Diagnostic> {
@@ -176,7 +172,7 @@ impl Reader<'_> {
 
     /// The shader that draws a picture times a colour.
     pub(super) fn plain_shader(&mut self, engine: Option<Engine>) -> Result<Material, Failure> {
-        let engine = engine.map_or_else(|| known_engine("love"), Ok)?;
+        let engine = engine.unwrap_or_else(|| known_engine("love"));
         self.cached("", Some(engine), |_| Ok(Stages::default()))
             .map_err(Failure::Shader)
     }
@@ -198,7 +194,7 @@ impl Reader<'_> {
                     .then(|| ("NO_LIGHTS".into(), "1".into()));
                 self.compile(
                     &stages,
-                    Some(known_engine("three@71")?),
+                    Some(known_engine("three@71")),
                     Vec::from_iter(defines),
                 )
                 .map_err(Failure::Shader)?

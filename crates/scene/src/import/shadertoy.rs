@@ -1,0 +1,387 @@
+//! Shadertoy's JSON, in the site's form and the API's.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+use shadewright_engines::{Error, Files, Stages, read_text};
+use shadewright_frame::{
+    Direction, Filter, Format, Image, Pixels, Sampling, Size, SurfaceId, Wrap,
+};
+use shadewright_glsl::SourceFile;
+use shadewright_ir::Dimension;
+
+use crate::bare::{self, Given};
+use crate::error::{fault, offer, unplaced};
+use crate::model::{DEFAULT_SIZE, Extent, Surface};
+use crate::open::known_engine;
+use crate::picture::Picture;
+use crate::{Alpha, Options, Scene, read_image};
+
+const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+const MOST_PASSES: usize = 16;
+const CUBE_SIDE: f64 = 1024.0;
+
+/// Draws a cube's faces one below another.
+const CUBE_MAIN: &str = "
+void mainImage(out vec4 sw_colour, in vec2 sw_place) {
+    float sw_row = 6.0 * iResolution.y - sw_place.y;
+    int sw_face = int(sw_row / iResolution.y);
+    vec2 sw_texel = vec2(sw_place.x, mod(sw_row, iResolution.y));
+    vec2 sw_at = 2.0 * sw_texel / iResolution.xy - 1.0;
+    float sw_side = sw_face % 2 == 0 ? 1.0 : -1.0;
+    vec3 sw_ray = sw_face < 2 ? vec3(sw_side, -sw_at.y, -sw_side * sw_at.x)
+        : sw_face < 4 ? vec3(sw_at.x, sw_side, sw_side * sw_at.y)
+        : vec3(sw_side * sw_at.x, -sw_at.y, sw_side);
+    mainCubemap(sw_colour, sw_texel, vec3(0.0), normalize(sw_ray));
+}
+";
+
+#[derive(Deserialize)]
+struct Pass {
+    #[serde(rename = "type")]
+    kind: String,
+    #[serde(default)]
+    name: String,
+    code: String,
+    #[serde(default)]
+    inputs: Vec<Input>,
+    #[serde(default)]
+    outputs: Vec<Output>,
+}
+
+#[derive(Deserialize)]
+struct Input {
+    channel: usize,
+    #[serde(default)]
+    id: Json,
+    #[serde(rename = "type", alias = "ctype")]
+    kind: String,
+    #[serde(default, alias = "src")]
+    filepath: String,
+    #[serde(default)]
+    sampler: Json,
+}
+
+#[derive(Deserialize)]
+struct Output {
+    id: Json,
+}
+
+impl Input {
+    fn sampling(&self) -> Sampling {
+        let sampler = &self.sampler;
+        let is_flipped =
+            self.kind == "buffer" || sampler["vflip"] == "true" || sampler["vflip"] == true;
+        Sampling {
+            filter: match sampler["filter"].as_str() {
+                Some("linear") | None => Filter::Linear,
+                Some("mipmap") => Filter::Mipmap,
+                Some(_) => Filter::Nearest,
+            },
+            wrap: if sampler["wrap"] == "clamp" {
+                Wrap::Clamp
+            } else {
+                Wrap::Repeat
+            },
+            v: if is_flipped {
+                Direction::Up
+            } else {
+                Direction::Down
+            },
+        }
+    }
+
+    fn dimension(&self) -> Dimension {
+        match self.kind.as_str() {
+            "cubemap" => Dimension::Cube,
+            "volume" => Dimension::D3,
+            _ => Dimension::D2,
+        }
+    }
+
+    /// The size of an input that is black here: no key is down, and no sound plays.
+    fn silent_size(&self) -> Option<Size> {
+        match self.kind.as_str() {
+            "keyboard" => Some(Size::new(256, 3)),
+            "music" | "musicstream" | "mic" => Some(Size::new(512, 2)),
+            "buffer" => Some(Size::new(1, 1)),
+            _ => None,
+        }
+    }
+}
+
+fn black(size: Size) -> Arc<Image> {
+    Arc::new(Image::new(
+        size,
+        Pixels::Bytes(vec![[0, 0, 0, 255]; size.area()]),
+    ))
+}
+
+/// The passes of the first shader in a file, and how many shaders it holds.
+fn parse(text: &str) -> Result<(Vec<Pass>, usize), String> {
+    let json: Json = serde_json::from_str(text).map_err(|cause| match cause.is_eof() {
+        true => "the file is cut short".to_owned(),
+        false => format!("it is not JSON: {cause}"),
+    })?;
+    let list = json.get("shaders").unwrap_or(&json).as_array();
+    let first = list.and_then(|list| list.first()).unwrap_or(&json);
+    let passes = first.get("Shader").unwrap_or(first).get("renderpass");
+    let passes = passes.ok_or("it has no `renderpass`, so it is not a Shadertoy export")?;
+    let passes =
+        Vec::<Pass>::deserialize(passes).map_err(|cause| format!("in `renderpass`: {cause}"))?;
+    if passes.len() > MOST_PASSES {
+        return Err(format!(
+            "it has {} passes, and the limit is {MOST_PASSES}",
+            passes.len()
+        ));
+    }
+    if let Some(input) = passes
+        .iter()
+        .flat_map(|pass| &pass.inputs)
+        .find(|input| input.channel >= CHANNELS.len())
+    {
+        return Err(format!(
+            "an input is on channel {}, and the last is 3",
+            input.channel
+        ));
+    }
+    Ok((passes, list.map_or(1, Vec::len)))
+}
+
+/// An export as it is being read.
+struct Export<'a> {
+    files: &'a dyn Files,
+    path: &'a Path,
+    option_files: &'a dyn Files,
+    options: &'a Options,
+    common: Option<SourceFile>,
+    /// The buffer and cube passes in the order that they run, which is that of their surfaces.
+    earlier: Vec<&'a Pass>,
+    /// `--image`, and the id of the input that it stands for.
+    image: Option<(Picture, &'a Json)>,
+}
+
+pub(crate) fn open(
+    files: &dyn Files,
+    path: &Path,
+    option_files: &dyn Files,
+    options: &Options,
+) -> Result<Scene, Error> {
+    let refuse = |cause: &str| {
+        unplaced(fault(
+            "bad-shadertoy",
+            format!("cannot read {}: {cause}", path.display()),
+        ))
+    };
+    let (passes, shaders) = parse(&read_text(files, path)?).map_err(|cause| refuse(&cause))?;
+    let of_kind = |kind: &'static str| passes.iter().filter(move |pass| pass.kind == kind);
+    let last = of_kind("image")
+        .next()
+        .ok_or_else(|| refuse("it has no Image pass"))?;
+    if let Some((name, _)) = options
+        .textures
+        .iter()
+        .find(|(name, _)| !CHANNELS.contains(&name.as_str()))
+    {
+        return Err(unplaced(offer(
+            fault("unknown-name", format!("there is no sampler `{name}`")),
+            name,
+            CHANNELS,
+        )));
+    }
+    let earlier = of_kind("buffer").chain(of_kind("cubemap")).collect();
+    let mut export = Export {
+        files,
+        path,
+        option_files,
+        options,
+        common: None,
+        earlier,
+        image: None,
+    };
+    export.common = of_kind("common")
+        .next()
+        .map(|common| export.source(common, ""));
+    let mut size = DEFAULT_SIZE;
+    if let Some(image) = &options.image {
+        let inputs = export
+            .earlier
+            .iter()
+            .chain([&last])
+            .flat_map(|pass| &pass.inputs);
+        let mut media = inputs
+            .filter(|input| export.surface_of(input).is_none() && input.silent_size().is_none());
+        let input = media
+            .next()
+            .ok_or_else(|| refuse("it has no picture for --image to replace"))?;
+        let pixels = read_image(option_files, image)?;
+        size = pixels.size();
+        export.image = Some((
+            Picture::of(Arc::new(pixels), image.to_string_lossy(), input.sampling()),
+            &input.id,
+        ));
+    }
+    let size = options.size.unwrap_or(size);
+    let mut scene = export.pass(last, size)?;
+    for pass in &export.earlier {
+        let (extent, format) = match pass.kind.as_str() {
+            "cubemap" => (
+                Extent::Given([CUBE_SIDE, CUBE_SIDE * 6.0].into()),
+                Format::Rgba16Float,
+            ),
+            _ => (Extent::Picture, Format::Rgba32Float),
+        };
+        let target = scene.add_surface(Surface {
+            name: title(pass).into(),
+            size: extent,
+            format,
+        });
+        scene.adopt(export.pass(pass, size)?, target);
+    }
+    scene.alpha = Alpha::Opaque;
+    if of_kind("sound").next().is_some() {
+        scene.notes.push("the Sound pass is left out".into());
+    }
+    if shaders > 1 {
+        scene.notes.push(format!(
+            "the file holds {shaders} shaders, and this is the first"
+        ));
+    }
+    Ok(scene)
+}
+
+fn title(pass: &Pass) -> &str {
+    if pass.name.is_empty() {
+        &pass.kind
+    } else {
+        &pass.name
+    }
+}
+
+impl Export<'_> {
+    /// A pass's text, whose lines count as in its tab on the site.
+    fn source(&self, pass: &Pass, after: &str) -> SourceFile {
+        SourceFile::user(
+            format!("{} ({})", self.path.display(), title(pass)),
+            format!("{}{after}", pass.code),
+        )
+    }
+
+    fn surface_of(&self, input: &Input) -> Option<(SurfaceId, &str)> {
+        let writes = |pass: &&Pass| {
+            pass.kind == input.kind && pass.outputs.iter().any(|output| output.id == input.id)
+        };
+        let index = self.earlier.iter().position(writes)?;
+        Some((SurfaceId(index as u32 + 1), title(self.earlier[index])))
+    }
+
+    /// One of the site's media files, if a copy lies beside the export.
+    fn local_copy(&self, input: &Input) -> Option<PathBuf> {
+        let name = Path::new(&input.filepath)
+            .file_name()
+            .filter(|_| input.kind == "texture")?;
+        let path = self.path.with_file_name(name);
+        self.files.open(&path).is_ok().then_some(path)
+    }
+
+    /// What a channel reads; `None` leaves it to be guessed.
+    fn picture(
+        &self,
+        channel: &str,
+        input: Option<&Input>,
+        usual: Sampling,
+    ) -> Result<Option<Picture>, Error> {
+        let sampling = input.map_or(usual, Input::sampling);
+        let load = |files, path: &Path| {
+            Ok(Some(Picture::of(
+                Arc::new(read_image(files, path)?),
+                path.to_string_lossy(),
+                sampling,
+            )))
+        };
+        if let Some((surface, name)) = input.and_then(|input| self.surface_of(input)) {
+            return Ok(Some(Picture::of_surface(surface, name, sampling)));
+        }
+        if let Some((_, path)) = self
+            .options
+            .textures
+            .iter()
+            .rfind(|(name, _)| name == channel)
+        {
+            return load(self.option_files, path);
+        }
+        let Some(input) = input else {
+            return Ok(Some(Picture::of(
+                black(Size::new(1, 1)),
+                "nothing",
+                sampling,
+            )));
+        };
+        if let Some(size) = input.silent_size() {
+            return Ok(Some(Picture::of(
+                black(size),
+                format!("an idle {}", input.kind),
+                sampling,
+            )));
+        }
+        if let Some((image, _)) = self.image.as_ref().filter(|(_, id)| **id == input.id) {
+            return Ok(Some(Picture {
+                sampling,
+                ..image.clone()
+            }));
+        }
+        self.local_copy(input)
+            .map_or(Ok(None), |path| load(self.files, &path))
+    }
+
+    /// One pass, as a scene of its own.
+    fn pass(&self, pass: &Pass, size: Size) -> Result<Scene, Error> {
+        let engine = known_engine("shadertoy");
+        let input_at = |channel: usize| pass.inputs.iter().find(|input| input.channel == channel);
+        let mut given = Given::default();
+        for (channel, name) in CHANNELS.into_iter().enumerate() {
+            let picture =
+                self.picture(name, input_at(channel), engine.conventions().image_sampling)?;
+            given
+                .pictures
+                .extend(picture.map(|picture| (name.to_owned(), picture)));
+            // DIM given.dimensions.extend(input_at(channel).map(|input| (name.to_owned(), input.dimension())));
+        }
+        let is_cube = pass.kind == "cubemap";
+        if is_cube {
+            given
+                .values
+                .push(("iResolution".into(), vec![CUBE_SIDE, CUBE_SIDE, 1.0]));
+        }
+        let fragment = self.source(pass, if is_cube { CUBE_MAIN } else { "" });
+        let stages = Stages {
+            fragment: Some(fragment),
+            common: self.common.clone(),
+            ..Stages::default()
+        };
+        let options = Options {
+            engine: Some(engine),
+            size: Some(size),
+            image: None,
+            textures: Vec::new(),
+            mesh: None,
+            ..self.options.clone()
+        };
+        let mut scene = bare::open(self.files, &stages, &options, &given)?;
+        // A stand-in for missing media is read as the real picture would be.
+        for material in scene.materials_mut() {
+            for (sampler, picture) in material.shader.samplers.iter().zip(&mut material.textures) {
+                let input = CHANNELS
+                    .iter()
+                    .position(|&name| name == sampler.name)
+                    .and_then(input_at);
+                if let (Some(input), Some(picture)) = (input, picture) {
+                    picture.sampling = input.sampling();
+                }
+            }
+        }
+        Ok(scene)
+    }
+}

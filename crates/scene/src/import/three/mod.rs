@@ -1,0 +1,189 @@
+//! Three.js shader objects in JavaScript files.
+
+mod evaluate;
+mod tokens;
+mod value;
+
+use std::path::Path;
+
+use shadewright_engines::{Engine, Error, Files, Stages, read_text};
+use shadewright_glsl::{Diagnostic, SourceFile, Sources, Span};
+
+use self::evaluate::Script;
+use self::tokens::Token;
+use self::value::Value;
+use crate::bare::{self, Given};
+use crate::error::{fault, placed, unplaced};
+use crate::open::known_engine;
+use crate::{Options, Scene};
+
+/// The release from which a colour written in hex is made linear.
+const COLOUR_MANAGEMENT: u32 = 152;
+
+/// A script's path, and the line that follows it in `FILE.js:LINE`.
+pub(crate) fn script_path(input: &Path) -> Option<(&Path, u32)> {
+    let numbered = input.to_str().and_then(|text| text.rsplit_once(':'));
+    let numbered = numbered.and_then(|(path, line)| Some((Path::new(path), line.parse().ok()?)));
+    let (path, line) = numbered.unwrap_or((input, 1));
+    let extension = path.extension()?.to_ascii_lowercase();
+    ["js", "mjs", "jsx", "ts", "tsx"]
+        .iter()
+        .any(|known| extension == *known)
+        .then_some((path, line))
+}
+
+/// The opening brace of each object that has a `fragmentShader`, with the line of its closing one.
+fn shader_objects(tokens: &[Token<'_>]) -> Vec<(usize, u32)> {
+    let mut open: Vec<(usize, bool)> = Vec::new();
+    let mut found = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let neighbour = |at: usize| tokens.get(at).map_or("", |token| token.text);
+        match token.text.trim_matches(['"', '\'']) {
+            _ if matches!(token.text, "{" | "[" | "(") => open.push((at, false)),
+            _ if matches!(token.text, "}" | "]" | ")") => {
+                // What is followed by `=` or `from` takes an object apart.
+                let is_value = token.text == "}" && !matches!(neighbour(at + 1), "=" | "from");
+                let object = open.pop().filter(|&(_, has_shader)| has_shader && is_value);
+                found.extend(object.map(|(start, _)| (start, token.line)));
+            }
+            "fragmentShader" if matches!(neighbour(at.wrapping_sub(1)), "{" | ",") => {
+                if let Some((_, has_shader)) = open.last_mut() {
+                    *has_shader |= matches!(neighbour(at + 1), ":" | "," | "}");
+                }
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+fn error_at(file: &SourceFile, offset: usize, message: impl Into<String>) -> Error {
+    let mut sources = Sources::new();
+    let span = Span::new(sources.add(file.clone()), offset..offset + 1);
+    placed(&sources, Diagnostic::error("bad-script", span, message))
+}
+
+fn to_linear(channel: f64) -> f64 {
+    if channel < 0.04045 {
+        channel / 12.92
+    } else {
+        ((channel + 0.055) / 1.055).powf(2.4)
+    }
+}
+
+/// The uniforms that the object gives real values, and does not just declare.
+fn given(uniforms: Vec<(String, Value)>, engine: Engine) -> Given {
+    let release = engine
+        .to_string()
+        .split_once('@')
+        .and_then(|(_, release)| release.parse::<u32>().ok());
+    let has_types = || {
+        uniforms
+            .iter()
+            .any(|(_, uniform)| uniform.field("type").is_some())
+    };
+    let is_managed = release.map_or_else(|| !has_types(), |release| release >= COLOUR_MANAGEMENT);
+    let convert = if is_managed {
+        to_linear
+    } else {
+        std::convert::identity
+    };
+    let values = uniforms.into_iter().filter_map(|(name, uniform)| {
+        let numbers = uniform.field("value")?.numbers(convert)?;
+        let is_clock = numbers == [0.0] && name.to_lowercase().ends_with("time");
+        (!is_clock && !numbers.is_empty()).then_some((name, numbers))
+    });
+    Given {
+        values: values.collect(),
+        ..Given::default()
+    }
+}
+
+/// The first shader object that ends on or after that line.
+pub(crate) fn open(
+    files: &dyn Files,
+    path: &Path,
+    line: u32,
+    options: &Options,
+) -> Result<Scene, Error> {
+    let file = SourceFile::user(path.to_string_lossy(), read_text(files, path)?);
+    let script = Script::new(file.text())
+        .map_err(|start| error_at(&file, start, "this string never ends"))?;
+    let objects = shader_objects(&script.tokens);
+    let Some(&(first_token, _)) = objects.iter().find(|&&(_, last_line)| last_line >= line) else {
+        let place = if objects.is_empty() {
+            String::new()
+        } else {
+            format!(" from line {line} on")
+        };
+        let message = format!(
+            "{} has no object with a `fragmentShader`{place}",
+            path.display()
+        );
+        return Err(unplaced(fault("bad-script", message)));
+    };
+    let refuse = |message: String| error_at(&file, script.tokens[first_token].start, message);
+    let object = script
+        .evaluate(first_token)
+        .ok_or_else(|| refuse("this object is too large to read".into()))?;
+    let read = |path: &Path| {
+        read_text(files, path).map(|text| SourceFile::user(path.to_string_lossy(), text))
+    };
+    let stage = |key: &str| {
+        let text = object.field(key).map(|value| match value {
+            Value::Text(pieces) => Ok(value::source(pieces, &file)),
+            // Bundlers take options after a question mark.
+            Value::File(name) => read(&path.with_file_name(name.split('?').next().unwrap_or(name))),
+            _ => Err(refuse(format!(
+                "this object's `{key}` cannot be known without running the script"
+            ))),
+        });
+        text.transpose()
+    };
+    let vertex = options
+        .vertex
+        .as_deref()
+        .map_or_else(|| stage("vertexShader"), |path| read(path).map(Some))?;
+    let stages = Stages {
+        vertex,
+        fragment: stage("fragmentShader")?,
+        ..Stages::default()
+    };
+    let recognised = || {
+        Engine::recognise(&stages)
+            .ok()
+            .filter(|engine| engine.name() == "three")
+    };
+    let engine = options
+        .engine
+        .or_else(recognised)
+        .unwrap_or_else(|| known_engine("three"));
+    let fields = |key: &str| {
+        object
+            .field(key)
+            .cloned()
+            .map(Value::into_fields)
+            .unwrap_or_default()
+    };
+    let defines = fields("defines")
+        .into_iter()
+        .filter(|(name, _)| options.defines.iter().all(|(given, _)| given != name));
+    let defines = defines.filter_map(|(name, value)| Some((name, value.plain_text()?)));
+    let options = Options {
+        engine: Some(engine),
+        defines: defines.chain(options.defines.clone()).collect(),
+        ..options.clone()
+    };
+    let mut scene = bare::open(files, &stages, &options, &given(fields("uniforms"), engine))?;
+    let others = objects.iter().filter(|&&(start, _)| start != first_token);
+    let others: Vec<_> = others
+        .take(8)
+        .map(|&(start, _)| format!("{}:{}", path.display(), script.tokens[start].line))
+        .collect();
+    if !others.is_empty() {
+        scene
+            .notes
+            .push(format!("the file has other shaders: {}", others.join(", ")));
+    }
+    Ok(scene)
+}
