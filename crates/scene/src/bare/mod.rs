@@ -1,12 +1,24 @@
 //! A shader with no scene: one draw, with its inputs guessed.
 
+mod comment;
+mod flatness;
+mod geometry;
+mod guess;
+mod names;
+mod pictures;
+mod reads;
+mod uniforms;
+
 use std::sync::Arc;
 
 use shadewright_engines::{self as engines, Engine, Error, Files, Stages};
+use shadewright_ir::Dimension;
 
-use crate::model::{DEFAULT_SIZE, Draw, Geometry, Material};
+use self::reads::Reads;
+use crate::error::unplaced;
+use crate::model::{DEFAULT_SIZE, Draw, Material};
 use crate::picture::Picture;
-use crate::{Options, Origin, Scene, set};
+use crate::{Alpha, Options, Scene};
 
 /// Inputs that come with a shader, and so are neither guessed nor noted.
 #[derive(Default)]
@@ -15,6 +27,18 @@ pub(crate) struct Given {
     pub values: Vec<(String, Vec<f64>)>,
     /// Pictures for samplers, by name.
     pub pictures: Vec<(String, Picture)>,
+    /// The shapes of samplers that the engine declares, by name.
+    pub dimensions: Vec<(String, Dimension)>,
+}
+
+/// A bare shader's draw in the making.
+struct Guesser<'a> {
+    files: &'a dyn Files,
+    options: &'a Options,
+    given: &'a Given,
+    material: Material,
+    reads: Reads,
+    notes: Vec<String>,
 }
 
 /// The caller applies `set`, `filter`, `wrap`, `alpha`, `output`, `format` and `oversample`.
@@ -30,34 +54,43 @@ pub(crate) fn open(
     let compiling = engines::Options {
         defines: options.defines.clone(),
         include_dirs: options.include_dirs.clone(),
-        ..engines::Options::default()
+        lights: geometry::LIGHT_COUNTS,
+        dimensions: given.dimensions.clone(),
+        guess_varying: Some(names::varying_role),
     };
-    let mut material = Material::new(Arc::new(engine.compile(files, stages, &compiling)?));
-    let mut size = DEFAULT_SIZE;
-    if let (Some(path), Some(main)) = (&options.image, material.compiled.main_sampler) {
-        let image = Arc::new(crate::read_image(files, path)?);
-        size = image.size();
-        let sampling = engine.conventions().image_sampling;
-        material.textures[main] = Some(Picture::of(image, path.to_string_lossy(), sampling));
+    let compiled = Arc::new(engine.compile(files, stages, &compiling)?);
+    let mut guesser = Guesser {
+        files,
+        options,
+        given,
+        reads: Reads::of(&compiled),
+        material: Material::new(compiled),
+        notes: Vec::new(),
+    };
+    if options.engine.is_none() {
+        guesser
+            .notes
+            .push(format!("read as {} (--engine {engine})", engine.title()));
     }
-    let shader = material.shader.clone();
-    for (name, numbers) in &given.values {
-        let bind = |place| set::bind(&shader, place, numbers.clone().into(), Origin::Scene).ok();
-        material
-            .bindings
-            .extend(set::find_uniform(&shader, name).and_then(bind));
-    }
-    for (name, picture) in &given.pictures {
-        if let Some(at) = shader
-            .samplers
-            .iter()
-            .position(|sampler| sampler.name == *name)
-        {
-            material.textures[at] = Some(picture.clone());
-        }
-    }
-    Ok(Scene::of(
-        options.size.unwrap_or(size),
-        Draw::new(material, Geometry::Cover),
-    ))
+    let image = guesser.bind_pictures().map_err(unplaced)?;
+    let size = options
+        .size
+        .or(image.as_ref().map(|image| image.size()))
+        .unwrap_or(DEFAULT_SIZE);
+    guesser.feed_attributes();
+    let geometry = guesser.choose_geometry().map_err(unplaced)?;
+    let lights = geometry::lights(engine, &geometry);
+    guesser.bind_uniforms(size, &geometry);
+    let keeps_alpha = !engine.conventions().ignores_alpha
+        && image.is_some_and(|image| pictures::has_transparency(&image));
+    Ok(Scene {
+        alpha: if keeps_alpha {
+            Alpha::Keep
+        } else {
+            Alpha::Opaque
+        },
+        lights,
+        notes: guesser.notes,
+        ..Scene::of(size, Draw::new(guesser.material, geometry))
+    })
 }

@@ -1,0 +1,70 @@
+//! Values in the comment after a declaration: `uniform float reach; // = 0.25 in 0..1`.
+
+use shadewright_engines::Files;
+use shadewright_glsl::{Sources, Span};
+
+use crate::numbers::Literal;
+
+/// What a comment says of a uniform.
+#[derive(Default)]
+pub(super) struct Annotation<'a> {
+    /// The text after its `=`.
+    pub value: Option<&'a str>,
+    pub range: Option<[f64; 2]>,
+}
+
+/// The comment that ends the line of a declaration, if no other declaration comes between.
+pub(super) fn after(sources: &Sources, name: Span) -> Option<&str> {
+    let name = sources.outermost(name);
+    let rest = sources[name.file()].text().get(name.range().end..)?;
+    let (_, rest) = rest.split(['\n', '\r']).next()?.split_once(';')?;
+    let rest = rest.trim();
+    let comment = rest
+        .strip_prefix("//")
+        .or_else(|| Some(rest.strip_prefix("/*")?.split_once("*/")?.0))?;
+    Some(comment.trim())
+}
+
+impl<'a> Annotation<'a> {
+    pub fn of(comment: &'a str) -> Self {
+        // Words of the author's own may follow.
+        let ends = [";", "//", " - ", ":"]
+            .iter()
+            .filter_map(|mark| comment.find(mark));
+        let comment = &comment[..ends.min().unwrap_or(comment.len())];
+        let (value, range) = match comment.strip_prefix("in ") {
+            Some(range) => ("", range),
+            None => comment.split_once(" in ").unwrap_or((comment, "")),
+        };
+        let range = range.split_once("..").and_then(|(low, high)| {
+            let high = high
+                .trim_start_matches('=')
+                .split_whitespace()
+                .next()?
+                .trim_end_matches(',');
+            Some([low.trim().parse().ok()?, high.parse().ok()?])
+        });
+        let value = value
+            .strip_prefix('=')
+            .filter(|value| !value.starts_with('='));
+        Self {
+            value: value.map(str::trim),
+            range: range.filter(|ends: &[f64; 2]| ends.iter().all(|end| end.is_finite())),
+        }
+    }
+}
+
+/// A value as `--set` takes it, or as a constructor; but a comment cannot name a file.
+pub(super) fn parse(files: &dyn Files, value: &str) -> Option<Literal> {
+    let is_type = |name: &str| {
+        name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && (name.contains("vec") || name.starts_with("mat"))
+    };
+    let value = value
+        .split_once('(')
+        .filter(|(name, _)| is_type(name.trim()))
+        .map_or(value, |(_, arguments)| arguments);
+    Some(value)
+        .filter(|value| !value.contains('@'))
+        .and_then(|value| Literal::of_option(files, value).ok())
+}

@@ -1,0 +1,217 @@
+//! Binding a picture to each sampler.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use shadewright_engines::Engine;
+use shadewright_frame::{Image, Pixels, Size, Wrap};
+use shadewright_glsl::Diagnostic;
+use shadewright_ir::Sampler;
+
+use super::{Guesser, comment, names};
+use crate::error::{fault, offer};
+use crate::picture::{self, Picture};
+
+/// A built-in picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sample {
+    Picture,
+    Sprite,
+    Pattern,
+    Noise,
+    Normals,
+}
+
+const SAMPLES: [(Sample, &str, &[u8]); 5] = [
+    (
+        Sample::Picture,
+        "picture",
+        include_bytes!("../../samples/picture.png"),
+    ),
+    (
+        Sample::Sprite,
+        "sprite",
+        include_bytes!("../../samples/sprite.png"),
+    ),
+    (
+        Sample::Pattern,
+        "pattern",
+        include_bytes!("../../samples/pattern.png"),
+    ),
+    (
+        Sample::Noise,
+        "noise",
+        include_bytes!("../../samples/noise.png"),
+    ),
+    (
+        Sample::Normals,
+        "normals",
+        include_bytes!("../../samples/normals.png"),
+    ),
+];
+
+impl Sample {
+    fn name(self) -> &'static str {
+        SAMPLES[self as usize].1
+    }
+
+    fn image(self) -> Arc<Image> {
+        static DECODED: [OnceLock<Arc<Image>>; SAMPLES.len()] =
+            [const { OnceLock::new() }; SAMPLES.len()];
+        let decode = || {
+            let png = image::load_from_memory(SAMPLES[self as usize].2)
+                .expect("the samples are whole PNG files");
+            let size = Size::new(png.width(), png.height());
+            Arc::new(Image::new(
+                size,
+                Pixels::Bytes(bytemuck::cast_vec(png.into_rgba8().into_raw())),
+            ))
+        };
+        DECODED[self as usize].get_or_init(decode).clone()
+    }
+}
+
+pub(super) fn has_transparency(image: &Image) -> bool {
+    match image.pixels() {
+        Pixels::Bytes(pixels) => pixels.iter().any(|pixel| pixel[3] < u8::MAX),
+        Pixels::Float(pixels) => pixels.iter().any(|pixel| pixel[3] < 1.0),
+    }
+}
+
+fn as_engine_reads(engine: Engine, image: Arc<Image>, label: impl Into<String>) -> Picture {
+    let (conventions, Size { width, height }) = (engine.conventions(), image.size());
+    let mut sampling = conventions.image_sampling;
+    if conventions.repeats_powers_of_two && width.is_power_of_two() && height.is_power_of_two() {
+        sampling.wrap = Wrap::Repeat;
+    }
+    Picture::of(image, label, sampling)
+}
+
+impl Guesser<'_> {
+    /// Gives back the picture of `--image`.
+    pub(super) fn bind_pictures(&mut self) -> Result<Option<Arc<Image>>, Diagnostic> {
+        let (shader, options) = (self.material.shader.clone(), self.options);
+        let index_of = |name: &str| {
+            shader
+                .samplers
+                .iter()
+                .position(|sampler| sampler.name == name)
+        };
+        for (name, picture) in &self.given.pictures {
+            if let Some(index) = index_of(name) {
+                self.material.textures[index] = Some(picture.clone());
+            }
+        }
+        for (name, path) in &options.textures {
+            let index = index_of(name).ok_or_else(|| {
+                let declared = shader.samplers.iter().map(|sampler| sampler.name.as_str());
+                offer(
+                    fault("unknown-name", format!("there is no sampler `{name}`")),
+                    name,
+                    declared,
+                )
+            })?;
+            self.bind_file(Some(index), path)?;
+        }
+        let main = self.free_main_sampler();
+        let image = options
+            .image
+            .as_ref()
+            .map(|path| self.bind_file(main, path))
+            .transpose()?;
+        if image.is_some() && main.is_none_or(|main| !self.reads.sampler(main)) {
+            self.notes
+                .push("the shader does not read the picture of --image".into());
+        }
+        let mut guessed = Vec::new();
+        for (index, sampler) in shader.samplers.iter().enumerate() {
+            if self.material.textures[index].is_some()
+                || !self.reads.sampler(index)
+                || self.bind_commented(index, sampler)?
+            {
+                continue;
+            }
+            let is_main = Some(index) == main;
+            let sample = match names::sample_for(&sampler.name) {
+                _ if Some(index) == self.material.compiled.main_sampler
+                    && !names::Name::of(&sampler.name).has("noise") =>
+                {
+                    Sample::Picture
+                }
+                Sample::Pattern if is_main => Sample::Picture,
+                sample => sample,
+            };
+            let label = format!("built-in {}", sample.name());
+            self.material.textures[index] = Some(as_engine_reads(
+                self.material.compiled.engine,
+                sample.image(),
+                label,
+            ));
+            let option = if is_main {
+                "--image ".into()
+            } else {
+                format!("--texture {}=", sampler.name)
+            };
+            guessed.push(format!("{option}{}", sample.name()));
+        }
+        self.note_list("built-in pictures", &guessed);
+        Ok(image)
+    }
+
+    /// The engine's main sampler if the shader reads it, or else the first that it does read.
+    fn free_main_sampler(&self) -> Option<usize> {
+        let (textures, main) = (&self.material.textures, self.material.compiled.main_sampler);
+        let is_free = |index: &usize| textures[*index].is_none();
+        let mut read = main
+            .into_iter()
+            .chain(0..textures.len())
+            .filter(|&index| self.reads.sampler(index));
+        read.find(is_free).or(main.filter(is_free))
+    }
+
+    /// The sampler whose picture's size a shader is likeliest to ask for.
+    pub(super) fn image_sampler(&self) -> Option<usize> {
+        let textures = &self.material.textures;
+        let mut all = self
+            .material
+            .compiled
+            .main_sampler
+            .into_iter()
+            .chain(0..textures.len());
+        all.find(|&index| textures[index].is_some())
+    }
+
+    /// Reads a file, or else the built-in picture of that name.
+    fn bind_file(&mut self, sampler: Option<usize>, path: &Path) -> Result<Arc<Image>, Diagnostic> {
+        let sample = SAMPLES.iter().find(|(_, name, _)| Path::new(name) == path);
+        let image = match (picture::load(self.files, path), sample) {
+            (Ok(image), _) => Arc::new(image),
+            (Err(_), Some((sample, ..))) => sample.image(),
+            (Err(error), None) => return Err(error),
+        };
+        if let Some(sampler) = sampler {
+            let engine = self.material.compiled.engine;
+            self.material.textures[sampler] = Some(as_engine_reads(
+                engine,
+                image.clone(),
+                path.to_string_lossy(),
+            ));
+        }
+        Ok(image)
+    }
+
+    /// Says whether a comment names a picture beside the shader, as it may for glslCanvas.
+    fn bind_commented(&mut self, index: usize, sampler: &Sampler) -> Result<bool, Diagnostic> {
+        let sources = &self.material.compiled.sources;
+        let name =
+            comment::after(sources, sampler.span).map(|text| text.trim_start_matches(['=', ' ']));
+        let name = name.filter(|name| image::ImageFormat::from_path(name).is_ok());
+        let path =
+            name.map(|name| Path::new(sources[sampler.span.file()].name()).with_file_name(name));
+        let path = path.filter(|path| self.files.open(path).is_ok());
+        Ok(path
+            .map(|path| self.bind_file(Some(index), &path))
+            .transpose()?
+            .is_some())
+    }
+}

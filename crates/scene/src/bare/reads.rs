@@ -1,0 +1,138 @@
+//! Which of its inputs a shader's picture depends on, and how.
+
+use std::collections::HashSet;
+
+use shadewright_engines::Compiled;
+use shadewright_glsl::tree::{self, BinaryOp, Builtin, ExprId, ExprKind, Storage};
+use shadewright_ir::{Input, Memory, Node, Op, Program, Uniform};
+
+/// What is left in a shader after optimising.
+pub(super) struct Reads {
+    pub vertex: StageReads,
+    pub fragment: StageReads,
+    /// The names of the uniform variables that something is divided by.
+    divisors: HashSet<String>,
+}
+
+#[derive(Default)]
+pub(super) struct StageReads {
+    /// The first word of each uniform or array that is read.
+    words: HashSet<u32>,
+    textures: HashSet<u32>,
+    attributes: HashSet<u32>,
+    pub discards: bool,
+}
+
+impl StageReads {
+    fn of(program: &Program) -> Self {
+        let mut reads = Self::default();
+        program.body.for_each_node(&mut |node| match node {
+            Node::Sample(sample) => _ = reads.textures.insert(sample.texture),
+            Node::Discard(_) => reads.discards = true,
+            Node::Define(value) => match program.instruction(*value).op {
+                Op::Uniform(start) | Op::Load(Memory::Uniforms { start, .. }, _) => {
+                    _ = reads.words.insert(start)
+                }
+                Op::TextureSize { texture, .. } => _ = reads.textures.insert(texture),
+                Op::Input(Input::Attribute { index, .. }) => _ = reads.attributes.insert(index),
+                _ => {}
+            },
+            _ => {}
+        });
+        reads
+    }
+
+    pub fn uniform(&self, uniform: &Uniform) -> bool {
+        (uniform.offset..)
+            .take(word_count(uniform))
+            .any(|word| self.words.contains(&word))
+    }
+}
+
+pub(super) fn word_count(uniform: &Uniform) -> usize {
+    (uniform.shape.words() * uniform.array_len.unwrap_or(1)) as usize
+}
+
+impl Reads {
+    pub fn of(compiled: &Compiled) -> Self {
+        Self {
+            vertex: StageReads::of(&compiled.shader.vertex),
+            fragment: StageReads::of(&compiled.shader.fragment),
+            divisors: [&compiled.vertex, &compiled.fragment]
+                .into_iter()
+                .flat_map(divisors)
+                .collect(),
+        }
+    }
+
+    pub fn uniform(&self, uniform: &Uniform) -> bool {
+        self.vertex.uniform(uniform) || self.fragment.uniform(uniform)
+    }
+
+    pub fn sampler(&self, index: usize) -> bool {
+        [&self.vertex, &self.fragment]
+            .iter()
+            .any(|stage| stage.textures.contains(&(index as u32)))
+    }
+
+    pub fn attribute(&self, index: usize) -> bool {
+        self.vertex.attributes.contains(&(index as u32))
+    }
+
+    pub fn divides_by(&self, uniform: &Uniform) -> bool {
+        uniform
+            .name
+            .split(['.', '['])
+            .next()
+            .is_some_and(|variable| self.divisors.contains(variable))
+    }
+}
+
+/// The uniforms that are a factor of some divisor, so that at 0 they make it 0.
+fn divisors(stage: &tree::Shader) -> Vec<String> {
+    let mut pending: Vec<ExprId> = Vec::new();
+    for (_, expression) in stage.expressions.iter() {
+        match &expression.kind {
+            ExprKind::Binary(_, steps) => {
+                let dividing = steps
+                    .iter()
+                    .filter(|step| matches!(step.op, BinaryOp::Div | BinaryOp::Rem));
+                pending.extend(dividing.map(|step| step.operand));
+            }
+            ExprKind::Assign {
+                op: Some(BinaryOp::Div),
+                value,
+                ..
+            } => pending.push(*value),
+            ExprKind::Builtin(Builtin::Mod | Builtin::Normalize, arguments) => {
+                pending.extend(arguments.last())
+            }
+            _ => {}
+        }
+    }
+    let (mut seen, mut names) = (HashSet::new(), Vec::new());
+    while let Some(id) = pending.pop() {
+        if !seen.insert(id.index()) {
+            continue;
+        }
+        match &stage[id].kind {
+            ExprKind::Variable(variable) => match &stage[*variable] {
+                uniform if uniform.storage == Storage::Uniform => names.push(uniform.name.clone()),
+                other => pending.extend(other.initialiser),
+            },
+            ExprKind::Index(whole, _) => pending.push(*whole),
+            ExprKind::Binary(_, steps)
+                if steps
+                    .iter()
+                    .any(|step| !matches!(step.op, BinaryOp::Mul | BinaryOp::Div)) => {}
+            kind @ (ExprKind::Binary(..)
+            | ExprKind::Field(..)
+            | ExprKind::Swizzle(..)
+            | ExprKind::Convert(_)
+            | ExprKind::Construct(_)
+            | ExprKind::Unary(..)) => kind.for_each_operand(|operand| pending.push(operand)),
+            _ => {}
+        }
+    }
+    names
+}

@@ -1,0 +1,241 @@
+//! Giving a value to each uniform that the engine does not set, and saying which.
+
+use std::sync::Arc;
+
+use shadewright_engines::Situation;
+use shadewright_frame::{Size, TextureSource};
+use shadewright_ir::{Component, Uniform};
+
+use super::comment::{self, Annotation};
+use super::guess::{Guess, Subject};
+use super::{Guesser, geometry, names};
+use crate::model::{Binding, Geometry, Source};
+use crate::numbers::decode;
+use crate::{Origin, set};
+
+/// A point of size 1 can hardly be seen, and less so once it is divided by its distance.
+const POINT_SIZE: &[f32] = &[24.0];
+
+/// The most guesses that a note spells out.
+const MOST_NOTED: usize = 40;
+
+impl Guesser<'_> {
+    pub(super) fn bind_uniforms(&mut self, size: Size, geometry: &Geometry) {
+        let compiled = self.material.compiled.clone();
+        let mut settled = self.bind_given();
+        let set = self
+            .options
+            .set
+            .iter()
+            .filter(|(name, _)| !name.ends_with(']'));
+        let set: Vec<_> = set
+            .filter_map(|(name, _)| set::find_uniform(&compiled.shader, name.trim()))
+            .collect();
+        let now = Situation {
+            textures: self.texture_sizes(size),
+            ..Situation::new(size)
+        };
+        let (mut guessed, mut zeros) = (Vec::new(), Vec::new());
+        for (index, uniform) in compiled.shader.uniforms.iter().enumerate() {
+            if settled[index] || compiled.is_built_in(index) {
+                continue;
+            }
+            let annotation = comment::after(&compiled.sources, uniform.span)
+                .map(Annotation::of)
+                .unwrap_or_default();
+            settled[index] = self.bind_written(index, &annotation);
+            if settled[index] {
+                continue;
+            }
+            let is_set = set.contains(&(index, 0));
+            // The rest of an array that is set in part stays 0, as it would in the game.
+            let guess = if is_set {
+                Guess::Zero
+            } else {
+                self.guess(uniform, geometry)
+            };
+            let subject = Subject {
+                engine: compiled.engine,
+                shape: uniform.shape,
+                image: self.image_sampler(),
+            };
+            self.bind_guess(index, guess, subject, annotation.range);
+            if !is_set && self.reads.uniform(uniform) {
+                let list = if guess == Guess::Zero {
+                    &mut zeros
+                } else {
+                    &mut guessed
+                };
+                list.push(as_option(uniform, guess, &guess.numbers(subject, &now)));
+            }
+        }
+        self.note_list("guessed", &guessed);
+        self.note_list("left at 0", &zeros);
+    }
+
+    /// Says for each uniform whether it was given.
+    fn bind_given(&mut self) -> Vec<bool> {
+        let shader = &self.material.shader;
+        let mut is_given = vec![false; shader.uniforms.len()];
+        for (name, numbers) in &self.given.values {
+            let bind = |place| set::bind(shader, place, numbers.clone().into(), Origin::Scene).ok();
+            if let Some(binding) = set::find_uniform(shader, name).and_then(bind) {
+                is_given[binding.uniform] = true;
+                self.material.bindings.push(binding);
+            }
+        }
+        is_given
+    }
+
+    /// Says whether an initialiser or a comment gives the uniform its value.
+    fn bind_written(
+        &mut self,
+        index: usize,
+        &Annotation { value, range }: &Annotation<'_>,
+    ) -> bool {
+        let shader = &self.material.shader;
+        let uniform = &shader.uniforms[index];
+        let binding = match (&uniform.initial, value) {
+            (Some(words), _) => {
+                let numbers: Vec<_> = words
+                    .iter()
+                    .map(|&word| decode(word, uniform.shape.component))
+                    .collect();
+                let source = Source::Value(numbers.into());
+                Some(Binding {
+                    uniform: index,
+                    element: 0,
+                    source,
+                    origin: Origin::Initialiser,
+                    range,
+                })
+            }
+            (None, Some(text)) => {
+                let bind = |literal| {
+                    set::bind(shader, (index, 0), From::from(literal), Origin::Comment).ok()
+                };
+                let binding = comment::parse(self.files, text).and_then(bind);
+                if binding.is_none() {
+                    self.notes.push(format!(
+                        "ignored the comment on `{}`: `{text}` is not a value of its type",
+                        uniform.name
+                    ));
+                }
+                binding.map(|binding| Binding { range, ..binding })
+            }
+            (None, None) => None,
+        };
+        let is_written = binding.is_some();
+        self.material.bindings.extend(binding);
+        is_written
+    }
+
+    fn guess(&self, uniform: &Uniform, geometry: &Geometry) -> Guess {
+        let in_vertex = self.reads.vertex.uniform(uniform);
+        match names::uniform_guess(&uniform.name, uniform.shape) {
+            _ if uniform.shape.component == Component::Bool => Guess::Zero,
+            // Without a mesh there is no camera, but a quad still has to reach clip space.
+            Guess::Camera(_) if !in_vertex && matches!(geometry, Geometry::Cover) => {
+                Guess::Identity
+            }
+            Guess::One
+                if in_vertex
+                    && geometry::is_points(geometry)
+                    && names::Name::of(&uniform.name).has("size") =>
+            {
+                Guess::Fixed(POINT_SIZE)
+            }
+            Guess::Zero if self.reads.divides_by(uniform) => Guess::One,
+            guess => guess,
+        }
+    }
+
+    fn bind_guess(
+        &mut self,
+        uniform: usize,
+        guess: Guess,
+        subject: Subject,
+        range: Option<[f64; 2]>,
+    ) {
+        let elements = self.material.shader.uniforms[uniform]
+            .array_len
+            .unwrap_or(1) as usize;
+        let follow = move |now: &Situation| {
+            let numbers: Vec<f64> = guess
+                .numbers(subject, now)
+                .into_iter()
+                .map(f64::from)
+                .collect();
+            numbers.repeat(elements)
+        };
+        let origin = if guess == Guess::Zero {
+            Origin::Unset
+        } else {
+            Origin::Guess
+        };
+        let source = Source::Follows(Arc::new(follow));
+        self.material.bindings.push(Binding {
+            uniform,
+            element: 0,
+            source,
+            origin,
+            range,
+        });
+    }
+
+    fn texture_sizes(&self, surface: Size) -> Vec<Option<Size>> {
+        let size = |source: &TextureSource| match source {
+            TextureSource::Image(image) => image.size(),
+            TextureSource::Layers(layers) => layers[0].size(),
+            TextureSource::Surface(_) => surface,
+        };
+        self.material
+            .textures
+            .iter()
+            .map(|picture| Some(size(&picture.as_ref()?.source)))
+            .collect()
+    }
+
+    /// One note for many options.
+    pub(super) fn note_list(&mut self, what: &str, options: &[String]) {
+        let (shown, rest) = options.split_at(options.len().min(MOST_NOTED));
+        let rest = match rest.len() {
+            0 => String::new(),
+            count => format!(", and {count} more that `info` lists"),
+        };
+        if !shown.is_empty() {
+            self.notes
+                .push(format!("{what}: {}{rest}", shown.join(" ")));
+        }
+    }
+}
+
+/// A guess as the `--set` that changes it.
+fn as_option(uniform: &Uniform, guess: Guess, numbers: &[f32]) -> String {
+    let Some(meaning) = guess.meaning() else {
+        return set_option(uniform, numbers);
+    };
+    match guess {
+        Guess::Camera(_) | Guess::Eye => format!("--set {}=... ({meaning})", uniform.name),
+        _ => format!("{} ({meaning})", set_option(uniform, numbers)),
+    }
+}
+
+/// The option that gives a uniform, or an array's first element, those numbers.
+pub(super) fn set_option(uniform: &Uniform, numbers: &[f32]) -> String {
+    let spell = |number: &f32| match uniform.shape.component {
+        Component::Bool => (*number != 0.0).to_string(),
+        Component::Int | Component::Uint => number.trunc().to_string(),
+        Component::Float => number.to_string(),
+    };
+    let numbers: Vec<_> = numbers.iter().map(spell).collect();
+    let element = if uniform.array_len.is_some() {
+        "[0]"
+    } else {
+        ""
+    };
+    let assignment = format!("{}{element}={}", uniform.name, numbers.join(","));
+    // A shell would take the brackets for a pattern.
+    let quote = if assignment.contains('[') { "\"" } else { "" };
+    format!("--set {quote}{assignment}{quote}")
+}
