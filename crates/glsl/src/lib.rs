@@ -1,17 +1,28 @@
 //! Shadewright's GLSL front end: text to a typed tree, with diagnostics.
-#![allow(dead_code)]
 
 pub mod arithmetic;
+mod check;
+mod context;
 mod diagnostic;
+mod lex;
 pub mod limits;
+mod link;
+mod parse;
+mod preprocess;
 mod profile;
 mod source;
 pub mod tree;
 
 pub use diagnostic::{Diagnostic, Edit, Fix, Hint, Severity, closest};
+pub use lex::identifiers;
+pub use link::check_link;
+pub use preprocess::declared_version;
 pub use profile::{Profile, Stage, Version};
 pub use source::{Expansion, FileId, Location, SourceFile, Sources, Span};
 pub use tree::Shader;
+
+use check::Checker;
+use context::Context;
 
 /// Finds the files that `#include` names.
 pub trait Includes {
@@ -62,36 +73,29 @@ pub struct Compilation {
 }
 
 /// Preprocesses, parses and checks one stage.
-pub fn compile(_sources: &mut Sources, _input: &Input<'_>) -> Compilation {
-    let diagnostic = Diagnostic::new(
-        Severity::Error,
-        "unsupported",
-        "the compiler is not written yet",
+pub fn compile(sources: &mut Sources, input: &Input<'_>) -> Compilation {
+    let version =
+        preprocess::version_of_pieces(sources, input.pieces).unwrap_or(input.profile.version);
+    let users_file = input
+        .pieces
+        .iter()
+        .copied()
+        .find(|&file| !sources[file].is_hidden());
+    let start = users_file.map(|file| Span::new(file, sources[file].code_range()).before());
+    let mut cx = Context::new(
+        sources,
+        input.stage,
+        Profile {
+            version,
+            ..input.profile
+        },
     );
+    let text = preprocess::preprocess(&mut cx, input);
+    let mut checker = Checker::new(&mut cx, input.advice);
+    parse::parse(&mut checker, &text.tokens);
+    let shader = checker.finish(start, text.comments, text.inactive);
     Compilation {
-        shader: None,
-        diagnostics: vec![diagnostic],
+        shader,
+        diagnostics: cx.finish(),
     }
-}
-
-/// Checks that two stages fit together. Under a lenient profile an input that the vertex stage
-/// does not supply is allowed.
-pub fn check_link(
-    _sources: &Sources,
-    _vertex: &Shader,
-    _fragment: &Shader,
-    _profile: Profile,
-) -> Vec<Diagnostic> {
-    Vec::new()
-}
-
-/// The words of a text outside comments, with their byte offsets. Directives are read like any
-/// other line, and nothing is expanded.
-pub fn identifiers(_text: &str) -> impl Iterator<Item = (usize, &str)> {
-    std::iter::empty()
-}
-
-/// The version that a text's `#version` line names.
-pub fn declared_version(_text: &str) -> Option<Version> {
-    None
 }

@@ -43,11 +43,7 @@ impl Version {
 
     /// Whether it has `in` and `out` variables, `uint`, `switch` and `texture()`.
     pub fn is_modern(self) -> bool {
-        self.at_least(300, 130)
-    }
-
-    pub(crate) fn at_least(self, es: u16, desktop: u16) -> bool {
-        self.number() >= if self.is_es() { es } else { desktop }
+        Since::MODERN.holds(self)
     }
 }
 
@@ -94,5 +90,52 @@ impl Profile {
             strict: true,
             ..Self::lenient(version)
         }
+    }
+}
+
+/// The first version of GLSL ES, and of desktop GLSL, that has some feature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Since {
+    es: u16,
+    desktop: u16,
+}
+
+impl Since {
+    pub const ALWAYS: Self = Self::both(100, 110);
+    pub const MODERN: Self = Self::both(300, 130);
+    pub const NEVER: Self = Self::both(u16::MAX, u16::MAX);
+
+    pub const fn both(es: u16, desktop: u16) -> Self {
+        Self { es, desktop }
+    }
+
+    pub const fn es(es: u16) -> Self {
+        Self { es, ..Self::NEVER }
+    }
+
+    pub const fn desktop(desktop: u16) -> Self {
+        Self {
+            desktop,
+            ..Self::NEVER
+        }
+    }
+
+    /// The first version with the feature in the same family as `version`.
+    pub fn first(self, version: Version) -> Option<Version> {
+        let first = if version.is_es() {
+            Version::Es(self.es)
+        } else {
+            Version::Desktop(self.desktop)
+        };
+        (first.number() != u16::MAX).then_some(first)
+    }
+
+    pub fn holds(self, version: Version) -> bool {
+        version.number()
+            >= if version.is_es() {
+                self.es
+            } else {
+                self.desktop
+            }
     }
 }

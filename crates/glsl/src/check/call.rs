@@ -1,0 +1,327 @@
+//! Calls, and the choice among overloads.
+
+use super::library::{self, Overload};
+use super::name::Role;
+use super::scope::Meaning;
+use super::texture::TextureFunction;
+use super::{Checker, Name};
+use crate::diagnostic::counted;
+use crate::profile::Since;
+use crate::tree::{Builtin, Direction, ExprId, ExprKind, FunctionId, Scalar, Storage, TypeId};
+use crate::{Diagnostic, Span, Stage};
+
+/// How badly arguments fit parameters; 0 is exactly.
+type Cost = usize;
+
+impl Checker<'_, '_> {
+    pub fn call(&mut self, name: Name, arguments: Vec<ExprId>, span: Span) -> ExprId {
+        let builtins = library::overloads(self.text(name));
+        let texture = TextureFunction::named(self.text(name));
+        let own = self.overloads.get(&name.symbol).map_or(0, Vec::len);
+        if self.text(name) == "ftransform"
+            && own == 0
+            && arguments.is_empty()
+            && self.cx.stage == Stage::Vertex
+        {
+            return self.fixed_transform(span);
+        }
+        let exists = own > 0 || !builtins.is_empty() || texture.is_some();
+        self.check_callable(name, exists);
+        if !exists || self.any_error(&arguments) || !self.charge(own, span) {
+            return self.invalid(span);
+        }
+        let own = self.best_own(name, &arguments);
+        let builtin = self.best_builtin(builtins, &arguments);
+        match (own, builtin, texture) {
+            (Some((cost, id)), _, _) if cost == 0 || builtin.is_none_or(|(other, _)| other > 0) => {
+                self.call_own(id, arguments, span)
+            }
+            (_, Some((_, overload)), _) => self.call_builtin(name, overload, arguments, span),
+            (_, _, Some(texture)) => self.call_texture(name, texture, &arguments, span),
+            _ if self.excused.contains_key(&name.symbol) => self.invalid(span),
+            _ => self.refuse(self.no_overload(name, builtins, &arguments, span), span),
+        }
+    }
+
+    fn check_callable(&mut self, name: Name, exists: bool) {
+        match self
+            .bindings
+            .get(name.symbol)
+            .filter(|binding| binding.meaning != Meaning::Function)
+        {
+            Some(binding) => {
+                let message = format!("`{}` is a variable here, not a function", self.text(name));
+                let error = Diagnostic::error("not-a-function", name.span, message)
+                    .hint_at(binding.span, "declared here");
+                if exists {
+                    self.cx
+                        .strict(error.hint("rename the variable, which hides the function"));
+                } else {
+                    self.cx
+                        .report(error.hint("to multiply, write `*` before the bracket"));
+                }
+            }
+            None if !exists => self.undeclared(name, Role::Function),
+            None => {}
+        }
+    }
+
+    fn cost(&self, argument: ExprId, parameter: TypeId) -> Option<Cost> {
+        if self.ty(argument) == parameter || self.is_error_type(parameter) {
+            return Some(0);
+        }
+        self.conversion(self.ty(argument), parameter)?;
+        // More versions have the conversion to float than the one to `uint`.
+        Some(if self.types.shape(parameter)?.scalar == Scalar::Float {
+            2
+        } else {
+            3
+        })
+    }
+
+    fn own_cost(&self, id: FunctionId, arguments: &[ExprId]) -> Option<Cost> {
+        let parameters = &self.functions[id].parameters;
+        let each = |(&argument, &parameter)| {
+            let parameter: &crate::tree::Variable = &self.variables[parameter];
+            self.cost(argument, parameter.ty)
+                .filter(|&cost| cost == 0 || parameter.storage == Storage::Parameter(Direction::In))
+        };
+        (parameters.len() == arguments.len())
+            .then(|| arguments.iter().zip(parameters).map(each).sum())?
+    }
+
+    fn best_own(&mut self, name: Name, arguments: &[ExprId]) -> Option<(Cost, FunctionId)> {
+        let fitting = || {
+            self.overloads
+                .get(&name.symbol)
+                .into_iter()
+                .flatten()
+                .filter_map(|&id| Some((self.own_cost(id, arguments)?, id)))
+        };
+        let best = fitting().min_by_key(|fit| fit.0)?;
+        if best.0 > 0 && fitting().filter(|fit| fit.0 == best.0).count() > 1 {
+            let message = format!("more than one `{}` fits these arguments", self.text(name));
+            self.cx.tolerate(
+                Diagnostic::error("ambiguous-call", name.span, message)
+                    .hint("convert them to the types of the one that is meant"),
+            );
+        }
+        Some(best)
+    }
+
+    fn best_builtin(
+        &self,
+        overloads: &'static [Overload],
+        arguments: &[ExprId],
+    ) -> Option<(Cost, &'static Overload)> {
+        let fitting = overloads
+            .iter()
+            .filter(|overload| overload.parameters.len() == arguments.len())
+            .filter_map(|overload| {
+                let costs = arguments
+                    .iter()
+                    .zip(&overload.parameters)
+                    .map(|(&argument, &parameter)| self.cost(argument, parameter));
+                Some((costs.sum::<Option<Cost>>()?, overload))
+            });
+        // GLSL 1.20 has no `abs(int)`, but reaches `abs(float)` by conversion.
+        let converts = !self.cx.lacks(Since::desktop(120));
+        fitting.min_by_key(|&(cost, overload)| (converts && self.cx.lacks(overload.since), cost))
+    }
+
+    fn call_own(&mut self, id: FunctionId, mut arguments: Vec<ExprId>, span: Span) -> ExprId {
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let parameter = &self.variables[self.functions[id].parameters[index]];
+            if parameter.storage == Storage::Parameter(Direction::In) {
+                *argument = self.convert(*argument, parameter.ty).unwrap_or(*argument);
+            } else {
+                self.check_writable(*argument);
+            }
+        }
+        self.references().calls.push((id, span));
+        self.add(
+            ExprKind::Call(id, arguments),
+            self.functions[id].result,
+            span,
+        )
+    }
+
+    fn call_builtin(
+        &mut self,
+        name: Name,
+        overload: &Overload,
+        mut arguments: Vec<ExprId>,
+        span: Span,
+    ) -> ExprId {
+        let is_derivative = matches!(
+            overload.function,
+            Builtin::DFdx | Builtin::DFdy | Builtin::Fwidth
+        );
+        if is_derivative && self.cx.stage == Stage::Vertex {
+            self.cx.error(
+                "wrong-stage",
+                name.span,
+                format!("`{}` only works in the fragment stage", self.text(name)),
+            );
+        } else if self.cx.lacks(overload.since) {
+            self.require_builtin(name, overload, is_derivative, &arguments);
+        }
+        for (argument, &parameter) in arguments.iter_mut().zip(&overload.parameters) {
+            *argument = self.convert(*argument, parameter).unwrap_or(*argument);
+        }
+        if overload.function == Builtin::Modf {
+            self.check_writable(arguments[1]);
+        }
+        self.add(
+            ExprKind::Builtin(overload.function, arguments),
+            overload.result,
+            span,
+        )
+    }
+
+    fn require_builtin(
+        &mut self,
+        name: Name,
+        overload: &Overload,
+        is_derivative: bool,
+        arguments: &[ExprId],
+    ) {
+        let text = self.text(name);
+        let what = format!("`{text}({})`", self.argument_types(arguments));
+        if is_derivative {
+            self.require_extension("GL_OES_standard_derivatives", name.span, &what);
+        } else if !(text.contains("Bits") && self.cx.has_extension(&["GL_ARB_shader_bit_encoding"]))
+        {
+            self.cx.require(overload.since, name.span, &what);
+        }
+    }
+
+    pub(super) fn require_extension(&mut self, extension: &str, span: Span, what: &str) {
+        if self.cx.profile.strict && !self.cx.has_extension(&[extension]) {
+            let error = Diagnostic::error(
+                "needs-extension",
+                span,
+                format!("in {}, {what} needs an extension", self.cx.version()),
+            );
+            self.cx.strict(error.hint(format!(
+                "start the shader with `#extension {extension} : enable`"
+            )));
+        }
+    }
+
+    pub(super) fn argument_types(&self, arguments: &[ExprId]) -> String {
+        arguments
+            .iter()
+            .map(|&argument| self.type_name(self.ty(argument)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    fn no_overload(
+        &self,
+        name: Name,
+        builtins: &[Overload],
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Diagnostic {
+        const MOST_LISTED: usize = 6;
+        let text = self.text(name);
+        let own = self
+            .overloads
+            .get(&name.symbol)
+            .map_or(&[][..], Vec::as_slice);
+        if let ([only], []) = (own, builtins) {
+            return self.wrong_arguments(*only, arguments, span);
+        }
+        let mut forms: Vec<_> = own
+            .iter()
+            .take(MOST_LISTED)
+            .map(|&id| self.spelled_signature(id))
+            .collect();
+        forms.extend(builtins.iter().map(|overload| {
+            let parameters = overload.pattern.trim_start_matches(|letter| letter != '(');
+            format!(
+                "{text}{}",
+                if parameters.contains('R') {
+                    parameters.to_owned()
+                } else {
+                    parameters.replace('C', "N")
+                }
+            )
+        }));
+        forms.dedup();
+        forms.truncate(MOST_LISTED);
+        let error = Diagnostic::error(
+            "no-overload",
+            span,
+            format!("`{text}` cannot take ({})", self.argument_types(arguments)),
+        );
+        let same_size = if forms.iter().any(|form| form.matches("vecN").count() > 1) {
+            ", with the same N throughout"
+        } else {
+            ""
+        };
+        error.hint(format!(
+            "it can be called as `{}`{same_size}",
+            forms.join("` or `")
+        ))
+    }
+
+    fn wrong_arguments(&self, id: FunctionId, arguments: &[ExprId], span: Span) -> Diagnostic {
+        let function = &self.functions[id];
+        let parameters = function
+            .parameters
+            .iter()
+            .map(|&parameter| &self.variables[parameter]);
+        let misfit = parameters
+            .zip(arguments)
+            .enumerate()
+            .find(|&(_, (parameter, &argument))| {
+                let cost = self.cost(argument, parameter.ty);
+                cost.is_none()
+                    || cost != Some(0) && parameter.storage != Storage::Parameter(Direction::In)
+            });
+        let error = match misfit.filter(|_| function.parameters.len() == arguments.len()) {
+            Some((index, (parameter, &argument))) => {
+                let (want, have) = (self.type_name(parameter.ty), self.described(argument));
+                let message = format!(
+                    "argument {} of `{}` is `{want}`, but this is {have}",
+                    index + 1,
+                    function.name
+                );
+                self.mismatch(argument, parameter.ty, message)
+            }
+            None => {
+                let takes = counted(function.parameters.len(), "argument");
+                Diagnostic::error(
+                    "no-overload",
+                    span,
+                    format!("`{}` takes {takes}, not {}", function.name, arguments.len()),
+                )
+            }
+        };
+        error.hint(format!(
+            "it is declared as `{}`",
+            self.spelled_signature(id)
+        ))
+    }
+
+    pub(super) fn spelled_signature(&self, id: FunctionId) -> String {
+        let function = &self.functions[id];
+        let parameters = function.parameters.iter().map(|&parameter| {
+            let parameter = &self.variables[parameter];
+            let direction = match parameter.storage {
+                Storage::Parameter(Direction::Out) => "out ",
+                Storage::Parameter(Direction::InOut) => "inout ",
+                _ => "",
+            };
+            format!("{direction}{}", self.type_name(parameter.ty))
+        });
+        format!(
+            "{} {}({})",
+            self.type_name(function.result),
+            function.name,
+            parameters.collect::<Vec<_>>().join(", ")
+        )
+    }
+}

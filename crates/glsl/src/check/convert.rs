@@ -1,0 +1,122 @@
+//! Implicit conversions.
+
+use super::Checker;
+use crate::profile::Since;
+use crate::tree::{ExprId, ExprKind, Scalar, TypeId, UnaryOp};
+use crate::{Diagnostic, Span};
+
+/// The versions in which one scalar type turns into another unasked.
+pub(super) fn implicit(from: Scalar, to: Scalar) -> Option<Since> {
+    match (from, to) {
+        (Scalar::Int | Scalar::Uint, Scalar::Float) => Some(Since::desktop(120)),
+        (Scalar::Int, Scalar::Uint) => Some(Since::desktop(400)),
+        _ => None,
+    }
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn conversion(&self, from: TypeId, to: TypeId) -> Option<Since> {
+        let (from, to) = (self.types.shape(from)?, self.types.shape(to)?);
+        implicit(from.scalar, to.scalar).filter(|_| from.of(to.scalar) == to)
+    }
+
+    /// The value as type `to`, if any version would convert it.
+    pub(super) fn convert(&mut self, value: ExprId, to: TypeId) -> Option<ExprId> {
+        if self.ty(value) == to || self.is_error(value) || self.is_error_type(to) {
+            return Some(value);
+        }
+        let since = self.conversion(self.ty(value), to)?;
+        Some(self.convert_since(value, to, since))
+    }
+
+    pub(super) fn convert_since(&mut self, value: ExprId, to: TypeId, since: Since) -> ExprId {
+        let span = self.span(value);
+        if self.cx.lacks(since) {
+            let (from, name) = (self.described(value), self.type_name(to));
+            let message = format!(
+                "{} does not turn {from} into `{name}` here by itself",
+                self.cx.version()
+            );
+            let error = Diagnostic::error("implicit-conversion", span, message);
+            self.cx.strict(match self.respelled(value, to) {
+                Some((place, text)) => error.fix(format!("write `{text}`"), [(place, text)]),
+                None => {
+                    let place = self.cx.sources.visible(span).unwrap_or(span);
+                    let edits = [
+                        (place.before(), format!("{name}(")),
+                        (place.after(), ")".to_owned()),
+                    ];
+                    error.fix(format!("put `{name}(...)` around it"), edits)
+                }
+            });
+        }
+        self.add(ExprKind::Convert(value), to, span)
+    }
+
+    /// The same number as a literal of another type. One in a macro is left alone, since other
+    /// uses of the macro may need it as it is.
+    fn respelled(&self, value: ExprId, to: TypeId) -> Option<(Span, String)> {
+        let is_float = self.types.shape(to)?.scalar == Scalar::Float;
+        let literal = match self.expressions[value].kind {
+            ExprKind::Unary(UnaryOp::Negate, inner) if is_float => inner,
+            _ => value,
+        };
+        let (ExprKind::Literal(bits), span) = (&self.expressions[literal].kind, self.span(literal))
+        else {
+            return None;
+        };
+        let is_plain =
+            span.expansion == 0 && self.cx.sources.text(span) == (*bits as i32).to_string();
+        is_plain.then(|| (span, format!("{bits}{}", if is_float { ".0" } else { "u" })))
+    }
+
+    /// The value as type `to`, or an error that says what needs that type.
+    pub(super) fn coerce(
+        &mut self,
+        value: ExprId,
+        to: TypeId,
+        needs: impl FnOnce(&Self) -> String,
+    ) -> ExprId {
+        self.convert(value, to).unwrap_or_else(|| {
+            let message = format!(
+                "{} `{}`, but this is {}",
+                needs(self),
+                self.type_name(to),
+                self.described(value)
+            );
+            self.refuse(self.mismatch(value, to, message), self.span(value))
+        })
+    }
+
+    /// An error at a value of the wrong type, with advice on getting the right one.
+    pub(super) fn mismatch(&self, value: ExprId, to: TypeId, message: String) -> Diagnostic {
+        let error = Diagnostic::error("type-mismatch", self.span(value), message);
+        let (Some(have), Some(want)) = (self.shape(value), self.types.shape(to)) else {
+            return error;
+        };
+        let are_vectors = !have.is_matrix() && !want.is_matrix();
+        let advice = if want.scalar == Scalar::Bool && want.is_scalar() {
+            match have.scalar {
+                Scalar::Bool => "use `any(...)` or `all(...)`",
+                Scalar::Float => "compare it with something, as in `x != 0.0`",
+                _ => "compare it with something, as in `x != 0`",
+            }
+            .to_owned()
+        } else if are_vectors && have.rows > want.rows {
+            format!(
+                "pick the components to keep, as with `.{}`",
+                &"xyzw"[..want.rows.into()]
+            )
+        } else if are_vectors && have.rows < want.rows && !have.is_scalar() {
+            format!(
+                "add the missing components, as in `{want}(value{})`",
+                ", 1.0".repeat((want.rows - have.rows).into())
+            )
+        } else if are_vectors || have.is_matrix() && want.is_matrix() {
+            format!("convert it with `{want}(...)`")
+        } else {
+            return error;
+        };
+        error.hint(advice)
+    }
+}

@@ -1,0 +1,330 @@
+//! Declarations and definitions of functions.
+
+use super::scope::{Meaning, OuterScope};
+use super::texture::TextureFunction;
+use super::{Checker, Declarator, Name, Qualifier, Qualifiers, References, TypeSpecifier, library};
+use crate::lex::Keyword;
+use crate::profile::Since;
+use crate::tree::{
+    Direction, ExprId, Function, FunctionId, StmtId, StmtKind, Storage, Types, VariableId,
+};
+use crate::{Diagnostic, Span, Version};
+
+/// A function's heading as it is written.
+pub(crate) struct Signature<'q> {
+    pub qualifiers: &'q Qualifiers,
+    pub result: TypeSpecifier,
+    pub name: Name,
+    pub parameters: Vec<(Qualifiers, Declarator)>,
+}
+
+/// The function whose body is being read.
+pub(super) struct Current {
+    pub id: FunctionId,
+    outer: OuterScope,
+    has_return: bool,
+    errors_before: usize,
+}
+
+impl Checker<'_, '_> {
+    pub fn declare_prototype(&mut self, signature: &Signature<'_>) {
+        let name = signature.name;
+        if !self.is_global() && self.cx.version() != Version::Desktop(110) {
+            self.cx.strict_error(
+                "local-function",
+                name.span,
+                "a function must be declared outside other functions",
+            );
+        }
+        let function = self.function(signature);
+        match self.twin(name, &function) {
+            Some(twin) => {
+                self.check_agreement(twin, &function);
+                let twin = &self.functions[twin];
+                if self.cx.version() == Version::Es(100) && twin.body.is_none() {
+                    self.cx.strict(self.redeclaration(name, twin.span));
+                }
+            }
+            None => {
+                let id = self.add_function(function);
+                self.publish(name, id);
+            }
+        }
+    }
+
+    pub fn begin_function(&mut self, signature: &Signature<'_>) {
+        let function = self.function(signature);
+        let id = self.define(signature.name, function);
+        self.current = Some(Current {
+            id,
+            outer: self.open_scope(),
+            has_return: false,
+            errors_before: self.cx.error_count(),
+        });
+        for (index, (_, parameter)) in signature.parameters.iter().enumerate() {
+            if !self.text(parameter.name).is_empty() {
+                self.bind(
+                    parameter.name,
+                    Meaning::Variable(self.functions[id].parameters[index]),
+                );
+            }
+        }
+    }
+
+    /// Whether a local variable may hide a parameter.
+    pub fn body_has_own_scope(&self) -> bool {
+        !self.cx.profile.strict || self.cx.version() == Version::Es(100)
+    }
+
+    pub fn end_function(&mut self, body: Option<StmtId>) {
+        let Some(current) = self.current.take() else {
+            return;
+        };
+        self.close_scope(current.outer);
+        self.functions[current.id].body = body;
+        let function = &self.functions[current.id];
+        if function.result != Types::VOID
+            && !current.has_return
+            && self.cx.error_count() == current.errors_before
+        {
+            let message = format!(
+                "`{}` never returns its `{}`",
+                function.name,
+                self.type_name(function.result)
+            );
+            self.cx.tolerate(
+                Diagnostic::error("missing-return", function.span, message)
+                    .hint("end it with `return` and a value"),
+            );
+        }
+    }
+
+    pub fn leave_function(&mut self, value: Option<ExprId>, keyword: Span) -> StmtKind {
+        let Some(current) = &mut self.current else {
+            return StmtKind::Return(None);
+        };
+        current.has_return = true;
+        let id = current.id;
+        let result = self.functions[id].result;
+        let returns = |this: &Self| format!("`{}` returns", this.functions[id].name);
+        let Some(value) = value else {
+            if result != Types::VOID && !self.is_error_type(result) {
+                let message = format!(
+                    "{} `{}`, but this has no value",
+                    returns(self),
+                    self.type_name(result)
+                );
+                self.cx.error("missing-return", keyword, message);
+            }
+            return StmtKind::Return(None);
+        };
+        if result == Types::VOID && self.ty(value) == result {
+            self.cx.strict_error(
+                "void-value",
+                self.span(value),
+                "a `void` function cannot return a value",
+            );
+            let parts = [StmtKind::Expr(value), StmtKind::Return(None)]
+                .map(|kind| self.statement(kind, keyword));
+            return StmtKind::Block(parts.to_vec());
+        }
+        StmtKind::Return(Some(match self.conversion(self.ty(value), result) {
+            Some(_) => self.convert_since(value, result, Since::desktop(420)),
+            None => self.coerce(value, result, returns),
+        }))
+    }
+
+    /// The function that a heading describes, with no body yet.
+    fn function(&mut self, signature: &Signature<'_>) -> Function {
+        let Signature {
+            qualifiers,
+            result,
+            name,
+            ..
+        } = *signature;
+        self.allow_only(qualifiers, "a function's result", |_| false);
+        let mut ty = if result.ty == Types::VOID {
+            result.ty
+        } else {
+            self.value_type(result.ty, result.span)
+        };
+        if !self.is_whole_value(ty, result.span, "returned") {
+            ty = Types::ERROR;
+        }
+        let function = Function {
+            name: self.text(name).to_owned(),
+            result: ty,
+            precision: self.precision_for(qualifiers, result),
+            parameters: signature
+                .parameters
+                .iter()
+                .map(|(qualifiers, parameter)| self.parameter(qualifiers, *parameter))
+                .collect(),
+            body: None,
+            span: name.span,
+        };
+        if function.name == "main" && (ty != Types::VOID || !function.parameters.is_empty()) {
+            self.cx.error(
+                "bad-main",
+                name.span,
+                "`main` must be declared as `void main()`",
+            );
+        }
+        self.check_builtin_clash(&function);
+        function
+    }
+
+    fn parameter(&mut self, qualifiers: &Qualifiers, declarator: Declarator) -> VariableId {
+        let direction = match qualifiers.storage() {
+            Some(Keyword::Out) => Direction::Out,
+            Some(Keyword::InOut) => Direction::InOut,
+            _ => Direction::In,
+        };
+        self.allow_only(qualifiers, "this parameter", |qualifier| match qualifier {
+            Qualifier::Storage(keyword) => {
+                matches!(keyword, Keyword::In | Keyword::Out | Keyword::InOut)
+            }
+            Qualifier::Const => direction == Direction::In,
+            _ => false,
+        });
+        let span = declarator.name.span;
+        let mut variable =
+            self.qualified_variable(qualifiers, declarator, Storage::Parameter(direction));
+        variable.ty = self.value_type(variable.ty, span);
+        variable.declaration = self.cx.sources.join(declarator.specifier.span, span);
+        if direction != Direction::In && self.types.summary(variable.ty).has_sampler {
+            self.cx.error(
+                "sampler-as-value",
+                span,
+                "a sampler cannot be an `out` or `inout` parameter",
+            );
+        }
+        self.add_variable(variable)
+    }
+
+    /// GLSL ES 1.00 lets a shader add overloads to a built-in function, and 3.00 not even that.
+    fn check_builtin_clash(&mut self, function: &Function) {
+        if !self.cx.is_strict_es() {
+            return;
+        }
+        let version = self.cx.version();
+        let types = || function.parameters.iter().map(|&id| self.variables[id].ty);
+        let mut builtins = library::overloads(&function.name)
+            .iter()
+            .filter(|overload| overload.since.holds(version));
+        let clashes = if version.is_modern() {
+            builtins.next().is_some()
+                || TextureFunction::named(&function.name)
+                    .is_some_and(|texture| texture.is_in(version))
+        } else {
+            builtins.any(|overload| types().eq(overload.parameters.iter().copied()))
+        };
+        if clashes {
+            let message = format!("`{}` is a built-in function in {version}", function.name);
+            self.cx.strict(
+                Diagnostic::error("builtin-redefined", function.span, message)
+                    .hint("choose another name"),
+            );
+        }
+    }
+
+    /// An earlier declaration with the same name and parameter types.
+    fn twin(&mut self, name: Name, function: &Function) -> Option<FunctionId> {
+        self.charge(self.overloads.get(&name.symbol)?.len(), name.span);
+        let types = |function: &Function| {
+            function
+                .parameters
+                .iter()
+                .map(|&id| self.variables[id].ty)
+                .collect::<Vec<_>>()
+        };
+        let wanted = types(function);
+        let same = |id: &FunctionId| {
+            self.functions[*id]
+                .parameters
+                .iter()
+                .map(|&id| self.variables[id].ty)
+                .eq(wanted.iter().copied())
+        };
+        self.overloads.get(&name.symbol)?.iter().copied().find(same)
+    }
+
+    fn add_function(&mut self, function: Function) -> FunctionId {
+        self.references.push(References::default());
+        self.functions.add(function)
+    }
+
+    fn publish(&mut self, name: Name, id: FunctionId) {
+        self.bind(name, Meaning::Function);
+        self.overloads.entry(name.symbol).or_default().push(id);
+    }
+
+    fn define(&mut self, name: Name, function: Function) -> FunctionId {
+        let twin = self.twin(name, &function);
+        if let Some(prototype) = twin.filter(|&twin| self.functions[twin].body.is_none()) {
+            self.check_agreement(prototype, &function);
+            self.functions[prototype] = function;
+            return prototype;
+        }
+        let id = self.add_function(function);
+        let Some(twin) = twin else {
+            self.publish(name, id);
+            return id;
+        };
+        // When lenient, the user's function takes the place of an engine's.
+        let first = self.functions[twin].span;
+        let error = self.redeclaration(name, first);
+        if !self.involves_engine(name.span, first) {
+            self.cx.report(error);
+        } else if self.cx.is_engine_code(first) {
+            self.cx.strict(error);
+            self.overloads
+                .entry(name.symbol)
+                .or_default()
+                .retain(|&other| other != twin);
+            self.publish(name, id);
+        }
+        id
+    }
+
+    /// Reports where a function differs from its earlier declaration.
+    fn check_agreement(&mut self, earlier: FunctionId, function: &Function) {
+        let prototype = &self.functions[earlier];
+        let pairs = || {
+            prototype
+                .parameters
+                .iter()
+                .zip(&function.parameters)
+                .map(|(&a, &b)| (&self.variables[a], &self.variables[b]))
+        };
+        let differs = |code, how: &str| {
+            let message = format!("`{}` was declared before with {how}", function.name);
+            Diagnostic::error(code, function.span, message).hint_at(prototype.span, "declared here")
+        };
+        if self.is_error_type(prototype.result) || self.is_error_type(function.result) {
+            return;
+        }
+        if prototype.result != function.result || pairs().any(|(a, b)| a.storage != b.storage) {
+            let error = differs(
+                "prototype-mismatch",
+                "another result, or other `in` and `out` qualifiers",
+            );
+            self.cx
+                .report(error.hint(format!("it must be `{}`", self.spelled_signature(earlier))));
+        } else if pairs().any(|(a, b)| a.is_const != b.is_const) {
+            self.cx
+                .strict(differs("prototype-mismatch", "`const` on other parameters"));
+        } else if self.cx.is_strict_es()
+            && (prototype.precision != function.precision
+                || pairs().any(|(a, b)| a.precision != b.precision))
+        {
+            let error = differs("precision-mismatch", "other precisions");
+            let hint = if self.cx.is_engine_code(prototype.span) {
+                "the engine declares it ahead of the shader, so a `precision` statement here does not reach that declaration"
+            } else {
+                "the result and each parameter need the same precision in both"
+            };
+            self.cx.strict(error.hint(hint));
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Which words may be names, and names that were never declared.
+
+use super::scope::Meaning;
+use super::{Checker, Name, advice, library, predeclared, texture};
+use crate::lex::{Keyword, Symbol, Token, Word};
+use crate::profile::Since;
+use crate::tree::{TypeId, Types};
+use crate::{Diagnostic, Span, Version};
+
+const LONGEST_ES_NAME: usize = 1024;
+
+/// Where a reserved word is used as a name.
+#[derive(Default)]
+pub(super) struct ReservedUses {
+    declaration: Option<Span>,
+    all: Vec<Span>,
+}
+
+/// What an undeclared name was used as.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Variable,
+    Function,
+    Type,
+}
+
+impl Checker<'_, '_> {
+    /// Notes a word that is used as a name.
+    pub fn name(&mut self, symbol: Symbol, span: Span) -> Name {
+        if self.cx.profile.strict
+            && self
+                .cx
+                .names
+                .word(symbol)
+                .is_some_and(|word| word.is_reserved_in(self.cx.version()))
+        {
+            self.reserved_names
+                .entry(symbol)
+                .or_default()
+                .all
+                .push(span);
+        }
+        Name { symbol, span }
+    }
+
+    pub fn excuse(&mut self, symbol: Symbol) {
+        self.excused.entry(symbol).or_default();
+    }
+
+    pub fn require_keyword(&mut self, token: Token, since: Since) {
+        let text = token.text(&self.cx.names);
+        let allowed_by: &[&str] = match text.as_str() {
+            "sampler3D" => &["GL_OES_texture_3D"],
+            "sampler2DShadow" => &["GL_EXT_shadow_samplers"],
+            "sampler1DArray"
+            | "sampler2DArray"
+            | "sampler1DArrayShadow"
+            | "sampler2DArrayShadow" => &["GL_EXT_texture_array"],
+            "layout" => &["GL_ARB_explicit_attrib_location"],
+            _ => &[],
+        };
+        if !self.cx.has_extension(allowed_by) {
+            self.cx.require(since, token.span, &format!("`{text}`"));
+        }
+    }
+
+    /// Checks a name that is being declared.
+    pub(super) fn check_new_name(&mut self, name: Name) {
+        if let Some(uses) = self.reserved_names.get_mut(&name.symbol) {
+            uses.declaration.get_or_insert(name.span);
+        }
+        if let Some(&Some(early_use)) = self.excused.get(&name.symbol).filter(|_| self.is_global())
+        {
+            self.cx.add_hint(
+                early_use,
+                name.span,
+                "it is declared here, too late: move this above its first use",
+            );
+            self.excused.insert(name.symbol, None);
+        }
+        if !self.cx.profile.strict {
+            return;
+        }
+        let text = self.text(name);
+        let fault = if text.starts_with("gl_") {
+            "names that start with `gl_` are reserved"
+        } else if self.cx.profile.webgl
+            && (text.starts_with("webgl_") || text.starts_with("_webgl_"))
+        {
+            "names that start with `webgl_` are reserved"
+        } else if text.contains("__")
+            && (self.cx.version() == Version::Es(100) || self.cx.profile.webgl)
+        {
+            "names with two underscores in a row are reserved"
+        } else if text.len() > LONGEST_ES_NAME && self.cx.version().is_es() {
+            "a name cannot be longer than 1024 characters"
+        } else {
+            return;
+        };
+        self.cx.strict_error("reserved-name", name.span, fault);
+    }
+
+    /// Reports each reserved word once, now that the repair can rename every use of it.
+    pub(super) fn report_reserved_names(&mut self) {
+        for (symbol, uses) in std::mem::take(&mut self.reserved_names) {
+            let Some(declaration) = uses.declaration else {
+                continue;
+            };
+            let text = &self.cx.names[symbol];
+            let candidates = (1..).map(|n| {
+                if n == 1 {
+                    format!("{text}_")
+                } else {
+                    format!("{text}_{n}")
+                }
+            });
+            let Some(new) = candidates
+                .into_iter()
+                .find(|new| self.cx.names.find(new).is_none())
+            else {
+                continue;
+            };
+            let mut places: Vec<_> = uses
+                .all
+                .iter()
+                .map(|&span| Span {
+                    expansion: 0,
+                    ..span
+                })
+                .collect();
+            places.sort_by_key(|span| (span.file, span.start));
+            places.dedup();
+            let message = format!("`{text}` is a reserved word in {}", self.cx.version());
+            let edits = places.into_iter().map(|span| (span, new.clone()));
+            self.cx.strict(
+                Diagnostic::error("reserved-word", declaration, message)
+                    .fix(format!("rename it to `{new}`"), edits),
+            );
+        }
+    }
+
+    pub fn named_type(&mut self, name: Name) -> TypeId {
+        if let Some(ty) = self.struct_named(name.symbol) {
+            return ty;
+        }
+        match self.bindings.get(name.symbol) {
+            Some(binding) => {
+                let error = Diagnostic::error(
+                    "not-a-type",
+                    name.span,
+                    format!("`{}` is not a type", self.text(name)),
+                );
+                self.cx.report(error.hint_at(binding.span, "declared here"));
+            }
+            None => self.undeclared(name, Role::Type),
+        }
+        Types::ERROR
+    }
+
+    pub(super) fn undeclared(&mut self, name: Name, role: Role) {
+        if self.excused.contains_key(&name.symbol) || self.cx.halted {
+            return;
+        }
+        self.excused.insert(name.symbol, Some(name.span));
+        let text = self.text(name);
+        let message = match role {
+            Role::Variable => format!("`{text}` is not declared"),
+            Role::Function => format!("there is no function `{text}`"),
+            Role::Type => format!("there is no type `{text}`"),
+        };
+        let error = Diagnostic::error("undeclared", name.span, message);
+        let from_engine = self
+            .advice
+            .iter()
+            .find(|advice| advice.0 == text)
+            .map(|advice| advice.1.to_owned());
+        let error = match from_engine.or_else(|| advice::for_foreign_name(text)) {
+            Some(hint) => error.hint(hint),
+            None => error.suggest(text, self.candidates(role)),
+        };
+        let error = match role {
+            Role::Variable if error.hints.is_empty() => error.hint(format!(
+                "declare it before this line; if the game sets it, as in `uniform float {text};`"
+            )),
+            _ => error,
+        };
+        self.cx.report(error);
+    }
+
+    /// The names that an undeclared one may be a slip for.
+    fn candidates(&self, role: Role) -> Vec<&str> {
+        let declared = self
+            .bindings
+            .iter()
+            .filter(|(_, binding)| match binding.meaning {
+                Meaning::Variable(_) => role == Role::Variable,
+                Meaning::Function => role == Role::Function,
+                Meaning::Struct(_) => role != Role::Variable,
+                Meaning::Block => false,
+            });
+        let mut names: Vec<&str> = declared.map(|(symbol, _)| &self.cx.names[symbol]).collect();
+        names.extend(Word::keywords().filter_map(|(text, keyword)| {
+            let fits = match keyword {
+                Keyword::Bool(_) | Keyword::Break | Keyword::Continue | Keyword::Discard => {
+                    role == Role::Variable
+                }
+                _ => role != Role::Variable,
+            };
+            fits.then_some(text)
+        }));
+        match role {
+            Role::Variable => predeclared::names().for_each(|name| names.push(name)),
+            Role::Function => library::names()
+                .chain(texture::COMMON_NAMES)
+                .for_each(|name| names.push(name)),
+            Role::Type => {}
+        }
+        names
+    }
+}

@@ -1,0 +1,172 @@
+//! Which declaration a name stands for.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::{Checker, Name};
+use crate::lex::Symbol;
+use crate::tree::{TypeId, VariableId};
+use crate::{Diagnostic, Span};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Meaning {
+    Variable(VariableId),
+    Struct(TypeId),
+    Function,
+    Block,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    pub meaning: Meaning,
+    pub span: Span,
+    depth: usize,
+}
+
+/// A map whose changes can be undone, back to a mark.
+pub(super) struct ScopedMap<K, V> {
+    visible: FxHashMap<K, V>,
+    replaced: Vec<(K, Option<V>)>,
+    depth: usize,
+}
+
+impl<K, V> Default for ScopedMap<K, V> {
+    fn default() -> Self {
+        Self {
+            visible: FxHashMap::default(),
+            replaced: Vec::new(),
+            depth: 0,
+        }
+    }
+}
+
+impl<K: Copy + Eq + Hash, V: Copy> ScopedMap<K, V> {
+    pub fn get(&self, key: K) -> Option<V> {
+        self.visible.get(&key).copied()
+    }
+
+    pub fn insert(&mut self, key: K, value: V) {
+        let old = self.visible.insert(key, value);
+        if self.depth > 0 {
+            self.replaced.push((key, old));
+        }
+    }
+
+    /// Adds an entry that outlives every scope.
+    pub fn set_everywhere(&mut self, key: K, value: V) {
+        self.visible.insert(key, value);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (K, V)> {
+        self.visible.iter().map(|(&key, &value)| (key, value))
+    }
+
+    fn open(&mut self) -> usize {
+        self.depth += 1;
+        self.replaced.len()
+    }
+
+    fn close(&mut self, mark: usize) {
+        self.depth -= 1;
+        for (key, old) in self.replaced.drain(mark..).rev() {
+            match old {
+                Some(value) => self.visible.insert(key, value),
+                None => self.visible.remove(&key),
+            };
+        }
+    }
+}
+
+/// What to go back to when a scope ends.
+pub(crate) struct OuterScope {
+    bindings: usize,
+    precisions: usize,
+}
+
+impl Checker<'_, '_> {
+    pub fn open_scope(&mut self) -> OuterScope {
+        OuterScope {
+            bindings: self.bindings.open(),
+            precisions: self.default_precisions.open(),
+        }
+    }
+
+    pub fn close_scope(&mut self, outer: OuterScope) {
+        self.bindings.close(outer.bindings);
+        self.default_precisions.close(outer.precisions);
+    }
+
+    pub fn is_global(&self) -> bool {
+        self.bindings.depth == 0
+    }
+
+    pub fn is_declared(&self, symbol: Symbol) -> bool {
+        self.bindings.get(symbol).is_some()
+    }
+
+    pub fn struct_named(&self, symbol: Symbol) -> Option<TypeId> {
+        match self.bindings.get(symbol)?.meaning {
+            Meaning::Struct(ty) => Some(ty),
+            _ => None,
+        }
+    }
+
+    /// The declaration of a name in the innermost scope.
+    pub(super) fn rival(&self, symbol: Symbol) -> Option<Binding> {
+        self.bindings
+            .get(symbol)
+            .filter(|binding| binding.depth == self.bindings.depth)
+    }
+
+    /// Declares a name. When lenient, the user's declaration may replace an engine's.
+    pub(super) fn bind(&mut self, name: Name, meaning: Meaning) {
+        self.check_new_name(name);
+        let both_functions =
+            |rival: &Binding| rival.meaning == Meaning::Function && meaning == Meaning::Function;
+        if let Some(rival) = self
+            .rival(name.symbol)
+            .filter(|rival| !both_functions(rival))
+        {
+            let error = self.redeclaration(name, rival.span);
+            // Old desktop drivers keep functions and variables apart.
+            let differ_in_kind = rival.meaning == Meaning::Function || meaning == Meaning::Function;
+            let is_variable = |meaning| matches!(meaning, Meaning::Variable(_));
+            if self.involves_engine(name.span, rival.span) {
+                self.cx.strict(error);
+            } else if differ_in_kind && (is_variable(meaning) || is_variable(rival.meaning)) {
+                self.cx.tolerate(error);
+            } else {
+                self.cx.report(error);
+            }
+            if meaning == Meaning::Function {
+                return;
+            }
+        }
+        self.bindings.insert(
+            name.symbol,
+            Binding {
+                meaning,
+                span: name.span,
+                depth: self.bindings.depth,
+            },
+        );
+    }
+
+    pub(super) fn involves_engine(&self, one: Span, other: Span) -> bool {
+        self.cx.is_engine_code(one) || self.cx.is_engine_code(other)
+    }
+
+    pub(super) fn redeclaration(&self, name: Name, first: Span) -> Diagnostic {
+        let error = Diagnostic::error(
+            "redeclared",
+            name.span,
+            format!("`{}` is already declared", self.text(name)),
+        );
+        if self.cx.is_engine_code(first) {
+            error.hint("the engine declares it; remove this declaration, or choose another name")
+        } else {
+            error.hint_at(first, "first declared here")
+        }
+    }
+}

@@ -1,0 +1,364 @@
+//! The built-in functions that take a sampler. Their signatures follow from their names.
+
+use super::{Checker, Name};
+use crate::profile::Since;
+use crate::tree::{
+    Dimension, ExprId, ExprKind, Level, Sampler, Scalar, Shape, TextureCall, TextureOp, Type,
+    TypeId, Types,
+};
+use crate::{Diagnostic, Span, Stage, Version};
+
+pub(super) const COMMON_NAMES: [&str; 8] = [
+    "texture",
+    "texture2D",
+    "textureCube",
+    "textureLod",
+    "texture2DLod",
+    "textureGrad",
+    "textureSize",
+    "texelFetch",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum LevelForm {
+    Implicit,
+    Explicit,
+    Gradient,
+}
+
+/// What a function's name says about it.
+#[derive(Clone, Copy)]
+pub(super) struct TextureFunction {
+    op: TextureOp,
+    level: LevelForm,
+    has_offset: bool,
+    /// The one sampler type of an old name such as `texture2D`.
+    only: Option<Sampler>,
+    /// `EXT`, `ARB` or nothing.
+    vendor: &'static str,
+}
+
+/// One way to call a function: the types after the sampler.
+struct Form {
+    parameters: Vec<TypeId>,
+    has_bias: bool,
+}
+
+impl TextureFunction {
+    pub fn named(name: &str) -> Option<Self> {
+        use Dimension::*;
+        let mut rest = name;
+        let mut eat = |part: &str| rest.strip_prefix(part).map(|after| rest = after).is_some();
+        let mut function = Self {
+            op: TextureOp::Sample,
+            level: LevelForm::Explicit,
+            has_offset: false,
+            only: None,
+            vendor: "",
+        };
+        if eat("textureSize") {
+            function.op = TextureOp::Size;
+        } else if eat("texelFetch") {
+            (function.op, function.has_offset) = (TextureOp::Fetch, eat("Offset"));
+        } else {
+            let shadow = eat("shadow");
+            if !shadow && !eat("texture") {
+                return None;
+            }
+            let dimension = [
+                ("1D", D1),
+                ("2DRect", Rect),
+                ("2D", D2),
+                ("3D", D3),
+                ("Cube", Cube),
+            ]
+            .into_iter()
+            .find(|pair| eat(pair.0));
+            function.only = dimension.map(|(_, dimension)| Sampler {
+                scalar: Scalar::Float,
+                dimension,
+                arrayed: eat("Array"),
+                shadow,
+            });
+            if eat("Proj") {
+                function.op = TextureOp::SampleProjected;
+            }
+            let level = [("Lod", LevelForm::Explicit), ("Grad", LevelForm::Gradient)]
+                .into_iter()
+                .find(|pair| eat(pair.0));
+            function.level = level.map_or(LevelForm::Implicit, |pair| pair.1);
+            match function.only {
+                Some(_) => {
+                    function.vendor = ["EXT", "ARB"]
+                        .into_iter()
+                        .find(|vendor| eat(vendor))
+                        .unwrap_or("")
+                }
+                None if shadow => return None,
+                None => function.has_offset = eat("Offset"),
+            }
+        }
+        rest.is_empty().then_some(function)
+    }
+
+    pub fn is_in(self, version: Version) -> bool {
+        match self.only {
+            None => version.is_modern(),
+            Some(_) if version.is_es() => {
+                version == Version::Es(100) && self.extension(version, Stage::Vertex).is_none()
+            }
+            Some(_) => self.vendor.is_empty(),
+        }
+    }
+
+    /// The extension that an old name needs.
+    fn extension(self, version: Version, stage: Stage) -> Option<&'static str> {
+        let sampler = self.only?;
+        let picks_level = self.level == LevelForm::Gradient
+            || self.level == LevelForm::Explicit && stage == Stage::Fragment;
+        match version {
+            Version::Es(_) if sampler.shadow => Some("GL_EXT_shadow_samplers"),
+            Version::Es(_) if sampler.dimension == Dimension::D3 => Some("GL_OES_texture_3D"),
+            Version::Es(_) if self.vendor == "EXT" => Some("GL_EXT_shader_texture_lod"),
+            Version::Desktop(_) if sampler.arrayed => Some("GL_EXT_texture_array"),
+            Version::Desktop(_) if self.vendor == "ARB" => Some("GL_ARB_shader_texture_lod"),
+            Version::Desktop(..130) if picks_level => Some("GL_ARB_shader_texture_lod"),
+            _ => None,
+        }
+    }
+
+    fn forms(self, sampler: Sampler) -> Vec<Form> {
+        let vector = |scalar, length| Shape::vector(scalar, length).id();
+        let (axes, is_cube) = (
+            sampler.dimension.coordinates(),
+            sampler.dimension == Dimension::Cube,
+        );
+        let has_levels = sampler.dimension != Dimension::Rect;
+        let position = axes + u8::from(sampler.arrayed);
+        let compared = if sampler.shadow {
+            position.max(2) + 1
+        } else {
+            position
+        };
+        let coordinates = match self.op {
+            _ if is_cube && self.has_offset || compared > 4 => Vec::new(),
+            TextureOp::Size => vec![None],
+            TextureOp::Fetch if is_cube || sampler.shadow => Vec::new(),
+            TextureOp::Fetch => vec![Some(vector(Scalar::Int, position))],
+            TextureOp::Sample => vec![Some(vector(Scalar::Float, compared))],
+            TextureOp::SampleProjected if is_cube || sampler.arrayed => Vec::new(),
+            TextureOp::SampleProjected => (compared + 1..=4)
+                .filter(|&n| n == compared + 1 || n == 4)
+                .map(|n| Some(vector(Scalar::Float, n)))
+                .collect(),
+        };
+        let level = match (self.level, self.op) {
+            (LevelForm::Implicit, _) => Vec::new(),
+            (LevelForm::Gradient, _) => vec![vector(Scalar::Float, axes); 2],
+            (_, TextureOp::Size | TextureOp::Fetch) => {
+                Vec::from_iter(has_levels.then_some(Types::INT))
+            }
+            _ if !has_levels || sampler.shadow && compared == 4 => return Vec::new(),
+            _ => vec![Types::FLOAT],
+        };
+        let offset = self.has_offset.then(|| vector(Scalar::Int, axes));
+        let takes_bias = self.level == LevelForm::Implicit
+            && has_levels
+            && !(sampler.shadow && position == 3 && sampler.arrayed);
+        let biases = if takes_bias {
+            &[None, Some(Types::FLOAT)][..]
+        } else {
+            &[None]
+        };
+        let form = |coordinate: Option<TypeId>, bias: Option<TypeId>| Form {
+            parameters: coordinate
+                .into_iter()
+                .chain(level.iter().copied())
+                .chain(offset)
+                .chain(bias)
+                .collect(),
+            has_bias: bias.is_some(),
+        };
+        coordinates
+            .into_iter()
+            .flat_map(|coordinate| biases.iter().map(move |&bias| form(coordinate, bias)))
+            .collect()
+    }
+
+    fn result(self, sampler: Sampler) -> TypeId {
+        let sides = if sampler.dimension == Dimension::Cube {
+            2
+        } else {
+            sampler.dimension.coordinates()
+        };
+        match self.op {
+            TextureOp::Size => Shape::vector(Scalar::Int, sides + u8::from(sampler.arrayed)).id(),
+            _ if sampler.shadow => Types::FLOAT,
+            _ => Shape::vector(sampler.scalar, 4).id(),
+        }
+    }
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn call_texture(
+        &mut self,
+        name: Name,
+        function: TextureFunction,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let sampler = match arguments.first().map(|&first| self.types[self.ty(first)]) {
+            Some(Type::Sampler(sampler)) if function.only.is_none_or(|only| only == sampler) => {
+                sampler
+            }
+            _ => {
+                let wanted = function
+                    .only
+                    .map_or("sampler".to_owned(), |only| format!("`{only}`"));
+                let error = self.bad_texture_call(name, arguments, span);
+                return self.refuse(
+                    error.hint(format!("its first argument must be a {wanted}")),
+                    span,
+                );
+            }
+        };
+        let forms = function.forms(sampler);
+        let fits = |form: &&Form| {
+            let fits = |(&argument, &ty)| {
+                self.ty(argument) == ty || self.conversion(self.ty(argument), ty).is_some()
+            };
+            form.parameters.len() == arguments.len() - 1
+                && arguments[1..].iter().zip(&form.parameters).all(fits)
+        };
+        let Some(form) = forms.iter().find(fits) else {
+            let error = forms.first().into_iter().fold(
+                self.bad_texture_call(name, arguments, span),
+                |error, form| {
+                    let types: Vec<_> = form
+                        .parameters
+                        .iter()
+                        .map(|&ty| format!(", {}", self.type_name(ty)))
+                        .collect();
+                    error.hint(format!(
+                        "it can be called as `{}({sampler}{})`",
+                        self.text(name),
+                        types.concat()
+                    ))
+                },
+            );
+            return self.refuse(error, span);
+        };
+        self.require_texture_function(name, function, form.has_bias);
+        let call = self.texture_call(function, form, arguments);
+        let value = self.add(
+            ExprKind::Texture(Box::new(call)),
+            function.result(sampler),
+            span,
+        );
+        if sampler.shadow && function.only.is_some() && function.vendor != "EXT" {
+            self.as_grey(value)
+        } else {
+            value
+        }
+    }
+
+    fn bad_texture_call(&self, name: Name, arguments: &[ExprId], span: Span) -> Diagnostic {
+        Diagnostic::error(
+            "no-overload",
+            span,
+            format!(
+                "`{}` cannot take ({})",
+                self.text(name),
+                self.argument_types(arguments)
+            ),
+        )
+    }
+
+    fn texture_call(
+        &mut self,
+        function: TextureFunction,
+        form: &Form,
+        arguments: &[ExprId],
+    ) -> TextureCall {
+        let converted = arguments[1..]
+            .iter()
+            .zip(&form.parameters)
+            .map(|(&argument, &ty)| self.convert(argument, ty).unwrap_or(argument));
+        let mut rest: Vec<_> = converted.collect();
+        let bias = rest.pop_if(|_| form.has_bias);
+        let offset = rest.pop_if(|_| function.has_offset);
+        let coordinate = (function.op != TextureOp::Size).then(|| rest.remove(0));
+        let level = match rest[..] {
+            [x, y] => Level::Gradient(x, y),
+            [level] => Level::Explicit(level),
+            _ => bias.map_or(Level::Implicit, Level::Bias),
+        };
+        if let Some(offset) = offset.filter(|&offset| !self.is_constant(offset)) {
+            self.cx.report(self.not_constant(offset, "a texel offset"));
+        }
+        TextureCall {
+            op: function.op,
+            sampler: arguments[0],
+            coordinate,
+            level,
+            offset,
+        }
+    }
+
+    /// The old shadow functions give their one number as an opaque grey.
+    fn as_grey(&mut self, value: ExprId) -> ExprId {
+        let span = self.span(value);
+        let grey = self.add(
+            ExprKind::Construct(vec![value]),
+            Shape::vector(Scalar::Float, 3).id(),
+            span,
+        );
+        let alpha = self.add(ExprKind::Literal(1f32.to_bits()), Types::FLOAT, span);
+        self.add(
+            ExprKind::Construct(vec![grey, alpha]),
+            Shape::vector(Scalar::Float, 4).id(),
+            span,
+        )
+    }
+
+    fn require_texture_function(&mut self, name: Name, function: TextureFunction, has_bias: bool) {
+        if !self.cx.profile.strict {
+            return;
+        }
+        let (version, stage) = (self.cx.version(), self.cx.stage);
+        let what = format!("`{}`", self.text(name));
+        let foreign_vendor = function.vendor == if version.is_es() { "ARB" } else { "EXT" };
+        if function.only.is_none() {
+            self.cx.require(Since::MODERN, name.span, &what);
+        } else if version.is_es() && version.is_modern() || foreign_vendor {
+            let error = self
+                .cx
+                .unavailable("not-in-version", Since::NEVER, name.span, &what);
+            self.cx.strict(error.hint(
+                "newer versions have `texture`, `textureLod` and so on, for every kind of sampler",
+            ));
+        } else if let Some(extension) = function.extension(version, stage) {
+            self.require_extension(extension, name.span, &what);
+        } else if version.is_es()
+            && function.level != LevelForm::Implicit
+            && stage == Stage::Fragment
+        {
+            let error = Diagnostic::error(
+                "wrong-stage",
+                name.span,
+                format!("in {version}, {what} only works in the vertex stage"),
+            );
+            self.cx.strict(error.hint(format!(
+                "`{}EXT` works here, with `GL_EXT_shader_texture_lod`",
+                self.text(name)
+            )));
+        }
+        if has_bias && stage == Stage::Vertex {
+            self.cx.strict_error(
+                "wrong-stage",
+                name.span,
+                "a bias only works in the fragment stage",
+            );
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! What every phase of one compilation shares: the rules, the names and the diagnostics.
+
+use rustc_hash::FxHashSet;
+
+use crate::lex::Names;
+use crate::profile::Since;
+use crate::{Diagnostic, Profile, Severity, Sources, Span, Stage, Version, limits};
+
+pub(crate) struct Context<'a> {
+    pub sources: &'a mut Sources,
+    pub names: Names,
+    pub stage: Stage,
+    /// Its version is that of the `#version` line, if there is one.
+    pub profile: Profile,
+    /// Those that `#extension` turned on.
+    pub extensions: Vec<&'static str>,
+    /// Set once going on could only give errors that follow from one already reported.
+    pub halted: bool,
+    diagnostics: Vec<Diagnostic>,
+    reported: FxHashSet<(&'static str, Option<Span>)>,
+    errors: usize,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(sources: &'a mut Sources, stage: Stage, profile: Profile) -> Self {
+        Self {
+            sources,
+            names: Names::default(),
+            stage,
+            profile,
+            extensions: Vec::new(),
+            halted: false,
+            diagnostics: Vec::new(),
+            reported: FxHashSet::default(),
+            errors: 0,
+        }
+    }
+
+    pub fn version(&self) -> Version {
+        self.profile.version
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    /// Replaces the advice of the error at `place`, now that its cause is known.
+    pub fn add_hint(&mut self, place: Span, span: Span, message: &str) {
+        if let Some(error) = self
+            .diagnostics
+            .iter_mut()
+            .find(|error| error.span == Some(place))
+        {
+            error.hints = vec![crate::Hint {
+                message: message.to_owned(),
+                span: Some(span),
+            }];
+        }
+    }
+
+    /// Whether the rules of GLSL ES apply to the letter.
+    pub fn is_strict_es(&self) -> bool {
+        self.profile.strict && self.version().is_es()
+    }
+
+    /// Whether the profile is strict and its version does not have a feature.
+    pub fn lacks(&self, since: Since) -> bool {
+        self.profile.strict && !since.holds(self.version())
+    }
+
+    pub fn has_extension(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.extensions.contains(name))
+    }
+
+    /// Whether the user had no hand in some text, not even by using a macro.
+    pub fn is_engine_code(&self, span: Span) -> bool {
+        self.sources.is_hidden(self.sources.outermost(span))
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        let crowded =
+            !diagnostic.is_error() && self.diagnostics.len() - self.errors >= limits::ERRORS;
+        // A mistake in a macro is reported once, however often the macro is used.
+        let place = diagnostic
+            .span
+            .map(|span| self.sources.visible(span).unwrap_or(span));
+        let place = place.map(|span| Span {
+            expansion: 0,
+            ..span
+        });
+        if self.halted || crowded || !self.reported.insert((diagnostic.code, place)) {
+            return;
+        }
+        self.errors += usize::from(diagnostic.is_error());
+        self.diagnostics.push(diagnostic);
+        if self.errors == limits::ERRORS {
+            let message = format!("stopped after {} errors", limits::ERRORS);
+            self.diagnostics
+                .push(Diagnostic::new(Severity::Note, "too-many-errors", message));
+            self.halted = true;
+        }
+    }
+
+    pub fn error(&mut self, code: &'static str, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(code, span, message));
+    }
+
+    /// Reports an error, and stops.
+    pub fn halt(&mut self, diagnostic: Diagnostic) {
+        self.report(diagnostic);
+        self.halted = true;
+    }
+
+    pub fn halt_too_deep(&mut self, span: Span, what: &str) {
+        let message = format!("{what} are nested more than {} deep", limits::NESTING);
+        self.halt(Diagnostic::error("nesting-limit", span, message));
+    }
+
+    /// Reports what only a strict profile refuses. An engine's own code is not held to it.
+    pub fn strict(&mut self, diagnostic: Diagnostic) {
+        if self.profile.strict
+            && !diagnostic
+                .span
+                .is_some_and(|span| self.is_engine_code(span))
+        {
+            self.report(diagnostic);
+        }
+    }
+
+    pub fn strict_error(&mut self, code: &'static str, span: Span, message: impl Into<String>) {
+        if self.profile.strict {
+            self.strict(Diagnostic::error(code, span, message));
+        }
+    }
+
+    /// Reports what most drivers refuse but still has a clear meaning: only a warning when lenient.
+    pub fn tolerate(&mut self, diagnostic: Diagnostic) {
+        if self.profile.strict {
+            self.strict(diagnostic);
+        } else {
+            self.warn(diagnostic);
+        }
+    }
+
+    pub fn warn(&mut self, diagnostic: Diagnostic) {
+        if !diagnostic
+            .span
+            .is_some_and(|span| self.is_engine_code(span))
+        {
+            self.report(Diagnostic {
+                severity: Severity::Warning,
+                ..diagnostic
+            });
+        }
+    }
+
+    /// The error for using `what` in a version without it.
+    pub fn unavailable(
+        &self,
+        code: &'static str,
+        since: Since,
+        span: Span,
+        what: &str,
+    ) -> Diagnostic {
+        let error = Diagnostic::error(
+            code,
+            span,
+            format!("{} does not have {what}", self.version()),
+        );
+        match since.first(self.version()) {
+            Some(first) => error.hint(format!("that needs {first}")),
+            None => error,
+        }
+    }
+
+    /// Under a strict profile, refuses `what` if the version is too old for it.
+    pub fn require(&mut self, since: Since, span: Span, what: &str) {
+        if self.lacks(since) {
+            self.strict(self.unavailable("not-in-version", since, span, what));
+        }
+    }
+
+    /// The diagnostics in the order of the text, each moved out of any engine's code.
+    pub fn finish(self) -> Vec<Diagnostic> {
+        let sources = &*self.sources;
+        let mut diagnostics: Vec<_> = self
+            .diagnostics
+            .into_iter()
+            .map(|found| into_user_text(found, sources))
+            .collect();
+        diagnostics.sort_by_key(|diagnostic| {
+            diagnostic
+                .span
+                .map_or((true, None, 0), |span| (false, Some(span.file), span.start))
+        });
+        diagnostics
+    }
+}
+
+/// Moves a diagnostic to the nearest place that the user wrote, or leaves it with none.
+pub(crate) fn into_user_text(mut diagnostic: Diagnostic, sources: &Sources) -> Diagnostic {
+    diagnostic.hints.retain_mut(|hint| {
+        hint.span.is_none_or(|span| {
+            hint.span = sources.visible(span);
+            hint.span.is_some()
+        })
+    });
+    diagnostic
+        .fix
+        .take_if(|fix| fix.edits.iter().any(|edit| sources.is_hidden(edit.span)));
+    let Some(span) = diagnostic.span else {
+        return diagnostic;
+    };
+    let Some(visible) = sources.visible(span) else {
+        let related = diagnostic.hints.iter().position(|hint| hint.span.is_some());
+        diagnostic.span = related.and_then(|index| diagnostic.hints.remove(index).span);
+        let file = &sources[span.file];
+        let line = file.text()[file.line_at(span.start as usize).1].trim();
+        return diagnostic.hint(format!(
+            "this comes from a line that is added to the shader: `{line}`"
+        ));
+    };
+    diagnostic.span = Some(visible);
+    match sources.expansions(visible).last() {
+        Some(used) if !sources.is_hidden(used.call) => diagnostic.hint_at(
+            used.call,
+            format!("in this use of `{}`", sources.text(used.name)),
+        ),
+        _ => diagnostic,
+    }
+}

@@ -1,0 +1,148 @@
+//! Characters to tokens.
+
+pub(crate) mod characters;
+mod keyword;
+mod names;
+pub(crate) mod number;
+mod scanner;
+
+pub(crate) use keyword::{Keyword, Word};
+pub(crate) use names::{Names, Symbol};
+pub(crate) use scanner::{Lexeme, Scanner};
+
+use crate::Span;
+use crate::tree::BinaryOp;
+
+/// An operator or a bracket.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Punct {
+    Operator(BinaryOp),
+    Assign(Option<BinaryOp>),
+    Increment,
+    Decrement,
+    Bang,
+    Tilde,
+    Question,
+    Colon,
+    Semicolon,
+    Comma,
+    Dot,
+    OpenParen,
+    CloseParen,
+    OpenBracket,
+    CloseBracket,
+    OpenBrace,
+    CloseBrace,
+    Hash,
+    Paste,
+}
+
+impl Punct {
+    pub fn text(self) -> String {
+        match self {
+            Self::Operator(op) => op.symbol(),
+            Self::Assign(op) => return format!("{}=", op.map_or("", BinaryOp::symbol)),
+            Self::Increment => "++",
+            Self::Decrement => "--",
+            Self::Bang => "!",
+            Self::Tilde => "~",
+            Self::Question => "?",
+            Self::Colon => ":",
+            Self::Semicolon => ";",
+            Self::Comma => ",",
+            Self::Dot => ".",
+            Self::OpenParen => "(",
+            Self::CloseParen => ")",
+            Self::OpenBracket => "[",
+            Self::CloseBracket => "]",
+            Self::OpenBrace => "{",
+            Self::CloseBrace => "}",
+            Self::Hash => "#",
+            Self::Paste => "##",
+        }
+        .to_owned()
+    }
+}
+
+/// How tightly an operator binds, in the language and in `#if` alike.
+pub(crate) fn precedence(op: BinaryOp) -> u8 {
+    use BinaryOp::*;
+    match op {
+        Or => 1,
+        Xor => 2,
+        And => 3,
+        BitOr => 4,
+        BitXor => 5,
+        BitAnd => 6,
+        Equal | NotEqual => 7,
+        Less | LessEqual | Greater | GreaterEqual => 8,
+        ShiftLeft | ShiftRight => 9,
+        Add | Sub => 10,
+        Mul | Div | Rem => 11,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TokenKind {
+    /// A name or a keyword.
+    Word(Symbol),
+    Number(Symbol),
+    Punct(Punct),
+    /// A character that GLSL has no use for.
+    Stray(char),
+    /// The end of a directive's line, a macro's argument or a file.
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub kind: TokenKind,
+    pub span: Span,
+    pub space_before: bool,
+    pub starts_line: bool,
+    /// It named a macro from inside that macro, so it is never expanded.
+    pub inert: bool,
+}
+
+impl Token {
+    pub fn new(kind: TokenKind, span: Span) -> Self {
+        Self {
+            kind,
+            span,
+            space_before: false,
+            starts_line: false,
+            inert: false,
+        }
+    }
+
+    pub fn is(self, punct: Punct) -> bool {
+        self.kind == TokenKind::Punct(punct)
+    }
+
+    pub fn is_end(self) -> bool {
+        self.kind == TokenKind::End
+    }
+
+    pub fn word(self) -> Option<Symbol> {
+        match self.kind {
+            TokenKind::Word(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    pub fn text(self, names: &Names) -> String {
+        match self.kind {
+            TokenKind::Word(symbol) | TokenKind::Number(symbol) => names[symbol].to_owned(),
+            TokenKind::Punct(punct) => punct.text(),
+            TokenKind::Stray(character) => character.to_string(),
+            TokenKind::End => String::new(),
+        }
+    }
+}
+
+/// The words of a text outside comments, with their byte offsets. Directives are read like any
+/// other line, and nothing is expanded.
+pub fn identifiers(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let words = Scanner::new(text, 0).filter(|(lexeme, _)| *lexeme == Lexeme::Word);
+    words.map(|(_, bytes)| (bytes.start, &text[bytes]))
+}

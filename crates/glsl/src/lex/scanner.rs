@@ -1,0 +1,240 @@
+//! Cuts a text into pieces, knowing nothing of macros or names.
+
+use std::ops::Range;
+
+use super::{Punct, characters};
+use crate::tree::BinaryOp;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lexeme {
+    Space,
+    Newline,
+    /// A backslash and a line break, between tokens.
+    Continuation,
+    Comment,
+    UnclosedComment,
+    Word,
+    Number,
+    Punct(Punct),
+    Other(char),
+}
+
+pub(crate) struct Scanner<'a> {
+    text: &'a str,
+    position: usize,
+    /// Whether a backslash at the end of a `//` comment takes in the next line.
+    pub continues_comments: bool,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, position: usize) -> Self {
+        Self {
+            text,
+            position,
+            continues_comments: false,
+        }
+    }
+
+    fn byte(&self, at: usize) -> Option<u8> {
+        self.text.as_bytes().get(at).copied()
+    }
+
+    fn after_newline(&self, at: usize) -> Option<usize> {
+        match self.byte(at)? {
+            b'\r' if self.byte(at + 1) == Some(b'\n') => Some(at + 2),
+            b'\r' | b'\n' => Some(at + 1),
+            _ => None,
+        }
+    }
+
+    /// Spaces after the backslash cannot be seen in an editor, so they are allowed.
+    fn after_continuation(&self, at: usize) -> Option<usize> {
+        (self.byte(at)? == b'\\').then_some(())?;
+        let spaces = self.text[at + 1..]
+            .bytes()
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count();
+        self.after_newline(at + 1 + spaces)
+    }
+
+    /// Takes the next character, past any continuations, if it is wanted.
+    fn take(&mut self, wanted: impl Fn(char) -> bool) -> Option<char> {
+        let mut at = self.position;
+        while let Some(next) = self.after_continuation(at) {
+            at = next;
+        }
+        let character = self.text[at..]
+            .chars()
+            .next()
+            .filter(|&character| wanted(character))?;
+        self.position = at + character.len_utf8();
+        Some(character)
+    }
+
+    fn eat(&mut self, wanted: char) -> bool {
+        self.take(|character| character == wanted).is_some()
+    }
+
+    fn skip_bytes(&mut self, wanted: impl Fn(u8) -> bool) {
+        let rest = &self.text.as_bytes()[self.position..];
+        self.position += rest
+            .iter()
+            .position(|&byte| !wanted(byte))
+            .unwrap_or(rest.len());
+    }
+
+    fn word(&mut self) -> Lexeme {
+        loop {
+            self.skip_bytes(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            if self.take(characters::continues_word).is_none() {
+                return Lexeme::Word;
+            }
+        }
+    }
+
+    /// Takes everything that could belong to a number, so that `1.2.3` is one mistake.
+    fn number(&mut self, first: char) -> Lexeme {
+        let hexadecimal = first == '0' && self.take(|c| matches!(c, 'x' | 'X')).is_some();
+        while let Some(last) = self.take(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.')) {
+            if matches!(last, 'e' | 'E') && !hexadecimal {
+                self.take(|c| matches!(c, '+' | '-'));
+            }
+        }
+        Lexeme::Number
+    }
+
+    fn line_comment(&mut self) -> Lexeme {
+        loop {
+            self.skip_bytes(|byte| !matches!(byte, b'\n' | b'\r'));
+            match self.after_newline(self.position) {
+                Some(next)
+                    if self.continues_comments && self.text[..self.position].ends_with('\\') =>
+                {
+                    self.position = next;
+                }
+                _ => return Lexeme::Comment,
+            }
+        }
+    }
+
+    fn block_comment(&mut self) -> Lexeme {
+        loop {
+            self.skip_bytes(|byte| byte != b'*');
+            if !self.eat('*') {
+                return Lexeme::UnclosedComment;
+            }
+            if self.eat('/') {
+                return Lexeme::Comment;
+            }
+        }
+    }
+
+    fn punct(&mut self, first: char) -> Option<Punct> {
+        use BinaryOp::*;
+        let assignable = match first {
+            '(' => return Some(Punct::OpenParen),
+            ')' => return Some(Punct::CloseParen),
+            '[' => return Some(Punct::OpenBracket),
+            ']' => return Some(Punct::CloseBracket),
+            '{' => return Some(Punct::OpenBrace),
+            '}' => return Some(Punct::CloseBrace),
+            ',' => return Some(Punct::Comma),
+            ';' => return Some(Punct::Semicolon),
+            ':' => return Some(Punct::Colon),
+            '.' => return Some(Punct::Dot),
+            '?' => return Some(Punct::Question),
+            '~' => return Some(Punct::Tilde),
+            '#' => {
+                return Some(if self.eat('#') {
+                    Punct::Paste
+                } else {
+                    Punct::Hash
+                });
+            }
+            '=' => {
+                return Some(if self.eat('=') {
+                    Punct::Operator(Equal)
+                } else {
+                    Punct::Assign(None)
+                });
+            }
+            '!' => {
+                return Some(if self.eat('=') {
+                    Punct::Operator(NotEqual)
+                } else {
+                    Punct::Bang
+                });
+            }
+            '+' if self.eat('+') => return Some(Punct::Increment),
+            '-' if self.eat('-') => return Some(Punct::Decrement),
+            '&' if self.eat('&') => return Some(Punct::Operator(And)),
+            '|' if self.eat('|') => return Some(Punct::Operator(Or)),
+            '^' if self.eat('^') => return Some(Punct::Operator(Xor)),
+            '<' if self.eat('<') => ShiftLeft,
+            '>' if self.eat('>') => ShiftRight,
+            '<' => {
+                return Some(Punct::Operator(if self.eat('=') {
+                    LessEqual
+                } else {
+                    Less
+                }));
+            }
+            '>' => {
+                return Some(Punct::Operator(if self.eat('=') {
+                    GreaterEqual
+                } else {
+                    Greater
+                }));
+            }
+            '+' => Add,
+            '-' => Sub,
+            '*' => Mul,
+            '/' => Div,
+            '%' => Rem,
+            '&' => BitAnd,
+            '|' => BitOr,
+            '^' => BitXor,
+            _ => return None,
+        };
+        Some(if self.eat('=') {
+            Punct::Assign(Some(assignable))
+        } else {
+            Punct::Operator(assignable)
+        })
+    }
+}
+
+impl Iterator for Scanner<'_> {
+    type Item = (Lexeme, Range<usize>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let start = self.position;
+        let first = self.text[start..].chars().next()?;
+        self.position += first.len_utf8();
+        let lexeme = match first {
+            ' ' | '\t' | '\x0b' | '\x0c' => {
+                self.skip_bytes(|byte| matches!(byte, b' ' | b'\t'));
+                Lexeme::Space
+            }
+            '\n' | '\r' => {
+                self.position = self.after_newline(start)?;
+                Lexeme::Newline
+            }
+            '\\' => self
+                .after_continuation(start)
+                .map_or(Lexeme::Other(first), |next| {
+                    self.position = next;
+                    Lexeme::Continuation
+                }),
+            '0'..='9' => self.number(first),
+            '.' if self.take(|c| c.is_ascii_digit()).is_some() => self.number(first),
+            '/' if self.eat('/') => self.line_comment(),
+            '/' if self.eat('*') => self.block_comment(),
+            _ if characters::continues_word(first) => self.word(),
+            _ => self
+                .punct(characters::look_alike(first).unwrap_or(first))
+                .map_or(Lexeme::Other(first), Lexeme::Punct),
+        };
+        Some((lexeme, start..self.position))
+    }
+}

@@ -1,0 +1,326 @@
+//! Declarations of variables, structs, blocks and functions.
+
+use super::{Failed, Parsed, Parser};
+use crate::Diagnostic;
+use crate::check::{Declarator, Name, Qualifier, Qualifiers, Signature, TypeSpecifier};
+use crate::lex::{Keyword, Punct};
+use crate::tree::{TypeId, VariableId};
+
+impl Parser<'_, '_, '_> {
+    pub(super) fn at_type_name(&self) -> bool {
+        matches!(self.keyword(), Some(Keyword::Type(_)))
+            || self
+                .peek()
+                .word()
+                .is_some_and(|symbol| self.check.struct_named(symbol).is_some())
+    }
+
+    pub(super) fn at_declaration(&self) -> bool {
+        if self.at_type_name() {
+            return !self.ahead(self.after_sizes(1)).is(Punct::OpenParen);
+        }
+        match self.keyword() {
+            Some(Keyword::Struct | Keyword::DefaultPrecision) => true,
+            Some(_) => self.at_qualifier(),
+            // Two names in a row can only be a declaration with a misspelled type.
+            None => {
+                self.peek().word().is_some()
+                    && self.ahead(1).word().is_some()
+                    && !self.ahead(1).starts_line
+            }
+        }
+    }
+
+    /// The distance to the first token past any `[...]` that start at `distance`.
+    fn after_sizes(&self, mut distance: usize) -> usize {
+        let mut depth = 0usize;
+        loop {
+            let token = self.ahead(distance);
+            if token.is_end()
+                || token.is(Punct::Semicolon)
+                || depth == 0 && !token.is(Punct::OpenBracket)
+            {
+                return distance;
+            }
+            depth = depth + usize::from(token.is(Punct::OpenBracket))
+                - usize::from(token.is(Punct::CloseBracket));
+            distance += 1;
+        }
+    }
+
+    /// Any declaration. Returns the variables that it brings into being.
+    pub(super) fn declaration(&mut self) -> Parsed<Vec<VariableId>> {
+        let start = self.peek().span;
+        if self.eat_keyword(Keyword::DefaultPrecision) {
+            return self.default_precision().map(|()| Vec::new());
+        }
+        let qualifiers = self.qualifiers()?;
+        let at_name = self.peek().word().is_some() && self.keyword().is_none();
+        let variables = if qualifiers.has(Qualifier::Layout) && self.peek().is(Punct::Semicolon) {
+            self.check.default_layout(&qualifiers, start);
+            Vec::new()
+        } else if qualifiers.storage().is_some() && at_name && self.ahead(1).is(Punct::OpenBrace) {
+            self.interface_block(&qualifiers)?
+        } else if qualifiers.is_only(Qualifier::Invariant) && at_name && !self.at_type_name() {
+            self.comma_separated(|this| this.name().map(|name| this.check.make_invariant(name)))?;
+            Vec::new()
+        } else {
+            let specifier = self.type_specifier()?;
+            if self.peek().word().is_some()
+                && self.ahead(1).is(Punct::OpenParen)
+                && !self.struct_ends_line(specifier)
+            {
+                return self.function(&qualifiers, specifier).map(|()| Vec::new());
+            }
+            self.variables(&qualifiers, specifier)?
+        };
+        self.semicolon()?;
+        self.check.end_declaration(&variables, self.since(start));
+        Ok(variables)
+    }
+
+    /// Whether the `;` after a struct's `}` seems to be forgotten.
+    fn struct_ends_line(&self, specifier: TypeSpecifier) -> bool {
+        specifier.defines_struct
+            && self.peek().starts_line
+            && (self.keyword().is_some() || self.at_type_name())
+    }
+
+    fn comma_separated<T>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(Punct::Comma) {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    fn default_precision(&mut self) -> Parsed<()> {
+        let Some(Keyword::Precision(precision)) = self.keyword() else {
+            return Err(self.expected("`lowp`, `mediump` or `highp`"));
+        };
+        self.advance();
+        let specifier = self.type_specifier()?;
+        self.check.set_default_precision(specifier, precision);
+        self.semicolon()
+    }
+
+    pub(super) fn type_specifier(&mut self) -> Parsed<TypeSpecifier> {
+        let start = self.peek().span;
+        let keyword = self.keyword();
+        let element = match keyword {
+            Some(Keyword::Type(ty)) => {
+                self.take_keyword();
+                self.check.types.intern(ty)
+            }
+            Some(Keyword::Struct) => self.struct_definition()?,
+            None if self.peek().word().is_some()
+                && (self.at_type_name() || self.ahead(1).word().is_some()) =>
+            {
+                let name = self.name()?;
+                let ty = self.check.named_type(name);
+                // A word such as `static` has been reported; the real type follows it.
+                if self.check.is_error_type(ty)
+                    && matches!(self.keyword(), Some(Keyword::Type(_) | Keyword::Const))
+                {
+                    self.qualifiers()?;
+                    return if self.at_type_name() {
+                        self.type_specifier()
+                    } else {
+                        Err(Failed)
+                    };
+                }
+                ty
+            }
+            _ => return Err(self.missing_type()),
+        };
+        let ty = self.array_sizes(element)?;
+        Ok(TypeSpecifier {
+            ty,
+            span: self.since(start),
+            defines_struct: keyword == Some(Keyword::Struct),
+        })
+    }
+
+    fn missing_type(&mut self) -> Failed {
+        let error = self.expectation("a type");
+        let is_statement = self.check.is_global() && self.peek().word().is_some();
+        self.fail(if is_statement {
+            error.hint("only declarations can stand outside a function")
+        } else {
+            error
+        })
+    }
+
+    /// `element` inside any `[...]` that come next.
+    fn array_sizes(&mut self, element: TypeId) -> Parsed<TypeId> {
+        let mut sizes = Vec::new();
+        while self.peek().is(Punct::OpenBracket) {
+            let start = self.peek().span;
+            let size = self.bracketed(Punct::OpenBracket, |this| {
+                if this.peek().is(Punct::CloseBracket) {
+                    Ok(None)
+                } else {
+                    this.assignment().map(Some)
+                }
+            })?;
+            sizes.push((size, self.since(start)));
+        }
+        Ok(sizes.into_iter().rfold(element, |ty, (size, span)| {
+            self.check.array_of(ty, size, span)
+        }))
+    }
+
+    fn declarator(&mut self, specifier: TypeSpecifier) -> Parsed<Declarator> {
+        let name = self.name()?;
+        Ok(Declarator {
+            name,
+            ty: self.array_sizes(specifier.ty)?,
+            specifier,
+        })
+    }
+
+    fn variables(
+        &mut self,
+        qualifiers: &Qualifiers,
+        specifier: TypeSpecifier,
+    ) -> Parsed<Vec<VariableId>> {
+        if self.peek().is(Punct::Semicolon) || self.struct_ends_line(specifier) {
+            self.check.declare_nothing(specifier);
+            return Ok(Vec::new());
+        }
+        self.comma_separated(|this| this.variable(qualifiers, specifier))
+    }
+
+    pub(super) fn variable(
+        &mut self,
+        qualifiers: &Qualifiers,
+        specifier: TypeSpecifier,
+    ) -> Parsed<VariableId> {
+        let declarator = self.declarator(specifier)?;
+        let initialiser = if self.eat(Punct::Assign(None)) {
+            Some(
+                self.initialiser(declarator.ty)
+                    .inspect_err(|_| self.check.excuse(declarator.name.symbol))?,
+            )
+        } else {
+            None
+        };
+        Ok(self
+            .check
+            .declare_variable(qualifiers, declarator, initialiser))
+    }
+
+    fn struct_definition(&mut self) -> Parsed<TypeId> {
+        let keyword = self.take_keyword();
+        let name = if self.peek().is(Punct::OpenBrace) {
+            None
+        } else {
+            Some(self.name()?)
+        };
+        let members = self
+            .members()
+            .inspect_err(|_| name.iter().for_each(|name| self.check.excuse(name.symbol)))?;
+        Ok(self.check.declare_struct(name, keyword, &members))
+    }
+
+    fn members(&mut self) -> Parsed<Vec<(Qualifiers, Declarator)>> {
+        self.bracketed(Punct::OpenBrace, |this| {
+            let mut members = Vec::new();
+            loop {
+                let qualifiers = this.qualifiers()?;
+                let specifier = this.type_specifier()?;
+                let declarators = this.comma_separated(|this| this.declarator(specifier))?;
+                members.extend(
+                    declarators
+                        .into_iter()
+                        .map(|declarator| (qualifiers.clone(), declarator)),
+                );
+                this.semicolon()?;
+                if this.peek().is(Punct::CloseBrace) {
+                    return Ok(members);
+                }
+            }
+        })
+    }
+
+    fn interface_block(&mut self, qualifiers: &Qualifiers) -> Parsed<Vec<VariableId>> {
+        let name = self.name()?;
+        let members = self.members()?;
+        let (block, ty) = self.check.declare_block(qualifiers, name, &members);
+        let specifier = TypeSpecifier {
+            ty,
+            span: name.span,
+            defines_struct: true,
+        };
+        if self.peek().is(Punct::Semicolon) || self.struct_ends_line(specifier) {
+            return Ok(self
+                .check
+                .declare_block_members(block, qualifiers, &members));
+        }
+        let instance = self.declarator(specifier)?;
+        Ok(vec![
+            self.check
+                .declare_block_instance(block, qualifiers, instance),
+        ])
+    }
+
+    fn function(&mut self, qualifiers: &Qualifiers, result: TypeSpecifier) -> Parsed<()> {
+        let name = self.name()?;
+        let parameters = self.bracketed(Punct::OpenParen, |this| {
+            if this.at_empty_list() {
+                Ok(Vec::new())
+            } else {
+                this.comma_separated(Self::parameter)
+            }
+        });
+        let parameters = parameters.inspect_err(|_| self.check.excuse(name.symbol))?;
+        let signature = Signature {
+            qualifiers,
+            result,
+            name,
+            parameters,
+        };
+        if !self.peek().is(Punct::OpenBrace) {
+            self.check.declare_prototype(&signature);
+            return self.semicolon();
+        }
+        if !self.check.is_global() {
+            let error = Diagnostic::error(
+                "syntax",
+                name.span,
+                "a function cannot be defined inside another",
+            );
+            self.check
+                .cx
+                .halt(error.hint("a `}` is probably missing above"));
+            return Err(Failed);
+        }
+        self.check.begin_function(&signature);
+        let body = self.block(self.check.body_has_own_scope());
+        self.check.end_function(body.ok());
+        Ok(())
+    }
+
+    fn parameter(&mut self) -> Parsed<(Qualifiers, Declarator)> {
+        let qualifiers = self.qualifiers()?;
+        let specifier = self.type_specifier()?;
+        if self.peek().word().is_some() {
+            return Ok((qualifiers, self.declarator(specifier)?));
+        }
+        let name = Name {
+            symbol: self.check.cx.names.intern(""),
+            span: specifier.span,
+        };
+        Ok((
+            qualifiers,
+            Declarator {
+                name,
+                ty: specifier.ty,
+                specifier,
+            },
+        ))
+    }
+}

@@ -1,0 +1,277 @@
+//! Statements.
+
+use super::{Failed, Parsed, Parser};
+use crate::check::Breakable;
+use crate::lex::{Keyword, Punct};
+use crate::tree::{Case, ExprId, Loop, StmtId, StmtKind};
+use crate::{Diagnostic, Span, limits};
+
+impl Parser<'_, '_, '_> {
+    /// Counts one more level of statements while `read` runs.
+    fn nested<T>(&mut self, at: Span, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.open_blocks == limits::NESTING {
+            self.check.cx.halt_too_deep(at, "blocks");
+            return Err(Failed);
+        }
+        self.open_blocks += 1;
+        let result = read(self);
+        self.open_blocks -= 1;
+        result
+    }
+
+    fn scoped<T>(&mut self, opens_scope: bool, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = opens_scope.then(|| self.check.open_scope());
+        let result = read(self);
+        if let Some(outer) = outer {
+            self.check.close_scope(outer);
+        }
+        result
+    }
+
+    pub(super) fn block(&mut self, opens_scope: bool) -> Parsed<StmtId> {
+        let opening = self.advance().span;
+        let body = self.nested(opening, |this| {
+            Ok(this.scoped(opens_scope, |this| this.statements(false)))
+        })?;
+        self.close_block(opening)?;
+        Ok(self
+            .check
+            .statement(StmtKind::Block(body), self.since(opening)))
+    }
+
+    fn close_block(&mut self, opening: Span) -> Parsed<()> {
+        if self.eat(Punct::CloseBrace) {
+            return Ok(());
+        }
+        let error = Diagnostic::error("syntax", opening, "this `{` is never closed");
+        self.check
+            .cx
+            .halt(error.hint("a `}` is missing between here and the end of the text"));
+        Err(Failed)
+    }
+
+    /// Statements up to the end of a block, or to the next label of a `switch`.
+    fn statements(&mut self, in_switch: bool) -> Vec<StmtId> {
+        let mut statements = Vec::new();
+        while !(self.peek().is(Punct::CloseBrace)
+            || self.peek().is_end()
+            || in_switch && self.at_label())
+        {
+            match self.statement() {
+                Ok(statement) => statements.push(statement),
+                Err(Failed) => self.recover(),
+            }
+        }
+        statements
+    }
+
+    fn at_label(&self) -> bool {
+        matches!(self.keyword(), Some(Keyword::Case | Keyword::Default))
+    }
+
+    fn statement(&mut self) -> Parsed<StmtId> {
+        let start = self.peek();
+        let kind = match self.keyword() {
+            _ if start.is(Punct::OpenBrace) => return self.block(true),
+            Some(Keyword::If) => self.if_chain(),
+            Some(Keyword::For | Keyword::While) => self.scoped(true, Self::tested_loop),
+            Some(Keyword::Do) => self.do_loop(),
+            Some(Keyword::Switch) => self.switch(),
+            _ => self.simple_statement(),
+        }?;
+        Ok(self.check.statement(kind, self.since(start.span)))
+    }
+
+    /// A statement that holds no other.
+    fn simple_statement(&mut self) -> Parsed<StmtKind> {
+        let span = self.peek().span;
+        let kind = match self.keyword() {
+            Some(keyword @ (Keyword::Break | Keyword::Continue | Keyword::Discard)) => {
+                self.advance();
+                self.check.jump(keyword, span)
+            }
+            Some(Keyword::Return) => {
+                self.advance();
+                let ends = self.peek().is(Punct::Semicolon) || self.peek().is(Punct::CloseBrace);
+                let value = if ends { None } else { Some(self.expression()?) };
+                self.check.leave_function(value, span)
+            }
+            Some(Keyword::Else) => {
+                let error = Diagnostic::error("syntax", span, "this `else` has no `if`");
+                return Err(
+                    self.fail(error.hint("look for a stray `;` or missing braces after the `if`"))
+                );
+            }
+            Some(Keyword::Case | Keyword::Default) => {
+                return Err(self.fail(Diagnostic::error(
+                    "syntax",
+                    span,
+                    "a label must be directly inside a `switch`",
+                )));
+            }
+            _ => return self.declaration_or_expression(),
+        };
+        self.semicolon()?;
+        Ok(kind)
+    }
+
+    fn declaration_or_expression(&mut self) -> Parsed<StmtKind> {
+        if self.eat(Punct::Semicolon) {
+            return Ok(StmtKind::Block(Vec::new()));
+        }
+        if self.at_declaration() {
+            return self.declaration().map(StmtKind::Declare);
+        }
+        let value = self.expression()?;
+        self.semicolon()?;
+        Ok(StmtKind::Expr(value))
+    }
+
+    /// The statement that an `if` or a loop governs.
+    fn body(&mut self, opens_scope: bool) -> Parsed<StmtId> {
+        if self.peek().is(Punct::OpenBrace) {
+            return self.block(opens_scope);
+        }
+        self.nested(self.peek().span, |this| {
+            this.scoped(opens_scope, Self::statement)
+        })
+    }
+
+    fn test(&mut self) -> Parsed<ExprId> {
+        let value = self.bracketed(Punct::OpenParen, Self::expression)?;
+        Ok(self.check.condition(value))
+    }
+
+    fn if_chain(&mut self) -> Parsed<StmtKind> {
+        let mut arms = Vec::new();
+        while self.eat_keyword(Keyword::If) {
+            arms.push((self.test()?, self.body(true)?));
+            if !self.eat_keyword(Keyword::Else) {
+                return Ok(StmtKind::If(arms, None));
+            }
+        }
+        Ok(StmtKind::If(arms, Some(self.body(true)?)))
+    }
+
+    fn tested_loop(&mut self) -> Parsed<StmtKind> {
+        let is_for = self.keyword() == Some(Keyword::For);
+        let keyword = self.take_keyword();
+        let mut init = Vec::new();
+        let (condition, step) = self.bracketed(Punct::OpenParen, |this| {
+            if is_for {
+                this.for_header(&mut init)
+            } else {
+                Ok((Some(this.loop_condition(&mut init)?), None))
+            }
+        })?;
+        let counter = self.check.webgl_loop(keyword, &init, condition, step);
+        self.check.enter(Breakable::Loop(counter));
+        let body = self.body(!self.check.cx.profile.strict);
+        self.check.leave();
+        Ok(StmtKind::Loop(Loop {
+            init,
+            condition,
+            body_first: false,
+            body: body?,
+            step,
+        }))
+    }
+
+    fn for_header(&mut self, init: &mut Vec<StmtId>) -> Parsed<(Option<ExprId>, Option<ExprId>)> {
+        let start = self.peek().span;
+        let first = self.declaration_or_expression()?;
+        init.push(self.check.statement(first, self.since(start)));
+        let condition = if self.peek().is(Punct::Semicolon) {
+            None
+        } else {
+            Some(self.loop_condition(init)?)
+        };
+        self.expect(Punct::Semicolon)?;
+        let step = if self.peek().is(Punct::CloseParen) {
+            None
+        } else {
+            Some(self.expression()?)
+        };
+        Ok((condition, step))
+    }
+
+    /// A condition may declare a variable, whose declaration is then added to `init`.
+    fn loop_condition(&mut self, init: &mut Vec<StmtId>) -> Parsed<ExprId> {
+        let start = self.peek().span;
+        let value = if self.at_declaration() {
+            let (qualifiers, specifier) = (self.qualifiers()?, self.type_specifier()?);
+            let variable = self.variable(&qualifiers, specifier)?;
+            let Some(value) = self.check.initialiser_as_assignment(variable) else {
+                return Err(self.expected("`=`"));
+            };
+            init.push(
+                self.check
+                    .statement(StmtKind::Declare(vec![variable]), self.since(start)),
+            );
+            value
+        } else {
+            self.expression()?
+        };
+        Ok(self.check.condition(value))
+    }
+
+    fn do_loop(&mut self) -> Parsed<StmtKind> {
+        let keyword = self.take_keyword();
+        self.check.webgl_loop(keyword, &[], None, None);
+        self.check.enter(Breakable::Loop(None));
+        let body = self.body(true);
+        self.check.leave();
+        let body = body?;
+        if !self.eat_keyword(Keyword::While) {
+            return Err(self.expected("`while`"));
+        }
+        let condition = Some(self.test()?);
+        self.semicolon()?;
+        Ok(StmtKind::Loop(Loop {
+            init: Vec::new(),
+            condition,
+            body_first: true,
+            body,
+            step: None,
+        }))
+    }
+
+    fn switch(&mut self) -> Parsed<StmtKind> {
+        self.take_keyword();
+        let selector = self.bracketed(Punct::OpenParen, Self::expression)?;
+        let opening = self.peek().span;
+        self.expect(Punct::OpenBrace)?;
+        self.check.enter(Breakable::Switch);
+        let cases = self.nested(opening, |this| {
+            this.scoped(true, |this| this.cases(selector))
+        });
+        self.check.leave();
+        let cases = cases.inspect_err(|_| self.skip_to_closing_brace())?;
+        self.close_block(opening)?;
+        Ok(self.check.switch(selector, cases))
+    }
+
+    fn cases(&mut self, selector: ExprId) -> Parsed<Vec<Case>> {
+        let mut cases = Vec::new();
+        while !self.peek().is(Punct::CloseBrace) && !self.peek().is_end() {
+            if !self.at_label() {
+                return Err(self.expected("`case` or `default`"));
+            }
+            let is_default = self.keyword() == Some(Keyword::Default);
+            let start = self.advance().span;
+            let label = if is_default {
+                None
+            } else {
+                Some(self.expression()?)
+            };
+            self.expect(Punct::Colon)?;
+            let value = label.map(|label| self.check.case_value(selector, label));
+            cases.push(Case {
+                value,
+                span: self.since(start),
+                body: self.statements(true),
+            });
+        }
+        Ok(cases)
+    }
+}

@@ -1,0 +1,199 @@
+//! Lines that start with `#`.
+
+use super::Preprocessor;
+use super::reader::Reader;
+use crate::lex::{Token, TokenKind};
+use crate::{Diagnostic, Span, Version, limits};
+
+const DIRECTIVES: [&str; 14] = [
+    "define",
+    "undef",
+    "if",
+    "ifdef",
+    "ifndef",
+    "elif",
+    "else",
+    "endif",
+    "error",
+    "pragma",
+    "extension",
+    "version",
+    "line",
+    "include",
+];
+
+impl Preprocessor<'_, '_> {
+    pub(super) fn directive(&mut self, hash: Token) {
+        let word = self.lex(true);
+        let span = self.cx.sources.join(hash.span, word.span);
+        let hidden = self.reader.hidden;
+        match word.text(&self.cx.names).as_str() {
+            "" => {}
+            "define" => self.define(span),
+            "undef" => self.undefine(span),
+            name @ ("if" | "ifdef" | "ifndef" | "elif" | "else" | "endif") => {
+                self.conditional(name, span)
+            }
+            "version" => self.version(span),
+            "extension" => self.extension(span),
+            "line" => self.renumber(span),
+            "include" => self.include(span),
+            "pragma" => self.pragma(),
+            "error" => {
+                let message = format!("#error {}", self.reader.rest_of_line().trim());
+                self.cx.halt(Diagnostic::error(
+                    "error-directive",
+                    span,
+                    message.trim_end(),
+                ));
+            }
+            "warning" => {
+                let message = format!("#warning {}", self.reader.rest_of_line().trim());
+                self.cx.tolerate(Diagnostic::error(
+                    "unknown-directive",
+                    span,
+                    message.trim_end(),
+                ));
+                self.skip_line();
+            }
+            name @ ("region" | "endregion") => {
+                let error = Diagnostic::error(
+                    "unknown-directive",
+                    span,
+                    format!("`#{name}` is not part of GLSL"),
+                );
+                self.cx
+                    .strict(error.fix("make it a comment", [(span.before(), "//".to_owned())]));
+                self.skip_line();
+            }
+            name => {
+                let error = Diagnostic::error(
+                    "unknown-directive",
+                    span,
+                    format!("`#{name}` is not a directive"),
+                );
+                self.cx.halt(error.suggest(name, DIRECTIVES));
+            }
+        }
+        self.user_has_begun |= !hidden;
+    }
+
+    /// Reads the end of a directive that takes nothing more.
+    pub(super) fn end_line(&mut self) {
+        let extra = self.lex(true);
+        if !extra.is_end() {
+            self.cx.tolerate(Diagnostic::error(
+                "extra-tokens",
+                extra.span,
+                "the directive should end before this",
+            ));
+            self.skip_line();
+        }
+    }
+
+    fn pragma(&mut self) {
+        if self.reader.rest_of_line().split_whitespace().next() == Some("once") {
+            self.read_once
+                .insert(self.cx.sources[self.reader.file].name().to_owned());
+        }
+        self.skip_line();
+    }
+
+    /// `#line` changes `__LINE__` and `__FILE__`. Messages keep to the real lines.
+    fn renumber(&mut self, directive: Span) {
+        let (tokens, end) = self.line();
+        let mut tokens = self.expand_list(tokens, end);
+        // Tools that join files write a file's name in quotes here.
+        if let Some(quote) = tokens
+            .iter()
+            .position(|token| token.kind == TokenKind::Stray('"'))
+        {
+            self.cx.strict_error(
+                "bad-directive",
+                tokens[quote].span,
+                "`#line` takes a number for the file, not a name",
+            );
+            tokens.truncate(quote);
+        }
+        let Some(values) = self.evaluate(&tokens, directive, 2) else {
+            return;
+        };
+        let names_next_line = !matches!(self.cx.version(), Version::Desktop(..330));
+        self.reader.line = (values[0] as u32).wrapping_sub(u32::from(names_next_line));
+        if let Some(&number) = values.get(1) {
+            self.reader.number = number as u32;
+        }
+    }
+
+    fn include(&mut self, directive: Span) {
+        let line = self.reader.rest_of_line();
+        let quoted = line.trim_start();
+        let angled = quoted.starts_with('<');
+        let inside = quoted
+            .strip_prefix(['<', '"'])
+            .and_then(|rest| rest.split_once(if angled { '>' } else { '"' }));
+        let Some((name, after)) = inside else {
+            let error = Diagnostic::error(
+                "bad-directive",
+                directive,
+                "`#include` needs a name in quotes or angle brackets",
+            );
+            return self.cx.halt(error);
+        };
+        // A semicolon here is a common slip that engines let pass.
+        let (name, length) = (
+            name.to_owned(),
+            line.len() - after.strip_prefix(';').unwrap_or(after).len(),
+        );
+        self.reader.skip(length);
+        let span = self.cx.sources.join(directive, self.reader.here());
+        self.end_line();
+
+        let from = &self.cx.sources[self.reader.file];
+        let found = self.includes.map_or_else(
+            || Err("there is nowhere to look for files".to_owned()),
+            |includes| includes.resolve(&name, angled, from),
+        );
+        let file = match found {
+            Ok(file) if self.read_once.contains(file.name()) => return,
+            Ok(file) => file,
+            Err(reason) => {
+                let error =
+                    Diagnostic::error("missing-include", span, format!("cannot include `{name}`"));
+                return self.cx.halt(error.hint(reason));
+            }
+        };
+        let open = self
+            .includers
+            .iter()
+            .chain([&self.reader])
+            .map(|reader| self.cx.sources[reader.file].name());
+        let cycle: Vec<_> = open.skip_while(|open| *open != file.name()).collect();
+        // Coming round once is harmless when a guard then leaves the text out.
+        if let [_, again, ..] = *cycle
+            .iter()
+            .enumerate()
+            .filter(|open| *open.1 == file.name())
+            .collect::<Vec<_>>()
+        {
+            let path = cycle[..=again.0].join(" includes ");
+            let error = Diagnostic::error(
+                "include-cycle",
+                span,
+                format!("`{}` includes itself", file.name()),
+            );
+            return self.cx.halt(
+                error
+                    .hint(path)
+                    .hint("add `#pragma once` to it, or remove an `#include`"),
+            );
+        }
+        if self.includers.len() == limits::NESTING {
+            return self.cx.halt_too_deep(span, "includes");
+        }
+        let file = self.cx.sources.add(file.included_at(span));
+        self.count_file(file, Some(span));
+        let includer = std::mem::replace(&mut self.reader, Reader::new(self.cx.sources, file));
+        self.includers.push(includer);
+    }
+}

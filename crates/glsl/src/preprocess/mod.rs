@@ -1,0 +1,169 @@
+//! The preprocessor: files to one list of tokens.
+
+mod condition;
+mod directive;
+mod expand;
+mod macros;
+mod reader;
+mod version;
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use version::declared_version;
+pub(crate) use version::version_of_pieces;
+
+use crate::context::Context;
+use crate::lex::{Keyword, Punct, Symbol, Token, TokenKind, characters};
+use crate::{Diagnostic, FileId, Includes, Input, SourceFile, Span, limits};
+use expand::Replacement;
+use macros::Macro;
+use reader::Reader;
+
+pub(crate) struct Preprocessed {
+    /// Ends with [`TokenKind::End`], which also follows each user's file that stands alone.
+    pub tokens: Vec<Token>,
+    pub comments: Vec<Span>,
+    pub inactive: Vec<Span>,
+}
+
+struct Preprocessor<'a, 's> {
+    cx: &'a mut Context<'s>,
+    includes: Option<&'a dyn Includes>,
+    /// The file being read.
+    reader: Reader,
+    /// The files that are waiting for an `#include` to end.
+    includers: Vec<Reader>,
+    /// The names of files with `#pragma once`.
+    read_once: FxHashSet<String>,
+    macros: FxHashMap<Symbol, Rc<Macro>>,
+    /// Tokens to be read before any more of the file; the last comes first.
+    replacements: Vec<Replacement>,
+    argument_depth: usize,
+    bytes_read: usize,
+    bytes_written: usize,
+    /// Tokens handled while expanding, which a macro can run up without producing any.
+    expansion_work: usize,
+    /// Whether the user's text has had anything but comments yet.
+    user_has_begun: bool,
+    open_braces: isize,
+    out: Preprocessed,
+}
+
+pub(crate) fn preprocess(cx: &mut Context<'_>, input: &Input<'_>) -> Preprocessed {
+    let predefined = cx.sources.add(SourceFile::hidden(
+        "<defines>",
+        version::predefined(cx.version(), input.defines),
+    ));
+    let mut preprocessor = Preprocessor {
+        reader: Reader::new(cx.sources, predefined),
+        cx,
+        includes: input.includes,
+        includers: Vec::new(),
+        read_once: FxHashSet::default(),
+        macros: FxHashMap::default(),
+        replacements: Vec::new(),
+        argument_depth: 0,
+        bytes_read: 0,
+        bytes_written: 0,
+        expansion_work: 0,
+        user_has_begun: false,
+        open_braces: 0,
+        out: Preprocessed {
+            tokens: Vec::new(),
+            comments: Vec::new(),
+            inactive: Vec::new(),
+        },
+    };
+    preprocessor.define_position_macros();
+    let mut end = preprocessor.piece(predefined);
+    for &piece in input.pieces {
+        let stands_alone =
+            preprocessor.open_braces == 0 && !preprocessor.cx.sources[piece].is_hidden();
+        end = preprocessor.piece(piece);
+        if stands_alone {
+            preprocessor.out.tokens.push(end);
+        }
+    }
+    preprocessor.out.tokens.push(end);
+    preprocessor.out
+}
+
+impl Preprocessor<'_, '_> {
+    /// Reads one file and what it includes, and returns its end.
+    fn piece(&mut self, file: FileId) -> Token {
+        self.reader = Reader::new(self.cx.sources, file);
+        self.count_file(file, None);
+        loop {
+            let token = self.next_expanded();
+            if token.is_end() {
+                return token;
+            }
+            self.emit(token);
+        }
+    }
+
+    fn emit(&mut self, token: Token) {
+        self.bytes_written += match token.kind {
+            TokenKind::Stray(character) => {
+                return self.cx.halt(characters::complaint(character, token.span));
+            }
+            TokenKind::Word(symbol) | TokenKind::Number(symbol) => self.cx.names[symbol].len(),
+            _ => 1,
+        };
+        if self.bytes_written > limits::SOURCE_BYTES {
+            self.halt_too_large(token.span);
+        }
+        self.open_braces +=
+            isize::from(token.is(Punct::OpenBrace)) - isize::from(token.is(Punct::CloseBrace));
+        self.out.tokens.push(token);
+    }
+
+    fn count_file(&mut self, file: FileId, directive: Option<Span>) {
+        // Even an empty file costs something, or includes could multiply without bound.
+        const LEAST_COST: usize = 256;
+        let file = &self.cx.sources[file];
+        let cost = if directive.is_some() {
+            file.code().len().max(LEAST_COST)
+        } else {
+            file.code().len()
+        };
+        if directive.is_some() || !file.is_hidden() {
+            self.bytes_read += cost;
+        }
+        if self.bytes_read > limits::SOURCE_BYTES {
+            let message = format!(
+                "the source is larger than the limit of {} MiB",
+                limits::SOURCE_BYTES >> 20
+            );
+            self.cx.halt(Diagnostic::error(
+                "source-limit",
+                directive.unwrap_or(self.reader.here()),
+                message,
+            ));
+        }
+    }
+
+    fn halt_too_large(&mut self, span: Span) {
+        let message = format!(
+            "macros expand to more than the limit of {} MiB",
+            limits::SOURCE_BYTES >> 20
+        );
+        self.cx.halt(Diagnostic::error(
+            "source-limit",
+            self.cx.sources.outermost(span),
+            message,
+        ));
+    }
+
+    /// Whether a word is about to be declared, going by the type before it.
+    fn follows_type(&self) -> bool {
+        let word = self
+            .out
+            .tokens
+            .last()
+            .and_then(|last| self.cx.names.word(last.word()?));
+        self.argument_depth == 0
+            && word.is_some_and(|word| matches!(word.keyword, Some(Keyword::Type(_))))
+    }
+}
