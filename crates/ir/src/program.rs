@@ -255,7 +255,7 @@ pub struct Loop {
     pub body: Block,
     /// What the loop was left with.
     pub results: Vec<Value>,
-    /// The loop's head in the source, for the error when it does not end.
+    /// Its condition in the source, or else all of it: for the error when it does not end.
     pub span: Span,
 }
 

@@ -128,7 +128,10 @@ impl Lowerer<'_> {
 
     fn repeat(&mut self, repeat: &tree::Loop) -> Result {
         repeat.init.iter().try_for_each(|&id| self.statement(id))?;
-        let (span, jumps) = (self.b.span, self.jumps);
+        let span = repeat
+            .condition
+            .map_or(self.b.span, |id| self.shader[id].span);
+        let jumps = self.jumps;
         let slots = self.carried_slots(repeat);
         let open = self.b.begin_loop(slots);
         self.jumps.on_break = Some(open.label);

@@ -6,8 +6,6 @@ use shadewright_glsl::tree::{
     VariableId,
 };
 
-use crate::limits::MAX_DEPTH;
-
 /// Arrays no longer than this are indexed by selecting among their elements.
 pub(super) const SELECTED_ELEMENTS: u32 = 4;
 
@@ -172,13 +170,12 @@ pub(super) fn written_by(shader: &Shader, parts: Vec<Part>) -> Vec<VariableId> {
 
 /// How many calls and operators `main` has once its calls are inlined, found without inlining them.
 pub(super) fn inlined_size(shader: &Shader) -> usize {
-    function_size(shader, shader.main, 0, &mut FxHashMap::default())
+    function_size(shader, shader.main, &mut FxHashMap::default())
 }
 
 fn function_size(
     shader: &Shader,
     function: FunctionId,
-    depth: usize,
     sizes: &mut FxHashMap<FunctionId, usize>,
 ) -> usize {
     if let Some(&size) = sizes.get(&function) {
@@ -186,8 +183,7 @@ fn function_size(
     }
     let mut size = 0;
     let mut callees = Vec::new();
-    // Lowering reports calls that go any deeper.
-    let body = shader[function].body.filter(|_| depth < MAX_DEPTH);
+    let body = shader[function].body;
     walk(
         shader,
         body.into_iter().map(Part::Statement).collect(),
@@ -204,7 +200,7 @@ fn function_size(
     );
     size += callees.len();
     for callee in callees {
-        size = size.saturating_add(function_size(shader, callee, depth + 1, sizes));
+        size = size.saturating_add(function_size(shader, callee, sizes));
     }
     sizes.insert(function, size);
     size

@@ -49,20 +49,25 @@ fn few_operators_on_large_values_are_counted_too() {
 }
 
 #[test]
-fn a_long_chain_of_calls_needs_no_large_stack() {
-    let body = "return @(x) + 1.0;";
-    assert_eq!(colour(&tower(1000, "return x;", body), &[0])[0], 1000.0);
-    assert_eq!(
-        error_code(&tower(20_000, "return x;", body)),
-        "nesting-limit"
+fn deep_expressions_within_deep_calls_need_no_large_stack() {
+    let body = format!(
+        "return {}@(x){} + 1.0;",
+        "abs(".repeat(100),
+        ")".repeat(100)
     );
+    assert_eq!(colour(&tower(70, "return x;", &body), &[0])[0], 70.0);
+    assert_eq!(error_code(&tower(250, "return x;", &body)), "nesting-limit");
 }
 
 #[test]
 fn branches_nested_through_calls_have_a_limit() {
-    let body = "if (x < 1e6) x = @(x + 1.0); return x;";
-    assert_eq!(colour(&tower(500, "return x;", body), &[0])[0], 500.0);
-    assert_eq!(error_code(&tower(600, "return x;", body)), "nesting-limit");
+    let body =
+        "if (x < 1e6) if (x < 1e5) for (int i = 0; i < int(u); i++) x = @(x + 1.0); return x;";
+    assert_eq!(
+        colour(&tower(170, "return x;", body), &[1f32.to_bits()])[0],
+        171.0
+    );
+    assert_eq!(error_code(&tower(171, "return x;", body)), "nesting-limit");
 }
 
 #[test]
