@@ -26,7 +26,12 @@ pub struct Timings {
 
 impl Renderer {
     /// Draws the same moment once to warm up, and then `frames` times against the clock.
-    pub fn bench(&mut self, scene: &Scene, moment: Moment, frames: NonZeroU32) -> Result<Timings, Error> {
+    pub fn bench(
+        &mut self,
+        scene: &Scene,
+        moment: Moment,
+        frames: NonZeroU32,
+    ) -> Result<Timings, Error> {
         let shot = Shot::new(scene, moment, Format::Rgba8)?;
         self.backend.take_compile_time();
         let mut timed_frame = || {
@@ -37,7 +42,9 @@ impl Renderer {
             Ok((wall.elapsed(), cpu.elapsed()))
         };
         timed_frame()?;
-        let (wall, cpu) = (0..frames.get()).map(|_| timed_frame()).collect::<Result<_, Error>>()?;
+        let (wall, cpu) = (0..frames.get())
+            .map(|_| timed_frame())
+            .collect::<Result<_, Error>>()?;
         Ok(Timings {
             frame: median(wall),
             cpu: median(cpu),

@@ -23,14 +23,20 @@ impl Effect {
     pub fn named(name: &str) -> Result<Self, Error> {
         shadewright_effects::find(name).map(Self).ok_or_else(|| {
             let message = format!("there is no built-in effect `{name}`");
-            Self::unknown(name, Diagnostic::new(Severity::Error, "unknown-effect", message))
+            Self::unknown(
+                name,
+                Diagnostic::new(Severity::Error, "unknown-effect", message),
+            )
         })
     }
 
     /// Adds the ways to find the effect that was meant.
     pub(crate) fn unknown(name: &str, diagnostic: Diagnostic) -> Error {
         let diagnostic = diagnostic.suggest(name, ALL.iter().map(|effect| effect.name));
-        Error::of(ErrorKind::Input, &diagnostic.hint("`shadewright effects` lists the effects"))
+        Error::of(
+            ErrorKind::Input,
+            &diagnostic.hint("`shadewright effects` lists the effects"),
+        )
     }
 
     /// Its name, such as `lantern`.
@@ -51,7 +57,12 @@ impl Effect {
             let message = format!("cannot write `{}`: {cause}", path.display());
             Error::new(ErrorKind::Output, "unwritable", message)
         };
-        let paths: Vec<_> = self.0.files.iter().map(|file| folder.join(file.name)).collect();
+        let paths: Vec<_> = self
+            .0
+            .files
+            .iter()
+            .map(|file| folder.join(file.name))
+            .collect();
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
             return Err(refuse(taken, &"it exists already; choose another folder"));
         }
@@ -59,7 +70,9 @@ impl Effect {
         for (done, (path, file)) in paths.iter().zip(self.0.files).enumerate() {
             if let Err(cause) = fs::write(path, file.bytes) {
                 // The first error is the one to report, whatever becomes of tidying up.
-                paths[..=done].iter().for_each(|path| drop(fs::remove_file(path)));
+                paths[..=done]
+                    .iter()
+                    .for_each(|path| drop(fs::remove_file(path)));
                 return Err(refuse(path, &cause));
             }
         }

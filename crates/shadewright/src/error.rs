@@ -72,7 +72,10 @@ impl Message {
     }
 
     pub(crate) fn note(code: &'static str, text: impl Into<String>) -> Self {
-        Self::new(&Diagnostic::new(glsl::Severity::Note, code, text), &Sources::new())
+        Self::new(
+            &Diagnostic::new(glsl::Severity::Note, code, text),
+            &Sources::new(),
+        )
     }
 
     /// As it displays, with a terminal's colour codes.
@@ -117,7 +120,10 @@ impl Error {
 
     /// For a diagnostic that has no place.
     pub(crate) fn of(kind: ErrorKind, diagnostic: &Diagnostic) -> Self {
-        Self { kind, messages: vec![Message::new(diagnostic, &Sources::new())] }
+        Self {
+            kind,
+            messages: vec![Message::new(diagnostic, &Sources::new())],
+        }
     }
 
     pub(crate) fn usage(text: impl Into<String>) -> Self {
@@ -126,8 +132,14 @@ impl Error {
 
     // These two are not `From`, which would make the inner crates' types public.
     pub(crate) fn input(error: shadewright_scene::Error) -> Self {
-        let messages = error.diagnostics.iter().map(|each| Message::new(each, &error.sources));
-        Self { kind: ErrorKind::Input, messages: messages.collect() }
+        let messages = error
+            .diagnostics
+            .iter()
+            .map(|each| Message::new(each, &error.sources));
+        Self {
+            kind: ErrorKind::Input,
+            messages: messages.collect(),
+        }
     }
 
     pub(crate) fn output(error: ExportError) -> Self {
@@ -157,7 +169,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let messages: Vec<_> = self.messages.iter().map(|message| message.plain.as_str()).collect();
+        let messages: Vec<_> = self
+            .messages
+            .iter()
+            .map(|message| message.plain.as_str())
+            .collect();
         f.write_str(&messages.join("\n"))
     }
 }

@@ -6,9 +6,10 @@ use std::sync::mpsc;
 use std::thread;
 
 use shadewright_export::{self as export, Destination, ExportError, FileFormat};
-use shadewright_frame::{Format, Image, Pixels};
+use shadewright_frame::{Format, Image};
 use shadewright_scene::Alpha;
 
+use crate::flatness::Flatness;
 use crate::strips::Shot;
 use crate::{Error, Message, Moment, Renderer, Scene};
 
@@ -32,27 +33,45 @@ impl<'a> Export<'a> {
     /// `-` is raw RGBA on standard output.
     pub fn to(path: impl Into<PathBuf>) -> Self {
         let progress = Box::new(|_| {});
-        Self { path: path.into(), duration: None, frames: None, sixteen_bit: false, progress }
+        Self {
+            path: path.into(),
+            duration: None,
+            frames: None,
+            sixteen_bit: false,
+            progress,
+        }
     }
 
     /// An animation of that many seconds. The default is the scene's own length, or else 4.
     pub fn duration(self, seconds: f64) -> Self {
-        Self { duration: Some(seconds), ..self }
+        Self {
+            duration: Some(seconds),
+            ..self
+        }
     }
 
     /// Only these frames of an animation, counted from 0.
     pub fn frames(self, frames: RangeInclusive<u32>) -> Self {
-        Self { frames: Some(frames), ..self }
+        Self {
+            frames: Some(frames),
+            ..self
+        }
     }
 
     /// Whether a PNG has 16 bits a channel.
     pub fn sixteen_bit(self, sixteen_bit: bool) -> Self {
-        Self { sixteen_bit, ..self }
+        Self {
+            sixteen_bit,
+            ..self
+        }
     }
 
     /// Calls `report` now and then with the fraction that is done.
     pub fn progress(self, report: impl FnMut(f64) + 'a) -> Self {
-        Self { progress: Box::new(report), ..self }
+        Self {
+            progress: Box::new(report),
+            ..self
+        }
     }
 
     /// The numbers of an animation's frames.
@@ -63,12 +82,19 @@ impl<'a> Export<'a> {
             return Err(Error::usage("the duration must be more than 0 seconds"));
         }
         let count = ((seconds * fps).round() as u32).max(1);
-        let (first, last) = self.frames.clone().map_or((0, count - 1), RangeInclusive::into_inner);
+        let (first, last) = self
+            .frames
+            .clone()
+            .map_or((0, count - 1), RangeInclusive::into_inner);
         if first > last {
-            return Err(Error::usage(format!("the frames {first}-{last} run backwards")));
+            return Err(Error::usage(format!(
+                "the frames {first}-{last} run backwards"
+            )));
         }
         if last >= MOST_FRAMES {
-            return Err(Error::usage(format!("the animation is past the limit of {MOST_FRAMES} frames")));
+            return Err(Error::usage(format!(
+                "the animation is past the limit of {MOST_FRAMES} frames"
+            )));
         }
         if self.duration.is_some() && last >= count {
             return Err(Error::usage(format!(
@@ -84,7 +110,9 @@ impl<'a> Export<'a> {
             (FileFormat::Png | FileFormat::Apng, true) | (FileFormat::Exr, false) => {
                 Ok(Format::Rgba32Float)
             }
-            (_, true) => Err(Error::usage("only a PNG or APNG can have 16 bits a channel")),
+            (_, true) => Err(Error::usage(
+                "only a PNG or APNG can have 16 bits a channel",
+            )),
             (_, false) => Ok(Format::Rgba8),
         }
     }
@@ -92,7 +120,9 @@ impl<'a> Export<'a> {
 
 impl std::fmt::Debug for Export<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Export").field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("Export")
+            .field("path", &self.path)
+            .finish_non_exhaustive()
     }
 }
 
@@ -111,13 +141,26 @@ impl Renderer {
     ///
     /// Rows go to the file as they are drawn, so neither a large picture nor a long animation takes
     /// much memory. The file appears whole or not at all, and never replaces one of the inputs.
-    pub fn export(&mut self, scene: &Scene, start: Moment, mut to: Export) -> Result<Exported, Error> {
+    pub fn export(
+        &mut self,
+        scene: &Scene,
+        start: Moment,
+        mut to: Export,
+    ) -> Result<Exported, Error> {
         let many_frames = to.duration.is_some() || to.frames.is_some();
         let destination = Destination::new(&to.path, many_frames).map_err(Error::output)?;
         let animated = destination.is_animation();
-        let start = if animated { start.fps(start.fps.unwrap_or(DEFAULT_FPS)) } else { start };
+        let start = if animated {
+            start.fps(start.fps.unwrap_or(DEFAULT_FPS))
+        } else {
+            start
+        };
         let shot = Shot::new(scene, start, to.surface_format(destination.format())?)?;
-        let frames = if animated { to.animation_frames(scene, start.rate())? } else { 0..1 };
+        let frames = if animated {
+            to.animation_frames(scene, start.rate())?
+        } else {
+            0..1
+        };
         let file = export::Export {
             destination: &destination,
             size: scene.inner.size(),
@@ -141,7 +184,8 @@ impl Renderer {
         let mut flatness = Flatness::Unseen;
         write_while_drawing(&file, |send| {
             self.catch_up(&shot, first, &mut step)?;
-            for (number, strip) in numbers.flat_map(|n| shot.strips().map(move |strip| (n, strip))) {
+            for (number, strip) in numbers.flat_map(|n| shot.strips().map(move |strip| (n, strip)))
+            {
                 let pixels = self.strip(&shot, number, strip)?;
                 flatness.see(&pixels);
                 if !send(pixels) {
@@ -151,8 +195,11 @@ impl Renderer {
             }
             Ok(())
         })?;
-        let messages = Vec::new();
-        Ok(Exported { frames: count as u32, messages })
+        let note = self.note_on_flatness(flatness, scene, &start.of_frame(first));
+        Ok(Exported {
+            frames: count as u32,
+            messages: note.into_iter().collect(),
+        })
     }
 }
 
@@ -178,33 +225,12 @@ fn write_while_drawing(
             Err(_) => Ok(()),
         };
         drop(strips);
-        match encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+        match encoder
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        {
             Err(Some(error)) => drawn.and(Err(Error::output(error))),
             _ => drawn,
         }
     })
-}
-
-/// Whether all the pixels so far are one colour.
-#[derive(Clone, Copy, PartialEq)]
-enum Flatness {
-    Unseen,
-    Flat([u32; 4]),
-    Varied,
-}
-
-impl Flatness {
-    fn see(&mut self, strip: &Image) {
-        if *self == Self::Varied {
-            return;
-        }
-        let first = Self::Flat(strip.colour(0, 0).map(f32::to_bits));
-        let flat = match strip.pixels() {
-            Pixels::Bytes(all) => all.iter().all(|pixel| *pixel == all[0]),
-            Pixels::Float(all) => {
-                all.iter().all(|pixel| pixel.map(f32::to_bits) == all[0].map(f32::to_bits))
-            }
-        };
-        *self = if flat && [Self::Unseen, first].contains(self) { first } else { Self::Varied };
-    }
 }

@@ -19,7 +19,10 @@ impl RecordingDisk {
 impl Files for RecordingDisk {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
         let file = Disk.open(path)?;
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(std::path::absolute(path)?);
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(std::path::absolute(path)?);
         Ok(file)
     }
 
@@ -39,7 +42,11 @@ impl EffectFolder {
 
 impl Files for EffectFolder {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let file = self.0.files.iter().find(|file| self.path(file.name) == path);
+        let file = self
+            .0
+            .files
+            .iter()
+            .find(|file| self.path(file.name) == path);
         Ok(Box::new(file.ok_or(io::ErrorKind::NotFound)?.bytes))
     }
 
@@ -47,6 +54,11 @@ impl Files for EffectFolder {
         if folder != Path::new(self.0.name) {
             return Err(io::ErrorKind::NotFound.into());
         }
-        Ok(self.0.files.iter().map(|file| self.path(file.name)).collect())
+        Ok(self
+            .0
+            .files
+            .iter()
+            .map(|file| self.path(file.name))
+            .collect())
     }
 }

@@ -79,10 +79,16 @@ impl Scene {
     /// Its controls and shaders, with every value as it is at that moment.
     pub fn info(&self, moment: Moment) -> Result<Info, Error> {
         moment.check()?;
-        let shaders = self.inner.info(&moment.of_frame(moment.frame())).map_err(Error::input)?;
+        let shaders = self
+            .inner
+            .info(&moment.of_frame(moment.frame()))
+            .map_err(Error::input)?;
         Ok(Info {
             about: self.inner.about().map(Into::into),
-            duration: self.inner.duration().map(|seconds| shortest(seconds.into())),
+            duration: self
+                .inner
+                .duration()
+                .map(|seconds| shortest(seconds.into())),
             controls: self.inner.controls().iter().map(control).collect(),
             shaders: shaders.into_iter().map(shader).collect(),
         })
@@ -109,7 +115,11 @@ fn control(control: &Control) -> Setting {
     let length = control.value.len() / control.components;
     Setting {
         name: control.name.clone(),
-        type_name: if length > 1 { format!("{element}[{length}]") } else { element },
+        type_name: if length > 1 {
+            format!("{element}[{length}]")
+        } else {
+            element
+        },
         value: control.value.iter().copied().map(shortest).collect(),
         origin: if control.is_set { "set" } else { "scene" },
         range: control.range,

@@ -32,6 +32,7 @@ mod effect;
 mod error;
 mod export;
 mod files;
+mod flatness;
 mod info;
 mod options;
 mod picture;

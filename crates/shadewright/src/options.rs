@@ -162,5 +162,9 @@ impl SceneOptions {
 
 /// Numbers as `--set` takes them.
 pub(crate) fn spell(numbers: impl IntoIterator<Item = f64>) -> String {
-    numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",")
+    numbers
+        .into_iter()
+        .map(|number| number.to_string())
+        .collect::<Vec<_>>()
+        .join(",")
 }

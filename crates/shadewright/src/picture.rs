@@ -53,6 +53,8 @@ impl Picture {
 
 impl std::fmt::Debug for Picture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Picture").field("size", &self.size()).finish_non_exhaustive()
+        f.debug_struct("Picture")
+            .field("size", &self.size())
+            .finish_non_exhaustive()
     }
 }

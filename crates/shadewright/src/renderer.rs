@@ -46,12 +46,18 @@ pub struct RendererOptions {
 impl RendererOptions {
     /// Uses at most this many threads, and not one for each core.
     pub fn threads(self, count: NonZeroUsize) -> Self {
-        Self { threads: Some(count), ..self }
+        Self {
+            threads: Some(count),
+            ..self
+        }
     }
 
     /// Uses no wider vector instructions than these.
     pub fn simd(self, level: Simd) -> Self {
-        Self { simd: Some(level), ..self }
+        Self {
+            simd: Some(level),
+            ..self
+        }
     }
 
     /// Whether shaders are interpreted even where native code could be made.
@@ -78,9 +84,23 @@ impl RendererOptions {
             Simd::Avx2 => SimdLevel::Avx2,
             Simd::Avx512 => SimdLevel::Avx512,
         });
-        let Self { threads, interpret, run, .. } = self;
-        let options = shadewright_cpu::Options { threads, simd, interpret, ..Default::default() };
-        Ok(Renderer { backend: Cpu::new(options).map_err(unexplained)?, run, held: None })
+        let Self {
+            threads,
+            interpret,
+            run,
+            ..
+        } = self;
+        let options = shadewright_cpu::Options {
+            threads,
+            simd,
+            interpret,
+            ..Default::default()
+        };
+        Ok(Renderer {
+            backend: Cpu::new(options).map_err(unexplained)?,
+            run,
+            held: None,
+        })
     }
 }
 
@@ -123,7 +143,11 @@ impl Renderer {
         for strip in shot.strips() {
             pixels.append(&mut into_bytes(self.strip(&shot, moment.frame(), strip)?));
         }
-        Ok(Picture { size, pixels, inputs: scene.inputs.clone() })
+        Ok(Picture {
+            size,
+            pixels,
+            inputs: scene.inputs.clone(),
+        })
     }
 
     pub(crate) fn draw(&mut self, scene: &Scene, frame: &Frame) -> Result<(), Error> {
@@ -132,10 +156,12 @@ impl Renderer {
         if self.run.cancel.is_cancelled() {
             return Err(unexplained(RenderError::Cancelled));
         }
-        self.backend.render(frame, &self.run).map_err(|error| match error {
-            RenderError::Cancelled => unexplained(error),
-            _ => Error::input(scene.inner.explain(frame, error)),
-        })
+        self.backend
+            .render(frame, &self.run)
+            .map_err(|error| match error {
+                RenderError::Cancelled => unexplained(error),
+                _ => Error::input(scene.inner.explain(frame, error)),
+            })
     }
 
     pub(crate) fn read_screen(&mut self) -> Result<frame::Image, Error> {
@@ -152,6 +178,8 @@ fn unexplained(error: RenderError) -> Error {
 
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Renderer").field(&self.backend.describe()).finish()
+        f.debug_tuple("Renderer")
+            .field(&self.backend.describe())
+            .finish()
     }
 }

@@ -56,23 +56,40 @@ impl SceneOptions {
 
     /// Refuses what would be wrong for any input.
     fn checked(&self) -> Result<scene::Options, Error> {
-        let mut sides = self.inner.size.iter().flat_map(|size| [size.width, size.height]);
+        let mut sides = self
+            .inner
+            .size
+            .iter()
+            .flat_map(|size| [size.width, size.height]);
         if let Some(side) = sides.find(|side| !(1..=LONGEST_SIDE).contains(side)) {
-            let message = format!("a side of {side} pixels is outside the limit of 1 to {LONGEST_SIDE}");
+            let message =
+                format!("a side of {side} pixels is outside the limit of 1 to {LONGEST_SIDE}");
             return Err(Error::usage(message));
         }
         if !(1..=MOST_OVERSAMPLING).contains(&self.inner.oversample) {
-            return Err(Error::usage(format!("oversampling must be from 1 to {MOST_OVERSAMPLING}")));
+            return Err(Error::usage(format!(
+                "oversampling must be from 1 to {MOST_OVERSAMPLING}"
+            )));
         }
-        let engine = self.engine.as_deref().map(str::parse).transpose().map_err(Error::usage)?;
-        Ok(scene::Options { engine, ..self.inner.clone() })
+        let engine = self
+            .engine
+            .as_deref()
+            .map(str::parse)
+            .transpose()
+            .map_err(Error::usage)?;
+        Ok(scene::Options {
+            engine,
+            ..self.inner.clone()
+        })
     }
 }
 
 /// The effect that `input` names. A folder of the same name, as for its frames, does not hide it
 /// unless it holds a scene.
 fn built_in(input: &Path) -> Result<Option<EffectFolder>, Error> {
-    let name = input.to_str().filter(|name| !name.contains(['.', '/', '\\', ':']));
+    let name = input
+        .to_str()
+        .filter(|name| !name.contains(['.', '/', '\\', ':']));
     let Some(name) = name.filter(|_| !input.is_file() && !input.join(SCENE_FILE).is_file()) else {
         return Ok(None);
     };
@@ -81,7 +98,10 @@ fn built_in(input: &Path) -> Result<Option<EffectFolder>, Error> {
         _ if input.exists() => Ok(None),
         _ => {
             let message = format!("there is no file, folder or built-in effect `{name}`");
-            Err(Effect::unknown(name, Diagnostic::new(Severity::Error, "unreadable", message)))
+            Err(Effect::unknown(
+                name,
+                Diagnostic::new(Severity::Error, "unreadable", message),
+            ))
         }
     }
 }
@@ -104,14 +124,23 @@ impl Scene {
 
     /// Changes a control or a uniform, with no compiling. An array control keeps its length.
     pub fn set(&mut self, name: &str, numbers: impl IntoIterator<Item = f64>) -> Result<(), Error> {
-        self.inner.set(&Disk, name, &spell(numbers)).map_err(Error::input)
+        self.inner
+            .set(&Disk, name, &spell(numbers))
+            .map_err(Error::input)
     }
 
     /// Warnings about it, and notes on what was guessed.
     pub fn messages(&self) -> Vec<Message> {
         let warnings = self.inner.warnings().into_iter();
         let warnings = warnings.map(|(warning, sources)| Message::new(warning, sources));
-        warnings.chain(self.inner.notes().iter().map(|note| Message::note("assumed", note))).collect()
+        warnings
+            .chain(
+                self.inner
+                    .notes()
+                    .iter()
+                    .map(|note| Message::note("assumed", note)),
+            )
+            .collect()
     }
 }
 
@@ -131,18 +160,28 @@ impl Moment {
 
     /// That many seconds from the start.
     pub fn at(seconds: f64) -> Self {
-        Self { time: seconds, fps: None, mouse: None }
+        Self {
+            time: seconds,
+            fps: None,
+            mouse: None,
+        }
     }
 
     /// With the pointer held down there, in pixels from the picture's top left.
     pub fn mouse(self, x: f32, y: f32) -> Self {
-        Self { mouse: Some(glam::Vec2::new(x, y)), ..self }
+        Self {
+            mouse: Some(glam::Vec2::new(x, y)),
+            ..self
+        }
     }
 
     /// At that many frames a second, which numbers the frames and paces feedback. The default is 60
     /// for a still picture and 30 for an animation.
     pub fn fps(self, frames_a_second: f64) -> Self {
-        Self { fps: Some(frames_a_second), ..self }
+        Self {
+            fps: Some(frames_a_second),
+            ..self
+        }
     }
 
     pub(crate) fn rate(&self) -> f64 {
@@ -151,11 +190,16 @@ impl Moment {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         if !(self.time as f32).is_finite() {
-            return Err(Error::usage(format!("{:e} seconds is not a time that a float can hold", self.time)));
+            return Err(Error::usage(format!(
+                "{:e} seconds is not a time that a float can hold",
+                self.time
+            )));
         }
         if !Self::FPS.contains(&self.rate()) {
             let (least, most) = Self::FPS.into_inner();
-            return Err(Error::usage(format!("frames a second must be from {least} to {most}")));
+            return Err(Error::usage(format!(
+                "frames a second must be from {least} to {most}"
+            )));
         }
         Ok(())
     }
@@ -171,7 +215,14 @@ impl Moment {
             Some(later) => self.time + f64::from(later) / self.rate(),
             None => f64::from(frame) / self.rate(),
         };
-        let mouse = self.mouse.map(|position| Mouse { position, pressed_at: Some(position) });
-        scene::Moment { frame, mouse, ..scene::Moment::at(time as f32, self.rate() as f32) }
+        let mouse = self.mouse.map(|position| Mouse {
+            position,
+            pressed_at: Some(position),
+        });
+        scene::Moment {
+            frame,
+            mouse,
+            ..scene::Moment::at(time as f32, self.rate() as f32)
+        }
     }
 }

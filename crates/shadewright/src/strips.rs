@@ -42,27 +42,44 @@ impl<'a> Shot<'a> {
             );
             return Err(Error::new(ErrorKind::Input, "limit", message));
         };
-        Ok(Self { scene, start, format, strip_height })
+        Ok(Self {
+            scene,
+            start,
+            format,
+            strip_height,
+        })
     }
 
     /// From the top.
     pub fn strips(&self) -> impl ExactSizeIterator<Item = Rect> + use<> {
         let (Size { width, height }, most) = (self.scene.inner.size(), self.strip_height);
-        let strip = move |y| Rect { x: 0, y, size: Size::new(width, most.min(height - y)) };
+        let strip = move |y| Rect {
+            x: 0,
+            y,
+            size: Size::new(width, most.min(height - y)),
+        };
         (0..height).step_by(most as usize).map(strip)
     }
 
     /// What a back end draws for one strip of a frame.
     pub fn frame(&self, number: u32, strip: Rect) -> Result<Frame, Error> {
         let region = Some(strip).filter(|strip| strip.size != self.scene.inner.size());
-        let moment = scene::Moment { region, ..self.start.of_frame(number) };
+        let moment = scene::Moment {
+            region,
+            ..self.start.of_frame(number)
+        };
         let mut frame = self.scene.inner.frame(&moment).map_err(Error::input)?;
         frame.surfaces[scene::Scene::SCREEN.0 as usize].format = self.format;
         Ok(frame)
     }
 
     fn held_after(&self, frame: u32) -> Held {
-        Held { scene: self.scene.identity, format: self.format, fps: self.start.rate(), frame }
+        Held {
+            scene: self.scene.identity,
+            format: self.format,
+            fps: self.start.rate(),
+            frame,
+        }
     }
 }
 
@@ -90,7 +107,10 @@ impl Renderer {
             self.backend.reset();
         }
         for number in earlier {
-            self.draw(shot.scene, &shot.frame(number, shot.scene.inner.size().into())?)?;
+            self.draw(
+                shot.scene,
+                &shot.frame(number, shot.scene.inner.size().into())?,
+            )?;
             drawn();
         }
         Ok(())
@@ -105,6 +125,11 @@ impl Renderer {
             scene::Alpha::Opaque => Alpha::Opaque,
             scene::Alpha::Over => Alpha::Over,
         };
-        Ok(develop(self.read_screen()?, strip.y, shot.scene.oversample, alpha))
+        Ok(develop(
+            self.read_screen()?,
+            strip.y,
+            shot.scene.oversample,
+            alpha,
+        ))
     }
 }

@@ -13,14 +13,24 @@ fn compare(found: &RgbaImage, expected: &RgbaImage, mask: &GrayImage) -> Result<
     }
     let pixels = found.pixels().zip(expected.pixels()).zip(mask.pixels());
     let (exact, hashed): (Vec<_>, Vec<_>) = pixels.partition(|(_, mask)| mask[0] > 127);
-    let close = exact.iter().filter(|((a, b), _)| difference(a.0, b.0) <= 2).count();
+    let close = exact
+        .iter()
+        .filter(|((a, b), _)| difference(a.0, b.0) <= 2)
+        .count();
     if close * 1000 < exact.len() * 995 {
-        return Err(format!("only {close} of {} pixels are within 2/255", exact.len()));
+        return Err(format!(
+            "only {close} of {} pixels are within 2/255",
+            exact.len()
+        ));
     }
     for channel in 0..4 {
-        let gaps = hashed.iter().map(|((a, b), _)| i64::from(a[channel]) - i64::from(b[channel]));
+        let gaps = hashed
+            .iter()
+            .map(|((a, b), _)| i64::from(a[channel]) - i64::from(b[channel]));
         if gaps.sum::<i64>().unsigned_abs() > 5 * hashed.len() as u64 {
-            return Err(format!("the means of channel {channel} differ by more than 5/255"));
+            return Err(format!(
+                "the means of channel {channel} differ by more than 5/255"
+            ));
         }
     }
     Ok(())
@@ -30,7 +40,10 @@ fn compare(found: &RgbaImage, expected: &RgbaImage, mask: &GrayImage) -> Result<
 #[ignore = "needs ../shared"]
 fn every_case_matches_its_engine() {
     let articles = shared().join("articles");
-    let cases: toml::Table = fs::read_to_string(articles.join("cases.toml")).unwrap().parse().unwrap();
+    let cases: toml::Table = fs::read_to_string(articles.join("cases.toml"))
+        .unwrap()
+        .parse()
+        .unwrap();
     assert!(!cases.is_empty());
     let folder = Folder::new();
     let mut misses = Vec::new();

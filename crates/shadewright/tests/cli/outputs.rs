@@ -9,7 +9,10 @@ use crate::support::{Folder, Outcome, RAMP, toy};
 const ENDLESS: &str = "loop.glsl --max-steps 4000000000 --timeout 60";
 
 fn with_endless_shader() -> Folder {
-    Folder::with("loop.glsl", toy("while (at.x > 0.0) colour += sin(colour + 1.0);"))
+    Folder::with(
+        "loop.glsl",
+        toy("while (at.x > 0.0) colour += sin(colour + 1.0);"),
+    )
 }
 
 #[test]
@@ -17,7 +20,9 @@ fn an_unwritable_output_is_found_before_rendering() {
     let folder = with_endless_shader();
     folder.write("folder.png/kept", "");
     folder.write("locked.png", "kept");
-    let mut permissions = fs::metadata(folder.path("locked.png")).unwrap().permissions();
+    let mut permissions = fs::metadata(folder.path("locked.png"))
+        .unwrap()
+        .permissions();
     permissions.set_readonly(true);
     fs::set_permissions(folder.path("locked.png"), permissions).unwrap();
     let before = folder.names();
@@ -30,7 +35,9 @@ fn an_unwritable_output_is_found_before_rendering() {
         ("locked.png", "read-only"),
         (&format!("{}.png", "n".repeat(300)), "cannot write"),
     ] {
-        folder.run(&format!("render {ENDLESS} -o {output}")).fails(1, &[&output[..6], cause]);
+        folder
+            .run(&format!("render {ENDLESS} -o {output}"))
+            .fails(1, &[&output[..6], cause]);
     }
     assert_eq!(folder.names(), before);
     assert_eq!(folder.read("locked.png"), b"kept");
@@ -38,7 +45,10 @@ fn an_unwritable_output_is_found_before_rendering() {
 
 #[test]
 fn an_input_is_never_overwritten() {
-    let folder = Folder::with("art.glsl", toy("colour = 1.0 - texture(iChannel0, at / 8.0);"));
+    let folder = Folder::with(
+        "art.glsl",
+        toy("colour = 1.0 - texture(iChannel0, at / 8.0);"),
+    );
     folder.run("render art.glsl --size 8x8").succeeds();
     let art = folder.read("art.png");
     folder.write("f1.png", &art);
@@ -47,7 +57,9 @@ fn an_input_is_never_overwritten() {
         "--texture iChannel0=./art.png -o art.png",
         "--image f1.png --frames 3 -o f%d.png",
     ] {
-        folder.run(&format!("render art.glsl {arguments}")).fails(1, &["is an input"]);
+        folder
+            .run(&format!("render art.glsl {arguments}"))
+            .fails(1, &["is an input"]);
     }
     assert_eq!(folder.names(), ["art.glsl", "art.png", "f1.png"]);
     assert_eq!(folder.read("art.png"), art);
@@ -77,8 +89,16 @@ fn a_failure_part_way_leaves_the_old_file() {
 #[test]
 fn a_closed_pipe_ends_the_work_quietly() {
     let folder = Folder::with("ramp.glsl", RAMP);
-    let mut child = folder.command("render ramp.glsl --duration 100000 -o -").spawn().unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+    let mut child = folder
+        .command("render ramp.glsl --duration 100000 -o -")
+        .spawn()
+        .unwrap();
+    child
+        .stdout
+        .take()
+        .unwrap()
+        .read_exact(&mut [0; 100])
+        .unwrap();
     let outcome = Outcome::from(child.wait_with_output().unwrap()).succeeds();
     assert!(!outcome.stderr.contains("error"), "{}", outcome.stderr);
 
@@ -104,7 +124,10 @@ mod unix {
             let folder = with_endless_shader();
             folder.write(output, "old");
             let before = folder.names();
-            let mut child = folder.command(&format!("render {ENDLESS} -o {output}")).spawn().unwrap();
+            let mut child = folder
+                .command(&format!("render {ENDLESS} -o {output}"))
+                .spawn()
+                .unwrap();
             while folder.names() == before && child.try_wait().unwrap().is_none() {
                 std::thread::sleep(Duration::from_millis(10));
             }
@@ -120,9 +143,12 @@ mod unix {
     fn a_write_that_fails_leaves_the_old_file() {
         let noise = "colour = fract(sin(at.xyyx * at.yyxx * vec4(1, 2, 3, 4)) * 43758.5);";
         let folder = Folder::with("noise.glsl", toy(noise));
-        for (output, size) in
-            [("a.png", "90x90"), ("b.png", "1200x900"), ("c.jpg", "500x500"), ("d.exr", "200x200")]
-        {
+        for (output, size) in [
+            ("a.png", "90x90"),
+            ("b.png", "1200x900"),
+            ("c.jpg", "500x500"),
+            ("d.exr", "200x200"),
+        ] {
             folder.write(output, "old");
             let before = folder.names();
             // A cap on the size of files stands in for a full disk.
@@ -140,13 +166,21 @@ mod unix {
     #[test]
     fn permissions_are_the_usual_ones_or_the_old_files_and_links_are_followed() {
         let folder = Folder::with("ramp.glsl", RAMP);
-        let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
+        let mode = |name| {
+            fs::metadata(folder.path(name))
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777
+        };
         folder.run("render ramp.glsl --size 4x4").succeeds();
         assert_eq!(mode("ramp.png"), mode("ramp.glsl"));
 
         fs::set_permissions(folder.path("ramp.png"), PermissionsExt::from_mode(0o640)).unwrap();
         symlink("ramp.png", folder.path("link.png")).unwrap();
-        folder.run("render ramp.glsl --size 6x6 -o link.png").succeeds();
+        folder
+            .run("render ramp.glsl --size 6x6 -o link.png")
+            .succeeds();
         assert!(folder.path("link.png").is_symlink());
         assert_eq!(folder.picture("ramp.png").width(), 6);
         assert_eq!(mode("ramp.png"), 0o640);

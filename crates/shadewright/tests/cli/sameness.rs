@@ -27,15 +27,25 @@ fn threads_and_instruction_sets_give_the_same_bytes() {
         ("busy.glsl --mesh torus", "out.png"),
     ] {
         let bytes = |machine: &str| {
-            folder.run(&format!("render {input} --size 203x117 -o {file} {machine}")).succeeds();
+            folder
+                .run(&format!(
+                    "render {input} --size 203x117 -o {file} {machine}"
+                ))
+                .succeeds();
             folder.read(file)
         };
         let reference = bytes("--interpret --simd baseline --threads 1");
-        assert!(reference.len() > 4000, "{input} is too plain to prove anything");
+        assert!(
+            reference.len() > 4000,
+            "{input} is too plain to prove anything"
+        );
         for simd in ["baseline", "avx2", "avx512"] {
             for rest in ["--threads 1", "--threads 3", "--threads 2 --interpret"] {
                 let machine = format!("--simd {simd} {rest}");
-                assert!(bytes(&machine) == reference, "{input} differs with {machine}");
+                assert!(
+                    bytes(&machine) == reference,
+                    "{input} differs with {machine}"
+                );
             }
         }
     }
@@ -62,20 +72,32 @@ fn how_a_file_was_saved_changes_nothing() {
     assert_eq!(clean[(1, 1)].0, [239, 223, 215, 255]);
     assert_eq!(clean[(9, 1)], art[(9, 1)]);
 
-    let utf16 = format!("\u{feff}{SHADE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = format!("\u{feff}{SHADE}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let (before, after) = SHADE.split_once("remark").unwrap();
     let variants: [(&str, Vec<u8>); 7] = [
         ("bom.fsh", format!("\u{feff}{SHADE}").into()),
         ("crlf.fsh", SHADE.replace('\n', "\r\n").into()),
         ("UPPER.FSH", SHADE.into()),
-        ("комментарий.fsh", SHADE.replace("remark", "освещение 光の輪 größe 🔦").into()),
-        ("latin1.fsh", [before.as_bytes(), b"gr\xf6\xdfe", after.as_bytes()].concat()),
+        (
+            "комментарий.fsh",
+            SHADE.replace("remark", "освещение 光の輪 größe 🔦").into(),
+        ),
+        (
+            "latin1.fsh",
+            [before.as_bytes(), b"gr\xf6\xdfe", after.as_bytes()].concat(),
+        ),
         ("utf16.fsh", utf16),
         ("unended.fsh", SHADE.trim_end().into()),
     ];
     for (name, bytes) in variants {
         folder.write(name, bytes);
-        assert!(folder.render(&format!("{name} --image ART.PNG")) == clean, "{name} differs");
+        assert!(
+            folder.render(&format!("{name} --image ART.PNG")) == clean,
+            "{name} differs"
+        );
     }
 }
 
@@ -97,7 +119,10 @@ fn a_picture_made_in_strips_has_no_seams() {
 
 #[test]
 fn oversampled_strips_have_no_seams() {
-    let folder = Folder::with("rows.glsl", toy("colour = vec4(mod(floor(at.y), 251.0) / 255.0);"));
+    let folder = Folder::with(
+        "rows.glsl",
+        toy("colour = vec4(mod(floor(at.y), 251.0) / 255.0);"),
+    );
     let picture = folder.render("rows.glsl --size 1000x701 --oversample 3");
     for (x, y, pixel) in picture.enumerate_pixels() {
         assert_eq!(u32::from(pixel[0]), (700 - y) % 251, "at {x},{y}");

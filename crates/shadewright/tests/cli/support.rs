@@ -29,7 +29,10 @@ pub fn difference(a: [u8; 4], b: [u8; 4]) -> u8 {
 
 #[track_caller]
 pub fn assert_near(found: [u8; 4], expected: [u8; 4], tolerance: u8) {
-    assert!(difference(found, expected) <= tolerance, "found {found:?}, expected {expected:?}");
+    assert!(
+        difference(found, expected) <= tolerance,
+        "found {found:?}, expected {expected:?}"
+    );
 }
 
 pub struct Folder(TempDir);
@@ -66,8 +69,9 @@ impl Folder {
     /// What it holds, hidden files too, in order.
     pub fn names(&self) -> Vec<String> {
         let entries = fs::read_dir(&self.0).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -75,8 +79,13 @@ impl Folder {
     /// The binary, ready to run here with these space-separated arguments.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shadewright"));
-        command.current_dir(&self.0).args(arguments.split_whitespace());
-        command.env("NO_COLOR", "1").stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .current_dir(&self.0)
+            .args(arguments.split_whitespace());
+        command
+            .env("NO_COLOR", "1")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -87,7 +96,8 @@ impl Folder {
     /// The picture that `render` makes with these arguments.
     #[track_caller]
     pub fn render(&self, arguments: &str) -> RgbaImage {
-        self.run(&format!("render {arguments} -o rendered.png")).succeeds();
+        self.run(&format!("render {arguments} -o rendered.png"))
+            .succeeds();
         self.picture("rendered.png")
     }
 }
@@ -114,7 +124,11 @@ impl Outcome {
     pub fn fails(self, status: i32, words: &[&str]) -> Self {
         assert_eq!(self.status, Some(status), "{}", self.stderr);
         for word in words {
-            assert!(self.stderr.contains(word), "no `{word}` in: {}", self.stderr);
+            assert!(
+                self.stderr.contains(word),
+                "no `{word}` in: {}",
+                self.stderr
+            );
         }
         self
     }
@@ -127,6 +141,10 @@ impl Outcome {
 impl From<std::process::Output> for Outcome {
     fn from(output: std::process::Output) -> Self {
         let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
-        Self { status: output.status.code(), stdout: output.stdout, stderr }
+        Self {
+            status: output.status.code(),
+            stdout: output.stdout,
+            stderr,
+        }
     }
 }

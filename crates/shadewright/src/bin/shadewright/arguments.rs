@@ -119,7 +119,12 @@ struct Picture {
     ]))]
     alpha: Option<Alpha>,
     /// Average N by N samples for each pixel
-    #[arg(long, value_name = "N", default_value = "1", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1",
+        allow_hyphen_values = true
+    )]
     oversample: u32,
 }
 
@@ -151,7 +156,9 @@ where
     T: Copy + Send + Sync,
 {
     PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(|name| {
-        let chosen = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&name));
+        let chosen = choices
+            .iter()
+            .find(|choice| choice.0.eq_ignore_ascii_case(&name));
         chosen.expect("clap has checked the name").1
     })
 }
@@ -168,7 +175,9 @@ macro_rules! forward {
 impl Input {
     /// Opens it, and reports its warnings and guesses.
     pub fn open(&self, console: &mut Console) -> Result<Scene, Error> {
-        let Self { shader, picture, .. } = self;
+        let Self {
+            shader, picture, ..
+        } = self;
         let mut options = SceneOptions::new().oversample(picture.oversample);
         forward! { options:
             (name, value) in shader.set => set_text(name, value);
@@ -192,7 +201,9 @@ impl Input {
 
     pub fn moment(&self) -> Moment {
         let moment = Moment::at(self.picture.time);
-        self.picture.mouse.map_or(moment, |(x, y)| moment.mouse(x, y))
+        self.picture
+            .mouse
+            .map_or(moment, |(x, y)| moment.mouse(x, y))
     }
 }
 

@@ -20,7 +20,11 @@ fn to_standard_error(line: impl Display) {
 
 /// One line with a label, such as `error` or `note`.
 pub fn say(label: &str, text: impl Display) {
-    let colour = if label == "error" { AnsiColor::BrightRed } else { AnsiColor::BrightGreen };
+    let colour = if label == "error" {
+        AnsiColor::BrightRed
+    } else {
+        AnsiColor::BrightGreen
+    };
     let style = Style::new().bold().fg_color(Some(colour.into()));
     to_standard_error(format_args!("{style}{label}{style:#}: {text}"));
 }
@@ -37,7 +41,10 @@ pub struct Console {
 
 impl Console {
     pub fn new(format: Format) -> Self {
-        Self { format, messages: Vec::new() }
+        Self {
+            format,
+            messages: Vec::new(),
+        }
     }
 
     pub fn is_json(&self) -> bool {
@@ -47,7 +54,12 @@ impl Console {
     pub fn report(&mut self, messages: &[Message]) {
         for message in messages {
             to_standard_error(message.coloured());
-            self.keep(message.severity, message.code, &message.text, message.place.as_ref());
+            self.keep(
+                message.severity,
+                message.code,
+                &message.text,
+                message.place.as_ref(),
+            );
         }
     }
 
@@ -94,12 +106,21 @@ pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
     const WIDEST_ALIGNED: usize = 32;
     let widths: [_; COLUMNS] = std::array::from_fn(|column| {
         let widths = rows.iter().map(|row| row[column].chars().count());
-        widths.filter(|&width| width <= WIDEST_ALIGNED).max().unwrap_or(0)
+        widths
+            .filter(|&width| width <= WIDEST_ALIGNED)
+            .max()
+            .unwrap_or(0)
     });
     let line = |row: &[String; COLUMNS]| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}  "));
         // Cells quote users' files, whose control codes must not reach a terminal.
-        cells.collect::<String>().trim_end().replace(char::is_control, " ")
+        cells
+            .collect::<String>()
+            .trim_end()
+            .replace(char::is_control, " ")
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
@@ -118,12 +139,16 @@ impl Progress {
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left")
             .expect("the template is valid");
         let bar = ProgressBar::with_draw_target(Some(Self::STEPS), ProgressDrawTarget::stderr());
-        Self { bar: bar.with_style(style), started: Instant::now() }
+        Self {
+            bar: bar.with_style(style),
+            started: Instant::now(),
+        }
     }
 
     pub fn show(&self, fraction: f64) {
         if self.started.elapsed() > Self::QUIET {
-            self.bar.set_position((fraction * Self::STEPS as f64) as u64);
+            self.bar
+                .set_position((fraction * Self::STEPS as f64) as u64);
         }
     }
 }

@@ -21,10 +21,16 @@ const FAULT: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
-    let Arguments { command, format, timeout } = Arguments::parse();
+    let Arguments {
+        command,
+        format,
+        timeout,
+    } = Arguments::parse();
     let watch = stop::Watch::start(timeout, format);
     let mut console = Console::new(format);
-    let Err(failure) = command.run(&mut console, watch.cancel()) else { return DONE.into() };
+    let Err(failure) = command.run(&mut console, watch.cancel()) else {
+        return DONE.into();
+    };
     // Stopping makes the work fail in whatever way it notices first.
     watch.exit_if_stopped();
     let status = exit_status(&failure);

@@ -31,7 +31,11 @@ pub struct Watch {
 
 impl Watch {
     pub fn start(timeout: Option<Duration>, format: Format) -> Self {
-        let watch = Self { cancel: Cancel::default(), reason: Arc::default(), format };
+        let watch = Self {
+            cancel: Cancel::default(),
+            reason: Arc::default(),
+            format,
+        };
         let for_signals = watch.clone();
         // Without a handler Ctrl-C still stops the work; it may only leave a temporary file.
         let _ = ctrlc::set_handler(move || for_signals.stop(Reason::Interrupt));
@@ -58,14 +62,20 @@ impl Watch {
 
     pub fn exit_if_stopped(&self) {
         static EXIT: Once = Once::new();
-        let Some(&reason) = self.reason.get() else { return };
+        let Some(&reason) = self.reason.get() else {
+            return;
+        };
         EXIT.call_once(|| {
             shadewright_export::discard_unfinished();
             let (code, message, status) = match reason {
                 Reason::Interrupt => ("cancelled", "interrupted".to_owned(), INTERRUPTED),
                 Reason::Timeout(limit) => {
                     let seconds = limit.as_secs_f64();
-                    ("timeout", format!("timed out after {seconds} s (--timeout)"), crate::FAULT.into())
+                    (
+                        "timeout",
+                        format!("timed out after {seconds} s (--timeout)"),
+                        crate::FAULT.into(),
+                    )
                 }
             };
             Console::new(self.format).fail_with(code, message);

@@ -7,7 +7,11 @@ use std::time::Duration;
 type Parsed<T> = Result<T, String>;
 
 pub fn number(text: &str) -> Parsed<f64> {
-    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let number = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| "expected a number, such as 2 or 0.5".into())
 }
 
@@ -18,7 +22,9 @@ pub fn seconds(text: &str) -> Parsed<f64> {
 
 pub fn timeout(text: &str) -> Parsed<Duration> {
     match seconds(text)? {
-        seconds if seconds > 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        seconds if seconds > 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
         _ => Err("expected more than 0 seconds".into()),
     }
 }
@@ -38,7 +44,10 @@ pub fn point(text: &str) -> Parsed<(f32, f32)> {
 }
 
 pub fn assignment(text: &str) -> Parsed<(String, String)> {
-    match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+    match text
+        .split_once('=')
+        .map(|(name, value)| (name.trim(), value.trim()))
+    {
         Some((name, value)) if !name.is_empty() && !value.is_empty() => {
             Ok((name.into(), value.into()))
         }
@@ -60,7 +69,8 @@ pub fn definition(text: &str) -> Parsed<(String, String)> {
 
 pub fn output_number(text: &str) -> Parsed<u32> {
     text.parse().map_err(|_| {
-        "expected the number of one of the shader's outputs; the file to write is given by -o".into()
+        "expected the number of one of the shader's outputs; the file to write is given by -o"
+            .into()
     })
 }
 
@@ -69,7 +79,9 @@ pub fn frames(text: &str) -> Parsed<RangeInclusive<u32>> {
     let whole = |text: &str| text.trim().parse::<u32>().ok();
     let ends = match text.split_once("..").or_else(|| text.split_once('-')) {
         Some((first, last)) => whole(first).zip(whole(last)),
-        None => whole(text).and_then(|count| count.checked_sub(1)).map(|last| (0, last)),
+        None => whole(text)
+            .and_then(|count| count.checked_sub(1))
+            .map(|last| (0, last)),
     };
     ends.map(|(first, last)| first..=last)
         .ok_or_else(|| "expected a count such as 60, or FIRST-LAST such as 30-59".into())

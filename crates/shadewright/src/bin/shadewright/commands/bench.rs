@@ -14,7 +14,12 @@ use crate::console::{Console, table};
 #[derive(Args)]
 pub struct Bench {
     /// How many frames to time, after one that warms up
-    #[arg(long, value_name = "N", default_value = "7", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "7",
+        allow_hyphen_values = true
+    )]
     frames: NonZeroU32,
     #[command(flatten)]
     input: Input,
@@ -25,7 +30,10 @@ pub struct Bench {
 impl Bench {
     pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
         let scene = self.input.open(console)?;
-        let timings = self.machine.start(cancel)?.bench(&scene, self.input.moment(), self.frames)?;
+        let timings =
+            self.machine
+                .start(cancel)?
+                .bench(&scene, self.input.moment(), self.frames)?;
         let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
         let [frame, cpu, compile] = [timings.frame, timings.cpu, timings.compile].map(milliseconds);
         let (width, height) = scene.size();

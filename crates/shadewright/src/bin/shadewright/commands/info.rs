@@ -34,7 +34,10 @@ impl Info {
         }
         let mut facts = Vec::from_iter(info.about.map(|about| ["about".into(), about]));
         facts.push(["size".into(), format!("{width}x{height}")]);
-        facts.extend(info.duration.map(|seconds| ["duration".into(), format!("{seconds} s")]));
+        facts.extend(
+            info.duration
+                .map(|seconds| ["duration".into(), format!("{seconds} s")]),
+        );
         let mut parts = vec![table(&facts)];
         parts.extend(settings_table("control", &info.controls));
         parts.extend(info.shaders.iter().flat_map(shader_tables));
@@ -90,13 +93,22 @@ fn shader_tables(shader: &Shader) -> impl Iterator<Item = String> {
         [
             texture.name.clone(),
             texture.picture.as_deref().unwrap_or("(nothing)").into(),
-            texture.size.map(|(width, height)| format!("{width}x{height}")).unwrap_or_default(),
+            texture
+                .size
+                .map(|(width, height)| format!("{width}x{height}"))
+                .unwrap_or_default(),
             texture.filter.into(),
             texture.wrap.into(),
         ]
     });
     let textures = headed(["sampler", "picture", "size", "filter", "wrap"], textures);
-    [Some(table(&facts)), settings_table("uniform", &shader.uniforms), textures].into_iter().flatten()
+    [
+        Some(table(&facts)),
+        settings_table("uniform", &shader.uniforms),
+        textures,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 fn settings_table(kind: &str, settings: &[Setting]) -> Option<String> {
@@ -120,12 +132,21 @@ fn settings_table(kind: &str, settings: &[Setting]) -> Option<String> {
 
 /// A table, unless there are no rows.
 fn headed(heading: [&str; 5], rows: impl Iterator<Item = [String; 5]>) -> Option<String> {
-    let rows: Vec<_> = std::iter::once(heading.map(Into::into)).chain(rows).collect();
+    let rows: Vec<_> = std::iter::once(heading.map(Into::into))
+        .chain(rows)
+        .collect();
     (rows.len() > 1).then(|| table(&rows))
 }
 
 /// A value as `--set` takes it.
-fn spell(Setting { type_name, value, choices, .. }: &Setting) -> String {
+fn spell(
+    Setting {
+        type_name,
+        value,
+        choices,
+        ..
+    }: &Setting,
+) -> String {
     let word = |&number: &f64| match choices.get(number as usize) {
         Some(choice) => choice.clone(),
         None if type_name.starts_with('b') => (number != 0.0).to_string(),
@@ -143,10 +164,12 @@ fn spell(Setting { type_name, value, choices, .. }: &Setting) -> String {
 
 /// `None` unless every channel is a whole number of 255ths.
 fn hex(channels: &[f64]) -> Option<String> {
-    channels.iter().try_fold(String::from("#"), |text, channel| {
-        let byte = (channel * 255.0).round() as u8;
-        ((f64::from(byte) - channel * 255.0).abs() < 1e-3).then(|| format!("{text}{byte:02x}"))
-    })
+    channels
+        .iter()
+        .try_fold(String::from("#"), |text, channel| {
+            let byte = (channel * 255.0).round() as u8;
+            ((f64::from(byte) - channel * 255.0).abs() < 1e-3).then(|| format!("{text}{byte:02x}"))
+        })
 }
 
 fn shortened(mut words: Vec<String>, most: usize) -> String {

@@ -24,7 +24,10 @@ impl New {
             return Ok(console.print_object(json!({ "scene": scene.to_string_lossy() }))?);
         }
         let advice = "give it to `shadewright render` or `shadewright info`";
-        console::say("wrote", format_args!("{} and its files; {advice}", scene.display()));
+        console::say(
+            "wrote",
+            format_args!("{} and its files; {advice}", scene.display()),
+        );
         Ok(())
     }
 }

@@ -38,13 +38,20 @@ pub struct Render {
 
 impl Render {
     pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
-        let file = self.file.clone().unwrap_or_else(|| default_file(&self.input.input));
+        let file = self
+            .file
+            .clone()
+            .unwrap_or_else(|| default_file(&self.input.input));
         let is_raw = file == Path::new("-");
         if is_raw && console.is_json() {
-            return Err(Failure::Usage("`-o -` and `--format json` both need standard output"));
+            return Err(Failure::Usage(
+                "`-o -` and `--format json` both need standard output",
+            ));
         }
         if is_raw && console::output_is_terminal() {
-            return Err(Failure::Usage("`-o -` writes raw pixels: send them to a pipe or a file"));
+            return Err(Failure::Usage(
+                "`-o -` writes raw pixels: send them to a pipe or a file",
+            ));
         }
         let scene = self.input.open(console)?;
         let moment = self.input.moment();
@@ -69,7 +76,11 @@ impl Render {
             return Ok(console.print_object(data)?);
         }
         let name = if is_raw { "RGBA bytes" } else { &name };
-        let length = if frames > 1 { format!(", {frames} frames") } else { String::new() };
+        let length = if frames > 1 {
+            format!(", {frames} frames")
+        } else {
+            String::new()
+        };
         console::say("wrote", format_args!("{name} ({width}x{height}{length})"));
         Ok(())
     }
@@ -79,7 +90,10 @@ impl Render {
 fn default_file(input: &Path) -> PathBuf {
     // Resolving is what gives `.` and `..` a name.
     let folder = input.canonicalize().ok().filter(|path| path.is_dir());
-    let stem = folder.as_deref().and_then(Path::file_name).or(input.file_stem());
+    let stem = folder
+        .as_deref()
+        .and_then(Path::file_name)
+        .or(input.file_stem());
     let mut name = stem.unwrap_or("out".as_ref()).to_owned();
     name.push(".png");
     name.into()
