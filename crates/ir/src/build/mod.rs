@@ -3,6 +3,7 @@
 //! The builder folds constants, finds operations that it has already made, and turns writes to
 //! mutable [slots](Slots) into the results of the branches and loops around them.
 
+mod facts;
 mod flow;
 mod slots;
 
@@ -15,6 +16,7 @@ use crate::{
     Array, ArrayId, Block, Exit, Instruction, Memory, Node, Op, Output, Program, Sample, TableId,
     Value,
 };
+use facts::Fact;
 pub(crate) use flow::Arm;
 use flow::Construct;
 pub(crate) use slots::{Slot, Slots};
@@ -54,6 +56,8 @@ pub(crate) struct Builder {
     serial: u32,
     /// By value: whether the next node may use it.
     visible: Vec<bool>,
+    /// By value.
+    facts: Vec<Fact>,
     operations: FxHashMap<(Op, Kind), Value>,
     samples: FxHashMap<SampleKey, [Value; 4]>,
     tables: FxHashMap<Vec<u32>, TableId>,
@@ -75,6 +79,7 @@ impl Builder {
             company: 0,
             serial: 0,
             visible: Vec::new(),
+            facts: Vec::new(),
             operations: FxHashMap::default(),
             samples: FxHashMap::default(),
             tables: FxHashMap::default(),
@@ -278,6 +283,7 @@ impl Builder {
             precision,
             span,
         });
+        self.facts.push(self.deduce(op, kind));
         self.visible.push(false);
         Value(self.visible.len() as u32 - 1)
     }

@@ -54,9 +54,8 @@ impl Arithmetic for Lowerer<'_> {
         let [a, b, c] = operands.map(|term| term.value);
         let special = match function {
             Function::Pow => self.simple_power(a, b),
-            Function::Min | Function::Max
-                if self.b.bits(a).is_some() && self.b.bits(b).is_none() =>
-            {
+            // They are cheapest when the second operand cannot be a NaN.
+            Function::Min | Function::Max if self.b.is_number(a) && !self.b.is_number(b) => {
                 Some(self.b.function(function, [b, a, b]))
             }
             _ => None,

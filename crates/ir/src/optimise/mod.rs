@@ -9,6 +9,8 @@ mod hoist;
 mod rebuild;
 mod simplify;
 mod sweep;
+mod tabulate;
+mod trial;
 mod unroll;
 
 use shadewright_glsl::Span;
@@ -29,6 +31,9 @@ pub(crate) fn optimise(mut program: Program, span: Span, unroll_budget: u32) -> 
         if !rebuilt.changed_shape {
             break;
         }
+    }
+    if tabulate::tabulate(&mut program) {
+        sweep::sweep(&mut program);
     }
     hoist::hoist(&mut program);
     program

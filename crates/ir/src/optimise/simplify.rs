@@ -148,6 +148,8 @@ impl Rules<'_> {
             )
             | (P::BitAnd, u32::MAX) => x,
             (P::IntMul | P::BitAnd, 0) => y,
+            (P::IntMax, 0) if self.0.is_natural(x) => x,
+            (P::IntMin | P::UintMin, top) if self.0.is_natural(y) && self.0.most(x) <= top => x,
             (P::IntMul, factor) if factor.is_power_of_two() => {
                 self.with_bits(P::ShiftLeft, x, factor.ilog2())
             }
@@ -221,24 +223,51 @@ impl Rules<'_> {
         Some(primitive(self.0, P::Select, [condition, then, otherwise]))
     }
 
-    fn function(&mut self, function: Function, [x, y, _]: [Value; 3]) -> Option<Value> {
-        let divisor = self.0.bits(y).filter(|bits| bits.is_power_of_two());
-        Some(match (function, divisor?) {
-            (Function::UintDiv, divisor) => self.with_bits(P::UintShiftRight, x, divisor.ilog2()),
-            (Function::UintRem, divisor) => self.with_bits(P::BitAnd, x, divisor - 1),
-            (Function::IntDiv | Function::IntRem, divisor @ ..NEGATIVE_ZERO) => {
-                // A shift rounds down, so a negative dividend is first raised to round towards zero.
-                let sign = self.with_bits(P::IntShiftRight, x, 31);
-                let bias = self.with_bits(P::BitAnd, sign, divisor - 1);
-                let raised = self.two(P::IntAdd, x, bias);
-                if function == Function::IntDiv {
-                    return Some(self.with_bits(P::IntShiftRight, raised, divisor.ilog2()));
-                }
-                let multiple = self.with_bits(P::BitAnd, raised, divisor.wrapping_neg());
+    fn function(&mut self, function: Function, [x, y, z]: [Value; 3]) -> Option<Value> {
+        use Function::*;
+        Some(match function {
+            Min if self.0.is_number(y) => self.two(P::Lesser, x, y),
+            Max if self.0.is_number(y) => self.two(P::Greater, x, y),
+            Clamp if self.0.is_number(y) && self.0.is_number(z) => {
+                let raised = self.two(P::Greater, x, y);
+                self.two(P::Lesser, raised, z)
+            }
+            UintToFloat if self.0.is_natural(x) => self.one(P::IntToFloat, x),
+            IntDiv | UintDiv => self.quotient(x, self.0.bits(y)?, function == IntDiv)?,
+            UintRem if self.0.bits(y)?.is_power_of_two() => {
+                self.with_bits(P::BitAnd, x, self.0.bits(y)? - 1)
+            }
+            IntRem | UintRem => {
+                let quotient = self.quotient(x, self.0.bits(y)?, function == IntRem)?;
+                let multiple = self.two(P::IntMul, quotient, y);
                 self.two(P::IntSub, x, multiple)
             }
             _ => return None,
         })
+    }
+
+    /// A division by a constant, where a shift can do it.
+    fn quotient(&mut self, x: Value, divisor: u32, is_signed: bool) -> Option<Value> {
+        if is_signed && divisor > i32::MAX as u32 {
+            return None;
+        }
+        if !divisor.is_power_of_two() {
+            // The factor is too large by less than 1, which cannot add up to a step in so small a dividend.
+            let most = u64::from(self.0.most(x));
+            let shift = (most * u64::from(divisor)).checked_ilog2()? + 1;
+            let factor = 1u32.checked_shl(shift)?.div_ceil(divisor);
+            self.0.most(x).checked_mul(factor)?;
+            let scaled = self.with_bits(P::IntMul, x, factor);
+            return Some(self.with_bits(P::UintShiftRight, scaled, shift));
+        }
+        if !is_signed || self.0.is_natural(x) {
+            return Some(self.with_bits(P::UintShiftRight, x, divisor.ilog2()));
+        }
+        // A shift rounds down, so a negative dividend is first raised to round towards zero.
+        let sign = self.with_bits(P::IntShiftRight, x, 31);
+        let bias = self.with_bits(P::BitAnd, sign, divisor - 1);
+        let raised = self.two(P::IntAdd, x, bias);
+        Some(self.with_bits(P::IntShiftRight, raised, divisor.ilog2()))
     }
 }
 

@@ -37,6 +37,12 @@ listings! {
     an_array_filled_with_constants_becomes_a_table:
         "void main() { float w[6]; w[0] = 1.0; w[1] = 4.0; w[5] = 2.0; o = w[int(uv.x)]; }"
 
+    a_long_loop_reads_its_weights_from_a_table:
+        "void main() { for (int i = 0; i < 200; i++) o += exp(-float(i * i) / 900.0) * sin(uv.x + float(i)); }"
+
+    known_ranges_drop_clamps_and_tests_for_nan:
+        "uniform float u[8]; void main() { int n = int(uv.x) & 255; o = min(length(max(uv, 0.0)) - 1.0, u[n & 7]) + float(n / 10) + float(uint(uv.y) >> 8); }"
+
     an_array_of_samplers_is_resolved_by_unrolling:
         "uniform sampler2D t[2]; void main() { for (int i = 0; i < 2; i++) o += texture(t[i], uv).g; }"
 

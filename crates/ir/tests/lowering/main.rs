@@ -1,5 +1,6 @@
 //! Linking, lowering and optimising, from GLSL text, on the scalar evaluator.
 
+mod identities;
 mod interface;
 mod limits;
 mod listings;
