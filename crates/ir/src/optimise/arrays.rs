@@ -10,56 +10,77 @@ use crate::{ArrayId, Block, Memory, Node, Op, Program, Value};
 const MAX_VALUES: usize = 1024;
 
 /// What an array can become.
-pub(super) enum Form {
-    /// Every index is constant: one value for each of these words.
-    Values(BTreeMap<u32, Kind>),
-    /// It is filled with constants before anything reads it.
+pub(super) struct Form {
+    /// The words that can be SSA values: those with a constant index, if every store has one.
+    pub values: BTreeMap<u32, Kind>,
+    /// What serves the other loads.
+    pub rest: Rest,
+}
+
+pub(super) enum Rest {
+    /// There are none.
+    Nothing,
+    /// The array is filled with these constants before anything reads it.
     Table(Vec<u32>),
     Memory,
 }
 
 /// What has been seen of an array so far.
+#[derive(Default)]
 struct Accesses {
-    words: Option<BTreeMap<u32, Kind>>,
-    constants: Option<BTreeMap<u32, u32>>,
+    words: BTreeMap<u32, Kind>,
+    constants: BTreeMap<u32, u32>,
     /// The number of the block that has its first store.
     filled_in: Option<usize>,
-    is_read: bool,
+    has_constant_load: bool,
+    has_varying_load: bool,
+    has_varying_store: bool,
+    /// Whether loads may see anything but `constants`.
+    changes: bool,
 }
 
 /// The form of each array.
 pub(super) fn forms(program: &Program) -> Vec<Form> {
-    let unseen = |_| Accesses {
-        words: Some(BTreeMap::new()),
-        constants: Some(BTreeMap::new()),
-        filled_in: None,
-        is_read: false,
-    };
+    let arrays = program.arrays.iter().map(|_| Accesses::default()).collect();
     let mut survey = Survey {
         program,
-        arrays: program.arrays.iter().map(unseen).collect(),
+        arrays,
         open: Vec::new(),
         blocks: 0,
     };
     if !program.arrays.is_empty() {
         survey.block(&program.body);
     }
-    let form =
-        |(accesses, array): (Accesses, &crate::Array)| match (accesses.words, accesses.constants) {
-            (Some(words), _) if words.len() <= MAX_VALUES => Form::Values(words),
-            (_, Some(constants)) => Form::Table(
-                (0..array.len)
-                    .map(|word| constants.get(&word).copied().unwrap_or(0))
-                    .collect(),
-            ),
-            _ => Form::Memory,
-        };
-    survey
-        .arrays
-        .into_iter()
-        .zip(&program.arrays)
-        .map(form)
+    let pairs = survey.arrays.into_iter().zip(&program.arrays);
+    pairs
+        .map(|(accesses, array)| accesses.form(array.len))
         .collect()
+}
+
+impl Accesses {
+    fn form(self, len: u32) -> Form {
+        let has_values =
+            self.has_constant_load && !self.has_varying_store && self.words.len() <= MAX_VALUES;
+        let rest = if has_values && !self.has_varying_load {
+            Rest::Nothing
+        } else if self.changes {
+            Rest::Memory
+        } else {
+            Rest::Table(
+                (0..len)
+                    .map(|word| self.constants.get(&word).copied().unwrap_or(0))
+                    .collect(),
+            )
+        };
+        Form {
+            values: if has_values {
+                self.words
+            } else {
+                BTreeMap::new()
+            },
+            rest,
+        }
+    }
 }
 
 /// The word that an index picks, if it is constant.
@@ -101,37 +122,37 @@ impl Survey<'_> {
         self.open.pop();
     }
 
-    fn touch(&mut self, array: ArrayId, index: Value, value: Value) -> Option<u32> {
+    /// Notes the word that is read or written, if that is always the same.
+    fn touch(
+        &mut self,
+        array: ArrayId,
+        index: Value,
+        value: Value,
+    ) -> (Option<u32>, &mut Accesses) {
         let word = constant_word(self.program, array, index);
-        let kind = self.program.instruction(value).kind;
-        let words = &mut self.arrays[array.0 as usize].words;
-        match (word, words.as_mut()) {
-            (Some(word), Some(kinds)) => drop(kinds.insert(word, kind)),
-            _ => *words = None,
-        }
-        word
+        let accesses = &mut self.arrays[array.0 as usize];
+        accesses
+            .words
+            .extend(word.map(|word| (word, self.program.instruction(value).kind)));
+        (word, accesses)
     }
 
     fn load(&mut self, array: ArrayId, index: Value, value: Value) {
-        self.touch(array, index, value);
-        let accesses = &mut self.arrays[array.0 as usize];
-        accesses.is_read = true;
-        if accesses
-            .filled_in
-            .is_some_and(|block| !self.open.contains(&block))
-        {
-            accesses.constants = None;
-        }
+        let filled_in = self.arrays[array.0 as usize].filled_in;
+        let may_be_unfilled = filled_in.is_some_and(|block| !self.open.contains(&block));
+        let (word, accesses) = self.touch(array, index, value);
+        accesses.has_constant_load |= word.is_some();
+        accesses.has_varying_load |= word.is_none();
+        accesses.changes |= may_be_unfilled;
     }
 
     fn store(&mut self, array: ArrayId, index: Value, value: Value, block: usize) {
-        let word = self.touch(array, index, value);
         let bits = self.program.instruction(value).op.constant();
-        let accesses = &mut self.arrays[array.0 as usize];
-        let fills = !accesses.is_read && *accesses.filled_in.get_or_insert(block) == block;
-        match (word.zip(bits), accesses.constants.as_mut()) {
-            (Some((word, bits)), Some(constants)) if fills => drop(constants.insert(word, bits)),
-            _ => accesses.constants = None,
-        }
+        let (word, accesses) = self.touch(array, index, value);
+        let is_read = accesses.has_constant_load || accesses.has_varying_load;
+        let fills = !is_read && *accesses.filled_in.get_or_insert(block) == block;
+        accesses.has_varying_store |= word.is_none();
+        accesses.changes |= !fills || word.is_none() || bits.is_none();
+        accesses.constants.extend(word.zip(bits));
     }
 }

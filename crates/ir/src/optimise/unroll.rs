@@ -2,12 +2,14 @@
 
 use super::cost;
 use super::trial::{Iteration, Trial};
-use crate::{Loop, Program, Value};
+use crate::{Loop, Node, Program, Value};
 
 /// How many loops of the largest size one program may gain.
 const LOOPS_IN_ALL: u32 = 16;
 /// A loop that lanes may leave early seldom runs to its end, so a copy of it is worth less.
 const EARLY_EXIT_PENALTY: u32 = 4;
+/// Unrolling a loop that fills an array lets the array become values, which speeds up its readers too.
+const FILLING_BONUS: u32 = 4;
 /// What folds costs nothing to run, but this many cost as much to compile as one primitive.
 const FOLDS_FOR_A_PRIMITIVE: u32 = 4;
 
@@ -35,7 +37,15 @@ impl Budget {
         repeat: &Loop,
         outer: impl Fn(Value) -> Option<u32>,
     ) -> bool {
-        let cost = unrolled_cost(program, repeat, outer, self.for_each_loop.min(self.in_all));
+        let fills = repeat
+            .body
+            .nodes
+            .iter()
+            .any(|node| matches!(node, Node::Store { .. }));
+        let budget = self
+            .for_each_loop
+            .saturating_mul(if fills { FILLING_BONUS } else { 1 });
+        let cost = unrolled_cost(program, repeat, outer, budget.min(self.in_all));
         self.in_all -= cost.unwrap_or(0);
         cost.is_some()
     }

@@ -3,11 +3,12 @@
 //! Results of branches, scopes and loops go through the builder's slots, which drop those that
 //! turn out not to differ.
 
+mod memory;
+
 use rustc_hash::FxHashMap;
 use shadewright_glsl::Span;
-use shadewright_math::{Kind, Primitive};
+use shadewright_math::Primitive;
 
-use super::arrays::{self, Form};
 use super::unroll::Budget;
 use super::{cost, simplify};
 use crate::build::{Arm, Builder, Slot};
@@ -65,7 +66,7 @@ struct Rebuilder<'a> {
     /// By old value: the one that stands for it now.
     new: Vec<Option<Value>>,
     targets: Vec<Target>,
-    /// By old array: where its words are, unless they are in `words`. A table's id is an index into `tables`.
+    /// By old array: what serves the loads that `words` does not. A table's id is an index into `tables`.
     memories: Vec<Option<Memory>>,
     words: FxHashMap<(ArrayId, u32), Slot>,
     /// The words of each table, and what it is in the new program once something reads it there.
@@ -370,89 +371,6 @@ impl Rebuilder<'_> {
             this.targets.pop();
             this.b.end_loop(open, repeat.span);
         });
-    }
-
-    fn place_arrays(&mut self) {
-        for (index, form) in (0..).zip(arrays::forms(self.old)) {
-            self.changed_shape |= !matches!(form, Form::Memory);
-            let memory = match form {
-                Form::Memory => Some(Memory::Array(
-                    self.b.add_array(self.old.arrays[index as usize]),
-                )),
-                Form::Table(words) => {
-                    self.tables.push((words, None));
-                    Some(Memory::Table(crate::TableId(self.tables.len() as u32 - 1)))
-                }
-                Form::Values(kinds) => {
-                    for (word, kind) in kinds {
-                        let unwritten = self.b.unwritten(kind);
-                        self.words
-                            .insert((ArrayId(index), word), self.b.slots.allocate(&[unwritten]));
-                    }
-                    None
-                }
-            };
-            self.memories.push(memory);
-        }
-    }
-
-    /// The slot of a word whose array has become values.
-    fn word(&self, array: ArrayId, index: Value) -> Option<Slot> {
-        self.words
-            .get(&(array, arrays::constant_word(self.old, array, index)?))
-            .copied()
-    }
-
-    fn stored_words(&self, block: &Block) -> Vec<Slot> {
-        let mut slots = Vec::new();
-        if !self.words.is_empty() {
-            block.for_each_node(&mut |node| {
-                if let Node::Store { array, index, .. } = *node {
-                    slots.extend(self.word(array, index));
-                }
-            });
-        }
-        slots.sort_unstable();
-        slots.dedup();
-        slots
-    }
-
-    fn store(&mut self, array: ArrayId, index: Value, value: Value) {
-        if let Some(slot) = self.word(array, index) {
-            self.b.slots.set(slot, value);
-        } else if let Some(Memory::Array(array)) = self.memories[array.0 as usize] {
-            self.b.push(Node::Store {
-                array,
-                index: self.value(index),
-                value,
-            });
-        }
-    }
-
-    fn load(&mut self, memory: Memory, index: Value, kind: Kind) -> Value {
-        let memory = match memory {
-            Memory::Array(array) => match self.word(array, index) {
-                Some(slot) => return self.b.slots.get(slot),
-                None => self.memories[array.0 as usize].expect("its words are not values"),
-            },
-            _ => memory,
-        };
-        let index = self.value(index);
-        let op = match (memory, self.b.bits(index)) {
-            (Memory::Uniforms { start, len }, Some(word)) => Op::Uniform(start + word.min(len - 1)),
-            (Memory::Table(table), word) => {
-                let (words, new) = &mut self.tables[table.0 as usize];
-                match word {
-                    Some(word) => Op::Constant(words[(word as usize).min(words.len() - 1)]),
-                    None => Op::Load(
-                        *new.get_or_insert_with(|| self.b.table(words.clone())),
-                        index,
-                    ),
-                }
-            }
-            _ => Op::Load(memory, index),
-        };
-        self.b.define(op, kind)
     }
 }
 
