@@ -12,7 +12,9 @@ const float ESCAPE_SQUARED = 256.0;
 uniform vec4 window; // The part of the plane that is shown: left, top, width and height.
 uniform float iterations;
 uniform bool round_off;
+uniform float rim;   // The width of a white edge, in UV.
 uniform vec3 ramp;   // After how many steps red, green and blue are full.
+uniform vec3 inside; // The colour of the set itself.
 
 // How many steps of z = z * z + c it takes to escape. A point that stays uses them all.
 float steps_to_escape(vec2 c) {
@@ -29,7 +31,10 @@ float steps_to_escape(vec2 c) {
 
 mediump vec4 effect(mediump vec4 tint, Image picture, mediump vec2 uv, mediump vec2 pixel) {
     // UVs belong to the sprite's corners, so whatever is made from them moves and turns with it.
-    if (round_off && distance(uv, vec2(0.5)) > 0.5) return vec4(0.0);
+    float past_edge = distance(uv, vec2(0.5)) - 0.5;
+    if (round_off && past_edge > 0.0) return vec4(0.0);
+    if (round_off && past_edge > -rim) return tint;
+
     float steps = steps_to_escape(window.xy + window.zw * uv);
-    return tint * vec4(min(steps / ramp, 1.0), 1.0);
+    return tint * vec4(steps < iterations ? min(steps / ramp, 1.0) : inside, 1.0);
 }

@@ -11,6 +11,7 @@ const float ESCAPE_SQUARED = 256.0;
 uniform vec4 window; // The part of the plane that is shown: left, top, width and height.
 uniform float iterations;
 uniform vec3 ramp;   // After how many steps red, green and blue are full.
+uniform vec3 inside; // The colour of the set itself.
 
 // How many steps of z = z * z + c it takes to escape. A point that stays uses them all.
 float steps_to_escape(vec2 c) {
@@ -29,5 +30,5 @@ mediump vec4 effect(mediump vec4 tint, Image picture, mediump vec2 uv, mediump v
     // Only the place on the screen counts, so the set stays still while the shapes move.
     vec2 on_screen = love_PixelCoord / love_ScreenSize.xy;
     float steps = steps_to_escape(window.xy + window.zw * on_screen);
-    return tint * vec4(min(steps / ramp, 1.0), 1.0);
+    return tint * vec4(steps < iterations ? min(steps / ramp, 1.0) : inside, 1.0);
 }
