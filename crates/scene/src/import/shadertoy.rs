@@ -347,7 +347,9 @@ impl Export<'_> {
             given
                 .pictures
                 .extend(picture.map(|picture| (name.to_owned(), picture)));
-            // DIM given.dimensions.extend(input_at(channel).map(|input| (name.to_owned(), input.dimension())));
+            given
+                .dimensions
+                .extend(input_at(channel).map(|input| (name.to_owned(), input.dimension())));
         }
         let is_cube = pass.kind == "cubemap";
         if is_cube {

@@ -66,7 +66,10 @@ fn parse(bytes: &[u8]) -> Result<Gltf, String> {
         }
     }
     let Gltf { document, blob } =
-        Gltf::from_slice_without_validation(bytes).map_err(|cause| cause.to_string())?;
+        Gltf::from_slice_without_validation(bytes).map_err(|cause| match cause {
+            gltf::Error::Deserialize(cause) if cause.is_eof() => "the file is cut short".into(),
+            other => other.to_string(),
+        })?;
     let mut json = document.into_json();
     // Extensions for materials, textures and lights leave the triangles as they are.
     let changes_meshes = |name: &&String| name.to_lowercase().contains("mesh");
