@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
-use shadewright_engines::{Error, Files};
-use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource};
+use shadewright_engines::{Engine, Error, Files};
+use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap};
 use shadewright_glsl::Diagnostic;
 
 use crate::error::{fault, unplaced};
@@ -58,6 +58,18 @@ impl Picture {
             TextureSource::Surface(surface) => Some(surface),
             _ => None,
         }
+    }
+}
+
+/// How an engine reads an image unless it is told otherwise.
+pub(crate) fn usual_sampling(engine: Engine, image: &Image) -> Sampling {
+    let (conventions, Size { width, height }) = (engine.conventions(), image.size());
+    let repeats =
+        conventions.repeats_powers_of_two && width.is_power_of_two() && height.is_power_of_two();
+    let usual = conventions.image_sampling;
+    Sampling {
+        wrap: if repeats { Wrap::Repeat } else { usual.wrap },
+        ..usual
     }
 }
 

@@ -114,9 +114,10 @@ impl Library {
         }: Named,
         engine: Engine,
     ) -> Picture {
-        let usual = match source {
+        let usual = match &source {
             TextureSource::Surface(_) => engine.conventions().surface_sampling,
-            _ => engine.conventions().image_sampling,
+            TextureSource::Image(image) => picture::usual_sampling(engine, image),
+            TextureSource::Layers(_) => engine.conventions().image_sampling,
         };
         let Reading { filter, wrap } = reading.or(self.reading);
         let sampling = Sampling {

@@ -122,7 +122,8 @@ pub(crate) fn open(
         );
         return Err(unplaced(fault("bad-script", message)));
     };
-    let refuse = |message: String| error_at(&file, script.tokens[first_token].start, message);
+    let start = script.tokens[first_token].start;
+    let refuse = |message: String| error_at(&file, start, message);
     let object = script
         .evaluate(first_token)
         .ok_or_else(|| refuse("this object is too large to read".into()))?;
@@ -174,7 +175,21 @@ pub(crate) fn open(
         defines: defines.chain(options.defines.clone()).collect(),
         ..options.clone()
     };
-    let mut scene = bare::open(files, &stages, &options, &given(fields("uniforms"), engine))?;
+    let opened = bare::open(files, &stages, &options, &given(fields("uniforms"), engine));
+    let mut scene = opened.map_err(|mut error| {
+        // A fault in the object's `defines` has no place in either stage.
+        for diagnostic in error
+            .diagnostics
+            .iter_mut()
+            .filter(|diagnostic| diagnostic.code == "bad-directive")
+        {
+            if diagnostic.location(&error.sources).is_none() {
+                diagnostic.span =
+                    Some(Span::new(error.sources.add(file.clone()), start..start + 1));
+            }
+        }
+        error
+    })?;
     let others = objects.iter().filter(|&&(start, _)| start != first_token);
     let others: Vec<_> = others
         .take(8)

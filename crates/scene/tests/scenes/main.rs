@@ -1,0 +1,11 @@
+//! Scenes from text to pixels, on the CPU back end.
+
+mod drawing;
+mod engines;
+mod faults;
+mod imports;
+mod meshes;
+mod mistakes;
+mod numbers;
+mod support;
+mod surfaces;
