@@ -6,6 +6,20 @@ use toml::de::{DeTable, DeValue};
 
 use crate::error::offer;
 
+/// What other tools call some of the keys.
+const SYNONYMS: [(&str, &str); 10] = [
+    ("colour", "tint"),
+    ("alpha", "tint"),
+    ("image", "sprite"),
+    ("angle", "rotation"),
+    ("x", "position"),
+    ("y", "position"),
+    ("uniforms", "set"),
+    ("fragment", "file"),
+    ("background", "clear"),
+    ("default", "value"),
+];
+
 /// A value.
 pub(super) struct Node {
     /// Its key; for an item of a list, the list's.
@@ -30,14 +44,9 @@ pub(super) fn parse(sources: &Sources, file: FileId) -> Result<Node, Diagnostic>
     let table = DeTable::parse(text).map_err(|error| {
         let span = Span::new(file, error.span().unwrap_or_default());
         let diagnostic = Diagnostic::error("bad-toml", span, error.message());
-        match sources
-            .text(span)
-            .chars()
-            .next()
-            .or(text[span.range().start..].chars().next())
-        {
-            Some('#') => diagnostic.hint("a colour needs quotes, as in \"#ff8800\""),
-            _ => diagnostic,
+        match syntax_advice(text, span.range().start) {
+            Some(advice) => diagnostic.hint(advice),
+            None => diagnostic,
         }
     })?;
     let start = Span::new(file, 0..0);
@@ -47,6 +56,21 @@ pub(super) fn parse(sources: &Sources, file: FileId) -> Result<Node, Diagnostic>
         start,
         Spanned::new(0..0, DeValue::Table(table.into_inner())),
     )
+}
+
+/// The likely cause of a TOML error at that offset.
+fn syntax_advice(text: &str, offset: usize) -> Option<&'static str> {
+    let (before, after) = text.split_at_checked(offset)?;
+    let before = before.rsplit('\n').next()?.trim_end();
+    let starts_value = before.contains('=') && before.ends_with(['=', '[', ',']);
+    match after.trim_start_matches(' ').chars().next()? {
+        '#' if starts_value => Some("a colour needs quotes, as in \"#ff8800\""),
+        first if starts_value && first.is_alphabetic() => {
+            Some("a name, a file or an expression needs quotes, as in \"time\"")
+        }
+        _ if before.contains('\\') => Some("write a path with / between its folders"),
+        _ => None,
+    }
 }
 
 fn convert(
@@ -201,6 +225,12 @@ impl Node {
             return Ok(());
         };
         let error = Diagnostic::error("unknown-key", *key, format!("{what} has no key `{name}`"));
+        let synonym = SYNONYMS
+            .iter()
+            .find(|(word, key)| *word == british(name) && keys.contains(key));
+        if let Some((_, key)) = synonym {
+            return Err(error.hint(format!("did you mean `{key}`?")));
+        }
         let error = offer(error, name, keys.iter().copied());
         if super::SETTINGS.contains(&name.as_str()) {
             return Err(error.hint(format!(

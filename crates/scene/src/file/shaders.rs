@@ -25,11 +25,12 @@ pub(super) struct Library {
     lit: Option<Material>,
 }
 
-fn define(node: &Node) -> Result<(String, String), Diagnostic> {
+fn define(node: &Node, spelled: &str) -> Result<(String, String), Diagnostic> {
     let replacement = match &node.kind {
         Kind::Text(text) => text.clone(),
         Kind::Switch(on) => u8::from(*on).to_string(),
-        Kind::Number(number) => number.to_string(),
+        // As it is spelled, so that `2.0` stays a float.
+        Kind::Number(_) => spelled.replace('_', ""),
         _ => return Err(node.expected("a number or text")),
     };
     Ok((node.name.clone(), replacement))
@@ -87,17 +88,11 @@ impl Reader<'_> {
             Stages::load(self.files, &self.path(text.text()?), vertex)
                 .map_err(|error| self.locate(text, error))?
         };
-        let mut defines = Vec::new();
-        for entry in node.entries_of("defines")? {
-            let (name, mut replacement) = define(entry)?;
-            // `2.0` must stay a float.
-            if matches!(entry.kind, Kind::Number(_))
-                && self.scene.sources.text(entry.span).contains('.')
-            {
-                replacement = self.scene.sources.text(entry.span).replace('_', "");
-            }
-            defines.push((name, replacement));
-        }
+        let defines = node
+            .entries_of("defines")?
+            .iter()
+            .map(|entry| define(entry, self.scene.sources.text(entry.span)));
+        let defines = defines.collect::<Result<_, _>>()?;
         let engine = node.read("engine", engine)?.or(self.engine);
         self.compile(&stages, engine, defines)
             .map_err(|error| self.locate(text, error))

@@ -11,6 +11,8 @@ use super::node::{Kind, Node};
 use crate::model::TileLayer;
 use crate::picture::{LONGEST_SIDE, Picture};
 
+const MOST_TILES: usize = 2_000_000;
+
 /// Rows of tile numbers, with `None` where there is no tile.
 type Rows = Vec<Vec<Option<u32>>>;
 
@@ -81,6 +83,13 @@ impl Reader<'_> {
                 .zip(0..)
                 .filter_map(move |(&number, column)| Some([column, row, number?]))
         });
+        if tiles.clone().count() > MOST_TILES {
+            return Err(Diagnostic::error(
+                "limit",
+                map.span,
+                format!("a layer can have at most {MOST_TILES} tiles"),
+            ));
+        }
         let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
         Ok(TileLayer {
             tile,

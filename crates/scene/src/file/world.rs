@@ -76,6 +76,15 @@ impl Reader<'_> {
         ];
         let level = Level::Draw;
         node.check_keys("a camera", &[&FLAT[..], &SOLID[..]].concat())?;
+        let positive = ["view", "fov", "height"]
+            .into_iter()
+            .filter_map(|key| node.get(key));
+        if let Some(bad) = positive
+            .flat_map(Node::items)
+            .find(|item| matches!(item.kind, Kind::Number(..=0.0)))
+        {
+            return Err(bad.error(format!("`{}` must be more than 0", bad.name)));
+        }
         let Some(eye) = node.get("eye") else {
             node.check_keys("a camera with no `eye`", &FLAT)?;
             return Ok(Camera::Flat(FlatCamera {

@@ -12,6 +12,7 @@ use shadewright_frame::{
 use shadewright_glsl::SourceFile;
 use shadewright_ir::Dimension;
 
+use crate::angle::turn;
 use crate::bare::{self, Given};
 use crate::error::{fault, offer, unplaced};
 use crate::model::{DEFAULT_SIZE, Extent, Surface};
@@ -72,8 +73,13 @@ struct Output {
 impl Input {
     fn sampling(&self) -> Sampling {
         let sampler = &self.sampler;
-        let is_flipped =
-            self.kind == "buffer" || sampler["vflip"] == "true" || sampler["vflip"] == true;
+        let is_flipped = match self.kind.as_str() {
+            "buffer" => true,
+            "texture" | "video" | "webcam" => {
+                sampler["vflip"] == "true" || sampler["vflip"] == true
+            }
+            _ => false,
+        };
         Sampling {
             filter: match sampler["filter"].as_str() {
                 Some("linear") | None => Filter::Linear,
@@ -101,22 +107,39 @@ impl Input {
         }
     }
 
-    /// The size of an input that is black here: no key is down, and no sound plays.
-    fn silent_size(&self) -> Option<Size> {
+    /// What an input that is no picture holds here.
+    fn stand_in(&self) -> Option<(Image, &'static str)> {
         match self.kind.as_str() {
-            "keyboard" => Some(Size::new(256, 3)),
-            "music" | "musicstream" | "mic" => Some(Size::new(512, 2)),
-            "buffer" => Some(Size::new(1, 1)),
+            "keyboard" => Some((reds(256, 3, |_, _| 0.0), "a keyboard with no key down")),
+            "music" | "musicstream" | "mic" => Some((reds(512, 2, chord), "a steady chord")),
+            "buffer" => Some((Image::solid([0; 4]), "a buffer that no pass draws")),
             _ => None,
         }
     }
 }
 
-fn black(size: Size) -> Arc<Image> {
-    Arc::new(Image::new(
-        size,
-        Pixels::Bytes(vec![[0, 0, 0, 255]; size.area()]),
-    ))
+/// An image of one channel, from each texel's place along its row, and that row.
+fn reds(width: u32, height: u32, level: fn(f32, u32) -> f32) -> Image {
+    let texel = |at: u32| {
+        [
+            (level((at % width) as f32 / width as f32, at / width) * 255.0) as u8,
+            0,
+            0,
+            255,
+        ]
+    };
+    Image::new(
+        Size::new(width, height),
+        Pixels::Bytes((0..width * height).map(texel).collect()),
+    )
+}
+
+/// A spectrum with falling peaks in row 0, and a wave in row 1. Silence would leave most such shaders black.
+fn chord(along: f32, row: u32) -> f32 {
+    match row {
+        0 => (1.0 - along * 0.8) * (0.75 + 0.2 * turn(along * 12.0).x),
+        _ => 0.5 + 0.2 * turn(along * 4.0).y + 0.1 * turn(along * 10.0).y,
+    }
 }
 
 /// The passes of the first shader in a file, and how many shaders it holds.
@@ -211,8 +234,8 @@ pub(crate) fn open(
             .iter()
             .chain([&last])
             .flat_map(|pass| &pass.inputs);
-        let mut media = inputs
-            .filter(|input| export.surface_of(input).is_none() && input.silent_size().is_none());
+        let mut media =
+            inputs.filter(|input| export.surface_of(input).is_none() && input.stand_in().is_none());
         let input = media
             .next()
             .ok_or_else(|| refuse("it has no picture for --image to replace"))?;
@@ -313,18 +336,11 @@ impl Export<'_> {
             return load(self.option_files, path);
         }
         let Some(input) = input else {
-            return Ok(Some(Picture::of(
-                black(Size::new(1, 1)),
-                "nothing",
-                sampling,
-            )));
+            let nothing = Arc::new(Image::solid([0, 0, 0, 255]));
+            return Ok(Some(Picture::of(nothing, "nothing", sampling)));
         };
-        if let Some(size) = input.silent_size() {
-            return Ok(Some(Picture::of(
-                black(size),
-                format!("an idle {}", input.kind),
-                sampling,
-            )));
+        if let Some((image, label)) = input.stand_in() {
+            return Ok(Some(Picture::of(Arc::new(image), label, sampling)));
         }
         if let Some((image, _)) = self.image.as_ref().filter(|(_, id)| **id == input.id) {
             return Ok(Some(Picture {

@@ -193,20 +193,39 @@ impl Job<'_> {
             return Diagnostic::error("bad-expression", self.span, "this is not whole GLSL")
                 .hint("check its brackets, and that no name in it is a word that GLSL keeps");
         };
-        // The compiler knows only the names that were mentioned.
-        let name = self.sources.text(span);
-        let close = glsl::closest(name, self.scope.names());
-        if let Some(close) = close.filter(|_| self.scope.find(name).is_none()) {
-            error.hints.clear();
-            error.fix = None;
-            return error.hint(format!("did you mean `{close}`?"));
+        if error.code != "undeclared" {
+            return error;
         }
-        error
+        // The compiler knows only the names that were mentioned, and its advice is for shaders.
+        let name = self.sources.text(span);
+        let advice = match glsl::closest(name, self.scope.names()) {
+            Some(close) => format!("did you mean `{close}`?"),
+            None if error
+                .hints
+                .iter()
+                .any(|hint| hint.message.starts_with("did you mean")) =>
+            {
+                return error;
+            }
+            None => "add it to [controls] or [values]; a colour is written as \"#ff8800\"".into(),
+        };
+        (error.hints, error.fix) = (Vec::new(), None);
+        error.hint(advice)
     }
 
     fn shape(&mut self) -> Result<Shape, Diagnostic> {
         let shader = self.between("\nvoid main() { (", "\n); }")?;
         let refuse = |message: String| Diagnostic::error("bad-expression", self.span, message);
+        if let Some((_, variable)) = shader
+            .variables
+            .iter()
+            .find(|(_, variable)| variable.builtin.is_some())
+        {
+            return Err(refuse(format!(
+                "`{}` belongs in a shader; a scene has no pixels yet",
+                variable.name
+            )));
+        }
         let body = shader[shader.main].body.map(|body| &shader[body].kind);
         let expression = match body {
             Some(StmtKind::Block(statements)) if statements.len() == 1 => {

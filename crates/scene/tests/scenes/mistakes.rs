@@ -69,6 +69,12 @@ fn a_slip_gets_its_place_and_a_did_you_mean() {
 fn a_wrong_value_is_explained() {
     assert_all_refused(&[
         ("clear = #fff", "2:", "a colour needs quotes"),
+        ("clear = time", "2:9", "needs quotes"),
+        ("draw.sprite = \"C:\\Users\\a.png\"", "2:", "with / between"),
+        ("clear = 'crimson'", "2:10", "add it to [controls]"),
+        ("clear = 'gl_FragCoord'", "2:9", "belongs in a shader"),
+        ("camera.view = [320, 0]", "2:21", "more than 0"),
+        ("draw.color = '#f00'", "2:6", "did you mean `tint`?"),
         ("clear = '#ffggff'", "2:9", "is not a colour"),
         ("clear = '1 +'", "2:", "not whole GLSL"),
         ("clear = '1, 2'", "2:9", "a comma does not make a vector"),

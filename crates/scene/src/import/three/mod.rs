@@ -71,6 +71,14 @@ fn to_linear(channel: f64) -> f64 {
     }
 }
 
+/// Whether a value is only there until the game sets the time or the window's size.
+fn holds_a_place(name: &str, numbers: &[f64]) -> bool {
+    let name = name.to_lowercase();
+    let is_size = matches!(name.as_str(), "width" | "height") || name.ends_with("resolution");
+    let all = |value: f64| numbers.iter().all(|&number| number == value);
+    numbers.is_empty() || all(0.0) && (is_size || name.ends_with("time")) || all(1.0) && is_size
+}
+
 /// The uniforms that the object gives real values, and does not just declare.
 fn given(uniforms: Vec<(String, Value)>, engine: Engine) -> Given {
     let release = engine
@@ -90,8 +98,7 @@ fn given(uniforms: Vec<(String, Value)>, engine: Engine) -> Given {
     };
     let values = uniforms.into_iter().filter_map(|(name, uniform)| {
         let numbers = uniform.field("value")?.numbers(convert)?;
-        let is_clock = numbers == [0.0] && name.to_lowercase().ends_with("time");
-        (!is_clock && !numbers.is_empty()).then_some((name, numbers))
+        (!holds_a_place(&name, &numbers)).then_some((name, numbers))
     });
     Given {
         values: values.collect(),
