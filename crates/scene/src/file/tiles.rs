@@ -77,6 +77,9 @@ impl Reader<'_> {
             }
             _ => return Err(map.expected("text, or rows of numbers")),
         };
+        if rows.is_empty() {
+            return Err(map.error("this map has no rows"));
+        }
         let tiles = rows.iter().zip(0..).flat_map(|(tiles, row)| {
             tiles
                 .iter()
@@ -133,7 +136,8 @@ impl Reader<'_> {
                 .collect::<Result<_, _>>()
                 .map_err(|cause| map.error(format!("{}, line {number}: {cause}", path.display())))
         };
-        text.trim_end().lines().zip(1..).map(row).collect()
+        let lines = text.trim_end().lines().flat_map(|line| line.split('\r'));
+        lines.zip(1..).map(row).collect()
     }
 
     fn text_rows(

@@ -144,6 +144,9 @@ fn chord(along: f32, row: u32) -> f32 {
 
 /// The passes of the first shader in a file, and how many shaders it holds.
 fn parse(text: &str) -> Result<(Vec<Pass>, usize), String> {
+    if text.trim().is_empty() {
+        return Err("the file is empty".into());
+    }
     let json: Json = serde_json::from_str(text).map_err(|cause| match cause.is_eof() {
         true => "the file is cut short".to_owned(),
         false => format!("it is not JSON: {cause}"),

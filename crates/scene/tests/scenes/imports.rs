@@ -91,6 +91,7 @@ fn a_broken_export_names_its_file_and_tab() {
     let cases = [
         (export.as_str(), "toy.json (Image):2:5"),
         (&export[..30], "cut short"),
+        ("", "empty"),
         (r#"{"name": "x"}"#, "not a Shadertoy export"),
         (r#"{"renderpass": []}"#, "no Image pass"),
         (
