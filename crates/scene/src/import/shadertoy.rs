@@ -9,7 +9,7 @@ use shadewright_engines::{Error, Files, Stages, read_text};
 use shadewright_frame::{
     Direction, Filter, Format, Image, Pixels, Sampling, Size, SurfaceId, Wrap,
 };
-use shadewright_glsl::SourceFile;
+use shadewright_glsl::{SourceFile, identifiers};
 use shadewright_ir::Dimension;
 
 use crate::angle::turn;
@@ -391,6 +391,15 @@ impl Export<'_> {
             ..self.options.clone()
         };
         let mut scene = bare::open(self.files, &stages, &options, &given)?;
+        // The site never clears a buffer, which only shows where its shader discards.
+        let texts = stages.fragment.iter().chain(&stages.common);
+        if pass.kind != "image"
+            && texts
+                .flat_map(|text| identifiers(text.code()))
+                .any(|(_, word)| word == "discard")
+        {
+            scene.passes.iter_mut().for_each(|pass| pass.clear = None);
+        }
         // A stand-in for missing media is read as the real picture would be.
         for material in scene.materials_mut() {
             for (sampler, picture) in material.shader.samplers.iter().zip(&mut material.textures) {

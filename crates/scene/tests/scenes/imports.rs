@@ -53,6 +53,16 @@ fn a_buffer_that_reads_itself_is_replayed_unclamped() {
 }
 
 #[test]
+fn a_buffer_keeps_what_its_shader_discards() {
+    let export = json!({ "renderpass": [
+        pass("image", "Image", SAMPLE, reads("buffer", "A")),
+        pass("buffer", "A", "if (iFrame > 1) discard; c = vec4(7);", json!([])),
+    ]});
+    let scene = file("toy.json", export).load("toy.json");
+    assert_eq!(render(&scene, 5).0.colour(0, 0)[0], 7.0);
+}
+
+#[test]
 fn a_later_buffer_is_read_as_it_was_and_keeps_its_alpha() {
     let export = json!({ "renderpass": [
         pass("image", "Image", &format!("{SAMPLE} c = c.aaaa;"), reads("buffer", "A")),
