@@ -1,0 +1,1 @@
+//! Deep-zoom Mandelbrot counts and their colouring.

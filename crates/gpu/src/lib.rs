@@ -1,0 +1,1 @@
+//! A GPU back end for Shadewright, on wgpu.

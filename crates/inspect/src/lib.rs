@@ -1,0 +1,1 @@
+//! Traces, value maps and checks of shaders.

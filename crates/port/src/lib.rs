@@ -1,0 +1,1 @@
+//! Rewrites a shader for another engine.

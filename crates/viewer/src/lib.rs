@@ -1,0 +1,1 @@
+//! Shadewright's live window.
