@@ -8,7 +8,7 @@ use shadewright_ir::{Dimension, Shader, Shape};
 
 use crate::built_in::BuiltIn;
 use crate::unit::Compiler;
-use crate::{Engine, Error, Files, LightCounts, Situation, Stages, dialect, stock};
+use crate::{Engine, Error, Files, LightCounts, Platform, Situation, Stages, dialect, stock};
 
 /// What a mesh has for an attribute or a varying to carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,8 @@ pub struct Options {
     /// What the engine's own vertex stage puts in a varying that the engine does not know.
     /// Without it, such a varying is 0.
     pub guess_varying: Option<fn(&str, Shape) -> Role>,
+    /// Whose macros and default precisions the shader gets. The rules stay lenient.
+    pub platform: Platform,
 }
 
 /// A linked shader, with all that it came from.
@@ -50,6 +52,8 @@ pub struct Compiled {
     pub engine: Engine,
     /// The user's texts.
     pub stages: Stages,
+    /// What it was compiled with.
+    pub options: Options,
     /// What spans point into.
     pub sources: Sources,
     /// The vertex stage's typed tree.
@@ -82,6 +86,9 @@ impl Engine {
         dialect::refuse_other_languages(stages)?;
         let stages = self.dialect.arrange(stages.clone());
         let mut compiler = Compiler::new(self, files, options);
+        if options.platform != Platform::Desktop {
+            compiler = compiler.lenient(self.builds(&stages, options.platform).pop());
+        }
         let own_fragment =
             SourceFile::hidden("the engine's fragment stage", self.dialect.stock_fragment());
         let texts: Vec<_> = stages
@@ -120,6 +127,7 @@ impl Engine {
         Ok(Compiled {
             engine: self,
             stages,
+            options: options.clone(),
             vertex,
             fragment,
             warnings,

@@ -107,6 +107,11 @@ impl<'a> Outline<'a> {
         &self.globals
     }
 
+    /// Makes a prelude declare its names even where the text does too.
+    pub fn forget_globals(&mut self) {
+        self.globals.clear();
+    }
+
     /// The result type of the function of that name.
     pub fn result_of(&self, function: &str) -> Option<&'a str> {
         self.functions.get(function).map(|&(result, _)| result)

@@ -45,6 +45,11 @@ impl Prelude {
         self.items.push(forms.into_iter().map(Into::into).collect());
     }
 
+    /// Puts a text ahead of all that has been added.
+    pub fn prepend(&mut self, text: impl Into<String>) {
+        self.items.insert(0, vec![text.into()]);
+    }
+
     /// The form that each declaration has at first.
     pub fn first_choice(&self) -> Vec<usize> {
         vec![0; self.items.len()]

@@ -9,7 +9,7 @@ use shadewright_ir::Shader;
 use crate::dialect::{Entry, Unit, Wrapping};
 use crate::includes::Finder;
 use crate::outline::Outline;
-use crate::{Engine, Error, Files, Options};
+use crate::{Build, Engine, Error, Files, Options};
 
 /// Beyond this many bytes, a text that fails is not compiled again with other preludes.
 const LARGEST_RETRIED: usize = 1 << 19;
@@ -19,6 +19,9 @@ pub(crate) struct Compiler<'a> {
     engine: Engine,
     files: &'a dyn Files,
     options: &'a Options,
+    /// `None` is the desktop, read leniently.
+    build: Option<Build>,
+    strict: bool,
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
 }
@@ -36,21 +39,45 @@ impl<'a> Compiler<'a> {
             engine,
             files,
             options,
+            build: None,
+            strict: false,
             sources: Sources::new(),
             diagnostics: Vec::new(),
         }
     }
 
+    /// With a build's macros and precisions.
+    pub fn lenient(self, build: Option<Build>) -> Self {
+        Self { build, ..self }
+    }
+
+    /// With a build's rules too.
+    pub fn strict(self, build: Build) -> Self {
+        Self {
+            build: Some(build),
+            strict: true,
+            ..self
+        }
+    }
+
     /// Compiles texts one after another. The last holds the entry point.
     pub fn stage(&mut self, stage: Stage, texts: &[&SourceFile]) -> Option<glsl::Shader> {
-        let outline = Outline::of(texts.iter().map(|text| text.code()));
-        let wrapping = self.engine.dialect.wrap(&Unit {
+        let mut outline = Outline::of(texts.iter().map(|text| text.code()));
+        if self.strict && self.engine.dialect.always_declares(stage, &outline) {
+            outline.forget_globals();
+        }
+        let mut wrapping = self.engine.dialect.wrap(&Unit {
             stage,
             release: self.engine.release,
             code: texts.last()?.code(),
             outline: &outline,
             options: self.options,
+            build: self.build,
+            strict: self.strict,
         });
+        if let Some(build) = self.build {
+            wrapping.profile = build.profile(wrapping.profile, self.strict);
+        }
         let ids: Vec<FileId> = texts
             .iter()
             .map(|&text| self.sources.add(text.clone()))
@@ -177,14 +204,15 @@ impl<'a> Compiler<'a> {
         shader
     }
 
-    pub fn link(&mut self, vertex: &glsl::Shader, fragment: &glsl::Shader) -> Option<Shader> {
-        let misfits = glsl::check_link(
-            &self.sources,
-            vertex,
-            fragment,
-            Profile::lenient(fragment.version),
-        );
+    pub fn check_link(&mut self, vertex: &glsl::Shader, fragment: &glsl::Shader) {
+        let mut profile = Profile::lenient(fragment.version);
+        profile.strict = self.strict;
+        let misfits = glsl::check_link(&self.sources, vertex, fragment, profile);
         self.diagnostics.extend(misfits);
+    }
+
+    pub fn link(&mut self, vertex: &glsl::Shader, fragment: &glsl::Shader) -> Option<Shader> {
+        self.check_link(vertex, fragment);
         if errors(&self.diagnostics) > 0 {
             return None;
         }

@@ -19,10 +19,12 @@ mod picture;
 mod scene;
 mod set;
 mod solid;
+mod survey;
 
 pub use info::{Origin, ShaderInfo, TextureInfo, UniformInfo};
 pub use numbers::{Control, ControlKind};
 pub use options::{Alpha, Moment, Options};
 pub use picture::read_image;
 pub use scene::Scene;
-pub use shadewright_engines::{Disk, Engine, Error, Files, Mouse};
+pub use shadewright_engines::{Disk, Engine, Error, Files, Mouse, Platform};
+pub use survey::Composite;

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use shadewright_engines::{Compiled, Role, Situation};
 use shadewright_frame::{Blend, Compare, Cull, DepthTest, Format, Mesh, Size, SurfaceId};
+use shadewright_glsl::Span;
 use shadewright_ir::Shader;
 
 use crate::Origin;
@@ -54,6 +55,8 @@ pub(crate) struct Draw {
     pub blend: Blend,
     pub depth: Option<DepthTest>,
     pub cull: Cull,
+    /// Where a scene file describes it.
+    pub span: Option<Span>,
 }
 
 impl Draw {
@@ -72,6 +75,7 @@ impl Draw {
             when: Value::from([1.0]),
             blend: Blend::REPLACE,
             cull: Cull::None,
+            span: None,
         }
     }
 }

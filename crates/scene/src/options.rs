@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use shadewright_engines::{Engine, Mouse};
+use shadewright_engines::{Engine, Mouse, Platform};
 use shadewright_frame::{Filter, Format, Rect, Size, Wrap};
 
 /// How an input is opened. What is left out is up to the scene, or is guessed for a bare shader.
@@ -10,6 +10,8 @@ use shadewright_frame::{Filter, Format, Rect, Size, Wrap};
 pub struct Options {
     /// The engine whose rules apply.
     pub engine: Option<Engine>,
+    /// Whose macros and default precisions the shaders get.
+    pub platform: Platform,
     /// The vertex stage's file.
     pub vertex: Option<PathBuf>,
     /// The picture that the shader is applied to, or a scene's `main`.
@@ -44,6 +46,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             engine: None,
+            platform: Platform::Desktop,
             vertex: None,
             image: None,
             textures: Vec::new(),

@@ -15,7 +15,9 @@ use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Camera, Conventions, Engine, Error, FlatSpace, Options, Role, Stages};
+use crate::{
+    Build, Camera, Conventions, Engine, Error, FlatSpace, Options, Platform, Role, Stages,
+};
 
 /// Of two that are equally sure of a shader, the earlier has it.
 pub(crate) const ALL: &[&dyn Dialect] = &[
@@ -61,6 +63,21 @@ pub(crate) trait Dialect: Sync {
     }
 
     fn wrap(&self, unit: &Unit<'_>) -> Wrapping;
+
+    /// See [`Engine::builds`].
+    fn builds(&self, _platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
+        Vec::new()
+    }
+
+    /// See [`Engine::other_platforms`].
+    fn other_platforms(&self) -> &'static [Platform] {
+        &Platform::ALL[1..]
+    }
+
+    /// Whether the real engine would put its prelude ahead of this text, whatever that declares.
+    fn always_declares(&self, _stage: Stage, _outline: &Outline<'_>) -> bool {
+        false
+    }
 
     /// Its own text for `#include <name>`, or why it has none.
     fn chunk(&self, _name: &str, _release: Option<u32>) -> Option<Result<&'static str, String>> {
@@ -113,6 +130,10 @@ pub(crate) struct Unit<'a> {
     pub code: &'a str,
     pub outline: &'a Outline<'a>,
     pub options: &'a Options,
+    /// `None` is the desktop, read leniently.
+    pub build: Option<Build>,
+    /// Whether the build's rules apply to the letter.
+    pub strict: bool,
 }
 
 /// What an engine puts around one stage.

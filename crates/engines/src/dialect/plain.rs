@@ -8,9 +8,10 @@ use shadewright_ir::{Attribute, Shader, Uniform};
 use super::{Claim, Dialect, Evidence, OPENGL, Unit, Wrapping, clamped, roles_by_name};
 use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
+use crate::platform::upgrade;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Conventions, Engine, Role, Stages, Transform};
+use crate::{Build, Conventions, Engine, Platform, Role, Stages, Transform};
 
 pub(super) struct Plain;
 
@@ -70,6 +71,11 @@ impl Dialect for Plain {
                 .split(' ')
                 .for_each(|name| prelude.add(&format!("#define {name} 1"), unit.outline));
         }
+        let is_upgraded = unit.build.is_some_and(|build| build.version.is_modern())
+            && !unit.outline.has_directive("version");
+        if unit.strict && is_upgraded {
+            prelude.prepend(upgrade(unit) + "precision highp float;");
+        }
         let advice = &[(
             "u_time u_resolution u_mouse u_tex0 time resolution mouse",
             "plain GLSL declares its own uniforms, such as `uniform float u_time;`; they are then filled in by name",
@@ -78,6 +84,21 @@ impl Dialect for Plain {
             advice,
             ..Wrapping::new(Version::Es(100), prelude)
         }
+    }
+
+    /// Desktop hosts differ in what they put ahead of a text that names no version.
+    fn builds(&self, platform: Platform, _release: Option<u32>, stages: &Stages) -> Vec<Build> {
+        let version = match (stages.declared_version(), platform) {
+            (Some(version), _) => version,
+            (None, Platform::Desktop) => return Vec::new(),
+            (None, Platform::Mobile) => Version::Es(100),
+            (None, _) => platform.newest_es(),
+        };
+        vec![Build::es(version, platform)]
+    }
+
+    fn other_platforms(&self) -> &'static [Platform] {
+        &[Platform::Gles2, Platform::WebGl1, Platform::Mobile]
     }
 
     fn stock(&self) -> Stock {

@@ -28,17 +28,33 @@ struct Literal {
     lines: Range<usize>,
 }
 
+fn shader_literals(text: &str) -> Vec<Literal> {
+    let mut shaders = literals(text);
+    shaders.retain(|literal| has_entry_point(&Outline::of([&text[literal.inside.clone()]])));
+    shaders
+}
+
+/// `newShader` takes the two stages as two arguments.
+fn calls<'a>(text: &str, shaders: &'a [Literal]) -> Vec<&'a [Literal]> {
+    let adjoin = |a: &Literal, b: &Literal| text[a.whole.end..b.whole.start].trim() == ",";
+    shaders
+        .chunk_by(adjoin)
+        .flat_map(|run| run.chunks(2))
+        .collect()
+}
+
+/// The line on which each shader of a Lua text begins.
+pub fn lua_shader_lines(text: &str) -> Vec<usize> {
+    let shaders = shader_literals(text);
+    let calls = calls(text, &shaders);
+    calls.iter().map(|call| call[0].lines.start).collect()
+}
+
 /// The shader whose string covers that line or begins on the next; with no line, the only one.
 pub(super) fn stages(file: &SourceFile, line: Option<usize>) -> Result<Stages, Error> {
     let (text, name) = (file.text(), file.name());
-    let mut shaders = literals(text);
-    shaders.retain(|literal| has_entry_point(&Outline::of([&text[literal.inside.clone()]])));
-    // `newShader` takes the two stages as two arguments.
-    let adjoin = |a: &Literal, b: &Literal| text[a.whole.end..b.whole.start].trim() == ",";
-    let calls: Vec<_> = shaders
-        .chunk_by(adjoin)
-        .flat_map(|run| run.chunks(2))
-        .collect();
+    let shaders = shader_literals(text);
+    let calls = calls(text, &shaders);
     let at = |line: usize| {
         calls
             .iter()

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use shadewright_glsl::SourceFile;
 
+pub use self::lua::lua_shader_lines;
 use crate::outline::Outline;
 use crate::{Error, Files, read_text};
 
@@ -87,7 +88,8 @@ impl Stages {
         )
     }
 
-    pub(crate) fn texts(&self) -> impl Iterator<Item = &SourceFile> {
+    /// Each text that there is.
+    pub fn texts(&self) -> impl Iterator<Item = &SourceFile> {
         [&self.vertex, &self.common, &self.fragment]
             .into_iter()
             .flatten()

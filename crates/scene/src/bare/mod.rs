@@ -57,6 +57,7 @@ pub(crate) fn open(
         lights: geometry::LIGHT_COUNTS,
         dimensions: given.dimensions.clone(),
         guess_varying: Some(names::varying_role),
+        platform: options.platform,
     };
     let compiled = Arc::new(engine.compile(files, stages, &compiling)?);
     let mut guesser = Guesser {

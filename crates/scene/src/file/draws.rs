@@ -95,6 +95,7 @@ impl Reader<'_> {
             count: self.vector(node, "count", [1.0], Level::Draw)?,
             when: self.vector(node, "when", [1.0], Level::Copy)?,
             blend: blend::read(node, engine)?,
+            span: Some(subject.key),
             ..Draw::new(material, geometry)
         };
         if subject.name == "mesh" {

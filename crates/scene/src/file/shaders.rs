@@ -120,6 +120,7 @@ impl Reader<'_> {
                 directional: count(|kind| matches!(kind, LightKind::Directional(_))),
                 point: count(|kind| matches!(kind, LightKind::Point { .. })),
             },
+            platform: self.options.platform,
             ..engines::Options::default()
         };
         let engine = engine.map_or_else(|| Engine::recognise(stages), Ok)?;

@@ -7,9 +7,13 @@ use shadewright_ir::{Attribute, Shader, Uniform};
 
 use super::{Claim, Dialect, Evidence, OPENGL, Unit, Wrapping, clamped, roles_by_name};
 use crate::built_in::{BuiltIn, extent};
+use crate::outline::Outline;
+use crate::platform::enable;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Camera, Conventions, Engine, FlatSpace, Lights, Role, Transform};
+use crate::{
+    Build, Camera, Conventions, Engine, FlatSpace, Lights, Platform, Role, Stages, Transform,
+};
 
 pub(super) struct GameMaker;
 
@@ -140,10 +144,31 @@ impl Dialect for GameMaker {
         let mut prelude = Prelude::default();
         prelude.add(include_str!("both.glsl"), unit.outline);
         prelude.add(text, unit.outline);
+        match unit.build {
+            Some(Build { desktop: true, .. }) => {
+                prelude.prepend(enable("OES_standard_derivatives EXT_draw_buffers"));
+            }
+            Some(_) => prelude.add_one_of(["#undef _YY_HLSL11_\n#define _YY_GLSLES_ 1"]),
+            None => {}
+        }
         Wrapping {
             advice,
             ..Wrapping::new(Version::Es(100), prelude)
         }
+    }
+
+    fn builds(&self, platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
+        vec![Build {
+            desktop: platform == Platform::Desktop,
+            ..Build::es(Version::Es(100), platform)
+        }]
+    }
+
+    /// A shader that was taken from a built game already holds the prelude.
+    fn always_declares(&self, _stage: Stage, outline: &Outline<'_>) -> bool {
+        !["LOWPREC", "DoAlphaTest", "MATRIX_VIEW"]
+            .iter()
+            .any(|name| outline.declares(name))
     }
 
     fn stock(&self) -> Stock {

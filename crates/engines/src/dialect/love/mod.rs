@@ -1,5 +1,7 @@
 //! LÖVE's shaders, as 11 runs them on a desktop, with the entry points of 0.10 and 12.
 
+mod builds;
+
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
 use shadewright_glsl::{Profile, SourceFile, Stage, Version};
 use shadewright_ir::{Attribute, Shader, Uniform};
@@ -11,7 +13,7 @@ use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Conventions, Engine, FlatSpace, Role, Stages, Target, Transform};
+use crate::{Build, Conventions, Engine, FlatSpace, Platform, Role, Stages, Target, Transform};
 
 pub(super) struct Love;
 
@@ -230,8 +232,10 @@ impl Dialect for Love {
         let mut prelude = Prelude::default();
         prelude.add(include_str!("both.glsl"), outline);
         prelude.add(text, outline);
-        prelude.add_one_of(texel_forms(outline).iter().copied());
-        if !asks_for_glsl3(unit) {
+        if !unit.strict {
+            prelude.add_one_of(texel_forms(outline).iter().copied());
+        }
+        if !asks_for_glsl3(unit.code, unit.release) {
             prelude.add("#define LOVE_GLSL1_ON_GLSL3 1", outline);
         }
         if unit.stage == Stage::Fragment {
@@ -250,6 +254,9 @@ impl Dialect for Love {
                 outline,
             );
         }
+        if let Some(build) = unit.build {
+            builds::finish(&mut prelude, unit, build, call);
+        }
         Wrapping {
             profile: Profile {
                 legacy_builtins: unit.release == Some(0),
@@ -260,6 +267,14 @@ impl Dialect for Love {
             entry: Some(call.entry),
             advice: ADVICE,
         }
+    }
+
+    fn builds(&self, platform: Platform, release: Option<u32>, stages: &Stages) -> Vec<Build> {
+        builds::list(platform, release, stages)
+    }
+
+    fn always_declares(&self, _stage: Stage, _outline: &Outline<'_>) -> bool {
+        true
     }
 
     fn stock(&self) -> Stock {
@@ -329,7 +344,7 @@ fn texel_forms(outline: &Outline<'_>) -> &'static [&'static str] {
 }
 
 /// The pragma counts only when nothing comes before it.
-fn asks_for_glsl3(unit: &Unit<'_>) -> bool {
-    let words: Vec<_> = unit.code.split_whitespace().take(3).collect();
-    unit.release == Some(12) || matches!(words[..], ["#pragma", "language", "glsl3" | "glsl4"])
+fn asks_for_glsl3(code: &str, release: Option<u32>) -> bool {
+    let words: Vec<_> = code.split_whitespace().take(3).collect();
+    release == Some(12) || matches!(words[..], ["#pragma", "language", "glsl3" | "glsl4"])
 }

@@ -8,9 +8,10 @@ use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
 use super::plain::Plain;
 use super::{Claim, Dialect, Entry, Evidence, OPENGL, Unit, Wrapping};
 use crate::built_in::{BuiltIn, extent};
+use crate::platform::enable;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Conventions, Engine, Role, Situation};
+use crate::{Build, Conventions, Engine, Platform, Role, Situation, Stages};
 
 pub(super) struct Shadertoy;
 
@@ -24,6 +25,13 @@ const MAIN: &str = "
     out vec4 shadertoy_colour;
     void main() { mainImage(shadertoy_colour, gl_FragCoord.xy); }
     #endif
+";
+
+/// What the site supplies where there is only GLSL ES 1.00.
+const NEW_LOOK_UPS: &str = "
+    #define texture texture2D
+    #define textureLod texture2DLodEXT
+    #define textureGrad texture2DGradEXT
 ";
 
 const ENTRY: Entry = Entry {
@@ -77,12 +85,28 @@ impl Dialect for Shadertoy {
         if unit.stage == Stage::Vertex || unit.outline.defines("main") {
             prelude.add_one_of(["#define SHADERTOY_HAS_MAIN", ""]);
         }
+        if unit.strict && unit.build.is_some_and(|build| !build.version.is_modern()) {
+            prelude.prepend(enable("OES_standard_derivatives EXT_shader_texture_lod"));
+            prelude.add_one_of([NEW_LOOK_UPS]);
+        }
         Wrapping {
             epilogue: MAIN,
             entry: Some(ENTRY),
             advice: ADVICE,
             ..Wrapping::new(Version::Es(300), prelude)
         }
+    }
+
+    fn builds(&self, platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
+        let platform = match platform {
+            Platform::Desktop | Platform::Mobile => Platform::WebGl2,
+            other => other,
+        };
+        vec![Build::es(platform.newest_es(), platform)]
+    }
+
+    fn other_platforms(&self) -> &'static [Platform] {
+        &[Platform::Mobile]
     }
 
     fn stock(&self) -> Stock {

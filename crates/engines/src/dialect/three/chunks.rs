@@ -34,7 +34,7 @@ pub(super) fn find(name: &str, release: u32) -> Result<&'static str, String> {
             return find(new, release);
         }
         return Err(format!(
-            "Three.js renamed it to `{new}`; write that, or give --engine three@{last}. Deleting the line changes the picture"
+            "Three.js renamed it to `{new}`; write that, or give --engine three@{last}. Do not delete the line: colours would change, as they turn visibly darker without the conversion to sRGB"
         ));
     }
     if let Some((_, text)) = sections().find(|(known, _)| *known == name) {

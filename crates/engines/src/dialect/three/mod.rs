@@ -9,9 +9,11 @@ use shadewright_ir::{Attribute, Shader, Uniform};
 
 use super::{Claim, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name};
 use crate::built_in::BuiltIn;
+use crate::outline::Outline;
+use crate::platform::{enable, upgrade};
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Conventions, Engine, Role, Target, Transform};
+use crate::{Build, Conventions, Engine, Platform, Role, Stages, Target, Transform};
 
 pub(super) struct Three;
 
@@ -93,6 +95,13 @@ const BLEND_MODES: [(&str, Blend); 5] = blend_modes(
         alpha: Equation::add(Factor::Zero, Factor::One),
     },
 );
+
+fn usual_version(release: Option<u32>) -> Version {
+    Version::Es(match release.unwrap_or(NEWEST) {
+        FIRST_WITH_GLSL3.. => 300,
+        _ => 100,
+    })
+}
 
 impl Dialect for Three {
     fn name(&self) -> &'static str {
@@ -193,15 +202,39 @@ impl Dialect for Three {
             }
             Stage::Fragment => {}
         }
-        let version = Version::Es(if release >= FIRST_WITH_GLSL3 {
-            300
-        } else {
-            100
-        });
+        match unit
+            .build
+            .filter(|_| unit.strict && !outline.has_directive("version"))
+        {
+            Some(build) if build.version.is_modern() => prelude.prepend(upgrade(unit)),
+            // A material turns these on, outside its text.
+            Some(_) => prelude.prepend(enable(
+                "OES_standard_derivatives EXT_frag_depth EXT_draw_buffers EXT_shader_texture_lod",
+            )),
+            None => {}
+        }
         Wrapping {
             advice: ADVICE,
-            ..Wrapping::new(version, prelude)
+            ..Wrapping::new(usual_version(unit.release), prelude)
         }
+    }
+
+    fn builds(&self, platform: Platform, release: Option<u32>, _stages: &Stages) -> Vec<Build> {
+        vec![match platform {
+            Platform::Desktop | Platform::Mobile => {
+                Build::es(usual_version(release), Platform::WebGl2)
+            }
+            _ => Build::es(platform.newest_es(), platform),
+        }]
+    }
+
+    fn other_platforms(&self) -> &'static [Platform] {
+        &[Platform::WebGl1, Platform::Mobile]
+    }
+
+    /// A raw material gets no prelude, and shows itself by setting its own precision.
+    fn always_declares(&self, stage: Stage, outline: &Outline<'_>) -> bool {
+        stage == Stage::Fragment && !outline.mentions("precision")
     }
 
     fn chunk(&self, name: &str, release: Option<u32>) -> Option<Result<&'static str, String>> {

@@ -1,0 +1,88 @@
+//! How LÖVE compiles a shader on each platform.
+
+use shadewright_glsl::{Stage, Version};
+
+use super::{Call, asks_for_glsl3};
+use crate::dialect::Unit;
+use crate::platform::{enable, old_qualifiers};
+use crate::prelude::Prelude;
+use crate::{Build, Platform, Stages};
+
+/// LÖVE holds `glsl1` to the old version's rules, and then compiles it as the new where it can.
+pub(super) fn list(platform: Platform, release: Option<u32>, stages: &Stages) -> Vec<Build> {
+    let desktop = platform == Platform::Desktop;
+    let (old, new) = match platform {
+        Platform::Desktop => (Version::Desktop(120), Version::Desktop(330)),
+        _ => (Version::Es(100), Version::Es(300)),
+    };
+    let is_glsl3 = stages
+        .texts()
+        .any(|text| asks_for_glsl3(text.code(), release));
+    let versions = match (is_glsl3, platform.has(new) && release != Some(0)) {
+        (true, _) => vec![new],
+        (false, true) => vec![old, new],
+        (false, false) => vec![old],
+    };
+    let last = versions[versions.len() - 1];
+    let build = |version| Build {
+        version,
+        webgl: platform.is_web() && version == last,
+        desktop,
+    };
+    versions.into_iter().map(build).collect()
+}
+
+/// Adds what only a build has. LÖVE's own uniforms are `highp`, and the user's text is not.
+pub(super) fn finish(prelude: &mut Prelude, unit: &Unit<'_>, build: Build, call: Call) {
+    if build.version.is_es() {
+        prelude.prepend("precision highp float;");
+        for sampler in ["3D", "2DArray", "2DShadow", "CubeShadow", "2DArrayShadow"] {
+            prelude.prepend(format!("precision lowp sampler{sampler};"));
+        }
+        if unit.stage == Stage::Fragment {
+            prelude.add_one_of(["precision mediump float;"]);
+        }
+    }
+    if !unit.strict {
+        return;
+    }
+    if build.version.is_modern() {
+        prelude.add_one_of([old_qualifiers(unit.stage)]);
+    } else {
+        prelude.prepend(enable(
+            "OES_standard_derivatives OES_texture_3D EXT_texture_array EXT_draw_buffers",
+        ));
+    }
+    if build.version == Version::Desktop(120) {
+        prelude.add_one_of(["#define lowp\n#define mediump\n#define highp"]);
+    }
+    if asks_for_glsl3(unit.code, unit.release) {
+        prelude.add_one_of(["#define Texel texture"]);
+    } else {
+        prelude.add_one_of([include_str!("texel.glsl")]);
+        if build.version.is_modern() {
+            let old_names = ["texture2D", "texture3D", "textureCube", "texture2DArray"];
+            prelude.add_one_of([old_names
+                .map(|name| format!("#define {name} Texel\n"))
+                .concat()]);
+        }
+    }
+    if unit.stage == Stage::Fragment {
+        prelude
+            .add_one_of(["#undef VideoTexel\nvec4 VideoTexel(vec2 at) { return vec4(at, at); }"]);
+        if build.version.is_modern() {
+            prelude.add_one_of([outputs(unit)]);
+        }
+    }
+    prelude.add_one_of([format!("{};", call.entry.signature)]);
+}
+
+/// In the new versions the outputs are LÖVE's own variables, so `gl_FragColor` clashes with them.
+fn outputs(unit: &Unit<'_>) -> &'static str {
+    if unit.outline.mentions("love_Canvases") {
+        "#undef love_Canvases\n#undef love_PixelColor\n\
+         out vec4 love_Canvases[8];\n#define love_PixelColor love_Canvases[0]"
+    } else {
+        "#undef love_PixelColor\nout vec4 love_PixelColor;"
+    }
+}

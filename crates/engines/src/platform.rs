@@ -1,0 +1,204 @@
+//! The kinds of device that a game ships on, and how an engine compiles a shader for each.
+
+use std::fmt;
+use std::str::FromStr;
+
+use shadewright_glsl::{Diagnostic, Profile, Sources, Stage, Version};
+
+use crate::dialect::Unit;
+use crate::unit::Compiler;
+use crate::{Compiled, Engine, Files, Stages};
+
+/// A kind of device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Platform {
+    /// What the engine runs on a PC, be that OpenGL, Direct3D or a browser.
+    #[default]
+    Desktop,
+    /// OpenGL ES 2.
+    Gles2,
+    /// OpenGL ES 3.
+    Gles3,
+    /// WebGL 1.
+    WebGl1,
+    /// WebGL 2.
+    WebGl2,
+    /// A phone, whose `mediump` has 16 bits.
+    Mobile,
+}
+
+impl Platform {
+    /// Every platform.
+    pub const ALL: [Self; 6] = [
+        Self::Desktop,
+        Self::Gles2,
+        Self::Gles3,
+        Self::WebGl1,
+        Self::WebGl2,
+        Self::Mobile,
+    ];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        ["desktop", "gles2", "gles3", "webgl1", "webgl2", "mobile"][self as usize]
+    }
+
+    /// Whether it can compile that version of GLSL.
+    pub fn has(self, version: Version) -> bool {
+        match self {
+            Self::Desktop => true,
+            Self::Gles2 | Self::WebGl1 => version == Version::Es(100),
+            Self::WebGl2 => matches!(version, Version::Es(..=300)),
+            Self::Gles3 | Self::Mobile => version.is_es(),
+        }
+    }
+
+    /// The newest GLSL ES that it has and this program reads.
+    pub(crate) fn newest_es(self) -> Version {
+        Version::Es(if self.has(Version::Es(300)) { 300 } else { 100 })
+    }
+
+    pub(crate) fn is_web(self) -> bool {
+        matches!(self, Self::WebGl1 | Self::WebGl2)
+    }
+}
+
+impl fmt::Display for Platform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Platform {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Self::ALL
+            .into_iter()
+            .find(|platform| platform.name().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
+            format!("there is no target `{text}`; the targets are {names}")
+        })
+    }
+}
+
+/// One way in which an engine compiles a shader. Several platforms may share it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Build {
+    /// The language, unless the text names its own.
+    pub version: Version,
+    /// Whether WebGL's rules apply too.
+    pub webgl: bool,
+    /// Whether it is the engine's build for PCs, which may have macros and extensions of its own.
+    pub desktop: bool,
+}
+
+impl Build {
+    /// GLSL ES on that platform.
+    pub(crate) fn es(version: Version, platform: Platform) -> Self {
+        Self {
+            version,
+            webgl: platform.is_web(),
+            desktop: false,
+        }
+    }
+
+    pub(crate) fn profile(self, usual: Profile, strict: bool) -> Profile {
+        let mut profile = usual;
+        (profile.version, profile.strict, profile.webgl) = (self.version, strict, self.webgl);
+        profile
+    }
+}
+
+impl Engine {
+    /// The builds that must each accept a shader for it to run on a platform. The last is the one
+    /// that runs. With none, whatever renders is accepted.
+    pub fn builds(self, stages: &Stages, platform: Platform) -> Vec<Build> {
+        self.dialect.builds(platform, self.release, stages)
+    }
+
+    /// The platforms that its games usually ship on besides the desktop.
+    pub fn other_platforms(self) -> &'static [Platform] {
+        self.dialect.other_platforms()
+    }
+}
+
+impl Compiled {
+    /// What a build says of the user's texts when its rules are applied to the letter.
+    pub fn refusals(&self, files: &dyn Files, build: Build) -> (Sources, Vec<Diagnostic>) {
+        let mut compiler = Compiler::new(self.engine, files, &self.options).strict(build);
+        let Stages {
+            vertex,
+            fragment,
+            common,
+        } = &self.stages;
+        let vertex = vertex
+            .as_ref()
+            .and_then(|text| compiler.stage(Stage::Vertex, &[text]));
+        let fragment = fragment.as_ref().and_then(|text| {
+            let texts: Vec<_> = common.iter().chain([text]).collect();
+            compiler.stage(Stage::Fragment, &texts)
+        });
+        if let (Some(vertex), Some(fragment)) = (vertex, fragment) {
+            compiler.check_link(&vertex, &fragment);
+        }
+        compiler.finish()
+    }
+}
+
+impl Stages {
+    /// The version that a text's own `#version` line names.
+    pub fn declared_version(&self) -> Option<Version> {
+        self.texts()
+            .find_map(|text| shadewright_glsl::declared_version(text.code()))
+    }
+}
+
+/// Turns on extensions of GLSL ES 1.00, whose names spaces separate.
+pub(crate) fn enable(extensions: &str) -> String {
+    let line = |name| format!("#extension GL_{name} : enable\n");
+    extensions.split(' ').map(line).collect()
+}
+
+/// Lets `attribute` and `varying` stand in GLSL ES 3.00.
+pub(crate) fn old_qualifiers(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Vertex => "#define attribute in\n#define varying out\n",
+        Stage::Fragment => "#define varying in\n",
+    }
+}
+
+/// What a host adds so that a text written in GLSL ES 1.00 compiles as 3.00.
+pub(crate) fn upgrade(unit: &Unit<'_>) -> String {
+    const RENAMED: [(&str, &str); 10] = [
+        ("texture2D", "texture"),
+        ("textureCube", "texture"),
+        ("texture2DProj", "textureProj"),
+        ("texture2DLod", "textureLod"),
+        ("texture2DLodEXT", "textureLod"),
+        ("texture2DProjLodEXT", "textureProjLod"),
+        ("textureCubeLodEXT", "textureLod"),
+        ("texture2DGradEXT", "textureGrad"),
+        ("textureCubeGradEXT", "textureGrad"),
+        ("gl_FragDepthEXT", "gl_FragDepth"),
+    ];
+    let mut text = old_qualifiers(unit.stage).to_owned();
+    text.extend(RENAMED.map(|(old, new)| format!("#define {old} {new}\n")));
+    for sampler in ["3D", "2DArray", "2DShadow", "CubeShadow", "2DArrayShadow"] {
+        text += &format!("precision highp sampler{sampler};\n");
+    }
+    for sampler in ["isampler2D", "usampler2D", "isampler3D", "usampler3D"] {
+        text += &format!("precision highp {sampler};\n");
+    }
+    if unit.stage == Stage::Fragment && unit.outline.mentions("gl_FragData") {
+        text += "layout(location = 0) out highp vec4 host_colours[8];\n#define gl_FragData host_colours\n";
+        text += "#define gl_FragColor host_colours[0]\n";
+    } else if unit.stage == Stage::Fragment
+        && unit.outline.mentions_any("gl_FragColor pc_fragColor")
+    {
+        text +=
+            "layout(location = 0) out highp vec4 host_colour;\n#define gl_FragColor host_colour\n";
+    }
+    text
+}

@@ -1,0 +1,70 @@
+//! What a scene is made of, for checks.
+
+use std::sync::Arc;
+
+use shadewright_engines::Compiled;
+use shadewright_frame::{Blend, Format, SurfaceId};
+use shadewright_glsl::{Sources, Span};
+
+use crate::Scene;
+
+/// A draw that shows a surface as it is, through the engine's own shader.
+#[derive(Clone, Debug)]
+pub struct Composite<'a> {
+    /// The surface that is shown.
+    pub surface: SurfaceId,
+    /// Its name.
+    pub name: &'a str,
+    /// How the draw is blended.
+    pub blend: Blend,
+    /// How each draw onto that surface is blended.
+    pub painted_with: Vec<Blend>,
+    /// The draw, in [`Composite::sources`].
+    pub span: Span,
+    /// The scene's own text.
+    pub sources: &'a Sources,
+}
+
+impl Scene {
+    /// Each shader that is drawn with and has a stage of the user's, once.
+    pub fn user_shaders(&self) -> Vec<&Arc<Compiled>> {
+        let mut all: Vec<&Arc<Compiled>> = Vec::new();
+        for compiled in self.materials().map(|material| &material.compiled) {
+            let is_users = compiled.stages.texts().any(|text| !text.is_hidden());
+            if is_users && !all.iter().any(|other| Arc::ptr_eq(other, compiled)) {
+                all.push(compiled);
+            }
+        }
+        all
+    }
+
+    /// Whether any surface but the screen holds more than 8 bits a channel.
+    pub fn has_float_surfaces(&self) -> bool {
+        let mut others = self.surfaces.iter().skip(1);
+        others.any(|surface| surface.format != Format::Rgba8)
+    }
+
+    /// The draws of a scene file that show a surface as it is.
+    pub fn composites(&self) -> Vec<Composite<'_>> {
+        let draws = self.passes.iter().flat_map(|pass| &pass.draws);
+        let plain = draws.filter(|draw| draw.material.compiled.stages.fragment.is_none());
+        plain
+            .filter_map(|draw| {
+                let main = draw.material.compiled.main_sampler?;
+                let surface = draw.material.textures[main].as_ref()?.surface()?;
+                let passes = self.passes.iter();
+                let painters = passes.filter(|pass| pass.targets.contains(&surface));
+                Some(Composite {
+                    surface,
+                    name: &self.surfaces[surface.0 as usize].name,
+                    blend: draw.blend,
+                    painted_with: painters
+                        .flat_map(|pass| pass.draws.iter().map(|painter| painter.blend))
+                        .collect(),
+                    span: draw.span?,
+                    sources: &self.sources,
+                })
+            })
+            .collect()
+    }
+}
