@@ -14,6 +14,8 @@ pub(crate) struct Context<'a> {
     pub profile: Profile,
     /// Those that `#extension` turned on.
     pub extensions: Vec<&'static str>,
+    /// Set by `#pragma STDGL invariant(all)`.
+    pub all_invariant: bool,
     /// Set once going on could only give errors that follow from one already reported.
     pub halted: bool,
     diagnostics: Vec<Diagnostic>,
@@ -29,6 +31,7 @@ impl<'a> Context<'a> {
             stage,
             profile,
             extensions: Vec::new(),
+            all_invariant: false,
             halted: false,
             diagnostics: Vec::new(),
             reported: FxHashSet::default(),

@@ -155,10 +155,9 @@ impl Link<'_> {
                 }
                 continue;
             };
-            if !(self.strict || input.used)
-                || !self.check_types("varying-mismatch", output, input)
-                || !self.strict
-            {
+            let matters = self.strict || input.used;
+            let is_same_type = matters && self.check_types("varying-mismatch", output, input);
+            if !is_same_type || !self.strict {
                 continue;
             }
             if output.interpolation != input.interpolation {

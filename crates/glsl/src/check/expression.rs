@@ -15,10 +15,10 @@ use crate::{Diagnostic, Span, Version, limits};
 /// When a value is known. An operation is as late as its latest operand.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Known {
-    WhenCompiled,
+    Compiling,
     /// It also depends on the counters of WebGL 1 loops.
-    WhenUnrolled,
-    WhenRun,
+    Unrolling,
+    Running,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn is_constant(&self, id: ExprId) -> bool {
-        self.facts[id.index()].known == Known::WhenCompiled
+        self.facts[id.index()].known == Known::Compiling
     }
 
     /// The type of an expression, quoted for a message.
@@ -111,21 +111,21 @@ impl Checker<'_, '_> {
             ExprKind::Variable(id)
                 if self.variables[*id].is_const && self.variables[*id].value.is_some() =>
             {
-                Known::WhenCompiled
+                Known::Compiling
             }
-            ExprKind::Variable(id) if self.is_loop_counter(*id) => Known::WhenUnrolled,
+            ExprKind::Variable(id) if self.is_loop_counter(*id) => Known::Unrolling,
             ExprKind::Sequence(_)
                 if self.cx.profile.strict && self.cx.version() != Version::Es(100) =>
             {
-                Known::WhenRun
+                Known::Running
             }
             ExprKind::Variable(_)
             | ExprKind::Assign { .. }
             | ExprKind::Increment { .. }
             | ExprKind::Call(..)
             | ExprKind::Texture(_)
-            | ExprKind::Builtin(Builtin::Modf, _) => Known::WhenRun,
-            _ => Known::WhenCompiled,
+            | ExprKind::Builtin(Builtin::Modf, _) => Known::Running,
+            _ => Known::Compiling,
         }
     }
 

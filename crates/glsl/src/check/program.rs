@@ -28,6 +28,10 @@ impl Checker<'_, '_> {
         let main = self.find_main(start)?;
         self.mark_used(main);
         self.size_arrays();
+        for &id in &self.globals {
+            let variable = &mut self.variables[id];
+            variable.invariant |= self.cx.all_invariant && variable.storage == Storage::Output;
+        }
         if self.cx.stage == Stage::Fragment {
             self.check_output_kinds();
             self.check_output_locations();

@@ -249,6 +249,11 @@ impl Checker<'_, '_> {
             return self.refuse(error, span);
         };
         self.require_texture_function(name, function, form.has_bias);
+        let compares_layers = sampler.shadow && sampler.arrayed;
+        if compares_layers && function.has_offset && function.level == LevelForm::Implicit {
+            let what = format!("`textureOffset` for a `{sampler}`");
+            self.cx.require(Since::desktop(130), name.span, &what);
+        }
         let call = self.texture_call(function, form, arguments);
         let value = self.add(
             ExprKind::Texture(Box::new(call)),

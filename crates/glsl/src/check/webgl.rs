@@ -104,7 +104,7 @@ impl Checker<'_, '_> {
                 .is_some_and(|root| self.variables[root].storage == Storage::Uniform);
         if self.is_webgl_1()
             && !is_vertex_uniform
-            && self.facts[index.index()].known == Known::WhenRun
+            && self.facts[index.index()].known == Known::Running
         {
             let message = "WebGL 1 needs an index made of constants and loop counters";
             let error = Diagnostic::error("index-not-constant", self.span(index), message);

@@ -133,6 +133,8 @@ impl Preprocessor<'_, '_> {
     fn condition(&mut self, directive: Span) -> bool {
         let (line, end) = self.line();
         let defined = self.cx.names.intern("defined");
+        // Here it is the operator, even if it is a macro elsewhere.
+        let namesake = self.macros.remove(&defined);
         let tokens = self.within_list(line, end, |this| {
             let mut tokens = Vec::new();
             loop {
@@ -144,6 +146,7 @@ impl Preprocessor<'_, '_> {
                 }
             }
         });
+        self.macros.extend(namesake.map(|found| (defined, found)));
         self.evaluate(&tokens, directive, 1)
             .is_some_and(|values| values[0] != 0)
     }

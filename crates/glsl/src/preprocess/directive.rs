@@ -96,6 +96,8 @@ impl Preprocessor<'_, '_> {
             self.read_once
                 .insert(self.cx.sources[self.reader.file].name().to_owned());
         }
+        let words = crate::identifiers(self.reader.rest_of_line()).map(|(_, word)| word);
+        self.cx.all_invariant |= words.eq(["STDGL", "invariant", "all"]);
         self.skip_line();
     }
 

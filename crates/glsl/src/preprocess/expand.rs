@@ -148,6 +148,15 @@ impl Preprocessor<'_, '_> {
         )
     }
 
+    /// `__LINE__` in an argument is the line that it stands on, not the one where the call ends.
+    fn with_line_settled(&mut self, token: Token) -> Token {
+        let named = token.word().and_then(|name| self.macros.get(&name));
+        match named.map(|named| &named.body) {
+            Some(Body::Line) => self.number(self.reader.line, token.span),
+            _ => token,
+        }
+    }
+
     /// Counts work against the limit, and returns whether to go on.
     fn charge(&mut self, tokens: usize, call: Span) -> bool {
         self.expansion_work += tokens;
@@ -188,7 +197,7 @@ impl Preprocessor<'_, '_> {
                 TokenKind::Punct(Punct::CloseParen) => depth -= 1,
                 _ => {}
             }
-            current.push(token);
+            current.push(self.with_line_settled(token));
         };
         if expected > 0 || !arguments.is_empty() || !current.is_empty() {
             arguments.push(current);

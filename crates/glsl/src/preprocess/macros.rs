@@ -88,9 +88,7 @@ impl Preprocessor<'_, '_> {
     fn changed_name(&mut self, directive: Span) -> Option<(Symbol, Span)> {
         let (name, span) = self.macro_name(directive)?;
         let text = &self.cx.names[name];
-        if text.starts_with("GL_")
-            || matches!(text, "defined" | "__LINE__" | "__FILE__" | "__VERSION__")
-        {
+        if text.starts_with("GL_") || matches!(text, "__LINE__" | "__FILE__" | "__VERSION__") {
             let message = format!("the macro name `{text}` belongs to GLSL itself");
             self.cx.strict_error("reserved-macro", span, message);
         }
