@@ -1,0 +1,9 @@
+//! The front end, from text to a tree or to messages.
+
+mod diagnostics;
+mod limits;
+mod mutations;
+mod preprocessor;
+mod profiles;
+mod promises;
+mod support;
