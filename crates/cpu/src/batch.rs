@@ -13,6 +13,8 @@ pub const GRAIN: usize = 32;
 /// A row has a chunk to spare, so that a whole vector can be read or written at any lane.
 pub const ROW_CHUNKS: usize = LANES / CHUNK + 1;
 
+pub const ROW_LANES: usize = ROW_CHUNKS * CHUNK;
+
 /// One input or output of a kernel: an upper and a lower row.
 pub type Slot = [[Chunk; ROW_CHUNKS]; 2];
 
@@ -30,12 +32,12 @@ impl Batch {
     }
 
     #[inline(always)]
-    pub fn row(&self, slot: usize, row: usize) -> &[u32; ROW_CHUNKS * CHUNK] {
+    pub fn row(&self, slot: usize, row: usize) -> &[u32; ROW_LANES] {
         bytemuck::cast_ref(&self.slots[slot][row])
     }
 
     #[inline(always)]
-    pub fn row_mut(&mut self, slot: usize, row: usize) -> &mut [u32; ROW_CHUNKS * CHUNK] {
+    pub fn row_mut(&mut self, slot: usize, row: usize) -> &mut [u32; ROW_LANES] {
         bytemuck::cast_mut(&mut self.slots[slot][row])
     }
 }

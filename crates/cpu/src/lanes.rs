@@ -19,7 +19,67 @@ impl Chunk {
     pub const fn splat(word: u32) -> Self {
         Self([word; CHUNK])
     }
+
+    #[inline(always)]
+    pub fn vector<S: Simd>(self, simd: S) -> u32x16<S> {
+        u32x16::load_array(simd, self.0)
+    }
 }
+
+impl<S: Simd> From<u32x16<S>> for Chunk {
+    #[inline(always)]
+    fn from(vector: u32x16<S>) -> Self {
+        Self(vector.to_array())
+    }
+}
+
+/// Runs an expression in a function that has a level's target features. Unlike `dispatch!`, it
+/// compiles nothing for the x86 levels that are never chosen.
+macro_rules! at_level {
+    ($level:expr, $simd:ident => $body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        match $level {
+            fearless_simd::Level::Avx512($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] move || $body),
+            fearless_simd::Level::Avx2($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] move || $body),
+            level => {
+                let $simd = level.as_sse2().expect("every x86-64 processor has SSE2");
+                crate::lanes::out_of_line(#[inline(always)] move || $body)
+            }
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!($level, $simd => $body)
+    }};
+}
+pub(crate) use at_level;
+
+/// Keeps the baseline's large stack frame out of the way of the other levels.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+pub fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// Starts bringing words into the cache.
+#[inline(always)]
+pub fn prefetch<S: Simd>(simd: S, words: &[u32]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        for word in words.iter().step_by(CHUNK) {
+            prefetch_line(sse2, word);
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, words);
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn prefetch_line(_simd: Sse2, word: &u32) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(word).cast());
+    }
+);
 
 /// The machine whose values are chunks in registers.
 #[derive(Clone, Copy)]
@@ -120,24 +180,36 @@ pub fn lane_numbers<S: Simd>(simd: S) -> i32x16<S> {
     i32x16::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
 }
 
-/// [`kernel::load`] for each lane.
+/// Replaces each index, in one vector or a pair, with its [`kernel::load`].
 #[inline(always)]
-pub fn gather<S: Simd>(buffer: &[Word], indices: u32x16<S>) -> u32x16<S> {
+pub fn gather<S: Simd, const N: usize>(buffer: &[Word], vectors: &mut [u32x16<S>; N]) {
+    let simd = vectors[0].simd;
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = indices.simd.level().as_avx512() {
-        let start = (indices[0] as usize).min(buffer.len() - kernel::WINDOW);
-        let offsets = indices - start as u32;
-        if offsets.simd_lt(kernel::WINDOW as u32).all_true() {
+    if let Some(avx512) = simd.level().as_avx512() {
+        let start = (vectors[0][0] as usize).min(buffer.len() - kernel::WINDOW);
+        if (vectors[0] - start as u32)
+            .max(vectors[N - 1] - start as u32)
+            .simd_lt(kernel::WINDOW as u32)
+            .all_true()
+        {
             let window =
                 bytemuck::pod_read_unaligned(buffer[start..][..kernel::WINDOW].as_flattened());
-            return u32x16::load_array(indices.simd, permute(avx512, window, offsets.to_array()));
+            for vector in vectors {
+                *vector = u32x16::load_array(
+                    simd,
+                    permute(avx512, window, (*vector - start as u32).to_array()),
+                );
+            }
+            return;
         }
     }
-    let mut words = indices.to_array();
-    for word in &mut words {
-        *word = kernel::load(buffer, *word);
+    for vector in vectors {
+        let mut words = vector.to_array();
+        for word in &mut words {
+            *word = kernel::load(buffer, *word);
+        }
+        *vector = u32x16::load_array(simd, words);
     }
-    u32x16::load_array(indices.simd, words)
 }
 
 #[cfg(target_arch = "x86_64")]

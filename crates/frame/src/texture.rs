@@ -48,6 +48,7 @@ pub enum TextureSource {
     Layers(Arc<[Image]>),
     /// A surface as it was when the pass began, so a pass can read its own last frame.
     /// One that has never been drawn to is transparent black.
+    /// To a cube sampler, one that is six times as tall as it is wide is six faces.
     Surface(SurfaceId),
 }
 

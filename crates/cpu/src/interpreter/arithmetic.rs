@@ -1,80 +1,150 @@
 //! A loop for each operation, with the operation inlined into it.
+//!
+//! A step over a full batch takes only some twenty cycles, so the light operations also have
+//! unrolled loops for the usual patterns of operands that are the same in every lane.
 
-use fearless_simd::prelude::*;
-use shadewright_math::{Function, Machine, Primitive};
+use fearless_simd::Level;
+use shadewright_math::{Function, Primitive};
 
-use super::Place;
 use super::memory::Memory;
+use super::{Extent, MAX_WIDTH, Place};
 use crate::kernel::Operation;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, at_level};
 
-/// Runs `$body` for each chunk of the result, in a function of its own.
-macro_rules! sweep {
-    ($simd:ident, $memory:ident, $dst:ident, $places:ident, $arity:expr, |$machine:ident, $operands:ident| $body:expr) => {
-        $simd.vectorize(
-            #[inline(always)]
-            || {
-                let (dst, $machine) = ($memory.register($dst), &mut Lanes($simd));
-                let a = $memory.register($places[0]);
-                let b = if $arity > 1 {
-                    $memory.register($places[1])
-                } else {
-                    a
-                };
-                let c = if $arity > 2 {
-                    $memory.register($places[2])
-                } else {
-                    a
-                };
-                for index in dst.indices() {
-                    let $operands = [
-                        a.load($simd, index),
-                        b.load($simd, index),
-                        c.load($simd, index),
-                    ];
-                    dst.store(index, $body);
-                }
-            },
-        )
-    };
+/// A result and its operands.
+#[derive(Clone, Copy)]
+struct Places {
+    dst: Place,
+    operands: [Place; 3],
 }
 
-macro_rules! operations {
-    (primitives: $($primitive:ident)*; functions: $($function:ident)*;) => {
-        /// The commonest functions. The rest are spelled out as primitives.
-        pub const WHOLE_FUNCTIONS: &[Function] = &[$(Function::$function),*];
+type Routine = fn(Level, &Memory, &Places);
 
-        #[inline(always)]
-        pub fn apply<S: Simd>(simd: S, memory: Memory, operation: Operation, dst: Place, places: &[Place; 3]) {
-            match operation {
-                $(Operation::Primitive(Primitive::$primitive) => sweep!(
-                    simd, memory, dst, places, Primitive::$primitive.arity(),
-                    |machine, operands| machine.apply(Primitive::$primitive, operands)
-                ),)*
-                $(Operation::Function(Function::$function) => sweep!(
-                    simd, memory, dst, places, Function::$function.arity(),
-                    |machine, operands| Function::$function.run(machine, operands)
-                ),)*
-                Operation::WeighByte(byte) => sweep!(
-                    simd, memory, dst, places, 3,
-                    |machine, operands| Operation::weigh_byte(machine, byte, operands)
-                ),
-                Operation::PackByte(byte) => sweep!(
-                    simd, memory, dst, places, 2,
-                    |machine, operands| Operation::pack_byte(machine, byte, operands)
-                ),
-                _ => unreachable!("the builder spells out {operation:?}"),
-            }
+/// An operation on its registers, ready to run.
+#[derive(Clone, Copy)]
+pub struct Arithmetic {
+    /// For a narrow strip, and for one of the full width.
+    routines: [Routine; 2],
+    places: Places,
+}
+
+impl Arithmetic {
+    pub fn new(operation: Operation, dst: Place, operands: [Place; 3]) -> Self {
+        let scalars = (0..operation.arity())
+            .map(|at| u8::from(operands[at].extent == Extent::Chunk) << at)
+            .sum();
+        let (general, unrolled) =
+            routines(operation, scalars).expect("the builder spells out the rest");
+        Self {
+            routines: [
+                general,
+                unrolled
+                    .filter(|_| dst.extent != Extent::Chunk)
+                    .unwrap_or(general),
+            ],
+            places: Places { dst, operands },
+        }
+    }
+
+    #[inline(always)]
+    pub fn run(&self, level: Level, memory: &Memory) {
+        self.routines[usize::from(memory.width == MAX_WIDTH)](level, memory, &self.places);
+    }
+}
+
+/// Whether an operation has a loop of its own, which saves passes over memory.
+pub fn keeps_whole(operation: Operation) -> bool {
+    routines(operation, 0).is_some()
+}
+
+macro_rules! general {
+    ($operation:expr) => {
+        |level, memory, places| {
+            at_level!(level, simd => {
+                let dst = memory.register(places.dst);
+                let a = memory.register(places.operands[0]);
+                let b = if $operation.arity() > 1 { memory.register(places.operands[1]) } else { a };
+                let c = if $operation.arity() > 2 { memory.register(places.operands[2]) } else { a };
+                for index in dst.indices() {
+                    let operands = [a.load(simd, index), b.load(simd, index), c.load(simd, index)];
+                    dst.store(index, $operation.run(&mut Lanes(simd), operands));
+                }
+            })
         }
     };
 }
 
-operations! {
-    primitives:
-        Add Sub Mul Div MulAdd MulSub NegMulAdd Sqrt Floor Ceil Trunc RoundEven Lesser Greater
-        Less LessEqual Equal NotEqual IntAdd IntSub IntMul IntMin IntMax UintMin UintMax
-        BitAnd BitOr BitXor ShiftLeft IntShiftRight UintShiftRight IntLess IntEqual
-        IntToFloat FloatToInt And AndNot Or Xor Not Select;
-    functions:
-        Sin Cos Atan2 Exp Exp2 Log2 Pow Fract Mod Min Max Clamp Mix Step SmoothStep;
+macro_rules! unrolled {
+    ($operation:expr, $scalars:expr) => {
+        |level, memory, places| {
+            at_level!(level, simd => {
+                let (memory, Places { dst, operands }) = (*memory, *places);
+                for row in 0..dst.extent.chunks(1) {
+                    let a = memory.row(operands[0], row);
+                    let b = if $operation.arity() > 1 { memory.row(operands[1], row) } else { a };
+                    let c = if $operation.arity() > 2 { memory.row(operands[2], row) } else { a };
+                    let firsts = [a[0].get().vector(simd), b[0].get().vector(simd), c[0].get().vector(simd)];
+                    for (index, result) in memory.row(dst, row).iter().enumerate() {
+                        let operands = [
+                            if $scalars & A != 0 { firsts[0] } else { a[index].get().vector(simd) },
+                            if $scalars & B != 0 { firsts[1] } else { b[index].get().vector(simd) },
+                            if $scalars & C != 0 { firsts[2] } else { c[index].get().vector(simd) },
+                        ];
+                        result.set($operation.run(&mut Lanes(simd), operands).into());
+                    }
+                }
+            })
+        }
+    };
+}
+
+// Which operands are the same in every lane.
+const NONE: u8 = 0;
+const A: u8 = 1;
+const B: u8 = 2;
+const C: u8 = 4;
+const AB: u8 = A | B;
+const BC: u8 = B | C;
+
+macro_rules! routines {
+    ($($kind:ident: $([$($arguments:tt)+])+ unrolled for $patterns:tt;)*) => {
+        /// The loop that serves any operands, and the one for just these if there is one.
+        fn routines(operation: Operation, scalars: u8) -> Option<(Routine, Option<Routine>)> {
+            use {Function as F, Primitive as P};
+            match operation {
+                $($(Operation::$kind($($arguments)+) => routines!(@ Operation::$kind($($arguments)+), scalars, $patterns),)+)*
+                _ => None,
+            }
+        }
+    };
+    (@ $operation:expr, $scalars:ident, ($($pattern:ident)*)) => {
+        Some((general!($operation), match $scalars {
+            $($pattern => Some(unrolled!($operation, $pattern)),)*
+            _ => None,
+        }))
+    };
+}
+
+// The builder puts the steadier operand of a commutative operation second.
+routines! {
+    Primitive: [P::Sqrt] [P::Floor] [P::IntToFloat] [P::FloatToInt] [P::Not] unrolled for (NONE);
+    Primitive: [P::ToBits] unrolled for (NONE A);
+    Primitive: [P::Add] [P::Mul] [P::IntAdd] [P::IntMul] [P::UintMin] [P::BitAnd] [P::BitXor] unrolled for (NONE B);
+    Primitive: [P::Lesser] [P::Greater] [P::And] [P::AndNot] [P::Or] unrolled for (NONE B);
+    Primitive: [P::IntMax] [P::IntEqual] [P::ShiftLeft] [P::UintShiftRight] unrolled for (B);
+    Primitive: [P::Sub] [P::Div] [P::IntSub] [P::Less] [P::LessEqual] unrolled for (NONE A B);
+    Primitive: [P::MulAdd] [P::MulSub] [P::NegMulAdd] [P::Select] unrolled for (NONE B C BC);
+    Primitive: [P::Ceil] [P::Trunc] [P::RoundEven] [P::Equal] [P::NotEqual] [P::IntLess] unrolled for ();
+    Primitive: [P::IntMin] [P::UintMax] [P::BitOr] [P::IntShiftRight] [P::Xor] unrolled for ();
+    Function: [F::Sin] [F::Cos] [F::Fract] unrolled for (NONE);
+    Function: [F::Min] [F::Max] unrolled for (NONE B);
+    Function: [F::Mod] unrolled for (B);
+    Function: [F::Clamp] unrolled for (BC);
+    Function: [F::Mix] unrolled for (NONE);
+    Function: [F::SmoothStep] unrolled for (AB);
+    Function: [F::Atan2] [F::Exp] [F::Exp2] [F::Log2] [F::Pow] [F::Step] unrolled for ();
+    WeighByte: [0] [1] [2] [3] unrolled for (NONE C BC);
+    PackByte: [0] [1] [2] [3] unrolled for (NONE B);
+    CompareWithin: [P::Less, true] [P::Less, false] unrolled for (NONE A B);
+    ApplyWhere: [P::Add] unrolled for (NONE B);
 }

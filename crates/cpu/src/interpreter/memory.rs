@@ -5,7 +5,7 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::{MAX_WIDTH, Place};
+use super::{Extent, MAX_WIDTH, Place};
 use crate::lanes::Chunk;
 
 /// The chunks of the largest register. Memory has this many to spare at its end.
@@ -19,6 +19,16 @@ pub struct Memory<'a> {
 }
 
 impl<'a> Memory<'a> {
+    /// One row of a register in a strip of the full width.
+    #[inline(always)]
+    pub fn row(self, place: Place, row: usize) -> &'a [Cell<Chunk>; MAX_WIDTH] {
+        let first = place.first_chunk as usize
+            + row * usize::from(place.extent == Extent::Both) * MAX_WIDTH;
+        self.chunks[first..first + MAX_WIDTH]
+            .try_into()
+            .expect("the lengths agree")
+    }
+
     #[inline(always)]
     pub fn register(self, place: Place) -> Register<'a> {
         let chunks = self.chunks[place.first_chunk as usize..]
@@ -56,11 +66,11 @@ impl Register<'_> {
 
     #[inline(always)]
     pub fn load<S: Simd>(self, simd: S, index: usize) -> u32x16<S> {
-        u32x16::load_array(simd, self.get(index).0)
+        self.get(index).vector(simd)
     }
 
     #[inline(always)]
     pub fn store<S: Simd>(self, index: usize, value: u32x16<S>) {
-        self.set(index, Chunk(value.to_array()));
+        self.set(index, value.into());
     }
 }

@@ -4,9 +4,13 @@ mod arithmetic;
 mod memory;
 mod run;
 
+use shadewright_math::Primitive;
+
 use crate::batch::LANES;
 use crate::kernel::{Kernel, Liveness, Operation, Origin, Rate, Reg, Step};
 use crate::lanes::{CHUNK, Chunk};
+use arithmetic::Arithmetic;
+pub use arithmetic::keeps_whole;
 
 /// A batch narrows until a kernel's registers and arrays fit in this many bytes.
 const MEMORY_BUDGET: usize = 1 << 20;
@@ -17,9 +21,9 @@ const MAX_WIDTH: usize = LANES / CHUNK;
 /// How much of a batch a register has words of its own for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Extent {
-    Chunk,
-    Row,
-    Both,
+    Chunk = 0,
+    Row = 1,
+    Both = 2,
 }
 
 impl Extent {
@@ -33,8 +37,9 @@ impl Extent {
         }
     }
 
+    #[inline(always)]
     fn chunks(self, width: usize) -> usize {
-        [1, width, 2 * width][self as usize]
+        (self as usize * width).max(1)
     }
 }
 
@@ -45,9 +50,34 @@ struct Place {
     extent: Extent,
 }
 
+enum Instruction {
+    Arithmetic(Arithmetic),
+    Other(Step<Place>),
+}
+
+impl Instruction {
+    fn new(step: Step<Place>) -> Self {
+        let (operation, dst, operands) = match step {
+            Step::Apply {
+                dst,
+                operation,
+                operands,
+            } => (operation, dst, operands),
+            Step::Copy { dst, src } => (Operation::Primitive(Primitive::ToBits), dst, [src; 3]),
+            Step::CopyIf { dst, mask, src } => (
+                Operation::Primitive(Primitive::Select),
+                dst,
+                [mask, src, dst],
+            ),
+            _ => return Self::Other(step),
+        };
+        Self::Arithmetic(Arithmetic::new(operation, dst, operands))
+    }
+}
+
 /// A kernel with its registers placed in memory.
 pub struct Program {
-    steps: Vec<Step<Place>>,
+    steps: Vec<Instruction>,
     /// The position of each label in `steps`.
     labels: Vec<usize>,
     setup: Vec<(Place, Reg)>,
@@ -60,14 +90,6 @@ pub struct Program {
     register_chunks: usize,
     /// The most chunks of a row that are run at once.
     width: usize,
-}
-
-/// Whether an operation has a loop of its own here, which saves passes over memory.
-pub fn keeps_whole(operation: Operation) -> bool {
-    match operation {
-        Operation::Function(function) => arithmetic::WHOLE_FUNCTIONS.contains(&function),
-        _ => true,
-    }
 }
 
 impl Program {
@@ -119,7 +141,11 @@ impl Program {
             _ => None,
         };
         Self {
-            steps: kernel.steps.iter().map(|step| step.map(place)).collect(),
+            steps: kernel
+                .steps
+                .iter()
+                .map(|step| Instruction::new(step.map(place)))
+                .collect(),
             labels,
             setup: used()
                 .filter(|&reg| kernel.register(reg).rate == Rate::Draw)

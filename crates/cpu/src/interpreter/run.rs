@@ -3,16 +3,14 @@
 use std::cell::Cell;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x16};
+use fearless_simd::{Level, u32x16};
 use shadewright_ir::ArrayId;
-use shadewright_math::Primitive;
 
-use super::arithmetic::apply;
 use super::memory::{Memory, SPAN};
-use super::{Extent, Place, Program};
+use super::{Extent, Instruction, Place, Program};
 use crate::batch::{Batch, Slot};
-use crate::kernel::{Operation, Side, Step};
-use crate::lanes::{CHUNK, Chunk, gather};
+use crate::kernel::{Side, Step};
+use crate::lanes::{CHUNK, Chunk, at_level, gather};
 use crate::stage::{Call, Halt};
 
 impl Program {
@@ -70,104 +68,66 @@ struct Strip<'a> {
     first: usize,
 }
 
-/// Runs an expression in a function that has the level's target features.
-macro_rules! vectorized {
-    ($simd:ident, $body:expr) => {
-        $simd.vectorize(
-            #[inline(always)]
-            || $body,
-        )
-    };
-}
-
 impl Strip<'_> {
     fn run(&self, level: Level, batch: &mut Batch) -> Result<(), Halt> {
-        dispatch!(level, simd => self.steps(simd, batch))
-    }
-
-    // Left without target features, so that the operations' loops are not inlined into it.
-    #[inline(never)]
-    fn steps<S: Simd>(&self, simd: S, batch: &mut Batch) -> Result<(), Halt> {
-        let (program, memory) = (self.program, self.memory);
+        let (program, memory) = (self.program, &self.memory);
         for &(dst, slot) in &program.inputs {
-            vectorized!(simd, self.input(dst, &batch.slots[slot]));
+            let slot = &batch.slots[slot];
+            at_level!(level, _simd => self.input(dst, slot));
         }
         let mut budget = self.call.budget;
         let mut position = 0;
-        while let Some(step) = program.steps.get(position) {
+        while let Some(instruction) = program.steps.get(position) {
             position += 1;
-            match *step {
-                Step::Apply {
-                    dst,
-                    operation,
-                    ref operands,
-                } => apply(simd, memory, operation, dst, operands),
-                Step::Copy { dst, src } => vectorized!(simd, self.copy(dst, src, 0)),
-                Step::CopyIf { dst, mask, src } => apply(
-                    simd,
-                    memory,
-                    Operation::Primitive(Primitive::Select),
-                    dst,
-                    &[mask, src, dst],
-                ),
-                Step::Pick {
-                    dst,
-                    side: Side::Upper,
-                    src,
-                } => vectorized!(simd, self.copy(dst, src, 0)),
-                Step::Pick {
-                    dst,
-                    side: Side::Lower,
-                    src,
-                } => vectorized!(simd, self.copy(dst, src, memory.width)),
-                Step::Pick {
-                    dst,
-                    side: Side::Left,
-                    src,
-                } => vectorized!(simd, self.pick::<0>(dst, src)),
-                Step::Pick {
-                    dst,
-                    side: Side::Right,
-                    src,
-                } => vectorized!(simd, self.pick::<1>(dst, src)),
-                Step::Load { dst, buffer, index } => {
-                    vectorized!(simd, self.load(simd, dst, buffer, index))
+            match instruction {
+                Instruction::Arithmetic(arithmetic) => arithmetic.run(level, memory),
+                Instruction::Other(Step::Label(_) | Step::Loop(_)) => {}
+                Instruction::Other(Step::Jump(label)) => {
+                    position = program.labels[label.0 as usize]
                 }
-                Step::LoadPair { dst, buffer, index } => {
-                    for side in 0..2 {
-                        vectorized!(simd, self.load(simd, dst[side], buffer, index[side]));
-                    }
-                }
-                Step::LoadArray { dst, array, index } => {
-                    vectorized!(simd, self.load_array(dst, array, index))
-                }
-                Step::StoreArray {
-                    array,
-                    index,
-                    src,
-                    mask,
-                } => vectorized!(simd, self.store_array(simd, array, index, src, mask)),
-                Step::Output { slot, src } => vectorized!(
-                    simd,
-                    self.output(&mut batch.slots[program.output_slots[slot as usize]], src)
-                ),
-                Step::Label(_) | Step::Loop(_) => {}
-                Step::Jump(label) => position = program.labels[label.0 as usize],
-                Step::JumpIfNone { mask, label } => {
-                    if vectorized!(simd, self.is_none(simd, mask)) {
+                Instruction::Other(Step::JumpIfNone { mask, label }) => {
+                    if at_level!(level, simd => self.is_none(simd, *mask)) {
                         position = program.labels[label.0 as usize];
                     }
                 }
-                Step::Repeat(label) => {
+                Instruction::Other(Step::Repeat(label)) => {
                     budget = budget.checked_sub(1).ok_or(Halt::OverBudget)?;
                     if self.call.cancel.is_cancelled() {
                         return Err(Halt::Cancelled);
                     }
                     position = program.labels[label.0 as usize];
                 }
+                Instruction::Other(Step::Output { slot, src }) => {
+                    let slot = &mut batch.slots[program.output_slots[*slot as usize]];
+                    at_level!(level, _simd => self.output(slot, *src));
+                }
+                Instruction::Other(step) => at_level!(level, simd => self.transfer(simd, step)),
             }
         }
         Ok(())
+    }
+
+    /// Runs a step that moves words between lanes, or to or from memory.
+    #[inline(always)]
+    fn transfer<S: Simd>(&self, simd: S, step: &Step<Place>) {
+        match *step {
+            Step::Pick { dst, side, src } => match side {
+                Side::Upper => self.copy(dst, src, 0),
+                Side::Lower => self.copy(dst, src, self.memory.width),
+                Side::Left => self.pick::<0>(dst, src),
+                Side::Right => self.pick::<1>(dst, src),
+            },
+            Step::Load { dst, buffer, index } => self.load(simd, [dst], buffer, [index]),
+            Step::LoadPair { dst, buffer, index } => self.load(simd, dst, buffer, index),
+            Step::LoadArray { dst, array, index } => self.load_array(dst, array, index),
+            Step::StoreArray {
+                array,
+                index,
+                src,
+                mask,
+            } => self.store_array(simd, array, index, src, mask),
+            _ => unreachable!("{step:?} is run elsewhere"),
+        }
     }
 
     #[inline(always)]
@@ -215,11 +175,27 @@ impl Strip<'_> {
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, dst: Place, buffer: u32, indices: Place) {
+    fn load<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        dst: [Place; N],
+        buffer: u32,
+        indices: [Place; N],
+    ) {
         let buffer = &*self.call.buffers[buffer as usize];
-        let (dst, indices) = (self.memory.register(dst), self.memory.register(indices));
-        for index in dst.indices() {
-            dst.store(index, gather(buffer, indices.load(simd, index)));
+        let (dst, indices) = (
+            dst.map(|dst| self.memory.register(dst)),
+            indices.map(|indices| self.memory.register(indices)),
+        );
+        for index in dst[0].indices() {
+            let mut vectors = [u32x16::splat(simd, 0); N];
+            for side in 0..N {
+                vectors[side] = indices[side].load(simd, index);
+            }
+            gather(buffer, &mut vectors);
+            for side in 0..N {
+                dst[side].store(index, vectors[side]);
+            }
         }
     }
 

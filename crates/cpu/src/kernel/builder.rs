@@ -31,8 +31,8 @@ struct Level {
 struct Site {
     level: usize,
     region: Region,
-    /// The mask that this one is the opposite of.
-    negates: Option<Reg>,
+    /// The primitive that made it, and that one's first two operands.
+    definition: Option<(Primitive, Reg, Reg)>,
 }
 
 pub struct Builder {
@@ -97,7 +97,7 @@ impl Builder {
         self.sites.push(Site {
             level,
             region,
-            negates: None,
+            definition: None,
         });
         Reg(self.sites.len() as u32 - 1)
     }
@@ -209,10 +209,7 @@ impl Builder {
         }
         let first = operands[0];
         operands[arity..].fill(first);
-        let is_mask = match operation {
-            Operation::Primitive(primitive) => primitive.result() == Some(Kind::Bool),
-            _ => false,
-        };
+        let is_mask = operation.gives_mask();
         if let [Some(a), Some(b), Some(c)] = operands.map(|reg| self.as_constant(reg)) {
             return self.fixed(
                 Origin::Constant(operation.evaluate([a, b, c])),
@@ -239,67 +236,26 @@ impl Builder {
             rate,
             is_mask,
         );
-        if operation == Operation::Primitive(Primitive::Not) {
-            self.sites[result.index()].negates = Some(first);
+        if let Operation::Primitive(primitive) = operation {
+            self.sites[result.index()].definition = Some((primitive, first, operands[1]));
         }
         result
+    }
+
+    pub(super) fn definition(&self, reg: Reg) -> Option<(Primitive, Reg, Reg)> {
+        self.sites[reg.index()].definition
+    }
+
+    /// Whether an operation can take over the work of `part` without doing it more often.
+    pub(super) fn can_absorb(&self, operation: Operation, part: Reg, other: Reg) -> bool {
+        (self.keeps_whole)(operation)
+            && self.rate(part) >= self.rate(other)
+            && self.sites[part.index()].level >= self.sites[other.index()].level
     }
 
     /// Constants sort last, where an instruction can read them from memory.
     fn operand_order(&self, reg: Reg) -> (bool, Rate, Reg) {
         (self.as_constant(reg).is_none(), self.rate(reg), reg)
-    }
-
-    /// Rewrites that keep every bit, and those that leave the back ends fewer cases.
-    fn simplify(&mut self, primitive: Primitive, [a, b, c]: [Reg; 3]) -> Option<Reg> {
-        use Primitive::*;
-        let negated = |reg: Reg| self.sites[reg.index()].negates;
-        Some(
-            match (primitive, self.as_constant(a), self.as_constant(b)) {
-                (ToBits | FromBits, ..) => a,
-                (Neg, ..) => self.with_int(BitXor, a, 0x8000_0000),
-                (Abs, ..) => self.with_int(BitAnd, a, 0x7fff_ffff),
-                (
-                    IntAdd | IntSub | BitOr | BitXor | ShiftLeft | IntShiftRight | UintShiftRight,
-                    _,
-                    Some(0),
-                ) => a,
-                (IntMul, _, Some(0)) => b,
-                (IntMul, _, Some(factor)) if factor.is_power_of_two() => {
-                    self.with_int(ShiftLeft, a, factor.ilog2())
-                }
-                (Mul | Div, _, Some(bits)) if bits == 1f32.to_bits() => a,
-                (And, _, Some(TRUE))
-                | (Or | Xor | AndNot, _, Some(FALSE))
-                | (AndNot, Some(FALSE), _) => a,
-                (And, _, Some(FALSE)) | (Or, _, Some(TRUE)) => b,
-                (And | Or, ..) if a == b => a,
-                (AndNot, _, Some(TRUE)) => self.boolean(false),
-                (AndNot, Some(TRUE), _) => self.unary(Not, b),
-                (Not, ..) => negated(a)?,
-                (And, ..) => match (negated(a), negated(b)) {
-                    (_, Some(b)) => self.binary(AndNot, a, b),
-                    (Some(a), _) => self.binary(AndNot, b, a),
-                    _ => return None,
-                },
-                (AndNot, ..) => self.binary(And, a, negated(b)?),
-                (Select, Some(condition), _) => {
-                    if condition == TRUE {
-                        b
-                    } else {
-                        c
-                    }
-                }
-                (Select, ..) if b == c => b,
-                (Select, ..) if self.is_mask(b) => {
-                    let chosen = self.binary(And, a, b);
-                    let otherwise = self.binary(AndNot, c, a);
-                    self.binary(Or, chosen, otherwise)
-                }
-                (Select, ..) => self.select(negated(a)?, c, b),
-                _ => return None,
-            },
-        )
     }
 
     pub fn unary(&mut self, primitive: Primitive, a: Reg) -> Reg {

@@ -8,6 +8,7 @@
 mod builder;
 mod liveness;
 mod operation;
+mod simplify;
 mod tidy;
 
 use std::borrow::Cow;

@@ -5,7 +5,7 @@ use shadewright_math::{Function, Kind, Machine, Primitive, Scalar};
 /// Adding this to a float in 0..2^23 leaves the nearest whole number in its low bits.
 const ROUNDER: f32 = 8_388_608.0;
 
-/// A primitive, or a few of them that the interpreter does in one pass over its lanes.
+/// A primitive, or a few of them that a runner does at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     Primitive(Primitive),
@@ -14,6 +14,10 @@ pub enum Operation {
     WeighByte(u8),
     /// Puts the float `a`, as 0..=255, into that byte of `b`. Start from [`Operation::UNPACKED`].
     PackByte(u8),
+    /// The lanes of the mask `c` in which a comparison of `a` with `b` has that outcome.
+    CompareWithin(Primitive, bool),
+    /// The primitive of `a` and `b` in the lanes of the mask `c`, and `a` in the others.
+    ApplyWhere(Primitive),
 }
 
 impl Operation {
@@ -29,9 +33,21 @@ impl Operation {
         match self {
             Self::Primitive(primitive) => primitive.arity(),
             Self::Function(function) => function.arity(),
-            Self::WeighByte(_) => 3,
+            Self::WeighByte(_) | Self::CompareWithin(..) | Self::ApplyWhere(_) => 3,
             Self::PackByte(_) => 2,
         }
+    }
+
+    pub fn gives_mask(self) -> bool {
+        match self {
+            Self::Primitive(primitive) => primitive.result() == Some(Kind::Bool),
+            _ => matches!(self, Self::CompareWithin(..)),
+        }
+    }
+
+    /// Whether it is one instruction with a mask register, and no gain without.
+    pub fn is_predicated(self) -> bool {
+        matches!(self, Self::CompareWithin(..) | Self::ApplyWhere(_))
     }
 
     pub fn evaluate(self, operands: [u32; 3]) -> u32 {
@@ -48,6 +64,21 @@ impl Operation {
             Self::Function(function) => function.run(machine, operands),
             Self::WeighByte(byte) => Self::weigh_byte(machine, byte, operands),
             Self::PackByte(byte) => Self::pack_byte(machine, byte, operands),
+            Self::CompareWithin(comparison, outcome) => {
+                let (holds, mask) = (machine.apply(comparison, operands), operands[2]);
+                machine.apply(
+                    if outcome {
+                        Primitive::And
+                    } else {
+                        Primitive::AndNot
+                    },
+                    [mask, holds, mask],
+                )
+            }
+            Self::ApplyWhere(primitive) => {
+                let result = machine.apply(primitive, operands);
+                machine.apply(Primitive::Select, [operands[2], result, operands[0]])
+            }
         }
     }
 

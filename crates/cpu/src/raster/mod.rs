@@ -32,6 +32,7 @@ pub struct Resources<'a> {
 #[derive(Default)]
 pub struct Scratch {
     workspace: Workspace,
+    places: feed::Places,
     depths: Vec<u32>,
 }
 

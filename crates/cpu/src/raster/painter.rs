@@ -1,15 +1,15 @@
 //! Packs the quads of one draw's polygons into batches.
 
-use fearless_simd::dispatch;
 use shadewright_frame::{Cancel, Compare, Invocation};
 
 use super::band::{Canvas, MAX_ROWS};
 use super::feed::feed;
 use super::job::Job;
 use super::polygon::{DEPTH_PLANE, Shape, Span};
-use super::store::store;
+use super::store::{prepare, store};
 use super::{Scratch, Stop};
 use crate::batch::LANES;
+use crate::lanes::at_level;
 use crate::stage::Failure;
 
 /// Quads of one polygon that lie side by side, in the picture and in the batch.
@@ -111,7 +111,7 @@ impl<'a, 'b> Painter<'a, 'b> {
         for (y, span) in (top..).zip(spans) {
             let depths =
                 &self.scratch.depths[(y - self.canvas.rows.start) as usize * self.canvas.width..];
-            let start = plane.in_row(y - anchor[1]);
+            let start = (y - anchor[1]) as f32 * plane.down + plane.start;
             let is_hidden = |x: i32| {
                 (start + plane.across * (x - anchor[0]) as f32).min(1.0)
                     > f32::from_bits(depths[(x - self.canvas.left) as usize])
@@ -162,9 +162,17 @@ impl<'a, 'b> Painter<'a, 'b> {
         if lanes == 0 {
             return Ok(());
         }
-        let Scratch { workspace, depths } = &mut *self.scratch;
+        let Scratch {
+            workspace,
+            places,
+            depths,
+        } = &mut *self.scratch;
         let level = job.fragments.level();
-        dispatch!(level, simd => feed(simd, job, runs, lanes, &mut workspace.batch));
+        let (batch, canvas) = (&mut workspace.batch, &*self.canvas);
+        at_level!(level, simd => {
+            prepare(simd, runs, canvas);
+            feed(simd, job, runs, places, batch);
+        });
         job.fragments
             .run(workspace, lanes)
             .map_err(|failure| match failure {
@@ -180,7 +188,8 @@ impl<'a, 'b> Painter<'a, 'b> {
                 }
                 Failure::Cancelled => Stop::Cancelled,
             })?;
-        dispatch!(level, simd => store(simd, job, runs, &workspace.batch, self.canvas, depths));
+        let (batch, canvas) = (&workspace.batch, &mut *self.canvas);
+        at_level!(level, simd => store(simd, job, runs, batch, canvas, depths));
         self.runs.clear();
         Ok(())
     }

@@ -127,18 +127,6 @@ pub struct Plane {
     pub base: f32,
 }
 
-impl Plane {
-    /// The value in the anchor's column. A level plane keeps its bits, which may be an integer's.
-    #[inline(always)]
-    pub fn in_row(&self, rows_down: i32) -> f32 {
-        if self.down == 0.0 {
-            self.start
-        } else {
-            self.start + self.down * rows_down as f32
-        }
-    }
-}
-
 /// A polygon's first plane is its depth and its second `1 / w`. Its varyings follow.
 pub const DEPTH_PLANE: usize = 0;
 pub const INVERSE_W_PLANE: usize = 1;

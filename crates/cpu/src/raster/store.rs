@@ -13,7 +13,7 @@ use super::painter::Run;
 use super::polygon::DEPTH_PLANE;
 use crate::batch::Batch;
 use crate::kernel::Operation;
-use crate::lanes::{CHUNK, Lanes, lane_numbers, saturate};
+use crate::lanes::{CHUNK, Lanes, lane_numbers, prefetch, saturate};
 
 /// The slots in which a kernel leaves its results.
 pub struct Outputs {
@@ -39,6 +39,30 @@ pub fn clear(target: &mut Target, width: usize, colour: [f32; 4]) {
         .zip(colour.iter().cycle())
     {
         plane.fill(round(&mut Scalar, target.format, channel));
+    }
+}
+
+/// Fetches the pixels that a batch will go to, while its kernel runs.
+#[inline(always)]
+pub fn prepare<S: Simd>(simd: S, runs: &[Run], canvas: &Canvas) {
+    let [
+        Target {
+            format: Format::Rgba8,
+            words,
+        },
+    ] = &canvas.targets[..]
+    else {
+        return;
+    };
+    for run in runs.iter().filter(|run| run.len > CHUNK) {
+        for (y, span) in (run.y..)
+            .zip(run.covered)
+            .filter(|(_, span)| !span.is_empty())
+        {
+            let start = (y - canvas.rows.start) as usize * canvas.width
+                + (span.start - canvas.left) as usize;
+            prefetch(simd, &words[start..][..(span.end - span.start) as usize]);
+        }
     }
 }
 
@@ -110,8 +134,9 @@ pub fn store<S: Simd>(
                         Some(slot) => group.result(slot).bitcast(),
                         None => evaluate(
                             run.shape.planes[DEPTH_PLANE],
-                            lane_numbers(simd) + (span.start + done as i32 - anchor[0]),
-                            run.y + row as i32 - anchor[1],
+                            (lane_numbers(simd) + (span.start + done as i32 - anchor[0]))
+                                .to_float(),
+                            f32x16::splat(simd, (run.y + row as i32 - anchor[1]) as f32),
                         ),
                     };
                     mask = group.test_depth(test, saturate(depth), mask, depths);

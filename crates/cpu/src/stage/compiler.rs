@@ -64,7 +64,7 @@ impl Compiler {
 
     fn compile(&self, program: &Program, variant: Variant) -> Code {
         let native = self.native.and_then(|target| {
-            let kernel = translate(program, &variant, Counting::Batch, native::keeps_whole);
+            let kernel = translate(program, &variant, Counting::Batch, target.keeps_whole());
             let runner = Runner::Native(native::Program::new(&kernel, target)?);
             Some((kernel, runner))
         });

@@ -137,7 +137,10 @@ impl Textures {
                     match (key.is_one_picture(), pass.targets.contains(id)) {
                         (true, false) => continue,
                         (true, true) => (Owner::Pass, Prepared::copy_of(surface_texels(storage))),
-                        (false, _) => (Owner::Pass, stack::prepare(&[storage.image()], key)?),
+                        (false, _) => (
+                            Owner::Pass,
+                            stack::prepare(&layers_of(storage.image(), key.dimension), key)?,
+                        ),
                     }
                 }
             });
@@ -165,6 +168,24 @@ impl Textures {
         };
         bindings(draw).map(find).collect()
     }
+}
+
+/// A cube finds its faces one below another in a surface of that shape.
+fn layers_of(image: Image, dimension: Dimension) -> Vec<Image> {
+    let Size { width, height } = image.size();
+    if dimension != Dimension::Cube || height as usize != cube::FACES * width as usize {
+        return vec![image];
+    }
+    let size = Size::new(width, width);
+    let face = |index: usize| {
+        let range = index * size.area()..(index + 1) * size.area();
+        let pixels = match image.pixels() {
+            Pixels::Bytes(pixels) => Pixels::Bytes(pixels[range].to_vec()),
+            Pixels::Float(pixels) => Pixels::Float(pixels[range].to_vec()),
+        };
+        Image::new(size, pixels)
+    };
+    (0..cube::FACES).map(face).collect()
 }
 
 fn surface_texels(Storage { surface, words }: &Storage) -> Texels<'_> {

@@ -61,7 +61,11 @@ impl Translator<'_> {
     fn nodes(&mut self, nodes: &[Node], end: Option<Label>) {
         for (index, node) in nodes.iter().enumerate() {
             let before = self.active;
+            let discards = self.discards;
             self.node(node);
+            if self.discards != discards && self.is_worth_skipping(&nodes[index + 1..]) {
+                self.finish_if_all_discarded();
+            }
             if let Some(end) = end
                 && self.active != before
                 && self.is_worth_skipping(&nodes[index + 1..])
@@ -102,7 +106,9 @@ impl Translator<'_> {
             Node::Discard(_) => {
                 let discarded = self.discarded.expect("the analysis saw this discard");
                 self.b.update(discarded, Primitive::Or, self.active);
+                self.discards += 1;
             }
+            Node::If(branch) if self.is_plain_exit(branch) => self.plain_exit(branch),
             Node::If(branch) => self.within(self.uniformity.varies(branch.condition), |this| {
                 this.branch(branch)
             }),
@@ -113,6 +119,44 @@ impl Translator<'_> {
                 this.repeat(repeat)
             }),
         }
+    }
+
+    fn finish_if_all_discarded(&mut self) {
+        if let (Some(discarded), Some(finish)) = (self.discarded, self.finish) {
+            let discarded = self.b.snapshot(discarded);
+            let kept = self.b.unary(Primitive::Not, discarded);
+            self.b.jump_if_none(kept, finish);
+        }
+    }
+
+    /// Whether this is no more than `if (c) break;`, for some lanes, right in what it leaves.
+    fn is_plain_exit(&self, branch: &If) -> bool {
+        let target = self
+            .enclosing
+            .last()
+            .and_then(|around| around.target.as_ref());
+        matches!((&branch.then.exit, target), (Exit::Leave(label, _), Some(target)) if *label == target.label)
+            && matches!(&branch.otherwise.exit, Exit::Yield(values) if values.is_empty())
+            && branch.then.nodes.is_empty()
+            && branch.otherwise.nodes.is_empty()
+            && self.uniformity.varies(branch.condition)
+    }
+
+    /// Every active lane takes the results, since those that stay are given others later.
+    fn plain_exit(&mut self, branch: &If) {
+        let depth = self.enclosing.len() - 1;
+        let (Exit::Leave(_, values), Some(Target { remaining, .. })) =
+            (&branch.then.exit, &self.enclosing[depth].target)
+        else {
+            unreachable!("it is a plain exit")
+        };
+        let remaining = *remaining;
+        self.give_results(depth, &self.regs(values));
+        let staying = self
+            .b
+            .binary(Primitive::AndNot, self.active, self.reg(branch.condition));
+        self.b.copy(remaining, staying);
+        self.active = self.b.snapshot(remaining);
     }
 
     /// Translates a construct, after which the lanes that went in are active unless they left further.

@@ -10,8 +10,8 @@ use shadewright_ir::{Axis, Dimension, Input, Memory, Op, Output, Program, Value}
 use shadewright_math::{Kind, Machine, Primitive};
 
 use crate::kernel::{
-    Buffer, Builder, Expansion, Feed, Kernel, Operation, Origin, Parameter, Product, Rate, Reg,
-    Side,
+    Buffer, Builder, Expansion, Feed, Kernel, Label, Operation, Origin, Parameter, Product, Rate,
+    Reg, Side,
 };
 use control::{Enclosing, StepCounter};
 use uniformity::Uniformity;
@@ -80,7 +80,14 @@ pub fn translate(
     let mut b = Builder::new(keeps_whole);
     b.kernel.arrays.clone_from(&program.arrays);
     let (active, nobody) = (b.boolean(true), b.boolean(false));
+    let finish = (uniformity.discards && counting == Counting::Batch).then(|| {
+        let nothing = b.int(0);
+        b.output(Product::Kept, nothing);
+        b.begin_region()
+    });
     let mut translator = Translator {
+        finish,
+        discards: 0,
         discarded: uniformity.discards.then(|| b.cell(Rate::Lane, nobody)),
         counter: (counting == Counting::Lanes).then(|| StepCounter::new(&mut b)),
         regs: vec![active; program.instructions.len()],
@@ -93,6 +100,9 @@ pub fn translate(
     };
     let values = translator.body();
     translator.outputs(&values);
+    if finish.is_some() {
+        translator.b.end_region();
+    }
     translator.b.finish()
 }
 
@@ -108,6 +118,10 @@ struct Translator<'a> {
     enclosing: Vec<Enclosing>,
     /// A cell of the lanes that have been discarded.
     discarded: Option<Reg>,
+    /// How many `discard`s have been translated.
+    discards: u32,
+    /// Where a batch goes once all its lanes are discarded.
+    finish: Option<Label>,
     counter: Option<StepCounter>,
 }
 

@@ -178,7 +178,7 @@ impl<'a> Search<'a> {
                 self.open.pop();
             }
             Node::Scope(scope) => {
-                drop(self.labelled(scope.label, &scope.body, &scope.results, &scope.results))
+                self.labelled(scope.label, &scope.body, &scope.results, &scope.results);
             }
             Node::Loop(repeat) => {
                 self.flow_each(&repeat.initial, &repeat.carried);
