@@ -72,6 +72,7 @@ impl Checker {
         let picture = self.rig.run(&Job {
             fragment: &fragment,
             uniforms: &uniforms,
+            textures: &[],
             size: Size::new(CASES as u32, 4),
         });
         for (case, operands) in self.cases.iter().enumerate() {

@@ -23,6 +23,7 @@ fn stopped(rig: &mut Rig, body: &str, n: u32) -> Option<(Invocation, String)> {
     let job = Job {
         fragment: &fragment,
         uniforms: &[n],
+        textures: &[],
         size: SIZE,
     };
     let [plain, optimised] =
@@ -92,6 +93,7 @@ fn the_pixel_that_is_named_does_not_depend_on_the_threads() {
     let job = Job {
         fragment: &fragment,
         uniforms: &[0],
+        textures: &[],
         size: Size::new(200, 300),
     };
     let ([_, shader], run) = (

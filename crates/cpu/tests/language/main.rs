@@ -7,3 +7,4 @@ mod loops;
 mod random;
 mod rig;
 mod rules;
+mod sampling;

@@ -40,6 +40,7 @@ fn search(has_derivatives: bool, run: fn(&mut Rig, &Job<'_>) -> Picture) {
             &Job {
                 fragment: &fragment,
                 uniforms: &uniforms(seed),
+                textures: &[],
                 size: SIZE,
             },
         );
@@ -73,6 +74,7 @@ fn random_programs_meet_the_loop_limit_at_the_same_pixel() {
         let job = Job {
             fragment: &fragment,
             uniforms: &uniforms(seed),
+            textures: &[],
             size: SIZE,
         };
         let [_, optimised] = link(&fragment);
@@ -108,6 +110,7 @@ fn mutated_programs_that_compile_agree_everywhere() {
             &Job {
                 fragment: &fragment,
                 uniforms: &words,
+                textures: &[],
                 size: SIZE,
             },
             500,

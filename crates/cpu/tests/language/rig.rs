@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadewright_cpu::Cpu;
 use shadewright_frame::{
     Axes, Backend, Blend, Cull, Direction, Draw, Format, Frame, Mesh, Pass, Pixels, RenderError,
-    Run, Size, Stream, Surface, SurfaceId, Topology,
+    Run, Size, Stream, Surface, SurfaceId, Texture, Topology,
 };
 use shadewright_glsl::{Input, Profile, SourceFile, Sources, Stage, Version, compile};
 use shadewright_ir::{self as ir, Evaluator, Shader};
@@ -23,6 +23,7 @@ pub struct Rig {
 pub struct Job<'a> {
     pub fragment: &'a str,
     pub uniforms: &'a [u32],
+    pub textures: &'a [Texture],
     pub size: Size,
 }
 
@@ -48,7 +49,7 @@ impl Rig {
         expected
     }
 
-    /// As [`run`](Self::run), for a stage with derivatives, which the evaluator does not have.
+    /// As [`run`](Self::run), for a stage with derivatives or samplers, which the evaluator does not have.
     #[track_caller]
     pub fn run_in_quads(&mut self, job: &Job<'_>) -> Picture {
         let shaders = link(job.fragment);
@@ -191,7 +192,7 @@ pub fn try_draw(
             indices: vec![0, 1, 2],
         }),
         uniforms: job.uniforms.to_vec(),
-        textures: Vec::new(),
+        textures: job.textures.to_vec(),
         axes: Axes {
             clip_y: Direction::Up,
             frag_coord_y: Direction::Down,

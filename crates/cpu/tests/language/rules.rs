@@ -20,6 +20,7 @@ fn picture(rig: &mut Rig, body: &str, has_derivatives: bool) -> Vec<[f32; 4]> {
     let job = Job {
         fragment: &fragment,
         uniforms: &[],
+        textures: &[],
         size: Size::new(4, 2),
     };
     let picture = if has_derivatives {
