@@ -1,0 +1,233 @@
+//! Renders a collection of shaders with no options, and counts those that fail or come out flat.
+//!
+//! ```text
+//! cargo run --release --example corpus -- FOLDER --sheet sheet.png --compare
+//! ```
+
+use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Parser;
+use image::{RgbaImage, imageops};
+use shadewright::{Moment, Picture, Renderer, SceneOptions, Severity};
+
+const EXTENSIONS: [&str; 5] = ["glsl", "frag", "fs", "fsh", "shader"];
+const TILE: (u32, u32) = (160, 90);
+const COLUMNS: u32 = 10;
+
+/// Renders a collection of shaders with no options.
+#[derive(Parser)]
+struct Arguments {
+    /// Searched for shader files, and for shaders in Lua files
+    folder: PathBuf,
+    /// Only these: on each line a path in the folder, and perhaps a tab and its vertex stage's
+    #[arg(long)]
+    list: Option<PathBuf>,
+    /// Writes a contact sheet, ten to a row in the order printed; failures are magenta
+    #[arg(long)]
+    sheet: Option<PathBuf>,
+    /// Also checks that the interpreter and native code give the same bytes
+    #[arg(long)]
+    compare: bool,
+    /// Draws 16:9 pictures of this width instead of the default size
+    #[arg(long)]
+    width: Option<u32>,
+    /// Seconds since the start
+    #[arg(long, default_value_t = 0.0)]
+    time: f64,
+}
+
+struct Case {
+    input: PathBuf,
+    vertex: Option<PathBuf>,
+}
+
+#[derive(Default)]
+struct Tally {
+    failed: usize,
+    flat: usize,
+    differing: usize,
+}
+
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let arguments = Arguments::parse();
+    let cases = match &arguments.list {
+        Some(list) => listed(&arguments.folder, &fs::read_to_string(list)?),
+        None => found(&arguments.folder)?,
+    };
+    let rows = (cases.len() as u32).div_ceil(COLUMNS);
+    let mut sheet =
+        RgbaImage::from_pixel(TILE.0 * COLUMNS, TILE.1 * rows, [255, 0, 255, 255].into());
+    let mut tally = Tally::default();
+    for (case, number) in cases.iter().zip(0..) {
+        let started = Instant::now();
+        let (verdict, detail) = match render(case, &arguments) {
+            Ok((engine, pictures)) => {
+                let corner = [number % COLUMNS * TILE.0, number / COLUMNS * TILE.1].map(i64::from);
+                imageops::replace(&mut sheet, &thumbnail(&pictures[0]), corner[0], corner[1]);
+                (tally.judge(&pictures), engine)
+            }
+            Err(error) => {
+                tally.failed += 1;
+                ("failed", first_error(&error))
+            }
+        };
+        let name = case
+            .input
+            .strip_prefix(&arguments.folder)
+            .unwrap_or(&case.input);
+        println!(
+            "{number}\t{verdict}\t{} ms\t{}\t{detail}",
+            started.elapsed().as_millis(),
+            name.display()
+        );
+    }
+    if let Some(path) = &arguments.sheet {
+        sheet.save(path)?;
+    }
+    let Tally {
+        failed,
+        flat,
+        differing,
+    } = tally;
+    let compared = if arguments.compare {
+        format!(", {differing} differing")
+    } else {
+        String::new()
+    };
+    println!(
+        "{} of {} rendered, {flat} of them flat{compared}",
+        cases.len() - failed,
+        cases.len()
+    );
+    Ok(if differing == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
+}
+
+/// The engine's name and the picture; when comparing, the interpreter's picture too.
+fn render(
+    case: &Case,
+    arguments: &Arguments,
+) -> Result<(String, Vec<Picture>), shadewright::Error> {
+    let mut options = SceneOptions::new();
+    if let Some(vertex) = &case.vertex {
+        options = options.vertex(vertex);
+    }
+    if let Some(width) = arguments.width {
+        options = options.size(width, width * 9 / 16);
+    }
+    let (scene, moment) = (options.open(&case.input)?, Moment::at(arguments.time));
+    let ways: &[bool] = if arguments.compare {
+        &[false, true]
+    } else {
+        &[false]
+    };
+    let draw = |&interpret| {
+        Renderer::options()
+            .interpret(interpret)
+            .start()?
+            .render(&scene, moment)
+    };
+    let pictures = ways.iter().map(draw).collect::<Result<_, _>>()?;
+    let engine = scene
+        .info(moment)?
+        .shaders
+        .pop()
+        .map(|shader| shader.engine);
+    Ok((engine.unwrap_or_default(), pictures))
+}
+
+impl Tally {
+    fn judge(&mut self, pictures: &[Picture]) -> &'static str {
+        let bytes = pictures[0].rgba();
+        let is_flat = bytes.chunks(4).all(|pixel| pixel == &bytes[..4]);
+        self.flat += usize::from(is_flat);
+        if pictures.iter().any(|other| other.rgba() != bytes) {
+            self.differing += 1;
+            return "differs";
+        }
+        if is_flat { "flat" } else { "ok" }
+    }
+}
+
+fn first_error(error: &shadewright::Error) -> String {
+    let first = error
+        .messages()
+        .iter()
+        .find(|message| message.severity == Severity::Error);
+    first.map_or_else(String::new, |message| match &message.place {
+        Some(place) => format!("line {}: {}", place.line, message.text),
+        None => message.text.clone(),
+    })
+}
+
+fn thumbnail(picture: &Picture) -> RgbaImage {
+    let (width, height) = picture.size();
+    let whole = RgbaImage::from_raw(width, height, picture.rgba().to_vec()).unwrap_or_default();
+    imageops::thumbnail(&whole, TILE.0 - 2, TILE.1 - 2)
+}
+
+fn listed(folder: &Path, list: &str) -> Vec<Case> {
+    let case = |line: &str| {
+        let mut paths = line.split('\t').map(|path| folder.join(path));
+        Some(Case {
+            input: paths.next()?,
+            vertex: paths.next(),
+        })
+    };
+    list.lines()
+        .filter(|line| !line.is_empty())
+        .filter_map(case)
+        .collect()
+}
+
+/// Every file with an entry point, vertex stages aside, and every `effect` in a Lua file.
+fn found(folder: &Path) -> std::io::Result<Vec<Case>> {
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<std::io::Result<Vec<_>>>()?;
+    paths.sort();
+    let mut cases = Vec::new();
+    for path in paths {
+        let extension = path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        if path.is_dir() {
+            cases.extend(found(&path)?);
+        } else if extension == "lua" || EXTENSIONS.contains(&extension.as_str()) {
+            let text = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
+            let inputs = if extension == "lua" {
+                in_lua(&path, &text)
+            } else {
+                Vec::from_iter(is_fragment(&text).then_some(path))
+            };
+            cases.extend(inputs.into_iter().map(|input| Case {
+                input,
+                vertex: None,
+            }));
+        }
+    }
+    Ok(cases)
+}
+
+fn is_fragment(text: &str) -> bool {
+    text.contains(" effect") || text.contains("void main") && !text.contains("gl_Position")
+}
+
+fn in_lua(path: &Path, text: &str) -> Vec<PathBuf> {
+    let lines = text
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| line.contains("vec4 effect"));
+    lines
+        .map(|(_, number)| format!("{}:{number}", path.display()).into())
+        .collect()
+}

@@ -1,0 +1,79 @@
+use crate::*;
+
+fn pass(body: &str) -> Project {
+    shader(
+        "a.glsl",
+        &format!("void mainImage(out vec4 o, in vec2 at) {{\n{body}\n}}"),
+    )
+}
+
+#[test]
+fn counts_from_the_bottom_and_shows_the_image_upright() {
+    let gradient = pass("o = vec4(at / iResolution.xy, iResolution.z, 0.0);");
+    assert_eq!(
+        (gradient.engine().as_str(), gradient.corner()),
+        ("shadertoy", [32, 223, 255, 255])
+    );
+    let copy = pass("o = texture(iChannel0, at / iChannelResolution[0].xy);");
+    let pixel = |x, y| copy.pixel(SceneOptions::new().image(copy.image()), x, y);
+    assert_eq!(
+        [pixel(0, 0), pixel(0, 1), pixel(1, 1)],
+        [RED, BLUE, [255; 4]]
+    );
+}
+
+#[test]
+fn the_colour_starts_at_zero() {
+    assert_eq!(
+        pass("float glow; glow += 0.2; o += glow;").corner(),
+        [51, 51, 51, 255]
+    );
+}
+
+#[test]
+fn time_and_pointer_follow_the_moment() {
+    let project = pass("o = vec4(iGlobalTime / 10.0, float(iFrame) / 600.0, iMouse.y / 5.0, 1.0);");
+    assert_eq!(project.corner(), [0, 0, 0, 255]);
+    let picture = project.picture_at(small(), Moment::at(2.0).fps(60.0).mouse(0.0, 1.0));
+    assert_eq!(picture.pixel(0, 0), Some([51, 51, 153, 255]));
+}
+
+#[test]
+fn a_channel_takes_the_shape_that_it_is_read_as() {
+    let project = pass(
+        "o = texture(iChannel0, at) * 0.0 + texture(iChannel1, vec3(-0.9, 0.9, 1.0))
+        + texelFetch(iChannel2, ivec3(0), 0) * 0.0;",
+    );
+    let options = small()
+        .texture("iChannel1", project.image())
+        .filter(shadewright::Filter::Nearest);
+    assert_eq!(project.pixel(options, 0, 0), RED);
+}
+
+#[test]
+fn a_shader_may_bring_its_own_main_and_uniforms() {
+    let old = "void main() { gl_FragColor = vec4(gl_FragCoord.xy / iResolution.xy, 0.0, 1.0); }";
+    let portable = "uniform vec3 iResolution;
+        #ifdef OTHER_HOST
+        uniform float iTime;
+        #endif
+        void mainImage(out vec4 o, vec2 at) { o = vec4(at / iResolution.xy, iTime, 1.0); }
+        #ifdef OTHER_HOST
+        void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }
+        #endif";
+    for text in [old, portable] {
+        assert_eq!(
+            shader("a.glsl", text).pixel(small().engine("shadertoy"), 0, 0),
+            [32, 223, 0, 255]
+        );
+    }
+}
+
+#[test]
+fn a_tab_without_main_image_says_so() {
+    let sound = shader(
+        "a.glsl",
+        "vec2 mainSound(int n, float t) { return vec2(iTime); }",
+    );
+    assert_says(sound.error(small()), "no `mainImage`");
+}
