@@ -33,6 +33,15 @@ fn errors(diagnostics: &[Diagnostic]) -> usize {
         .count()
 }
 
+/// Errors in the user's text weigh most: mending the last of them may uncover one in the prelude.
+fn badness(diagnostics: &[Diagnostic]) -> (usize, usize) {
+    let placed = |diagnostic: &&Diagnostic| diagnostic.is_error() && diagnostic.span.is_some();
+    (
+        diagnostics.iter().filter(placed).count(),
+        errors(diagnostics),
+    )
+}
+
 impl<'a> Compiler<'a> {
     pub fn new(engine: Engine, files: &'a dyn Files, options: &'a Options) -> Self {
         Self {
@@ -97,7 +106,7 @@ impl<'a> Compiler<'a> {
             }
             let before = std::mem::replace(&mut choice[item], form);
             let other = self.attempt(stage, &wrapping, &choice, &ids);
-            if errors(&other.1.diagnostics) < errors(&best.diagnostics) {
+            if badness(&other.1.diagnostics) < badness(&best.diagnostics) {
                 (sources, best) = other;
             } else {
                 choice[item] = before;
@@ -143,10 +152,11 @@ impl<'a> Compiler<'a> {
     /// Keeps what concerns the user. A fault in the engine's `main` is one in the entry point that
     /// it calls, or follows from another error.
     fn report(&mut self, diagnostics: Vec<Diagnostic>, entry: Option<Entry>, text: FileId) {
-        let in_engine = |diagnostic: &Diagnostic| {
-            diagnostic
-                .span
-                .is_some_and(|span| self.sources.visible(span).is_none())
+        let in_engine = |diagnostic: &Diagnostic| match diagnostic.span {
+            Some(span) => self.sources.visible(span).is_none(),
+            None => {
+                entry.is_some_and(|entry| diagnostic.message.contains(&format!("`{}`", entry.name)))
+            }
         };
         let (hidden, mut shown): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(in_engine);
         if errors(&shown) == 0 {

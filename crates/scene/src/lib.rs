@@ -6,6 +6,7 @@
 mod angle;
 mod bare;
 mod build;
+mod comment;
 mod error;
 mod file;
 mod import;

@@ -149,7 +149,7 @@ fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
     let (width, height) = decoder.dimensions();
     if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
         return Err(format!(
-            "it is {width}x{height}, and each side must be from 1 to {LONGEST_SIDE}"
+            "it is {width}x{height}, and the limit for each side is from 1 to {LONGEST_SIDE}"
         ));
     }
     let orientation = decoder.orientation().map_err(describe)?;

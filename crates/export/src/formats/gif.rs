@@ -29,6 +29,7 @@ pub(super) fn write(export: &Export, rows: &mut Rows, out: impl Write) -> Result
         }
         next_shown = (frame + 1..count)
             .find(|&next| start(next) - start(frame) >= SHORTEST_DELAY)
+            .filter(|&next| start(count) - start(next) >= SHORTEST_DELAY)
             .unwrap_or(count);
         let delay = (start(next_shown) - start(frame)).max(SHORTEST_DELAY);
 

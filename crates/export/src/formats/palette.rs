@@ -102,18 +102,17 @@ fn dot(a: Vector, b: Vector) -> f32 {
 
 /// The entry nearest to `colour`, and the one on its other side that mixes with it.
 fn pair(entries: &[Vector], colour: Vector) -> [u8; 2] {
-    let nearest = |to: Vector| {
-        // Floats that are not negative are in the order of their bits.
-        let distance = |&index: &usize| {
-            let offset = minus(entries[index], to);
-            dot(offset, offset).to_bits()
-        };
-        (0..entries.len()).min_by_key(distance).unwrap_or_default()
+    // Floats that are not negative are in the order of their bits.
+    let distance = |&index: &usize| {
+        let offset = minus(entries[index], colour);
+        dot(offset, offset).to_bits()
     };
-    let near = nearest(colour);
-    let far = nearest(array::from_fn(|i| {
-        colour[i] + 3.0 * (colour[i] - entries[near][i])
-    }));
+    let near = (0..entries.len()).min_by_key(distance).unwrap_or_default();
+    let missing = minus(colour, entries[near]);
+    let far = (0..entries.len())
+        .filter(|&index| dot(minus(entries[index], colour), missing) > 0.0)
+        .min_by_key(distance)
+        .unwrap_or(near);
     [near as u8, far as u8]
 }
 

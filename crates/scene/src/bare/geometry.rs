@@ -99,6 +99,9 @@ impl Guesser<'_> {
                     (Feed::Constant(guess::identity(attribute.shape)), "identity")
                 }
                 Some(role) => (Feed::Role(role), describe(role)),
+                None if names::Name::of(&attribute.name).has("*weight *weights") => {
+                    (Feed::Constant(vec![1.0, 0.0, 0.0, 0.0]), "1,0,0,0")
+                }
                 None => (Feed::Constant(vec![0.0]), "0"),
             };
             self.material.attributes[index] = feed;

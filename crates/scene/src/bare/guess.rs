@@ -22,6 +22,8 @@ pub(super) enum Guess {
     Aspect,
     /// Of the picture that is read.
     ImageSize(Option<usize>),
+    /// The corner and size of that picture.
+    ImageBounds,
     /// One over the size of the picture that is read.
     Texel(Option<usize>),
     /// In pixels; the middle until it is placed.
@@ -71,6 +73,7 @@ impl Guess {
             Self::Bounds => vec![0.0, 0.0, size.x, size.y],
             Self::Aspect => vec![size.x / size.y],
             Self::ImageSize(axis) => pick(image_size, axis),
+            Self::ImageBounds => vec![0.0, 0.0, image_size.x, image_size.y],
             Self::Texel(axis) => pick(image_size.recip(), axis),
             Self::Pointer(axis) => {
                 let Vec2 { x, y } = now.mouse.map_or(size / 2.0, |mouse| mouse.position);

@@ -1,6 +1,5 @@
 //! A shader with no scene: one draw, with its inputs guessed.
 
-mod comment;
 mod flatness;
 mod geometry;
 mod guess;
@@ -38,6 +37,8 @@ struct Guesser<'a> {
     given: &'a Given,
     material: Material,
     reads: Reads,
+    /// Whether the main picture was guessed to be the sprite.
+    shows_sprite: bool,
     notes: Vec<String>,
 }
 
@@ -66,6 +67,7 @@ pub(crate) fn open(
         given,
         reads: Reads::of(&compiled),
         material: Material::new(compiled),
+        shows_sprite: false,
         notes: Vec::new(),
     };
     if options.engine.is_none() {
@@ -82,8 +84,8 @@ pub(crate) fn open(
     let geometry = guesser.choose_geometry().map_err(unplaced)?;
     let lights = geometry::lights(engine, &geometry);
     guesser.bind_uniforms(size, &geometry);
-    let keeps_alpha = !engine.conventions().ignores_alpha
-        && image.is_some_and(|image| pictures::has_transparency(&image));
+    let keeps_alpha =
+        guesser.shows_sprite || image.is_some_and(|image| pictures::has_transparency(&image));
     Ok(Scene {
         alpha: if keeps_alpha {
             Alpha::Keep

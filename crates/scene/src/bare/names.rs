@@ -17,6 +17,8 @@ const UNIFORMS: &[(RangeInclusive<u32>, &str, Guess)] = &[
     (16..=16, "mv modelview worldview", Camera(Transform::ModelView)),
     (16..=16, "view", Camera(Transform::View)),
     (16..=16, "model world geo", Camera(Transform::Model)),
+    (1..=1, "*threshold *thresh *cutoff alphatest alpharef", Fixed(&[0.5])),
+    (2..=2, "minmax", Fixed(&[0.0, 1.0])),
     (1..=1, "start end duration offset", Zero),
     (1..=1, "=dt =delta deltatime timedelta", Delta),
     (1..=1, "pixelw pixelwidth texelw texelwidth texelx", Texel(Some(0))),
@@ -29,19 +31,30 @@ const UNIFORMS: &[(RangeInclusive<u32>, &str, Guess)] = &[
     (1..=1, "=mx mousex", Pointer(Some(0))),
     (1..=1, "=my mousey", Pointer(Some(1))),
     (2..=2, "=px texel pixelsize texoffset invres invresolution invsize invtexsize rcpframe", Texel(None)),
-    (2..=2, "texturesize texsize imagesize imgsize spritesize inputsize textureresolution imagedetails", ImageSize(None)),
+    (2..=2, "texturesize texsize imagesize imgsize spritesize inputsize textureresolution \
+             imagedetails imgdetails", ImageSize(None)),
     (2..=3, "=size =screen resolution res screensize viewport canvassize windowsize outputsize dimensions", Size(None)),
     (2..=4, "mouse pointer cursor", Pointer(None)),
-    (4..=4, "viewport texturedetails", Bounds),
+    (4..=4, "viewport", Bounds),
+    (4..=4, "texturedetails", ImageBounds),
     (4..=4, "uv uvs", Fixed(&[0.0, 0.0, 1.0, 1.0])),
-    (3..=4, "color colour col tint rgb rgba albedo diffuse ambient", One),
-    (1..=4, "scale zoom factor multiplier mult mul ratio size radius strength intensity brightness exposure \
-             contrast saturation gamma alpha opacity power speed frequency density thickness", One),
-    (1..=1, "count samples taps steps iterations octaves", One),
+    (3..=4, "*color *colour col tint rgb rgba albedo diffuse ambient", One),
+    (1..=4, "*scale *zoom *factor *multiplier *mult mul ratio *size *radius *strength *intensity intense \
+             *brightness *exposure *contrast *saturation gamma *alpha *opacity power *speed *frequency freq \
+             *density *thickness sigma gain", One),
+    (1..=1, "count rate", One),
+    (1..=1, "octaves", Fixed(&[4.0])),
+    (1..=1, "samples taps levels bands segments", Fixed(&[8.0])),
+    (1..=1, "steps iterations iters", Fixed(&[32.0])),
+    (1..=2, "=pixels cells tiles columns rows", Fixed(&[32.0, 32.0])),
+    (1..=1, "far zfar maxdistance maxdist", Fixed(&[100.0])),
     (1..=1, "=t time timer seconds clock elapsed", Time),
     (1..=1, "frame", Frame),
     (3..=3, "camerapos cameraposition campos viewpos eyepos =camera =eye", Eye),
     (3..=3, "light sun", Fixed(&[0.48, 0.6, 0.64])),
+    (3..=3, "=right", Fixed(&[1.0, 0.0, 0.0])),
+    (3..=3, "=up", Fixed(&[0.0, 1.0, 0.0])),
+    (3..=3, "=normal", Fixed(&[0.0, 0.0, 1.0])),
     (2..=2, "dir direction", Fixed(&[1.0, 0.0])),
     (2..=2, "center centre", Fixed(&[0.5, 0.5])),
 ];
@@ -99,7 +112,8 @@ impl Name {
         Self(words.split_off(prefixes))
     }
 
-    /// Whether one of the keywords is a run of its words, or with `=` in front, all of them.
+    /// Whether one of the keywords is a run of its words, or with `=` in front, all of them. With
+    /// `*` in front it may also end a word, as `speed` ends `starspeed`.
     pub fn has(&self, keywords: &str) -> bool {
         let spelled_from = |start: usize, keyword: &str| {
             let rests = self.0[start..].iter().scan(keyword, |rest, word| {
@@ -110,9 +124,10 @@ impl Name {
         };
         keywords
             .split_whitespace()
-            .any(|keyword| match keyword.strip_prefix('=') {
-                Some(whole) => self.0.concat() == whole,
-                None => (0..self.0.len()).any(|start| spelled_from(start, keyword)),
+            .any(|keyword| match keyword.split_at(1) {
+                ("=", whole) => self.0.concat() == whole,
+                ("*", ending) => self.0.iter().any(|word| word.ends_with(ending)),
+                _ => (0..self.0.len()).any(|start| spelled_from(start, keyword)),
             })
     }
 

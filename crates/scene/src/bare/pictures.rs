@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use shadewright_engines::Engine;
-use shadewright_frame::{Image, Pixels, Size, Wrap};
+use shadewright_frame::{Image, Pixels, Size};
 use shadewright_glsl::Diagnostic;
-use shadewright_ir::Sampler;
+use shadewright_ir::{Dimension, Sampler};
 
-use super::{Guesser, comment, names};
+use super::{Guesser, names};
+use crate::comment;
 use crate::error::{fault, offer};
 use crate::picture::{self, Picture};
 
@@ -79,11 +80,7 @@ pub(super) fn has_transparency(image: &Image) -> bool {
 }
 
 fn as_engine_reads(engine: Engine, image: Arc<Image>, label: impl Into<String>) -> Picture {
-    let (conventions, Size { width, height }) = (engine.conventions(), image.size());
-    let mut sampling = conventions.image_sampling;
-    if conventions.repeats_powers_of_two && width.is_power_of_two() && height.is_power_of_two() {
-        sampling.wrap = Wrap::Repeat;
-    }
+    let sampling = picture::usual_sampling(engine, &image);
     Picture::of(image, label, sampling)
 }
 
@@ -133,6 +130,11 @@ impl Guesser<'_> {
             }
             let is_main = Some(index) == main;
             let sample = match names::sample_for(&sampler.name) {
+                _ if self.reads.only_alpha_of(index) => {
+                    self.shows_sprite |= is_main;
+                    Sample::Sprite
+                }
+                _ if sampler.dimension == Dimension::Cube => Sample::Picture,
                 _ if Some(index) == self.material.compiled.main_sampler
                     && !names::Name::of(&sampler.name).has("noise") =>
                 {

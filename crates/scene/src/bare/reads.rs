@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use shadewright_engines::Compiled;
 use shadewright_glsl::tree::{self, BinaryOp, Builtin, ExprId, ExprKind, Storage};
-use shadewright_ir::{Input, Memory, Node, Op, Program, Uniform};
+use shadewright_ir::{Input, Memory, Node, Op, Program, Uniform, Value};
 
 /// What is left in a shader after optimising.
 pub(super) struct Reads {
@@ -12,6 +12,8 @@ pub(super) struct Reads {
     pub fragment: StageReads,
     /// The names of the uniform variables that something is divided by.
     divisors: HashSet<String>,
+    /// The names of those that are mixed with another uniform, as a gradient's first colour is.
+    gradient_starts: HashSet<String>,
 }
 
 #[derive(Default)]
@@ -19,15 +21,22 @@ pub(super) struct StageReads {
     /// The first word of each uniform or array that is read.
     words: HashSet<u32>,
     textures: HashSet<u32>,
+    /// The textures of which more than alpha matters.
+    coloured: HashSet<u32>,
     attributes: HashSet<u32>,
     pub discards: bool,
 }
 
 impl StageReads {
     fn of(program: &Program) -> Self {
-        let mut reads = Self::default();
+        let (mut reads, used) = (Self::default(), used_values(program));
         program.body.for_each_node(&mut |node| match node {
-            Node::Sample(sample) => _ = reads.textures.insert(sample.texture),
+            Node::Sample(sample) => {
+                reads.textures.insert(sample.texture);
+                if sample.results[..3].iter().any(|value| used.contains(value)) {
+                    reads.coloured.insert(sample.texture);
+                }
+            }
             Node::Discard(_) => reads.discards = true,
             Node::Define(value) => match program.instruction(*value).op {
                 Op::Uniform(start) | Op::Load(Memory::Uniforms { start, .. }, _) => {
@@ -49,6 +58,21 @@ impl StageReads {
     }
 }
 
+fn used_values(program: &Program) -> HashSet<Value> {
+    let mut used = HashSet::from_iter(program.body.exit.values().iter().copied());
+    program.body.for_each_node(&mut |node| {
+        used.extend(node.blocks().flat_map(|block| block.exit.values()));
+        match node {
+            Node::Define(value) => used.extend(program.instruction(*value).op.operands()),
+            Node::Store { index, value, .. } => used.extend([index, value]),
+            Node::Sample(sample) => used.extend(sample.operands()),
+            Node::Loop(repeat) => used.extend(&repeat.initial),
+            _ => {}
+        }
+    });
+    used
+}
+
 pub(super) fn word_count(uniform: &Uniform) -> usize {
     (uniform.shape.words() * uniform.array_len.unwrap_or(1)) as usize
 }
@@ -62,6 +86,10 @@ impl Reads {
                 .into_iter()
                 .flat_map(divisors)
                 .collect(),
+            gradient_starts: [&compiled.vertex, &compiled.fragment]
+                .into_iter()
+                .flat_map(gradient_starts)
+                .collect(),
         }
     }
 
@@ -73,6 +101,18 @@ impl Reads {
         [&self.vertex, &self.fragment]
             .iter()
             .any(|stage| stage.textures.contains(&(index as u32)))
+    }
+
+    /// Whether only the alpha of a picture matters, so that an opaque one would show nothing.
+    pub fn only_alpha_of(&self, index: usize) -> bool {
+        let index = index as u32;
+        self.fragment.textures.contains(&index)
+            && !self.fragment.coloured.contains(&index)
+            && !self.vertex.coloured.contains(&index)
+    }
+
+    pub fn starts_gradient(&self, uniform: &Uniform) -> bool {
+        self.gradient_starts.contains(&uniform.name)
     }
 
     pub fn attribute(&self, index: usize) -> bool {
@@ -135,4 +175,29 @@ fn divisors(stage: &tree::Shader) -> Vec<String> {
         }
     }
     names
+}
+
+/// The `a` of each `mix(a, b, t)` in which `a` and `b` are uniforms.
+fn gradient_starts(stage: &tree::Shader) -> impl Iterator<Item = String> {
+    let uniform = |mut id: ExprId| {
+        while let ExprKind::Swizzle(whole, ..) = &stage[id].kind {
+            id = *whole;
+        }
+        match &stage[id].kind {
+            ExprKind::Variable(variable) => {
+                Some(&stage[*variable]).filter(|variable| variable.storage == Storage::Uniform)
+            }
+            _ => None,
+        }
+    };
+    stage
+        .expressions
+        .iter()
+        .filter_map(move |(_, expression)| match &expression.kind {
+            ExprKind::Builtin(Builtin::Mix, arguments) => {
+                uniform(arguments[1])?;
+                Some(uniform(arguments[0])?.name.clone())
+            }
+            _ => None,
+        })
 }

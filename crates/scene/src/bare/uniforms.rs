@@ -6,15 +6,17 @@ use shadewright_engines::Situation;
 use shadewright_frame::{Size, TextureSource};
 use shadewright_ir::{Component, Uniform};
 
-use super::comment::{self, Annotation};
 use super::guess::{Guess, Subject};
 use super::{Guesser, geometry, names};
+use crate::comment::Annotation;
 use crate::model::{Binding, Geometry, Source};
-use crate::numbers::decode;
 use crate::{Origin, set};
 
 /// A point of size 1 can hardly be seen, and less so once it is divided by its distance.
 const POINT_SIZE: &[f32] = &[24.0];
+
+/// A gradient from white to white would show nothing.
+const DARK_BLUE: &[f32] = &[0.1, 0.2, 0.5, 1.0];
 
 /// The most guesses that a note spells out.
 const MOST_NOTED: usize = 40;
@@ -22,7 +24,7 @@ const MOST_NOTED: usize = 40;
 impl Guesser<'_> {
     pub(super) fn bind_uniforms(&mut self, size: Size, geometry: &Geometry) {
         let compiled = self.material.compiled.clone();
-        let mut settled = self.bind_given();
+        let settled = self.bind_given();
         let set = self
             .options
             .set
@@ -40,12 +42,14 @@ impl Guesser<'_> {
             if settled[index] || compiled.is_built_in(index) {
                 continue;
             }
-            let annotation = comment::after(&compiled.sources, uniform.span)
-                .map(Annotation::of)
-                .unwrap_or_default();
-            settled[index] = self.bind_written(index, &annotation);
-            if settled[index] {
-                continue;
+            let annotation = Annotation::on(&compiled, index);
+            match annotation.binding(self.files, &compiled.shader, index) {
+                Ok(Some(binding)) => {
+                    self.material.bindings.push(binding);
+                    continue;
+                }
+                Ok(None) => {}
+                Err(note) => self.notes.push(note),
             }
             let is_set = set.contains(&(index, 0));
             // The rest of an array that is set in part stays 0, as it would in the game.
@@ -87,49 +91,6 @@ impl Guesser<'_> {
         is_given
     }
 
-    /// Says whether an initialiser or a comment gives the uniform its value.
-    fn bind_written(
-        &mut self,
-        index: usize,
-        &Annotation { value, range }: &Annotation<'_>,
-    ) -> bool {
-        let shader = &self.material.shader;
-        let uniform = &shader.uniforms[index];
-        let binding = match (&uniform.initial, value) {
-            (Some(words), _) => {
-                let numbers: Vec<_> = words
-                    .iter()
-                    .map(|&word| decode(word, uniform.shape.component))
-                    .collect();
-                let source = Source::Value(numbers.into());
-                Some(Binding {
-                    uniform: index,
-                    element: 0,
-                    source,
-                    origin: Origin::Initialiser,
-                    range,
-                })
-            }
-            (None, Some(text)) => {
-                let bind = |literal| {
-                    set::bind(shader, (index, 0), From::from(literal), Origin::Comment).ok()
-                };
-                let binding = comment::parse(self.files, text).and_then(bind);
-                if binding.is_none() {
-                    self.notes.push(format!(
-                        "ignored the comment on `{}`: `{text}` is not a value of its type",
-                        uniform.name
-                    ));
-                }
-                binding.map(|binding| Binding { range, ..binding })
-            }
-            (None, None) => None,
-        };
-        let is_written = binding.is_some();
-        self.material.bindings.extend(binding);
-        is_written
-    }
-
     fn guess(&self, uniform: &Uniform, geometry: &Geometry) -> Guess {
         let in_vertex = self.reads.vertex.uniform(uniform);
         match names::uniform_guess(&uniform.name, uniform.shape) {
@@ -144,6 +105,9 @@ impl Guesser<'_> {
                     && names::Name::of(&uniform.name).has("size") =>
             {
                 Guess::Fixed(POINT_SIZE)
+            }
+            Guess::One if uniform.shape.rows >= 3 && self.reads.starts_gradient(uniform) => {
+                Guess::Fixed(DARK_BLUE)
             }
             Guess::Zero if self.reads.divides_by(uniform) => Guess::One,
             guess => guess,

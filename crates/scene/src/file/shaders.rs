@@ -10,6 +10,7 @@ use shadewright_ir::Dimension;
 
 use super::node::{Kind, Node};
 use super::{Failure, Reader, engine};
+use crate::comment::Annotation;
 use crate::error::offer;
 use crate::model::{Feed, LightKind, Material};
 use crate::numbers::{Level, Value};
@@ -124,9 +125,20 @@ impl Reader<'_> {
             ..engines::Options::default()
         };
         let engine = engine.map_or_else(|| Engine::recognise(stages), Ok)?;
-        Ok(Material::new(Arc::new(
-            engine.compile(self.files, stages, &options)?,
-        )))
+        let compiled = Arc::new(engine.compile(self.files, stages, &options)?);
+        // A uniform whose comment cannot be read is warned of later, if nothing else sets it.
+        let written = (0..compiled.shader.uniforms.len())
+            .filter(|&index| !compiled.is_built_in(index))
+            .filter_map(|index| {
+                let annotation = Annotation::on(&compiled, index);
+                annotation
+                    .binding(self.files, &compiled.shader, index)
+                    .ok()?
+            });
+        Ok(Material {
+            bindings: written.collect(),
+            ..Material::new(compiled.clone())
+        })
     }
 
     fn cached(

@@ -193,6 +193,28 @@ fn blend_modes_are_those_of_the_draws_engine() {
 }
 
 #[test]
+fn gamemakers_blend_modes_go_by_both_their_names() {
+    // 0.8 at half alpha, onto 0.2.
+    for (mode, red) in [
+        ("normal", 128),
+        ("add", 153),
+        ("max", 112),
+        ("subtract", 10),
+        ("reverse_subtract", 51),
+        ("min", 51),
+    ] {
+        for prefix in ["", "bm_"] {
+            let text = format!(
+                "size = 1\nengine = 'gamemaker'\nclear = [0.2, 0, 0]\n\
+                 [[draw]]\ncover = true\ntint = [0.8, 0, 0, 0.5]\nblend = '{prefix}{mode}'"
+            );
+            let found = scene(&text).picture().at(0, 0)[0];
+            assert!(found.abs_diff(red) <= 1, "{prefix}{mode} gives {found}");
+        }
+    }
+}
+
+#[test]
 fn shaders_of_different_engines_share_a_scene() {
     let project = scene(
         "size = [3, 1]

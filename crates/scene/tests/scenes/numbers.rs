@@ -179,3 +179,20 @@ fn a_uniform_that_nothing_sets_is_zero_and_warned_of() {
             .is_empty()
     );
 }
+
+#[test]
+fn a_uniforms_comment_is_its_default() {
+    let project = |keys: &str| {
+        let code = "extern vec3 ink; // = #ff0000
+            vec4 effect(vec4 c, Image t, vec2 uv, vec2 at) { return vec4(ink, 1); }";
+        scene(&format!(
+            "size = 1\n[[draw]]\ncover = true\nshader = 'ink.glsl'\n{keys}"
+        ))
+        .with("ink.glsl", code)
+    };
+    assert!(project("").load("scene.toml").warnings().is_empty());
+    project("").picture().assert_near(0, 0, [255, 0, 0, 255]);
+    project("set.ink = '#00f'")
+        .picture()
+        .assert_near(0, 0, [0, 0, 255, 255]);
+}

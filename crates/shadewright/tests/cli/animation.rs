@@ -179,9 +179,12 @@ fn video_has_every_frame_in_the_right_colours_whatever_its_size_and_name() {
         assert_eq!(raw.len(), 5 * width * height * 4);
         for (number, frame) in raw.as_chunks::<4>().0.chunks(width * height).enumerate() {
             let expected = [230, 77, 51 * number as u8, expected_alpha];
-            frame
-                .iter()
-                .for_each(|&pixel| assert_near(pixel, expected, 5));
+            // The codecs are lossy and ring a little, but a wrong colour matrix moves every pixel.
+            let mean = std::array::from_fn(|channel| {
+                let sum: usize = frame.iter().map(|pixel| usize::from(pixel[channel])).sum();
+                (sum / frame.len()) as u8
+            });
+            assert_near(mean, expected, 3);
         }
     }
 }

@@ -26,7 +26,10 @@ fn setting(project: &Project, options: SceneOptions, name: &str) -> Setting {
 
 #[test]
 fn names_and_types_decide() {
-    let cases: [(&str, &[f64]); 14] = [
+    let cases: [(&str, &[f64]); 17] = [
+        ("float alphaThreshold", &[0.5]),
+        ("float starspeed", &[1.0]),
+        ("int max_iterations", &[32.0]),
         ("float time", &[2.0]),
         ("float u_fTime", &[2.0]),
         ("float timeScale", &[1.0]),
@@ -64,6 +67,23 @@ fn a_divisor_is_one() {
         ["a", "b", "c2"].map(|name| setting(&project, small(), name).value[0]),
         [1.0, 1.0, 0.0]
     );
+}
+
+#[test]
+fn the_ends_of_a_gradient_differ() {
+    let project = love(
+        "extern vec4 colourA, colourB;",
+        "vec4(mix(colourA.rgb, colourB.rgb, step(0.5, uv.x)), 1.0)",
+    );
+    assert_ne!(project.pixel(small(), 0, 0), project.pixel(small(), 3, 0));
+}
+
+#[test]
+fn a_shader_that_reads_only_alpha_gets_the_sprite() {
+    let project = love("", "vec4(1.0, 0.0, 0.0, Texel(t, uv).a)");
+    let pixel = |at| project.pixel(SceneOptions::new().size(16, 16), at, at);
+    assert_eq!([pixel(0)[3], pixel(8)[3]], [0, 255]);
+    assert_says(project.notes(small()), "--image sprite");
 }
 
 #[test]

@@ -47,20 +47,17 @@ const BLEND_MODES: &[(&str, Blend)] = {
     use Factor::{One, OneMinusSourceAlpha, OneMinusSourceColour, SourceAlpha, Zero};
     &[
         (
-            "bm_normal",
+            "normal",
             mode(SourceAlpha, OneMinusSourceAlpha, Operation::Add),
         ),
         ("add", mode(SourceAlpha, One, Operation::Add)),
         (
-            "bm_max",
+            "max",
             mode(SourceAlpha, OneMinusSourceColour, Operation::Add),
         ),
+        ("subtract", mode(Zero, OneMinusSourceColour, Operation::Add)),
         (
-            "bm_subtract",
-            mode(Zero, OneMinusSourceColour, Operation::Add),
-        ),
-        (
-            "bm_reverse_subtract",
+            "reverse_subtract",
             mode(SourceAlpha, One, Operation::Subtract),
         ),
         ("min", mode(One, One, Operation::Min)),

@@ -1,20 +1,23 @@
 //! Values in the comment after a declaration: `uniform float reach; // = 0.25 in 0..1`.
 
-use shadewright_engines::Files;
+use shadewright_engines::{Compiled, Files};
 use shadewright_glsl::{Sources, Span};
+use shadewright_ir::Shader;
 
-use crate::numbers::Literal;
+use crate::model::{Binding, Source};
+use crate::numbers::{Literal, decode};
+use crate::{Origin, set};
 
 /// What a comment says of a uniform.
 #[derive(Default)]
-pub(super) struct Annotation<'a> {
+pub(crate) struct Annotation<'a> {
     /// The text after its `=`.
-    pub value: Option<&'a str>,
+    value: Option<&'a str>,
     pub range: Option<[f64; 2]>,
 }
 
 /// The comment that ends the line of a declaration, if no other declaration comes between.
-pub(super) fn after(sources: &Sources, name: Span) -> Option<&str> {
+pub(crate) fn after(sources: &Sources, name: Span) -> Option<&str> {
     let name = sources.outermost(name);
     let rest = sources[name.file()].text().get(name.range().end..)?;
     let (_, rest) = rest.split(['\n', '\r']).next()?.split_once(';')?;
@@ -26,7 +29,50 @@ pub(super) fn after(sources: &Sources, name: Span) -> Option<&str> {
 }
 
 impl<'a> Annotation<'a> {
-    pub fn of(comment: &'a str) -> Self {
+    /// The one on that uniform's declaration.
+    pub fn on(compiled: &'a Compiled, uniform: usize) -> Self {
+        let span = compiled.shader.uniforms[uniform].span;
+        after(&compiled.sources, span)
+            .map(Self::of)
+            .unwrap_or_default()
+    }
+
+    /// The value that an initialiser, or else this comment, gives the uniform. The error is a note
+    /// on a comment that was ignored.
+    pub fn binding(
+        &self,
+        files: &dyn Files,
+        shader: &Shader,
+        index: usize,
+    ) -> Result<Option<Binding>, String> {
+        let (uniform, range) = (&shader.uniforms[index], self.range);
+        if let Some(words) = &uniform.initial {
+            let numbers = words
+                .iter()
+                .map(|&word| decode(word, uniform.shape.component));
+            return Ok(Some(Binding {
+                uniform: index,
+                element: 0,
+                source: Source::Value(numbers.collect::<Vec<_>>().into()),
+                origin: Origin::Initialiser,
+                range,
+            }));
+        }
+        let Some(text) = self.value else {
+            return Ok(None);
+        };
+        let bind =
+            |literal| set::bind(shader, (index, 0), From::from(literal), Origin::Comment).ok();
+        match parse(files, text).and_then(bind) {
+            Some(binding) => Ok(Some(Binding { range, ..binding })),
+            None => Err(format!(
+                "ignored the comment on `{}`: `{text}` is not a value of its type",
+                uniform.name
+            )),
+        }
+    }
+
+    fn of(comment: &'a str) -> Self {
         // Words of the author's own may follow.
         let ends = [";", "//", " - ", ":"]
             .iter()
@@ -55,7 +101,7 @@ impl<'a> Annotation<'a> {
 }
 
 /// A value as `--set` takes it, or as a constructor; but a comment cannot name a file.
-pub(super) fn parse(files: &dyn Files, value: &str) -> Option<Literal> {
+fn parse(files: &dyn Files, value: &str) -> Option<Literal> {
     let is_type = |name: &str| {
         name.bytes().all(|byte| byte.is_ascii_alphanumeric())
             && (name.contains("vec") || name.starts_with("mat"))
