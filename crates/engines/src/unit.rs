@@ -35,7 +35,9 @@ fn errors(diagnostics: &[Diagnostic]) -> usize {
 
 /// Errors in the user's text weigh most: mending the last of them may uncover one in the prelude.
 fn badness(diagnostics: &[Diagnostic]) -> (usize, usize) {
-    let placed = |diagnostic: &&Diagnostic| diagnostic.is_error() && diagnostic.span.is_some();
+    let placed = |diagnostic: &&Diagnostic| {
+        diagnostic.is_error() && diagnostic.span.is_some() && diagnostic.code != "missing-main"
+    };
     (
         diagnostics.iter().filter(placed).count(),
         errors(diagnostics),

@@ -14,6 +14,9 @@ type Vector = [f32; 3];
 /// Colours are gathered in cells of this many bits a channel.
 const CELL_BITS: usize = 6;
 
+/// What the contrast between two dithered entries costs, beside the error of their mixture.
+const SPECKLE: f32 = 1.0 / 32.0;
+
 const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 
 pub(super) struct Indexed {
@@ -100,19 +103,22 @@ fn dot(a: Vector, b: Vector) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-/// The entry nearest to `colour`, and the one on its other side that mixes with it.
+/// The entry nearest to `colour`, and the one that mixes with it to come closest.
 fn pair(entries: &[Vector], colour: Vector) -> [u8; 2] {
     // Floats that are not negative are in the order of their bits.
-    let distance = |&index: &usize| {
-        let offset = minus(entries[index], colour);
-        dot(offset, offset).to_bits()
+    let least = |cost: &dyn Fn(Vector) -> f32| {
+        (0..entries.len())
+            .min_by_key(|&index| cost(entries[index]).to_bits())
+            .unwrap_or_default()
     };
-    let near = (0..entries.len()).min_by_key(distance).unwrap_or_default();
+    let near = least(&|entry| dot(minus(entry, colour), minus(entry, colour)));
     let missing = minus(colour, entries[near]);
-    let far = (0..entries.len())
-        .filter(|&index| dot(minus(entries[index], colour), missing) > 0.0)
-        .min_by_key(distance)
-        .unwrap_or(near);
+    let far = least(&|entry| {
+        let step = minus(entry, entries[near]);
+        let (along, span) = (dot(missing, step).max(0.0), dot(step, step));
+        let made_up = along * along / span.max(1.0);
+        (dot(missing, missing) - made_up).max(0.0) + SPECKLE * span
+    });
     [near as u8, far as u8]
 }
 

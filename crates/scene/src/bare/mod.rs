@@ -84,8 +84,8 @@ pub(crate) fn open(
     let geometry = guesser.choose_geometry().map_err(unplaced)?;
     let lights = geometry::lights(engine, &geometry);
     guesser.bind_uniforms(size, &geometry);
-    let keeps_alpha =
-        guesser.shows_sprite || image.is_some_and(|image| pictures::has_transparency(&image));
+    let keeps_alpha = guesser.shows_sprite && !engine.conventions().ignores_alpha
+        || image.is_some_and(|image| pictures::has_transparency(&image));
     Ok(Scene {
         alpha: if keeps_alpha {
             Alpha::Keep

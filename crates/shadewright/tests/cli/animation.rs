@@ -174,7 +174,8 @@ fn video_has_every_frame_in_the_right_colours_whatever_its_size_and_name() {
         ffmpeg
             .args(["-c:v", decoder, "-i"])
             .arg(folder.path("video"));
-        ffmpeg.args("-sws_flags accurate_rnd -f rawvideo -pix_fmt rgba -".split(' '));
+        ffmpeg
+            .args("-sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -".split(' '));
         let raw = Outcome::of(&mut ffmpeg).succeeds().stdout;
         assert_eq!(raw.len(), 5 * width * height * 4);
         for (number, frame) in raw.as_chunks::<4>().0.chunks(width * height).enumerate() {

@@ -18,7 +18,7 @@ fn counts_from_the_bottom_and_shows_the_image_upright() {
     let pixel = |x, y| copy.pixel(SceneOptions::new().image(copy.image()), x, y);
     assert_eq!(
         [pixel(0, 0), pixel(0, 1), pixel(1, 1)],
-        [RED, BLUE, [255; 4]]
+        [RED, BLUE, [255, 255, 255, 128]]
     );
 }
 
