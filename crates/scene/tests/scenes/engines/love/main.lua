@@ -1,4 +1,5 @@
 -- Draws what the scene files beside it describe, and saves each picture under the scene's name.
+-- luacheck: read globals love.math.colorFromBytes
 
 local g = love.graphics
 
