@@ -72,6 +72,16 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Whether a word cannot be a name in that version.
+pub fn is_reserved(word: &str, version: Version) -> bool {
+    lex::Word::find(word).is_some_and(|word| word.is_reserved_in(version))
+}
+
+/// Whether some version has a built-in function of that name.
+pub fn is_builtin_function(word: &str) -> bool {
+    check::is_builtin_function(word)
+}
+
 /// Preprocesses, parses and checks one stage.
 pub fn compile(sources: &mut Sources, input: &Input<'_>) -> Compilation {
     let version =

@@ -5,6 +5,7 @@
 
 mod angle;
 mod bare;
+pub mod blueprint;
 mod build;
 mod comment;
 mod error;

@@ -260,7 +260,8 @@ pub(crate) struct FlatCamera {
 
 /// How a view is fitted to a target of another shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fit {
+#[expect(missing_docs, reason = "docs/scenes.md describes each")]
+pub enum Fit {
     Contain,
     Cover,
     Width,

@@ -325,3 +325,7 @@ impl Checker<'_, '_> {
         )
     }
 }
+
+pub(crate) fn is_builtin_function(name: &str) -> bool {
+    !library::overloads(name).is_empty() || TextureFunction::named(name).is_some()
+}

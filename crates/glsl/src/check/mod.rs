@@ -26,6 +26,7 @@ mod types;
 mod variable;
 mod webgl;
 
+pub(crate) use call::is_builtin_function;
 pub(crate) use function::Signature;
 pub(crate) use operator::SelectArm;
 pub(crate) use qualifier::{Qualifier, Qualifiers};

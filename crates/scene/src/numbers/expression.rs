@@ -35,6 +35,10 @@ pub(crate) struct Expression {
     /// The variables that must be up to date before it runs.
     pub reads: Vec<VariableId>,
     pub level: Level,
+    /// Its text.
+    pub file: FileId,
+    /// The text of the functions that it can call.
+    pub functions: Option<FileId>,
     /// Its uniforms are the scope's words.
     program: Program,
     /// For each of the program's outputs, which of the value's numbers it is.
@@ -128,7 +132,7 @@ impl Compiler {
         };
         let linked = ir::link(vertex, &fragment, &ir::Options::default());
         let shader = linked.map_err(|errors| job.blame(errors))?;
-        Ok(Value::expression(bind(shader, scope, shape, span)))
+        Ok(Value::expression(bind(shader, &job, shape)))
     }
 }
 
@@ -293,7 +297,14 @@ impl Job<'_> {
 }
 
 /// Makes a linked shader read the scope's words where it read its own uniforms.
-fn bind(shader: ir::Shader, scope: &Scope, shape: Shape, span: Span) -> Expression {
+fn bind(shader: ir::Shader, job: &Job<'_>, shape: Shape) -> Expression {
+    let Job {
+        scope,
+        file,
+        functions,
+        span,
+        ..
+    } = *job;
     let mut words = vec![u32::MAX / 2; shader.uniform_words as usize];
     let mut reads = Vec::new();
     for uniform in shader.uniforms.iter().filter(|uniform| uniform.used) {
@@ -321,6 +332,8 @@ fn bind(shader: ir::Shader, scope: &Scope, shape: Shape, span: Span) -> Expressi
         _ => usize::MAX,
     });
     Expression {
+        file,
+        functions,
         shape,
         level: reads
             .iter()

@@ -34,8 +34,8 @@ pub(crate) fn decode(word: u32, component: Component) -> f64 {
     }
 }
 
-/// A type as GLSL spells it.
-pub(crate) fn type_name(shape: shadewright_ir::Shape, array_len: Option<u32>) -> String {
+/// The same type, as a typed tree has it.
+pub(crate) fn tree_shape(shape: shadewright_ir::Shape) -> shadewright_glsl::tree::Shape {
     use shadewright_glsl::tree::{Scalar, Shape};
     let scalar = match shape.component {
         Component::Bool => Scalar::Bool,
@@ -43,10 +43,15 @@ pub(crate) fn type_name(shape: shadewright_ir::Shape, array_len: Option<u32>) ->
         Component::Uint => Scalar::Uint,
         Component::Float => Scalar::Float,
     };
-    let name = Shape {
+    Shape {
         scalar,
         columns: shape.columns,
         rows: shape.rows,
-    };
+    }
+}
+
+/// A type as GLSL spells it.
+pub(crate) fn type_name(shape: shadewright_ir::Shape, array_len: Option<u32>) -> String {
+    let name = tree_shape(shape);
     array_len.map_or(name.to_string(), |len| format!("{name}[{len}]"))
 }

@@ -218,6 +218,12 @@ impl Scope {
         &self.controls
     }
 
+    /// Each value with its definition, in the order written.
+    pub fn values(&self) -> impl Iterator<Item = (&Variable, &Value)> {
+        let all = self.variables.iter();
+        all.filter_map(|variable| Some((variable, variable.definition.as_ref()?)))
+    }
+
     pub fn find(&self, name: &str) -> Option<VariableId> {
         self.by_name.get(name).copied()
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use shadewright_glsl::{Diagnostic, Span};
 
 use super::{Evaluation, Expression, Level, Literal, Scope, VariableId};
+use crate::blueprint::{Formula, Part};
 use crate::error::fault;
 
 /// Numbers that a scene gives for something.
@@ -53,6 +54,38 @@ impl Adaptation {
             }
         }
         numbers.drain(start..end);
+    }
+
+    /// As [`Adaptation::apply`], for a formula.
+    fn rewrite(self, formula: Formula) -> Formula {
+        let channels = match self {
+            Self::Repeat(times) => return vec![formula; times].concat(),
+            Self::AddAlpha => 3,
+            Self::DropAlpha => 4,
+        };
+        let elements = formula.into_iter().flat_map(|part| match part {
+            Part::Glsl(array, width) if width > channels => (0..width / channels)
+                .map(|at| Part::Glsl(format!("{array}[{at}]"), channels))
+                .collect(),
+            part => vec![part],
+        });
+        let (mut result, mut done) = (Vec::new(), 0);
+        for part in elements {
+            done += match part {
+                Part::Number(_) => 1,
+                Part::Glsl(_, width) => width,
+            };
+            match part {
+                _ if done % channels != 0 => result.push(part),
+                _ if channels == 3 => result.extend([part, Part::Number(1.0)]),
+                Part::Glsl(text, width @ 2..) => {
+                    let kept = format!("({text}).{}", &"rgb"[..width - 1]);
+                    result.push(Part::Glsl(kept, width - 1));
+                }
+                _ => {}
+            }
+        }
+        result
     }
 }
 
@@ -257,6 +290,20 @@ impl Value {
             level: self.level,
             span: None,
             form: Arc::new(Form::Adapted(self, adaptation)),
+        }
+    }
+
+    /// Its numbers and expressions, with no adapting left to do.
+    pub fn formula(&self, scope: &Scope, text_of: &dyn Fn(&Expression) -> String) -> Formula {
+        match &*self.form {
+            Form::Constant(numbers) => numbers.iter().copied().map(Part::Number).collect(),
+            Form::Variable(id) => vec![Part::Glsl(scope[*id].name.clone(), self.width)],
+            Form::Expression(expression) => vec![Part::Glsl(text_of(expression), self.width)],
+            Form::List(items) => {
+                let formulas = items.iter().map(|item| item.formula(scope, text_of));
+                formulas.flatten().collect()
+            }
+            Form::Adapted(inner, adaptation) => adaptation.rewrite(inner.formula(scope, text_of)),
         }
     }
 
