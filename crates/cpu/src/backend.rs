@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shadewright_frame::{Backend, Frame, Image, RenderError, Run, SurfaceId};
+use shadewright_frame::{Backend, Frame, Image, RenderError, Run, Sink, SurfaceId};
 
 use crate::Options;
 use crate::raster::{self, Resources};
@@ -54,10 +54,13 @@ impl Cpu {
         }
         Ok(())
     }
-}
 
-impl Backend for Cpu {
-    fn render(&mut self, frame: &Frame, run: &Run) -> Result<(), RenderError> {
+    fn draw(
+        &mut self,
+        frame: &Frame,
+        run: &Run,
+        sink: Option<&dyn Sink>,
+    ) -> Result<(), RenderError> {
         frame.validate()?;
         self.compiler.forget_dropped_shaders();
         self.match_surfaces(frame)?;
@@ -69,6 +72,7 @@ impl Backend for Cpu {
                 surfaces: &self.surfaces,
                 textures: &self.textures,
                 run,
+                sink,
             };
             let result = raster::draw_pass(
                 pass,
@@ -84,6 +88,21 @@ impl Backend for Cpu {
             result?;
         }
         Ok(())
+    }
+}
+
+impl Backend for Cpu {
+    fn render(&mut self, frame: &Frame, run: &Run) -> Result<(), RenderError> {
+        self.draw(frame, run, None)
+    }
+
+    fn render_reporting(
+        &mut self,
+        frame: &Frame,
+        run: &Run,
+        sink: &dyn Sink,
+    ) -> Result<(), RenderError> {
+        self.draw(frame, run, Some(sink))
     }
 
     fn read(&mut self, surface: SurfaceId) -> Result<Image, RenderError> {

@@ -53,6 +53,14 @@ impl Platform {
         }
     }
 
+    /// How its shaders are lowered.
+    pub fn lowering(self) -> shadewright_ir::Options {
+        shadewright_ir::Options {
+            half: self == Self::Mobile,
+            ..Default::default()
+        }
+    }
+
     /// The newest GLSL ES that it has and this program reads.
     pub(crate) fn newest_es(self) -> Version {
         Version::Es(if self.has(Version::Es(300)) { 300 } else { 100 })

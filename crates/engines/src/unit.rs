@@ -228,7 +228,7 @@ impl<'a> Compiler<'a> {
         if errors(&self.diagnostics) > 0 {
             return None;
         }
-        let linked = shadewright_ir::link(vertex, fragment, &shadewright_ir::Options::default());
+        let linked = shadewright_ir::link(vertex, fragment, &self.options.platform.lowering());
         linked
             .map_err(|faults| self.diagnostics.extend(faults))
             .ok()

@@ -15,11 +15,32 @@ pub trait Backend {
     /// Runs a frame's passes, and returns when they are done.
     fn render(&mut self, frame: &Frame, run: &Run) -> Result<(), RenderError>;
 
+    /// As [`render`](Self::render), with what [watched](shadewright_ir::watch) shaders report going
+    /// to a sink. Not every back end can.
+    fn render_reporting(&mut self, _: &Frame, _: &Run, _: &dyn Sink) -> Result<(), RenderError> {
+        let message = "only the CPU back end can look inside a shader";
+        Err(RenderError::Unsupported(message.into()))
+    }
+
     /// The stored part of one of the last frame's surfaces.
     fn read(&mut self, surface: SurfaceId) -> Result<Image, RenderError>;
 
     /// Forgets what every surface holds, so that feedback can start again.
     fn reset(&mut self);
+}
+
+/// Takes the words that shaders report.
+pub trait Sink: Sync {
+    /// Called for each batch of vertices or fragments of the draw at that index in its pass.
+    /// Batches on the same pixel come in drawing order.
+    fn listen(&self, draw: usize) -> Box<dyn Listener + '_>;
+}
+
+/// Takes the words of one batch, and is dropped when that ends.
+pub trait Listener {
+    /// The next word of a lane. A batch has a few hundred lanes at most, and those on the same
+    /// pixel are numbered in drawing order.
+    fn hear(&self, lane: usize, word: u32);
 }
 
 /// What may stop a render.

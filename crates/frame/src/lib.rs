@@ -12,7 +12,9 @@ mod pass;
 mod texture;
 mod validate;
 
-pub use backend::{Backend, Cancel, DEFAULT_MAX_STEPS, Invocation, RenderError, Run};
+pub use backend::{
+    Backend, Cancel, DEFAULT_MAX_STEPS, Invocation, Listener, RenderError, Run, Sink,
+};
 pub use blend::{Blend, Equation, Factor, Operation};
 pub use draw::{Axes, Compare, Cull, DepthTest, Direction, Draw};
 pub use image::{Format, Image, Pixels, Rect, Size};

@@ -109,7 +109,7 @@ impl Evaluator {
 
     fn node(&mut self, job: &Job<'_>, node: &Node) -> Result<Option<Label>, LoopLimit> {
         let (left, own) = match node {
-            Node::Define(_) => return Ok(None),
+            Node::Define(_) | Node::Report { .. } => return Ok(None),
             &Node::Store {
                 array,
                 index,

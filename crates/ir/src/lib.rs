@@ -14,9 +14,10 @@ mod program;
 mod shader;
 mod validate;
 mod walk;
+pub mod watch;
 
 pub use evaluate::{Evaluator, LoopLimit};
 pub use limits::{MAX_INSTRUCTIONS, MAX_NESTING};
-pub use link::{Options, link};
+pub use link::{Options, link, link_watched};
 pub use program::*;
 pub use shader::*;

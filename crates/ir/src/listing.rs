@@ -113,6 +113,9 @@ impl Lister<'_, '_> {
             ),
             Node::Sample(sample) => self.sample(sample),
             Node::Discard(_) => "discard".into(),
+            Node::Report { when, word } => {
+                format!("report {} if {}", self.name(*word), self.name(*when))
+            }
             Node::If(branch) => format!("if {}", self.name(branch.condition)),
             Node::Scope(scope) => format!("scope {}", self.label(scope.label)),
             Node::Loop(repeat) => {

@@ -209,6 +209,14 @@ pub enum Node {
     Sample(Box<Sample>),
     /// Makes the fragment a helper. It runs on, for its neighbours' derivatives, and writes nothing.
     Discard(Span),
+    /// Hands a word to the back end's sink, unless this is a helper. Only
+    /// [watched](crate::watch) shaders have it.
+    Report {
+        /// A boolean: whether to.
+        when: Value,
+        /// Of any kind.
+        word: Value,
+    },
     /// Runs one of two blocks.
     If(Box<If>),
     /// A block that can be left early: a function with a `return`, a loop body with a `continue`,

@@ -142,6 +142,10 @@ impl<'a> Validator<'a> {
             }
             Node::Sample(sample) => self.sample(sample),
             Node::Discard(_) => Ok(()),
+            Node::Report { when, word } => {
+                self.read(*when, Kind::Bool)?;
+                self.read(*word, self.kind(*word))
+            }
             Node::If(branch) => {
                 self.read(branch.condition, Kind::Bool)?;
                 node.blocks()

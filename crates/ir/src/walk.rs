@@ -100,7 +100,7 @@ impl Node {
             Self::If(branch) => &branch.results,
             Self::Scope(scope) => &scope.results,
             Self::Loop(repeat) => &repeat.results,
-            Self::Store { .. } | Self::Discard(_) => &[],
+            Self::Store { .. } | Self::Discard(_) | Self::Report { .. } => &[],
         }
     }
 }

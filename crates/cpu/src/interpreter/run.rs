@@ -126,6 +126,7 @@ impl Strip<'_> {
                 src,
                 mask,
             } => self.store_array(simd, array, index, src, mask),
+            Step::Report { mask, src } => self.report(simd, mask, src),
             _ => unreachable!("{step:?} is run elsewhere"),
         }
     }
@@ -245,6 +246,24 @@ impl Strip<'_> {
                 let old = u32x16::load_array(simd, element.get().0);
                 element.set(Chunk(alike.select(value, old).to_array()));
                 pending &= !alike;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn report<S: Simd>(&self, simd: S, mask: Place, src: Place) {
+        let Some(listener) = &self.call.listener else {
+            return;
+        };
+        let [mask, src] = [mask, src].map(|place| self.memory.register(place));
+        let width = self.memory.width;
+        for index in 0..2 * width {
+            let mut pending = mask.load(simd, index).simd_eq(u32::MAX).to_bitmask();
+            while pending != 0 {
+                let lane = pending.trailing_zeros() as usize;
+                let column = (self.first + index % width) * CHUNK + lane;
+                listener.hear(2 * column + index / width, src.get(index).0[lane]);
+                pending &= pending - 1;
             }
         }
     }

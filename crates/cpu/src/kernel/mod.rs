@@ -191,6 +191,11 @@ pub enum Step<R = Reg> {
         slot: u32,
         src: R,
     },
+    /// Hands the word of each lane in the mask to the call's listener. Only the interpreter has it.
+    Report {
+        mask: R,
+        src: R,
+    },
     /// The target of earlier jumps.
     Label(Label),
     Jump(Label),
@@ -239,6 +244,7 @@ impl<R: Copy> Step<R> {
             Self::StoreArray {
                 index, src, mask, ..
             } => [index, src, mask].into_iter().for_each(visit),
+            Self::Report { mask, src } => [mask, src].into_iter().for_each(visit),
             Self::JumpIfNone { mask, .. } => visit(mask),
             Self::Label(_) | Self::Jump(_) | Self::Loop(_) | Self::Repeat(_) => {}
         }
@@ -309,6 +315,10 @@ impl<R: Copy> Step<R> {
                 mask: f(mask),
             },
             Self::Output { slot, src } => Step::Output { slot, src: f(src) },
+            Self::Report { mask, src } => Step::Report {
+                mask: f(mask),
+                src: f(src),
+            },
             Self::Label(label) => Step::Label(label),
             Self::Jump(label) => Step::Jump(label),
             Self::JumpIfNone { mask, label } => Step::JumpIfNone {

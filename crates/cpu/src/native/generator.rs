@@ -176,6 +176,7 @@ impl Generator<'_> {
                     src,
                 );
             }
+            Step::Report { .. } => unreachable!("a program that reports is interpreted"),
             Step::Label(label) => self.label(label, is_reachable),
             Step::Jump(label) => self.jump_forward(Code::Jmp_rel32_64, label),
             Step::JumpIfNone { mask, label } => {

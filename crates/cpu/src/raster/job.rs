@@ -63,6 +63,7 @@ impl<'a> Job<'a> {
                 textures: textures.clone(),
                 varyings,
                 run: resources.run,
+                sink: resources.sink.map(|sink| (sink, index)),
             };
             Stage::new(compiler.code(shader, program, variant), supply)
         };

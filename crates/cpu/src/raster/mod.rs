@@ -11,7 +11,7 @@ mod polygon;
 mod store;
 mod vertices;
 
-use shadewright_frame::{Invocation, Pass, RenderError, Run};
+use shadewright_frame::{Invocation, Pass, RenderError, Run, Sink};
 use shadewright_glsl::Span;
 
 use crate::stage::{Compiler, Workspace};
@@ -26,6 +26,7 @@ pub struct Resources<'a> {
     pub surfaces: &'a [Storage],
     pub textures: &'a Textures,
     pub run: &'a Run,
+    pub sink: Option<&'a dyn Sink>,
 }
 
 /// The memory that one thread reuses from band to band.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
 use rustc_hash::FxHashMap;
-use shadewright_ir::{Program, Shader};
+use shadewright_ir::{Node, Program, Shader};
 
 use super::{Code, Runner};
 use crate::batch::LANES;
@@ -63,7 +63,9 @@ impl Compiler {
     }
 
     fn compile(&self, program: &Program, variant: Variant) -> Code {
-        let native = self.native.and_then(|target| {
+        let mut reports = false;
+        (program.body).for_each_node(&mut |node| reports |= matches!(node, Node::Report { .. }));
+        let native = self.native.filter(|_| !reports).and_then(|target| {
             let kernel = translate(program, &variant, Counting::Batch, target.keeps_whole());
             let runner = Runner::Native(native::Program::new(&kernel, target)?);
             Some((kernel, runner))
@@ -79,6 +81,7 @@ impl Compiler {
             runner,
             level: self.level,
             variant,
+            reports,
             counting: OnceLock::new(),
         }
     }

@@ -4,15 +4,16 @@ mod compiler;
 mod supply;
 
 use std::borrow::Cow;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
-use shadewright_frame::Cancel;
+use shadewright_frame::{Cancel, Listener};
 use shadewright_glsl::Span;
 use shadewright_ir::Program;
 
-use crate::batch::Batch;
+use crate::batch::{Batch, LANES};
 use crate::kernel::{Kernel, Product, Word};
 use crate::lanes::{CHUNK, Chunk};
 use crate::translate::{Counting, Variant, translate};
@@ -26,6 +27,8 @@ pub struct Code {
     runner: Runner,
     level: Level,
     variant: Variant,
+    /// Whether it has a [`Step::Report`](crate::kernel::Step::Report).
+    reports: bool,
     /// The slower form that counts each lane's steps, for batches that go over their budget.
     counting: OnceLock<(Kernel, interpreter::Program)>,
 }
@@ -43,6 +46,7 @@ pub struct Call<'a> {
     /// How often it may go back to the start of a loop.
     pub budget: u64,
     pub cancel: &'a Cancel,
+    pub listener: Option<Box<dyn Listener + 'a>>,
 }
 
 /// Why a kernel did not reach its end.
@@ -111,6 +115,10 @@ impl<'a> Stage<'a> {
 
     /// Runs the first `lanes` columns of the workspace's batch.
     pub fn run(&self, workspace: &mut Workspace, lanes: usize) -> Result<(), Failure> {
+        // A batch that reports must not be run twice.
+        if self.code.reports {
+            return self.run_counting(workspace, lanes);
+        }
         let Workspace {
             batch,
             chunks,
@@ -128,6 +136,7 @@ impl<'a> Stage<'a> {
             buffers: &self.buffers,
             budget: run.max_steps.into(),
             cancel: &run.cancel,
+            listener: None,
         };
         let result = match &self.code.runner {
             Runner::Interpreter(program) => {
@@ -157,6 +166,8 @@ impl<'a> Stage<'a> {
             buffers: &buffers,
             budget: u64::MAX,
             cancel: &self.supply.run.cancel,
+            listener: (self.supply.sink.filter(|_| self.code.reports))
+                .map(|(sink, draw)| sink.listen(draw)),
         };
         let mut failure = None;
         let find_overrun = |batch: &Batch, lanes_done: usize| {
@@ -206,7 +217,8 @@ impl Code {
             .map(|slot| slot.unwrap_or(spare))
             .collect();
         // Narrow, so that an endless loop is reported after the least work.
-        let program = interpreter::Program::new(&kernel, &slots, CHUNK);
+        let lanes = if self.reports { LANES } else { CHUNK };
+        let program = interpreter::Program::new(&kernel, &slots, lanes);
         (kernel, program)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use shadewright_frame::Run;
+use shadewright_frame::{Run, Sink};
 use shadewright_ir::{Memory, Program};
 
 use crate::kernel::{Buffer, Kernel, Parameter, Word, padded};
@@ -15,6 +15,8 @@ pub struct Supply<'a> {
     /// The varyings of any one vertex.
     pub varyings: Vec<u32>,
     pub run: &'a Run,
+    /// With the index of the draw.
+    pub sink: Option<(&'a dyn Sink, usize)>,
 }
 
 impl<'a> Supply<'a> {

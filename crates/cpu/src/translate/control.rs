@@ -108,6 +108,15 @@ impl Translator<'_> {
                 self.b.update(discarded, Primitive::Or, self.active);
                 self.discards += 1;
             }
+            Node::Report { when, word } => {
+                let (kept, mut src) = (self.kept(), self.reg(*word));
+                let running = self.b.binary(Primitive::And, self.active, kept);
+                let mask = self.b.binary(Primitive::And, running, self.reg(*when));
+                if self.b.is_mask(src) {
+                    src = self.b.mask_to_word(src);
+                }
+                self.b.push(Step::Report { mask, src });
+            }
             Node::If(branch) if self.is_plain_exit(branch) => self.plain_exit(branch),
             Node::If(branch) => self.within(self.uniformity.varies(branch.condition), |this| {
                 this.branch(branch)
@@ -424,7 +433,7 @@ impl Translator<'_> {
                 _ => 0,
             }),
             Node::Store { .. } | Node::Discard(_) => budget.checked_sub(2),
-            Node::Sample(_) | Node::Loop(_) => None,
+            Node::Sample(_) | Node::Loop(_) | Node::Report { .. } => None,
             Node::If(branch) => {
                 let budget = self.spend(&branch.then.nodes, budget.checked_sub(2)?)?;
                 self.spend(&branch.otherwise.nodes, budget)

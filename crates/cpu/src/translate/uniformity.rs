@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
     fn node(&mut self, node: &'a Node) {
         match node {
             Node::Define(value) => self.instruction(*value),
-            Node::Store { .. } => {}
+            Node::Store { .. } | Node::Report { .. } => {}
             Node::Sample(sample) => self.sample(sample),
             Node::Discard(_) => {
                 self.found.discards = true;

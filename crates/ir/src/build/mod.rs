@@ -228,6 +228,14 @@ impl Builder {
         value
     }
 
+    /// A value that equals another, and that nothing else is ever found to be.
+    pub fn copy(&mut self, value: Value) -> Value {
+        let op = Op::Primitive(Primitive::Select, [self.boolean(true), value, value]);
+        let copy = self.new_value(op, self.kind(value));
+        self.push(Node::Define(copy));
+        copy
+    }
+
     /// Reads a texture, and gives the results in place of those that `sample` names.
     pub fn sample(&mut self, mut sample: Sample) -> [Value; 4] {
         let key = SampleKey {

@@ -7,11 +7,12 @@ mod varyings;
 
 use rustc_hash::FxHashMap;
 use shadewright_glsl::tree::{self, Storage, VariableId};
-use shadewright_glsl::{Diagnostic, Severity};
+use shadewright_glsl::{Diagnostic, Severity, Sources};
 
 use crate::limits::STACK_BYTES;
-use crate::lower::{Export, Feed, Interface, lower};
+use crate::lower::{Export, Feed, Interface, Watching, lower};
 use crate::optimise::optimise;
+use crate::watch::{Surroundings, Watch, Watched, draw_map, follow};
 use crate::{Program, Shader};
 use members::Member;
 use uniforms::Uniforms;
@@ -20,13 +21,15 @@ use varyings::Varyings;
 type Feeds = FxHashMap<VariableId, Vec<Feed>>;
 type Exports = Vec<(VariableId, Vec<Export>)>;
 
-/// How shaders are lowered. None of these changes a value.
+/// How shaders are lowered. Only `half` changes a value.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// Whether the optimiser runs.
     pub optimise: bool,
     /// About how many primitives a loop may become when it is unrolled.
     pub unroll_budget: u32,
+    /// Whether `mediump` and `lowp` floats have 16 bits.
+    pub half: bool,
 }
 
 impl Default for Options {
@@ -34,6 +37,7 @@ impl Default for Options {
         Self {
             optimise: true,
             unroll_budget: 1500,
+            half: false,
         }
     }
 }
@@ -46,19 +50,34 @@ pub fn link(
     fragment: &tree::Shader,
     options: &Options,
 ) -> Result<Shader, Vec<Diagnostic>> {
+    on_deep_stack(|| join(vertex, fragment, options, None)).map(|linked| linked.shader)
+}
+
+/// As [`link`], under a watch. `sources` tells the user's code from an engine's.
+pub fn link_watched(
+    vertex: &tree::Shader,
+    fragment: &tree::Shader,
+    options: &Options,
+    sources: &Sources,
+    watch: Watch,
+) -> Result<Watched, Vec<Diagnostic>> {
+    on_deep_stack(|| join(vertex, fragment, options, Some((watch, sources))))
+}
+
+fn on_deep_stack(
+    link: impl FnOnce() -> Result<Watched, Vec<Diagnostic>> + Send,
+) -> Result<Watched, Vec<Diagnostic>> {
     // Inlining recurses far deeper than the caller's stack can be trusted to allow.
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    std::thread::scope(|scope| {
-        match thread.spawn_scoped(scope, || join(vertex, fragment, options)) {
-            Ok(running) => running
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(error) => Err(vec![Diagnostic::new(
-                Severity::Error,
-                "system",
-                format!("cannot start the compiler's thread: {error}"),
-            )]),
-        }
+    std::thread::scope(|scope| match thread.spawn_scoped(scope, link) {
+        Ok(running) => running
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(vec![Diagnostic::new(
+            Severity::Error,
+            "system",
+            format!("cannot start the compiler's thread: {error}"),
+        )]),
     })
 }
 
@@ -66,7 +85,8 @@ fn join(
     vertex: &tree::Shader,
     fragment: &tree::Shader,
     options: &Options,
-) -> Result<Shader, Vec<Diagnostic>> {
+    watch: Option<(Watch, &Sources)>,
+) -> Result<Watched, Vec<Diagnostic>> {
     let mut errors = Vec::new();
     let mut uniforms = Uniforms::default();
     let (attributes, mut vertex_feeds) = ends::attributes(vertex);
@@ -79,6 +99,13 @@ fn join(
     }
 
     let samplers = &uniforms.sampler_types;
+    let watching = watch.map(|(watch, sources)| Watching {
+        watch,
+        sources,
+        surroundings: uniforms.words,
+    });
+    let for_hazards = watching.filter(|watching| watching.watch.finds_hazards());
+    let mut watched = Watched::default();
     let mut fragment = compile(
         fragment,
         &Interface {
@@ -87,6 +114,8 @@ fn join(
             samplers,
         },
         options,
+        watching,
+        &mut watched,
     )?;
     varyings.keep_read(&mut fragment);
     let exports = [ends::builtin_exports(vertex), varyings.exports()].concat();
@@ -98,26 +127,49 @@ fn join(
             samplers,
         },
         options,
+        for_hazards,
+        &mut watched,
     )?;
-    Ok(Shader {
+    watched.shader = Shader {
         vertex,
         fragment,
         uniforms: uniforms.uniforms,
-        uniform_words: uniforms.words,
+        uniform_words: uniforms.words + for_hazards.map_or(0, |_| Surroundings::WORDS),
         samplers: uniforms.samplers,
         attributes,
         varyings: varyings.interpolations(),
-    })
+    };
+    Ok(watched)
 }
 
 fn compile(
     shader: &tree::Shader,
     interface: &Interface<'_>,
     options: &Options,
+    watching: Option<Watching<'_>>,
+    watched: &mut Watched,
 ) -> Result<Program, Vec<Diagnostic>> {
-    let mut program = lower(shader, interface).map_err(|error| vec![*error])?;
-    if options.optimise {
-        program = optimise(program, shader[shader.main].span, options.unroll_budget);
+    let span = shader[shader.main].span;
+    let (mut program, notes) =
+        lower(shader, interface, options.half, watching).map_err(|error| vec![*error])?;
+    watched.sites.extend(notes.sites);
+    watched.scopes.extend(notes.scopes);
+    if let Some(Watching {
+        watch,
+        surroundings,
+        ..
+    }) = watching
+    {
+        if watch.is_map() {
+            program = draw_map(program, watch, span);
+        } else if watch.finds_hazards() {
+            let (job, hazards) = ((watch, shader.stage, span), &mut watched.hazards);
+            program = follow(program, &notes.marks, job, surroundings, hazards);
+        }
+    }
+    // A shader that reports is run once, which is quicker than optimising it.
+    if options.optimise && watching.is_none_or(|watching| watching.watch.is_map()) {
+        program = optimise(program, span, options.unroll_budget);
     }
     debug_assert_eq!(program.validate(), Ok(()));
     Ok(program)

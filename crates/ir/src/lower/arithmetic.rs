@@ -39,6 +39,11 @@ impl Machine for Lowerer<'_> {
     }
 
     fn apply(&mut self, primitive: Primitive, operands: [Term; 3]) -> Term {
+        if self.is_half() {
+            let operands = operands.map(|term| self.narrowed(term.value));
+            let result = self.b.primitive(primitive, operands);
+            return self.narrowed(result).into();
+        }
         match primitive {
             Primitive::Add | Primitive::Sub => self.sum(primitive, operands[0], operands[1]),
             _ => Term {
@@ -51,7 +56,7 @@ impl Machine for Lowerer<'_> {
 
 impl Arithmetic for Lowerer<'_> {
     fn function(&mut self, function: Function, operands: [Term; 3]) -> Term {
-        let [a, b, c] = operands.map(|term| term.value);
+        let [a, b, c] = operands.map(|term| self.narrowed(term.value));
         let special = match function {
             Function::Pow => self.simple_power(a, b),
             // They are cheapest when the second operand cannot be a NaN.
@@ -60,9 +65,8 @@ impl Arithmetic for Lowerer<'_> {
             }
             _ => None,
         };
-        special
-            .unwrap_or_else(|| self.b.function(function, [a, b, c]))
-            .into()
+        let result = special.unwrap_or_else(|| self.b.function(function, [a, b, c]));
+        self.narrowed(result).into()
     }
 }
 

@@ -9,8 +9,8 @@ use super::{Lowerer, Result, Term, values};
 use crate::{Axis, Op, Value};
 
 impl Lowerer<'_> {
-    pub(super) fn call(&mut self, function: FunctionId, arguments: &[ExprId]) -> Result<Vec<Term>> {
-        let function = &self.shader[function];
+    pub(super) fn call(&mut self, id: FunctionId, arguments: &[ExprId]) -> Result<Vec<Term>> {
+        let function = &self.shader[id];
         // An argument may call this function too, so none is bound until all are evaluated.
         let mut passed = Vec::with_capacity(arguments.len());
         let mut copied_out = Vec::new();
@@ -25,11 +25,15 @@ impl Lowerer<'_> {
                 Storage::Parameter(Direction::InOut) => self.read(&place),
                 _ => self.unwritten(self.shader[parameter].ty),
             });
-            copied_out.push((parameter, place));
+            copied_out.push((parameter, argument, place));
         }
-        self.produce(function.result, |this, result| {
-            for (&parameter, values) in function.parameters.iter().zip(&passed) {
+        let mut result = self.produce(function.result, |this, result| {
+            let caller = this.context;
+            this.step_call(id);
+            for (&parameter, values) in function.parameters.iter().zip(&mut passed) {
+                this.narrow_to(this.shader[parameter].precision, values);
                 this.declare(parameter, values)?;
+                this.step_declaration(parameter, values);
             }
             this.scope(|this, label| {
                 this.jumps.on_return = Some((label, result));
@@ -38,12 +42,16 @@ impl Lowerer<'_> {
                     .into_iter()
                     .try_for_each(|body| this.statement(body))
             })?;
-            for (parameter, place) in &copied_out {
+            this.context = caller;
+            for (parameter, argument, place) in &copied_out {
                 let values = this.read(&this.whole(*parameter));
                 this.write(place, &values);
+                this.step_write(*argument, place);
             }
             Ok(())
-        })
+        })?;
+        self.check_result(id, &mut result);
+        Ok(result)
     }
 
     pub(super) fn builtin(&mut self, function: Builtin, arguments: &[ExprId]) -> Result<Vec<Term>> {
@@ -54,6 +62,7 @@ impl Lowerer<'_> {
                 let number = [self.operand(&number)];
                 let whole = arithmetic::builtin(self, Builtin::Trunc, &number);
                 self.write(&place, &values(&whole));
+                self.step_write(arguments[1], &place);
                 Ok(arithmetic::builtin(self, function, &number))
             }
             Builtin::DFdx | Builtin::DFdy | Builtin::Fwidth
@@ -65,23 +74,32 @@ impl Lowerer<'_> {
                     .collect())
             }
             _ => {
-                let arguments: Vec<_> = arguments
+                let mut arguments: Vec<_> = arguments
                     .iter()
                     .map(|&id| self.typed(id))
                     .collect::<Result<_>>()?;
+                self.check_arguments(function, &mut arguments);
                 let operands: Vec<_> = arguments
                     .iter()
                     .map(|argument| self.operand(argument))
                     .collect();
-                Ok(arithmetic::builtin(self, function, &operands))
+                let mut results = arithmetic::builtin(self, function, &operands);
+                self.check_domain(function, &arguments, &mut results);
+                Ok(results)
             }
         }
     }
 
+    fn derivative(&mut self, axis: Axis, value: Value) -> Value {
+        let mut change = self.b.define(Op::Derivative(axis, value), Kind::Float);
+        self.check_derivative(axis, &mut change);
+        change
+    }
+
     fn change(&mut self, function: Builtin, value: Value) -> Value {
         match function {
-            Builtin::DFdx => self.b.define(Op::Derivative(Axis::X, value), Kind::Float),
-            Builtin::DFdy => self.b.define(Op::Derivative(Axis::Y, value), Kind::Float),
+            Builtin::DFdx => self.derivative(Axis::X, value),
+            Builtin::DFdy => self.derivative(Axis::Y, value),
             _ => {
                 let [across, up] = [Builtin::DFdx, Builtin::DFdy].map(|along| {
                     let change = self.change(along, value);

@@ -4,6 +4,7 @@ use shadewright_glsl::arithmetic::{self, Operand};
 use shadewright_glsl::tree::{BinaryOp, Expr, ExprId, ExprKind, Scalar, Shape, Step, TypeId};
 use shadewright_math::Primitive;
 
+use super::place::Place;
 use super::{Lowerer, Result, Term, terms, values};
 use crate::Value;
 
@@ -18,7 +19,14 @@ impl Lowerer<'_> {
         let expression = &self.shader[id];
         self.descend(expression.span, |this| {
             this.set_precision(expression.precision);
-            this.evaluate(id, expression)
+            let mut terms = this.evaluate(id, expression)?;
+            this.set_precision(expression.precision);
+            if this.is_half() {
+                for term in &mut terms {
+                    *term = this.narrowed(term.value).into();
+                }
+            }
+            Ok(terms)
         })
     }
 
@@ -59,7 +67,7 @@ impl Lowerer<'_> {
             | ExprKind::Swizzle(..)
             | ExprKind::Index(..) => {
                 let place = self.place(id)?;
-                Ok(terms(self.read(&place)))
+                Ok(terms(self.read_checked(id, &place)))
             }
             ExprKind::Convert(operand) => self.construct(ty, std::slice::from_ref(operand)),
             ExprKind::Construct(arguments) => self.construct(ty, arguments),
@@ -90,6 +98,12 @@ impl Lowerer<'_> {
         }
     }
 
+    fn read_checked(&mut self, id: ExprId, place: &Place) -> Vec<Value> {
+        let mut values = self.read(place);
+        self.check_read(id, &mut values);
+        values
+    }
+
     fn construct(&mut self, ty: TypeId, arguments: &[ExprId]) -> Result<Vec<Term>> {
         let arguments: Vec<_> = arguments
             .iter()
@@ -115,7 +129,7 @@ impl Lowerer<'_> {
                 self.short_circuit(left.terms[0], step)?
             } else {
                 let right = self.typed(step.operand)?;
-                self.b.span = step.span;
+                self.b.span = self.seen_at(step.span);
                 self.set_precision(step.precision);
                 self.combine(step.op, &left, &right)
             };
@@ -142,7 +156,10 @@ impl Lowerer<'_> {
 
     fn combine(&mut self, op: BinaryOp, left: &Typed, right: &Typed) -> Vec<Term> {
         if self.shader.types.shape(left.ty).is_some() {
-            return arithmetic::binary(self, op, self.operand(left), self.operand(right));
+            let sides = [self.operand(left), self.operand(right)];
+            let mut results = arithmetic::binary(self, op, sides[0], sides[1]);
+            self.check_division(op, sides, &mut results);
+            return results;
         }
         // Structs and arrays have only `==` and `!=`.
         let join = if op == BinaryOp::Equal {
@@ -170,14 +187,21 @@ impl Lowerer<'_> {
             Some(op) => {
                 let old = Typed {
                     ty: self.shader[target].ty,
-                    terms: terms(self.read(&place)),
+                    terms: terms(self.read_checked(target, &place)),
                 };
                 let operand = self.typed(value)?;
+                self.set_precision(
+                    self.shader[target]
+                        .precision
+                        .max(self.shader[value].precision),
+                );
                 self.combine(op, &old, &operand)
             }
         };
-        let new = values(&new);
+        let mut new = values(&new);
+        self.narrow_to(self.shader[target].precision, &mut new);
         self.write(&place, &new);
+        self.step_write(target, &place);
         Ok(terms(new))
     }
 
@@ -189,12 +213,13 @@ impl Lowerer<'_> {
         } else {
             self.b.int(1)
         };
-        let old = self.read(&place);
+        let old = self.read_checked(target, &place);
         let step = |&value: &Value| {
             arithmetic::scalar_binary(self, op, scalar, value.into(), one.into()).value
         };
         let new: Vec<_> = old.iter().map(step).collect();
         self.write(&place, &new);
+        self.step_write(target, &place);
         Ok(terms(if postfix { old } else { new }))
     }
 }

@@ -54,6 +54,7 @@ impl Lowerer<'_> {
             self.b.span = shader[id].span;
             let values = self.first_value(id);
             self.declare(id, &values)?;
+            self.step_global(id, &values);
         }
         shader
             .globals

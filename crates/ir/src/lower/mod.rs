@@ -6,11 +6,13 @@
 mod arithmetic;
 mod call;
 mod expression;
+mod half;
 mod interface;
 mod place;
 mod statement;
 mod texture;
 mod usage;
+mod watch;
 
 use rustc_hash::FxHashMap;
 use shadewright_glsl::tree::{self, Precision, Scalar, StmtId, Type, TypeId, VariableId};
@@ -23,10 +25,17 @@ use arithmetic::Term;
 pub(crate) use interface::{Export, Feed, Interface};
 use place::Home;
 use usage::Usage;
+pub(crate) use watch::Watching;
+use watch::{Context, Notes};
 
 type Result<T = ()> = std::result::Result<T, Box<Diagnostic>>;
 
-pub(crate) fn lower(shader: &tree::Shader, interface: &Interface<'_>) -> Result<Program> {
+pub(crate) fn lower(
+    shader: &tree::Shader,
+    interface: &Interface<'_>,
+    half: bool,
+    watching: Option<Watching<'_>>,
+) -> Result<(Program, Notes)> {
     let span = shader[shader.main].span;
     let size = usage::inlined_size(shader);
     if size > MAX_INSTRUCTIONS {
@@ -42,17 +51,24 @@ pub(crate) fn lower(shader: &tree::Shader, interface: &Interface<'_>) -> Result<
         jumps: Jumps::default(),
         array_words: 0,
         depth: 0,
+        half,
+        watching,
+        notes: Notes::default(),
+        context: Context::default(),
     };
     lowerer.b.reserve(2 * size);
+    lowerer.begin_map();
+    lowerer.step_begin();
     lowerer.declare_globals()?;
     lowerer.call(shader.main, &[])?;
     let outputs = lowerer.outputs();
+    lowerer.step_end(&outputs);
     lowerer.check_size()?;
     let program = lowerer.b.finish(outputs);
     if program.body.nesting() > MAX_NESTING {
         return Err(Limit::Nesting.at(span));
     }
-    Ok(program)
+    Ok((program, lowerer.notes))
 }
 
 struct Lowerer<'a> {
@@ -68,6 +84,11 @@ struct Lowerer<'a> {
     jumps: Jumps,
     array_words: usize,
     depth: usize,
+    /// Whether `mediump` floats have 16 bits.
+    half: bool,
+    watching: Option<Watching<'a>>,
+    notes: Notes,
+    context: Context,
 }
 
 /// Where each kind of jump goes from here.
@@ -89,6 +110,7 @@ impl Lowerer<'_> {
         }
         self.b.work += 1;
         self.check_size()?;
+        let span = self.seen_at(span);
         let outer = (std::mem::replace(&mut self.b.span, span), self.b.precision);
         self.depth += 1;
         let lowered = lower(self);

@@ -53,6 +53,15 @@ impl Place {
         }
     }
 
+    /// The vector of that type that it is a swizzle of, or else itself.
+    pub fn unswizzled(&self, ty: TypeId) -> Self {
+        Self {
+            components: None,
+            ty,
+            ..self.clone()
+        }
+    }
+
     /// Where one of its scalars lies in its home, when all of `indices` are 0.
     fn position(&self, scalar: usize) -> usize {
         self.offset
@@ -154,13 +163,14 @@ impl Lowerer<'_> {
 
     fn element(&mut self, mut place: Place, index: ExprId, stride: usize) -> Result<Place> {
         let mut count = (self.shader.types.scalars(place.ty) / stride) as u32;
-        let mut value = self.scalar(index)?;
-        value = if self.shader[index].ty == Shape::vector(Scalar::Uint, 1).id() {
-            self.b.with_int(Primitive::UintMin, value, count - 1)
+        let given = self.scalar(index)?;
+        let mut value = if self.shader[index].ty == Shape::vector(Scalar::Uint, 1).id() {
+            self.b.with_int(Primitive::UintMin, given, count - 1)
         } else {
-            let raised = self.b.with_int(Primitive::IntMax, value, 0);
+            let raised = self.b.with_int(Primitive::IntMax, given, 0);
             self.b.with_int(Primitive::IntMin, raised, count - 1)
         };
+        self.check_index(given, &mut value, count);
         if let Some(components) = place.components.take() {
             let choices: Vec<_> = components
                 .iter()
@@ -259,6 +269,11 @@ impl Lowerer<'_> {
             (Some(0), _) => addend,
             _ => self.b.binary(Primitive::IntAdd, scaled, addend),
         }
+    }
+
+    /// How many of its variable's scalars come before a place.
+    pub(super) fn first_scalar(&mut self, place: &Place) -> Value {
+        self.address(place, place.offset)
     }
 
     fn address(&mut self, place: &Place, position: usize) -> Value {

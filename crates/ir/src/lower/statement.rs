@@ -1,11 +1,13 @@
 //! Statements.
 
-use shadewright_glsl::tree::{self, Case, ExprId, StmtId, StmtKind, VariableId};
+use shadewright_glsl::Span;
+use shadewright_glsl::tree::{self, Case, ExprId, StmtId, StmtKind, Types, VariableId};
 use shadewright_math::Primitive;
 
 use super::usage::{self, Part};
 use super::{Lowerer, Result, values};
-use crate::{Label, Node, Value};
+use crate::watch::SiteKind;
+use crate::{Label, Value};
 
 /// A chain of `else if` or `?:` becomes nested branches only while they stay this shallow.
 const NESTED_CHAIN_DEPTH: usize = 48;
@@ -17,10 +19,14 @@ impl Lowerer<'_> {
             return Ok(());
         }
         let statement = &self.shader[id];
-        let height = self.b.slots.height();
-        self.descend(statement.span, |this| this.execute(&statement.kind))?;
+        let (height, context) = (self.b.slots.height(), self.context);
+        self.descend(statement.span, |this| match statement.kind {
+            StmtKind::Expr(expression) if this.is_shown(id) => this.show(expression),
+            _ => this.execute(&statement.kind),
+        })?;
         if !matches!(statement.kind, StmtKind::Declare(_)) {
             self.b.slots.release(height);
+            self.context = context;
         }
         Ok(())
     }
@@ -37,21 +43,30 @@ impl Lowerer<'_> {
             }
             StmtKind::Loop(repeat) => self.repeat(repeat),
             StmtKind::Switch(selector, cases) => self.switch(*selector, cases),
-            StmtKind::Break => self.jump(self.jumps.on_break),
-            StmtKind::Continue => self.jump(self.jumps.on_continue),
+            StmtKind::Break => {
+                self.step(SiteKind::Break, self.b.span, &[]);
+                self.jump(self.jumps.on_break)
+            }
+            StmtKind::Continue => {
+                self.step(SiteKind::Continue, self.b.span, &[]);
+                self.jump(self.jumps.on_continue)
+            }
             StmtKind::Return(value) => {
                 let (label, result) = self
                     .jumps
                     .on_return
                     .expect("statements are inside functions");
-                if let Some(value) = value {
-                    let value = self.expression(*value)?;
-                    self.store(result, &value);
-                }
+                let (ty, terms) = match *value {
+                    Some(value) => (self.shader[value].ty, self.expression(value)?),
+                    None => (Types::VOID, Vec::new()),
+                };
+                self.store(result, &terms);
+                self.step(SiteKind::Return(ty), self.b.span, &values(&terms));
                 self.jump(Some(label))
             }
             StmtKind::Discard => {
-                self.b.push(Node::Discard(self.b.span));
+                self.step_discard();
+                self.discard();
                 self.jump(self.jumps.on_discard)
             }
         }
@@ -66,19 +81,23 @@ impl Lowerer<'_> {
 
     pub(super) fn declare_initialised(&mut self, id: VariableId) -> Result {
         let values = self.initial_value(id)?;
-        self.declare(id, &values)
+        self.declare(id, &values)?;
+        self.step_declaration(id, &values);
+        Ok(())
     }
 
     fn initial_value(&mut self, id: VariableId) -> Result<Vec<Value>> {
         let variable = &self.shader[id];
-        Ok(match (&variable.value, variable.initialiser) {
+        let mut values = match (&variable.value, variable.initialiser) {
             (Some(words), _) => {
                 let scalars = self.scalars(variable.ty);
                 self.constants(words, &scalars)
             }
             (None, Some(initialiser)) => values(&self.expression(initialiser)?),
             (None, None) => self.unwritten(variable.ty),
-        })
+        };
+        self.narrow_to(variable.precision, &mut values);
+        Ok(values)
     }
 
     /// Lowers what is paired with the first true condition, or else `otherwise`.
@@ -94,7 +113,7 @@ impl Lowerer<'_> {
         if !rest.is_empty() && self.b.depth() + rest.len() > NESTED_CHAIN_DEPTH {
             return self.flat_chain(arms, otherwise, lower);
         }
-        let condition = self.scalar(*condition)?;
+        let condition = self.condition(*condition)?;
         match self.b.bits(condition) {
             Some(0) => self.first_true(rest, otherwise, lower),
             Some(_) => lower(self, *chosen),
@@ -107,6 +126,12 @@ impl Lowerer<'_> {
         }
     }
 
+    fn condition(&mut self, id: ExprId) -> Result<Value> {
+        let holds = self.scalar(id)?;
+        self.step(SiteKind::Branch, self.shader[id].span, &[holds]);
+        Ok(holds)
+    }
+
     fn flat_chain<T: Copy>(
         &mut self,
         arms: &[(ExprId, T)],
@@ -115,7 +140,7 @@ impl Lowerer<'_> {
     ) -> Result {
         self.scope(|this, end| {
             for &(condition, chosen) in arms {
-                let condition = this.scalar(condition)?;
+                let condition = this.condition(condition)?;
                 let then = |this: &mut Self| {
                     lower(this, chosen)?;
                     this.jump(Some(end))
@@ -133,12 +158,15 @@ impl Lowerer<'_> {
             .map_or(self.b.span, |id| self.shader[id].span);
         let jumps = self.jumps;
         let slots = self.carried_slots(repeat);
+        self.step_loop(span);
         let open = self.b.begin_loop(slots);
+        self.leave_if_discarded(open.label);
         self.jumps.on_break = Some(open.label);
         self.jumps.on_discard.get_or_insert(open.label);
         if !repeat.body_first {
-            self.leave_unless(repeat.condition, open.label)?;
+            self.leave_unless(repeat.condition, open.label, span)?;
         }
+        self.step_of_loop(None, SiteKind::Round, span);
         self.scope(|this, label| {
             this.jumps.on_continue = Some(label);
             this.statement(repeat.body)
@@ -147,7 +175,7 @@ impl Lowerer<'_> {
             self.expression(step)?;
         }
         if repeat.body_first {
-            self.leave_unless(repeat.condition, open.label)?;
+            self.leave_unless(repeat.condition, open.label, span)?;
         }
         self.jumps = jumps;
         self.b.end_loop(open, span);
@@ -175,10 +203,11 @@ impl Lowerer<'_> {
         slots
     }
 
-    fn leave_unless(&mut self, condition: Option<ExprId>, label: Label) -> Result {
+    fn leave_unless(&mut self, condition: Option<ExprId>, label: Label, span: Span) -> Result {
         if let Some(condition) = condition {
             let holds = self.scalar(condition)?;
             let fails = self.b.unary(Primitive::Not, holds);
+            self.step_of_loop(Some(fails), SiteKind::LoopEnd, span);
             self.b.leave_if(fails, label);
         }
         Ok(())
@@ -186,7 +215,9 @@ impl Lowerer<'_> {
 
     /// Each case runs if its label matches, or if the case before it ran and did not leave.
     fn switch(&mut self, selector: ExprId, cases: &[Case]) -> Result {
+        let tree::Expr { ty, span, .. } = self.shader[selector];
         let selector = self.scalar(selector)?;
+        self.step(SiteKind::Switch(ty), span, &[selector]);
         let matches: Vec<_> = cases
             .iter()
             .map(|case| {
@@ -250,6 +281,7 @@ impl Lowerer<'_> {
         for &id in variables {
             let values = self.initial_value(id)?;
             self.write(&self.whole(id), &values);
+            self.step_declaration(id, &values);
         }
         Ok(())
     }

@@ -114,7 +114,9 @@ impl Lowerer<'_> {
                 .collect();
         }
         let sample = self.sample(texture, lookup);
-        let mut texel = self.b.sample(sample);
+        let mut texel = self.b.sample(sample.clone());
+        self.step_sample(&sample, texel);
+        self.check_sample(&sample, &mut texel);
         if sampler.shadow {
             texel = [texel[0], texel[0], texel[0], self.b.float(1.0)];
         }

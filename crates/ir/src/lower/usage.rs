@@ -37,7 +37,7 @@ pub(super) fn survey(shader: &Shader) -> Vec<Usage> {
 }
 
 /// The variable under any fields, swizzles and indices.
-fn root(shader: &Shader, mut id: ExprId) -> Option<VariableId> {
+pub(super) fn root(shader: &Shader, mut id: ExprId) -> Option<VariableId> {
     loop {
         match shader[id].kind {
             ExprKind::Variable(variable) => return Some(variable),

@@ -24,14 +24,16 @@ pub(super) fn of_op(op: Op) -> u32 {
 }
 
 /// The cost of a node with all that is inside it, or `None` if that includes a loop.
-pub(super) fn of_node(program: &Program, node: &Node) -> Option<u32> {
+pub(crate) fn of_node(program: &Program, node: &Node) -> Option<u32> {
     let own = match node {
         Node::Define(value) => of_op(program.instruction(*value).op),
         Node::Sample(_) => SAMPLE,
         Node::Loop(_) => return None,
-        Node::Store { .. } | Node::Discard(_) | Node::If(_) | Node::Scope(_) => {
-            2 + node.results().len() as u32
-        }
+        Node::Store { .. }
+        | Node::Discard(_)
+        | Node::Report { .. }
+        | Node::If(_)
+        | Node::Scope(_) => 2 + node.results().len() as u32,
     };
     let mut inner = node.blocks().flat_map(|block| &block.nodes);
     inner.try_fold(own, |sum, node| {

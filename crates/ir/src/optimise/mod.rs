@@ -4,7 +4,7 @@
 //! proportion to the program, and there are only a few.
 
 mod arrays;
-mod cost;
+pub(crate) mod cost;
 mod hoist;
 mod rebuild;
 mod simplify;

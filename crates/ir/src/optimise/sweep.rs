@@ -123,6 +123,10 @@ impl<'a> Graph<'a> {
                 }
             }
             Node::Discard(_) => self.roots.extend(within),
+            Node::Report { when, word } => {
+                self.roots.extend(within);
+                self.roots.extend([when.index(), word.index()]);
+            }
             Node::If(branch) => {
                 let item = self.first_need.len();
                 self.first_need.push(NONE);
@@ -280,7 +284,7 @@ impl Sweeper<'_> {
                 .results
                 .iter()
                 .any(|result| self.live[result.index()]),
-            Node::Discard(_) => true,
+            Node::Discard(_) | Node::Report { .. } => true,
             Node::If(branch) => {
                 let item = self.branches.next().expect("each branch was numbered");
                 self.block(&mut branch.then, &branch.results);

@@ -169,6 +169,10 @@ impl Rebuilder<'_> {
                 self.bind(&sample.results, results);
             }
             Node::Discard(span) => self.b.push(Node::Discard(*span)),
+            Node::Report { when, word } => self.b.push(Node::Report {
+                when: self.value(*when),
+                word: self.value(*word),
+            }),
             Node::If(branch) => self.branch(
                 branch,
                 cost::after_speculating(self.old, node, SPECULATION).is_some(),
