@@ -88,3 +88,19 @@ impl<'a, F: Fn(Value) -> Option<u32>> Trial<'a, F> {
         }
     }
 }
+
+impl Program {
+    /// The most times that one of its loops can start its body, if constants alone say so and it
+    /// is at most `limit`.
+    pub fn most_iterations(&self, repeat: &Loop, limit: usize) -> Option<usize> {
+        let mut trial = Trial::new(self, repeat, |value| self.instruction(value).op.constant());
+        for count in 1..=limit {
+            match trial.iterate(|_, _| {}) {
+                Iteration::Last => return Some(count),
+                Iteration::Counted => {}
+                Iteration::Unbounded => return None,
+            }
+        }
+        None
+    }
+}

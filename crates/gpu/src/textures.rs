@@ -1,0 +1,292 @@
+//! Images and surfaces in the form that a sampler reads.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_frame::{
+    Direction, Filter, Image, Pixels, RenderError, Sampling, Size, SurfaceId, Texture,
+    TextureSource, Wrap,
+};
+use shadewright_ir::Dimension;
+use wgpu::{TextureFormat, TextureView, TextureViewDimension};
+
+use crate::blit::{Blitter, Source};
+use crate::device::{Device, beyond};
+use crate::kept::Kept;
+use crate::surface::{Storage, plain_texture};
+
+const CUBE_FACES: u32 = 6;
+
+/// What a sampler needs of its texels.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Form {
+    dimension: Dimension,
+    has_mipmaps: bool,
+    rows: Direction,
+}
+
+#[derive(Default)]
+pub struct Textures {
+    pub blitter: Blitter,
+    images: Kept<Image, Form, TextureView>,
+    layers: Kept<[Image], Form, TextureView>,
+    /// Of surfaces that cannot be read where they lie.
+    copies: FxHashMap<(SurfaceId, Form), TextureView>,
+    /// The copies that have been filled for this pass.
+    filled: FxHashSet<(SurfaceId, Form)>,
+    samplers: FxHashMap<(Filter, Wrap), wgpu::Sampler>,
+}
+
+pub fn view_dimension(dimension: Dimension) -> TextureViewDimension {
+    match dimension {
+        Dimension::D2 => TextureViewDimension::D2,
+        Dimension::D3 => TextureViewDimension::D3,
+        Dimension::Cube => TextureViewDimension::Cube,
+        Dimension::Array => TextureViewDimension::D2Array,
+    }
+}
+
+impl Textures {
+    pub fn forget_dropped(&mut self) {
+        self.images.forget_dropped();
+        self.layers.forget_dropped();
+    }
+
+    pub fn forget_surface(&mut self, id: SurfaceId) {
+        self.copies.retain(|(of, _), _| *of != id);
+    }
+
+    pub fn start_pass(&mut self) {
+        self.filled.clear();
+    }
+
+    /// For a pass that draws to `targets`, and has not begun to.
+    pub fn view(
+        &mut self,
+        device: &mut Device,
+        (Texture { source, sampling }, dimension): (&Texture, Dimension),
+        surfaces: &[Storage],
+        targets: &[SurfaceId],
+    ) -> Result<TextureView, RenderError> {
+        let form = Form {
+            dimension,
+            has_mipmaps: sampling.filter == Filter::Mipmap,
+            rows: match dimension {
+                Dimension::Cube => Direction::Down,
+                _ => sampling.v,
+            },
+        };
+        let blitter = &mut self.blitter;
+        let view = match source {
+            TextureSource::Image(image) => self.images.get(image, form, |_| {
+                upload(device, blitter, std::slice::from_ref(&**image), form)
+            }),
+            TextureSource::Layers(layers) => self
+                .layers
+                .get(layers, form, |_| upload(device, blitter, layers, form)),
+            &TextureSource::Surface(id) => {
+                let storage = &surfaces[id.0 as usize];
+                self.of_surface(device, (id, form), storage, targets.contains(&id))
+            }
+        }?;
+        if view.texture().format() == TextureFormat::Rgba32Float
+            && sampling.filter != Filter::Nearest
+            && !device.has(wgpu::Features::FLOAT32_FILTERABLE)
+        {
+            return Err(beyond(
+                "this GPU cannot filter a texture of 32-bit floats, only read its nearest texel",
+            ));
+        }
+        Ok(view)
+    }
+
+    fn of_surface(
+        &mut self,
+        device: &mut Device,
+        key @ (_, form): (SurfaceId, Form),
+        storage: &Storage,
+        is_target: bool,
+    ) -> Result<TextureView, RenderError> {
+        let tile = storage.whole(device)?;
+        let is_as_stored =
+            form.dimension == Dimension::D2 && form.rows == tile.rows && tile.area == tile.canvas;
+        if is_as_stored && !form.has_mipmaps && !is_target {
+            return Ok(tile.view.clone());
+        }
+        let view = match self.copies.entry(key) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(create(
+                device,
+                form,
+                tile.area.size,
+                1,
+                tile.texture.format(),
+            )?),
+        };
+        if self.filled.insert(key) {
+            let (source, copy) = (tile.source(form.rows), view.texture());
+            if is_as_stored {
+                let (from, to) = (tile.texture.as_image_copy(), copy.as_image_copy());
+                let encoder = device.encoder();
+                encoder.copy_texture_to_texture(from, to, source.extent);
+            } else {
+                self.blitter.resample(device, source, copy, 0);
+            }
+            self.blitter.make_mipmaps(device, copy);
+        }
+        Ok(view.clone())
+    }
+
+    pub fn sampler(&mut self, device: &Device, sampling: Sampling) -> wgpu::Sampler {
+        let Sampling { filter, wrap, .. } = sampling;
+        let make = || {
+            let address_mode = match wrap {
+                Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+                Wrap::Repeat => wgpu::AddressMode::Repeat,
+                Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+            };
+            let linear_if = |holds| match holds {
+                true => wgpu::FilterMode::Linear,
+                false => wgpu::FilterMode::Nearest,
+            };
+            device.wgpu.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: address_mode,
+                address_mode_v: address_mode,
+                address_mode_w: address_mode,
+                mag_filter: linear_if(filter != Filter::Nearest),
+                min_filter: linear_if(filter != Filter::Nearest),
+                mipmap_filter: linear_if(filter == Filter::Mipmap),
+                lod_max_clamp: if filter == Filter::Mipmap { 32.0 } else { 0.0 },
+                ..Default::default()
+            })
+        };
+        let sampler = self.samplers.entry((filter, wrap));
+        sampler.or_insert_with(make).clone()
+    }
+}
+
+/// An empty texture of that form, for `count` pictures of that size.
+fn create(
+    device: &Device,
+    form: Form,
+    size: Size,
+    count: u32,
+    format: TextureFormat,
+) -> Result<TextureView, RenderError> {
+    let (limits, Size { width, height }) = (&device.limits, size);
+    let mut texture = plain_texture(size, format);
+    let (mut max_side, mut max_layers) = (
+        limits.max_texture_dimension_2d,
+        limits.max_texture_array_layers,
+    );
+    match form.dimension {
+        Dimension::D2 => {}
+        Dimension::Array => texture.size.depth_or_array_layers = count,
+        Dimension::D3 => {
+            texture.size.depth_or_array_layers = count;
+            texture.dimension = wgpu::TextureDimension::D3;
+            max_side = limits.max_texture_dimension_3d;
+            max_layers = max_side;
+        }
+        Dimension::Cube => {
+            texture.size = wgpu::Extent3d {
+                width: width.min(height),
+                height: width.min(height),
+                depth_or_array_layers: CUBE_FACES,
+            };
+        }
+    }
+    if width.max(height) > max_side {
+        return Err(beyond(format_args!(
+            "a texture of {width}x{height} is past this GPU's limit of {max_side} a side"
+        )));
+    }
+    if texture.size.depth_or_array_layers > max_layers {
+        return Err(beyond(format_args!(
+            "a texture of {count} layers is past this GPU's limit of {max_layers}"
+        )));
+    }
+    if form.has_mipmaps {
+        texture.mip_level_count = texture.size.max_mips(texture.dimension);
+    }
+    let texture = device.wgpu.create_texture(&texture);
+    Ok(texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(view_dimension(form.dimension)),
+        ..Default::default()
+    }))
+}
+
+fn upload(
+    device: &mut Device,
+    blitter: &mut Blitter,
+    images: &[Image],
+    form: Form,
+) -> Result<TextureView, RenderError> {
+    let size = images[0].size();
+    let is_bytes = |image: &Image| matches!(image.pixels(), Pixels::Bytes(_));
+    let format = if images.iter().all(is_bytes) {
+        TextureFormat::Rgba8Unorm
+    } else {
+        TextureFormat::Rgba32Float
+    };
+    let view = create(device, form, size, images.len() as u32, format)?;
+    if form.dimension == Dimension::Cube && size.width != size.height {
+        let stack = Form {
+            dimension: Dimension::Array,
+            has_mipmaps: false,
+            ..form
+        };
+        let faces = create(device, stack, size, CUBE_FACES, format)?;
+        write(device, faces.texture(), images, form.rows);
+        blitter.resample(
+            device,
+            Source::level_of(faces.texture(), 0),
+            view.texture(),
+            0,
+        );
+    } else {
+        write(device, view.texture(), images, form.rows);
+    }
+    blitter.make_mipmaps(device, view.texture());
+    Ok(view)
+}
+
+/// Fills the first level's layers with the images in turn.
+fn write(device: &Device, texture: &wgpu::Texture, images: &[Image], rows: Direction) {
+    for (z, image) in (0..texture.depth_or_array_layers()).zip(images.iter().cycle()) {
+        let widened: Vec<[f32; 4]>;
+        let bytes: &[u8] = match image.pixels() {
+            Pixels::Float(pixels) => bytemuck::cast_slice(pixels),
+            Pixels::Bytes(pixels) if texture.format() == TextureFormat::Rgba8Unorm => {
+                pixels.as_flattened()
+            }
+            Pixels::Bytes(pixels) => {
+                let widen = |pixel: &[u8; 4]| pixel.map(|byte| f32::from(byte) / 255.0);
+                widened = pixels.iter().map(widen).collect();
+                bytemuck::cast_slice(&widened)
+            }
+        };
+        let stride = bytes.len() / texture.height() as usize;
+        let turned: Vec<u8>;
+        let bytes = match rows {
+            Direction::Down => bytes,
+            Direction::Up => {
+                turned = Vec::from_iter(bytes.rchunks_exact(stride)).concat();
+                &turned
+            }
+        };
+        let layer = wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x: 0, y: 0, z },
+            ..texture.as_image_copy()
+        };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(stride as u32),
+            ..Default::default()
+        };
+        let extent = wgpu::Extent3d {
+            depth_or_array_layers: 1,
+            ..texture.size()
+        };
+        device.queue.write_texture(layer, bytes, layout, extent);
+    }
+}

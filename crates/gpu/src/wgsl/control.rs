@@ -1,0 +1,217 @@
+//! Branches, loops and the limit on iterations.
+//!
+//! WGSL can only break out of the innermost loop. A scope is a loop that runs once, and leaving
+//! from deeper sets a flag that each loop on the way out tests.
+
+use shadewright_ir::{Block, Exit, Label, Loop, Node, Value};
+
+use super::{Name, Stage, Writer, to_word, type_name};
+
+/// A scope or a loop that is being written.
+pub(super) struct Construct<'a> {
+    label: Label,
+    results: &'a [Value],
+    /// Holds while control is on its way out to this one.
+    is_leaving: Name,
+    /// The flags of the outer constructs that are left from within it.
+    passing: Vec<Name>,
+}
+
+impl<'a> Writer<'a> {
+    /// Writes the whole program, and gives the values of its outputs.
+    pub(super) fn body(&mut self) -> &'a [Value] {
+        for (index, array) in self.program.arrays.iter().enumerate() {
+            self.line(format!("var array{index}: array<u32, {}>;", array.len));
+        }
+        self.line("var is_discarded = false;");
+        if self.counts_steps() {
+            self.start_counting();
+        }
+        let body = &self.program.body;
+        body.nodes.iter().for_each(|node| self.node(node));
+        if self.counts_steps() {
+            self.report_overrun();
+        }
+        body.exit.values()
+    }
+
+    fn node(&mut self, node: &'a Node) {
+        match node {
+            Node::Define(value) => self.define(*value),
+            &Node::Store {
+                array,
+                index,
+                value,
+            } => {
+                let word = self.array_word(array, index.into());
+                let value = to_word(self.kind(value), value.into());
+                self.line(format!("{word} = {value};"));
+            }
+            Node::Sample(sample) => self.sample(sample),
+            Node::Discard(_) => self.discard(),
+            Node::Report { .. } => {}
+            Node::If(branch) => {
+                let results = self.declare(&branch.results);
+                self.open(format_args!("if {}", Name::from(branch.condition)));
+                self.block(&branch.then, &results);
+                self.close();
+                self.open("else");
+                self.block(&branch.otherwise, &results);
+                self.close();
+            }
+            Node::Scope(scope) => {
+                let results = self.declare(&scope.results);
+                self.enter(scope.label, &scope.results);
+                self.block(&scope.body, &results);
+                self.line("break;");
+                self.close();
+                self.pass_outwards();
+            }
+            Node::Loop(repeat) => self.repeat(repeat),
+        }
+    }
+
+    /// `yields_to` are the variables that take what the block yields.
+    fn block(&mut self, block: &'a Block, yields_to: &[Name]) {
+        block.nodes.iter().for_each(|node| self.node(node));
+        match &block.exit {
+            Exit::Yield(values) => self.assign(yields_to.iter().copied(), values),
+            Exit::Leave(label, values) => self.leave(*label, values),
+            Exit::Unreachable => {}
+        }
+    }
+
+    fn declare(&mut self, values: &[Value]) -> Vec<Name> {
+        let declare = |&value: &Value| {
+            let (name, kind) = (Name::from(value), self.kind(value));
+            self.line(format!("var {name}: {};", type_name(kind)));
+            name
+        };
+        values.iter().map(declare).collect()
+    }
+
+    fn assign(&mut self, variables: impl Iterator<Item = Name>, values: &[Value]) {
+        for (variable, &value) in variables.zip(values) {
+            self.line(format!("{variable} = {};", Name::from(value)));
+        }
+    }
+
+    fn enter(&mut self, label: Label, results: &'a [Value]) {
+        let is_leaving = self.fresh_name();
+        self.line(format!("var {is_leaving} = false;"));
+        self.open("loop");
+        self.enclosing.push(Construct {
+            label,
+            results,
+            is_leaving,
+            passing: Vec::new(),
+        });
+    }
+
+    fn leave(&mut self, label: Label, values: &[Value]) {
+        let position = self.enclosing.iter().rposition(|each| each.label == label);
+        let position = position.expect("a valid program leaves only what encloses it");
+        let (results, flag) = {
+            let target = &self.enclosing[position];
+            (target.results, target.is_leaving)
+        };
+        self.assign(results.iter().map(|&result| result.into()), values);
+        if position + 1 < self.enclosing.len() {
+            self.line(format!("{flag} = true;"));
+        }
+        for crossed in &mut self.enclosing[position + 1..] {
+            if !crossed.passing.contains(&flag) {
+                crossed.passing.push(flag);
+            }
+        }
+        self.line("break;");
+    }
+
+    /// Ends the innermost construct, and goes on leaving if control is bound further out.
+    fn pass_outwards(&mut self) {
+        let ended = self.enclosing.pop();
+        for flag in ended.into_iter().flat_map(|ended| ended.passing) {
+            self.line(format!("if {flag} {{ break; }}"));
+        }
+    }
+
+    fn repeat(&mut self, repeat: &'a Loop) {
+        self.loops += 1;
+        let number = self.loops;
+        self.declare(&repeat.results);
+        // The body reads copies, so that one carried value can become another.
+        let mut next = Vec::new();
+        for &initial in &repeat.initial {
+            let variable = self.fresh_name();
+            self.line(format!("var {variable} = {};", Name::from(initial)));
+            next.push(variable);
+        }
+        self.enter(repeat.label, &repeat.results);
+        for (&carried, variable) in repeat.carried.iter().zip(&next) {
+            self.line(format!("let {} = {variable};", Name::from(carried)));
+        }
+        self.block(&repeat.body, &next);
+        match repeat.body.exit {
+            Exit::Yield(_) if self.counts_steps() => {
+                self.line("steps_left -= 1;");
+                self.line("if steps_left < 0 { break; }");
+            }
+            Exit::Unreachable => self.line("break;"),
+            _ => {}
+        }
+        self.close();
+        if self.counts_steps() {
+            self.line(format!(
+                "if (steps_left < 0) & (overrun == 0u) {{ overrun = {number}u; }}"
+            ));
+        }
+        self.pass_outwards();
+    }
+
+    /// Whether WGSL's `discard` keeps a fragment running depends on the driver, so it waits until
+    /// the end if that matters.
+    fn discard(&mut self) {
+        self.line("is_discarded = true;");
+        if self.needs_neighbours {
+            return;
+        }
+        if self.counts_steps() {
+            self.line("steps_left = 0;");
+        }
+        self.line("if is_discarded { discard; }");
+    }
+
+    /// `rank` is greater for an earlier vertex or pixel, and never 0.
+    fn start_counting(&mut self) {
+        let offset = self.survey.overrun_offset(self.stage);
+        self.line("var steps_left = draw.max_steps;");
+        self.line("var overrun = 0u;");
+        self.line(format!("let report = draw.first_overrun + {offset}u;"));
+        self.line(match self.stage {
+            Stage::Vertex => "let rank = ~attributes0.x;",
+            Stage::Fragment => {
+                "let rank = ~(((u32(corner.position.y) ^ draw.row_mask) << 16u) \
+                 | u32(corner.position.x));"
+            }
+        });
+        // Once an earlier one has failed, the rest need not run to the limit too. A helper's
+        // atomic reads are undefined, so this is only safe where its values go unused.
+        if !self.needs_neighbours {
+            self.line("if atomicLoad(&overruns[report]) > rank { steps_left = 0; }");
+        }
+    }
+
+    fn report_overrun(&mut self) {
+        if self.variant.driver_cuts_loops {
+            // llvmpipe counts the iterations of a whole vector of pixels, which can run out before
+            // any one pixel's count does. From then on, every loop runs just once.
+            self.line("var turns = 0u;");
+            self.line("loop { turns += 1u; if turns >= draw.two { break; } }");
+            self.line("if (turns < 2u) & (overrun == 0u) { overrun = 1u; }");
+        }
+        self.open("if (overrun != 0u) & !is_discarded");
+        self.line("atomicMax(&overruns[report], rank);");
+        self.line("atomicMax(&overruns[report + overrun], rank);");
+        self.close();
+    }
+}
