@@ -59,27 +59,19 @@ pub fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Starts bringing words into the cache.
+/// Starts bringing items into the cache.
 #[inline(always)]
-pub fn prefetch<S: Simd>(simd: S, words: &[u32]) {
+pub fn prefetch<T>(items: &[T]) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
-        for word in words.iter().step_by(CHUNK) {
-            prefetch_line(sse2, word);
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        let (bytes, line) = (items.as_ptr_range(), size_of::<Chunk>());
+        for address in (bytes.start.addr() & !(line - 1)..bytes.end.addr()).step_by(line) {
+            x86::prefetch(sse2, address);
         }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, words);
+    let _ = items;
 }
-
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn prefetch_line(_simd: Sse2, word: &u32) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(word).cast());
-    }
-);
 
 /// The machine whose values are chunks in registers.
 #[derive(Clone, Copy)]
@@ -151,12 +143,20 @@ impl<S: Simd> Machine for Lanes<S> {
 /// See [`Primitive::Lesser`].
 #[inline(always)]
 pub fn lesser<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = a.simd.level().as_avx512() {
+        return f32x16::load_array(a.simd, x86::lesser(avx512, a.to_array(), b.to_array()));
+    }
     a.simd_lt(b).select(a, b)
 }
 
 /// See [`Primitive::Greater`].
 #[inline(always)]
 pub fn greater<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = a.simd.level().as_avx512() {
+        return f32x16::load_array(a.simd, x86::greater(avx512, a.to_array(), b.to_array()));
+    }
     a.simd_gt(b).select(a, b)
 }
 
@@ -197,7 +197,7 @@ pub fn gather<S: Simd, const N: usize>(buffer: &[Word], vectors: &mut [u32x16<S>
             for vector in vectors {
                 *vector = u32x16::load_array(
                     simd,
-                    permute(avx512, window, (*vector - start as u32).to_array()),
+                    x86::permute(avx512, window, (*vector - start as u32).to_array()),
                 );
             }
             return;
@@ -212,15 +212,49 @@ pub fn gather<S: Simd, const N: usize>(buffer: &[Word], vectors: &mut [u32x16<S>
     }
 }
 
+/// Instructions that have no portable form.
 #[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn permute(_simd: Avx512, window: [[u32; CHUNK]; 2], offsets: [u32; CHUNK]) -> [u32; CHUNK] {
-        use bytemuck::cast;
-        cast(std::arch::x86_64::_mm512_permutex2var_epi32(
-            cast(window[0]),
-            cast(offsets),
-            cast(window[1]),
-        ))
-    }
-);
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+    use fearless_simd::kernel;
+
+    use super::CHUNK;
+
+    kernel!(
+        #[inline(always)]
+        pub fn prefetch(_simd: Sse2, address: usize) {
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub fn lesser(_simd: Avx512, a: [f32; CHUNK], b: [f32; CHUNK]) -> [f32; CHUNK] {
+            cast(_mm512_min_ps(cast(a), cast(b)))
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub fn greater(_simd: Avx512, a: [f32; CHUNK], b: [f32; CHUNK]) -> [f32; CHUNK] {
+            cast(_mm512_max_ps(cast(a), cast(b)))
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub fn permute(
+            _simd: Avx512,
+            window: [[u32; CHUNK]; 2],
+            offsets: [u32; CHUNK],
+        ) -> [u32; CHUNK] {
+            cast(_mm512_permutex2var_epi32(
+                cast(window[0]),
+                cast(offsets),
+                cast(window[1]),
+            ))
+        }
+    );
+}

@@ -8,7 +8,7 @@ use shadewright_math::TRUE;
 use super::Isa;
 use super::arithmetic::{binary_code, shift_code};
 use super::generator::Generator;
-use super::layout::SCRATCH_SLOTS;
+use super::layout::{SCRATCH_SLOTS, shifted};
 use super::registers::Class;
 use super::widen::Value;
 
@@ -19,13 +19,6 @@ fn indexed(memory: MemoryOperand, index: Register, scale: u32) -> MemoryOperand 
     MemoryOperand {
         index,
         scale,
-        ..memory
-    }
-}
-
-fn shifted(memory: MemoryOperand, bytes: usize) -> MemoryOperand {
-    MemoryOperand {
-        displacement: memory.displacement + bytes as i64,
         ..memory
     }
 }
@@ -128,7 +121,7 @@ impl Generator<'_> {
         let merged = self.temporary(Class::Vector);
         self.gather(merged, elements, spare);
         self.blend(merged, mask, src, merged);
-        let [places, words] = SCRATCH_SLOTS.map(|slot| self.layout.spill_slot(slot));
+        let [places, words, _] = SCRATCH_SLOTS.map(|slot| self.layout.spill_slot(slot));
         self.save(places, elements.index);
         self.save(words, merged);
         for offset in (0..self.isa.vector_bytes()).step_by(size_of::<u32>()) {

@@ -5,7 +5,7 @@ use shadewright_math::Primitive;
 
 use super::assembler::{Assembler, Mark, Section};
 use super::joins::Junction;
-use super::layout::{BATCH, LITERALS, Layout, at};
+use super::layout::{BATCH, LITERALS, Layout, SCRATCH_SLOTS, at};
 use super::registers::Registers;
 use super::widen::{Value, Wide, widen};
 use super::{Isa, Status, Target};
@@ -39,8 +39,11 @@ pub struct Generator<'a> {
 pub fn generate(kernel: &Kernel, target: Target) -> Option<(Vec<u8>, Layout)> {
     let wide = widen(kernel, target);
     let layout = Layout::new(kernel, &wide, target.isa);
-    i32::try_from(layout.frame_offset() + (wide.values.len() + 2) * target.isa.vector_bytes())
-        .ok()?;
+    i32::try_from(
+        layout.frame_offset()
+            + (wide.values.len() + SCRATCH_SLOTS.len()) * target.isa.vector_bytes(),
+    )
+    .ok()?;
     let mut asm = Assembler::new();
     let mut generator = Generator {
         target,

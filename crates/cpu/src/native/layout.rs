@@ -21,8 +21,8 @@ pub const BATCH: Register = Register::RDI;
 pub const FRAME: Register = Register::RSI;
 pub const LITERALS: Register = Register::R10;
 
-/// The spill slots that no value is given, for use within one step.
-pub const SCRATCH_SLOTS: [u32; 2] = [0, 1];
+/// The spill slots that no value is given, for use within one step. They are consecutive.
+pub const SCRATCH_SLOTS: [u32; 3] = [0, 1, 2];
 
 /// What the code knows of a buffer.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -56,6 +56,14 @@ pub struct Layout {
 
 pub fn at(base: Register, offset: isize) -> MemoryOperand {
     MemoryOperand::with_base_displ(base, offset as i64)
+}
+
+pub fn shifted(memory: MemoryOperand, bytes: usize) -> MemoryOperand {
+    MemoryOperand {
+        displacement: memory.displacement + bytes as i64,
+        displ_size: 1,
+        ..memory
+    }
 }
 
 impl Layout {

@@ -1,27 +1,21 @@
 //! Reads from buffers. Neighbouring pixels mostly read neighbouring words, and two whole vectors
 //! and a permutation are then several times quicker than a gather.
 
-use iced_x86::Register::{EAX, K0, RAX, RDX, XMM0};
-use iced_x86::{Code::*, Instruction, MemoryOperand, Register};
-use shadewright_math::Primitive::{BitOr, BitXor, IntSub, ShiftLeft, UintMin};
+use iced_x86::Register::{EAX, K0, RAX, RDX, XMM0, YMM0};
+use iced_x86::{Code, Code::*, Instruction, MemoryOperand, Register};
+use shadewright_math::Primitive::{BitOr, BitXor, IntAdd, IntSub, ShiftLeft, UintMin};
 
 use super::Isa;
 use super::arithmetic::{binary_code, shift_code};
-use super::assembler::{Operand, Section};
+use super::assembler::{Mark, Operand, Section};
 use super::generator::Generator;
-use super::layout::BufferFields;
+use super::layout::{BufferFields, SCRATCH_SLOTS, shifted};
 use super::registers::Class;
 use super::widen::Value;
 
 /// The words of the buffer whose address is in RDX, from an index or a vector of them.
-fn words_at(index: Register, offset: usize) -> MemoryOperand {
-    MemoryOperand::with_base_index_scale_displ_size(
-        RDX,
-        index,
-        4,
-        offset as i64,
-        u32::from(offset != 0),
-    )
+fn words_at(index: Register) -> MemoryOperand {
+    MemoryOperand::with_base_index_scale(RDX, index, 4)
 }
 
 fn low_lanes(vector: Register) -> Register {
@@ -67,7 +61,7 @@ impl Generator<'_> {
         {
             self.clamped_first_lane(*index, buffer.last);
             let dst = self.result(*dst);
-            return self.broadcast(dst, words_at(RAX, 0));
+            return self.broadcast(dst, words_at(RAX));
         }
 
         let first = indices[0];
@@ -79,13 +73,20 @@ impl Generator<'_> {
         ];
         let scattered = self.asm.mark();
         self.clamped_first_lane(first, buffer.last_window);
-        self.offsets_in_window(dst, indices, spare[0]);
+        self.spread_first_lane(spare[0]);
+        self.measure(dst, indices, spare[0], spare[0], 2 * self.isa.lanes());
         self.asm.jump(Jne_rel32_64, scattered);
-        self.permute_window(dst, spare);
+        self.permute_window(dst, words_at(RAX), spare);
         let done = self.asm.mark_here();
 
         self.asm.section = Section::Cold;
         self.asm.place(scattered, self.asm.here());
+        if let (&[left, right], &[first, second]) = (&dst[..], &indices[..]) {
+            let apart = self.asm.mark();
+            self.gather_pairs([left, right], buffer, [first, second], spare, apart);
+            self.asm.jump(Jmp_rel32_64, done);
+            self.asm.place(apart, self.asm.here());
+        }
         for (dst, index) in dst.into_iter().zip(indices) {
             self.gather_clamped(dst, buffer, index, spare);
         }
@@ -93,24 +94,30 @@ impl Generator<'_> {
         self.asm.section = Section::Hot;
     }
 
-    /// Measures indices from EAX, and sets the zero flag if all are within two vectors of it.
-    fn offsets_in_window<const N: usize>(
+    /// Puts EAX in every lane.
+    fn spread_first_lane(&mut self, dst: Register) {
+        match self.isa {
+            Isa::Avx512 => self.asm.unary(EVEX_Vpbroadcastd_zmm_k1z_r32, dst, EAX),
+            Isa::Avx2 => {
+                self.asm.unary(VEX_Vmovd_xmm_rm32, low_lanes(dst), EAX);
+                self.asm
+                    .unary(VEX_Vpbroadcastd_ymm_xmmm32, dst, low_lanes(dst));
+            }
+        }
+    }
+
+    /// Counts indices from `start`, and sets the zero flag if all are less than `reach` past it.
+    fn measure<const N: usize>(
         &mut self,
         offsets: [Register; N],
         indices: [Register; N],
+        start: Register,
         spare: Register,
+        reach: usize,
     ) {
-        match self.isa {
-            Isa::Avx512 => self.asm.unary(EVEX_Vpbroadcastd_zmm_k1z_r32, spare, EAX),
-            Isa::Avx2 => {
-                self.asm.unary(VEX_Vmovd_xmm_rm32, low_lanes(spare), EAX);
-                self.asm
-                    .unary(VEX_Vpbroadcastd_ymm_xmmm32, spare, low_lanes(spare));
-            }
-        }
         for (offset, index) in offsets.into_iter().zip(indices) {
             self.asm
-                .binary(binary_code(self.isa, IntSub), offset, index, spare);
+                .binary(binary_code(self.isa, IntSub), offset, index, start);
         }
         let mut all = offsets[0];
         for &offset in &offsets[1..] {
@@ -118,7 +125,7 @@ impl Generator<'_> {
                 .binary(binary_code(self.isa, BitOr), spare, all, offset);
             all = spare;
         }
-        let beyond = self.layout.literal(!(2 * self.isa.lanes() as u32 - 1));
+        let beyond = self.layout.literal(!(reach as u32 - 1));
         match self.isa {
             Isa::Avx512 => {
                 self.asm
@@ -129,13 +136,65 @@ impl Generator<'_> {
         }
     }
 
-    /// Turns offsets from EAX into the words that are there.
+    /// Reads each lane's two words as one, which takes half as long, if they are side by side.
+    fn gather_pairs(
+        &mut self,
+        dst: [Register; 2],
+        buffer: BufferFields,
+        indices: [Register; 2],
+        spare: [Register; 2],
+        apart: Mark,
+    ) {
+        let (isa, [starts, mask], [left, right]) = (self.isa, spare, dst);
+        let [saved, window, _] = SCRATCH_SLOTS.map(|slot| self.layout.spill_slot(slot));
+        self.broadcast(starts, buffer.last);
+        self.asm.binary(
+            binary_code(isa, IntSub),
+            starts,
+            starts,
+            self.layout.literal(1),
+        );
+        self.asm
+            .binary(binary_code(isa, UintMin), starts, starts, indices[0]);
+        self.measure(dst, indices, starts, left, 2);
+        self.asm.jump(Jne_rel32_64, apart);
+
+        self.save(saved, starts);
+        let half = isa.pick(
+            YMM0 + (low_lanes(starts) as u32 - XMM0 as u32),
+            low_lanes(starts),
+        );
+        let code = isa.pick(EVEX_Vpgatherdq_zmm_k1_vm32y, VEX_Vpgatherdq_ymm_vm32x_ymm);
+        self.gather_with(code, left, words_at(half), mask);
+        self.save(window, left);
+        self.asm.unary(
+            isa.pick(EVEX_Vmovups_ymm_k1z_ymmm256, VEX_Vmovups_xmm_xmmm128),
+            half,
+            shifted(saved, isa.vector_bytes() / 2),
+        );
+        self.gather_with(code, left, words_at(half), mask);
+        self.save(shifted(window, isa.vector_bytes()), left);
+
+        // Each lane's pair now lies at twice its number.
+        self.move_into(starts, self.layout.lane_numbers());
+        self.asm
+            .binary(binary_code(isa, IntAdd), starts, starts, starts);
+        self.asm
+            .binary(binary_code(isa, IntAdd), right, right, starts);
+        self.asm
+            .binary(binary_code(isa, IntAdd), left, indices[0], starts);
+        self.asm.binary(binary_code(isa, IntSub), left, left, saved);
+        self.permute_window(dst, window, spare);
+    }
+
+    /// Turns offsets into the words that two vectors in memory have there.
     fn permute_window<const N: usize>(
         &mut self,
         offsets: [Register; N],
+        low: MemoryOperand,
         [first, second]: [Register; 2],
     ) {
-        let [low, high] = [0, self.isa.vector_bytes()].map(|offset| words_at(RAX, offset));
+        let high = shifted(low, self.isa.vector_bytes());
         if self.isa == Isa::Avx512 {
             self.move_into(first, low);
         }
@@ -169,30 +228,33 @@ impl Generator<'_> {
         self.broadcast(clamped, buffer.last);
         self.asm
             .binary(binary_code(self.isa, UintMin), clamped, clamped, index);
-        self.gather(dst, words_at(clamped, 0), mask);
+        self.gather(dst, words_at(clamped), mask);
     }
 
     /// `words` has a vector of indices that are in range. The mask is overwritten.
     pub fn gather(&mut self, dst: Register, words: MemoryOperand, mask: Register) {
+        self.gather_with(
+            self.isa
+                .pick(EVEX_Vpgatherdd_zmm_k1_vm32z, VEX_Vpgatherdd_ymm_vm32y_ymm),
+            dst,
+            words,
+            mask,
+        );
+    }
+
+    fn gather_with(&mut self, code: Code, dst: Register, words: MemoryOperand, mask: Register) {
         // A gather merges into its result, and would wait for whatever was there.
         self.asm
             .binary(binary_code(self.isa, BitXor), dst, dst, dst);
         match self.isa {
             Isa::Avx512 => {
                 self.asm.binary(VEX_Kxnorw_kr_kr_kr, mask, K0, K0);
-                self.asm
-                    .masked(mask)
-                    .unary(EVEX_Vpgatherdd_zmm_k1_vm32z, dst, words);
+                self.asm.masked(mask).unary(code, dst, words);
             }
             Isa::Avx2 => {
                 self.asm
                     .binary(VEX_Vpcmpeqd_ymm_ymm_ymmm256, mask, mask, mask);
-                self.asm.emit(Instruction::with3(
-                    VEX_Vpgatherdd_ymm_vm32y_ymm,
-                    dst,
-                    words,
-                    mask,
-                ));
+                self.asm.emit(Instruction::with3(code, dst, words, mask));
             }
         }
     }

@@ -106,9 +106,7 @@ impl Band<'_> {
         {
             let job = shapes[0].0;
             let painter = Painter::new(job, &mut self.canvas, scratch, cancel);
-            painter
-                .paint(shapes.iter().map(|&(_, shape)| shape))
-                .map_err(|stop| (job.index, stop))?;
+            painter.paint(shapes).map_err(|stop| (job.index, stop))?;
         }
         Ok(())
     }

@@ -82,3 +82,38 @@ fn weigh<S: Simd>(
         }),
     }
 }
+
+/// A sum whose factors are each `slope * source alpha + base`, as those of the usual modes are.
+/// On colours within 0..=1 it gives the same as [`blend`], without choosing anything per pixel.
+#[derive(Clone, Copy)]
+pub struct ByAlpha {
+    /// For colour and then alpha, the source's factor and then the destination's.
+    factors: [[(f32, f32); 2]; 2],
+}
+
+impl ByAlpha {
+    pub fn new(mode: Blend) -> Option<Self> {
+        let line = |factor| match factor {
+            Factor::Zero => Some((0.0, 0.0)),
+            Factor::One => Some((0.0, 1.0)),
+            Factor::SourceAlpha => Some((1.0, 0.0)),
+            Factor::OneMinusSourceAlpha => Some((-1.0, 1.0)),
+            _ => None,
+        };
+        let pair = |equation: Equation| {
+            Some([line(equation.source)?, line(equation.destination)?])
+                .filter(|_| equation.operation == Operation::Add)
+        };
+        Some(Self {
+            factors: [pair(mode.colour)?, pair(mode.alpha)?],
+        })
+    }
+
+    #[inline(always)]
+    pub fn blend<S: Simd>(self, source: Colours<S>, destination: Colours<S>) -> Colours<S> {
+        channels!(|at| {
+            let [new, old] = self.factors[at / 3];
+            source[at] * (source[3] * new.0 + new.1) + destination[at] * (source[3] * old.0 + old.1)
+        })
+    }
+}

@@ -9,7 +9,7 @@ use super::polygon::{DEPTH_PLANE, Shape, Span};
 use super::store::{prepare, store};
 use super::{Scratch, Stop};
 use crate::batch::LANES;
-use crate::lanes::at_level;
+use crate::lanes::{at_level, prefetch};
 use crate::stage::Failure;
 
 /// Quads of one polygon that lie side by side, in the picture and in the batch.
@@ -55,23 +55,31 @@ impl<'a, 'b> Painter<'a, 'b> {
         }
     }
 
-    pub fn paint(mut self, mut shapes: impl Iterator<Item = Shape<'a>>) -> Result<(), Stop> {
-        shapes.try_for_each(|shape| self.shape(shape))?;
+    pub fn paint(mut self, shapes: &[(&Job, Shape<'a>)]) -> Result<(), Stop> {
+        for (index, &(_, shape)) in shapes.iter().enumerate() {
+            // A band's polygons are scattered among those of the whole draw.
+            if let Some((_, coming)) = shapes.get(index + 2) {
+                prefetch(std::slice::from_ref(coming.polygon));
+                prefetch(coming.edges);
+                prefetch(coming.planes);
+            }
+            self.shape(shape)?;
+        }
         self.flush()
     }
 
     fn shape(&mut self, shape: Shape<'a>) -> Result<(), Stop> {
-        let (top, bottom) = (
-            shape.polygon.rows.start.max(self.canvas.rows.start),
-            shape.polygon.rows.end.min(self.canvas.rows.end),
-        );
+        let top = shape.polygon.rows.start.max(self.canvas.rows.start);
+        let bottom = shape.polygon.rows.end.min(self.canvas.rows.end);
         let first_row = top & !1;
-        let mut spans = [Span::default(); MAX_ROWS];
-        let own = &mut spans[(top - first_row) as usize..(bottom - first_row) as usize];
-        own.fill(shape.polygon.columns);
-        shape.edges.iter().for_each(|edge| edge.trim(top, own));
+        let mut spans =
+            at_level!(self.job.fragments.level(), _simd => shape.spans::<MAX_ROWS>(first_row));
+        let (skipped, rows) = ((top - first_row) as usize, (bottom - first_row) as usize);
+        spans[..skipped].fill(Span::default());
+        spans[rows..rows.next_multiple_of(2)].fill(Span::default());
+        let own = &mut spans[skipped..rows];
         self.trim_hidden(shape, top, own);
-        let pairs = &spans.as_chunks::<2>().0[..(bottom - first_row + 1) as usize / 2];
+        let pairs = &spans.as_chunks::<2>().0[..rows.div_ceil(2)];
 
         let Some(width) = self.job.fragments.kernel().block_width() else {
             return (first_row..)
@@ -79,7 +87,10 @@ impl<'a, 'b> Painter<'a, 'b> {
                 .zip(pairs)
                 .try_for_each(|(y, &pair)| self.rows(shape, y, pair));
         };
-        let all = spans.into_iter().fold(Span::default(), Span::joined);
+        let all = spans[..rows]
+            .iter()
+            .copied()
+            .fold(Span::default(), Span::joined);
         for start in (all.start & !1..all.end).step_by(width) {
             let block = Span {
                 start,
@@ -170,7 +181,7 @@ impl<'a, 'b> Painter<'a, 'b> {
         let level = job.fragments.level();
         let (batch, canvas) = (&mut workspace.batch, &*self.canvas);
         at_level!(level, simd => {
-            prepare(simd, runs, canvas);
+            prepare(runs, canvas);
             feed(simd, job, runs, places, batch);
         });
         job.fragments

@@ -1,4 +1,4 @@
-//! Which pixels a convex polygon covers, decided in whole numbers.
+//! Which pixels a convex polygon covers, decided exactly.
 
 use std::ops::Range;
 
@@ -47,12 +47,13 @@ impl Span {
     }
 }
 
-/// A slanted edge. The pixel at `x`, `y` is inside when `across * x + down * y + rest >= 0`.
+/// A slanted edge. In row `y` it lets in the columns up to `slope * y + offset`, rounded; a left
+/// edge counts them backwards.
 #[derive(Clone, Copy)]
 pub struct Edge {
-    across: i64,
-    down: i64,
-    rest: i64,
+    slope: f64,
+    offset: f64,
+    is_right: bool,
 }
 
 impl Edge {
@@ -61,30 +62,44 @@ impl Edge {
         let (a, b) = (from[1] - to[1], to[0] - from[0]);
         let at_first_centre = a * (SUBPIXELS / 2 - from[0]) + b * (SUBPIXELS / 2 - from[1]);
         // A centre on a left edge is inside, and one on a right edge is not.
+        let rest = (at_first_centre - i64::from(a < 0)).div_euclid(SUBPIXELS);
+        // A pixel is inside when `a x + b y + rest >= 0`. The added half keeps each limit farther
+        // from a tie than rounding errors reach within a picture, so floats decide that exactly.
+        let scale = 1.0 / a.abs() as f64;
         (a != 0 && b != 0).then_some(Self {
-            across: a * SUBPIXELS,
-            down: b * SUBPIXELS,
-            rest: at_first_centre - i64::from(a < 0),
+            slope: b as f64 * scale,
+            offset: (rest as f64 + 0.5) * scale - 0.5,
+            is_right: a < 0,
         })
     }
+}
 
-    /// Narrows the spans of consecutive rows to this edge's side.
-    pub fn trim(&self, first_row: i32, spans: &mut [Span]) {
-        let divisor = self.across.abs();
-        let divide = |number: i64| (number.div_euclid(divisor), number.rem_euclid(divisor));
-        let (mut quotient, mut remainder) = divide(self.down * i64::from(first_row) + self.rest);
-        let step = divide(self.down);
-        for span in spans {
-            let limit = quotient.clamp(-(1 << 30), 1 << 30) as i32;
-            if self.across > 0 {
-                span.start = span.start.max(-limit);
-            } else {
-                span.end = span.end.min(limit + 1);
+impl Shape<'_> {
+    /// The covered pixels of each of some rows, if the polygon reaches that row.
+    #[inline(always)]
+    pub fn spans<const ROWS: usize>(self, first_row: i32) -> [Span; ROWS] {
+        /// Adding this leaves the nearest whole number in a float's low bits.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        const FAR: f64 = (1 << 30) as f64;
+        let columns = self.polygon.columns;
+        let mut limits = [-columns.start, columns.end - 1].map(|limit| [f64::from(limit); ROWS]);
+        for edge in self.edges {
+            let first = edge.slope * f64::from(first_row) + edge.offset;
+            for (row, limit) in limits[usize::from(edge.is_right)].iter_mut().enumerate() {
+                let own = edge.slope * row as f64 + first;
+                *limit = if own < *limit { own } else { *limit };
             }
-            let carries = remainder + step.1 >= divisor;
-            quotient += step.0 + i64::from(carries);
-            remainder += step.1 - if carries { divisor } else { 0 };
         }
+        let round =
+            |limit: f64| (if limit > -FAR { limit } else { -FAR } + ROUNDER).to_bits() as i32;
+        let mut spans = [Span::default(); ROWS];
+        for (row, span) in spans.iter_mut().enumerate() {
+            *span = Span {
+                start: -round(limits[0][row]),
+                end: round(limits[1][row]) + 1,
+            };
+        }
+        spans
     }
 }
 

@@ -6,7 +6,7 @@ use shadewright_frame::{Blend, Compare, DepthTest, Format};
 use shadewright_math::{Function, Machine, Scalar};
 
 use super::band::{Canvas, Target};
-use super::blend::{Colours, blend, channels};
+use super::blend::{ByAlpha, Colours, blend, channels};
 use super::feed::evaluate;
 use super::job::Job;
 use super::painter::Run;
@@ -44,24 +44,117 @@ pub fn clear(target: &mut Target, width: usize, colour: [f32; 4]) {
 
 /// Fetches the pixels that a batch will go to, while its kernel runs.
 #[inline(always)]
-pub fn prepare<S: Simd>(simd: S, runs: &[Run], canvas: &Canvas) {
-    let [
+pub fn prepare(runs: &[Run], canvas: &Canvas) {
+    if let [
         Target {
             format: Format::Rgba8,
             words,
         },
     ] = &canvas.targets[..]
-    else {
-        return;
-    };
-    for run in runs.iter().filter(|run| run.len > CHUNK) {
-        for (y, span) in (run.y..)
-            .zip(run.covered)
-            .filter(|(_, span)| !span.is_empty())
-        {
-            let start = (y - canvas.rows.start) as usize * canvas.width
-                + (span.start - canvas.left) as usize;
-            prefetch(simd, &words[start..][..(span.end - span.start) as usize]);
+    {
+        for run in runs.iter().filter(|run| run.len > 2 * CHUNK) {
+            for row in 0..2 {
+                if let Some(stretch) = Stretch::new(run, row, canvas) {
+                    prefetch(&words[stretch.pixel..][..stretch.len]);
+                }
+            }
+        }
+    }
+}
+
+/// The covered pixels in one row of a run.
+#[derive(Clone, Copy)]
+struct Stretch {
+    lane: usize,
+    /// Counted along the canvas's rows, from its top left.
+    pixel: usize,
+    len: usize,
+}
+
+impl Stretch {
+    #[inline(always)]
+    fn new(run: &Run, row: usize, canvas: &Canvas) -> Option<Self> {
+        let span = run.covered[row];
+        (!span.is_empty()).then(|| Self {
+            lane: run.first_lane + (span.start - run.x) as usize,
+            pixel: (run.y + row as i32 - canvas.rows.start) as usize * canvas.width
+                + (span.start - canvas.left) as usize,
+            len: (span.end - span.start) as usize,
+        })
+    }
+}
+
+#[inline(always)]
+pub fn store<S: Simd>(
+    simd: S,
+    job: &Job,
+    runs: &[Run],
+    batch: &Batch,
+    canvas: &mut Canvas,
+    depths: &mut [u32],
+) {
+    let is_plain = job.draw.depth.is_none()
+        && matches!(
+            canvas.targets[..],
+            [Target {
+                format: Format::Rgba8,
+                ..
+            }]
+        );
+    match ByAlpha::new(job.draw.blend) {
+        _ if is_plain && only_replaces(job) => copy(job.outputs.colours[0], runs, batch, canvas),
+        Some(mode) if is_plain && job.draw.blend != Blend::REPLACE => {
+            lay_over(simd, mode, &job.outputs, runs, batch, canvas)
+        }
+        _ => store_any(simd, job, runs, batch, canvas, depths),
+    }
+}
+
+#[inline(always)]
+fn copy(slot: usize, runs: &[Run], batch: &Batch, canvas: &mut Canvas) {
+    for run in runs {
+        for row in 0..2 {
+            if let Some(Stretch { lane, pixel, len }) = Stretch::new(run, row, canvas) {
+                canvas.targets[0].words[pixel..][..len]
+                    .copy_from_slice(&batch.row(slot, row)[lane..][..len]);
+            }
+        }
+    }
+}
+
+/// What nearly every sprite needs.
+#[inline(always)]
+fn lay_over<S: Simd>(
+    simd: S,
+    mode: ByAlpha,
+    outputs: &Outputs,
+    runs: &[Run],
+    batch: &Batch,
+    canvas: &mut Canvas,
+) {
+    // Each pixel row is an upper or a lower one for good, so its pixels still arrive in order.
+    for row in 0..2 {
+        let colours = channels!(|at| batch.row(outputs.colours[0] + at, row));
+        let kept = outputs.kept.map(|slot| batch.row(slot, row));
+        for run in runs {
+            let Some(Stretch { lane, pixel, len }) = Stretch::new(run, row, canvas) else {
+                continue;
+            };
+            let words = &mut canvas.targets[0].words[pixel..];
+            for done in (0..len).step_by(CHUNK) {
+                let lanes = lane + done..lane + done + CHUNK;
+                let mut mask = lane_numbers(simd).simd_lt((len - done) as i32);
+                if let Some(kept) = kept {
+                    mask &= u32x16::from_slice(simd, &kept[lanes.clone()]).simd_eq(u32::MAX);
+                }
+                let source = channels!(|at| saturate(
+                    u32x16::from_slice(simd, &colours[at][lanes.clone()]).bitcast()
+                ));
+                let old = read(simd, &words[done..]);
+                let blended = mode.blend(source, unpack(old));
+                let new = pack(&mut Lanes(simd), channels!(|at| blended[at].bitcast()));
+                write(&mut words[done..], mask.select(new, old));
+            }
         }
     }
 }
@@ -80,7 +173,7 @@ struct Group<'a, S: Simd> {
 }
 
 #[inline(always)]
-pub fn store<S: Simd>(
+fn store_any<S: Simd>(
     simd: S,
     job: &Job,
     runs: &[Run],
@@ -88,14 +181,6 @@ pub fn store<S: Simd>(
     canvas: &mut Canvas,
     depths: &mut [u32],
 ) {
-    let is_copy = only_replaces(job)
-        && matches!(
-            canvas.targets[..],
-            [Target {
-                format: Format::Rgba8,
-                ..
-            }]
-        );
     for run in runs {
         for (row, span) in run.covered.into_iter().enumerate() {
             if span.is_empty() {
@@ -109,11 +194,6 @@ pub fn store<S: Simd>(
                 (span.start - canvas.left) as usize,
                 (run.y + row as i32 - canvas.rows.start) as usize,
             );
-            if is_copy {
-                canvas.targets[0].words[y * canvas.width + x..][..len]
-                    .copy_from_slice(&batch.row(job.outputs.colours[0], row)[lane..][..len]);
-                continue;
-            }
             for done in (0..len).step_by(CHUNK) {
                 let group = Group {
                     simd,
@@ -199,11 +279,7 @@ impl<S: Simd> Group<'_, S> {
             self.result(slot)
         } else {
             let source = self.colours(slot);
-            let destination = channels!(|at| ((old >> (8 * at as u32)) & 0xff)
-                .bitcast::<i32x16<S>>()
-                .to_float::<f32x16<S>>()
-                * (1.0 / 255.0));
-            let blended = blend(mode, channels!(|at| saturate(source[at])), destination);
+            let blended = blend(mode, channels!(|at| saturate(source[at])), unpack(old));
             pack(&mut Lanes(self.simd), channels!(|at| blended[at].bitcast()))
         };
         write(words, mask.select(new, old));
@@ -235,6 +311,14 @@ impl<S: Simd> Group<'_, S> {
             write(words, mask.select(new, read(self.simd, words)));
         }
     }
+}
+
+#[inline(always)]
+fn unpack<S: Simd>(words: u32x16<S>) -> Colours<S> {
+    channels!(|at| ((words >> (8 * at as u32)) & 0xff)
+        .bitcast::<i32x16<S>>()
+        .to_float::<f32x16<S>>()
+        * (1.0 / 255.0))
 }
 
 #[inline(always)]
