@@ -4,7 +4,7 @@
 //! unrolled loops for the usual patterns of operands that are the same in every lane.
 
 use fearless_simd::Level;
-use shadewright_math::{Function, Primitive};
+use shadewright_math::{Function, Machine, Primitive};
 
 use super::memory::Memory;
 use super::{Extent, MAX_WIDTH, Place};
@@ -57,17 +57,40 @@ pub fn keeps_whole(operation: Operation) -> bool {
     routines(operation, 0).is_some()
 }
 
+/// [`Operation::run`] for one operation. Inlining all of that into every loop would take minutes.
+macro_rules! run {
+    (Primitive($primitive:expr), $machine:expr, $operands:ident) => {
+        Machine::apply($machine, $primitive, $operands)
+    };
+    (Function($function:expr), $machine:expr, $operands:ident) => {
+        $function.run($machine, $operands)
+    };
+    (WeighByte($byte:expr), $machine:expr, $operands:ident) => {
+        Operation::weigh_byte($machine, $byte, $operands)
+    };
+    (PackByte($byte:expr), $machine:expr, $operands:ident) => {
+        Operation::pack_byte($machine, $byte, $operands)
+    };
+    (CompareWithin($comparison:expr, $outcome:expr), $machine:expr, $operands:ident) => {
+        Operation::compare_within($machine, $comparison, $outcome, $operands)
+    };
+    (ApplyWhere($primitive:expr), $machine:expr, $operands:ident) => {
+        Operation::apply_where($machine, $primitive, $operands)
+    };
+}
+
 macro_rules! general {
-    ($operation:expr) => {
+    ($kind:ident $arguments:tt) => {
         |level, memory, places| {
+            const ARITY: usize = Operation::$kind $arguments.arity();
             at_level!(level, simd => {
                 let dst = memory.register(places.dst);
                 let a = memory.register(places.operands[0]);
-                let b = if $operation.arity() > 1 { memory.register(places.operands[1]) } else { a };
-                let c = if $operation.arity() > 2 { memory.register(places.operands[2]) } else { a };
+                let b = if ARITY > 1 { memory.register(places.operands[1]) } else { a };
+                let c = if ARITY > 2 { memory.register(places.operands[2]) } else { a };
                 for index in dst.indices() {
                     let operands = [a.load(simd, index), b.load(simd, index), c.load(simd, index)];
-                    dst.store(index, $operation.run(&mut Lanes(simd), operands));
+                    dst.store(index, run!($kind $arguments, &mut Lanes(simd), operands));
                 }
             })
         }
@@ -75,14 +98,15 @@ macro_rules! general {
 }
 
 macro_rules! unrolled {
-    ($operation:expr, $scalars:expr) => {
+    ($kind:ident $arguments:tt, $scalars:expr) => {
         |level, memory, places| {
+            const ARITY: usize = Operation::$kind $arguments.arity();
             at_level!(level, simd => {
                 let (memory, Places { dst, operands }) = (*memory, *places);
                 for row in 0..dst.extent.chunks(1) {
                     let a = memory.row(operands[0], row);
-                    let b = if $operation.arity() > 1 { memory.row(operands[1], row) } else { a };
-                    let c = if $operation.arity() > 2 { memory.row(operands[2], row) } else { a };
+                    let b = if ARITY > 1 { memory.row(operands[1], row) } else { a };
+                    let c = if ARITY > 2 { memory.row(operands[2], row) } else { a };
                     let firsts = [a[0].get().vector(simd), b[0].get().vector(simd), c[0].get().vector(simd)];
                     for (index, result) in memory.row(dst, row).iter().enumerate() {
                         let operands = [
@@ -90,7 +114,7 @@ macro_rules! unrolled {
                             if $scalars & B != 0 { firsts[1] } else { b[index].get().vector(simd) },
                             if $scalars & C != 0 { firsts[2] } else { c[index].get().vector(simd) },
                         ];
-                        result.set($operation.run(&mut Lanes(simd), operands).into());
+                        result.set(run!($kind $arguments, &mut Lanes(simd), operands).into());
                     }
                 }
             })
@@ -112,14 +136,14 @@ macro_rules! routines {
         fn routines(operation: Operation, scalars: u8) -> Option<(Routine, Option<Routine>)> {
             use {Function as F, Primitive as P};
             match operation {
-                $($(Operation::$kind($($arguments)+) => routines!(@ Operation::$kind($($arguments)+), scalars, $patterns),)+)*
+                $($(Operation::$kind($($arguments)+) => routines!(@ $kind($($arguments)+), scalars, $patterns),)+)*
                 _ => None,
             }
         }
     };
-    (@ $operation:expr, $scalars:ident, ($($pattern:ident)*)) => {
-        Some((general!($operation), match $scalars {
-            $($pattern => Some(unrolled!($operation, $pattern)),)*
+    (@ $kind:ident $arguments:tt, $scalars:ident, ($($pattern:ident)*)) => {
+        Some((general!($kind $arguments), match $scalars {
+            $($pattern => Some(unrolled!($kind $arguments, $pattern)),)*
             _ => None,
         }))
     };

@@ -57,7 +57,6 @@ impl Operation {
         }
     }
 
-    #[inline(always)]
     pub fn run<M: Machine>(self, machine: &mut M, operands: [M::Value; 3]) -> M::Value {
         match self {
             Self::Primitive(primitive) => machine.apply(primitive, operands),
@@ -65,21 +64,38 @@ impl Operation {
             Self::WeighByte(byte) => Self::weigh_byte(machine, byte, operands),
             Self::PackByte(byte) => Self::pack_byte(machine, byte, operands),
             Self::CompareWithin(comparison, outcome) => {
-                let (holds, mask) = (machine.apply(comparison, operands), operands[2]);
-                machine.apply(
-                    if outcome {
-                        Primitive::And
-                    } else {
-                        Primitive::AndNot
-                    },
-                    [mask, holds, mask],
-                )
+                Self::compare_within(machine, comparison, outcome, operands)
             }
-            Self::ApplyWhere(primitive) => {
-                let result = machine.apply(primitive, operands);
-                machine.apply(Primitive::Select, [operands[2], result, operands[0]])
-            }
+            Self::ApplyWhere(primitive) => Self::apply_where(machine, primitive, operands),
         }
+    }
+
+    #[inline(always)]
+    pub fn compare_within<M: Machine>(
+        m: &mut M,
+        comparison: Primitive,
+        outcome: bool,
+        operands: [M::Value; 3],
+    ) -> M::Value {
+        let (holds, mask) = (m.apply(comparison, operands), operands[2]);
+        m.apply(
+            if outcome {
+                Primitive::And
+            } else {
+                Primitive::AndNot
+            },
+            [mask, holds, mask],
+        )
+    }
+
+    #[inline(always)]
+    pub fn apply_where<M: Machine>(
+        m: &mut M,
+        primitive: Primitive,
+        operands: [M::Value; 3],
+    ) -> M::Value {
+        let result = m.apply(primitive, operands);
+        m.apply(Primitive::Select, [operands[2], result, operands[0]])
     }
 
     #[inline(always)]
