@@ -182,7 +182,7 @@ impl<'a> Compiler<'a> {
         let (file, title) = (&self.sources[text], self.engine.title());
         let error = match Outline::of([file.code()]).place_of(name) {
             Some(at) => {
-                let start = file.code().as_ptr().addr() - file.text().as_ptr().addr() + at;
+                let start = file.code_range().start + at;
                 let span = Span::new(text, start..start + name.len());
                 Diagnostic::error(
                     "entry-point",

@@ -18,7 +18,7 @@ use shadewright_frame::{Image, Size};
 pub use destination::{Destination, FileFormat};
 pub use develop::{Alpha, develop};
 pub use error::ExportError;
-pub use pending::discard_unfinished;
+pub use pending::{discard_unfinished, replace_file};
 pub use rows::into_bytes;
 
 use error::Failure;

@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::TempPath;
 
 use crate::ExportError;
+use crate::error::Failure;
 
 /// The temporary files that exist now.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -46,6 +47,16 @@ pub(crate) fn check_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<(), E
         path: path.into(),
         cause: cause.into(),
     })
+}
+
+/// Gives a file other contents, whole or not at all.
+pub fn replace_file(path: &Path, contents: &[u8]) -> Result<(), ExportError> {
+    check_replaceable(path, &[])?;
+    let written = PendingFile::create(path).and_then(|mut file| {
+        file.write_all(contents)?;
+        file.commit()
+    });
+    written.map_err(|cause| Failure::from(cause).at(path.into()))
 }
 
 /// Keeps a path in [`UNFINISHED`] for as long as it lives.

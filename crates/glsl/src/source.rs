@@ -73,7 +73,8 @@ impl SourceFile {
         self.hidden
     }
 
-    pub(crate) fn code_range(&self) -> Range<usize> {
+    /// Where [`code`](Self::code) lies in the whole text.
+    pub fn code_range(&self) -> Range<usize> {
         self.code.start..self.code.start + self.code().len()
     }
 
@@ -169,6 +170,8 @@ pub struct Expansion {
     pub name: Span,
     /// The use, with its arguments.
     pub call: Span,
+    /// What the `#define` replaces it with, unless that is nothing.
+    pub(crate) body: Option<Span>,
 }
 
 /// A place as people and editors count it.
@@ -229,6 +232,17 @@ impl Sources {
             None => self[span.file].included_at,
         })
         .find(|&span| !self.is_hidden(span))
+    }
+
+    /// Where to edit the text so that least else changes: what is all of a macro's body is edited
+    /// at that use of the macro.
+    pub fn editable(&self, mut span: Span) -> Span {
+        while let Some(Expansion { call, body, .. }) = self.expansion(span)
+            && body.is_some_and(|body| (body.file, body.range()) == (span.file, span.range()))
+        {
+            span = call;
+        }
+        span
     }
 
     /// The outermost macro use that the text came from, or the text itself.

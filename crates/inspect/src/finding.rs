@@ -42,4 +42,16 @@ impl Finding {
     pub fn location(&self) -> Option<Location> {
         self.diagnostic.location(&self.sources)
     }
+
+    /// Its location, in a form that sorts as the text does.
+    pub(crate) fn place(&self) -> Option<(String, u32, u32)> {
+        let Location { file, line, column } = self.location()?;
+        Some((file, line, column))
+    }
+
+    /// What two findings share when they tell of the same fault.
+    pub(crate) fn identity(&self) -> (&'static str, Result<(String, u32, u32), String>) {
+        let place = self.place().ok_or_else(|| self.diagnostic.message.clone());
+        (self.diagnostic.code, place)
+    }
 }

@@ -1,5 +1,7 @@
 //! Traces, value maps and checks of shaders.
 
+mod check;
 mod finding;
 
+pub use check::{Check, Drafts, static_findings};
 pub use finding::Finding;

@@ -29,4 +29,4 @@ pub use options::{Alpha, Moment, Options};
 pub use picture::read_image;
 pub use scene::Scene;
 pub use shadewright_engines::{Disk, Engine, Error, Files, Mouse, Platform};
-pub use survey::Composite;
+pub use survey::{Composite, live_uniforms};

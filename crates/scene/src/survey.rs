@@ -1,5 +1,6 @@
 //! What a scene is made of, for checks.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use shadewright_engines::Compiled;
@@ -7,6 +8,7 @@ use shadewright_frame::{Blend, Format, SurfaceId};
 use shadewright_glsl::{Sources, Span};
 
 use crate::Scene;
+use crate::bare::reads::Reads;
 
 /// A draw that shows a surface as it is, through the engine's own shader.
 #[derive(Clone, Debug)]
@@ -23,6 +25,19 @@ pub struct Composite<'a> {
     pub span: Span,
     /// The scene's own text.
     pub sources: &'a Sources,
+}
+
+/// The uniforms and samplers that a shader's picture depends on, by the names of their variables.
+pub fn live_uniforms(compiled: &Compiled) -> HashSet<&str> {
+    let (reads, shader) = (Reads::of(compiled), &compiled.shader);
+    let uniforms = shader.uniforms.iter().filter(|each| reads.uniform(each));
+    let samplers = shader.samplers.iter().enumerate();
+    let samplers = samplers.filter(|&(index, _)| reads.sampler(index));
+    let names = uniforms.map(|uniform| &uniform.name);
+    let names = names.chain(samplers.map(|(_, sampler)| &sampler.name));
+    names
+        .flat_map(|name| name.split(['.', '[']).next())
+        .collect()
 }
 
 impl Scene {

@@ -23,20 +23,15 @@ impl Effect {
     pub fn named(name: &str) -> Result<Self, Error> {
         shadewright_effects::find(name).map(Self).ok_or_else(|| {
             let message = format!("there is no built-in effect `{name}`");
-            Self::unknown(
-                name,
-                Diagnostic::new(Severity::Error, "unknown-effect", message),
-            )
+            let error = Diagnostic::new(Severity::Error, "unknown-effect", message);
+            Error::of(ErrorKind::Input, &Self::unknown(name, error))
         })
     }
 
     /// Adds the ways to find the effect that was meant.
-    pub(crate) fn unknown(name: &str, diagnostic: Diagnostic) -> Error {
+    pub(crate) fn unknown(name: &str, diagnostic: Diagnostic) -> Diagnostic {
         let diagnostic = diagnostic.suggest(name, ALL.iter().map(|effect| effect.name));
-        Error::of(
-            ErrorKind::Input,
-            &diagnostic.hint("`shadewright effects` lists the effects"),
-        )
+        diagnostic.hint("`shadewright effects` lists the effects")
     }
 
     /// Its name, such as `lantern`.

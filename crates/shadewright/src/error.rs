@@ -50,6 +50,10 @@ pub struct Message {
     pub text: String,
     /// Where it points, if anywhere.
     pub place: Option<Place>,
+    /// Its advice, with that of its repair last.
+    pub help: Vec<String>,
+    /// Whether [`Check::fix`](crate::Check::fix) has a repair for it.
+    pub is_fixable: bool,
     plain: String,
     coloured: String,
 }
@@ -57,6 +61,8 @@ pub struct Message {
 impl Message {
     pub(crate) fn new(diagnostic: &Diagnostic, sources: &Sources) -> Self {
         let place = diagnostic.location(sources);
+        let hints = diagnostic.hints.iter().filter(|hint| hint.span.is_none());
+        let repair = diagnostic.fix.iter().map(|fix| &fix.message);
         Self {
             severity: match diagnostic.severity {
                 glsl::Severity::Note => Severity::Note,
@@ -66,6 +72,12 @@ impl Message {
             code: diagnostic.code,
             text: diagnostic.message.clone(),
             place: place.map(|glsl::Location { file, line, column }| Place { file, line, column }),
+            help: hints
+                .map(|hint| &hint.message)
+                .chain(repair)
+                .cloned()
+                .collect(),
+            is_fixable: diagnostic.fix.is_some(),
             plain: diagnostic.render(sources, false),
             coloured: diagnostic.render(sources, true),
         }

@@ -28,6 +28,7 @@
 //! [`Renderer::export`] writes animations, and stills that are too large to hold in memory.
 
 mod bench;
+mod check;
 mod effect;
 mod error;
 mod export;
@@ -41,11 +42,12 @@ mod scene;
 mod strips;
 
 pub use bench::Timings;
+pub use check::{Check, Report};
 pub use effect::Effect;
 pub use error::{Error, ErrorKind, Message, Place, Severity};
 pub use export::{Export, Exported};
 pub use info::{Info, Setting, Shader, Texture};
-pub use options::{Alpha, Filter, SceneOptions, Wrap};
+pub use options::{Alpha, Filter, SceneOptions, Target, Wrap};
 pub use picture::Picture;
 pub use renderer::{Cancel, Renderer, RendererOptions, Simd};
 pub use scene::{Moment, Scene};
@@ -53,4 +55,5 @@ pub use scene::{Moment, Scene};
 /// Compiles the manual's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/check.md")]
 struct Manual;

@@ -41,6 +41,37 @@ pub enum Alpha {
     Over,
 }
 
+/// A kind of device that a game ships on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// What the engine runs on a PC.
+    Desktop,
+    /// OpenGL ES 2.
+    Gles2,
+    /// OpenGL ES 3.
+    Gles3,
+    /// WebGL 1.
+    WebGl1,
+    /// WebGL 2.
+    WebGl2,
+    /// A phone, whose `mediump` has 16 bits.
+    Mobile,
+}
+
+impl Target {
+    pub(crate) fn platform(self) -> scene::Platform {
+        match self {
+            Self::Desktop => scene::Platform::Desktop,
+            Self::Gles2 => scene::Platform::Gles2,
+            Self::Gles3 => scene::Platform::Gles3,
+            Self::WebGl1 => scene::Platform::WebGl1,
+            Self::WebGl2 => scene::Platform::WebGl2,
+            Self::Mobile => scene::Platform::Mobile,
+        }
+    }
+}
+
 /// How an input is opened. What is left out is up to the scene, or is guessed for a bare shader.
 ///
 /// Each method is the command-line option of the same name.
@@ -61,6 +92,13 @@ impl SceneOptions {
     /// Whose rules apply, such as `love` or `three@71`.
     pub fn engine(mut self, name: impl Into<String>) -> Self {
         self.engine = Some(name.into());
+        self
+    }
+
+    /// Whose macros and precisions the shaders get. Only a [`Check`](crate::Check) applies a
+    /// target's rules.
+    pub fn target(mut self, target: Target) -> Self {
+        self.inner.platform = target.platform();
         self
     }
 

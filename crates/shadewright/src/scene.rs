@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use shadewright_effects::SCENE_FILE;
-use shadewright_glsl::{Diagnostic, Severity};
-use shadewright_scene::{self as scene, Disk, Mouse};
+use shadewright_glsl::{Diagnostic, Severity, Sources};
+use shadewright_scene::{self as scene, Disk, Files, Mouse};
 
 use crate::files::{EffectFolder, RecordingDisk};
 use crate::options::spell;
@@ -36,17 +36,8 @@ impl SceneOptions {
         static OPENED: AtomicU64 = AtomicU64::new(0);
         let (input, options, disk) = (input.as_ref(), self.checked()?, RecordingDisk::default());
         let started = Instant::now();
-        let opened = match built_in(input)? {
-            Some(folder) => {
-                scene::Scene::open_with(&folder, &folder.path(SCENE_FILE), &disk, &options)
-            }
-            None if input.join(SCENE_FILE).is_file() => {
-                scene::Scene::open(&disk, &input.join(SCENE_FILE), &options)
-            }
-            None => scene::Scene::open(&disk, input, &options),
-        };
         Ok(Scene {
-            inner: opened.map_err(Error::input)?,
+            inner: open_input(&disk, input, &options).map_err(Error::input)?,
             identity: OPENED.fetch_add(1, Ordering::Relaxed),
             oversample: options.oversample,
             inputs: disk.into_paths().into(),
@@ -55,7 +46,7 @@ impl SceneOptions {
     }
 
     /// Refuses what would be wrong for any input.
-    fn checked(&self) -> Result<scene::Options, Error> {
+    pub(crate) fn checked(&self) -> Result<scene::Options, Error> {
         let mut sides = self
             .inner
             .size
@@ -84,9 +75,24 @@ impl SceneOptions {
     }
 }
 
+/// Opens any kind of input. `disk` is the machine's files, or a view of them.
+pub(crate) fn open_input(
+    disk: &dyn Files,
+    input: &Path,
+    options: &scene::Options,
+) -> Result<scene::Scene, scene::Error> {
+    match built_in(input)? {
+        Some(folder) => scene::Scene::open_with(&folder, &folder.path(SCENE_FILE), disk, options),
+        None if input.join(SCENE_FILE).is_file() => {
+            scene::Scene::open(disk, &input.join(SCENE_FILE), options)
+        }
+        None => scene::Scene::open(disk, input, options),
+    }
+}
+
 /// The effect that `input` names. A folder of the same name, as for its frames, does not hide it
 /// unless it holds a scene.
-fn built_in(input: &Path) -> Result<Option<EffectFolder>, Error> {
+fn built_in(input: &Path) -> Result<Option<EffectFolder>, scene::Error> {
     let name = input
         .to_str()
         .filter(|name| !name.contains(['.', '/', '\\', ':']));
@@ -98,10 +104,11 @@ fn built_in(input: &Path) -> Result<Option<EffectFolder>, Error> {
         _ if input.exists() => Ok(None),
         _ => {
             let message = format!("there is no file, folder or built-in effect `{name}`");
-            Err(Effect::unknown(
-                name,
-                Diagnostic::new(Severity::Error, "unreadable", message),
-            ))
+            let error = Diagnostic::new(Severity::Error, "unreadable", message);
+            Err(scene::Error {
+                sources: Sources::new(),
+                diagnostics: vec![Effect::unknown(name, error)],
+            })
         }
     }
 }

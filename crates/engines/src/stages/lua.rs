@@ -67,11 +67,9 @@ pub(super) fn stages(file: &SourceFile, line: Option<usize>) -> Result<Stages, E
     let Some(call) = chosen else {
         return Err(not_found(name, line, &calls));
     };
-    for Literal { whole, .. } in *call {
-        if text[..whole.start].trim_end().ends_with("..")
-            || text[whole.end..].trim_start().starts_with("..")
-        {
-            let message = "this shader is joined from several strings while the game runs";
+    for literal @ Literal { whole, .. } in *call {
+        if is_unfinished(text, literal) {
+            let message = "this shader is put together while the game runs";
             return Err(
                 Error::at("not-a-shader", file, whole.start..whole.start + 1, message)
                     .hint("save the finished text to a file, and name that"),
@@ -83,6 +81,23 @@ pub(super) fn stages(file: &SourceFile, line: Option<usize>) -> Result<Stages, E
         .map(|literal| file.clone().within(literal.inside.clone()));
     let fragment = texts.next();
     Ok(Stages::pair(texts.next(), fragment))
+}
+
+/// Whether the game joins the string to others, fills it in, or has escapes in it to undo.
+fn is_unfinished(text: &str, Literal { whole, inside, .. }: &Literal) -> bool {
+    const PLACEHOLDERS: [&str; 6] = ["%s", "%d", "%f", "%.", "$", "{{"];
+    let (before, after) = (
+        text[..whole.start].trim_end(),
+        text[whole.end..].trim_start(),
+    );
+    let lines = text[inside.clone()].lines();
+    let mut code = lines.map(|line| line.split("//").next().unwrap_or_default());
+    let is_quoted = !text[whole.start..].starts_with('[');
+    let is_filled_in = ["format", "gsub"].iter().any(|name| text.contains(name));
+    before.ends_with("..")
+        || after.starts_with("..")
+        || is_quoted && text[inside.clone()].contains('\\')
+        || is_filled_in && code.any(|line| PLACEHOLDERS.iter().any(|mark| line.contains(mark)))
 }
 
 fn not_found(name: &str, line: Option<usize>, calls: &[&[Literal]]) -> Error {

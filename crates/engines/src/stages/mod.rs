@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use shadewright_glsl::SourceFile;
 
 pub use self::lua::lua_shader_lines;
+use crate::dialect::love;
 use crate::outline::Outline;
 use crate::{Error, Files, read_text};
 
@@ -88,6 +89,13 @@ impl Stages {
         )
     }
 
+    /// Whether it has a function for an engine to call, as a file that is only included has not.
+    pub fn has_entry_point(&self) -> bool {
+        let outline = Outline::of(self.texts().map(SourceFile::code));
+        let mut others = ["main", "mainImage"].into_iter();
+        love::has_entry_point(&outline) || others.any(|name| outline.defines(name))
+    }
+
     /// Each text that there is.
     pub fn texts(&self) -> impl Iterator<Item = &SourceFile> {
         [&self.vertex, &self.common, &self.fragment]
@@ -134,7 +142,7 @@ fn shader_file(files: &dyn Files, input: &Path) -> Result<PathBuf, Error> {
     let count = found.len();
     found.pop().filter(|_| count == 1).ok_or_else(|| {
         let held = if count == 0 {
-            "no .fsh file".into()
+            "no shader".into()
         } else {
             format!("{count} .fsh files")
         };

@@ -169,8 +169,8 @@ impl Checker<'_, '_> {
                 *implied = (*implied).max(value.clamp(0, limits::SCALARS as i64) as u32 + 1);
                 length = *implied;
             }
-            if self.is_single_draw_buffer(id) {
-                length = 1;
+            if self.is_single_draw_buffer(id) && value > 0 {
+                self.require_extension("GL_EXT_draw_buffers", self.span(index), "a second output");
             }
         }
         if !(0..i64::from(length)).contains(&value) {

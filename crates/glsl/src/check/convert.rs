@@ -1,6 +1,7 @@
 //! Implicit conversions.
 
 use super::Checker;
+use crate::lex::characters::continues_word;
 use crate::profile::Since;
 use crate::tree::{ExprId, ExprKind, Scalar, TypeId, UnaryOp};
 use crate::{Diagnostic, Span};
@@ -37,15 +38,16 @@ impl Checker<'_, '_> {
                 "{} does not turn {from} into `{name}` here by itself",
                 self.cx.version()
             );
-            let error = Diagnostic::error("implicit-conversion", span, message);
+            let place = self.cx.sources.editable(span);
+            let error = Diagnostic::error("implicit-conversion", place, message);
             self.cx.strict(match self.respelled(value, to) {
                 Some((place, text)) => error.fix(format!("write `{text}`"), [(place, text)]),
                 None => {
-                    let place = self.cx.sources.visible(span).unwrap_or(span);
-                    let edits = [
-                        (place.before(), format!("{name}(")),
-                        (place.after(), ")".to_owned()),
-                    ];
+                    let is_bracketed = place == span && self.facts[value.index()].parenthesised;
+                    let gap = if self.follows_word(place) { " " } else { "" };
+                    let open = if is_bracketed { "" } else { "(" };
+                    let mut edits = vec![(place.before(), format!("{gap}{name}{open}"))];
+                    edits.extend((!is_bracketed).then(|| (place.after(), ")".to_owned())));
                     error.fix(format!("put `{name}(...)` around it"), edits)
                 }
             });
@@ -53,8 +55,14 @@ impl Checker<'_, '_> {
         self.add(ExprKind::Convert(value), to, span)
     }
 
-    /// The same number as a literal of another type. One in a macro is left alone, since other
-    /// uses of the macro may need it as it is.
+    /// Whether a word put before it would join another, as in `return(1)`.
+    fn follows_word(&self, span: Span) -> bool {
+        let before = self.cx.sources[span.file].text().get(..span.start as usize);
+        before.is_some_and(|text| text.ends_with(continues_word))
+    }
+
+    /// The same number as a literal of another type. One that is all of a macro is left alone,
+    /// since other uses of the macro may need it as it is.
     fn respelled(&self, value: ExprId, to: TypeId) -> Option<(Span, String)> {
         let is_float = self.types.shape(to)?.scalar == Scalar::Float;
         let literal = match self.expressions[value].kind {
@@ -65,8 +73,10 @@ impl Checker<'_, '_> {
         else {
             return None;
         };
-        let is_plain =
-            span.expansion == 0 && self.cx.sources.text(span) == (*bits as i32).to_string();
+        let sources = &self.cx.sources;
+        let is_plain = [span, self.span(value)].map(|each| sources.editable(each) == each)
+            == [true; 2]
+            && sources.text(span) == (*bits as i32).to_string();
         is_plain.then(|| (span, format!("{bits}{}", if is_float { ".0" } else { "u" })))
     }
 

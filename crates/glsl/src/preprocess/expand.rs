@@ -227,9 +227,12 @@ impl Preprocessor<'_, '_> {
         arguments: Vec<Vec<Token>>,
         call: Span,
     ) -> Vec<Token> {
+        let ends = body.first().zip(body.last());
+        let whole = ends.map(|(first, last)| self.cx.sources.join(first.span, last.span));
         let expansion = self.cx.sources.add_expansion(Expansion {
             name: found.name,
             call,
+            body: whole,
         });
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
         let mut tokens: Vec<Token> = Vec::with_capacity(body.len());

@@ -5,7 +5,7 @@ mod geometry;
 mod guess;
 mod names;
 mod pictures;
-mod reads;
+pub(crate) mod reads;
 mod uniforms;
 
 use std::sync::Arc;

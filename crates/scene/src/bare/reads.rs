@@ -7,7 +7,7 @@ use shadewright_glsl::tree::{self, BinaryOp, Builtin, ExprId, ExprKind, Storage}
 use shadewright_ir::{Input, Memory, Node, Op, Program, Uniform, Value};
 
 /// What is left in a shader after optimising.
-pub(super) struct Reads {
+pub(crate) struct Reads {
     pub vertex: StageReads,
     pub fragment: StageReads,
     /// The names of the uniform variables that something is divided by.
@@ -17,7 +17,7 @@ pub(super) struct Reads {
 }
 
 #[derive(Default)]
-pub(super) struct StageReads {
+pub(crate) struct StageReads {
     /// The first word of each uniform or array that is read.
     words: HashSet<u32>,
     textures: HashSet<u32>,

@@ -2,6 +2,7 @@
 
 mod animation;
 mod articles;
+mod check;
 mod commands;
 mod formats;
 mod limits;

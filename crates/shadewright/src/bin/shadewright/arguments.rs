@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 use shadewright::{
-    Alpha, Cancel, Error, Filter, Moment, Renderer, Scene, SceneOptions, Simd, Wrap,
+    Alpha, Cancel, Error, Filter, Moment, Renderer, Scene, SceneOptions, Simd, Target, Wrap,
 };
 
 use crate::commands::Command;
@@ -51,6 +51,25 @@ pub struct Input {
     /// A shader file, a GameMaker shader folder, FILE.lua:LINE, a scene (.toml, Shadertoy .json,
     /// Three.js .js), or a built-in effect's name
     pub input: PathBuf,
+    /// Use that kind of device's macros and precisions [default: desktop]
+    #[arg(long, ignore_case = true, value_parser = one_of(TARGETS))]
+    target: Option<Target>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+pub const TARGETS: &[(&str, Target)] = &[
+    ("desktop", Target::Desktop),
+    ("gles2", Target::Gles2),
+    ("gles3", Target::Gles3),
+    ("webgl1", Target::WebGl1),
+    ("webgl2", Target::WebGl2),
+    ("mobile", Target::Mobile),
+];
+
+/// How an input is opened and when it is drawn.
+#[derive(Args)]
+pub struct Setup {
     #[command(flatten)]
     shader: Shader,
     #[command(flatten)]
@@ -175,9 +194,21 @@ macro_rules! forward {
 impl Input {
     /// Opens it, and reports its warnings and guesses.
     pub fn open(&self, console: &mut Console) -> Result<Scene, Error> {
-        let Self {
-            shader, picture, ..
-        } = self;
+        let options = self.setup.options();
+        let options = options.target(self.target.unwrap_or(Target::Desktop));
+        let scene = options.open(&self.input)?;
+        console.report(&scene.messages());
+        Ok(scene)
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.setup.moment()
+    }
+}
+
+impl Setup {
+    pub fn options(&self) -> SceneOptions {
+        let Self { shader, picture } = self;
         let mut options = SceneOptions::new().oversample(picture.oversample);
         forward! { options:
             (name, value) in shader.set => set_text(name, value);
@@ -194,9 +225,7 @@ impl Input {
             (width, height) in picture.size => size(width, height);
             alpha in picture.alpha => alpha(alpha);
         }
-        let scene = options.open(&self.input)?;
-        console.report(&scene.messages());
-        Ok(scene)
+        options
     }
 
     pub fn moment(&self) -> Moment {

@@ -13,7 +13,7 @@ use shadewright::{Message, Place, Severity};
 
 use crate::arguments::Format;
 
-fn to_standard_error(line: impl Display) {
+pub fn to_standard_error(line: impl Display) {
     // The stream drops the colours unless it is a terminal. With it closed, nobody can be told.
     let _ = writeln!(anstream::stderr(), "{line}");
 }
@@ -31,6 +31,17 @@ pub fn say(label: &str, text: impl Display) {
 
 pub fn output_is_terminal() -> bool {
     io::stdout().is_terminal()
+}
+
+pub fn message_data(severity: Severity, code: &str, text: &str, place: Option<&Place>) -> Value {
+    json!({
+        "severity": severity.to_string(),
+        "code": code,
+        "message": text,
+        "file": place.map(|place| &place.file),
+        "line": place.map(|place| place.line),
+        "column": place.map(|place| place.column),
+    })
 }
 
 /// Keeps what has been reported, so that JSON can carry it too.
@@ -64,14 +75,8 @@ impl Console {
     }
 
     fn keep(&mut self, severity: Severity, code: &str, text: &str, place: Option<&Place>) {
-        self.messages.push(json!({
-            "severity": severity.to_string(),
-            "code": code,
-            "message": text,
-            "file": place.map(|place| &place.file),
-            "line": place.map(|place| place.line),
-            "column": place.map(|place| place.column),
-        }));
+        self.messages
+            .push(message_data(severity, code, text, place));
     }
 
     pub fn print(&self, text: impl Display) -> io::Result<()> {

@@ -36,6 +36,7 @@ fn main() -> ExitCode {
     let status = exit_status(&failure);
     match &failure {
         _ if status == DONE => {}
+        Failure::Reported => {}
         Failure::Library(error) => console.fail(error.messages()),
         Failure::Usage(_) => console.fail_with("usage", failure),
         Failure::StandardOutput(_) => console.fail_with("unwritable", failure),

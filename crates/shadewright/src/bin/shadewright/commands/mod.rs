@@ -1,6 +1,7 @@
 //! A module for each command, with its own arguments.
 
 mod bench;
+mod check;
 mod effects;
 mod info;
 mod new;
@@ -20,6 +21,9 @@ pub enum Command {
     Render(render::Render),
     /// Show the engine, the stages, and each uniform with its value and where that came from
     Info(info::Info),
+    /// Find what will break on another device, in one shader or a whole game
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::Check),
     /// Time a frame, and compiling
     Bench(bench::Bench),
     /// List the built-in effects
@@ -33,6 +37,7 @@ impl Command {
         match self {
             Self::Render(render) => render.run(console, cancel),
             Self::Info(info) => info.run(console),
+            Self::Check(check) => check.run(console, cancel),
             Self::Bench(bench) => bench.run(console, cancel),
             Self::Effects => effects::run(console),
             Self::New(new) => new.run(console),
@@ -45,6 +50,9 @@ impl Command {
 pub enum Failure {
     #[error(transparent)]
     Library(#[from] shadewright::Error),
+    /// The command has shown the faults that it was run to find.
+    #[error("the input has faults")]
+    Reported,
     #[error("{0}")]
     Usage(&'static str),
     #[error("cannot write to standard output: {0}")]

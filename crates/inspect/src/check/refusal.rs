@@ -1,0 +1,118 @@
+//! What each platform's compiler refuses.
+
+use shadewright_engines::{Build, Compiled, Files, Platform};
+use shadewright_glsl::{Diagnostic, Severity, Sources, Span, Version, identifiers};
+
+use super::repair;
+use crate::Finding;
+
+/// How much one platform's refusals matter.
+#[derive(Clone, Copy, PartialEq)]
+enum Concern {
+    /// It is a target.
+    Fails,
+    /// Games of this engine usually ship on it.
+    MayFail,
+    /// Only its reserved words are worth a warning, since hosts move on to it.
+    Successor,
+}
+
+pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform]) -> Vec<Finding> {
+    let mut all = Vec::new();
+    let mut builds: Vec<(Build, Concern, Vec<Platform>)> = Vec::new();
+    for (platform, concern) in concerns(compiled, targets) {
+        for build in compiled.engine.builds(&compiled.stages, platform) {
+            if !platform.has(build.version) {
+                if concern != Concern::Fails {
+                    continue;
+                }
+                all.extend(too_new(compiled, build.version, platform));
+            }
+            let mut earlier = builds.iter_mut();
+            match earlier.find(|other| (other.0, other.1) == (build, concern)) {
+                Some((.., platforms)) => platforms.push(platform),
+                None => builds.push((build, concern, vec![platform])),
+            }
+        }
+    }
+    let has_old_es = builds.iter().any(|each| each.0.version == Version::Es(100));
+    let mut refused: Vec<(Finding, Vec<Platform>)> = Vec::new();
+    for (build, concern, platforms) in builds {
+        let (sources, mut diagnostics) = compiled.refusals(files, build);
+        diagnostics.retain(|each| matters(each, compiled, build, concern));
+        for diagnostic in &mut diagnostics {
+            repair::improve(diagnostic, &sources, compiled, has_old_es);
+            if concern != Concern::Fails {
+                diagnostic.severity = diagnostic.severity.min(Severity::Warning);
+            }
+        }
+        for finding in Finding::all(diagnostics, sources) {
+            let identity = finding.identity();
+            match refused.iter_mut().find(|old| old.0.identity() == identity) {
+                Some((_, others)) => others.extend(&platforms),
+                None => refused.push((finding, platforms.clone())),
+            }
+        }
+    }
+    all.extend(refused.into_iter().map(name_platforms));
+    all
+}
+
+/// The targets first, so that a fault is told as they see it.
+fn concerns(compiled: &Compiled, targets: &[Platform]) -> Vec<(Platform, Concern)> {
+    let targets = match targets {
+        [] => &[Platform::Desktop],
+        given => given,
+    };
+    let others = match targets.contains(&Platform::Desktop) {
+        true => compiled.engine.other_platforms(),
+        false => &[Platform::Desktop],
+    };
+    let targets = targets.iter().map(|&each| (each, Concern::Fails));
+    let others = others.iter().map(|&each| (each, Concern::MayFail));
+    let all = targets.chain(others);
+    all.chain([(Platform::WebGl2, Concern::Successor)])
+        .collect()
+}
+
+fn matters(diagnostic: &Diagnostic, compiled: &Compiled, build: Build, concern: Concern) -> bool {
+    let is_gamemaker = compiled.engine.name() == "gamemaker";
+    // Browsers share their compiler with GameMaker's Windows build.
+    let is_angle = build.version == Version::Es(100) && (build.webgl || build.desktop);
+    match diagnostic.code {
+        code if concern == Concern::Successor => code == "reserved-word",
+        "global-initialiser" => !is_angle,
+        "late-extension" => !(is_gamemaker && build.desktop),
+        // GameMaker's editor folds these, and its compiler leaves them out.
+        "unknown-directive" => !(is_gamemaker && diagnostic.message.contains("region`")),
+        _ => true,
+    }
+}
+
+fn name_platforms((mut finding, platforms): (Finding, Vec<Platform>)) -> Finding {
+    let concerned = Platform::ALL.iter().filter(|each| platforms.contains(each));
+    let names: Vec<_> = concerned.map(|platform| platform.name()).collect();
+    if finding.diagnostic.severity != Severity::Note {
+        let hint = format!("this concerns {}", names.join(", "));
+        finding.diagnostic = finding.diagnostic.hint(hint);
+    }
+    finding
+}
+
+/// The shader asks for a language that a target lacks.
+fn too_new(compiled: &Compiled, version: Version, platform: Platform) -> Option<Finding> {
+    // LÖVE's own validator passes `glsl3` for any phone, and a game can ask whether one has it.
+    let (severity, word) = match compiled.stages.declared_version() {
+        Some(_) => (Severity::Error, "version"),
+        None => (Severity::Warning, "pragma"),
+    };
+    let text = compiled.stages.texts().last()?;
+    let found = identifiers(text.code()).find(|&(_, each)| each == word);
+    let (offset, word) = found.unwrap_or_default();
+    let start = text.code_range().start + offset;
+    let mut sources = Sources::new();
+    let span = Span::new(sources.add(text.clone()), start..start + word.len());
+    let message = format!("this shader is written in {version}, which {platform} does not have");
+    let diagnostic = Diagnostic::new(severity, "target-version", message).at(span);
+    Some(Finding::new(diagnostic, &sources))
+}

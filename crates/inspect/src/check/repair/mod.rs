@@ -1,0 +1,168 @@
+//! Repairs that need both stages, the whole tree or the engine, which the compiler's own lack.
+
+mod directives;
+mod globals;
+mod names;
+mod numbers;
+mod precision;
+mod uniforms;
+
+use std::ops::Range;
+
+use shadewright_engines::Compiled;
+use shadewright_glsl::tree::Variable;
+use shadewright_glsl::{Diagnostic, FileId, Shader, SourceFile, Sources, Span, identifiers};
+
+use super::drafts::Replacement;
+
+/// Gives a refusal the best repair that there is, or takes away one that would do harm.
+/// `has_old_es` says whether any build that is checked is GLSL ES 1.00.
+pub(super) fn improve(
+    diagnostic: &mut Diagnostic,
+    sources: &Sources,
+    compiled: &Compiled,
+    has_old_es: bool,
+) {
+    let Some(span) = diagnostic.span.filter(|&span| !sources.is_hidden(span)) else {
+        return;
+    };
+    let site = Site {
+        compiled,
+        id: span.file(),
+        file: &sources[span.file()],
+        at: span.range(),
+    };
+    let repair = match diagnostic.code {
+        "implicit-conversion" if numbers::is_needed_as_integer(&site) => {
+            diagnostic.fix = None;
+            None
+        }
+        "reserved-word" | "reserved-name" | "builtin-redefined" | "redeclared"
+        | "not-a-function" => names::rename(&site, diagnostic),
+        "uniform-initialiser" => uniforms::send_instead(&site, diagnostic),
+        "global-initialiser" => globals::initialise_later(&site, has_old_es),
+        "not-in-version" if diagnostic.message.ends_with("array constructors") => {
+            globals::fill_local_array(&site).or_else(|| globals::initialise_later(&site, true))
+        }
+        "not-in-version" => numbers::through_floats(&site).or_else(|| numbers::square(&site)),
+        "precision-mismatch" => precision::of_entry(&site).or_else(|| precision::of_uniform(&site)),
+        "missing-precision" => directives::add_precision(&site),
+        "needs-extension" => directives::enable_extension(&site, diagnostic),
+        "late-extension" => directives::drop_extension(&site),
+        _ => None,
+    };
+    if let Some(Repair { advice, edits }) = repair {
+        let edits = edits.into_iter();
+        let edits = edits.map(|(range, text)| (Span::new(site.id, range), text));
+        *diagnostic = diagnostic.clone().fix(advice, edits);
+    }
+}
+
+/// Edits to the file of a [`Site`].
+struct Repair {
+    advice: String,
+    edits: Vec<Replacement>,
+}
+
+impl Repair {
+    fn new(
+        advice: impl Into<String>,
+        edits: impl IntoIterator<Item = Replacement>,
+    ) -> Option<Self> {
+        let mut edits: Vec<_> = edits.into_iter().collect();
+        edits.sort_by_key(|(range, _)| (range.start, range.end));
+        edits.dedup();
+        let advice = advice.into();
+        (!edits.is_empty()).then_some(Self { advice, edits })
+    }
+}
+
+fn insert(at: usize, text: impl Into<String>) -> Replacement {
+    (at..at, text.into())
+}
+
+/// Where a strict build refused something, beside the trees that the lenient one made of the text.
+struct Site<'a> {
+    compiled: &'a Compiled,
+    id: FileId,
+    file: &'a SourceFile,
+    at: Range<usize>,
+}
+
+impl<'a> Site<'a> {
+    fn text(&self) -> &'a str {
+        self.file.text()
+    }
+
+    fn is_for(&self, engine: &str) -> bool {
+        self.compiled.engine.name() == engine
+    }
+
+    fn stages(&self) -> [&'a Shader; 2] {
+        [&self.compiled.fragment, &self.compiled.vertex]
+    }
+
+    /// Where a tree's span was spelled, if that is in this file.
+    fn spelled(&self, span: Span) -> Option<Range<usize>> {
+        let other = &self.compiled.sources[span.file()];
+        let is_here = other.name() == self.file.name() && other.text().len() == self.text().len();
+        is_here.then(|| span.range())
+    }
+
+    /// The same, outside any macro.
+    fn bytes(&self, span: Span) -> Option<Range<usize>> {
+        self.spelled(self.compiled.sources.outermost(span))
+    }
+
+    /// Whether the refused text lies in a tree's span.
+    fn is_in(&self, span: Span) -> bool {
+        let holds = |range: Range<usize>| range.start <= self.at.start && self.at.end <= range.end;
+        self.bytes(span).is_some_and(holds)
+    }
+
+    /// The first variable of either stage that passes the test, with its stage.
+    fn variable(&self, test: impl Fn(&Variable) -> bool) -> Option<(&'a Shader, &'a Variable)> {
+        self.stages().into_iter().find_map(|stage| {
+            let mut all = stage.variables.iter().map(|(_, variable)| variable);
+            Some((stage, all.find(|variable| test(variable))?))
+        })
+    }
+
+    /// The words in some bytes, outside comments.
+    fn words(
+        &self,
+        bytes: Range<usize>,
+    ) -> impl Iterator<Item = (Range<usize>, &'a str)> + use<'a> {
+        let start = bytes.start;
+        let all = identifiers(self.text().get(bytes).unwrap_or_default());
+        all.map(move |(at, word)| (start + at..start + at + word.len(), word))
+    }
+
+    /// Where the line that holds an offset starts, or the shader if that is later.
+    fn line_start(&self, at: usize) -> usize {
+        let start = self.text()[..at]
+            .rfind(['\n', '\r'])
+            .map_or(0, |end| end + 1);
+        start.max(self.file.code_range().start.min(at))
+    }
+
+    /// Where the line that holds an offset ends, or the shader if that is sooner.
+    fn line_end(&self, at: usize) -> usize {
+        let rest = &self.text()[at..];
+        let end = at + rest.find(['\n', '\r']).unwrap_or(rest.len());
+        end.min(self.file.code_range().end.max(at))
+    }
+
+    /// The white space that starts the line that holds an offset.
+    fn indent(&self, at: usize) -> &'a str {
+        let line = &self.text()[self.line_start(at)..at];
+        &line[..line.len() - line.trim_start().len()]
+    }
+
+    /// Where to add lines after an offset: past its line's comment, but before any more code.
+    fn after_line(&self, at: usize) -> Option<usize> {
+        let end = self.line_end(at);
+        let rest = self.text()[at..end].trim();
+        (rest.is_empty() || rest.starts_with("//")).then_some(end)
+    }
+}

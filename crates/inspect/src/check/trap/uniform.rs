@@ -1,0 +1,83 @@
+//! Uniforms that a driver will remove.
+
+use std::collections::HashSet;
+
+use shadewright_engines::Compiled;
+use shadewright_glsl::tree::Storage;
+use shadewright_glsl::{Diagnostic, identifiers};
+use shadewright_scene::live_uniforms;
+
+/// The user's uniforms that cannot affect the picture. Only LÖVE minds one that is never named.
+pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
+    let (sources, stages) = (&compiled.sources, [&compiled.fragment, &compiled.vertex]);
+    let is_love = compiled.engine.name() == "love";
+    let live = live_uniforms(compiled);
+    let configurable = left_out_everywhere(compiled);
+    let mut seen = HashSet::new();
+    let uniforms = stages
+        .iter()
+        .flat_map(|stage| stage.interface(Storage::Uniform));
+    let idle = uniforms.map(|(_, uniform)| uniform).filter(|uniform| {
+        let (name, file) = (uniform.name.as_str(), &sources[uniform.span.file()]);
+        let is_own = !file.is_hidden() && uniform.block.is_none() && !name.starts_with("gl_");
+        is_own
+            && (is_love || uniform.used)
+            && !live.contains(name)
+            && !configurable.contains(name)
+            && !is_guarded(file.text(), name)
+            && seen.insert(name)
+    });
+    let warning = |name: &str, span, is_named| {
+        let how = if is_named {
+            "never reaches the output"
+        } else {
+            "is never used"
+        };
+        let warning = Diagnostic::warning("unused-uniform", span, format!("`{name}` {how}"));
+        warning.hint(match is_love {
+            true => format!(
+                "drivers remove it, and `send` then throws an error; delete it, or first ask `shader:hasUniform(\"{name}\")`"
+            ),
+            false => "whatever is worked out from it is overwritten or never used".into(),
+        })
+    };
+    idle.map(|each| warning(&each.name, each.span, each.used))
+        .collect()
+}
+
+/// The words that no stage compiles, and that other macros would bring in.
+fn left_out_everywhere(compiled: &Compiled) -> HashSet<&str> {
+    let sources = &compiled.sources;
+    let [fragment, vertex] = [&compiled.fragment, &compiled.vertex].map(|stage| &stage.inactive);
+    let is_shared = compiled
+        .stages
+        .vertex
+        .as_ref()
+        .map(|text| (text.name(), text.code_range()))
+        == compiled
+            .stages
+            .fragment
+            .as_ref()
+            .map(|text| (text.name(), text.code_range()));
+    let mut words = HashSet::new();
+    for (own, others) in [(fragment, vertex), (vertex, fragment)] {
+        for &span in own {
+            let found = identifiers(sources.text(span)).filter(|(offset, _)| {
+                let at = span.range().start + offset;
+                !is_shared || others.iter().any(|other| other.range().contains(&at))
+            });
+            words.extend(found.map(|(_, word)| word));
+        }
+    }
+    words
+}
+
+/// Whether the Lua around a shader asks for the uniform before sending it.
+fn is_guarded(text: &str, name: &str) -> bool {
+    text.split("hasUniform").skip(1).any(|rest| {
+        let argument = rest
+            .trim_start_matches(['(', ' '])
+            .strip_prefix(['"', '\'']);
+        argument.is_none_or(|argument| argument.split(['"', '\'']).next() == Some(name))
+    })
+}

@@ -1,0 +1,195 @@
+//! Finding a game's shaders.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shadewright_engines::{Stages, lua_shader_lines, read_text};
+use shadewright_glsl::Severity;
+use shadewright_inspect::Finding;
+use shadewright_scene::{self as scene, Disk, Files};
+
+use crate::files::RecordingDisk;
+
+const SHADER_EXTENSIONS: [&str; 16] = [
+    "fsh", "vsh", "glsl", "frag", "vert", "fs", "vs", "ps", "fp", "vp", "glslf", "glslv",
+    "fshader", "vshader", "shader", "gdshader",
+];
+/// Besides those whose names start with a dot.
+const OTHER_PEOPLES_FOLDERS: [&str; 1] = ["node_modules"];
+
+/// One thing to check.
+pub(super) struct Subject {
+    path: PathBuf,
+    /// Which of a Lua file's shaders it is. Its line moves when an earlier one is repaired.
+    ordinal: Option<usize>,
+    /// Whether a search found it, and the user did not name it.
+    is_found: bool,
+}
+
+impl Subject {
+    /// What opens it.
+    pub fn input(&self, files: &dyn Files) -> PathBuf {
+        let mut input = self.path.clone().into_os_string();
+        if let Some(line) = self
+            .ordinal
+            .and_then(|n| lua_lines(files, &self.path).get(n).copied())
+        {
+            input.push(format!(":{line}"));
+        }
+        input.into()
+    }
+
+    /// A note in place of an error, for what a search found and cannot be read as a shader.
+    pub fn why_skipped(&self, findings: &[Finding]) -> Option<Finding> {
+        let mut errors = findings.iter().filter(|each| each.diagnostic.is_error());
+        let mut note = errors.next().filter(|_| self.is_found)?.clone();
+        note.diagnostic.severity = Severity::Note;
+        note.diagnostic.message += ", so it was not checked";
+        note.diagnostic.hints.clear();
+        matches!(note.diagnostic.code, "unsupported" | "not-a-shader").then_some(note)
+    }
+}
+
+pub(super) fn subjects(
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    options: &scene::Options,
+) -> Vec<Subject> {
+    let mut all = Vec::new();
+    for input in inputs {
+        let input = input.as_ref();
+        let found = match input {
+            _ if input.is_dir() => in_folder(input, options),
+            _ if has_extension(input, "lua") => in_lua(input),
+            _ => Vec::new(),
+        };
+        // With nothing found, opening it finds the effect of that name or says what is wrong.
+        if found.is_empty() {
+            all.push(named(input));
+        }
+        all.extend(found);
+    }
+    all
+}
+
+fn named(input: &Path) -> Subject {
+    let in_lua = input.to_str().and_then(|text| text.rsplit_once(':'));
+    let in_lua = in_lua.filter(|(path, _)| has_extension(path.as_ref(), "lua"));
+    let in_lua = in_lua.and_then(|(path, _)| {
+        let stages = Stages::load(&Disk, input, None).ok()?;
+        let first = stages.texts().min_by_key(|text| text.code_range().start)?;
+        let line = 1 + first.text()[..first.code_range().start]
+            .matches('\n')
+            .count();
+        let lines = lua_shader_lines(first.text());
+        Some((
+            path.into(),
+            Some(lines.iter().position(|&each| each == line)?),
+        ))
+    });
+    let (path, ordinal) = in_lua.unwrap_or((input.into(), None));
+    Subject {
+        path,
+        ordinal,
+        is_found: false,
+    }
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(wanted))
+}
+
+fn lua_lines(files: &dyn Files, path: &Path) -> Vec<usize> {
+    lua_shader_lines(&read_text(files, path).unwrap_or_default())
+}
+
+fn found(path: &Path, ordinal: Option<usize>) -> Subject {
+    Subject {
+        path: path.into(),
+        ordinal,
+        is_found: true,
+    }
+}
+
+fn in_lua(path: &Path) -> Vec<Subject> {
+    let ordinals = 0..lua_lines(&Disk, path).len();
+    ordinals.map(|ordinal| found(path, Some(ordinal))).collect()
+}
+
+/// The scenes, then the shaders that none of them draws with. A pair of stages counts once.
+fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
+    let mut paths = Vec::new();
+    list(folder, &mut paths);
+    let (mut all, disk) = (Vec::new(), RecordingDisk::default());
+    for path in paths.iter().filter(|path| is_scene(path)) {
+        // Only what it reads is wanted here. Its faults are found when it is checked.
+        let _ = scene::Scene::open(&disk, path, options);
+        all.push(found(path, None));
+    }
+    let mut covered: HashSet<_> = disk
+        .into_paths()
+        .iter()
+        .flat_map(fs::canonicalize)
+        .collect();
+    for path in &paths {
+        if has_extension(path, "lua") {
+            all.extend(in_lua(path));
+        }
+        let is_shader = SHADER_EXTENSIONS
+            .iter()
+            .any(|each| has_extension(path, each));
+        if !is_shader
+            || path
+                .canonicalize()
+                .is_ok_and(|real| covered.contains(&real))
+        {
+            continue;
+        }
+        match Stages::load(&Disk, path, None) {
+            Ok(stages) if stages.has_entry_point() => {
+                covered.extend(
+                    stages
+                        .texts()
+                        .flat_map(|text| fs::canonicalize(text.name())),
+                );
+                let fragment = stages.fragment.as_ref().map(|text| Path::new(text.name()));
+                all.push(found(fragment.unwrap_or(path), None));
+            }
+            Err(error) if error.diagnostics[0].code == "unreadable" => all.push(found(path, None)),
+            _ => {}
+        }
+    }
+    all
+}
+
+/// Every file under a folder, in order. Links to folders are not followed, as they may go round.
+fn list(folder: &Path, paths: &mut Vec<PathBuf>) {
+    let mut entries: Vec<_> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .collect();
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries {
+        let (name, path) = (entry.file_name(), entry.path());
+        let path = path.strip_prefix(".").unwrap_or(&path);
+        let name = name.to_string_lossy();
+        if name.starts_with('.') || OTHER_PEOPLES_FOLDERS.contains(&&*name) {
+            continue;
+        }
+        match entry.file_type() {
+            Ok(kind) if kind.is_dir() => list(path, paths),
+            _ if path.is_file() => paths.push(path.into()),
+            _ => {}
+        }
+    }
+}
+
+/// A game has TOML files of its own.
+fn is_scene(path: &Path) -> bool {
+    let text = has_extension(path, "toml").then(|| read_text(&Disk, path).ok());
+    let text = text.flatten().unwrap_or_default().replace([' ', '\t'], "");
+    let has = |start| text.lines().any(|line| line.starts_with(start));
+    has("format=") && (has("[[draw]]") || has("draw=["))
+}
