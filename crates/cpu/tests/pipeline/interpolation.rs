@@ -2,6 +2,9 @@
 
 use crate::rig::{Rig, Vertex, cover, plain, shader, triangles, vertex};
 
+/// A value by the share of the way to the far corner.
+type Curve = fn(f32) -> f32;
+
 /// A cover whose right corner is four times as far off as the others.
 fn receding(values: [[f32; 4]; 3]) -> [Vertex; 3] {
     let [a, b, c] = values;
@@ -20,7 +23,7 @@ fn receding(values: [[f32; 4]; 3]) -> [Vertex; 3] {
 #[test]
 fn varyings_follow_perspective_unless_told_not_to() {
     let (mut rig, corners) = (Rig::new(), receding([[0.0; 4], [1.0; 4], [0.0; 4]]));
-    let expectations: [(_, fn(f32) -> f32); 3] = [
+    let expectations: [(_, Curve); 3] = [
         ("smooth", |share| share / 4.0 / (1.0 - share + share / 4.0)),
         ("noperspective", |share| share),
         ("flat", |_| 0.0),
