@@ -16,6 +16,8 @@ use crate::lanes::{Lanes, at_level};
 struct Places {
     dst: Place,
     operands: [Place; 3],
+    /// The first chunk of the result and of each operand, in each row of a full-width strip.
+    rows: [[u32; 4]; 2],
 }
 
 type Routine = fn(Level, &Memory, &Places);
@@ -42,7 +44,13 @@ impl Arithmetic {
                     .filter(|_| dst.extent != Extent::Chunk)
                     .unwrap_or(general),
             ],
-            places: Places { dst, operands },
+            places: Places {
+                dst,
+                operands,
+                rows: [0, 1].map(|row| {
+                    [dst, operands[0], operands[1], operands[2]].map(|place| place.row(row))
+                }),
+            },
         }
     }
 
@@ -65,8 +73,14 @@ macro_rules! run {
     (Function($function:expr), $machine:expr, $operands:ident) => {
         $function.run($machine, $operands)
     };
-    (WeighByte($byte:expr), $machine:expr, $operands:ident) => {
-        Operation::weigh_byte($machine, $byte, $operands)
+    (UnpackByte($which:expr), $machine:expr, $operands:ident) => {
+        Operation::unpack_byte($machine, $which, $operands)
+    };
+    (MixBytes($which:expr), $machine:expr, $operands:ident) => {
+        Operation::mix_bytes($machine, $which, $operands)
+    };
+    (MixHalves($which:expr), $machine:expr, $operands:ident) => {
+        Operation::mix_halves($machine, $which, $operands)
     };
     (PackByte($byte:expr), $machine:expr, $operands:ident) => {
         Operation::pack_byte($machine, $byte, $operands)
@@ -102,13 +116,13 @@ macro_rules! unrolled {
         |level, memory, places| {
             const ARITY: usize = Operation::$kind $arguments.arity();
             at_level!(level, simd => {
-                let (memory, Places { dst, operands }) = (*memory, *places);
-                for row in 0..dst.extent.chunks(1) {
-                    let a = memory.row(operands[0], row);
-                    let b = if ARITY > 1 { memory.row(operands[1], row) } else { a };
-                    let c = if ARITY > 2 { memory.row(operands[2], row) } else { a };
+                let memory = *memory;
+                for &[dst, a, b, c] in places.rows.iter().take(places.dst.extent as usize) {
+                    let a = memory.row(a);
+                    let b = if ARITY > 1 { memory.row(b) } else { a };
+                    let c = if ARITY > 2 { memory.row(c) } else { a };
                     let firsts = [a[0].get().vector(simd), b[0].get().vector(simd), c[0].get().vector(simd)];
-                    for (index, result) in memory.row(dst, row).iter().enumerate() {
+                    for (index, result) in memory.row(dst).iter().enumerate() {
                         let operands = [
                             if $scalars & A != 0 { firsts[0] } else { a[index].get().vector(simd) },
                             if $scalars & B != 0 { firsts[1] } else { b[index].get().vector(simd) },
@@ -167,7 +181,9 @@ routines! {
     Function: [F::Mix] unrolled for (NONE);
     Function: [F::SmoothStep] unrolled for (AB);
     Function: [F::Atan2] [F::Exp] [F::Exp2] [F::Log2] [F::Pow] [F::Step] unrolled for ();
-    WeighByte: [0] [1] [2] [3] unrolled for (NONE C BC);
+    UnpackByte: [0] [1] [2] [3] unrolled for (NONE);
+    MixBytes: [0] [1] unrolled for (NONE);
+    MixHalves: [0] [1] unrolled for (NONE);
     PackByte: [0] [1] [2] [3] unrolled for (NONE B);
     CompareWithin: [P::Less, true] [P::Less, false] unrolled for (NONE A B);
     ApplyWhere: [P::Add] unrolled for (NONE B);

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::{Extent, MAX_WIDTH, Place};
+use super::{MAX_WIDTH, Place};
 use crate::lanes::Chunk;
 
 /// The chunks of the largest register. Memory has this many to spare at its end.
@@ -21,9 +21,8 @@ pub struct Memory<'a> {
 impl<'a> Memory<'a> {
     /// One row of a register in a strip of the full width.
     #[inline(always)]
-    pub fn row(self, place: Place, row: usize) -> &'a [Cell<Chunk>; MAX_WIDTH] {
-        let first = place.first_chunk as usize
-            + row * usize::from(place.extent == Extent::Both) * MAX_WIDTH;
+    pub fn row(self, first_chunk: u32) -> &'a [Cell<Chunk>; MAX_WIDTH] {
+        let first = first_chunk as usize;
         self.chunks[first..first + MAX_WIDTH]
             .try_into()
             .expect("the lengths agree")

@@ -50,6 +50,18 @@ struct Place {
     extent: Extent,
 }
 
+impl Place {
+    /// The first chunk of a row, in a strip of the full width.
+    fn row(self, row: u32) -> u32 {
+        self.first_chunk
+            + if self.extent == Extent::Both {
+                row * MAX_WIDTH as u32
+            } else {
+                0
+            }
+    }
+}
+
 enum Instruction {
     Arithmetic(Arithmetic),
     Other(Step<Place>),

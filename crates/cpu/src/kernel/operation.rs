@@ -10,8 +10,14 @@ const ROUNDER: f32 = 8_388_608.0;
 pub enum Operation {
     Primitive(Primitive),
     Function(Function),
-    /// `c + b * (that byte of a)`, where the byte counts [`Operation::byte_scale`] times over.
-    WeighByte(u8),
+    /// That byte of `a`, as a float in 0..=1.
+    UnpackByte(u8),
+    /// Goes `c` 256ths of the way from the even or the odd bytes of `a` to those of `b`, and gives
+    /// two numbers of 16 bits.
+    MixBytes(u8),
+    /// Goes the fraction `c` of the way between one half of two results of [`Operation::MixBytes`],
+    /// and gives a float in 0..=1.
+    MixHalves(u8),
     /// Puts the float `a`, as 0..=255, into that byte of `b`. Start from [`Operation::UNPACKED`].
     PackByte(u8),
     /// The lanes of the mask `c` in which a comparison of `a` with `b` has that outcome.
@@ -24,16 +30,15 @@ impl Operation {
     /// Cancels the exponent that packing the first byte leaves in the last.
     pub const UNPACKED: u32 = ROUNDER.to_bits();
 
-    /// Bytes below the sign bit are masked and not shifted, which saves an instruction.
-    pub const fn byte_scale(byte: u8) -> f32 {
-        [1.0, 256.0, 65536.0, 1.0][byte as usize]
-    }
-
     pub const fn arity(self) -> usize {
         match self {
             Self::Primitive(primitive) => primitive.arity(),
             Self::Function(function) => function.arity(),
-            Self::WeighByte(_) | Self::CompareWithin(..) | Self::ApplyWhere(_) => 3,
+            Self::UnpackByte(_) => 1,
+            Self::MixBytes(_)
+            | Self::MixHalves(_)
+            | Self::CompareWithin(..)
+            | Self::ApplyWhere(_) => 3,
             Self::PackByte(_) => 2,
         }
     }
@@ -61,7 +66,9 @@ impl Operation {
         match self {
             Self::Primitive(primitive) => machine.apply(primitive, operands),
             Self::Function(function) => function.run(machine, operands),
-            Self::WeighByte(byte) => Self::weigh_byte(machine, byte, operands),
+            Self::UnpackByte(byte) => Self::unpack_byte(machine, byte, operands),
+            Self::MixBytes(parity) => Self::mix_bytes(machine, parity, operands),
+            Self::MixHalves(half) => Self::mix_halves(machine, half, operands),
             Self::PackByte(byte) => Self::pack_byte(machine, byte, operands),
             Self::CompareWithin(comparison, outcome) => {
                 Self::compare_within(machine, comparison, outcome, operands)
@@ -99,19 +106,37 @@ impl Operation {
     }
 
     #[inline(always)]
-    pub fn weigh_byte<M: Machine>(
+    pub fn unpack_byte<M: Machine>(m: &mut M, byte: u8, [word, ..]: [M::Value; 3]) -> M::Value {
+        let (value, scale) = field(m, word, 8 * u32::from(byte), 8);
+        divide(m, value, 255.0 * scale)
+    }
+
+    #[inline(always)]
+    pub fn mix_bytes<M: Machine>(
         m: &mut M,
-        byte: u8,
-        [word, weight, sum]: [M::Value; 3],
+        parity: u8,
+        [from, to, share]: [M::Value; 3],
     ) -> M::Value {
-        let (isolate, operand) = match byte {
-            3 => (Primitive::UintShiftRight, 24),
-            _ => (Primitive::BitAnd, 0xff << (8 * byte)),
-        };
-        let operand = m.constant(Kind::Int, operand);
-        let whole = m.apply(isolate, [word, operand, word]);
-        let value = m.apply(Primitive::IntToFloat, [whole; 3]);
-        m.apply(Primitive::MulAdd, [value, weight, sum])
+        let whole = m.constant(Kind::Int, 256);
+        let rest = m.apply(Primitive::IntSub, [whole, share, whole]);
+        let (from, to) = (
+            weigh_bytes(m, parity, from, rest),
+            weigh_bytes(m, parity, to, share),
+        );
+        m.apply(Primitive::IntAdd, [from, to, from])
+    }
+
+    #[inline(always)]
+    pub fn mix_halves<M: Machine>(
+        m: &mut M,
+        half: u8,
+        [from, to, fraction]: [M::Value; 3],
+    ) -> M::Value {
+        let (from, scale) = field(m, from, 16 * u32::from(half), 16);
+        let (to, _) = field(m, to, 16 * u32::from(half), 16);
+        let change = m.apply(Primitive::Sub, [to, from, to]);
+        let mixed = m.apply(Primitive::MulAdd, [change, fraction, from]);
+        divide(m, mixed, 255.0 * 256.0 * scale)
     }
 
     #[inline(always)]
@@ -128,4 +153,42 @@ impl Operation {
         let placed = m.apply(Primitive::ShiftLeft, [bits, shift, bits]);
         m.apply(Primitive::BitXor, [word, placed, word])
     }
+}
+
+/// Some bits of a word as a float, and how many times too large that is: a field below the sign
+/// bit is masked and not shifted, which saves an instruction.
+#[inline(always)]
+fn field<M: Machine>(m: &mut M, word: M::Value, first: u32, len: u32) -> (M::Value, f64) {
+    let (isolate, operand, scale) = match first + len {
+        u32::BITS => (Primitive::UintShiftRight, first, 1),
+        _ => (Primitive::BitAnd, ((1 << len) - 1) << first, 1 << first),
+    };
+    let operand = m.constant(Kind::Int, operand);
+    let whole = m.apply(isolate, [word, operand, word]);
+    (m.apply(Primitive::IntToFloat, [whole; 3]), f64::from(scale))
+}
+
+/// Multiplies the even or the odd bytes of a word, each into a half of the result.
+#[inline(always)]
+fn weigh_bytes<M: Machine>(m: &mut M, parity: u8, word: M::Value, weight: M::Value) -> M::Value {
+    let (shift, mask) = (
+        m.constant(Kind::Int, 8 * u32::from(parity)),
+        m.constant(Kind::Int, 0x00ff_00ff),
+    );
+    let shifted = m.apply(Primitive::UintShiftRight, [word, shift, word]);
+    let bytes = m.apply(Primitive::BitAnd, [shifted, mask, shifted]);
+    m.apply(Primitive::IntMul, [bytes, weight, bytes])
+}
+
+/// With the reciprocal in two parts, byte 77 reads as exactly `77.0 / 255.0`.
+#[inline(always)]
+fn divide<M: Machine>(m: &mut M, value: M::Value, divisor: f64) -> M::Value {
+    let high = divisor.recip() as f32;
+    let low = (divisor.recip() - f64::from(high)) as f32;
+    let (high, low) = (
+        m.constant(Kind::Float, high.to_bits()),
+        m.constant(Kind::Float, low.to_bits()),
+    );
+    let correction = m.apply(Primitive::Mul, [value, low, value]);
+    m.apply(Primitive::MulAdd, [value, high, correction])
 }

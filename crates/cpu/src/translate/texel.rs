@@ -26,7 +26,7 @@ pub struct Lookup {
 #[derive(Clone, Copy)]
 struct Straddle {
     texels: [Reg; 2],
-    /// How far it is towards the second, as a float out of [`STEPS`].
+    /// How far it is towards the second, out of [`STEPS`].
     weight: Reg,
 }
 
@@ -170,7 +170,7 @@ impl TextureCode<'_> {
         let position = b.mul_add(coordinate, scale, bias);
         let position = b.unary(FloatToInt, position);
         let weight = b.with_int(BitAnd, position, STEPS as u32 - 1);
-        let weight = b.unary(IntToFloat, weight);
+
         let after = b.with_int(UintShiftRight, position, (STEPS as u32).ilog2());
         let before = b.with_int(IntSub, after, 1);
         let texels = match (self.kind.dimension, self.kind.sampling.wrap) {
@@ -200,7 +200,7 @@ impl TextureCode<'_> {
             Dimension::D3 => {
                 let Straddle { texels, weight } = self.straddle(lookup, 2, level);
                 let [near, far] = texels.map(|layer| self.bilinear(lookup, layer, level));
-                let fraction = self.b.with_float(Mul, weight, 1.0 / STEPS);
+                let fraction = self.fraction(weight);
                 return self.mix(near, far, fraction);
             }
             Dimension::Cube | Dimension::Array => {
@@ -248,8 +248,7 @@ impl TextureCode<'_> {
         match self.kind.layout {
             TexelLayout::Bytes => {
                 let word = self.b.load(Buffer::Texels(self.texture), index);
-                let one = self.b.float(1.0);
-                self.weigh_bytes(&[(word, one)], 1.0)
+                self.unpack(word)
             }
             TexelLayout::Floats => [0, 1, 2, 3].map(|channel| {
                 let index = self.in_plane(index, channel, level);
@@ -277,16 +276,9 @@ impl TextureCode<'_> {
             TexelLayout::Bytes => {
                 let words = indices.map(|pair| self.b.load_pair(buffer, pair));
                 if lookup.reference.is_none() {
-                    let [columns, rows] = [across, down].map(|Straddle { weight, .. }| {
-                        let whole = self.b.float(STEPS);
-                        [self.b.binary(Sub, whole, weight), weight]
-                    });
-                    let weighted = [(0, 0), (0, 1), (1, 0), (1, 1)]
-                        .map(|(y, x)| (words[y][x], self.b.binary(Mul, rows[y], columns[x])));
-                    return self.weigh_bytes(&weighted, STEPS * STEPS);
+                    return self.mix_words(words, across.weight, down.weight);
                 }
-                let one = self.b.float(1.0);
-                words.map(|pair| pair.map(|word| self.weigh_bytes(&[(word, one)], 1.0)))
+                words.map(|pair| pair.map(|word| self.unpack(word)))
             }
             TexelLayout::Floats => indices.map(|pair| {
                 let channels = [0, 1, 2, 3].map(|channel| {
@@ -296,8 +288,7 @@ impl TextureCode<'_> {
                 [0, 1].map(|side| channels.map(|pair| pair[side]))
             }),
         };
-        let [across, down] =
-            [across, down].map(|axis| self.b.with_float(Mul, axis.weight, 1.0 / STEPS));
+        let [across, down] = [across, down].map(|axis| self.fraction(axis.weight));
         let [upper, lower] = corners.map(|pair| {
             let [left, right] = pair.map(|colour| self.compare(colour, lookup.reference));
             self.mix(left, right, across)
@@ -305,24 +296,29 @@ impl TextureCode<'_> {
         self.mix(upper, lower, down)
     }
 
-    /// The average of packed texels, under weights that add up to `total`, a power of two.
-    fn weigh_bytes(&mut self, weighted: &[(Reg, Reg)], total: f32) -> Colour {
-        [0, 1, 2, 3].map(|byte| {
-            let zero = self.b.float(0.0);
-            let sum = weighted.iter().fold(zero, |sum, &(word, weight)| {
+    fn fraction(&mut self, weight: Reg) -> Reg {
+        let weight = self.b.unary(IntToFloat, weight);
+        self.b.with_float(Mul, weight, 1.0 / STEPS)
+    }
+
+    fn unpack(&mut self, word: Reg) -> Colour {
+        [0, 1, 2, 3].map(|byte| self.b.operate(Operation::UnpackByte(byte), [word; 3]))
+    }
+
+    /// Filters two rows of two packed texels, two channels at a time along the rows.
+    fn mix_words(&mut self, rows: [[Reg; 2]; 2], across: Reg, down: Reg) -> Colour {
+        let fraction = self.fraction(down);
+        let [[red, blue], [green, alpha]] = [0, 1].map(|parity| {
+            let [upper, lower] = rows.map(|[left, right]| {
                 self.b
-                    .operate(Operation::WeighByte(byte), [word, weight, sum])
+                    .operate(Operation::MixBytes(parity), [left, right, across])
             });
-            // With the reciprocal in two parts, byte 77 reads as exactly `77.0 / 255.0`.
-            let reciprocal =
-                1.0 / (255.0 * f64::from(total) * f64::from(Operation::byte_scale(byte)));
-            let high = reciprocal as f32;
-            let low = self
-                .b
-                .with_float(Mul, sum, (reciprocal - f64::from(high)) as f32);
-            let high = self.b.float(high);
-            self.b.mul_add(sum, high, low)
-        })
+            [0, 1].map(|half| {
+                self.b
+                    .operate(Operation::MixHalves(half), [upper, lower, fraction])
+            })
+        });
+        [red, green, blue, alpha]
     }
 
     fn compare(&mut self, colour: Colour, reference: Option<Reg>) -> Colour {
