@@ -2,6 +2,7 @@
 
 mod check;
 mod finding;
+pub mod picture_test;
 
 pub use check::{Check, Drafts, static_findings};
 pub use finding::Finding;

@@ -23,6 +23,7 @@ mod set;
 mod solid;
 mod survey;
 
+pub use file::cases::{Case, Cases, ExpectedPixel, Reference};
 pub use info::{Origin, ShaderInfo, TextureInfo, UniformInfo};
 pub use numbers::{Control, ControlKind};
 pub use options::{Alpha, Moment, Options};

@@ -59,6 +59,15 @@ impl Scene {
         others.any(|surface| surface.format != Format::Rgba8)
     }
 
+    /// Those surfaces, with their names, if something is drawn on them.
+    pub fn float_surfaces(&self) -> impl Iterator<Item = (SurfaceId, &str)> {
+        let others = (0..).map(SurfaceId).zip(&self.surfaces).skip(1);
+        let is_drawn = |id| self.passes.iter().any(|pass| pass.targets.contains(&id));
+        others
+            .filter(move |&(id, surface)| surface.format != Format::Rgba8 && is_drawn(id))
+            .map(|(id, surface)| (id, surface.name.as_str()))
+    }
+
     /// The draws of a scene file that show a surface as it is.
     pub fn composites(&self) -> Vec<Composite<'_>> {
         let draws = self.passes.iter().flat_map(|pass| &pass.draws);

@@ -40,6 +40,7 @@ mod picture;
 mod renderer;
 mod scene;
 mod strips;
+mod testing;
 
 pub use bench::Timings;
 pub use check::{Check, Report};
@@ -51,6 +52,7 @@ pub use options::{Alpha, Filter, SceneOptions, Target, Wrap};
 pub use picture::Picture;
 pub use renderer::{Cancel, Renderer, RendererOptions, Simd};
 pub use scene::{Moment, Scene};
+pub use testing::{TestCase, Tested, Tests, Verdict};
 
 /// Compiles the manual's examples.
 #[cfg(doctest)]

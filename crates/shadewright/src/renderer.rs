@@ -165,7 +165,14 @@ impl Renderer {
     }
 
     pub(crate) fn read_screen(&mut self) -> Result<frame::Image, Error> {
-        self.backend.read(scene::Scene::SCREEN).map_err(unexplained)
+        self.read_surface(scene::Scene::SCREEN)
+    }
+
+    pub(crate) fn read_surface(
+        &mut self,
+        surface: frame::SurfaceId,
+    ) -> Result<frame::Image, Error> {
+        self.backend.read(surface).map_err(unexplained)
     }
 }
 

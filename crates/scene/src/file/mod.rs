@@ -2,6 +2,7 @@
 
 mod atlas;
 mod blend;
+pub(crate) mod cases;
 mod draws;
 mod node;
 mod numbers;
@@ -40,9 +41,15 @@ const SETTINGS: [&str; 11] = [
     "wrap",
     "functions",
 ];
-const TABLES: [&str; 10] = [
+const TABLES: [&str; 11] = [
     "controls", "values", "draw", "shaders", "images", "pages", "surfaces", "camera", "cameras",
-    "light",
+    "light", "test",
+];
+
+const ALPHAS: [(&str, Alpha); 3] = [
+    ("opaque", Alpha::Opaque),
+    ("keep", Alpha::Keep),
+    ("over", Alpha::Over),
 ];
 
 /// Why a scene file was refused.
@@ -113,6 +120,16 @@ fn engine(node: &Node) -> Result<Engine, Diagnostic> {
         .map_err(|message: String| node.error(message))
 }
 
+fn check_top_level(root: &Node) -> Result<(), Diagnostic> {
+    check_format(root)?;
+    root.check_keys("a scene", &[&SETTINGS[..], &TABLES[..]].concat())
+}
+
+/// The file that a scene in `folder` means, on any system.
+fn beside(folder: &Path, name: &str) -> PathBuf {
+    folder.join(name.replace('\\', "/"))
+}
+
 fn check_format(root: &Node) -> Result<(), Diagnostic> {
     let Some(format) = root.get("format") else {
         let error = Diagnostic::error(
@@ -134,8 +151,7 @@ fn check_format(root: &Node) -> Result<(), Diagnostic> {
 impl Reader<'_> {
     fn read(&mut self) -> Result<(), Failure> {
         let root = &node::parse(&self.scene.sources, self.file)?;
-        check_format(root)?;
-        root.check_keys("a scene", &[&SETTINGS[..], &TABLES[..]].concat())?;
+        check_top_level(root)?;
         self.check_options()?;
         self.read_names(root)?;
         self.read_cameras(root)?;
@@ -166,11 +182,6 @@ impl Reader<'_> {
     }
 
     fn read_settings(&mut self, root: &Node) -> Result<(), Diagnostic> {
-        const ALPHAS: [(&str, Alpha); 3] = [
-            ("opaque", Alpha::Opaque),
-            ("keep", Alpha::Keep),
-            ("over", Alpha::Over),
-        ];
         self.engine = self.options.engine.or(root.read("engine", engine)?);
         self.scene.about = root.read("about", Node::text)?.map(Into::into);
         self.scene.alpha = root
@@ -197,9 +208,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The file that a scene means, on any system.
     fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(name.replace('\\', "/"))
+        beside(self.folder, name)
     }
 
     /// A string of GLSL, as a text whose places are the scene file's.

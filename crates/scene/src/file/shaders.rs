@@ -26,7 +26,7 @@ pub(super) struct Library {
     lit: Option<Material>,
 }
 
-fn define(node: &Node, spelled: &str) -> Result<(String, String), Diagnostic> {
+pub(super) fn define(node: &Node, spelled: &str) -> Result<(String, String), Diagnostic> {
     let replacement = match &node.kind {
         Kind::Text(text) => text.clone(),
         Kind::Switch(on) => u8::from(*on).to_string(),

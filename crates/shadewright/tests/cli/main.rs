@@ -7,5 +7,6 @@ mod commands;
 mod formats;
 mod limits;
 mod outputs;
+mod picture_tests;
 mod sameness;
 mod support;

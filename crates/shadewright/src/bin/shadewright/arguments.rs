@@ -78,7 +78,7 @@ pub struct Setup {
 
 #[derive(Args)]
 #[command(next_help_heading = "The shader")]
-struct Shader {
+pub struct Shader {
     /// Set a uniform or a scene's control: numbers, true or false, #rrggbb, or @FILE for a list
     #[arg(long, value_name = "NAME=V,V,...", value_parser = values::assignment)]
     set: Vec<(String, String)>,
@@ -209,19 +209,8 @@ impl Input {
 impl Setup {
     pub fn options(&self) -> SceneOptions {
         let Self { shader, picture } = self;
-        let mut options = SceneOptions::new().oversample(picture.oversample);
+        let mut options = shader.options().oversample(picture.oversample);
         forward! { options:
-            (name, value) in shader.set => set_text(name, value);
-            file in shader.image => image(file);
-            (name, file) in shader.texture => texture(name, file);
-            filter in shader.filter => filter(filter);
-            wrap in shader.wrap => wrap(wrap);
-            name in shader.engine => engine(name);
-            file in shader.vertex => vertex(file);
-            mesh in shader.mesh => mesh(mesh);
-            (name, value) in shader.define => define(name, value);
-            folder in shader.include => include_dir(folder);
-            number in shader.output => output(number);
             (width, height) in picture.size => size(width, height);
             alpha in picture.alpha => alpha(alpha);
         }
@@ -233,6 +222,26 @@ impl Setup {
         self.picture
             .mouse
             .map_or(moment, |(x, y)| moment.mouse(x, y))
+    }
+}
+
+impl Shader {
+    pub fn options(&self) -> SceneOptions {
+        let mut options = SceneOptions::new();
+        forward! { options:
+            (name, value) in self.set => set_text(name, value);
+            file in self.image => image(file);
+            (name, file) in self.texture => texture(name, file);
+            filter in self.filter => filter(filter);
+            wrap in self.wrap => wrap(wrap);
+            name in self.engine => engine(name);
+            file in self.vertex => vertex(file);
+            mesh in self.mesh => mesh(mesh);
+            (name, value) in self.define => define(name, value);
+            folder in self.include => include_dir(folder);
+            number in self.output => output(number);
+        }
+        options
     }
 }
 

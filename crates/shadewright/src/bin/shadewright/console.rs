@@ -20,7 +20,7 @@ pub fn to_standard_error(line: impl Display) {
 
 /// One line with a label, such as `error` or `note`.
 pub fn say(label: &str, text: impl Display) {
-    let colour = if label == "error" {
+    let colour = if ["error", "failed"].contains(&label) {
         AnsiColor::BrightRed
     } else {
         AnsiColor::BrightGreen

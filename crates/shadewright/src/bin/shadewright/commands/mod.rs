@@ -6,6 +6,7 @@ mod effects;
 mod info;
 mod new;
 mod render;
+mod test;
 
 use std::io;
 
@@ -26,6 +27,8 @@ pub enum Command {
     Check(check::Check),
     /// Time a frame, and compiling
     Bench(bench::Bench),
+    /// Compare pictures with their stored references
+    Test(test::Test),
     /// List the built-in effects
     Effects,
     /// Copy a built-in effect into a folder, to study or change
@@ -39,6 +42,7 @@ impl Command {
             Self::Info(info) => info.run(console),
             Self::Check(check) => check.run(console, cancel),
             Self::Bench(bench) => bench.run(console, cancel),
+            Self::Test(test) => test.run(console, cancel),
             Self::Effects => effects::run(console),
             Self::New(new) => new.run(console),
         }

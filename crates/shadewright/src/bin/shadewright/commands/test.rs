@@ -1,0 +1,86 @@
+//! `shadewright test`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::{Value, json};
+use shadewright::{Cancel, TestCase, Tests, Verdict};
+
+use super::Failure;
+use crate::arguments::{Machine, Shader};
+use crate::console::{self, Console};
+
+#[derive(Args)]
+pub struct Test {
+    /// A scene file, a folder to look for scene files in, or a shader
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Store each new or changed picture as its reference
+    #[arg(long)]
+    update: bool,
+    /// Run only the tests whose file or name holds this text
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// The folder for report.html and the pictures of each difference
+    #[arg(short = 'o', value_name = "DIR", default_value = "shadewright-report")]
+    report: PathBuf,
+    #[command(flatten)]
+    shader: Shader,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Test {
+    pub fn run(&self, console: &Console, cancel: Cancel) -> Result<(), Failure> {
+        // One broken shader fails every case that uses it.
+        let mut said = HashSet::new();
+        let tests = Tests::at(&self.path)
+            .options(self.shader.options())
+            .update(self.update)
+            .only(self.only.clone().unwrap_or_default())
+            .report(&self.report)
+            .progress(|case| {
+                console::say(&case.verdict.to_string(), case.title());
+                let messages = case.messages.iter();
+                let new = messages.filter(|message| said.insert(message.to_string()));
+                new.for_each(|message| console::to_standard_error(message.coloured()));
+            });
+        let tested = self.machine.start(cancel)?.test(tests)?;
+        let report = tested.report.as_deref();
+        if console.is_json() {
+            console
+                .print_object(json!({
+                    "passed": tested.count(Verdict::Passed),
+                    "updated": tested.count(Verdict::Updated),
+                    "failed": tested.count(Verdict::Failed),
+                    "report": report.map(Path::to_string_lossy),
+                    "cases": Vec::from_iter(tested.cases.iter().map(describe)),
+                }))
+                // A reader that has had enough must not turn a failure into a pass.
+                .or_else(|error| if tested.passed() { Err(error) } else { Ok(()) })?;
+        }
+        let (summary, report) = (tested.summary(), report.unwrap_or(&self.report).display());
+        let label = if tested.passed() { "tested" } else { "error" };
+        console::say(label, format_args!("{summary}; see {report}"));
+        tested.passed().then_some(()).ok_or(Failure::Reported)
+    }
+}
+
+fn describe(case: &TestCase) -> Value {
+    let messages = case.messages.iter().map(|message| {
+        let place = message.place.as_ref();
+        console::message_data(message.severity, message.code, &message.text, place)
+    });
+    json!({
+        "scene": case.scene.to_string_lossy(),
+        "name": case.name,
+        "verdict": case.verdict.to_string(),
+        "reference": case.reference.as_deref().map(Path::to_string_lossy),
+        "differing": case.differing,
+        "largest": case.largest,
+        "picture": case.picture.as_deref().map(Path::to_string_lossy),
+        "difference": case.difference.as_deref().map(Path::to_string_lossy),
+        "messages": Vec::from_iter(messages),
+    })
+}

@@ -1,0 +1,228 @@
+//! Drawing one `[[test]]`, and reaching a verdict on each of its pictures.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use shadewright_frame::{Image, Pixels};
+use shadewright_glsl::{Diagnostic, Severity, Sources};
+use shadewright_inspect::picture_test::{Difference, Planned, check_pixels, find_nan};
+use shadewright_scene::{Case, Disk, read_image};
+
+use super::report::{Evidence, make_folder};
+use super::{TestCase, Verdict};
+use crate::{Error, ErrorKind, Message, Moment, Picture, Renderer, Scene, SceneOptions};
+
+/// Several copies of a tested picture are held in memory.
+const LONGEST_SIDE: u32 = 8192;
+
+pub(super) struct Judge<'a> {
+    renderer: &'a mut Renderer,
+    options: &'a SceneOptions,
+    update: bool,
+    /// The references that a case has matched or stored. One that shares them must match too.
+    settled: HashSet<PathBuf>,
+}
+
+/// A `[[test]]`, and the text that it is in.
+#[derive(Clone, Copy)]
+struct Written<'a> {
+    case: &'a Case,
+    sources: &'a Sources,
+}
+
+impl Written<'_> {
+    fn diagnostic(self, severity: Severity, code: &'static str, text: String) -> Diagnostic {
+        Diagnostic {
+            span: self.case.span,
+            ..Diagnostic::new(severity, code, text)
+        }
+    }
+
+    fn error(self, code: &'static str, text: String, hint: &str) -> Message {
+        let error = self.diagnostic(Severity::Error, code, text).hint(hint);
+        Message::new(&error, self.sources)
+    }
+
+    /// An error's messages, and the case's place if they have none.
+    fn explain(self, error: &Error) -> Vec<Message> {
+        let mut messages = error.messages().to_vec();
+        if self.case.span.is_some() && messages.iter().all(|message| message.place.is_none()) {
+            let note = self.diagnostic(Severity::Note, "test", "that is for this test".into());
+            messages.push(Message::new(&note, self.sources));
+        }
+        messages
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(renderer: &'a mut Renderer, options: &'a SceneOptions, update: bool) -> Self {
+        Self {
+            renderer,
+            options,
+            update,
+            settled: HashSet::new(),
+        }
+    }
+
+    /// Gives `record` the result for each of the pictures.
+    pub fn run(
+        &mut self,
+        path: &Path,
+        sources: &Sources,
+        case: &Case,
+        pictures: &[Planned],
+        record: &mut dyn FnMut(TestCase, Evidence) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if pictures.is_empty() {
+            return Ok(());
+        }
+        let written = Written { case, sources };
+        let scene = self.open(path, case);
+        for planned in pictures {
+            let mut result = TestCase {
+                reference: planned.reference.clone(),
+                ..TestCase::new(path, &planned.name)
+            };
+            let mut evidence = Evidence {
+                stem: planned.stem.clone(),
+                text: case.text.clone(),
+                ..Evidence::default()
+            };
+            let judged = scene.as_ref().map_err(Error::clone).and_then(|scene| {
+                self.judge(scene, written, planned.time, &mut result, &mut evidence)
+            });
+            match judged {
+                Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Usage) => {
+                    return Err(error);
+                }
+                Err(error) => result.fail(written.explain(&error)),
+                Ok(()) => {}
+            }
+            record(result, evidence)?;
+        }
+        Ok(())
+    }
+
+    fn open(&self, path: &Path, case: &Case) -> Result<Scene, Error> {
+        let mut options = self.options.clone();
+        options.inner = case.options(&options.inner);
+        let scene = options.open(path)?;
+        let (width, height) = scene.size();
+        if width.max(height) > LONGEST_SIDE {
+            let message = format!(
+                "{width}x{height} is past the limit of {LONGEST_SIDE} pixels a side for a test: \
+                 give it a smaller `size`"
+            );
+            return Err(Error::new(ErrorKind::Input, "limit", message));
+        }
+        Ok(scene)
+    }
+
+    fn judge(
+        &mut self,
+        scene: &Scene,
+        written: Written,
+        time: f64,
+        result: &mut TestCase,
+        evidence: &mut Evidence,
+    ) -> Result<(), Error> {
+        let case = written.case;
+        let mut moment = Moment::at(time);
+        moment = case.fps.map_or(moment, |fps| moment.fps(fps));
+        moment = case.mouse.map_or(moment, |[x, y]| moment.mouse(x, y));
+        let picture = self.renderer.render(scene, moment)?;
+        let image = Image::new(picture.size, Pixels::Bytes(picture.pixels.clone()));
+        let picture = &*evidence.picture.insert(picture);
+
+        if !case.allow_nan {
+            result.fail(self.nan_in_surfaces(scene, written)?);
+        }
+        let wrong = check_pixels(&image, &case.pixels, case.tolerance);
+        result.fail(wrong.iter().map(|each| Message::new(each, written.sources)));
+
+        let Some(path) = result.reference.clone() else {
+            return Ok(());
+        };
+        let is_shared = path
+            .canonicalize()
+            .is_ok_and(|real| self.settled.contains(&real));
+        let may_store = self.update && result.verdict == Verdict::Passed && !is_shared;
+        let faults = match path.exists().then(|| read_image(&Disk, &path)) {
+            None => {
+                let text = format!("there is no reference {}", path.display());
+                let hint = "look at the picture in the report, and accept it with --update";
+                vec![written.error("no-reference", text, hint)]
+            }
+            Some(Err(error)) => Error::input(error).messages().to_vec(),
+            Some(Ok(old)) => {
+                let difference = Difference::between(&old, &image, case.tolerance);
+                let fault = difference.as_ref().and_then(|difference| {
+                    (result.differing, result.largest) = (difference.pixels, difference.largest);
+                    describe(difference, &old, &image, &path, case.percent)
+                });
+                let hint = match is_shared {
+                    true => "an earlier test has the same reference, and matches it",
+                    false => "if the change is meant, accept it with --update",
+                };
+                evidence.change = difference.map(|difference| (old, difference));
+                Vec::from_iter(fault.map(|text| written.error("changed-picture", text, hint)))
+            }
+        };
+        if !faults.is_empty() && may_store {
+            store(picture, &path)?;
+            result.verdict = Verdict::Updated;
+        } else {
+            result.fail(faults);
+        }
+        if result.verdict != Verdict::Failed {
+            self.settled.extend(path.canonicalize());
+        }
+        Ok(())
+    }
+
+    /// A picture shows NaN as black, which a reference would then accept for good.
+    fn nan_in_surfaces(&mut self, scene: &Scene, written: Written) -> Result<Vec<Message>, Error> {
+        let mut errors = Vec::new();
+        for (surface, name) in scene.inner.float_surfaces() {
+            if let Some((count, [x, y])) = find_nan(&self.renderer.read_surface(surface)?) {
+                let text =
+                    format!("the surface `{name}` holds NaN in {count} pixels, first at {x},{y}");
+                let hint = "if that is meant, write `allow_nan = true`";
+                errors.push(written.error("nan", text, hint));
+            }
+        }
+        Ok(errors)
+    }
+}
+
+/// What has changed, if that is more than is allowed.
+fn describe(
+    difference: &Difference,
+    old: &Image,
+    new: &Image,
+    path: &Path,
+    allowed_percent: f64,
+) -> Option<String> {
+    let (old, new, path) = (old.size(), new.size(), path.display());
+    if old != new {
+        return Some(format!(
+            "the picture is {}x{}, and {path} is {}x{}",
+            new.width, new.height, old.width, old.height
+        ));
+    }
+    let (pixels, all, [x, y]) = (difference.pixels, new.area(), difference.largest_at);
+    let percent = 100.0 * pixels as f64 / all as f64;
+    // Rounded up, so that writing it as the case's `percent` is enough.
+    let shown = (percent * 100.0).ceil() / 100.0;
+    (percent > allowed_percent).then(|| {
+        format!(
+            "{pixels} of {all} pixels ({shown}%) differ from {path}, by up to {} of 255 at {x},{y}",
+            difference.largest
+        )
+    })
+}
+
+fn store(picture: &Picture, path: &Path) -> Result<(), Error> {
+    make_folder(path.parent().unwrap_or(Path::new("")))?;
+    picture.save(path)
+}

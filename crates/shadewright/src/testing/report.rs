@@ -1,0 +1,192 @@
+//! The HTML report, and the pictures beside it.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shadewright_export::{into_bytes, replace_file};
+use shadewright_frame::{Image, Rect, Size};
+use shadewright_inspect::picture_test::{Difference, safe_name};
+
+use super::{TestCase, Tested, Verdict};
+use crate::{Error, ErrorKind, Picture};
+
+const PAGE: &str = "report.html";
+const HEAD: &str = include_str!("head.html");
+
+/// What there is to show of one case.
+#[derive(Default)]
+pub(super) struct Evidence {
+    /// Names its files.
+    pub stem: String,
+    /// The case as it is written.
+    pub text: String,
+    pub picture: Option<Picture>,
+    /// The reference, if the picture differs from it.
+    pub change: Option<(Image, Difference)>,
+}
+
+/// Pictures are written as they come, and only their HTML is kept.
+pub(super) struct Report {
+    folder: PathBuf,
+    /// The stems in use, in lower case.
+    stems: HashSet<String>,
+    sections: Vec<(Verdict, String)>,
+}
+
+pub(super) fn make_folder(folder: &Path) -> Result<(), Error> {
+    fs::create_dir_all(folder).map_err(|cause| {
+        let message = format!("cannot make the folder `{}`: {cause}", folder.display());
+        Error::new(ErrorKind::Output, "unwritable", message)
+    })
+}
+
+impl Report {
+    pub fn new(folder: &Path) -> Self {
+        Self {
+            folder: folder.into(),
+            stems: HashSet::new(),
+            sections: Vec::new(),
+        }
+    }
+
+    /// Also tells the case where its pictures are.
+    pub fn add(&mut self, case: &mut TestCase, evidence: Evidence) -> Result<(), Error> {
+        make_folder(&self.folder)?;
+        let stem = self.unused_stem(&case.scene, &evidence.stem);
+        let [old, new, changed] = ["old", "new", "diff"].map(|kind| format!("{stem}.{kind}.png"));
+        for name in [&old, &new, &changed] {
+            // An earlier run's picture would pass for this one's. Usually there is none.
+            let _ = fs::remove_file(self.folder.join(name));
+        }
+        if case.verdict == Verdict::Passed {
+            return Ok(());
+        }
+        let mut figures = String::new();
+        if let Some(picture) = evidence.picture {
+            let save = |image: Image, name: &str| {
+                let (size, inputs) = (image.size(), picture.inputs.clone());
+                let pixels = into_bytes(image);
+                let path = self.folder.join(name);
+                Picture {
+                    size,
+                    pixels,
+                    inputs,
+                }
+                .save(&path)
+                .map(|()| path)
+            };
+            picture.save(case.picture.insert(self.folder.join(&new)))?;
+            figures = match evidence.change {
+                None => figure("Now", &new, ""),
+                Some((reference, difference)) => {
+                    let frame = frame(difference.bounds, difference.picture.size());
+                    save(reference, &old)?;
+                    case.difference = Some(save(difference.picture, &changed)?);
+                    let beneath = format!(r#"<img class="other" src="{}" alt="">"#, escape(&old));
+                    figure("Reference", &old, "")
+                        + &figure("Now; point at it for the reference", &new, &beneath)
+                        + &figure(
+                            &format!("{} pixels differ", case.differing),
+                            &changed,
+                            &frame,
+                        )
+                }
+            };
+        }
+        let section = section(case, &figures, &evidence.text);
+        self.sections.push((case.verdict, section));
+        Ok(())
+    }
+
+    /// Scenes in different folders often have one name.
+    fn unused_stem(&mut self, scene: &Path, stem: &str) -> String {
+        let folder = scene.parent().and_then(Path::file_name);
+        let folder = folder.map(|folder| folder.to_string_lossy() + "-");
+        let stem = safe_name(&format!("{}{stem}", folder.unwrap_or_default()));
+        let mut unused = stem.clone();
+        for number in 2.. {
+            if self.stems.insert(unused.to_lowercase()) {
+                break;
+            }
+            unused = format!("{stem}-{number}");
+        }
+        unused
+    }
+
+    /// Writes the page, and gives its path.
+    pub fn finish(mut self, tested: &Tested) -> Result<PathBuf, Error> {
+        let summary = tested.summary();
+        let mut page = format!("{HEAD}<title>{summary}</title>\n<h1>{summary}</h1>\n");
+        self.sections
+            .sort_by_key(|&(verdict, _)| verdict != Verdict::Failed);
+        page.extend(self.sections.into_iter().map(|(_, section)| section));
+        page += "<ul>\n";
+        for case in tested
+            .cases
+            .iter()
+            .filter(|case| case.verdict == Verdict::Passed)
+        {
+            page += &format!("<li>{}</li>\n", heading(case));
+        }
+        page += "</ul>\n</html>\n";
+        let path = self.folder.join(PAGE);
+        replace_file(&path, page.as_bytes()).map_err(Error::output)?;
+        Ok(path)
+    }
+}
+
+fn heading(case: &TestCase) -> String {
+    let verdict = case.verdict;
+    format!(
+        r#"<b class="{verdict}">{verdict}</b> {}"#,
+        escape(&case.title())
+    )
+}
+
+fn section(case: &TestCase, figures: &str, text: &str) -> String {
+    let mut html = format!(
+        "<section>\n<h2>{}</h2>\n<div>{figures}</div>\n",
+        heading(case)
+    );
+    for message in &case.messages {
+        html += &format!("<pre>{}</pre>\n", escape(&message.to_string()));
+    }
+    if !text.is_empty() {
+        let text = escape(text);
+        html += &format!("<details><summary>The test</summary><pre>{text}</pre></details>\n");
+    }
+    html + "</section>\n"
+}
+
+/// `file` holds only letters, digits, `_`, `-` and `.`, so it is a relative address as it stands.
+fn figure(caption: &str, file: &str, overlay: &str) -> String {
+    let file = escape(file);
+    format!(
+        r#"<figure><a href="{file}"><img src="{file}" alt="{caption}" loading="lazy">{overlay}</a><figcaption>{caption}</figcaption></figure>"#
+    )
+}
+
+/// A box round the differences, which could be too few to see.
+fn frame(bounds: Rect, Size { width, height }: Size) -> String {
+    let percent = |part: u32, whole: u32| 100.0 * f64::from(part) / f64::from(whole);
+    format!(
+        r#"<span style="left:{:.2}%;top:{:.2}%;width:{:.2}%;height:{:.2}%"></span>"#,
+        percent(bounds.x, width),
+        percent(bounds.y, height),
+        percent(bounds.size.width, width),
+        percent(bounds.size.height, height),
+    )
+}
+
+fn escape(text: &str) -> String {
+    let entities = [
+        ('&', "&amp;"),
+        ('<', "&lt;"),
+        ('>', "&gt;"),
+        ('"', "&quot;"),
+        ('\'', "&#39;"),
+    ];
+    let replace = |text: String, (from, to)| text.replace(from, to);
+    entities.into_iter().fold(text.into(), replace)
+}
