@@ -12,6 +12,7 @@ mod error;
 mod file;
 mod import;
 mod info;
+mod live;
 mod model;
 mod numbers;
 mod open;
@@ -25,6 +26,7 @@ mod survey;
 
 pub use file::cases::{Case, Cases, ExpectedPixel, Reference};
 pub use info::{Origin, ShaderInfo, TextureInfo, UniformInfo};
+pub use live::{Follows, KEYBOARD_SIZE, Orbit};
 pub use numbers::{Control, ControlKind};
 pub use options::{Alpha, Moment, Options};
 pub use picture::read_image;

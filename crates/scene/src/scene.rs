@@ -10,7 +10,7 @@ use crate::error::{fault, placed, unplaced};
 use crate::model::{Draw, Extent, Light, Material, Pass, Surface};
 use crate::numbers::{Control, Scope, Value};
 use crate::picture::Picture;
-use crate::{Alpha, Moment};
+use crate::{Alpha, Moment, Orbit};
 
 /// Something to draw, with its shaders compiled and its pictures loaded.
 #[derive(Clone)]
@@ -27,6 +27,7 @@ pub struct Scene {
     /// In the order that they run.
     pub(crate) passes: Vec<Pass>,
     pub(crate) lights: Vec<Light>,
+    pub(crate) orbit: Orbit,
     pub(crate) scope: Scope,
     pub(crate) notes: Vec<String>,
     /// What `warnings` and the expressions point into.
@@ -57,6 +58,7 @@ impl Scene {
             surfaces: vec![screen],
             passes: Vec::new(),
             lights: Vec::new(),
+            orbit: Orbit::default(),
             scope: Scope::new(),
             notes: Vec::new(),
             sources: Sources::new(),

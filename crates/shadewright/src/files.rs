@@ -4,22 +4,31 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use shadewright_scene::{Disk, Files};
+use shadewright_scene::Files;
 
 /// The disk, remembering what was read so that no output replaces it.
-#[derive(Default)]
-pub(crate) struct RecordingDisk(Mutex<Vec<PathBuf>>);
+pub(crate) struct RecordingDisk<'a> {
+    disk: &'a dyn Files,
+    read: Mutex<Vec<PathBuf>>,
+}
 
-impl RecordingDisk {
+impl<'a> RecordingDisk<'a> {
+    pub fn over(disk: &'a dyn Files) -> Self {
+        let read = Mutex::default();
+        Self { disk, read }
+    }
+
     pub fn into_paths(self) -> Vec<PathBuf> {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.read
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Files for RecordingDisk {
+impl Files for RecordingDisk<'_> {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let file = Disk.open(path)?;
-        self.0
+        let file = self.disk.open(path)?;
+        self.read
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .push(std::path::absolute(path)?);
@@ -27,7 +36,7 @@ impl Files for RecordingDisk {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        Disk.list(folder)
+        self.disk.list(folder)
     }
 }
 

@@ -41,6 +41,8 @@ mod renderer;
 mod scene;
 mod strips;
 mod testing;
+#[cfg(feature = "viewer")]
+mod view;
 
 pub use bench::Timings;
 pub use check::{Check, Report};
@@ -53,6 +55,8 @@ pub use picture::Picture;
 pub use renderer::{Cancel, Renderer, RendererOptions, Simd};
 pub use scene::{Moment, Scene};
 pub use testing::{TestCase, Tested, Tests, Verdict};
+#[cfg(feature = "viewer")]
+pub use view::view;
 
 /// Compiles the manual's examples.
 #[cfg(doctest)]

@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind, Moment, Picture, Scene};
 
 /// A switch that stops a [`Renderer`] from another thread, for good. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(frame::Cancel);
+pub struct Cancel(pub(crate) frame::Cancel);
 
 impl Cancel {
     /// Makes the renderer's work end soon with [`ErrorKind::Cancelled`].
@@ -40,7 +40,7 @@ pub struct RendererOptions {
     threads: Option<NonZeroUsize>,
     simd: Option<Simd>,
     interpret: bool,
-    run: Run,
+    pub(crate) run: Run,
 }
 
 impl RendererOptions {
@@ -79,28 +79,25 @@ impl RendererOptions {
 
     /// Starts its threads.
     pub fn start(self) -> Result<Renderer, Error> {
+        Ok(Renderer {
+            backend: Cpu::new(self.for_cpu()).map_err(unexplained)?,
+            run: self.run,
+            held: None,
+        })
+    }
+
+    pub(crate) fn for_cpu(&self) -> shadewright_cpu::Options {
         let simd = self.simd.map(|level| match level {
             Simd::Baseline => SimdLevel::Baseline,
             Simd::Avx2 => SimdLevel::Avx2,
             Simd::Avx512 => SimdLevel::Avx512,
         });
-        let Self {
-            threads,
-            interpret,
-            run,
-            ..
-        } = self;
-        let options = shadewright_cpu::Options {
-            threads,
+        shadewright_cpu::Options {
+            threads: self.threads,
             simd,
-            interpret,
+            interpret: self.interpret,
             ..Default::default()
-        };
-        Ok(Renderer {
-            backend: Cpu::new(options).map_err(unexplained)?,
-            run,
-            held: None,
-        })
+        }
     }
 }
 

@@ -33,15 +33,16 @@ impl SceneOptions {
     /// `.json`, Three.js `.js`), a folder that holds a `scene.toml` or, if no file has that name, a
     /// built-in effect.
     pub fn open(&self, input: impl AsRef<Path>) -> Result<Scene, Error> {
-        static OPENED: AtomicU64 = AtomicU64::new(0);
-        let (input, options, disk) = (input.as_ref(), self.checked()?, RecordingDisk::default());
+        self.open_on(&Disk, input.as_ref())
+    }
+
+    pub(crate) fn open_on(&self, disk: &dyn Files, input: &Path) -> Result<Scene, Error> {
+        let (options, disk) = (self.checked()?, RecordingDisk::over(disk));
         let started = Instant::now();
+        let opened = open_input(&disk, input, &options).map_err(Error::input)?;
         Ok(Scene {
-            inner: open_input(&disk, input, &options).map_err(Error::input)?,
-            identity: OPENED.fetch_add(1, Ordering::Relaxed),
-            oversample: options.oversample,
-            inputs: disk.into_paths().into(),
             opening_time: started.elapsed(),
+            ..Scene::of(opened, disk.into_paths())
         })
     }
 
@@ -119,6 +120,17 @@ fn holds_shader_of_its_name(folder: &Path) -> bool {
 }
 
 impl Scene {
+    pub(crate) fn of(inner: scene::Scene, inputs: Vec<PathBuf>) -> Self {
+        static OPENED: AtomicU64 = AtomicU64::new(0);
+        Self {
+            identity: OPENED.fetch_add(1, Ordering::Relaxed),
+            oversample: inner.samples_of(scene::Scene::SCREEN),
+            inner,
+            inputs: inputs.into(),
+            opening_time: Duration::ZERO,
+        }
+    }
+
     /// Opens an input with no options. See [`SceneOptions::open`].
     pub fn open(input: impl AsRef<Path>) -> Result<Self, Error> {
         SceneOptions::new().open(input)
@@ -157,7 +169,7 @@ impl Scene {
 pub struct Moment {
     pub(crate) time: f64,
     pub(crate) fps: Option<f64>,
-    mouse: Option<glam::Vec2>,
+    pub(crate) mouse: Option<glam::Vec2>,
 }
 
 impl Moment {

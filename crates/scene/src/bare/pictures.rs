@@ -11,6 +11,7 @@ use shadewright_ir::{Dimension, Sampler};
 use super::{Guesser, names};
 use crate::comment;
 use crate::error::{fault, offer};
+use crate::live;
 use crate::picture::{self, Picture};
 
 /// A built-in picture.
@@ -108,6 +109,10 @@ impl Guesser<'_> {
                     declared,
                 )
             })?;
+            if path == Path::new(live::KEYBOARD) {
+                self.material.textures[index] = Some(live::keyboard());
+                continue;
+            }
             self.bind_file(Some(index), path)?;
         }
         let main = self.free_main_sampler();

@@ -5,6 +5,7 @@ use shadewright_engines::Camera;
 use shadewright_frame::Size;
 
 use super::extent;
+use crate::Orbit;
 use crate::angle::turn;
 use crate::model::{Fit, FlatCamera, SolidCamera};
 use crate::numbers::Evaluation;
@@ -73,9 +74,10 @@ impl FlatCamera {
 }
 
 impl SolidCamera {
-    pub(super) fn at(&self, target: Size, evaluation: &mut Evaluation<'_>) -> Camera {
+    pub(super) fn at(&self, target: Size, orbit: Orbit, evaluation: &mut Evaluation<'_>) -> Camera {
         let [eye, centre, up] =
             [&self.eye, &self.target, &self.up].map(|value| Vec3::from(value.get(evaluation)));
+        let eye = orbit.moved(eye, centre, up);
         let forward = (centre - eye).normalize_or(Vec3::NEG_Z);
         // Looking straight along `up` leaves the roll open; -z is then at the top, as on a map.
         let usable = |up: &Vec3| forward.cross(*up).length_squared() > 1e-12;

@@ -172,7 +172,11 @@ impl<'a> Builder<'a> {
         self.evaluation.set(BuiltIn::Count, &[count]);
         self.situation.model = Mat4::IDENTITY;
         self.situation.camera = match &draw.geometry {
-            Geometry::Solid(solid) => solid.camera.at(self.situation.size, &mut self.evaluation),
+            Geometry::Solid(solid) => {
+                solid
+                    .camera
+                    .at(self.situation.size, self.scene.orbit, &mut self.evaluation)
+            }
             Geometry::Flat(flat) => self.flat_camera(draw, flat.camera.as_ref()).camera,
             Geometry::Cover => self.flat_camera(draw, None).camera,
         };

@@ -110,7 +110,7 @@ impl Input {
     /// What an input that is no picture holds here.
     fn stand_in(&self) -> Option<(Image, &'static str)> {
         match self.kind.as_str() {
-            "keyboard" => Some((reds(256, 3, |_, _| 0.0), "a keyboard with no key down")),
+            "keyboard" => Some((reds(256, 3, |_, _| 0.0), crate::live::KEYBOARD)),
             "music" | "musicstream" | "mic" => Some((reds(512, 2, chord), "a steady chord")),
             "buffer" => Some((Image::solid([0; 4]), "a buffer that no pass draws")),
             _ => None,

@@ -10,3 +10,4 @@ mod outputs;
 mod picture_tests;
 mod sameness;
 mod support;
+mod window;

@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 use shadewright::{
-    Alpha, Cancel, Error, Filter, Moment, Renderer, Scene, SceneOptions, Simd, Target, Wrap,
+    Alpha, Cancel, Error, Filter, Moment, Renderer, RendererOptions, Scene, SceneOptions, Simd,
+    Target, Wrap,
 };
 
 use crate::commands::Command;
@@ -247,12 +248,16 @@ impl Shader {
 
 impl Machine {
     pub fn start(&self, cancel: Cancel) -> Result<Renderer, Error> {
-        let mut options = Renderer::options().interpret(self.interpret).cancel(cancel);
+        self.options().cancel(cancel).start()
+    }
+
+    pub fn options(&self) -> RendererOptions {
+        let mut options = Renderer::options().interpret(self.interpret);
         forward! { options:
             count in self.threads => threads(count);
             level in self.simd => simd(level);
             limit in self.max_steps => max_steps(limit);
         }
-        options.start()
+        options
     }
 }

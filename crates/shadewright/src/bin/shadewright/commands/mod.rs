@@ -7,6 +7,7 @@ mod info;
 mod new;
 mod render;
 mod test;
+mod view;
 
 use std::io;
 
@@ -20,6 +21,8 @@ pub enum Command {
     /// Make a picture or an animation
     #[command(after_help = crate::arguments::EXAMPLES)]
     Render(render::Render),
+    /// Open the live window: edit, save, look, drag a slider
+    View(view::View),
     /// Show the engine, the stages, and each uniform with its value and where that came from
     Info(info::Info),
     /// Find what will break on another device, in one shader or a whole game
@@ -39,6 +42,7 @@ impl Command {
     pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
         match self {
             Self::Render(render) => render.run(console, cancel),
+            Self::View(view) => view.run(),
             Self::Info(info) => info.run(console),
             Self::Check(check) => check.run(console, cancel),
             Self::Bench(bench) => bench.run(console, cancel),

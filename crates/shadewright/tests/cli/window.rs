@@ -1,0 +1,113 @@
+//! `view`, as a real window on a virtual display.
+
+use crate::support::*;
+
+#[cfg(not(feature = "viewer"))]
+#[test]
+fn a_build_without_the_window_says_how_to_get_it() {
+    Folder::new()
+        .run("view lantern")
+        .fails(2, &["--features viewer"]);
+}
+
+#[cfg(feature = "viewer")]
+#[test]
+fn a_slip_in_the_arguments_opens_no_window() {
+    let folder = Folder::with("ramp.glsl", RAMP);
+    folder
+        .run("view lantren --timeout 30")
+        .fails(1, &["lantern"]);
+    folder
+        .run("view rmap.glsl --timeout 30")
+        .fails(1, &["rmap.glsl"]);
+    folder
+        .run("view ramp.glsl --set nothing=1 --timeout 30")
+        .fails(1, &["`nothing`"]);
+}
+
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod on_x11 {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Child, Command, Stdio};
+    use std::time::{Duration, Instant};
+
+    use super::*;
+
+    struct Running(Child);
+
+    impl Drop for Running {
+        fn drop(&mut self) {
+            self.0.kill().and_then(|()| self.0.wait()).ok();
+        }
+    }
+
+    /// A display whose pixels are the end of the file `Xvfb_screen0`, and its name.
+    fn display(folder: &Folder) -> (Running, String) {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir"]);
+        let server = server.arg(folder.path("")).stdout(Stdio::piped()).spawn();
+        let mut server = Running(server.expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.take().unwrap())
+            .lines()
+            .next();
+        (server, format!(":{}", number.unwrap().unwrap()))
+    }
+
+    /// Waits until that many pixels have exactly that colour.
+    #[track_caller]
+    fn wait_for(folder: &Folder, [red, green, blue]: [u8; 3], count: usize) {
+        let started = Instant::now();
+        loop {
+            let screen = folder.read("Xvfb_screen0");
+            let pixels = screen.rchunks_exact(4).take(1280 * 720);
+            let found = pixels
+                .filter(|pixel| pixel[..3] == [blue, green, red])
+                .count();
+            if found == count {
+                return;
+            }
+            assert!(
+                started.elapsed().as_secs() < 60,
+                "{found} pixels, not {count}"
+            );
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    /// The processor time that a process has used, in the kernel's ticks.
+    fn ticks(process: &Running) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", process.0.id())).unwrap();
+        let times = status.split(' ').skip(13).take(2);
+        times.map(|time| time.parse::<u64>().unwrap()).sum()
+    }
+
+    #[test]
+    fn with_no_display_it_says_what_it_needs() {
+        let folder = Folder::new();
+        let mut command = folder.command("view lantern");
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        Outcome::of(&mut command).fails(1, &["cannot open a window", "desktop"]);
+    }
+
+    #[test]
+    #[ignore = "needs Xvfb and a Vulkan driver"]
+    fn shows_exact_pixels_follows_a_save_and_then_rests() {
+        let flat = |bytes: &str| toy(&format!("colour = vec4(vec3({bytes}) / 255.0, 1.0);"));
+        let folder = Folder::with("flat.glsl", flat("200, 100, 7"));
+        let (_server, name) = display(&folder);
+        let mut command = folder.command("view flat.glsl --size 400x250");
+        command.env("DISPLAY", name).stderr(Stdio::inherit());
+        let window = Running(command.spawn().unwrap());
+        // It fits twice over.
+        wait_for(&folder, [200, 100, 7], 800 * 500);
+        folder.write("flat.glsl", flat("3, 150, 90"));
+        wait_for(&folder, [3, 150, 90], 800 * 500);
+
+        let is_resting = (0..20).any(|_| {
+            let before = ticks(&window);
+            std::thread::sleep(Duration::from_secs(1));
+            ticks(&window) == before
+        });
+        assert!(is_resting);
+    }
+}

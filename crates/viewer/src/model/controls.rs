@@ -1,0 +1,287 @@
+//! What can be tuned in a scene, and what the user has made of it.
+
+use shadewright_scene::{Control, ControlKind, Moment, Origin, Scene, ShaderInfo, UniformInfo};
+
+/// A control or a uniform.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dial {
+    pub name: String,
+    pub about: Option<String>,
+    pub kind: ControlKind,
+    /// `None` for a control.
+    pub uniform: Option<Origin>,
+    /// The shader file that declares a uniform.
+    pub shader: Option<String>,
+    /// A uniform's type, such as `vec3[8]`.
+    pub type_name: String,
+    /// How many numbers make one element.
+    pub components: usize,
+    pub is_array: bool,
+    pub range: [f64; 2],
+    pub step: Option<f64>,
+    /// What its type can hold, if that is whole numbers.
+    pub whole: Option<[f64; 2]>,
+    /// What it is now.
+    pub value: Vec<f64>,
+    /// What the files make it at the first moment.
+    written: Vec<f64>,
+    pub is_edited: bool,
+}
+
+impl Dial {
+    fn of_control(control: &Control) -> Self {
+        Self {
+            name: control.name.clone(),
+            about: control.about.clone(),
+            kind: control.kind.clone(),
+            uniform: None,
+            shader: None,
+            type_name: String::new(),
+            components: control.components,
+            is_array: control.is_array,
+            range: control.range.unwrap_or_else(|| span(&control.value, 1.0)),
+            step: control.step,
+            whole: None,
+            value: control.value.clone(),
+            written: control.value.clone(),
+            is_edited: false,
+        }
+    }
+
+    fn of_uniform(scene: &Scene, shader: &ShaderInfo, uniform: &UniformInfo) -> Self {
+        let (element, length) = match uniform.type_name.split_once('[') {
+            Some((element, length)) => (element, length.trim_end_matches(']').parse().ok()),
+            None => (uniform.type_name.as_str(), None),
+        };
+        let whole = match element.as_bytes() {
+            [b'i', ..] => Some([i32::MIN.into(), i32::MAX.into()]),
+            [b'u', ..] => Some([0.0, u32::MAX.into()]),
+            _ => None,
+        };
+        let kind = match element {
+            "vec3" | "vec4" if is_colour(scene, &uniform.name) => ControlKind::Colour,
+            _ if element.starts_with('b') => ControlKind::Switch,
+            _ => ControlKind::Number,
+        };
+        let least = if whole.is_some() { 10.0 } else { 1.0 };
+        let usual = match kind {
+            ControlKind::Colour => [0.0, 1.0],
+            _ => span(&uniform.value, least),
+        };
+        Self {
+            name: uniform.name.clone(),
+            about: Some(format!("{}, {}", uniform.type_name, source(uniform.origin))),
+            kind,
+            uniform: Some(uniform.origin),
+            shader: shader.fragment.clone().or(shader.vertex.clone()),
+            type_name: uniform.type_name.clone(),
+            components: uniform.value.len() / length.unwrap_or(1).max(1),
+            is_array: length.is_some(),
+            range: uniform.range.unwrap_or(usual),
+            step: whole.map(|_| 1.0),
+            whole,
+            value: uniform.value.clone(),
+            written: uniform.value.clone(),
+            is_edited: false,
+        }
+    }
+
+    /// Its value as `--set` takes it.
+    pub fn text(&self) -> String {
+        match &self.kind {
+            ControlKind::Choice(choices) => choices[self.value[0] as usize].clone(),
+            _ => self.items().concat().join(","),
+        }
+    }
+
+    /// Each element's numbers as text. A colour that bytes can hold is one word.
+    pub fn items(&self) -> Vec<Vec<String>> {
+        let is_byte =
+            |&x: &f64| (0.0..=1.0).contains(&x) && (x * 255.0 - (x * 255.0).round()).abs() < 1e-3;
+        let as_hex = self.kind == ControlKind::Colour && self.value.iter().all(is_byte);
+        let word = |&number: &f64| match self.kind {
+            ControlKind::Switch => (number != 0.0).to_string(),
+            _ if self.whole.is_some() => number.to_string(),
+            _ => (number as f32).to_string(),
+        };
+        let element = |numbers: &[f64]| match as_hex {
+            true => vec![hex(numbers)],
+            false => numbers.iter().map(word).collect(),
+        };
+        self.value.chunks(self.components).map(element).collect()
+    }
+}
+
+pub fn hex(channels: &[f64]) -> String {
+    let byte = |channel: &f64| format!("{:02x}", (channel * 255.0).round() as u8);
+    format!("#{}", String::from_iter(channels.iter().map(byte)))
+}
+
+fn source(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Engine => "set by the engine",
+        Origin::Set => "given by --set",
+        Origin::Scene => "set by the scene",
+        Origin::Initialiser => "from its initialiser",
+        Origin::Comment => "from its comment",
+        Origin::Guess => "guessed from its name",
+        Origin::Unset => "which nothing sets",
+    }
+}
+
+/// By its name, or a `#rrggbb` on the line that declares it.
+fn is_colour(scene: &Scene, name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let words = [
+        "col", "tint", "rgb", "palette", "albedo", "ambient", "diffuse",
+    ];
+    let line = scene.declaration(name);
+    let line = line.and_then(|(file, end)| file.text().get(end..)?.lines().next());
+    words.iter().any(|word| lower.contains(word)) || line.is_some_and(|line| line.contains('#'))
+}
+
+/// The ends of a slider that nobody gave any: round numbers, with room to double.
+fn span(numbers: &[f64], least: f64) -> [f64; 2] {
+    let finite = numbers.iter().filter(|number| number.is_finite());
+    let largest = finite.fold(0.0, |most: f64, number| most.max(number.abs()));
+    let top = if largest == 0.0 || (0.05..least).contains(&largest) {
+        least
+    } else {
+        let power = 10_f64.powf((2.0 * largest).log10().floor());
+        let round = [1.0, 2.0, 5.0].map(|digit| digit * power);
+        let fitting = round.into_iter().find(|&top| top >= 2.0 * largest);
+        fitting.unwrap_or(10.0 * power)
+    };
+    let is_signed = numbers.iter().any(|&number| number < 0.0);
+    [if is_signed { -top } else { 0.0 }, top]
+}
+
+fn is_same(a: &[f64], b: &[f64]) -> bool {
+    let bits = |&number: &f64| (number as f32).to_bits();
+    a.iter().map(bits).eq(b.iter().map(bits))
+}
+
+#[derive(Default)]
+pub struct Controls {
+    dials: Vec<Dial>,
+}
+
+impl Controls {
+    pub fn dials(&self) -> &[Dial] {
+        &self.dials
+    }
+
+    pub fn edited(&self) -> impl Iterator<Item = &Dial> {
+        self.dials.iter().filter(|dial| dial.is_edited)
+    }
+
+    /// Takes its dials from a scene. An edit stays, unless the files now give that dial another
+    /// type or value: whichever was changed last wins.
+    pub fn load(&mut self, scene: &Scene) {
+        let old = std::mem::replace(&mut self.dials, dials_of(scene));
+        for old in old.into_iter().filter(|dial| dial.is_edited) {
+            let is_untouched = |new: &&mut Dial| {
+                (&new.name, &new.kind, new.whole) == (&old.name, &old.kind, old.whole)
+                    && is_same(&new.written, &old.written)
+                    && !is_same(&new.written, &old.value)
+            };
+            if let Some(new) = self.dials.iter_mut().find(is_untouched) {
+                (new.value, new.is_edited) = (old.value, true);
+            }
+        }
+    }
+
+    /// Numbers that its type cannot hold are brought within it.
+    pub fn set(&mut self, name: &str, numbers: &[f64]) {
+        let Some(dial) = self.dials.iter_mut().find(|dial| dial.name == name) else {
+            return;
+        };
+        for (held, &number) in dial.value.iter_mut().zip(numbers) {
+            *held = match dial.whole {
+                _ if number.is_nan() => 0.0,
+                Some([least, most]) => number.round().clamp(least, most),
+                None => number.clamp(f32::MIN.into(), f32::MAX.into()),
+            };
+        }
+        dial.is_edited = true;
+    }
+
+    /// With no name, all of them.
+    pub fn reset(&mut self, name: Option<&str>) {
+        for dial in &mut self.dials {
+            if name.is_none_or(|name| name == dial.name) {
+                dial.value.clone_from(&dial.written);
+                dial.is_edited = false;
+            }
+        }
+    }
+
+    /// Names and values, as `--set` takes them.
+    pub fn edits(&self) -> Vec<(String, String)> {
+        self.edited()
+            .map(|dial| (dial.name.clone(), dial.text()))
+            .collect()
+    }
+
+    /// Brings up to date the uniforms that follow the clock, the pointer or a control.
+    pub fn follow(&mut self, scene: &Scene, moment: &Moment) {
+        let shaders = scene.info(moment).unwrap_or_default();
+        let uniforms = || shaders.iter().flat_map(|shader| &shader.uniforms);
+        for dial in &mut self.dials {
+            if dial.uniform.is_some()
+                && !dial.is_edited
+                && let Some(now) = uniforms().find(|uniform| uniform.name == dial.name)
+            {
+                dial.value.clone_from(&now.value);
+            }
+        }
+    }
+
+    /// The edits as command-line options.
+    pub fn as_options(&self) -> String {
+        let option = |dial: &Dial| {
+            let assignment = format!("{}={}", dial.name, dial.text());
+            let is_plain = |c: char| c.is_ascii_alphanumeric() || "_=,.-#".contains(c);
+            match assignment.chars().all(is_plain) {
+                true => format!("--set {assignment}"),
+                false => format!("--set '{}'", assignment.replace('\'', r"'\''")),
+            }
+        };
+        self.edited().map(option).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn dials_of(scene: &Scene) -> Vec<Dial> {
+    let mut dials: Vec<Dial> = scene.controls().iter().map(Dial::of_control).collect();
+    // A scene that cannot give this cannot be drawn either, which reports the error.
+    let shaders = scene.info(&Moment::default()).unwrap_or_default();
+    let all = || {
+        let shaders = shaders.iter();
+        shaders.flat_map(|shader| shader.uniforms.iter().map(move |it| (shader, it)))
+    };
+    for (shader, uniform) in all().filter(|(_, it)| it.used && it.origin != Origin::Engine) {
+        // A name is set in every shader at once, so it needs one type in all of them.
+        let has_two_types = all()
+            .any(|(_, other)| other.name == uniform.name && other.type_name != uniform.type_name);
+        if !has_two_types && dials.iter().all(|dial| dial.name != uniform.name) {
+            dials.push(Dial::of_uniform(scene, shader, uniform));
+        }
+    }
+    dials
+}
+
+#[cfg(test)]
+mod tests {
+    use super::span;
+
+    #[test]
+    fn a_guessed_range_has_round_ends_and_holds_the_value() {
+        assert_eq!(span(&[0.0], 1.0), [0.0, 1.0]);
+        assert_eq!(span(&[0.3, 0.9], 1.0), [0.0, 1.0]);
+        assert_eq!(span(&[1.0], 1.0), [0.0, 2.0]);
+        assert_eq!(span(&[3.0], 10.0), [0.0, 10.0]);
+        assert_eq!(span(&[1280.0, -720.0], 1.0), [-5000.0, 5000.0]);
+        assert_eq!(span(&[0.004], 1.0), [0.0, 0.01]);
+        assert_eq!(span(&[f64::NAN, f64::INFINITY], 1.0), [0.0, 1.0]);
+    }
+}

@@ -1,0 +1,174 @@
+use std::fs;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use cpu_time::ProcessTime;
+use shadewright_effects::{ALL, SCENE_FILE};
+
+use super::support::*;
+use crate::model::Session;
+use crate::model::painter::Equipment;
+
+fn green(byte: u8) -> String {
+    toy("", &format!("vec4(0, {byte}.0 / 255.0, 0, 1)"))
+}
+
+/// A picture of one pixel.
+fn targa([red, green, blue]: [u8; 3]) -> [u8; 21] {
+    [
+        0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, blue, green, red,
+    ]
+}
+
+#[test]
+fn it_reloads_however_the_editor_saves() {
+    let mut window = Window::on(&[("a.glsl", &green(1))]);
+    let [file, other] = ["a.glsl", "a.glsl~"].map(|name| window.path(name));
+    window.write("a.glsl", green(2));
+    window.until_colour([0, 2, 0]);
+
+    window.write("a.glsl~", green(3));
+    fs::rename(&other, &file).unwrap();
+    window.until_colour([0, 3, 0]);
+
+    fs::rename(&file, &other).unwrap();
+    window.write("a.glsl", green(4));
+    window.until_colour([0, 4, 0]);
+
+    fs::remove_file(&file).unwrap();
+    window.until(|window| window.session().error().is_some());
+    window.write("a.glsl", green(5));
+    window.until_colour([0, 5, 0]);
+}
+
+#[test]
+fn it_follows_an_include_even_into_a_folder_that_is_made_later() {
+    let shader = |file: &str| {
+        toy(
+            &format!("#include \"{file}\""),
+            "vec4(BLUE / 255.0, 0, 0, 1).gbra",
+        )
+    };
+    let mut window = Window::on(&[
+        ("a.glsl", &shader("b.glsl")),
+        ("b.glsl", "#define BLUE 1.0"),
+    ]);
+    window.write("b.glsl", "#define BLUE 2.0");
+    window.until_colour([0, 0, 2]);
+    window.write("a.glsl", shader("lib/c.glsl"));
+    window.until(|window| window.session().error().is_some());
+    fs::create_dir(window.path("lib")).unwrap();
+    window.write("lib/c.glsl", "#define BLUE 3.0");
+    window.until_colour([0, 0, 3]);
+}
+
+#[test]
+fn a_dropped_image_is_applied_and_then_followed() {
+    let mut window = Window::on(&[("a.glsl", &toy("", "texture(iChannel0, vec2(0.5)).bgra"))]);
+    window.write("b.tga", targa([10, 20, 30]));
+    window.drop_file("b.tga");
+    window.until_colour([30, 20, 10]);
+    window.write("b.tga", targa([40, 50, 60]));
+    window.until_colour([60, 50, 40]);
+
+    window.write("c.png", "no picture");
+    window.drop_file("c.png");
+    window.until(|window| window.shows("Dismiss"));
+    window.until_colour([60, 50, 40]);
+}
+
+#[test]
+fn a_broken_edit_keeps_the_picture_the_time_and_the_controls() {
+    let mut window = Window::on(&[("a.glsl", LEVEL)]);
+    window.slide_to_the_top("level");
+    window.write("a.glsl", LEVEL.replace("(level,", "(levle,"));
+    window.until(|window| window.shows("a.glsl:3:"));
+    assert!(window.shows("levle"));
+    assert_eq!(window.colour(), [255, 0, 0]);
+
+    window.write("a.glsl", LEVEL.replace("level, 0.0", "level, iTime / 5.0"));
+    window.until_colour([255, 51, 0]);
+    assert!(!window.shows("levle"));
+}
+
+#[test]
+fn an_input_that_starts_broken_can_be_mended() {
+    let mut window = Window::on(&[("a.glsl", "")]);
+    assert!(window.shows("error"));
+    window.write("a.glsl", green(9));
+    window.until(|window| window.session().painting().is_some());
+    assert_eq!(window.colour(), [0, 9, 0]);
+}
+
+#[test]
+fn a_value_typed_in_the_file_beats_an_earlier_slider() {
+    let mut window = Window::on(&[("a.glsl", LEVEL)]);
+    window.slide_to_the_top("level");
+    window.write("a.glsl", LEVEL.replace("0.2", "0.4"));
+    window.until_colour([102, 0, 0]);
+}
+
+#[test]
+fn nothing_is_drawn_while_nothing_changes() {
+    let mut window = Window::with(&[("a.glsl", LEVEL)], |launch| launch.time = 0.0);
+    let painting = window.session().painting().unwrap().clone();
+    window.write("notes.txt", "nothing to do with it");
+    std::thread::sleep(Duration::from_millis(100));
+    // This fails if the interface keeps asking for another pass.
+    window.ui.run();
+    assert!(!window.ui.ctx.has_requested_repaint());
+    assert!(Arc::ptr_eq(&painting, window.session().painting().unwrap()));
+}
+
+/// Prints the manual's table. Processor time is what is judged, since others' work cannot add to it.
+#[test]
+#[ignore = "a measurement, which needs the process to itself"]
+fn an_effects_save_is_drawn_within_100_ms() {
+    let mut slowest = Duration::ZERO;
+    for effect in ALL {
+        let folder = tempfile::tempdir().unwrap();
+        for file in effect.files {
+            fs::write(folder.path().join(file.name), file.bytes).unwrap();
+        }
+        let is_shader = |name: &str| {
+            [".glsl", ".fsh", ".frag"]
+                .iter()
+                .any(|it| name.ends_with(it))
+        };
+        let shader = effect.files.iter().find(|file| is_shader(file.name));
+        let shader = shader
+            .or(effect.files.iter().find(|file| file.name == SCENE_FILE))
+            .unwrap();
+        let launch = launch(None, Some(folder.path().join(SCENE_FILE)));
+        let (wake, woken) = mpsc::channel();
+        let wake = Arc::new(move || wake.send(()).unwrap_or_default());
+        let mut session = Session::new(&launch, Equipment::of(&launch), wake);
+        session.set_playing(false);
+        let mut next_picture = || {
+            let old = session.painting().cloned();
+            while session.painting().map(Arc::as_ptr) == old.as_ref().map(Arc::as_ptr) {
+                woken.recv_timeout(Duration::from_secs(60)).unwrap();
+                session.update(Instant::now());
+                assert_eq!(session.error(), None);
+            }
+        };
+        next_picture();
+        let (mut wall, mut processor): (Vec<_>, Vec<_>) = (1..=7)
+            .map(|count| {
+                let text = [shader.bytes, "\n".repeat(count).as_bytes()].concat();
+                let started = (Instant::now(), ProcessTime::now());
+                fs::write(folder.path().join(shader.name), text).unwrap();
+                next_picture();
+                (started.0.elapsed(), started.1.elapsed())
+            })
+            .unzip();
+        wall.sort();
+        processor.sort();
+        println!(
+            "{:18} {:6.1?} elapsed, {:6.1?} of processor time",
+            effect.name, wall[3], processor[3]
+        );
+        slowest = slowest.max(processor[3]);
+    }
+    assert!(slowest < Duration::from_millis(100), "{slowest:?}");
+}

@@ -1,0 +1,208 @@
+//! A window on a scratch folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use eframe::egui::{DroppedFile, Pos2, Vec2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use shadewright_frame::{Cancel, Size};
+use shadewright_scene::{Files, Options, Scene};
+use tempfile::TempDir;
+
+use crate::model::Session;
+use crate::model::easel::Picture;
+use crate::ui::Viewer;
+use crate::{Export, Host, Input, Launch, theme};
+
+pub const SIZE: Size = Size::new(40, 20);
+
+/// Its red is a slider.
+pub const LEVEL: &str = "uniform float level; // = 0.2 in 0..1; how red it is
+void mainImage(out vec4 colour, in vec2 at) {
+    colour = vec4(level, 0.0, 0.0, 1.0);
+}
+";
+
+/// A Shadertoy shader of one colour expression.
+pub fn toy(head: &str, colour: &str) -> String {
+    format!("{head}\nvoid mainImage(out vec4 colour, in vec2 at) {{\n    colour = {colour};\n}}\n")
+}
+
+/// Opens files. Its export gets half way, and waits to be cancelled.
+pub struct Plain(pub Option<Size>);
+
+impl Host for Plain {
+    fn open(&self, input: &Input, disk: &dyn Files) -> Result<Scene, String> {
+        let options = Options {
+            size: self.0,
+            image: input.image.clone(),
+            ..Options::default()
+        };
+        Scene::open(disk, &input.path, &options).map_err(|error| error.to_string())
+    }
+
+    fn export(&self, _: &Export, cancel: &Cancel, progress: &dyn Fn(f64)) -> Result<(), String> {
+        progress(0.5);
+        while !cancel.is_cancelled() {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        Err("cancelled".into())
+    }
+
+    fn copy_effect(&self, _: &str, _: &Path) -> Result<PathBuf, String> {
+        Err("it has no effects".into())
+    }
+}
+
+pub struct Window {
+    pub ui: Harness<'static, Viewer>,
+    folder: TempDir,
+}
+
+impl Window {
+    /// Shows the first of these files, paused at 1 s.
+    pub fn on(files: &[(&str, &str)]) -> Self {
+        Self::with(files, |_| {})
+    }
+
+    pub fn with(files: &[(&str, &str)], change: impl FnOnce(&mut Launch)) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, text) in files {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let mut launch = Launch {
+            time: 1.0,
+            ..launch(Some(SIZE), Some(folder.path().join(files[0].0)))
+        };
+        change(&mut launch);
+        let mut window = Self {
+            ui: harness(launch),
+            folder,
+        };
+        window.settle();
+        window
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.ui.state().session
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, holds: impl Fn(&Self) -> bool) {
+        let started = Instant::now();
+        loop {
+            self.ui.step();
+            if holds(self) {
+                // Once more, so that the widgets show it.
+                return self.ui.step();
+            }
+            let error = self.session().error();
+            assert!(
+                started.elapsed().as_secs() < 60,
+                "it never came true; {error:?}"
+            );
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    #[track_caller]
+    pub fn settle(&mut self) {
+        self.until(|window| window.session().is_settled());
+    }
+
+    #[track_caller]
+    pub fn until_colour(&mut self, colour: [u8; 3]) {
+        self.until(|window| window.colour() == colour && window.session().error().is_none());
+    }
+
+    pub fn colour(&self) -> [u8; 3] {
+        colour_at(&self.session().painting().unwrap().picture, 0, 0)
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.ui.query_all_by_label_contains(words).next().is_some()
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.ui.get_by_label(label).click();
+        self.ui.run_steps(2);
+        self.settle();
+    }
+
+    /// Takes a slider from its middle to beyond its right end.
+    #[track_caller]
+    pub fn slide_to_the_top(&mut self, label: &str) {
+        let role = eframe::egui::accesskit::Role::Slider;
+        let rect = self.ui.get_by_role_and_label(role, label).rect();
+        self.drag(rect.center(), vec2(rect.width() / 2.0 + 5.0, 0.0));
+    }
+
+    pub fn drag(&mut self, from: Pos2, by: Vec2) {
+        self.ui.hover_at(from);
+        self.ui.drag_at(from);
+        self.ui.hover_at(from + by / 2.0);
+        self.ui.hover_at(from + by);
+        self.ui.drop_at(from + by);
+        self.settle();
+    }
+
+    /// Where on the screen the middle of one of the picture's pixels is.
+    pub fn place_of(&self, x: u32, y: u32) -> Pos2 {
+        let rect = self.ui.get_by_label("The picture").rect();
+        let size = vec2(SIZE.width as f32, SIZE.height as f32);
+        rect.lerp_inside(vec2(x as f32 + 0.5, y as f32 + 0.5) / size)
+    }
+
+    pub fn drop_file(&mut self, name: &str) {
+        let path = Some(self.path(name));
+        let file = DroppedFile {
+            path,
+            ..Default::default()
+        };
+        self.ui.input_mut().dropped_files.push(file);
+        self.ui.step();
+    }
+}
+
+pub fn launch(size: Option<Size>, input: Option<PathBuf>) -> Launch {
+    Launch {
+        host: Arc::new(Plain(size)),
+        input,
+        time: 0.0,
+        mouse: None,
+        cpu: shadewright_cpu::Options::default(),
+        max_steps: shadewright_frame::DEFAULT_MAX_STEPS,
+    }
+}
+
+pub fn harness(launch: Launch) -> Harness<'static, Viewer> {
+    let builder = Harness::builder()
+        .with_size([1280.0, 720.0])
+        .with_step_dt(0.02);
+    builder.build_eframe(|creation| {
+        theme::apply(&creation.egui_ctx);
+        Viewer::new(launch, creation)
+    })
+}
+
+pub fn colour_at(picture: &Picture, x: usize, y: usize) -> [u8; 3] {
+    let Picture::Pixels(image) = picture;
+    let [red, green, blue, _] = image[(x, y)].to_array();
+    [red, green, blue]
+}

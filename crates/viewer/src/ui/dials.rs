@@ -1,0 +1,324 @@
+//! The panel of sliders, colour pickers and switches.
+
+use eframe::egui::color_picker::{self, Alpha};
+use eframe::egui::ecolor::Hsva;
+use eframe::egui::{
+    Align, Button, CollapsingHeader, Color32, ComboBox, DragValue, Label, Layout, Popup,
+    PopupCloseBehavior, RichText, ScrollArea, Sense, Slider, SliderClamping, Ui, WidgetType, vec2,
+};
+use shadewright_scene::{ControlKind, Origin};
+
+use super::widgets::{self, faint, named};
+use crate::model::Session;
+use crate::model::controls::{Dial, hex};
+use crate::model::loader::Home;
+use crate::theme;
+
+/// Of an array. The rest are still there for `--set`.
+const MOST_ELEMENTS: usize = 256;
+const NARROWEST_COLUMN: f32 = 220.0;
+const FIELD_WIDTH: f32 = 62.0;
+
+enum Change {
+    Set(String, Vec<f64>),
+    Reset(Option<String>),
+}
+
+/// Says whether saving was asked for.
+pub fn show(ui: &mut Ui, session: &mut Session) -> bool {
+    let mut change = None;
+    let wants_save = ui.horizontal(|ui| header(ui, session, &mut change)).inner;
+    ui.add_space(2.0);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        // Clear of the scroll bar.
+        ui.set_width(ui.available_width() - 8.0);
+        let Some(loaded) = session.loaded() else {
+            return;
+        };
+        let has_controls = !loaded.scene.controls().is_empty();
+        let (driven, free): (Vec<&Dial>, _) = (session.controls().dials().iter())
+            .partition(|dial| has_controls && dial.uniform == Some(Origin::Scene));
+        if free.is_empty() {
+            ui.label(faint(
+                "Each uniform that a shader reads gets a slider here, such as:",
+            ));
+            ui.label(faint("uniform float k; // = 0.2 in 0..1").monospace());
+        }
+        columns(ui, &free, &mut change);
+        if !driven.is_empty() {
+            CollapsingHeader::new(faint("Uniforms that the scene sets"))
+                .show_unindented(ui, |ui| columns(ui, &driven, &mut change));
+        }
+        if !loaded.scene.notes().is_empty() {
+            CollapsingHeader::new(faint("What was assumed")).show_unindented(ui, |ui| {
+                for note in loaded.scene.notes() {
+                    ui.add(Label::new(faint(note)).selectable(true));
+                }
+            });
+        }
+    });
+    match change {
+        Some(Change::Set(name, numbers)) => session.tune(|it| it.set(&name, &numbers)),
+        Some(Change::Reset(name)) => session.tune(|it| it.reset(name.as_deref())),
+        None => {}
+    }
+    wants_save
+}
+
+fn header(ui: &mut Ui, session: &Session, change: &mut Option<Change>) -> bool {
+    ui.label(RichText::new("Controls").strong());
+    let is_edited = session.controls().edited().next().is_some();
+    let (label, tip, can_save) = match session.loaded().map(|loaded| &loaded.home) {
+        Some(Home::Effect(_)) => ("Save a copy…", "Its scene, shaders and art, to edit", true),
+        Some(Home::SceneFile(_)) => ("Save", "Write these values into the scene file", is_edited),
+        _ => (
+            "Save",
+            "Write these values beside the uniforms in the shader",
+            is_edited,
+        ),
+    };
+    let buttons = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let save = ui
+            .add_enabled(can_save, Button::new(label))
+            .on_hover_text(tip);
+        ui.add_enabled_ui(is_edited, |ui| {
+            if widgets::icon(ui, "🗐", "Copy the changes as --set options").clicked() {
+                ui.ctx().copy_text(session.controls().as_options());
+            }
+            if widgets::icon(ui, "⟲", "Reset all").clicked() {
+                *change = Some(Change::Reset(None));
+            }
+        });
+        save.clicked()
+    });
+    buttons.inner
+}
+
+fn columns(ui: &mut Ui, dials: &[&Dial], change: &mut Option<Change>) {
+    let count = ((ui.available_width() / NARROWEST_COLUMN) as usize).max(1);
+    ui.spacing_mut().item_spacing.x = 20.0;
+    ui.columns(count, |columns| {
+        for (ui, dials) in columns
+            .iter_mut()
+            .zip(dials.chunks(dials.len().div_ceil(count).max(1)))
+        {
+            ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
+            for dial in dials {
+                ui.push_id(&dial.name, |ui| show_dial(ui, dial, change));
+                ui.add_space(7.0);
+            }
+        }
+    });
+}
+
+fn show_dial(ui: &mut Ui, dial: &Dial, change: &mut Option<Change>) {
+    let mut numbers = dial.value.clone();
+    let mut is_changed = false;
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if !dial.is_array {
+                is_changed |= beside_name(ui, dial, &mut numbers);
+            }
+            if dial.is_edited {
+                let reset =
+                    ui.add(Button::new(RichText::new("⟲").color(theme::ACCENT)).frame(false));
+                let reset = named(reset, WidgetType::Button, &format!("Reset {}", dial.name));
+                if reset.on_hover_text("Reset").clicked() {
+                    *change = Some(Change::Reset(Some(dial.name.clone())));
+                }
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let colour = if dial.is_edited {
+                    theme::ACCENT
+                } else {
+                    theme::TEXT
+                };
+                let name = ui.add(Label::new(RichText::new(&dial.name).color(colour)).truncate());
+                dial.about.as_ref().map(|about| name.on_hover_text(about));
+            });
+        });
+    });
+    is_changed |= below_name(ui, dial, &mut numbers);
+    if is_changed {
+        *change = Some(Change::Set(dial.name.clone(), numbers));
+    }
+}
+
+/// Each of these says whether it changed a number.
+fn beside_name(ui: &mut Ui, dial: &Dial, numbers: &mut [f64]) -> bool {
+    match (&dial.kind, numbers) {
+        (ControlKind::Number, [only]) => field(ui, dial, only, FIELD_WIDTH),
+        (ControlKind::Number, _) => false,
+        (ControlKind::Colour, channels) => swatch(ui, &dial.name, channels, FIELD_WIDTH),
+        (ControlKind::Switch, numbers) => {
+            any(numbers.iter_mut().rev().map(|it| switch(ui, dial, it)))
+        }
+        (ControlKind::Choice(choices), numbers) => {
+            let mut place = numbers[0] as usize;
+            let menu = ComboBox::from_id_salt("choice");
+            let menu = menu.show_index(ui, &mut place, choices.len(), |place| &choices[place]);
+            numbers[0] = place as f64;
+            menu.changed()
+        }
+    }
+}
+
+fn below_name(ui: &mut Ui, dial: &Dial, numbers: &mut [f64]) -> bool {
+    let count = numbers.len() / dial.components;
+    let shown = &mut numbers[..count.min(MOST_ELEMENTS) * dial.components];
+    let is_changed = match (&dial.kind, dial.is_array) {
+        (ControlKind::Number, false) if shown.len() == 1 => {
+            slider(ui, dial, &dial.name, &mut shown[0], ui.available_width())
+        }
+        (ControlKind::Number, false) if !dial.type_name.starts_with("mat") => {
+            components(ui, dial, "xyzw", shown)
+        }
+        // A picker cannot make a colour that is brighter than white.
+        (ControlKind::Colour, false) if dial.uniform.is_some() => {
+            components(ui, dial, "rgba", shown)
+        }
+        (ControlKind::Number, _) if count > 6 => {
+            let list = CollapsingHeader::new(faint(format!("{count} elements")));
+            list.show_unindented(ui, |ui| grid(ui, dial, shown))
+                .body_returned
+                == Some(true)
+        }
+        (ControlKind::Number, _) => grid(ui, dial, shown),
+        (_, false) => false,
+        (kind, true) => {
+            let elements = shown.chunks_mut(dial.components).enumerate();
+            let row = ui.horizontal_wrapped(|ui| {
+                any(elements.map(|(index, element)| match kind {
+                    ControlKind::Colour => {
+                        swatch(ui, &format!("{}[{index}]", dial.name), element, 24.0)
+                    }
+                    _ => any(element.iter_mut().map(|it| switch(ui, dial, it))),
+                }))
+            });
+            row.inner
+        }
+    };
+    if count > MOST_ELEMENTS {
+        ui.label(faint(format!("The first {MOST_ELEMENTS} are shown")));
+    }
+    is_changed
+}
+
+/// Unlike `Iterator::any`, this shows every widget.
+fn any(changes: impl Iterator<Item = bool>) -> bool {
+    changes.filter(|&is_changed| is_changed).count() > 0
+}
+
+fn components(ui: &mut Ui, dial: &Dial, letters: &str, numbers: &mut [f64]) -> bool {
+    any(letters.chars().zip(numbers).map(|(letter, number)| {
+        let row = ui.horizontal(|ui| {
+            ui.add_sized([10.0, 20.0], Label::new(faint(letter)));
+            let width = ui.available_width() - FIELD_WIDTH - ui.spacing().item_spacing.x;
+            let label = format!("{}.{letter}", dial.name);
+            slider(ui, dial, &label, number, width) | field(ui, dial, number, FIELD_WIDTH)
+        });
+        row.inner
+    }))
+}
+
+/// A row for each element, or for each column of a matrix.
+fn grid(ui: &mut Ui, dial: &Dial, numbers: &mut [f64]) -> bool {
+    let element = dial.type_name.split('[').next().unwrap_or_default();
+    let rows = element
+        .strip_prefix("mat")
+        .and_then(|it| it.chars().last()?.to_digit(10));
+    let across = match dial.components {
+        1 => 4,
+        components => rows.map_or(components, |rows| rows as usize),
+    };
+    let width = ui.available_width() / across as f32 - ui.spacing().item_spacing.x;
+    any(numbers.chunks_mut(across).map(|row| {
+        ui.horizontal(|ui| any(row.iter_mut().map(|it| field(ui, dial, it, width))))
+            .inner
+    }))
+}
+
+fn slider(ui: &mut Ui, dial: &Dial, label: &str, number: &mut f64, width: f32) -> bool {
+    ui.spacing_mut().slider_width = width.max(20.0);
+    ui.spacing_mut().interact_size.y = 16.0;
+    let [low, high] = dial.range;
+    let slider = Slider::new(number, low..=high)
+        .clamping(SliderClamping::Edits)
+        .step_by(dial.step.unwrap_or(0.0))
+        .logarithmic(low > 0.0 && high / low >= 1e4)
+        .show_value(false);
+    named(ui.add(slider), WidgetType::Slider, label).changed()
+}
+
+/// It takes values beyond the slider's ends.
+fn field(ui: &mut Ui, dial: &Dial, number: &mut f64, width: f32) -> bool {
+    let is_whole = dial.step.is_some_and(|step| step.fract() == 0.0);
+    let speed = (dial.range[1] - dial.range[0]).abs() / 300.0;
+    let field = DragValue::new(number)
+        .speed(speed)
+        .update_while_editing(false);
+    let field = if is_whole {
+        field.max_decimals(0)
+    } else {
+        field
+    };
+    let field = field.custom_formatter(|number, _| short(number));
+    ui.add_sized([width, 20.0], field).changed()
+}
+
+/// About four figures.
+fn short(number: f64) -> String {
+    let decimals = (3.0 - number.abs().log10().floor()).clamp(0.0, 40.0) as usize;
+    let rounded: f64 = format!("{number:.decimals$}").parse().unwrap_or(number);
+    match rounded.abs() {
+        0.0 | 1e-4..1e7 => rounded.to_string(),
+        _ => format!("{rounded:.2e}"),
+    }
+}
+
+fn switch(ui: &mut Ui, dial: &Dial, number: &mut f64) -> bool {
+    let mut is_on = *number != 0.0;
+    let is_changed = widgets::switch(ui, &mut is_on, &dial.name).changed();
+    *number = is_on.into();
+    is_changed
+}
+
+fn swatch(ui: &mut Ui, label: &str, channels: &mut [f64], width: f32) -> bool {
+    let bytes: [u8; 4] = std::array::from_fn(|at| {
+        channels
+            .get(at)
+            .map_or(255, |it| (it * 255.0).round() as u8)
+    });
+    let (rect, button) = ui.allocate_exact_size(vec2(width, 20.0), Sense::click());
+    let [r, g, b, a] = bytes;
+    color_picker::show_color_at(
+        ui.painter(),
+        Color32::from_rgba_unmultiplied(r, g, b, a),
+        rect,
+    );
+    let button = named(button, WidgetType::ColorButton, label).on_hover_text(hex(channels));
+    let popup = Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let picked = popup.show(|ui| {
+        // Bytes have no hue when they are grey, so the picker's own state is kept while it fits.
+        let kept = ui.data(|data| data.get_temp::<Hsva>(button.id));
+        let kept = kept.filter(|colour| colour.to_srgba_unmultiplied() == bytes);
+        let mut colour = kept.unwrap_or_else(|| Hsva::from_srgba_unmultiplied(bytes));
+        let alpha = if channels.len() == 4 {
+            Alpha::OnlyBlend
+        } else {
+            Alpha::Opaque
+        };
+        ui.spacing_mut().slider_width = 250.0;
+        let is_changed = color_picker::color_picker_hsva_2d(ui, &mut colour, alpha);
+        ui.data_mut(|data| data.insert_temp(button.id, colour));
+        is_changed.then(|| colour.to_srgba_unmultiplied())
+    });
+    let picked = picked
+        .and_then(|popup| popup.inner)
+        .filter(|&picked| picked != bytes);
+    for (channel, byte) in channels.iter_mut().zip(picked.into_iter().flatten()) {
+        *channel = f64::from(byte) / 255.0;
+    }
+    picked.is_some()
+}

@@ -1,0 +1,133 @@
+//! The bar above the picture.
+
+use eframe::egui::{Align, Button, ComboBox, Label, Layout, ProgressBar, RichText, Ui, WidgetType};
+use shadewright_scene::Orbit;
+
+use super::canvas::Canvas;
+use super::dialogs::Dialog;
+use super::viewport::Viewport;
+use super::widgets;
+use crate::model::Session;
+use crate::model::painter::Before;
+
+pub fn show(ui: &mut Ui, session: &mut Session, canvas: &mut Canvas, dialog: &mut Option<Dialog>) {
+    ui.horizontal(|ui| {
+        if ui
+            .button("Gallery")
+            .on_hover_text("The built-in effects")
+            .clicked()
+        {
+            match session.controls().edited().next() {
+                Some(_) => *dialog = Some(Dialog::Leave),
+                None => session.open(None),
+            }
+            ui.ctx().request_repaint();
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add_enabled_ui(session.loaded().is_some(), |ui| {
+                export(ui, session, dialog);
+                ui.separator();
+                compare(ui, session);
+                surfaces(ui, session);
+                zoom(ui, session, canvas);
+            });
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                title(ui, session)
+            });
+        });
+    });
+}
+
+fn title(ui: &mut Ui, session: &Session) {
+    let Some(input) = session.input() else { return };
+    let name = input.path.iter().rev().take(2).collect::<Vec<_>>();
+    let name: std::path::PathBuf = name.into_iter().rev().collect();
+    ui.add(Label::new(RichText::new(name.to_string_lossy()).strong()).truncate());
+    if let Some(about) = session.loaded().and_then(|loaded| loaded.scene.about()) {
+        ui.add(Label::new(widgets::faint(about)).truncate());
+    }
+}
+
+fn export(ui: &mut Ui, session: &mut Session, dialog: &mut Option<Dialog>) {
+    if let Some(fraction) = session.export_progress() {
+        if ui.button("Cancel export").clicked() {
+            session.cancel_export();
+        }
+        ui.add(
+            ProgressBar::new(fraction as f32)
+                .desired_width(120.0)
+                .corner_radius(4)
+                .show_percentage(),
+        );
+    } else if ui.button("Export…").clicked() {
+        *dialog = Dialog::export(session);
+    }
+}
+
+fn compare(ui: &mut Ui, session: &mut Session) {
+    let is_on = !matches!(session.look().before, Before::Nothing);
+    let menu = ui.add(Button::new("Compare ⏷").selected(is_on));
+    let menu = widgets::named(menu, WidgetType::Button, "Compare");
+    eframe::egui::Popup::menu(&menu).show(|ui| {
+        let mut chosen = None;
+        if ui.button("With no shaders").clicked() {
+            chosen = Some(Before::WithoutShaders);
+        }
+        let snapshot = ui.button("With how it is now");
+        if snapshot
+            .on_hover_text("Keeps this version on the left while you edit")
+            .clicked()
+        {
+            let scene = session.loaded().map(|loaded| loaded.scene.clone());
+            chosen = scene.map(|scene| Before::Snapshot(scene, session.controls().edits()));
+        }
+        if ui
+            .add_enabled(is_on, Button::new("Stop comparing"))
+            .clicked()
+        {
+            chosen = Some(Before::Nothing);
+        }
+        if let Some(before) = chosen {
+            session.change_look(|look| look.before = before);
+        }
+    });
+}
+
+fn surfaces(ui: &mut Ui, session: &mut Session) {
+    let Some(scene) = session.loaded().map(|loaded| loaded.scene.clone()) else {
+        return;
+    };
+    if scene.surface_names().count() == 1 {
+        return;
+    }
+    let mut chosen = session.look().surface.clone();
+    let menu =
+        ComboBox::from_id_salt("surface").selected_text(chosen.as_deref().unwrap_or("screen"));
+    let menu = menu.width(0.0).show_ui(ui, |ui| {
+        for (index, name) in scene.surface_names().enumerate() {
+            ui.selectable_value(&mut chosen, (index > 0).then(|| name.to_owned()), name);
+        }
+    });
+    widgets::named(menu.response, WidgetType::ComboBox, "Surface")
+        .on_hover_text("The surface that is shown");
+    if chosen != session.look().surface {
+        session.change_look(|look| look.surface = chosen);
+    }
+}
+
+fn zoom(ui: &mut Ui, session: &mut Session, canvas: &mut Canvas) {
+    ui.menu_button(format!("{:.0}% ⏷", canvas.zoom * 100.0), |ui| {
+        if ui.add(Button::new("Fit").shortcut_text("F")).clicked() {
+            canvas.fit();
+        }
+        if ui
+            .add(Button::new("Actual size").shortcut_text("1"))
+            .clicked()
+        {
+            canvas.viewport = Viewport::ACTUAL_SIZE;
+        }
+        if session.orbit() != Orbit::default() && ui.button("Reset the camera").clicked() {
+            session.set_orbit(Orbit::default());
+        }
+    });
+}

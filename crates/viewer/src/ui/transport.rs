@@ -1,0 +1,128 @@
+//! The bar below the picture: the clock, and how long a frame takes.
+
+use std::time::Duration;
+
+use eframe::egui::{
+    Align, Context, DragValue, Key, Label, Layout, Modifiers, Slider, SliderClamping, Ui,
+    WidgetType, vec2,
+};
+
+use super::widgets::{self, faint, icon};
+use crate::model::Session;
+
+/// A frame that takes longer than this is said to be under way.
+const SLOW: Duration = Duration::from_millis(400);
+
+pub fn shortcuts(context: &Context, session: &mut Session) {
+    let pressed = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    if pressed(Key::Space) {
+        session.set_playing(!session.clock().is_playing());
+    }
+    if pressed(Key::Home) {
+        session.change_time(|clock| clock.seek(0.0));
+    }
+    for (key, frames) in [(Key::ArrowLeft, -1), (Key::ArrowRight, 1)] {
+        if pressed(key) {
+            session.change_time(|clock| clock.step(frames));
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    ui.horizontal(|ui| {
+        let is_animated = session.follows().time;
+        if is_animated {
+            buttons(ui, session);
+        } else if session.loaded().is_some() {
+            ui.label(faint("It does not change with time"));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            // A fixed width, or the timeline would tremble as the figures change.
+            let size = vec2(165.0, ui.available_height());
+            ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
+                ui.set_min_size(size);
+                speed(ui, session);
+            });
+            if is_animated {
+                timeline(ui, session);
+            }
+        });
+    });
+}
+
+fn buttons(ui: &mut Ui, session: &mut Session) {
+    ui.spacing_mut().item_spacing.x = 4.0;
+    if icon(ui, "⏮", "To the start (Home)").clicked() {
+        session.change_time(|clock| clock.seek(0.0));
+    }
+    if icon(ui, "⏪", "Back a frame (Left)").clicked() {
+        session.change_time(|clock| clock.step(-1));
+    }
+    let is_playing = session.clock().is_playing();
+    let (symbol, label) = if is_playing {
+        ("⏸", "Pause (Space)")
+    } else {
+        ("▶", "Play (Space)")
+    };
+    if icon(ui, symbol, label).clicked() {
+        session.set_playing(!is_playing);
+    }
+    if icon(ui, "⏩", "On a frame (Right)").clicked() {
+        session.change_time(|clock| clock.step(1));
+    }
+    ui.spacing_mut().item_spacing.x = 8.0;
+    ui.add_space(6.0);
+}
+
+fn timeline(ui: &mut Ui, session: &mut Session) {
+    let (mut time, length) = (session.clock().time(), session.clock().length());
+    let field = DragValue::new(&mut time)
+        .speed(0.01)
+        .fixed_decimals(2)
+        .suffix(" s");
+    let field = field
+        .range(0.0..=1e6)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false);
+    let field = ui.add_sized([68.0, ui.available_height()], field);
+    let field = field.on_hover_text(format!("Frame {}", session.clock().moment().frame));
+    ui.spacing_mut().slider_width = ui.available_width().max(20.0);
+    let slider = Slider::new(&mut time, 0.0..=length).clamping(SliderClamping::Edits);
+    let slider = ui.add(slider.show_value(false).smart_aim(false));
+    let slider = widgets::named(slider, WidgetType::Slider, "Time");
+    if field.has_focus() || field.changed() || slider.changed() {
+        session.set_playing(false);
+    }
+    if field.changed() || slider.changed() {
+        session.change_time(|clock| clock.seek(time));
+    }
+}
+
+fn speed(ui: &mut Ui, session: &Session) {
+    if let Some(spent) = session.drawing_for().filter(|&spent| spent > SLOW) {
+        ui.label(faint(format!("drawing for {:.1} s…", spent.as_secs_f64())));
+        return;
+    }
+    let Some(painting) = session.painting() else {
+        return;
+    };
+    let (size, milliseconds) = (painting.picture.size(), |time: Duration| {
+        time.as_secs_f64() * 1e3
+    });
+    let device = painting.device.split(':').next().unwrap_or_default();
+    let text = format!(
+        "{}×{}  ·  {device} {:.1} ms",
+        size.width,
+        size.height,
+        milliseconds(painting.time)
+    );
+    ui.add(Label::new(faint(text)).extend()).on_hover_ui(|ui| {
+        ui.label(format!("The time to draw one frame\n{}", painting.device));
+        if let Some(time) = session.reload_time() {
+            ui.label(format!(
+                "The last save was shown after {:.0} ms",
+                milliseconds(time)
+            ));
+        }
+    });
+}

@@ -1,0 +1,78 @@
+//! Small pieces that several panels use.
+
+use eframe::egui::{
+    Align2, Area, Button, Color32, Context, Frame, Id, Label, Margin, Order, Rect, Response,
+    RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
+};
+
+use crate::model::session::Notice;
+use crate::theme;
+
+/// A button of one symbol. `label` names it in its tooltip, and for screen readers.
+pub fn icon(ui: &mut Ui, symbol: &str, label: &str) -> Response {
+    let response = ui.add(Button::new(symbol).min_size(vec2(30.0, 0.0)));
+    named(response, WidgetType::Button, label).on_hover_text(label)
+}
+
+pub fn named(response: Response, kind: WidgetType, label: &str) -> Response {
+    response.widget_info(|| WidgetInfo::labeled(kind, response.enabled(), label));
+    response
+}
+
+pub fn switch(ui: &mut Ui, is_on: &mut bool, label: &str) -> Response {
+    let (rect, mut response) = ui.allocate_exact_size(vec2(32.0, 16.0), Sense::click());
+    if response.clicked() {
+        *is_on = !*is_on;
+        response.mark_changed();
+    }
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, *is_on, label));
+    let look = ui.style().interact_selectable(&response, *is_on);
+    let radius = rect.height() / 2.0;
+    ui.painter().rect(
+        rect,
+        radius,
+        look.bg_fill,
+        look.bg_stroke,
+        StrokeKind::Inside,
+    );
+    let along = ui.ctx().animate_bool_responsive(response.id, *is_on);
+    let x = lerp(rect.left() + radius..=rect.right() - radius, along);
+    let knob = if *is_on { theme::TEXT } else { theme::FAINT };
+    ui.painter()
+        .circle_filled(pos2(x, rect.center().y), radius - 2.5, knob);
+    response
+}
+
+pub fn faint(text: impl Into<String>) -> RichText {
+    RichText::new(text).small().color(theme::FAINT)
+}
+
+/// What floats over the picture.
+pub fn card(edge: Color32) -> Frame {
+    Frame::NONE
+        .fill(theme::PANEL.gamma_multiply(0.96))
+        .stroke(Stroke::new(1.0_f32, edge))
+        .corner_radius(6)
+        .inner_margin(Margin::symmetric(12, 8))
+}
+
+/// Says whether it was dismissed.
+pub fn toast(context: &Context, over: Rect, notice: &Notice) -> bool {
+    let area = Area::new(Id::new(("notice", &notice.text)))
+        .order(Order::Foreground)
+        .pivot(Align2::CENTER_BOTTOM)
+        .fixed_pos(over.center_bottom() - vec2(0.0, 36.0))
+        .default_width(over.width() - 48.0);
+    let edge = if notice.is_error {
+        theme::ERROR
+    } else {
+        theme::ACCENT
+    };
+    let shown = area.show(context, |ui| {
+        card(edge).show(ui, |ui| {
+            ui.add(Label::new(&notice.text).wrap());
+            notice.is_error && ui.button("Dismiss").clicked()
+        })
+    });
+    shown.inner.inner
+}
