@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use shadewright_frame as frame;
 use shadewright_scene::{self as scene, Files};
-use shadewright_viewer::{self as viewer, Host, Input, Launch};
+use shadewright_viewer::{self as viewer, Host, Input, Launch, Preference};
 
 use crate::{
     Cancel, Effect, Error, ErrorKind, Export, Moment, RendererOptions, Scene, SceneOptions,
@@ -28,6 +28,7 @@ pub fn view(
         input: input.map(PathBuf::from),
         time: start.time,
         mouse: start.mouse,
+        preference: Preference::Fastest,
         cpu: renderer.for_cpu(),
         max_steps: renderer.run.max_steps,
         host: Arc::new(Library { options, renderer }),

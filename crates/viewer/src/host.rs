@@ -57,6 +57,17 @@ pub struct Animation {
     pub fps: f64,
 }
 
+/// Which back end is tried first. The CPU draws whatever a GPU cannot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preference {
+    /// A GPU, unless its driver runs on the CPU.
+    Fastest,
+    /// The CPU.
+    Cpu,
+    /// Any GPU.
+    Gpu,
+}
+
 /// How the window starts.
 #[derive(Clone)]
 pub struct Launch {
@@ -68,6 +79,8 @@ pub struct Launch {
     pub time: f64,
     /// Where the pointer starts.
     pub mouse: Option<glam::Vec2>,
+    /// What draws.
+    pub preference: Preference,
     /// Caps on the CPU back end.
     pub cpu: shadewright_cpu::Options,
     /// The most iterations that all the loops of one pixel may take.

@@ -2,6 +2,8 @@
 
 use shadewright_scene::{Control, ControlKind, Moment, Origin, Scene, ShaderInfo, UniformInfo};
 
+use super::take::Edits;
+
 /// A control or a uniform.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dial {
@@ -161,7 +163,7 @@ fn is_same(a: &[f64], b: &[f64]) -> bool {
     a.iter().map(bits).eq(b.iter().map(bits))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Controls {
     dials: Vec<Dial>,
 }
@@ -169,6 +171,10 @@ pub struct Controls {
 impl Controls {
     pub fn dials(&self) -> &[Dial] {
         &self.dials
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.edited().next().is_some()
     }
 
     pub fn edited(&self) -> impl Iterator<Item = &Dial> {
@@ -216,8 +222,7 @@ impl Controls {
         }
     }
 
-    /// Names and values, as `--set` takes them.
-    pub fn edits(&self) -> Vec<(String, String)> {
+    pub fn edits(&self) -> Edits {
         self.edited()
             .map(|dial| (dial.name.clone(), dial.text()))
             .collect()

@@ -1,118 +1,137 @@
 //! A back end, and the frame that its surfaces hold.
 
-use std::sync::Arc;
-
-use eframe::egui::ColorImage;
 use shadewright_cpu::Cpu;
-use shadewright_export::{self as export, develop, into_bytes};
-use shadewright_frame::{Backend, Image, Run, Size, SurfaceId};
-use shadewright_scene::{Alpha, Moment, Scene};
+use shadewright_export::{self as export, develop};
+use shadewright_frame::{Backend, Format, RenderError, Run, Surface, SurfaceId};
+use shadewright_gpu::{Finish, Gpu};
+use shadewright_scene::{Alpha, Scene};
 
+use super::journal::Journal;
+use super::picture::Picture;
 use super::take::Take;
 
-/// Something that the window can show.
-#[derive(Clone)]
-pub enum Picture {
-    Pixels(Arc<ColorImage>),
+/// Why there is no picture.
+pub enum Fault {
+    /// It is the scene's own, on any back end.
+    Scene(String),
+    /// Another back end may do better.
+    Backend(String),
 }
 
-impl Picture {
-    /// Alpha is multiplied in, unless it is opaque.
-    pub fn of(image: Image, is_opaque: bool) -> Self {
-        let size = [image.size().width, image.size().height].map(|side| side as usize);
-        let bytes = into_bytes(image);
-        Self::Pixels(Arc::new(match is_opaque {
-            true => ColorImage::new(size, bytemuck::pod_collect_to_vec(&bytes)),
-            false => ColorImage::from_rgba_unmultiplied(size, bytes.as_flattened()),
-        }))
+impl From<Fault> for String {
+    fn from(fault: Fault) -> Self {
+        let (Fault::Scene(message) | Fault::Backend(message)) = fault;
+        message
     }
+}
 
-    pub fn size(&self) -> Size {
+pub enum Brush {
+    Cpu(Box<Cpu>),
+    Gpu(Box<Gpu>),
+}
+
+impl Brush {
+    fn backend(&mut self) -> &mut dyn Backend {
         match self {
-            Self::Pixels(image) => Size::new(image.width() as u32, image.height() as u32),
+            Self::Cpu(cpu) => &mut **cpu,
+            Self::Gpu(gpu) => &mut **gpu,
         }
     }
 }
 
 pub struct Easel {
-    backend: Cpu,
+    brush: Brush,
     held: Option<Take>,
-    /// The last frame that was finished, which feedback carries on from.
-    frame: Option<u32>,
+    surfaces: Vec<Surface>,
+    /// What feedback has been built up from.
+    journal: Journal,
 }
 
 impl Easel {
-    pub fn new(options: &shadewright_cpu::Options) -> Result<Self, String> {
-        Ok(Self {
-            backend: Cpu::new(options.clone()).map_err(|error| error.to_string())?,
+    pub fn new(brush: Brush) -> Self {
+        Self {
+            brush,
             held: None,
-            frame: None,
-        })
+            surfaces: Vec::new(),
+            journal: Journal::default(),
+        }
     }
 
-    pub fn describe(&self) -> String {
-        format!("CPU: {}", self.backend.describe())
-    }
-
-    /// Feedback starts again.
-    pub fn forget(&mut self) {
-        (self.held, self.frame) = (None, None);
+    /// `CPU` or `GPU`, and the details.
+    pub fn describe(&self) -> (&'static str, String) {
+        match &self.brush {
+            Brush::Cpu(cpu) => ("CPU", cpu.describe()),
+            Brush::Gpu(gpu) => ("GPU", gpu.describe()),
+        }
     }
 
     /// Says whether there was anything to draw. With feedback, a change within one frame is drawn
     /// over what the surfaces hold, so that what was painted into them outlasts an edit.
-    pub fn draw(&mut self, take: &Take, run: &Run) -> Result<bool, String> {
+    pub fn draw(&mut self, take: &Take, run: &Run) -> Result<bool, Fault> {
         if self.held.as_ref() == Some(take) {
             return Ok(false);
         }
         self.held = None;
         let (scene, wanted) = (take.scene(), take.moment.frame);
-        let from = match self.frame {
+        let from = match self.journal.last_frame() {
             Some(frame) if frame <= wanted && wanted > 0 => frame.saturating_add(1),
             _ => 0,
         };
-        if from == 0 && scene.has_feedback() {
-            self.backend.reset();
-            self.frame = None;
+        let has_feedback = scene.has_feedback();
+        if from == 0 || !has_feedback {
+            self.journal = Journal::default();
         }
-        for moment in scene
-            .replay(&take.moment)
-            .skip(from as usize)
-            .chain([take.moment])
-        {
-            self.render(&scene, &moment, run)?;
+        if from == 0 && has_feedback {
+            self.brush.backend().reset();
+        }
+        let earlier = scene.replay(&take.moment).skip(from as usize);
+        for moment in earlier.chain([take.moment]) {
+            if run.cancel.is_cancelled() {
+                return Err(Fault::Scene(RenderError::Cancelled.to_string()));
+            }
+            let frame = scene
+                .frame(&moment)
+                .map_err(|error| Fault::Scene(error.to_string()))?;
+            let drawn = self.brush.backend().render(&frame, run);
+            drawn.map_err(|error| match error {
+                RenderError::Unsupported(reason) => Fault::Backend(reason),
+                RenderError::LoopLimit { limit, .. } if limit < run.max_steps => Fault::Backend(
+                    format!("this GPU's driver ends loops after {limit} iterations"),
+                ),
+                _ => Fault::Scene(scene.explain(&frame, error).to_string()),
+            })?;
+            self.surfaces = frame.surfaces;
+            if has_feedback {
+                self.journal.add(Take {
+                    moment,
+                    ..take.clone()
+                });
+            }
         }
         self.held = Some(take.clone());
         Ok(true)
     }
 
-    fn render(&mut self, scene: &Scene, moment: &Moment, run: &Run) -> Result<(), String> {
-        if run.cancel.is_cancelled() {
-            return Err("cancelled".into());
-        }
-        let frame = scene.frame(moment).map_err(|error| error.to_string())?;
-        let drawn = self.backend.render(&frame, run);
-        drawn.map_err(|error| scene.explain(&frame, error).to_string())?;
-        self.frame = Some(moment.frame);
-        Ok(())
-    }
-
-    pub fn picture(&mut self, scene: &Scene, surface: SurfaceId) -> Result<Picture, String> {
-        let image = self
-            .backend
-            .read(surface)
-            .map_err(|error| error.to_string())?;
+    pub fn picture(&mut self, scene: &Scene, id: SurfaceId) -> Result<Picture, Fault> {
+        let oversample = scene.samples_of(id);
         // In a float surface, alpha is seldom coverage.
-        let is_opaque = match surface {
+        let opaque = match id {
             Scene::SCREEN => scene.alpha() == Alpha::Opaque,
-            _ => matches!(image.pixels(), shadewright_frame::Pixels::Float(_)),
+            _ => self.surfaces[id.0 as usize].format != Format::Rgba8,
         };
-        let alpha = if is_opaque {
-            export::Alpha::Opaque
-        } else {
-            export::Alpha::Keep
+        let picture = match &mut self.brush {
+            Brush::Gpu(gpu) => gpu
+                .picture(id, Finish { oversample, opaque })
+                .map(Picture::Texture),
+            Brush::Cpu(cpu) => cpu.read(id).map(|image| {
+                let alpha = if opaque {
+                    export::Alpha::Opaque
+                } else {
+                    export::Alpha::Keep
+                };
+                Picture::of(develop(image, 0, oversample, alpha), opaque)
+            }),
         };
-        let image = develop(image, 0, scene.samples_of(surface), alpha);
-        Ok(Picture::of(image, is_opaque))
+        picture.map_err(|error| Fault::Backend(error.to_string()))
     }
 }

@@ -7,8 +7,9 @@ use shadewright_frame::Size;
 use shadewright_scene::{Disk, Moment, Orbit, Scene};
 
 use super::Wake;
-use super::easel::{Easel, Picture};
-use super::painter::Equipment;
+use super::easel::Easel;
+use super::equipment::Equipment;
+use super::picture::Picture;
 use super::take::Take;
 use super::worker::Worker;
 use crate::{Host, Input};
@@ -31,14 +32,14 @@ impl Gallery {
             };
             let take = Take {
                 base: Arc::new(host.open(&input, &Disk)?),
-                edits: Vec::new(),
+                edits: Arc::default(),
                 orbit: Orbit::default(),
                 keys: None,
                 moment: Moment::default(),
             };
-            let mut easel = Easel::new(&equipment.cpu)?;
+            let mut easel = Easel::new(equipment.brush(false)?);
             easel.draw(&take, &equipment.run(cancel))?;
-            easel.picture(&take.base, Scene::SCREEN)
+            Ok(easel.picture(&take.base, Scene::SCREEN)?)
         };
         Self {
             worker: Worker::new(wake, work),

@@ -3,11 +3,14 @@
 pub mod clock;
 pub mod controls;
 pub mod easel;
+pub mod equipment;
 pub mod exporter;
 pub mod gallery;
+mod journal;
 pub mod keyboard;
 pub mod loader;
 pub mod painter;
+pub mod picture;
 pub mod save;
 pub mod session;
 mod take;

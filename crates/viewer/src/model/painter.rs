@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use shadewright_frame::{Cancel, Run, Size, SurfaceId};
+use shadewright_frame::{Cancel, Size, SurfaceId};
 use shadewright_scene::Scene;
 
-use super::easel::{Easel, Picture};
-use super::take::{Derived, Take};
-use crate::Launch;
+use super::easel::{Easel, Fault};
+use super::equipment::Equipment;
+use super::picture::Picture;
+use super::take::{Derived, Edits, Take};
 
 /// What the picture is wiped against.
 #[derive(Clone, Default)]
@@ -17,7 +18,7 @@ pub enum Before {
     Nothing,
     WithoutShaders,
     /// The scene and its edits as they once were, drawn at the present moment.
-    Snapshot(Arc<Scene>, Vec<(String, String)>),
+    Snapshot(Arc<Scene>, Edits),
 }
 
 /// How the scene is looked at.
@@ -26,6 +27,15 @@ pub struct Look {
     /// By name, which outlasts an edit of the scene. `None` is the screen.
     pub surface: Option<String>,
     pub before: Before,
+}
+
+impl Look {
+    fn surface_in(&self, scene: &Scene) -> SurfaceId {
+        let index = scene
+            .surface_names()
+            .position(|name| Some(name) == self.surface.as_deref());
+        index.map_or(Scene::SCREEN, |index| SurfaceId(index as u32))
+    }
 }
 
 pub struct Job {
@@ -40,34 +50,10 @@ pub struct Painting {
     pub before: Option<Picture>,
     /// How long its frame took to draw.
     pub time: Duration,
-    /// What drew it.
-    pub device: String,
-}
-
-/// What the painter has to draw with.
-#[derive(Clone)]
-pub struct Equipment {
-    pub cpu: shadewright_cpu::Options,
-    pub max_steps: u32,
-    /// Of a texture that the window can show.
-    pub longest_side: u32,
-}
-
-impl Equipment {
-    pub fn of(launch: &Launch) -> Self {
-        Self {
-            cpu: launch.cpu.clone(),
-            max_steps: launch.max_steps,
-            longest_side: u32::MAX,
-        }
-    }
-
-    pub fn run(&self, cancel: &Cancel) -> Run {
-        Run {
-            max_steps: self.max_steps,
-            cancel: cancel.clone(),
-        }
-    }
+    /// What drew it, in a word and in full.
+    pub device: (&'static str, String),
+    /// Why the GPU did not.
+    pub gpu_refusal: Option<String>,
 }
 
 pub struct Painter {
@@ -76,6 +62,7 @@ pub struct Painter {
     easels: [Option<Easel>; 2],
     epoch: u64,
     time: Duration,
+    gpu_refusal: Option<String>,
     without_shaders: Derived<Scene>,
 }
 
@@ -86,30 +73,41 @@ impl Painter {
             easels: [None, None],
             epoch: 0,
             time: Duration::ZERO,
+            gpu_refusal: None,
             without_shaders: Derived::default(),
         }
     }
 
+    /// What the GPU cannot draw goes to the CPU, until another input is opened.
     pub fn paint(&mut self, job: Job, cancel: &Cancel) -> Result<Painting, String> {
-        let Job { take, look, epoch } = job;
-        if std::mem::replace(&mut self.epoch, epoch) != epoch {
-            self.easels.iter_mut().flatten().for_each(Easel::forget);
+        if std::mem::replace(&mut self.epoch, job.epoch) != job.epoch {
+            (self.easels, self.gpu_refusal) = Default::default();
         }
+        let is_on_gpu = self.equipment.has_gpu() && self.gpu_refusal.is_none();
+        match self.try_paint(&job, cancel) {
+            Err(Fault::Backend(reason)) if is_on_gpu => {
+                (self.easels, self.gpu_refusal) = ([None, None], Some(reason));
+                Ok(self.try_paint(&job, cancel)?)
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+
+    fn try_paint(&mut self, job: &Job, cancel: &Cancel) -> Result<Painting, Fault> {
+        let Job { take, look, .. } = job;
         self.check_size(take.base.size())?;
         let run = self.equipment.run(cancel);
-        let started = Instant::now();
-        let is_new = self.easel(0)?.draw(&take, &run)?;
-        let picture = self.picture(0, &take, &look)?;
+        let (easel, started) = (self.easel(0)?, Instant::now());
+        let is_new = easel.draw(take, &run)?;
+        let picture = self.picture(0, take, look)?;
         if is_new {
             self.time = started.elapsed();
         }
         let before = match &look.before {
             Before::Nothing => None,
             Before::WithoutShaders => {
-                let plain = self
-                    .without_shaders
-                    .get(&take.base, (), Scene::without_shaders)?;
-                Some(take.of(plain))
+                let plain = self.without_shaders.get(&take.base, Scene::without_shaders);
+                Some(take.of(plain.map_err(Fault::Scene)?))
             }
             Before::Snapshot(base, edits) => Some(Take {
                 edits: edits.clone(),
@@ -118,39 +116,42 @@ impl Painter {
         };
         let before = before.map(|take| {
             self.easel(1)?.draw(&take, &run)?;
-            self.picture(1, &take, &look)
+            self.picture(1, &take, look)
         });
         Ok(Painting {
             picture,
             before: before.transpose()?,
             time: self.time,
             device: self.easel(0)?.describe(),
+            gpu_refusal: self.gpu_refusal.clone(),
         })
     }
 
-    fn easel(&mut self, index: usize) -> Result<&mut Easel, String> {
+    fn easel(&mut self, index: usize) -> Result<&mut Easel, Fault> {
         Ok(match &mut self.easels[index] {
             Some(easel) => easel,
-            empty => empty.insert(Easel::new(&self.equipment.cpu)?),
+            empty => {
+                let brush = self.equipment.brush(self.gpu_refusal.is_none());
+                empty.insert(Easel::new(brush.map_err(Fault::Backend)?))
+            }
         })
     }
 
-    fn picture(&mut self, easel: usize, take: &Take, look: &Look) -> Result<Picture, String> {
-        let mut names = take.base.surface_names();
-        let index = names.position(|name| Some(name) == look.surface.as_deref());
-        let surface = index.map_or(Scene::SCREEN, |index| SurfaceId(index as u32));
-        let picture = self.easel(easel)?.picture(&take.base, surface)?;
+    fn picture(&mut self, easel: usize, take: &Take, look: &Look) -> Result<Picture, Fault> {
+        let picture = self
+            .easel(easel)?
+            .picture(&take.base, look.surface_in(&take.base))?;
         self.check_size(picture.size()).map(|()| picture)
     }
 
-    fn check_size(&self, Size { width, height }: Size) -> Result<(), String> {
+    fn check_size(&self, Size { width, height }: Size) -> Result<(), Fault> {
         let most = self.equipment.longest_side;
         match width.max(height) <= most {
             true => Ok(()),
-            false => Err(format!(
+            false => Err(Fault::Scene(format!(
                 "error: the picture is {width}x{height}, and the window can show {most} pixels a \
                  side\nhelp: give a smaller --size"
-            )),
+            ))),
         }
     }
 }

@@ -8,10 +8,11 @@ use shadewright_scene::{Follows, Moment, Mouse, Orbit};
 
 use super::clock::Clock;
 use super::controls::Controls;
+use super::equipment::Equipment;
 use super::exporter::Exporter;
 use super::keyboard::Keyboard;
 use super::loader::{Home, Loaded, Loader, Report};
-use super::painter::{Equipment, Job, Look, Painter, Painting};
+use super::painter::{Job, Look, Painter, Painting};
 use super::take::Take;
 use super::worker::Worker;
 use super::{Wake, save};
@@ -118,6 +119,15 @@ impl Session {
         }
         match self.painter.take() {
             Some(Ok(painting)) => {
+                let told = self
+                    .painting
+                    .as_ref()
+                    .and_then(|it| it.gpu_refusal.as_ref());
+                if let (None, Some(reason)) = (told, &painting.gpu_refusal) {
+                    // What follows a semicolon is advice for the command line.
+                    let reason = reason.split(';').next().unwrap_or_default();
+                    self.say(Err(format!("Drawing on the CPU: {reason}")));
+                }
                 (self.painting, self.draw_error) = (Some(Arc::new(painting)), None);
                 let reload_time = self.saved[1].take().map(|saved| saved.elapsed());
                 self.reload_time = reload_time.or(self.reload_time);
@@ -246,6 +256,30 @@ impl Session {
             is_error: outcome.is_err(),
             text: outcome.unwrap_or_else(|error| error),
         });
+    }
+}
+
+/// What outlasts the window.
+pub struct Work {
+    input: Option<Input>,
+    controls: Controls,
+    clock: Clock,
+}
+
+impl Session {
+    pub fn work(&self) -> Work {
+        Work {
+            input: self.input().cloned(),
+            controls: self.controls.clone(),
+            clock: self.clock.clone(),
+        }
+    }
+
+    /// Goes on from where a window's lost device left off.
+    pub fn resume(&mut self, work: Work) {
+        self.open(work.input);
+        (self.controls, self.clock) = (work.controls, work.clock);
+        self.say(Err("Drawing on the CPU: the GPU was lost".into()));
     }
 }
 

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use shadewright_frame::Image;
 use shadewright_scene::{Disk, Moment, Orbit, Scene};
 
+/// Names and values, as `--set` takes them.
+pub type Edits = Arc<[(String, String)]>;
+
 #[derive(Clone)]
 pub struct Take {
     /// As the files have it.
     pub base: Arc<Scene>,
-    /// Names and values, as `--set` takes them.
-    pub edits: Vec<(String, String)>,
+    pub edits: Edits,
     pub orbit: Orbit,
     pub keys: Option<Arc<Image>>,
     pub moment: Moment,
@@ -19,7 +21,7 @@ pub struct Take {
 impl Take {
     pub fn scene(&self) -> Scene {
         let mut scene = Scene::clone(&self.base);
-        for (name, text) in &self.edits {
+        for (name, text) in self.edits.iter() {
             // Only a scene with its shaders taken out lacks a name, and it has no use for it.
             scene.set(&Disk, name, text).ok();
         }
@@ -28,6 +30,16 @@ impl Take {
             scene.set_keyboard(keys);
         }
         scene
+    }
+
+    /// Holds what is the same in both only once.
+    pub fn share_with(&mut self, other: &Self) {
+        if self.edits == other.edits {
+            self.edits = other.edits.clone();
+        }
+        if self.keys == other.keys {
+            self.keys = other.keys.clone();
+        }
     }
 
     pub fn of(&self, base: Arc<Scene>) -> Self {
@@ -46,27 +58,26 @@ impl PartialEq for Take {
     }
 }
 
-/// Something that is compiled from a scene, kept for as long as the scene and the key stay.
-pub struct Derived<T, K = ()>(Option<(Arc<Scene>, K, Arc<T>)>);
+/// Something that is compiled from a scene, kept for as long as the scene stays.
+pub struct Derived<T>(Option<(Arc<Scene>, Arc<T>)>);
 
-impl<T, K> Default for Derived<T, K> {
+impl<T> Default for Derived<T> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<T, K: PartialEq> Derived<T, K> {
+impl<T> Derived<T> {
     pub fn get(
         &mut self,
         base: &Arc<Scene>,
-        key: K,
         make: impl FnOnce(&Scene) -> Result<T, shadewright_scene::Error>,
     ) -> Result<Arc<T>, String> {
         match &self.0 {
-            Some((from, with, made)) if Arc::ptr_eq(from, base) && *with == key => Ok(made.clone()),
+            Some((from, made)) if Arc::ptr_eq(from, base) => Ok(made.clone()),
             _ => {
                 let made = Arc::new(make(base).map_err(|error| error.to_string())?);
-                self.0 = Some((base.clone(), key, made.clone()));
+                self.0 = Some((base.clone(), made.clone()));
                 Ok(made)
             }
         }

@@ -69,3 +69,12 @@ fn the_gallery_opens_an_effect() {
         Path::new("lantern")
     );
 }
+
+#[test]
+fn with_no_gpu_it_says_so_and_carries_on() {
+    let window = Window::with(&[("a.glsl", LEVEL)], |it| {
+        it.preference = crate::Preference::Gpu
+    });
+    assert!(window.shows("Drawing on the CPU: no GPU"));
+    assert_eq!(window.colour(), [51, 0, 0]);
+}

@@ -7,7 +7,7 @@ use shadewright_effects::{ALL, SCENE_FILE};
 
 use super::support::*;
 use crate::model::Session;
-use crate::model::painter::Equipment;
+use crate::model::equipment::Equipment;
 
 fn green(byte: u8) -> String {
     toy("", &format!("vec4(0, {byte}.0 / 255.0, 0, 1)"))
@@ -142,7 +142,7 @@ fn an_effects_save_is_drawn_within_100_ms() {
         let launch = launch(None, Some(folder.path().join(SCENE_FILE)));
         let (wake, woken) = mpsc::channel();
         let wake = Arc::new(move || wake.send(()).unwrap_or_default());
-        let mut session = Session::new(&launch, Equipment::of(&launch), wake);
+        let mut session = Session::new(&launch, Equipment::new(&launch, None), wake);
         session.set_playing(false);
         let mut next_picture = || {
             let old = session.painting().cloned();

@@ -13,9 +13,9 @@ use shadewright_scene::{Files, Options, Scene};
 use tempfile::TempDir;
 
 use crate::model::Session;
-use crate::model::easel::Picture;
+use crate::model::picture::Picture;
 use crate::ui::Viewer;
-use crate::{Export, Host, Input, Launch, theme};
+use crate::{Export, Host, Input, Launch, Preference, theme};
 
 pub const SIZE: Size = Size::new(40, 20);
 
@@ -186,6 +186,7 @@ pub fn launch(size: Option<Size>, input: Option<PathBuf>) -> Launch {
         input,
         time: 0.0,
         mouse: None,
+        preference: Preference::Fastest,
         cpu: shadewright_cpu::Options::default(),
         max_steps: shadewright_frame::DEFAULT_MAX_STEPS,
     }
@@ -197,12 +198,14 @@ pub fn harness(launch: Launch) -> Harness<'static, Viewer> {
         .with_step_dt(0.02);
     builder.build_eframe(|creation| {
         theme::apply(&creation.egui_ctx);
-        Viewer::new(launch, creation)
+        Viewer::new(&launch, creation)
     })
 }
 
 pub fn colour_at(picture: &Picture, x: usize, y: usize) -> [u8; 3] {
-    let Picture::Pixels(image) = picture;
+    let Picture::Pixels(image) = picture else {
+        panic!("there is no GPU here")
+    };
     let [red, green, blue, _] = image[(x, y)].to_array();
     [red, green, blue]
 }

@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) -> bool {
 
 fn header(ui: &mut Ui, session: &Session, change: &mut Option<Change>) -> bool {
     ui.label(RichText::new("Controls").strong());
-    let is_edited = session.controls().edited().next().is_some();
+    let is_edited = session.controls().is_edited();
     let (label, tip, can_save) = match session.loaded().map(|loaded| &loaded.home) {
         Some(Home::Effect(_)) => ("Save a copy…", "Its scene, shaders and art, to edit", true),
         Some(Home::SceneFile(_)) => ("Save", "Write these values into the scene file", is_edited),

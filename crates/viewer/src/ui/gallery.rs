@@ -7,8 +7,8 @@ use eframe::egui::{
 use shadewright_effects::{ALL, Effect};
 
 use super::widgets::named;
-use crate::model::easel::Picture;
 use crate::model::gallery::Gallery;
+use crate::model::picture::Picture;
 use crate::theme;
 
 const NARROWEST_CARD: f32 = 225.0;

@@ -22,8 +22,8 @@ use self::canvas::Canvas;
 use self::dialogs::Dialog;
 use self::gallery::GalleryPage;
 use self::textures::Textures;
+use crate::model::equipment::Equipment;
 use crate::model::gallery::Gallery;
-use crate::model::painter::Equipment;
 use crate::model::session::Notice;
 use crate::model::{Session, Wake};
 use crate::{Input, Launch, theme};
@@ -46,19 +46,15 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(launch: Launch, creation: &eframe::CreationContext<'_>) -> Self {
+    pub fn new(launch: &Launch, creation: &eframe::CreationContext<'_>) -> Self {
         let context = creation.egui_ctx.clone();
         let wake: Wake = Arc::new(move || context.request_repaint());
         let graphics = creation.wgpu_render_state.as_ref();
-        let limits = graphics.map_or_else(wgpu::Limits::default, |it| it.device.limits());
-        let equipment = Equipment {
-            longest_side: limits.max_texture_dimension_2d,
-            ..Equipment::of(&launch)
-        };
+        let equipment = Equipment::new(launch, graphics);
         let gallery = Gallery::new(launch.host.clone(), equipment.clone(), wake.clone());
         Self {
-            session: Session::new(&launch, equipment, wake),
-            textures: Textures::default(),
+            session: Session::new(launch, equipment, wake),
+            textures: Textures::new(graphics.cloned()),
             canvas: Canvas::default(),
             gallery: GalleryPage::new(gallery),
             effects_take_options: launch.input.is_none(),
@@ -96,7 +92,7 @@ impl Viewer {
 
     fn save(&mut self) {
         self.dialog = Dialog::save_copy(&self.session);
-        if self.session.controls().edited().next().is_some() {
+        if self.session.controls().is_edited() {
             self.session.save();
         }
     }

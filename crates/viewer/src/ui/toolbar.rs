@@ -17,9 +17,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, canvas: &mut Canvas, dialog: &mu
             .on_hover_text("The built-in effects")
             .clicked()
         {
-            match session.controls().edited().next() {
-                Some(_) => *dialog = Some(Dialog::Leave),
-                None => session.open(None),
+            match session.controls().is_edited() {
+                true => *dialog = Some(Dialog::Leave),
+                false => session.open(None),
             }
             ui.ctx().request_repaint();
         }

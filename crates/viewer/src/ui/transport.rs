@@ -109,7 +109,7 @@ fn speed(ui: &mut Ui, session: &Session) {
     let (size, milliseconds) = (painting.picture.size(), |time: Duration| {
         time.as_secs_f64() * 1e3
     });
-    let device = painting.device.split(':').next().unwrap_or_default();
+    let (device, details) = &painting.device;
     let text = format!(
         "{}×{}  ·  {device} {:.1} ms",
         size.width,
@@ -117,7 +117,7 @@ fn speed(ui: &mut Ui, session: &Session) {
         milliseconds(painting.time)
     );
     ui.add(Label::new(faint(text)).extend()).on_hover_ui(|ui| {
-        ui.label(format!("The time to draw one frame\n{}", painting.device));
+        ui.label(format!("The time to draw one frame\n{device}: {details}"));
         if let Some(time) = session.reload_time() {
             ui.label(format!(
                 "The last save was shown after {:.0} ms",
