@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use shadewright_scene::Files;
+use shadewright_scene::{Disk, Files};
 
 /// The disk, remembering what was read so that no output replaces it.
 pub(crate) struct RecordingDisk<'a> {
@@ -22,6 +22,12 @@ impl<'a> RecordingDisk<'a> {
         self.read
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Default for RecordingDisk<'_> {
+    fn default() -> Self {
+        Self::over(&Disk)
     }
 }
 
