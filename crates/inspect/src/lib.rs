@@ -3,6 +3,16 @@
 mod check;
 mod finding;
 pub mod picture_test;
+mod probe;
+mod run;
+mod show;
+mod trace;
 
 pub use check::{Check, Drafts, static_findings};
 pub use finding::Finding;
+pub use probe::Probe;
+pub use run::run_time_findings;
+pub use show::{Legend, Show, ValueMap};
+pub use trace::{
+    Draw, Fate, Fragment, Line, Miss, Part, Reason, Step, StepKind, Trace, Value, Variable,
+};

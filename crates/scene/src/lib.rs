@@ -23,7 +23,9 @@ mod scene;
 mod set;
 mod solid;
 mod survey;
+mod vary;
 
+pub use build::{Dissection, DrawOrigin};
 pub use file::cases::{Case, Cases, ExpectedPixel, Reference};
 pub use info::{Origin, ShaderInfo, TextureInfo, UniformInfo};
 pub use live::{Follows, KEYBOARD_SIZE, Orbit};

@@ -29,6 +29,7 @@
 
 mod bench;
 mod check;
+pub mod debug;
 mod effect;
 mod error;
 mod export;
@@ -62,4 +63,5 @@ pub use view::view;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
 #[doc = include_str!("../../../docs/check.md")]
+#[doc = include_str!("../../../docs/debugging.md")]
 struct Manual;

@@ -73,7 +73,7 @@ impl<'a> Shot<'a> {
         Ok(frame)
     }
 
-    fn held_after(&self, frame: u32) -> Held {
+    pub fn held_after(&self, frame: u32) -> Held {
         Held {
             scene: self.scene.identity,
             format: self.format,

@@ -2,6 +2,7 @@
 
 mod batch;
 mod camera;
+mod dissect;
 mod flat;
 mod outline;
 mod triangulate;
@@ -15,6 +16,7 @@ use shadewright_glsl::Diagnostic;
 
 use self::batch::Batches;
 pub(crate) use self::batch::State;
+pub use self::dissect::{Dissection, DrawOrigin};
 pub(crate) use self::flat::MOST_CORNERS;
 use crate::error::{fault, placed};
 use crate::model::{Draw, Extent, Geometry, LightKind, Pass, PlacedSolid, Source};
@@ -135,20 +137,22 @@ impl<'a> Builder<'a> {
             .clear
             .as_ref()
             .map(|clear| clear.get(&mut self.evaluation));
-        for draw in &pass.draws {
-            let count = self.begin_draw(draw)?;
-            match &draw.geometry {
-                Geometry::Cover => self.cover(draw, count)?,
-                Geometry::Flat(flat) => self.flat(draw, flat, count)?,
-                Geometry::Solid(solid) => self.solid(draw, solid, count)?,
-            }
-        }
+        pass.draws.iter().try_for_each(|draw| self.draw(draw))?;
         self.evaluation.check()?;
         Ok(frame::Pass {
             targets: pass.targets.clone(),
             clear,
             draws: self.batches.take(),
         })
+    }
+
+    fn draw(&mut self, draw: &'a Draw) -> Result<(), Diagnostic> {
+        let count = self.begin_draw(draw)?;
+        match &draw.geometry {
+            Geometry::Cover => self.cover(draw, count),
+            Geometry::Flat(flat) => self.flat(draw, flat, count),
+            Geometry::Solid(solid) => self.solid(draw, solid, count),
+        }
     }
 
     /// Sets what holds for all of a draw's copies, and says how many there are.

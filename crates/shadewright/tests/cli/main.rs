@@ -4,6 +4,7 @@ mod animation;
 mod articles;
 mod check;
 mod commands;
+mod debugging;
 mod formats;
 mod limits;
 mod outputs;

@@ -79,6 +79,11 @@ impl Console {
             .push(message_data(severity, code, text, place));
     }
 
+    /// What has been reported, as JSON has it.
+    pub fn messages(&self) -> &[Value] {
+        &self.messages
+    }
+
     pub fn print(&self, text: impl Display) -> io::Result<()> {
         writeln!(io::stdout(), "{text}")
     }
@@ -103,6 +108,16 @@ impl Console {
         say("error", &text);
         self.keep(Severity::Error, code, &text.to_string(), None);
         self.fail(&[]);
+    }
+}
+
+/// A float with no more digits than it has. JSON has no NaN or infinity, so those are strings.
+pub fn float(number: f32) -> Value {
+    match number {
+        f32::INFINITY => "Infinity".into(),
+        f32::NEG_INFINITY => "-Infinity".into(),
+        _ if number.is_nan() => "NaN".into(),
+        _ => number.to_string().parse::<f64>().ok().into(),
     }
 }
 

@@ -6,7 +6,9 @@ mod effects;
 mod info;
 mod new;
 mod render;
+mod show;
 mod test;
+mod trace;
 mod view;
 
 use std::io;
@@ -32,6 +34,8 @@ pub enum Command {
     Bench(bench::Bench),
     /// Compare pictures with their stored references
     Test(test::Test),
+    /// Follow one pixel through every draw and every line that made it
+    Trace(trace::Trace),
     /// List the built-in effects
     Effects,
     /// Copy a built-in effect into a folder, to study or change
@@ -47,6 +51,7 @@ impl Command {
             Self::Check(check) => check.run(console, cancel),
             Self::Bench(bench) => bench.run(console, cancel),
             Self::Test(test) => test.run(console, cancel),
+            Self::Trace(trace) => trace.run(console, cancel),
             Self::Effects => effects::run(console),
             Self::New(new) => new.run(console),
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
+use shadewright::debug::Show;
 use shadewright::{Cancel, Export};
 
 use super::Failure;
@@ -30,6 +31,11 @@ pub struct Render {
     /// Only these frames of the animation: FIRST-LAST counted from 0, or how many
     #[arg(long, value_name = "RANGE", value_parser = values::frames, allow_hyphen_values = true)]
     frames: Option<RangeInclusive<u32>>,
+    /// Draw a value in place of the colour, as it stands after that line (or FILE:LINE); or `cost`,
+    /// a heat map of each pixel's work
+    #[arg(long, value_name = "EXPR@LINE", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["depth", "duration", "frames"])]
+    show: Option<Show>,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -56,6 +62,11 @@ impl Render {
         let scene = self.input.open(console)?;
         let moment = self.input.moment();
         let moment = self.fps.map_or(moment, |fps| moment.fps(fps));
+
+        if let Some(show) = &self.show {
+            let map = self.machine.start(cancel)?.show(&scene, moment, show)?;
+            return super::show::finish(console, &file, map);
+        }
 
         let progress = Progress::new();
         let mut export = Export::to(&file).sixteen_bit(self.depth == Some(16));

@@ -1,0 +1,364 @@
+//! From what a search saw to what the user is told.
+
+use shadewright_frame::Invocation;
+use shadewright_glsl::tree::{self, Builtin, Direction, ExprId, ExprKind, Storage};
+use shadewright_glsl::{Diagnostic, Severity, Sources, Span};
+use shadewright_ir::watch::Hazard;
+
+use super::tally::{Fault, Seen, leading_name};
+use crate::Finding;
+use crate::trace::Number;
+
+pub(super) fn findings(all: &[Seen], is_mobile: bool) -> Vec<Finding> {
+    let told = all.iter().filter(|seen| !is_explained(seen, all));
+    told.filter_map(|seen| {
+        let diagnostic = match seen.fault {
+            Fault::Unwritten(channels) => unwritten_output(seen, channels)?,
+            Fault::Hazard(hazard, span) => Wording { seen, span }.hazard(hazard, is_mobile)?,
+        };
+        Some(Finding::new(diagnostic, &seen.compiled.sources))
+    })
+    .collect()
+}
+
+/// Whether a NaN or an infinity only follows from something else that is told.
+fn is_explained(seen: &Seen, all: &[Seen]) -> bool {
+    let Fault::Hazard(Hazard::NonFinite, span) = seen.fault else {
+        return false;
+    };
+    let line = |span| {
+        let place = seen.compiled.sources.location(span);
+        (place.file, place.line)
+    };
+    let same_shader = |other: &&Seen| std::sync::Arc::ptr_eq(&other.compiled, &seen.compiled);
+    all.iter()
+        .filter(same_shader)
+        .any(|other| match other.fault {
+            Fault::Hazard(Hazard::Domain(_), own) => line(own) == line(span),
+            Fault::Hazard(Hazard::Overflow, _) => true,
+            _ => false,
+        })
+}
+
+/// Such as "at 64 pixels, the first at 3,0".
+fn extent(seen: &Seen) -> String {
+    let count = seen.count;
+    let is_all = count == seen.target.size.area() as u64;
+    match seen.first {
+        first if count == 1 => format!("at {first}"),
+        Invocation::Vertex(index) => format!("at {count} vertices, the first being {index}"),
+        Invocation::Pixel(x, y) if is_all => format!("at all {count} pixels, such as {x},{y}"),
+        Invocation::Pixel(x, y) if seen.is_estimate => {
+            let unit = 10u64.pow(count.max(10).ilog10() - 1);
+            let count = (count + unit / 2) / unit * unit;
+            format!("at about {count} pixels, such as {x},{y}")
+        }
+        Invocation::Pixel(x, y) => format!("at {count} pixels, the first being {x},{y}"),
+    }
+}
+
+struct Wording<'a> {
+    seen: &'a Seen,
+    span: Span,
+}
+
+impl Wording<'_> {
+    fn sources(&self) -> &Sources {
+        &self.seen.compiled.sources
+    }
+
+    fn floats(&self) -> Vec<f32> {
+        self.seen
+            .operands
+            .iter()
+            .map(|&word| f32::from_bits(word))
+            .collect()
+    }
+
+    /// The code at fault, on one line and not too long.
+    fn code(&self) -> String {
+        const LONGEST: usize = 48;
+        let sources = self.sources();
+        let text = sources.text(sources.visible(self.span).unwrap_or(self.span));
+        let mut text = Vec::from_iter(text.split_whitespace()).join(" ");
+        if let Some((end, _)) = text.char_indices().nth(LONGEST) {
+            text.replace_range(end.., "...");
+        }
+        text
+    }
+
+    /// A warning that says what happens, and then where.
+    fn warning(&self, code: &'static str, what: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::warning(code, self.span, format!("{what}, {}", extent(self.seen)))
+    }
+
+    fn hazard(&self, hazard: Hazard, is_mobile: bool) -> Option<Diagnostic> {
+        let (code, words) = (self.code(), &self.seen.operands);
+        let int = |at: usize| words[at].cast_signed();
+        Some(match hazard {
+            Hazard::Domain(function) => self.domain(function),
+            Hazard::NonFinite => self.non_finite(is_mobile),
+            Hazard::Overflow => self.overflow()?,
+            Hazard::Unwritten => self.unwritten(),
+            Hazard::ZeroDivisor => self
+                .warning(
+                    "outside-domain",
+                    format!("the integer {} is divided by 0", int(0)),
+                )
+                .hint("each driver gives its own answer: test the divisor first"),
+            Hazard::NegativeRemainder => {
+                let what = format!("`%` is undefined for ({}, {})", int(0), int(1));
+                self.warning("outside-domain", what)
+                    .hint("drivers differ on a negative operand: make both sides positive first")
+            }
+            Hazard::Index => {
+                let what = format!(
+                    "`{code}` has the index {}, outside 0 to {}",
+                    int(0),
+                    int(1) - 1
+                );
+                self.warning("index-range", what).hint(
+                    "one driver clamps it, another gives 0 or other memory: clamp it yourself",
+                )
+            }
+            Hazard::Unfed => self
+                .warning(
+                    "unwritten-value",
+                    format!("`{code}` is read, but no vertex stage writes it"),
+                )
+                .hint("write it in the vertex stage"),
+            Hazard::NoReturn => self
+                .warning(
+                    "unwritten-value",
+                    format!("`{code}` ends without returning a value"),
+                )
+                .hint("end the function with a `return`"),
+            Hazard::Derivative => {
+                let what = format!("`{code}` needs neighbouring pixels that took another way");
+                self.warning("divergent-derivative", what)
+                    .hint("take the derivative before the `if` or the loop")
+            }
+            Hazard::Mipmap => {
+                let what = format!(
+                    "`{code}` picks a mipmap level from neighbouring pixels that took another way"
+                );
+                self.warning("divergent-derivative", what)
+                    .hint("read the texture before the `if` or the loop, or name the level with `textureLod`")
+            }
+            Hazard::OutsideBounds => {
+                let what = format!(
+                    "the read at {} is outside the sprite's part of its texture page",
+                    list(&self.floats())
+                );
+                self.warning("outside-sprite", what)
+                    .hint("it gets whatever the page has there: clamp the coordinates to the sprite's UVs, or give the sprite a page of its own")
+            }
+        })
+    }
+
+    fn unwritten(&self) -> Diagnostic {
+        let (code, words) = (self.code(), &self.seen.operands);
+        let what = match (words[0], words[1]) {
+            (0, _) => format!("`{code}` is read before it is written"),
+            (at, ..=4) => {
+                let part = ["first", "second", "third", "fourth"][at as usize];
+                format!("the {part} component of `{code}` is read before it is written")
+            }
+            _ => format!("a part of `{code}` is read before it is written"),
+        };
+        let name = leading_name(&code);
+        self.warning("unwritten-value", what).hint(format!(
+            "it is 0 here and in browsers, but may be anything elsewhere: give `{name}` a value first"
+        ))
+    }
+
+    fn domain(&self, function: Builtin) -> Diagnostic {
+        let operands = self.floats();
+        let name = match function {
+            Builtin::Atan2 => "atan".into(),
+            other => format!("{other:?}").to_lowercase(),
+        };
+        let (rule, advice) = match (function, &operands[..]) {
+            (Builtin::Pow, &[base, power]) if base < 0.0 => (
+                "a negative base",
+                match power {
+                    2.0 => "multiply instead, as in `x * x`, or write `pow(abs(x), 2.0)`",
+                    _ if power % 2.0 == 0.0 => {
+                        "the exponent is even, so `abs()` around the base keeps the meaning"
+                    }
+                    _ if power.fract() == 0.0 => "multiply instead, as in `x * x * x`",
+                    _ => "keep the base from going below 0, as in `max(x, 0.0)`",
+                },
+            ),
+            (Builtin::Pow, _) => (
+                "0 to a power of 0 or less",
+                "keep the base above 0, as in `max(x, 0.0001)`",
+            ),
+            (Builtin::Normalize, _) => ("a vector of no length", "test its length first"),
+            (Builtin::Atan2, _) => (
+                "two zeros",
+                "test for that point, or add a tiny number to the second argument",
+            ),
+            (Builtin::Mod, _) => ("a divisor of 0", "test the divisor first"),
+            (Builtin::Clamp, _) => ("a lower limit above the upper one", "swap the limits"),
+            (Builtin::SmoothStep, _) => (
+                "edges in falling order",
+                "most drivers follow the formula; `1.0 - smoothstep(low, high, x)` is right on all",
+            ),
+            (Builtin::Acosh, _) => ("a number below 1", "write `max(x, 1.0)`"),
+            (Builtin::Asin | Builtin::Acos | Builtin::Atanh, _) => {
+                ("a number outside -1 to 1", "write `clamp(x, -1.0, 1.0)`")
+            }
+            _ => (
+                "a negative number",
+                "keep it from going below 0, as in `max(x, 0.0)`",
+            ),
+        };
+        let outcome = if self.seen.leaves_nan {
+            ", and a NaN reaches the picture"
+        } else {
+            ""
+        };
+        let what = format!(
+            "`{name}` is undefined for {rule}: it gets {}{outcome}",
+            list(&operands)
+        );
+        let mut diagnostic = self.warning("outside-domain", what).hint(advice);
+        if function == Builtin::SmoothStep {
+            diagnostic.severity = Severity::Note;
+        }
+        diagnostic
+    }
+
+    fn non_finite(&self, is_mobile: bool) -> Diagnostic {
+        let (seen, floats) = (self.seen, self.floats());
+        let made = if floats[0].is_nan() {
+            "a NaN"
+        } else {
+            "an infinity"
+        };
+        let from = match &floats[1..] {
+            [] => String::new(),
+            operands => format!(" from {}", list(operands)),
+        };
+        let becomes = if seen.leaves_nan && !floats[0].is_nan() {
+            " as a NaN"
+        } else {
+            ""
+        };
+        let when = if is_mobile { "in 16-bit mediump, " } else { "" };
+        let code = self.code();
+        let what = format!("{when}`{code}` makes {made}{from}, which reaches the picture{becomes}");
+        let mut diagnostic = self.warning("not-a-number", what).hint(match is_mobile {
+            true => "small numbers round to 0 on a phone: declare the variables here `highp`",
+            false if seen.is_kept() => {
+                "this target keeps it, and a later blur or feedback spreads it"
+            }
+            false => "it shows as black on one device, and as white on another",
+        });
+        // Every driver clamps an infinity into 8 bits, as at the very centre of a glow.
+        let is_rare = seen.count * 100 < seen.target.size.area() as u64;
+        if is_rare
+            && !seen.leaves_nan
+            && !seen.is_kept()
+            && matches!(seen.first, Invocation::Pixel(..))
+        {
+            diagnostic.severity = Severity::Note;
+            diagnostic.hints.clear();
+        }
+        diagnostic
+    }
+
+    fn overflow(&self) -> Option<Diagnostic> {
+        let code = self.code();
+        let what = match self.floats()[..] {
+            [number] => format!("`{code}` reaches {}", Number(number)),
+            // A huge constant usually stands for "far away", which an infinity does as well.
+            _ if !self.seen.leaves_nan && !self.seen.leaves_infinity => return None,
+            _ => format!("`{code}` is too large"),
+        };
+        let what =
+            format!("{what}, but a phone's 16-bit mediump ends at 65504; the picture changes");
+        let diagnostic = self.warning("mediump-overflow", what);
+        Some(diagnostic.hint("declare the variables that it is computed from `highp`, or divide by the picture's size first"))
+    }
+}
+
+fn list(numbers: &[f32]) -> String {
+    let each = Vec::from_iter(numbers.iter().map(|&number| Number(number).to_string()));
+    match &each[..] {
+        [only] => only.clone(),
+        _ => format!("({})", each.join(", ")),
+    }
+}
+
+fn unwritten_output(seen: &Seen, channels: u32) -> Option<Diagnostic> {
+    let compiled = &seen.compiled;
+    let target = channels.trailing_zeros() / 4;
+    let (tree, whole, names) = match seen.first {
+        Invocation::Vertex(_) => (
+            &compiled.vertex,
+            "the position".into(),
+            ["x", "y", "z", "w"],
+        ),
+        Invocation::Pixel(..) => (
+            &compiled.fragment,
+            match target {
+                0 => "the colour".to_owned(),
+                _ => format!("colour output {target}"),
+            },
+            ["red", "green", "blue", "alpha"],
+        ),
+    };
+    let names = (0..)
+        .zip(names)
+        .filter(|(at, _)| channels >> (4 * target + at) & 1 != 0);
+    let what = match &Vec::from_iter(names.map(|(_, name)| name))[..] {
+        [only] => format!("{whole}'s {only} is"),
+        [first @ .., last] if first.len() < 3 => {
+            format!("{whole}'s {} and {last} are", first.join(", "))
+        }
+        _ => format!("{whole} is"),
+    };
+    let message = format!("{what} never written, {}", extent(seen));
+    let span = likely_write(tree, &compiled.sources)?;
+    Some(Diagnostic::warning("unwritten-output", span, message).hint(
+        "it is 0 here, but may be 1 or anything else on a device: write every channel on every path",
+    ))
+}
+
+/// The user's first write of only a part of an output, else of any, else their last function.
+fn likely_write(tree: &tree::Shader, sources: &Sources) -> Option<Span> {
+    let is_output = |mut id: ExprId| loop {
+        match tree[id].kind {
+            ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) => id = base,
+            ExprKind::Variable(variable) => break Some(tree[variable].storage),
+            _ => break None,
+        }
+    };
+    let writes_to = |storage| {
+        let targets = tree
+            .expressions
+            .iter()
+            .filter_map(|(_, own)| match own.kind {
+                ExprKind::Assign { target, .. } => Some(target),
+                _ => None,
+            });
+        let is_users = |id: ExprId| !sources.is_hidden(sources.outermost(tree[id].span));
+        let own = targets.filter(|&id| is_output(id) == Some(storage) && is_users(id));
+        own.map(|id| &tree[id]).collect::<Vec<_>>()
+    };
+    let mut writes = writes_to(Storage::Output);
+    if writes.is_empty() {
+        // An engine's entry point, which comes last, hands its colour back through a parameter.
+        writes = writes_to(Storage::Parameter(Direction::Out));
+        writes.reverse();
+    }
+    let partial = (writes.iter()).find(|own| matches!(own.kind, ExprKind::Swizzle(..)));
+    let functions = tree.functions.iter().map(|(_, function)| function.span);
+    let last_function = functions.filter(|&span| !sources.is_hidden(span)).last();
+    partial
+        .or(writes.first())
+        .map(|own| own.span)
+        .or(last_function)
+}

@@ -1,0 +1,226 @@
+//! Compiling a shader again, with the expression that is to be shown written into its text.
+
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shadewright_engines::{Compiled, Error, Files};
+use shadewright_glsl::tree::{Shape, StmtId, StmtKind};
+use shadewright_glsl::{FileId, SourceFile, Span};
+use shadewright_scene::Scene;
+
+use super::place::{Gap, Survey};
+use crate::probe::refusal;
+
+/// The code of every refusal here.
+const CODE: &str = "show";
+
+/// A shader, and the same with one more statement.
+pub(super) struct Edited {
+    pub old: Arc<Compiled>,
+    pub new: Arc<Compiled>,
+    pub statement: StmtId,
+    pub expression: String,
+    pub shape: Shape,
+    pub file: String,
+}
+
+/// Edits the last of a scene's shaders in which the expression makes sense at that line.
+pub(super) fn first_that_fits(
+    scene: &Scene,
+    expression: Option<&str>,
+    name: Option<&str>,
+    line: u32,
+) -> Result<Edited, Error> {
+    let (mut first_error, mut names) = (None, Vec::new());
+    for compiled in scene.user_shaders().into_iter().rev() {
+        for (id, file) in fragment_files(compiled) {
+            let is_main = (compiled.stages.fragment.as_ref()).is_some_and(|own| same(own, file));
+            if !names.contains(&file.name()) {
+                names.push(file.name());
+            }
+            if !name.map_or(is_main, |name| Path::new(file.name()).ends_with(name)) {
+                continue;
+            }
+            match edit(compiled, id, expression, line) {
+                Ok(edited) => return Ok(edited),
+                Err(Some(error)) => _ = first_error.get_or_insert(error),
+                Err(None) => {}
+            }
+        }
+    }
+    Err(first_error.unwrap_or_else(|| {
+        let message = match (name, names.join(", ")) {
+            (_, all) if all.is_empty() => "no fragment stage of your own is drawn".to_owned(),
+            (Some(name), all) if !names.iter().any(|own| Path::new(own).ends_with(name)) => {
+                format!("`{name}` is not in a fragment stage; these files are: {all}")
+            }
+            (name, all) => {
+                let files = name.unwrap_or(&all);
+                format!("line {line} is not part of the fragment stage in {files}")
+            }
+        };
+        refusal(CODE, message)
+    }))
+}
+
+fn same(a: &SourceFile, b: &SourceFile) -> bool {
+    a.name() == b.name() && a.code() == b.code()
+}
+
+/// The user's files that hold a function of the fragment stage.
+fn fragment_files(compiled: &Compiled) -> impl Iterator<Item = (FileId, &SourceFile)> {
+    let sources = &compiled.sources;
+    sources.files().filter(|&(id, file)| {
+        let mut functions = compiled.fragment.functions.iter();
+        !file.is_hidden() && functions.any(|(_, own)| sources.outermost(own.span).file() == id)
+    })
+}
+
+/// An error of `None` means that this file has no such line.
+fn edit(
+    compiled: &Arc<Compiled>,
+    id: FileId,
+    expression: Option<&str>,
+    line: u32,
+) -> Result<Edited, Option<Error>> {
+    let file = &compiled.sources[id];
+    let bytes = line
+        .checked_sub(first_line(compiled, id))
+        .and_then(|skipped| line_bytes(file.text(), skipped));
+    let code = code_range(file);
+    let bytes = bytes.filter(|bytes| bytes.end >= code.start && bytes.start < code.end);
+    let survey = Survey::new(compiled, id, bytes.ok_or(None)?);
+    if !survey.has_code() {
+        return Err(None);
+    }
+    let (expression, gaps) = match expression {
+        // A line break would move every later line, and a comment would swallow the rest of this.
+        Some(text) if text.contains(['\n', '\r', ';', '{', '}', '#']) || has_comment(text) => {
+            let message = format!("`{}` is not one expression", text.escape_debug());
+            return Err(Some(refusal(CODE, message)));
+        }
+        Some(text) => (text.to_owned(), survey.gaps()),
+        None => {
+            let message = format!(
+                "line {line} of {} assigns, returns and tests nothing",
+                file.name()
+            );
+            let (text, gap) = survey.subject().ok_or_else(|| refusal(CODE, message))?;
+            (text, vec![gap])
+        }
+    };
+    let mut first_error = None;
+    for gap in gaps {
+        match compile(compiled, id, &expression, &gap) {
+            Ok(edited) => return Ok(edited),
+            Err(error) => _ = first_error.get_or_insert(error),
+        }
+    }
+    Err(first_error)
+}
+
+fn first_line(compiled: &Compiled, file: FileId) -> u32 {
+    compiled.sources.location(Span::new(file, 0..0)).line
+}
+
+/// The bytes that are shader code, which in a Lua file are those of one string.
+fn code_range(file: &SourceFile) -> Range<usize> {
+    let start = file.code().as_ptr().addr() - file.text().as_ptr().addr();
+    start..start + file.code().len()
+}
+
+fn has_comment(text: &str) -> bool {
+    text.contains("//") || text.contains("/*")
+}
+
+/// A line, without its ending, after so many others.
+fn line_bytes(text: &str, skipped: u32) -> Option<Range<usize>> {
+    let end_from = |start: usize| text[start..].find(['\n', '\r']).map(|at| start + at);
+    let mut start = 0;
+    for _ in 0..skipped {
+        let end = end_from(start)?;
+        start = end
+            + if text[end..].starts_with("\r\n") {
+                2
+            } else {
+                1
+            };
+    }
+    Some(start..end_from(start).unwrap_or(text.len()))
+}
+
+fn compile(old: &Arc<Compiled>, id: FileId, expression: &str, gap: &Gap) -> Result<Edited, Error> {
+    let file = &old.sources[id];
+    let around = gap.braces.clone().unwrap_or(gap.at..gap.at);
+    let [open, close] = gap.braces.as_ref().map_or(["", ""], |_| ["{ ", " }"]);
+    let part = |bytes: Range<usize>| file.text().get(bytes).unwrap_or_default();
+    // The first `;` ends a statement that is a macro, whose own `;` is not in its span.
+    let head = format!("{open}{} ; ", part(around.start..gap.at));
+    let middle = format!("{head}({expression});{}{close}", part(gap.at..around.end));
+    let start = around.start + head.len();
+    let (mut text, code) = (file.text().to_owned(), code_range(file));
+    let end = code.end + middle.len() - around.len();
+    text.replace_range(around, &middle);
+    let edited = SourceFile::user(file.name(), text)
+        .within(code.start..end)
+        .starting_at_line(first_line(old, id));
+
+    let mut stages = old.stages.clone();
+    for stage in [&mut stages.fragment, &mut stages.common]
+        .into_iter()
+        .flatten()
+    {
+        if same(stage, file) {
+            stage.clone_from(&edited);
+        }
+    }
+    let read = old.sources.files().map(|(_, file)| file);
+    let files = Remembered([&edited].into_iter().chain(read).collect());
+    let new = Arc::new(old.engine.compile(&files, &stages, &old.options)?);
+
+    let tree = &new.fragment;
+    let added = tree.statements.iter().find_map(|(id, statement)| {
+        let span = new.sources.outermost(statement.span);
+        let is_added = span.range().start == start && same(&new.sources[span.file()], &edited);
+        match statement.kind {
+            StmtKind::Expr(value) if is_added => Some((id, tree[value].ty)),
+            _ => None,
+        }
+    });
+    let message = format!("`{expression}` cannot be shown there; try the line before or after");
+    let (statement, ty) = added.ok_or_else(|| refusal(CODE, message))?;
+    let Some(shape) = tree.types.shape(ty).filter(|shape| !shape.is_matrix()) else {
+        let name = tree.types.name(ty);
+        let message = format!(
+            "`{expression}` is of type `{name}`, and only a scalar or a vector can be shown: \
+             name a part of it"
+        );
+        return Err(refusal(CODE, message));
+    };
+    Ok(Edited {
+        old: old.clone(),
+        new,
+        statement,
+        expression: expression.into(),
+        shape,
+        file: file.name().into(),
+    })
+}
+
+/// The files that a shader was compiled from, as they were then. The first of a name is the one read.
+struct Remembered<'a>(Vec<&'a SourceFile>);
+
+impl Files for Remembered<'_> {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        let file = self.0.iter().find(|file| Path::new(file.name()) == path);
+        Ok(Box::new(
+            file.ok_or(io::ErrorKind::NotFound)?.text().as_bytes(),
+        ))
+    }
+
+    fn list(&self, _: &Path) -> io::Result<Vec<PathBuf>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+}

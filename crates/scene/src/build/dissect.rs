@@ -1,0 +1,126 @@
+//! A frame whose draws can be followed back to the scene, for looking inside their shaders.
+
+use std::sync::Arc;
+
+use shadewright_engines::{Compiled, Error};
+use shadewright_frame::{self as frame, Frame};
+use shadewright_glsl::{Diagnostic, Location};
+
+use super::Builder;
+use crate::error::placed;
+use crate::model::{Draw, Figure, Geometry};
+use crate::{Moment, Origin, Scene};
+
+/// What [`Scene::dissect`] makes.
+#[derive(Clone, Debug)]
+pub struct Dissection {
+    /// It draws the same as [`Scene::frame`], but no two of the scene's draws share a batch.
+    pub frame: Frame,
+    /// By pass, and then by that pass's draw in `frame`.
+    pub origins: Vec<Vec<Arc<DrawOrigin>>>,
+}
+
+/// One of a scene's draws.
+#[derive(Debug)]
+pub struct DrawOrigin {
+    /// Its place among the scene's draws in its pass.
+    pub index: usize,
+    /// What it draws, such as "the sprite hero.png".
+    pub label: String,
+    /// Where a scene file describes it.
+    pub place: Option<Location>,
+    /// Its shader.
+    pub compiled: Arc<Compiled>,
+    /// What each sampler is bound to.
+    pub pictures: Vec<Option<String>>,
+    /// For a picture on a page: its sampler, then its least `u` and `v` and its greatest.
+    pub page: Option<(u32, [f32; 4])>,
+    /// The uniforms whose values were only guessed.
+    pub guessed: Vec<usize>,
+}
+
+impl Scene {
+    /// That moment's frame, with one sample a pixel.
+    pub fn dissect(&self, moment: &Moment) -> Result<Dissection, Error> {
+        if self.oversample == 1 {
+            return dissect(self, moment).map_err(|error| placed(&self.sources, error));
+        }
+        let mut plain = self.clone();
+        plain.oversample = 1;
+        for material in plain.materials_mut() {
+            material.shader = material.compiled.shader.clone();
+        }
+        plain.dissect(moment)
+    }
+}
+
+fn dissect(scene: &Scene, moment: &Moment) -> Result<Dissection, Diagnostic> {
+    let mut builder = Builder::new(scene, moment)?;
+    let (mut passes, mut origins) = (Vec::new(), Vec::new());
+    for pass in &scene.passes {
+        builder.begin_pass(pass)?;
+        let clear = pass.clear.as_ref();
+        let clear = clear.map(|clear| clear.get(&mut builder.evaluation));
+        let (mut draws, mut own) = (Vec::new(), Vec::new());
+        for (index, draw) in pass.draws.iter().enumerate() {
+            builder.draw(draw)?;
+            draws.append(&mut builder.batches.take());
+            own.resize(draws.len(), Arc::new(builder.origin(index, draw)));
+        }
+        builder.evaluation.check()?;
+        origins.push(own);
+        passes.push(frame::Pass {
+            targets: pass.targets.clone(),
+            clear,
+            draws,
+        });
+    }
+    let surfaces = builder.surfaces;
+    Ok(Dissection {
+        frame: Frame { surfaces, passes },
+        origins,
+    })
+}
+
+impl Builder<'_> {
+    fn origin(&self, index: usize, draw: &Draw) -> DrawOrigin {
+        let material = &draw.material;
+        let (label, picture) = match &draw.geometry {
+            Geometry::Cover => ("a quad over the whole picture".into(), None),
+            Geometry::Solid(_) => ("a mesh".into(), None),
+            Geometry::Flat(flat) => match &flat.figure {
+                Figure::Shape { .. } => ("a shape".into(), None),
+                Figure::Sprite { picture, .. } => {
+                    (format!("the sprite {}", picture.label), Some(picture))
+                }
+                Figure::Tiles { picture, .. } => {
+                    (format!("tiles of {}", picture.label), Some(picture))
+                }
+            },
+        };
+        let is_on_page = picture.is_some_and(|picture| picture.cell.is_some());
+        let sampler = material.compiled.main_sampler.filter(|_| is_on_page);
+        let [left, top, right, bottom] = self.drawn_texture(draw).1;
+        let bounds = [left, top.min(bottom), right, top.max(bottom)];
+        // A later binding is written over an earlier one.
+        let mut guessed = Vec::new();
+        for binding in &material.bindings {
+            guessed.retain(|&uniform| uniform != binding.uniform);
+            if matches!(binding.origin, Origin::Guess | Origin::Unset) {
+                guessed.push(binding.uniform);
+            }
+        }
+        let pictures = material.textures.iter();
+        DrawOrigin {
+            index,
+            label,
+            place: draw.span.map(|span| self.scene.sources.location(span)),
+            compiled: material.compiled.clone(),
+            pictures: pictures
+                .map(|picture| Some(picture.as_ref()?.label.clone()))
+                .collect(),
+            page: sampler.map(|sampler| (sampler as u32, bounds)),
+            guessed,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A scene with one thing changed, for finding out what that thing does.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use shadewright_engines::Compiled;
+
+use crate::Scene;
+use crate::model::{Binding, Figure, Geometry, Material};
+
+impl Scene {
+    /// With one shader in place of another. It is fed the same, by name.
+    pub fn with_shader(&self, old: &Arc<Compiled>, new: &Arc<Compiled>) -> Self {
+        let mut scene = self.clone();
+        for draw in scene.passes.iter_mut().flat_map(|pass| &mut pass.draws) {
+            if Arc::ptr_eq(&draw.material.compiled, old) {
+                draw.material = refitted(&draw.material, new);
+                if let Geometry::Solid(solid) = &mut draw.geometry {
+                    solid.laid_out = Arc::default();
+                }
+            }
+        }
+        scene
+    }
+
+    /// With sprites as large as they were before a page cropped them; `None` if none was cropped.
+    pub fn uncropped(&self) -> Option<Self> {
+        let (mut scene, mut was_cropped) = (self.clone(), false);
+        for draw in scene.passes.iter_mut().flat_map(|pass| &mut pass.draws) {
+            if let Geometry::Flat(flat) = &mut draw.geometry
+                && let Figure::Sprite { picture, .. } = &mut flat.figure
+                && let Some(cell) = &mut picture.cell
+            {
+                let whole = [Vec2::ZERO, cell.size];
+                was_cropped |= std::mem::replace(&mut cell.kept, whole) != whole;
+            }
+        }
+        was_cropped.then_some(scene)
+    }
+}
+
+fn refitted(old: &Material, compiled: &Arc<Compiled>) -> Material {
+    let (from, to) = (&old.compiled.shader, &compiled.shader);
+    let mut new = Material::new(compiled.clone());
+    new.bindings
+        .extend(old.bindings.iter().filter_map(|binding| {
+            let name = &from.uniforms[binding.uniform].name;
+            Some(Binding {
+                uniform: to.uniforms.iter().position(|other| other.name == *name)?,
+                ..binding.clone()
+            })
+        }));
+    for (sampler, picture) in from.samplers.iter().zip(&old.textures) {
+        let mut samplers = to.samplers.iter();
+        if let Some(at) = samplers.position(|other| other.name == sampler.name) {
+            new.textures[at].clone_from(picture);
+        }
+    }
+    for (attribute, feed) in from.attributes.iter().zip(&old.attributes) {
+        let mut attributes = to.attributes.iter();
+        if let Some(at) = attributes.position(|other| other.name == attribute.name) {
+            new.attributes[at].clone_from(feed);
+        }
+    }
+    new
+}
