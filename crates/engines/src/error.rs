@@ -16,7 +16,7 @@ pub struct Error {
 
 impl Error {
     /// An error that has no place in any text.
-    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self {
             sources: Sources::new(),
             diagnostics: vec![Diagnostic::new(Severity::Error, code, message)],

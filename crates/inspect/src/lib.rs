@@ -2,6 +2,7 @@
 
 mod check;
 mod finding;
+pub mod folder;
 pub mod picture_test;
 mod probe;
 mod run;

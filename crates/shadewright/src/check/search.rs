@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use shadewright_engines::{Stages, lua_shader_lines, read_text};
 use shadewright_glsl::Severity;
 use shadewright_inspect::Finding;
+use shadewright_inspect::folder::{files_in, is_scene};
 use shadewright_scene::{self as scene, Disk, Files};
 
 use crate::files::RecordingDisk;
@@ -15,8 +16,6 @@ const SHADER_EXTENSIONS: [&str; 16] = [
     "fsh", "vsh", "glsl", "frag", "vert", "fs", "vs", "ps", "fp", "vp", "glslf", "glslv",
     "fshader", "vshader", "shader", "gdshader",
 ];
-/// Besides those whose names start with a dot.
-const OTHER_PEOPLES_FOLDERS: [&str; 1] = ["node_modules"];
 
 /// One thing to check.
 pub(super) struct Subject {
@@ -119,8 +118,7 @@ fn in_lua(path: &Path) -> Vec<Subject> {
 
 /// The scenes, then the shaders that none of them draws with. A pair of stages counts once.
 fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
-    let mut paths = Vec::new();
-    list(folder, &mut paths);
+    let paths = files_in(folder);
     let (mut all, disk) = (Vec::new(), RecordingDisk::default());
     for path in paths.iter().filter(|path| is_scene(path)) {
         // Only what it reads is wanted here. Its faults are found when it is checked.
@@ -161,35 +159,4 @@ fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
         }
     }
     all
-}
-
-/// Every file under a folder, in order. Links to folders are not followed, as they may go round.
-fn list(folder: &Path, paths: &mut Vec<PathBuf>) {
-    let mut entries: Vec<_> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .collect();
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        let (name, path) = (entry.file_name(), entry.path());
-        let path = path.strip_prefix(".").unwrap_or(&path);
-        let name = name.to_string_lossy();
-        if name.starts_with('.') || OTHER_PEOPLES_FOLDERS.contains(&&*name) {
-            continue;
-        }
-        match entry.file_type() {
-            Ok(kind) if kind.is_dir() => list(path, paths),
-            _ if path.is_file() => paths.push(path.into()),
-            _ => {}
-        }
-    }
-}
-
-/// A game has TOML files of its own.
-fn is_scene(path: &Path) -> bool {
-    let text = has_extension(path, "toml").then(|| read_text(&Disk, path).ok());
-    let text = text.flatten().unwrap_or_default().replace([' ', '\t'], "");
-    let has = |start| text.lines().any(|line| line.starts_with(start));
-    has("format=") && (has("[[draw]]") || has("draw=["))
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use shadewright_effects::SCENE_FILE;
 use shadewright_glsl::Sources;
-use shadewright_inspect::picture_test::{find_scenes, plan};
+use shadewright_inspect::folder::{files_in, is_scene};
+use shadewright_inspect::picture_test::plan;
 use shadewright_scene::{Case, Cases, Disk};
 
 use self::judge::Judge;
@@ -82,9 +83,10 @@ impl<'a> Tests<'a> {
         if !path.is_dir() {
             return Ok(vec![path.clone()]);
         }
-        // Names read better without `./` in front.
-        let folder = path.strip_prefix(".").unwrap_or(path);
-        find_scenes(folder).map_err(Error::input)
+        Ok(files_in(path)
+            .into_iter()
+            .filter(|path| is_scene(path))
+            .collect())
     }
 
     fn none_found(&self) -> Error {

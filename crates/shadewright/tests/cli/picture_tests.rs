@@ -223,6 +223,7 @@ fn a_folder_is_searched_and_a_broken_scene_does_not_stop_the_rest() {
     folder.write("left-out.toml", format!("test = []\n{BLOCK}"));
     folder.write(".backup/a.toml", BLOCK);
     folder.write("target/a.toml", BLOCK);
+    folder.write("target/CACHEDIR.TAG", "");
     folder.write("b/broken.toml", format!("{BLOCK}[[test"));
     folder.write(
         "c/A.TOML",

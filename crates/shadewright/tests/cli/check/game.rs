@@ -44,7 +44,7 @@ fn a_games_shaders_are_each_found_once() {
     );
     folder.write(
         "game/scene/scene.toml",
-        "format = 1\n[shaders.s]\nfile = 's.fsh'\ndefine.GREY = 0.5\n[[draw]]\ncover = true\nshader = 's'",
+        "format = 1\n[shaders.s]\nfile = 's.fsh'\ndefines.GREY = 0.5\n[[draw]]\ncover = true\nshader = 's'",
     );
     folder.write(
         "game/scene/s.fsh",
