@@ -94,7 +94,9 @@ fn is_unfinished(text: &str, Literal { whole, inside, .. }: &Literal) -> bool {
     let mut code = lines.map(|line| line.split("//").next().unwrap_or_default());
     let is_quoted = !text[whole.start..].starts_with('[');
     let is_filled_in = ["format", "gsub"].iter().any(|name| text.contains(name));
+    let braces = |brace| text[inside.clone()].matches(brace).count();
     before.ends_with("..")
+        || text.contains("table.concat") && braces('{') > braces('}')
         || after.starts_with("..")
         || is_quoted && text[inside.clone()].contains('\\')
         || is_filled_in && code.any(|line| PLACEHOLDERS.iter().any(|mark| line.contains(mark)))

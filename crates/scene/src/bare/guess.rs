@@ -5,6 +5,9 @@ use shadewright_engines::{Engine, Situation, Transform};
 use shadewright_frame::{Direction, Size};
 use shadewright_ir::Shape;
 
+/// A guessed palette starts again after this many colours.
+const LONGEST_PALETTE: usize = 16;
+
 /// What a uniform is given. An index picks x or y alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Guess {
@@ -12,6 +15,8 @@ pub(super) enum Guess {
     One,
     Fixed(&'static [f32]),
     Identity,
+    /// Colours from dark to light, along an array.
+    Palette,
     Time,
     Delta,
     Frame,
@@ -66,6 +71,7 @@ impl Guess {
             Self::One => vec![1.0; 4],
             Self::Fixed(numbers) => numbers.to_vec(),
             Self::Identity => identity(shape),
+            Self::Palette => palette_colour(0.0).to_vec(),
             Self::Time => vec![now.time],
             Self::Delta => vec![now.delta],
             Self::Frame => vec![now.frame as f32],
@@ -89,15 +95,41 @@ impl Guess {
         numbers
     }
 
+    /// The numbers of that many elements.
+    pub fn array(self, subject: Subject, now: &Situation, elements: usize) -> Vec<f32> {
+        if self != Self::Palette {
+            return self.numbers(subject, now).repeat(elements);
+        }
+        // A game often uses only the start of a long array.
+        let period = elements.clamp(2, LONGEST_PALETTE);
+        let along = |index| (index % period) as f32 / (period - 1) as f32;
+        let colour = |index| palette_colour(along(index)).into_iter();
+        let channels = subject.shape.words() as usize;
+        (0..elements)
+            .flat_map(|index| colour(index).take(channels))
+            .collect()
+    }
+
     /// What it is, in a note, where its numbers alone would not say.
     pub fn meaning(self) -> Option<&'static str> {
         match self {
             Self::Time | Self::Frame => Some("follows --time"),
             Self::Pointer(_) => Some("follows --mouse"),
             Self::Camera(_) | Self::Eye => Some("from the camera"),
+            Self::Palette => Some("the rest grow lighter"),
             _ => None,
         }
     }
+}
+
+/// From dark blue at 0, through rose, to cream at 1.
+fn palette_colour(along: f32) -> [f32; 4] {
+    [
+        0.1 + 0.9 * along * (2.0 - along),
+        0.1 + 0.85 * along * along,
+        0.3 + 0.4 * along,
+        1.0,
+    ]
 }
 
 pub(super) fn identity(Shape { rows, columns, .. }: Shape) -> Vec<f32> {

@@ -99,6 +99,7 @@ impl Guesser<'_> {
             Guess::Camera(_) if !in_vertex && matches!(geometry, Geometry::Cover) => {
                 Guess::Identity
             }
+            Guess::Palette if uniform.array_len.is_none() => Guess::One,
             Guess::One
                 if in_vertex
                     && geometry::is_points(geometry)
@@ -125,12 +126,8 @@ impl Guesser<'_> {
             .array_len
             .unwrap_or(1) as usize;
         let follow = move |now: &Situation| {
-            let numbers: Vec<f64> = guess
-                .numbers(subject, now)
-                .into_iter()
-                .map(f64::from)
-                .collect();
-            numbers.repeat(elements)
+            let numbers = guess.array(subject, now, elements);
+            numbers.into_iter().map(f64::from).collect()
         };
         let origin = if guess == Guess::Zero {
             Origin::Unset

@@ -187,7 +187,7 @@ impl<'a> Judge<'a> {
             if let Some((count, [x, y])) = find_nan(&self.renderer.read_surface(surface)?) {
                 let text =
                     format!("the surface `{name}` holds NaN in {count} pixels, first at {x},{y}");
-                let hint = "if that is meant, write `allow_nan = true`";
+                let hint = "`shadewright check` names the line that makes it; if it is meant, write `allow_nan = true`";
                 errors.push(written.error("nan", text, hint));
             }
         }

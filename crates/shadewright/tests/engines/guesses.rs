@@ -26,7 +26,9 @@ fn setting(project: &Project, options: SceneOptions, name: &str) -> Setting {
 
 #[test]
 fn names_and_types_decide() {
-    let cases: [(&str, &[f64]); 17] = [
+    let cases: [(&str, &[f64]); 19] = [
+        ("vec2 dimension", &[8.0, 4.0]),
+        ("vec2 fadeRange", &[0.0, 1.0]),
         ("float alphaThreshold", &[0.5]),
         ("float starspeed", &[1.0]),
         ("int max_iterations", &[32.0]),
@@ -55,6 +57,16 @@ fn names_and_types_decide() {
             "{declaration}"
         );
     }
+}
+
+#[test]
+fn a_palette_runs_from_dark_to_light() {
+    let project = love(
+        "extern vec3 palette[4];",
+        "vec4(palette[int(uv.x * 4.0)], 1.0)",
+    );
+    let reds = [0, 1, 2, 3].map(|x| project.pixel(small(), x, 0)[0]);
+    assert!(reds.is_sorted_by(|a, b| a < b), "{reds:?}");
 }
 
 #[test]

@@ -71,7 +71,12 @@ fn what_is_not_a_shader_is_named_for_what_it_is() {
         (
             "a.lua",
             "s = head .. [[ vec4 effect(vec4 c) {} ]]",
-            "joined from several strings",
+            "put together while the game runs",
+        ),
+        (
+            "a.lua",
+            "s = table.concat({ [[ vec4 effect(vec4 c) { ]], '}' })",
+            "put together while the game runs",
         ),
     ] {
         assert_says(shader(name, text).error(small()), words);
