@@ -83,7 +83,7 @@ fn what_is_not_a_shader_is_named_for_what_it_is() {
     }
     assert_says(
         shader("sh/a.txt", "").at("sh").error(small()),
-        "no .fsh file",
+        "a folder with no shader",
     );
 }
 
