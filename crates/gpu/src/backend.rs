@@ -43,13 +43,7 @@ impl Gpu {
         device: wgpu::Device,
         queue: wgpu::Queue,
     ) -> Result<Self, RenderError> {
-        let needed = wgpu::DownlevelFlags::FRAGMENT_WRITABLE_STORAGE;
-        if !adapter.get_downlevel_capabilities().flags.contains(needed) {
-            return Err(crate::device::beyond(
-                "this GPU is too old to report a loop that does not end",
-            ));
-        }
-        Ok(Self::on(Device::new(adapter, device, queue)))
+        Device::new(adapter, device, queue).map(Self::on)
     }
 
     fn on(device: Device) -> Self {

@@ -11,6 +11,9 @@ use wgpu::{BufferUsages, ErrorFilter, Features, TextureFormat, TextureFormatFeat
 /// The limit on a pixel's iterations under a software driver: llvmpipe ends its loops at 65,535.
 pub const SOFTWARE_MAX_STEPS: u32 = 60_000;
 
+/// On OpenGL, wgpu cannot view a texture as another shape than the one that it guessed for it.
+const APIS: wgpu::Backends = wgpu::Backends::PRIMARY;
+
 /// Waiting keeps other threads from the queue, so it is done in turns of this length.
 const WAITING_TURN: Duration = Duration::from_millis(5);
 
@@ -46,11 +49,13 @@ pub struct Device {
 impl Device {
     /// Opens the fastest adapter, unless wgpu's environment variables choose another.
     pub fn open() -> Result<Self, RenderError> {
-        let instance = wgpu::InstanceDescriptor {
+        let mut instance = wgpu::InstanceDescriptor {
             flags: wgpu::InstanceFlags::empty(),
             ..Default::default()
-        };
-        let instance = wgpu::Instance::new(&instance.with_env());
+        }
+        .with_env();
+        instance.backends &= APIS;
+        let instance = wgpu::Instance::new(&instance);
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),
@@ -61,10 +66,24 @@ impl Device {
         let (device, queue) =
             pollster::block_on(adapter.request_device(&device_descriptor(&adapter)))
                 .map_err(|error| beyond(format_args!("the GPU could not be opened ({error})")))?;
-        Ok(Self::new(&adapter, device, queue))
+        Self::new(&adapter, device, queue)
     }
 
-    pub fn new(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+    pub fn new(
+        adapter: &wgpu::Adapter,
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+    ) -> Result<Self, RenderError> {
+        let info = adapter.get_info();
+        if !APIS.contains(info.backend.into()) {
+            return Err(beyond("this GPU has no Vulkan, Metal or DirectX 12 driver"));
+        }
+        let abilities = adapter.get_downlevel_capabilities().flags;
+        if !abilities.contains(wgpu::DownlevelFlags::FRAGMENT_WRITABLE_STORAGE) {
+            return Err(beyond(
+                "this GPU is too old to report a loop that does not end",
+            ));
+        }
         let loss = Arc::new(OnceLock::new());
         let for_callback = loss.clone();
         device.set_device_lost_callback(move |reason, message| {
@@ -76,8 +95,8 @@ impl Device {
         let floats = adapter.get_texture_format_features(TextureFormat::Rgba32Float);
         let needed =
             Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES | Features::FLOAT32_FILTERABLE;
-        Self {
-            info: adapter.get_info(),
+        Ok(Self {
+            info,
             limits: device.limits(),
             blends_floats: device.features().contains(needed)
                 && floats.flags.contains(TextureFormatFeatureFlags::BLENDABLE),
@@ -85,7 +104,7 @@ impl Device {
             queue,
             loss,
             encoder: None,
-        }
+        })
     }
 
     pub fn is_software(&self) -> bool {
@@ -114,6 +133,9 @@ impl Device {
         }));
         self.encoder = None;
         let errors = filters.map(|_| pollster::block_on(self.wgpu.pop_error_scope()));
+        self.check_alive()?;
+        // A device that has been closed says so only when it is polled.
+        _ = self.wgpu.poll(wgpu::PollType::Poll);
         self.check_alive()?;
         match errors.into_iter().flatten().next() {
             None => outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)),

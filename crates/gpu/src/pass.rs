@@ -395,7 +395,8 @@ fn placement(tile: &Tile, picture: Size, axes: Axes) -> Header {
         pixel: floats([2.0 / width, 2.0 / height]),
         y_sign: (along_rows * downwards(axes.frag_coord_y)) as f32,
         row_mask: overrun::row_mask(tile.rows),
-        two: 2,
+        // Not just 2, since a compiler may compute a turn or two ahead.
+        probe_turns: 6,
         ..bytemuck::Zeroable::zeroed()
     }
 }

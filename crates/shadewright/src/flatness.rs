@@ -1,6 +1,6 @@
 //! Noticing a picture that shows nothing.
 
-use shadewright_frame::{Backend, Image, Pixels};
+use shadewright_frame::{Image, Pixels};
 use shadewright_scene as scene;
 
 use crate::{Message, Renderer, Scene};
@@ -46,7 +46,7 @@ impl Renderer {
         if scene.size() == (1, 1) {
             return None;
         }
-        let cause = scene.inner.why_flat(&mut self.backend, moment, &self.run);
+        let cause = scene.inner.why_flat(&mut *self.backend, moment, &self.run);
         self.backend.reset();
         self.held = None;
         let bytes = colour.map(|bits| (f32::from_bits(bits) * 255.0).round() as u8);

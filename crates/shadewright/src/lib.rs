@@ -27,6 +27,7 @@
 //!
 //! [`Renderer::export`] writes animations, and stills that are too large to hold in memory.
 
+mod backend;
 mod bench;
 mod check;
 pub mod debug;
@@ -45,6 +46,7 @@ mod testing;
 #[cfg(feature = "viewer")]
 mod view;
 
+pub use backend::Backend;
 pub use bench::Timings;
 pub use check::{Check, Report};
 pub use effect::Effect;

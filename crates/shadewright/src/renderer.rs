@@ -2,13 +2,14 @@
 
 use std::num::{NonZeroU32, NonZeroUsize};
 
-use shadewright_cpu::{Cpu, SimdLevel};
+use shadewright_cpu::SimdLevel;
 use shadewright_export::into_bytes;
-use shadewright_frame::{self as frame, Backend, Format, Frame, RenderError, Run};
+use shadewright_frame::{self as frame, Format, Frame, RenderError, Run};
 use shadewright_scene as scene;
 
+use crate::backend::Started;
 use crate::strips::Shot;
-use crate::{Error, ErrorKind, Moment, Picture, Scene};
+use crate::{Backend, Error, ErrorKind, Moment, Picture, Scene};
 
 /// A switch that stops a [`Renderer`] from another thread, for good. Clones share it.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +38,7 @@ pub enum Simd {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct RendererOptions {
+    pub(crate) backend: Option<Backend>,
     threads: Option<NonZeroUsize>,
     simd: Option<Simd>,
     interpret: bool,
@@ -44,6 +46,14 @@ pub struct RendererOptions {
 }
 
 impl RendererOptions {
+    /// Draws with this, and not the CPU. `threads`, `simd` and `interpret` apply to the CPU alone.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self {
+            backend: Some(backend),
+            ..self
+        }
+    }
+
     /// Uses at most this many threads, and not one for each core.
     pub fn threads(self, count: NonZeroUsize) -> Self {
         Self {
@@ -77,10 +87,10 @@ impl RendererOptions {
         self
     }
 
-    /// Starts its threads.
+    /// Starts its threads, or opens the GPU.
     pub fn start(self) -> Result<Renderer, Error> {
         Ok(Renderer {
-            backend: Cpu::new(self.for_cpu()).map_err(unexplained)?,
+            backend: self.backend.unwrap_or_default().start(self.for_cpu())?,
             run: self.run,
             held: None,
         })
@@ -112,7 +122,7 @@ pub(crate) struct Held {
 
 /// Draws scenes. It keeps its threads and compiled code, so make one and use it for every frame.
 pub struct Renderer {
-    pub(crate) backend: Cpu,
+    pub(crate) backend: Box<dyn Started>,
     pub(crate) run: Run,
     pub(crate) held: Option<Held>,
 }
@@ -157,6 +167,9 @@ impl Renderer {
             .render(frame, &self.run)
             .map_err(|error| match error {
                 RenderError::Cancelled => unexplained(error),
+                RenderError::LoopLimit { limit, .. } if limit < self.run.max_steps => {
+                    Error::input(past_drivers_limit(scene.inner.explain(frame, error)))
+                }
                 _ => Error::input(scene.inner.explain(frame, error)),
             })
     }
@@ -173,11 +186,24 @@ impl Renderer {
     }
 }
 
-fn unexplained(error: RenderError) -> Error {
+pub(crate) fn unexplained(error: RenderError) -> Error {
     match error {
         RenderError::Cancelled => Error::new(ErrorKind::Cancelled, "cancelled", error.to_string()),
         _ => Error::new(ErrorKind::Input, "render", error.to_string()),
     }
+}
+
+/// Corrects the advice for a limit on loops that `--max-steps` cannot raise.
+fn past_drivers_limit(mut error: scene::Error) -> scene::Error {
+    for hint in error
+        .diagnostics
+        .iter_mut()
+        .flat_map(|each| &mut each.hints)
+    {
+        hint.message =
+            "this GPU driver allows no more; if the loop does end, use --backend cpu".into();
+    }
+    error
 }
 
 impl std::fmt::Debug for Renderer {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use shadewright_export::{Alpha, develop};
-use shadewright_frame::{Backend, Format, Frame, Image, Rect, Size};
+use shadewright_frame::{Format, Frame, Image, Rect, Size};
 use shadewright_scene as scene;
 
 use crate::renderer::Held;

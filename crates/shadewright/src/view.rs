@@ -8,7 +8,7 @@ use shadewright_scene::{self as scene, Files};
 use shadewright_viewer::{self as viewer, Host, Input, Launch, Preference};
 
 use crate::{
-    Cancel, Effect, Error, ErrorKind, Export, Moment, RendererOptions, Scene, SceneOptions,
+    Backend, Cancel, Effect, Error, ErrorKind, Export, Moment, RendererOptions, Scene, SceneOptions,
 };
 
 /// Shows the live window until it is closed; with no input, at the gallery of effects.
@@ -28,7 +28,11 @@ pub fn view(
         input: input.map(PathBuf::from),
         time: start.time,
         mouse: start.mouse,
-        preference: Preference::Fastest,
+        preference: match renderer.backend {
+            None => Preference::Fastest,
+            Some(Backend::Cpu) => Preference::Cpu,
+            Some(Backend::Gpu) => Preference::Gpu,
+        },
         cpu: renderer.for_cpu(),
         max_steps: renderer.run.max_steps,
         host: Arc::new(Library { options, renderer }),

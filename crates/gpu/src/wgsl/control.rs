@@ -162,23 +162,21 @@ impl<'a> Writer<'a> {
         self.close();
         if self.counts_steps() {
             self.line(format!(
-                "if (steps_left < 0) & (overrun == 0u) {{ overrun = {number}u; }}"
+                "if (steps_left < 0) & (overrun == 0u) & !is_discarded {{ overrun = {number}u; }}"
             ));
         }
         self.pass_outwards();
     }
 
     /// Whether WGSL's `discard` keeps a fragment running depends on the driver, so it waits until
-    /// the end if that matters.
+    /// the end if neighbours need its values or it may have an overrun to report.
     fn discard(&mut self) {
         self.line("is_discarded = true;");
-        if self.needs_neighbours {
-            return;
+        match (self.needs_neighbours, self.counts_steps()) {
+            (true, _) => {}
+            (false, true) => self.line("steps_left = 0;"),
+            (false, false) => self.line("if is_discarded { discard; }"),
         }
-        if self.counts_steps() {
-            self.line("steps_left = 0;");
-        }
-        self.line("if is_discarded { discard; }");
     }
 
     /// `rank` is greater for an earlier vertex or pixel, and never 0.
@@ -206,10 +204,10 @@ impl<'a> Writer<'a> {
             // llvmpipe counts the iterations of a whole vector of pixels, which can run out before
             // any one pixel's count does. From then on, every loop runs just once.
             self.line("var turns = 0u;");
-            self.line("loop { turns += 1u; if turns >= draw.two { break; } }");
-            self.line("if (turns < 2u) & (overrun == 0u) { overrun = 1u; }");
+            self.line("loop { turns += 1u; if turns >= draw.probe_turns { break; } }");
+            self.line("if (turns < draw.probe_turns) & (overrun == 0u) { overrun = 1u; }");
         }
-        self.open("if (overrun != 0u) & !is_discarded");
+        self.open("if overrun != 0u");
         self.line("atomicMax(&overruns[report], rank);");
         self.line("atomicMax(&overruns[report + overrun], rank);");
         self.close();

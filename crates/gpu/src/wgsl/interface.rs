@@ -33,14 +33,15 @@ pub struct Header {
     pub first_overrun: u32,
     /// Turns a stored row into a number that grows down the picture.
     pub row_mask: u32,
-    /// A 2 that the driver's compiler cannot see.
-    pub two: u32,
+    /// How often a loop runs to see whether the driver is cutting them short. It comes from here
+    /// so that the driver's compiler cannot unroll that loop.
+    pub probe_turns: u32,
     pub padding: [u32; 3],
 }
 
 const HEADER: &str = "
   clip_scale: vec2f, clip_shift: vec2f, origin: vec2f, pixel: vec2f,
-  y_sign: f32, max_steps: i32, first_overrun: u32, row_mask: u32, two: u32,";
+  y_sign: f32, max_steps: i32, first_overrun: u32, row_mask: u32, probe_turns: u32,";
 
 const MAX_POINT_SIZE: u32 = 2048;
 

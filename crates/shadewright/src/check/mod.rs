@@ -139,7 +139,7 @@ impl Renderer {
             open: &open,
             targets: &check.targets,
             moment: check.moment.of_frame(check.moment.frame()),
-            backend: &mut self.backend,
+            backend: &mut *self.backend,
             run: &self.run,
         });
         match self.run.cancel.is_cancelled() {

@@ -39,6 +39,17 @@ fn compare(found: &RgbaImage, expected: &RgbaImage, mask: &GrayImage) -> Result<
 #[test]
 #[ignore = "needs ../shared"]
 fn every_case_matches_its_engine() {
+    check_every_case("cpu");
+}
+
+#[test]
+#[cfg(feature = "gpu")]
+#[ignore = "needs ../shared and a GPU driver"]
+fn every_case_matches_its_engine_on_the_gpu() {
+    check_every_case("gpu");
+}
+
+fn check_every_case(backend: &str) {
     let articles = shared().join("articles");
     let cases: toml::Table = fs::read_to_string(articles.join("cases.toml"))
         .unwrap()
@@ -49,7 +60,9 @@ fn every_case_matches_its_engine() {
     let mut misses = Vec::new();
     for (name, case) in &cases {
         let [shader, arguments] = ["shader", "args"].map(|key| case[key].as_str().unwrap());
-        let mut command = folder.command(&format!("render shaders/{shader} {arguments} -o"));
+        let mut command = folder.command(&format!(
+            "render shaders/{shader} {arguments} --backend {backend} -o"
+        ));
         let outcome = Outcome::of(command.arg(folder.path("out.png")).current_dir(&articles));
         if outcome.status != Some(0) {
             misses.push(format!("{name}: {}", outcome.stderr));

@@ -6,6 +6,7 @@ mod check;
 mod commands;
 mod debugging;
 mod formats;
+mod gpu;
 mod limits;
 mod outputs;
 mod picture_tests;

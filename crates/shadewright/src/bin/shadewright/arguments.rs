@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 use shadewright::{
-    Alpha, Cancel, Error, Filter, Moment, Renderer, RendererOptions, Scene, SceneOptions, Simd,
-    Target, Wrap,
+    Alpha, Backend, Cancel, Error, Filter, Moment, Renderer, RendererOptions, Scene, SceneOptions,
+    Simd, Target, Wrap,
 };
 
 use crate::commands::Command;
@@ -151,9 +151,11 @@ struct Picture {
 #[derive(Args)]
 #[command(next_help_heading = "The renderer")]
 pub struct Machine {
-    /// What draws
-    #[arg(long = "backend", value_name = "BACKEND", default_value = "cpu", value_parser = ["cpu"])]
-    _backend: String,
+    /// What draws [default: cpu; `view` prefers a graphics card]
+    #[arg(long, ignore_case = true, value_parser = one_of(&[
+        ("cpu", Backend::Cpu), ("gpu", Backend::Gpu),
+    ]))]
+    backend: Option<Backend>,
     /// Use at most this many threads [default: one for each core]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     threads: Option<NonZeroUsize>,
@@ -254,6 +256,7 @@ impl Machine {
     pub fn options(&self) -> RendererOptions {
         let mut options = Renderer::options().interpret(self.interpret);
         forward! { options:
+            backend in self.backend => backend(backend);
             count in self.threads => threads(count);
             level in self.simd => simd(level);
             limit in self.max_steps => max_steps(limit);
