@@ -84,6 +84,7 @@ impl Engine {
         options: &Options,
     ) -> Result<Compiled, Error> {
         dialect::refuse_other_languages(stages)?;
+        dialect::refuse_godot(self, stages)?;
         let stages = self.dialect.arrange(stages.clone());
         let mut compiler = Compiler::new(self, files, options);
         if options.platform != Platform::Desktop {
@@ -156,7 +157,8 @@ impl Compiled {
     /// The words of all uniforms: what the engine sets, else the initialiser, else 0.
     pub fn uniform_words(&self, situation: &Situation) -> Vec<u32> {
         let mut all = vec![0; self.shader.uniform_words as usize];
-        for (uniform, built_in) in self.shader.uniforms.iter().zip(&self.built_ins) {
+        let uniforms = self.shader.uniforms.iter().zip(&self.built_ins);
+        for (index, (uniform, built_in)) in uniforms.enumerate() {
             let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
             let words = &mut all[uniform.offset as usize..][..count as usize];
             match (built_in, &uniform.initial) {
@@ -164,6 +166,18 @@ impl Compiled {
                     built_in.write(uniform, situation, words);
                 }
                 (_, Some(initial)) => words.copy_from_slice(initial),
+                // An unset colour is opaque black.
+                _ if uniform.shape.rows == 4
+                    && self
+                        .uniform_hint(index)
+                        .is_some_and(|hints| hints.is_colour) =>
+                {
+                    words
+                        .iter_mut()
+                        .skip(3)
+                        .step_by(4)
+                        .for_each(|alpha| *alpha = 1.0_f32.to_bits());
+                }
                 _ => {}
             }
         }

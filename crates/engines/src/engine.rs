@@ -6,7 +6,7 @@ use std::str::FromStr;
 use shadewright_frame::{Axes, Blend, Sampling, Size};
 
 use crate::dialect::{self, Dialect};
-use crate::{Camera, Error, Stages};
+use crate::{Camera, Error, Files, Stages};
 
 /// An engine at some version. It parses from and prints as `NAME[@VERSION]`.
 #[derive(Clone, Copy)]
@@ -54,6 +54,9 @@ pub struct Conventions {
     pub repeats_powers_of_two: bool,
     /// Whether the alpha that a shader leaves on the screen means nothing.
     pub ignores_alpha: bool,
+    /// Whether a shader's vertex stage gets a 2D thing's own pixels, with its place in a matrix.
+    /// Otherwise things are moved into the world first.
+    pub keeps_local_positions: bool,
     /// Blend modes by the engine's own names, its default first.
     pub blend_modes: &'static [(&'static str, Blend)],
 }
@@ -69,7 +72,12 @@ impl Engine {
 
     /// The engine that a shader was written for, by its extension and both stages.
     pub fn recognise(stages: &Stages) -> Result<Self, Error> {
-        dialect::recognise(stages)
+        dialect::recognise(stages, None)
+    }
+
+    /// As [`Engine::recognise`], but a project's settings around the shader may give the version.
+    pub fn recognise_among(files: &dyn Files, stages: &Stages) -> Result<Self, Error> {
+        dialect::recognise(stages, Some(files))
     }
 
     /// Its name on the command line, without the version.
@@ -144,7 +152,6 @@ impl FromStr for Engine {
             let names: Vec<_> = Self::all().map(Self::name).collect();
             let known = format!("the engines are {}", names.join(", "));
             return Err(match shadewright_glsl::closest(name, names) {
-                _ if name == "godot" => format!("Godot is not supported; {known}"),
                 Some(close) => format!("there is no engine `{name}`; did you mean `{close}`?"),
                 None => format!("there is no engine `{name}`; {known}"),
             });

@@ -4,9 +4,11 @@ use std::path::{Component, Path, PathBuf};
 
 use shadewright_glsl::{Includes, SourceFile};
 
+use crate::dialect::godot::project::resource_folders;
 use crate::{Engine, Files, read_text};
 
 /// Looks among the engine's chunks, then beside the including file, then in `folders`.
+/// A name that starts with `res://` is in the including file's Godot project.
 pub(crate) struct Finder<'a> {
     pub engine: Engine,
     pub files: &'a dyn Files,
@@ -23,8 +25,12 @@ impl Includes for Finder<'_> {
         if let Some(Ok(text)) = chunk {
             return Ok(SourceFile::hidden(format!("<{name}>"), text));
         }
-        let beside = Path::new(from.name()).parent().unwrap_or(Path::new(""));
-        let folders = std::iter::once(beside).chain(self.folders.iter().map(PathBuf::as_path));
+        let from = Path::new(from.name());
+        let (name, nearest) = match name.strip_prefix("res://") {
+            Some(name) => (name, resource_folders(self.files, from)),
+            None => (name, vec![from.parent().unwrap_or(Path::new("")).into()]),
+        };
+        let folders = nearest.iter().chain(self.folders);
         let paths: Vec<_> = folders
             .map(|folder| tidy(&folder.join(name.replace('\\', "/"))))
             .collect();

@@ -10,6 +10,7 @@ mod dialect;
 mod engine;
 mod error;
 mod files;
+mod hints;
 mod includes;
 mod outline;
 mod platform;
@@ -21,6 +22,7 @@ mod unit;
 
 pub use built_in::Transform;
 pub use compile::{Compiled, Options, Role};
+pub use dialect::godot::project::resource_path;
 pub use engine::{Conventions, Engine, FlatSpace, Target};
 pub use error::Error;
 pub use files::{Disk, Files, read_text};

@@ -67,7 +67,7 @@ impl<'a> Outline<'a> {
 
     fn read_name(&mut self, [before, name, after]: [&'a str; 3], at: usize, is_global: bool) {
         self.mentioned.insert(name);
-        if !matches!(after, ";" | "," | "=" | "[" | "(" | ")") {
+        if !matches!(after, ";" | "," | ":" | "=" | "[" | "(" | ")") {
             return;
         }
         let follows_type = is_name(before) && !NOT_TYPES.split(' ').any(|word| word == before);
@@ -124,6 +124,10 @@ impl<'a> Outline<'a> {
 
     pub fn defines(&self, function: &str) -> bool {
         self.functions.contains_key(function)
+    }
+
+    pub fn has_any_directive(&self) -> bool {
+        !self.directives.is_empty()
     }
 
     /// Whether it has a directive such as `include`.

@@ -4,7 +4,20 @@ use rustc_hash::FxHashSet;
 
 use crate::lex::Names;
 use crate::profile::Since;
-use crate::{Diagnostic, Profile, Severity, Sources, Span, Stage, Version, limits};
+use crate::{Diagnostic, Grammar, Profile, Severity, Sources, Span, Stage, Version, limits};
+
+/// The rules of GLSL ES that do not reach a text in Godot's grammar, since Godot rewrites it.
+const EXCUSED_BY_GODOT: [&str; 9] = [
+    "brace-initialiser",
+    "float-suffix",
+    "not-a-function",
+    "qualifier-order",
+    "reserved-macro",
+    "reserved-name",
+    "reserved-word",
+    "undefined-macro",
+    "uniform-initialiser",
+];
 
 pub(crate) struct Context<'a> {
     pub sources: &'a mut Sources,
@@ -41,6 +54,15 @@ impl<'a> Context<'a> {
 
     pub fn version(&self) -> Version {
         self.profile.version
+    }
+
+    /// What messages call the language.
+    pub fn language(&self) -> String {
+        match self.profile.grammar {
+            Grammar::Glsl => self.version().to_string(),
+            Grammar::Godot3 => "Godot 3".into(),
+            Grammar::Godot4 => "Godot 4".into(),
+        }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -125,7 +147,10 @@ impl<'a> Context<'a> {
 
     /// Reports what only a strict profile refuses. An engine's own code is not held to it.
     pub fn strict(&mut self, diagnostic: Diagnostic) {
+        let is_excused =
+            self.profile.grammar != Grammar::Glsl && EXCUSED_BY_GODOT.contains(&diagnostic.code);
         if self.profile.strict
+            && !is_excused
             && !diagnostic
                 .span
                 .is_some_and(|span| self.is_engine_code(span))
@@ -172,11 +197,11 @@ impl<'a> Context<'a> {
         let error = Diagnostic::error(
             code,
             span,
-            format!("{} does not have {what}", self.version()),
+            format!("{} does not have {what}", self.language()),
         );
-        match since.first(self.version()) {
-            Some(first) => error.hint(format!("that needs {first}")),
-            None => error,
+        match (since.first(self.version()), self.profile.grammar) {
+            (Some(first), Grammar::Glsl) => error.hint(format!("that needs {first}")),
+            _ => error,
         }
     }
 

@@ -17,7 +17,7 @@ pub use diagnostic::{Diagnostic, Edit, Fix, Hint, Severity, closest};
 pub use lex::identifiers;
 pub use link::check_link;
 pub use preprocess::declared_version;
-pub use profile::{Profile, Stage, Version};
+pub use profile::{Grammar, Profile, Stage, Version};
 pub use source::{Expansion, FileId, Location, SourceFile, Sources, Span};
 pub use tree::Shader;
 

@@ -59,6 +59,18 @@ impl fmt::Display for Version {
     }
 }
 
+/// Whose grammar a text is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Grammar {
+    /// GLSL itself.
+    Glsl,
+    /// Godot 3's, modelled on GLSL ES 3.00. One text holds both stages, each in a function that the
+    /// engine's own `main` calls.
+    Godot3,
+    /// Godot 4's, which adds a preprocessor and has other hints.
+    Godot4,
+}
+
 /// The rules of one compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Profile {
@@ -71,6 +83,8 @@ pub struct Profile {
     pub webgl: bool,
     /// Whether `gl_TexCoord`, `gl_Vertex`, `gl_ModelViewMatrix` and the like exist.
     pub legacy_builtins: bool,
+    /// Whose grammar it is.
+    pub grammar: Grammar,
 }
 
 impl Profile {
@@ -81,6 +95,7 @@ impl Profile {
             strict: false,
             webgl: false,
             legacy_builtins: true,
+            grammar: Grammar::Glsl,
         }
     }
 

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use shadewright_engines::{Engine, Error};
 use shadewright_frame::{Sampling, Size};
 use shadewright_glsl::SourceFile;
+use shadewright_glsl::tree::Hints;
 
 use crate::build::{Builder, State};
 use crate::error::placed;
 use crate::model::Material;
 use crate::numbers::{decode, type_name};
-use crate::{Moment, Scene};
+use crate::{ControlKind, Moment, Scene};
 
 /// Where a uniform's value came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,6 +77,10 @@ pub struct UniformInfo {
     pub origin: Origin,
     /// The ends of its slider.
     pub range: Option<[f64; 2]>,
+    /// How far its slider moves at a time, if its hints say.
+    pub step: Option<f64>,
+    /// What its numbers mean, if its hints say.
+    pub kind: Option<ControlKind>,
     /// Whether the code mentions it.
     pub used: bool,
 }
@@ -122,6 +127,21 @@ impl Scene {
     }
 }
 
+fn range(hints: &Hints) -> Option<[f64; 2]> {
+    let values = || hints.choices.iter().map(|choice| choice.1);
+    hints
+        .range
+        .or_else(|| Some([values().min()?, values().max()?].map(f64::from)))
+}
+
+/// A choice is a place in its list, so names for other numbers than those make none.
+fn kind(hints: &Hints) -> Option<ControlKind> {
+    let (names, values): (Vec<_>, Vec<_>) = hints.choices.iter().cloned().unzip();
+    let are_places = !names.is_empty() && values.into_iter().eq(0..names.len() as i32);
+    let colour = hints.is_colour.then_some(ControlKind::Colour);
+    colour.or(are_places.then_some(ControlKind::Choice(names)))
+}
+
 fn describe(
     surface: &str,
     material: &Material,
@@ -149,6 +169,7 @@ fn describe(
             };
             let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
             let words = &state.uniforms[uniform.offset as usize..][..count as usize];
+            let hints = compiled.uniform_hint(index);
             UniformInfo {
                 name: uniform.name.clone(),
                 type_name: type_name(uniform.shape, uniform.array_len),
@@ -157,7 +178,11 @@ fn describe(
                     .map(|&word| decode(word, uniform.shape.component))
                     .collect(),
                 origin,
-                range: bindings().find_map(|binding| binding.range),
+                range: hints
+                    .and_then(range)
+                    .or(bindings().find_map(|binding| binding.range)),
+                step: hints.and_then(|hints| hints.step),
+                kind: hints.and_then(kind),
                 used: uniform.used,
             }
         });

@@ -7,7 +7,7 @@ use shadewright_engines::{Engine, Error, Files, Stages};
 use shadewright_frame::{Image, Size};
 
 use crate::error::{fault, unplaced};
-use crate::import::{buffers, shadertoy, three};
+use crate::import::{buffers, godot, numbered, shadertoy, three};
 use crate::model::{Extent, Surface};
 use crate::{Options, Scene, file, oversample};
 
@@ -16,7 +16,8 @@ const LONGEST_OUTPUT_SIDE: u32 = 65_535;
 const MOST_OVERSAMPLING: u32 = 16;
 
 impl Scene {
-    /// Opens a shader file or folder, a scene, a Shadertoy `.json` or a Three.js `.js`.
+    /// Opens a shader file or folder, a scene, a Shadertoy `.json`, a Three.js `.js`, or a Godot
+    /// `.tres` or `.tscn`.
     pub fn open(files: &dyn Files, input: &Path, options: &Options) -> Result<Self, Error> {
         Self::open_with(files, input, files, options)
     }
@@ -37,10 +38,12 @@ impl Scene {
             return Err(unplaced(fault("limit", message)));
         }
         let extension = input.extension().unwrap_or_default().to_ascii_lowercase();
-        let mut scene = match (extension.to_str(), three::script_path(input)) {
-            (Some("toml"), _) => file::open(files, input, option_files, options)?,
-            (Some("json"), _) => shadertoy::open(files, input, option_files, options)?,
-            (_, Some((path, line))) => three::open(files, path, line, options)?,
+        let material = numbered(input, godot::EXTENSIONS);
+        let mut scene = match (extension.to_str(), three::script_path(input), material) {
+            (Some("toml"), ..) => file::open(files, input, option_files, options)?,
+            (Some("json"), ..) => shadertoy::open(files, input, option_files, options)?,
+            (_, Some((path, line)), _) => three::open(files, path, line, options)?,
+            (.., Some((path, line))) => godot::open(files, path, line, options)?,
             _ => {
                 let stages = Stages::load(files, input, options.vertex.as_deref())?;
                 buffers::open(option_files, &stages, options)?
@@ -59,11 +62,15 @@ impl Scene {
         }
         let mut unbound: Vec<([u8; 4], Arc<Image>)> = Vec::new();
         for material in self.materials_mut() {
-            let colour = material.compiled.engine.conventions().unbound;
-            if unbound.iter().all(|(other, _)| *other != colour) {
-                unbound.push((colour, Arc::new(Image::solid(colour))));
-            }
-            for picture in material.textures.iter_mut().flatten() {
+            for (sampler, picture) in material.textures.iter_mut().enumerate() {
+                let Some(picture) = picture else {
+                    let colour = material.compiled.unbound(sampler);
+                    if unbound.iter().all(|(other, _)| *other != colour) {
+                        unbound.push((colour, Arc::new(Image::solid(colour))));
+                    }
+                    continue;
+                };
+                picture.sampling = material.compiled.sampling(sampler, picture.sampling);
                 picture.sampling.filter = options.filter.unwrap_or(picture.sampling.filter);
                 picture.sampling.wrap = options.wrap.unwrap_or(picture.sampling.wrap);
             }

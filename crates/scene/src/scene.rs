@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shadewright_engines::{Compiled, Error};
+use shadewright_engines::{Compiled, Error, Target};
 use shadewright_frame::{Format, Frame, Image, RenderError, Size, SurfaceId};
 use shadewright_glsl::{Diagnostic, Sources};
 
@@ -78,6 +78,14 @@ impl Scene {
     pub(crate) fn add_surface(&mut self, surface: Surface) -> SurfaceId {
         self.surfaces.push(surface);
         SurfaceId(self.surfaces.len() as u32 - 1)
+    }
+
+    /// What kind of thing a surface is to an engine.
+    pub(crate) fn target(&self, surface: SurfaceId) -> Target {
+        match self.surfaces[surface.0 as usize].size {
+            Extent::Screen => Target::Screen,
+            _ => Target::Surface,
+        }
     }
 
     /// What the scene says that it shows.

@@ -42,6 +42,10 @@ impl Scene {
         {
             return Err(self.unknown(name));
         }
+        let chosen = self
+            .choice(name, text.trim())?
+            .map(|value| value.to_string());
+        let text = chosen.as_deref().unwrap_or(text);
         let value =
             Value::from(Literal::of_option(files, text).map_err(|error| blame(name, error))?);
         for material in self.materials_mut() {
@@ -56,6 +60,31 @@ impl Scene {
             }
         }
         Ok(())
+    }
+
+    /// The number that a word stands for, if the uniform's hints name its values.
+    fn choice(&self, name: &str, word: &str) -> Result<Option<i32>, Diagnostic> {
+        let hints = self.materials().filter_map(|material| {
+            material
+                .compiled
+                .uniform_hint(find_uniform(&material.shader, name)?.0)
+        });
+        let choices: Vec<_> = hints.flat_map(|hints| &hints.choices).collect();
+        match choices
+            .iter()
+            .find(|choice| choice.0.eq_ignore_ascii_case(word))
+        {
+            Some(choice) => Ok(Some(choice.1)),
+            None if choices.is_empty() || word.parse::<f64>().is_ok() => Ok(None),
+            None => {
+                let error = fault("bad-value", format!("`{word}` is not a choice of `{name}`"));
+                Err(offer(
+                    error,
+                    word,
+                    choices.iter().map(|choice| choice.0.as_str()),
+                ))
+            }
+        }
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {

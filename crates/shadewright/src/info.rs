@@ -147,7 +147,10 @@ fn uniform(uniform: UniformInfo) -> Setting {
         value: uniform.value.into_iter().map(shortest).collect(),
         origin: uniform.origin.name(),
         range: uniform.range.map(|ends| ends.map(shortest)),
-        choices: Vec::new(),
+        choices: match uniform.kind {
+            Some(ControlKind::Choice(choices)) => choices,
+            _ => Vec::new(),
+        },
         about: None,
         used: uniform.used,
     }

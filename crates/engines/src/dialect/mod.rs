@@ -1,6 +1,7 @@
 //! What each engine's module supplies. A new engine is one more module, listed in [`ALL`].
 
 mod gamemaker;
+pub(crate) mod godot;
 pub(crate) mod love;
 mod plain;
 mod shadertoy;
@@ -16,7 +17,8 @@ use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
 use crate::{
-    Build, Camera, Conventions, Engine, Error, FlatSpace, Options, Platform, Role, Stages,
+    Build, Camera, Conventions, Engine, Error, Files, FlatSpace, Options, Platform, Role, Stages,
+    Target,
 };
 
 /// Of two that are equally sure of a shader, the earlier has it.
@@ -26,6 +28,7 @@ pub(crate) const ALL: &[&dyn Dialect] = &[
     &three::Three,
     &shadertoy::Shadertoy,
     &plain::Plain,
+    &godot::Godot,
 ];
 
 pub(crate) trait Dialect: Sync {
@@ -84,6 +87,11 @@ pub(crate) trait Dialect: Sync {
         None
     }
 
+    /// The blend mode that a shader's render modes ask for.
+    fn blend(&self, _engine: Engine, _render_modes: &[String], _target: Target) -> Option<Blend> {
+        None
+    }
+
     fn stock(&self) -> Stock;
 
     /// A fragment stage, as a user would write it, that draws the picture times the colour.
@@ -106,6 +114,8 @@ pub(crate) struct Evidence<'a> {
     /// Of the vertex stage alone.
     pub vertex: Outline<'a>,
     pub stages: &'a Stages,
+    /// What lies around the shader.
+    pub files: Option<&'a dyn Files>,
 }
 
 /// The grounds on which an engine takes a shader for its own, weakest first.
@@ -121,6 +131,8 @@ pub(crate) enum Claim {
     Dependence,
     /// The shader has no entry point but this engine's.
     EntryPoint,
+    /// The shader says so.
+    Statement,
 }
 
 /// One stage of a user's shader.
@@ -183,6 +195,7 @@ const OPENGL: Conventions = Conventions {
     unbound: [0, 0, 0, 255],
     repeats_powers_of_two: false,
     ignores_alpha: false,
+    keeps_local_positions: false,
     blend_modes: &[("none", Blend::REPLACE), ("alpha", OVER)],
 };
 
@@ -205,12 +218,13 @@ fn roles_by_name(attributes: &[Attribute], table: &[(&str, Role)]) -> Vec<Option
     attributes.iter().map(role).collect()
 }
 
-pub(crate) fn recognise(stages: &Stages) -> Result<Engine, Error> {
+pub(crate) fn recognise(stages: &Stages, files: Option<&dyn Files>) -> Result<Engine, Error> {
     refuse_other_languages(stages)?;
     let evidence = Evidence {
         all: Outline::of(stages.texts().map(SourceFile::code)),
         vertex: Outline::of(stages.vertex.iter().map(SourceFile::code)),
         stages,
+        files,
     };
     let surest = ALL
         .iter()
@@ -223,6 +237,25 @@ pub(crate) fn recognise(stages: &Stages) -> Result<Engine, Error> {
     })
 }
 
+/// One message for a Godot shader that is given to another engine.
+pub(crate) fn refuse_godot(engine: Engine, stages: &Stages) -> Result<(), Error> {
+    let is_godots = |text: &&SourceFile| {
+        let first = shadewright_glsl::identifiers(text.code()).next();
+        first.is_some_and(|(_, word)| word == "shader_type")
+    };
+    match stages.texts().find(is_godots) {
+        Some(text) if engine.name() != godot::Godot.name() => {
+            let message = format!(
+                "{} is a Godot shader, which {} cannot read",
+                text.name(),
+                engine.title()
+            );
+            Err(Error::new("wrong-engine", message).hint("its engine is `godot`"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// One message for a text that is not GLSL, in place of an error on every line.
 pub(crate) fn refuse_other_languages(stages: &Stages) -> Result<(), Error> {
     const HLSL: &str =
@@ -230,19 +263,10 @@ pub(crate) fn refuse_other_languages(stages: &Stages) -> Result<(), Error> {
     for text in stages.texts() {
         let outline = Outline::of([text.code()]);
         let is_glsl = outline.mentions_any("vec4 gl_FragColor gl_Position");
-        let language = if outline.mentions("shader_type")
-            && outline.mentions_any("canvas_item spatial particles sky fog")
-        {
-            "Godot's shading language"
-        } else if !is_glsl && outline.mentions_any(HLSL) {
-            "HLSL"
-        } else {
+        if is_glsl || !outline.mentions_any(HLSL) {
             continue;
-        };
-        let message = format!(
-            "{} is written in {language}, which is not supported",
-            text.name()
-        );
+        }
+        let message = format!("{} is written in HLSL, which is not supported", text.name());
         let titles: Vec<_> = Engine::all().map(Engine::title).collect();
         return Err(Error::new("unsupported", message).hint(format!(
             "the supported kinds of shader are {}",

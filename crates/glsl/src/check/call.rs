@@ -8,7 +8,7 @@ use super::{Checker, Name};
 use crate::diagnostic::counted;
 use crate::profile::Since;
 use crate::tree::{Builtin, Direction, ExprId, ExprKind, FunctionId, Scalar, Storage, TypeId};
-use crate::{Diagnostic, Span, Stage};
+use crate::{Diagnostic, Grammar, Span, Stage};
 
 /// How badly arguments fit parameters; 0 is exactly.
 type Cost = usize;
@@ -133,7 +133,7 @@ impl Checker<'_, '_> {
         for (index, argument) in arguments.iter_mut().enumerate() {
             let parameter = &self.variables[self.functions[id].parameters[index]];
             if parameter.storage == Storage::Parameter(Direction::In) {
-                *argument = self.convert(*argument, parameter.ty).unwrap_or(*argument);
+                *argument = self.convert_argument(*argument, parameter.ty);
             } else {
                 self.check_writable(*argument);
             }
@@ -163,11 +163,11 @@ impl Checker<'_, '_> {
                 name.span,
                 format!("`{}` only works in the fragment stage", self.text(name)),
             );
-        } else if self.cx.lacks(overload.since) {
+        } else if self.cx.lacks(overload.since) && self.cx.profile.grammar != Grammar::Godot4 {
             self.require_builtin(name, overload, is_derivative, &arguments);
         }
         for (argument, &parameter) in arguments.iter_mut().zip(&overload.parameters) {
-            *argument = self.convert(*argument, parameter).unwrap_or(*argument);
+            *argument = self.convert_argument(*argument, parameter);
         }
         if overload.function == Builtin::Modf {
             self.check_writable(arguments[1]);

@@ -14,7 +14,10 @@ impl Checker<'_, '_> {
         match self.types[ty] {
             Type::Numeric(shape) => match self.numeric_fault(shape, &arguments, span) {
                 Some(error) => self.refuse(error, span),
-                None => self.add(ExprKind::Construct(arguments), ty, span),
+                None => {
+                    self.check_godot_constructor(shape, &arguments, span);
+                    self.add(ExprKind::Construct(arguments), ty, span)
+                }
             },
             Type::Array { .. } => {
                 self.cx
@@ -92,6 +95,9 @@ impl Checker<'_, '_> {
             if self.cx.lacks(since) {
                 self.cx.strict(error.hint(format!("write `{name}(...)`")));
             }
+        }
+        if !matches!(self.types[ty], Type::Array { .. }) {
+            self.godot_lacks(span, "`{}` lists except for arrays", "use a constructor");
         }
         // Some drivers take a matrix's numbers in one flat list, as its constructor does.
         match self.types.shape(ty) {

@@ -30,13 +30,21 @@ impl Checker<'_, '_> {
         Some(self.convert_since(value, to, since))
     }
 
+    /// As [`Self::convert`], but a value that does not convert is left as it is.
+    pub(super) fn convert_argument(&mut self, value: ExprId, to: TypeId) -> ExprId {
+        if self.godot_converts(value) && self.conversion(self.ty(value), to).is_some() {
+            return self.convert_since(value, to, Since::ALWAYS);
+        }
+        self.convert(value, to).unwrap_or(value)
+    }
+
     pub(super) fn convert_since(&mut self, value: ExprId, to: TypeId, since: Since) -> ExprId {
         let span = self.span(value);
         if self.cx.lacks(since) {
             let (from, name) = (self.described(value), self.type_name(to));
             let message = format!(
                 "{} does not turn {from} into `{name}` here by itself",
-                self.cx.version()
+                self.cx.language()
             );
             let place = self.cx.sources.editable(span);
             let error = Diagnostic::error("implicit-conversion", place, message);

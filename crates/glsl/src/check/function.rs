@@ -36,6 +36,8 @@ impl Checker<'_, '_> {
                 "a function must be declared outside other functions",
             );
         }
+        let hint = "define the function above its first use";
+        self.godot_lacks(name.span, "functions with no body", hint);
         let function = self.function(signature);
         match self.twin(name, &function) {
             Some(twin) => {
@@ -105,6 +107,7 @@ impl Checker<'_, '_> {
         };
         current.has_return = true;
         let id = current.id;
+        self.check_godot_return(keyword);
         let result = self.functions[id].result;
         let returns = |this: &Self| format!("`{}` returns", this.functions[id].name);
         let Some(value) = value else {
@@ -171,6 +174,7 @@ impl Checker<'_, '_> {
             );
         }
         self.check_builtin_clash(&function);
+        self.check_godot_function(name, &function);
         function
     }
 

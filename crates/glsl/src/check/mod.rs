@@ -12,6 +12,8 @@ mod construct;
 mod convert;
 mod expression;
 mod function;
+mod godot;
+mod hint;
 mod library;
 mod name;
 mod operator;
@@ -28,6 +30,7 @@ mod webgl;
 
 pub(crate) use call::is_builtin_function;
 pub(crate) use function::Signature;
+pub(crate) use hint::HintArgument;
 pub(crate) use operator::SelectArm;
 pub(crate) use qualifier::{Qualifier, Qualifiers};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -36,7 +39,8 @@ pub(crate) use statement::Breakable;
 use crate::context::Context;
 use crate::lex::Symbol;
 use crate::tree::{
-    Arena, Block, Expr, Function, FunctionId, Precision, Stmt, TypeId, Types, Variable, VariableId,
+    Annotations, Arena, Block, Expr, Function, FunctionId, Precision, Stmt, TypeId, Types,
+    Variable, VariableId,
 };
 use crate::{Diagnostic, Span};
 use expression::Facts;
@@ -87,6 +91,7 @@ pub(crate) struct Checker<'a, 's> {
     statements: Arena<Stmt>,
     blocks: Arena<Block>,
     globals: Vec<VariableId>,
+    pub annotations: Annotations,
     /// One for each expression.
     facts: Vec<Facts>,
 
@@ -104,6 +109,8 @@ pub(crate) struct Checker<'a, 's> {
     implied_lengths: FxHashMap<VariableId, u32>,
     written: FxHashSet<VariableId>,
 
+    /// Whether any of a text in Godot's grammar has been read.
+    user_has_begun: bool,
     current: Option<function::Current>,
     breakables: Vec<Breakable>,
     /// One for each function.
@@ -126,6 +133,7 @@ impl<'a, 's> Checker<'a, 's> {
             statements: Arena::default(),
             blocks: Arena::default(),
             globals: Vec::new(),
+            annotations: Annotations::default(),
             facts: Vec::new(),
             bindings: ScopedMap::default(),
             default_precisions: ScopedMap::default(),
@@ -137,6 +145,7 @@ impl<'a, 's> Checker<'a, 's> {
             reserved_names: FxHashMap::default(),
             implied_lengths: FxHashMap::default(),
             written: FxHashSet::default(),
+            user_has_begun: false,
             current: None,
             breakables: Vec::new(),
             references: Vec::new(),

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::tree::{ExprId, ExprKind, Storage, VariableId};
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Grammar, Span};
 
 impl Checker<'_, '_> {
     /// The expression that a field, swizzle or index is part of.
@@ -61,6 +61,13 @@ impl Checker<'_, '_> {
         let what = match variable.storage {
             _ if variable.is_const => "a constant",
             Storage::Uniform => "a uniform",
+            // Godot's `fragment()` hands values on to `light()` in varyings.
+            Storage::Input
+                if self.cx.profile.grammar != Grammar::Glsl
+                    && !self.cx.is_engine_code(variable.span) =>
+            {
+                return true;
+            }
             Storage::Input => "an input of this stage",
             _ => return true,
         };

@@ -49,6 +49,7 @@ impl Checker<'_, '_> {
             main,
             comments,
             inactive,
+            annotations: self.annotations,
         })
     }
 

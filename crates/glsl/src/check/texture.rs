@@ -288,7 +288,7 @@ impl Checker<'_, '_> {
         let converted = arguments[1..]
             .iter()
             .zip(&form.parameters)
-            .map(|(&argument, &ty)| self.convert(argument, ty).unwrap_or(argument));
+            .map(|(&argument, &ty)| self.convert_argument(argument, ty));
         let mut rest: Vec<_> = converted.collect();
         let bias = rest.pop_if(|_| form.has_bias);
         let offset = rest.pop_if(|_| function.has_offset);

@@ -7,7 +7,7 @@ use crate::profile::Since;
 use crate::tree::{
     ExprId, ExprKind, Interpolation, Scalar, Storage, Type, TypeId, Types, Variable, VariableId,
 };
-use crate::{Diagnostic, Span, Stage, Version, limits};
+use crate::{Diagnostic, Grammar, Span, Stage, Version, limits};
 
 impl Checker<'_, '_> {
     pub(super) fn plain_variable(&self, name: Name, ty: TypeId, storage: Storage) -> Variable {
@@ -94,6 +94,7 @@ impl Checker<'_, '_> {
         }
         let is_unsized = self.is_unsized(variable.ty);
         let id = self.add_variable(variable);
+        self.check_godot_variable(id, name);
         if is_unsized {
             self.implied_lengths.insert(id, 1);
         }
@@ -203,7 +204,8 @@ impl Checker<'_, '_> {
                     .require(Since::MODERN, span, "`in` and `out` variables")
             }
             Keyword::Attribute | Keyword::Varying
-                if matches!(self.cx.version(), Version::Es(300..)) =>
+                if matches!(self.cx.version(), Version::Es(300..))
+                    && self.cx.profile.grammar == Grammar::Glsl =>
             {
                 let error = self.cx.unavailable(
                     "not-in-version",
@@ -271,6 +273,10 @@ impl Checker<'_, '_> {
 
     fn initialise(&mut self, variable: &mut Variable, value: ExprId) {
         let span = self.span(value);
+        let value = match variable.storage {
+            Storage::Uniform => self.convert_argument(value, variable.ty),
+            _ => value,
+        };
         let value = self.coerce(value, variable.ty, |_| format!("`{}` is", variable.name));
         variable.initialiser = Some(value);
         if self.is_error(value) || self.is_error_type(variable.ty) {

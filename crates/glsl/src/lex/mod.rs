@@ -87,6 +87,8 @@ pub(crate) enum TokenKind {
     /// A name or a keyword.
     Word(Symbol),
     Number(Symbol),
+    /// Text with its quotes, which only Godot's hints have.
+    Text(Symbol),
     Punct(Punct),
     /// A character that GLSL has no use for.
     Stray(char),
@@ -132,7 +134,9 @@ impl Token {
 
     pub fn text(self, names: &Names) -> String {
         match self.kind {
-            TokenKind::Word(symbol) | TokenKind::Number(symbol) => names[symbol].to_owned(),
+            TokenKind::Word(symbol) | TokenKind::Number(symbol) | TokenKind::Text(symbol) => {
+                names[symbol].to_owned()
+            }
             TokenKind::Punct(punct) => punct.text(),
             TokenKind::Stray(character) => character.to_string(),
             TokenKind::End => String::new(),

@@ -52,6 +52,8 @@ impl Parser<'_, '_, '_> {
     pub(super) fn declaration(&mut self) -> Parsed<Vec<VariableId>> {
         let start = self.peek().span;
         if self.eat_keyword(Keyword::DefaultPrecision) {
+            self.check
+                .godot_lacks(start, "`precision` statements", "leave it out");
             return self.default_precision().map(|()| Vec::new());
         }
         let qualifiers = self.qualifiers()?;
@@ -86,7 +88,7 @@ impl Parser<'_, '_, '_> {
             && (self.keyword().is_some() || self.at_type_name())
     }
 
-    fn comma_separated<T>(
+    pub(super) fn comma_separated<T>(
         &mut self,
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Vec<T>> {
@@ -113,6 +115,7 @@ impl Parser<'_, '_, '_> {
         let element = match keyword {
             Some(Keyword::Type(ty)) => {
                 self.take_keyword();
+                self.check.check_godot_type(ty, start);
                 self.check.types.intern(ty)
             }
             Some(Keyword::Struct) => self.struct_definition()?,
@@ -200,6 +203,9 @@ impl Parser<'_, '_, '_> {
         specifier: TypeSpecifier,
     ) -> Parsed<VariableId> {
         let declarator = self.declarator(specifier)?;
+        let hints = self
+            .hints(declarator.ty)
+            .inspect_err(|_| self.check.excuse(declarator.name.symbol))?;
         let initialiser = if self.eat(Punct::Assign(None)) {
             Some(
                 self.initialiser(declarator.ty)
@@ -208,9 +214,13 @@ impl Parser<'_, '_, '_> {
         } else {
             None
         };
-        Ok(self
+        let id = self
             .check
-            .declare_variable(qualifiers, declarator, initialiser))
+            .declare_variable(qualifiers, declarator, initialiser);
+        if let Some(hints) = hints {
+            self.check.attach_hints(id, hints);
+        }
+        self.refuse_late_hints().map(|()| id)
     }
 
     fn struct_definition(&mut self) -> Parsed<TypeId> {

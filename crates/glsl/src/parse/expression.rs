@@ -135,6 +135,9 @@ impl Parser<'_, '_, '_> {
                         .check
                         .variable(name, self.peek().is(Punct::OpenBracket)));
                 }
+                if let Some(test) = self.mode_test(name) {
+                    return test;
+                }
                 let arguments = self.arguments()?;
                 Ok(self.check.call(name, arguments, self.since(token.span)))
             }

@@ -5,12 +5,14 @@
 
 mod declaration;
 mod expression;
+mod godot;
 mod qualifier;
+mod stages;
 mod statement;
 
 use crate::check::{Checker, Name};
 use crate::lex::{Keyword, Punct, Token, TokenKind};
-use crate::{Diagnostic, Span, limits};
+use crate::{Diagnostic, Grammar, Span, limits};
 
 /// A syntax error that has been reported.
 struct Failed;
@@ -28,6 +30,18 @@ struct Parser<'p, 'a, 's> {
 
 /// Reads every declaration into the checker.
 pub(crate) fn parse(check: &mut Checker<'_, '_>, tokens: &[Token]) {
+    if check.cx.profile.grammar == Grammar::Glsl {
+        return parse_globals(check, tokens);
+    }
+    let share = stages::share(check.cx, tokens);
+    check.annotations.left_out = share.left_out;
+    parse_globals(check, &share.tokens);
+    if let Some(light) = share.light {
+        check.warn_of_lights(light, "`light()`");
+    }
+}
+
+fn parse_globals(check: &mut Checker<'_, '_>, tokens: &[Token]) {
     let mut parser = Parser {
         check,
         tokens,
@@ -53,7 +67,7 @@ pub(crate) fn parse(check: &mut Checker<'_, '_>, tokens: &[Token]) {
                 token.span,
                 "this `}` has no `{` to close",
             ));
-        } else if parser.declaration().is_err() {
+        } else if parser.global().is_err() {
             parser.recover();
         }
     }

@@ -3,7 +3,7 @@
 use super::Preprocessor;
 use super::reader::Reader;
 use crate::lex::{Token, TokenKind};
-use crate::{Diagnostic, Span, Version, limits};
+use crate::{Diagnostic, Grammar, Span, Version, limits};
 
 const DIRECTIVES: [&str; 14] = [
     "define",
@@ -27,6 +27,11 @@ impl Preprocessor<'_, '_> {
         let word = self.lex(true);
         let span = self.cx.sources.join(hash.span, word.span);
         let hidden = self.reader.hidden;
+        if self.cx.profile.grammar == Grammar::Godot3 {
+            let error = Diagnostic::error("not-in-godot", span, "Godot 3 has no preprocessor");
+            self.cx
+                .strict(error.hint("use a `const` or a function in place of a macro"));
+        }
         match word.text(&self.cx.names).as_str() {
             "" => {}
             "define" => self.define(span),

@@ -53,7 +53,7 @@ struct Preprocessor<'a, 's> {
 pub(crate) fn preprocess(cx: &mut Context<'_>, input: &Input<'_>) -> Preprocessed {
     let predefined = cx.sources.add(SourceFile::hidden(
         "<defines>",
-        version::predefined(cx.version(), input.defines),
+        version::predefined(cx.profile, input.defines),
     ));
     let mut preprocessor = Preprocessor {
         reader: Reader::new(cx.sources, predefined),
@@ -108,7 +108,9 @@ impl Preprocessor<'_, '_> {
             TokenKind::Stray(character) => {
                 return self.cx.halt(characters::complaint(character, token.span));
             }
-            TokenKind::Word(symbol) | TokenKind::Number(symbol) => self.cx.names[symbol].len(),
+            TokenKind::Word(symbol) | TokenKind::Number(symbol) | TokenKind::Text(symbol) => {
+                self.cx.names[symbol].len()
+            }
             _ => 1,
         };
         if self.bytes_written > limits::SOURCE_BYTES {

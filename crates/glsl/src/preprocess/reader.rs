@@ -8,7 +8,7 @@ use super::Preprocessor;
 use super::condition::Conditional;
 use crate::lex::{Lexeme, Punct, Scanner, Token, TokenKind, characters};
 use crate::profile::Since;
-use crate::{Diagnostic, FileId, Sources, Span, Version};
+use crate::{Diagnostic, FileId, Grammar, Sources, Span, Version};
 
 /// A place in one file.
 pub(super) struct Reader {
@@ -63,6 +63,16 @@ impl Reader {
 
     pub fn skip(&mut self, bytes: usize) {
         self.position += bytes;
+    }
+
+    /// Passes over the rest of a text in quotes, if it ends on this line.
+    fn finish_text(&mut self) {
+        let rest = &self.text[self.position..self.end];
+        if let Some(end) = rest.find(['"', '\n', '\r'])
+            && rest[end..].starts_with('"')
+        {
+            self.position += end + 1;
+        }
     }
 
     fn count_lines(&mut self, bytes: Range<usize>) {
@@ -133,8 +143,16 @@ impl Preprocessor<'_, '_> {
                 return Token::new(TokenKind::End, reader.here());
             };
             reader.position = bytes.end;
+            let has_texts = !in_directive && self.cx.profile.grammar != Grammar::Glsl;
+            if has_texts && lexeme == Lexeme::Other('"') {
+                reader.finish_text();
+            }
+            let bytes = bytes.start..reader.position;
             let span = Span::new(reader.file, bytes.clone());
             let kind = match lexeme {
+                Lexeme::Other('"') if bytes.len() > 1 => {
+                    TokenKind::Text(self.cx.names.intern(&self.reader.text[bytes]))
+                }
                 Lexeme::Word => TokenKind::Word(self.spell(span)),
                 Lexeme::Number => TokenKind::Number(self.spell(span)),
                 Lexeme::Punct(punct) => {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::Preprocessor;
 use crate::lex::{Lexeme, Punct, Scanner, Token, characters};
-use crate::{Diagnostic, FileId, Sources, Span, Version};
+use crate::{Diagnostic, FileId, Grammar, Profile, Sources, Span, Version};
 
 const ES_100_EXTENSIONS: &[&str] = &[
     "GL_OES_standard_derivatives",
@@ -80,7 +80,8 @@ pub(crate) fn version_of_pieces(sources: &Sources, pieces: &[FileId]) -> Option<
 }
 
 /// The text that defines the macros which a shader starts with.
-pub(super) fn predefined(version: Version, defines: &[(String, String)]) -> String {
+pub(super) fn predefined(profile: Profile, defines: &[(String, String)]) -> String {
+    let version = profile.version;
     let flags = [
         ("GL_ES", version.is_es()),
         (
@@ -96,7 +97,8 @@ pub(super) fn predefined(version: Version, defines: &[(String, String)]) -> Stri
         .into_iter()
         .filter(|flag| flag.1)
         .map(|flag| flag.0)
-        .chain(extensions(version).iter().copied());
+        .chain(extensions(version).iter().copied())
+        .filter(|_| profile.grammar == Grammar::Glsl);
     let given = defines
         .iter()
         .map(|(name, value)| (name.as_str(), value.as_str()));

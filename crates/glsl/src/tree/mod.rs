@@ -4,12 +4,14 @@
 //! are lists, so its depth is bounded by [`limits`](crate::limits). No function calls itself,
 //! directly or not. An expression belongs to one parent.
 
+mod annotation;
 mod arena;
 mod builtin;
 mod expression;
 mod statement;
 mod types;
 
+pub use annotation::{Annotations, Hints};
 pub use arena::{Arena, Id};
 pub use builtin::{Builtin, BuiltinVariable, Level, TextureCall, TextureOp};
 pub use expression::{BinaryOp, Expr, ExprId, ExprKind, Step, Swizzle, UnaryOp};
@@ -51,6 +53,8 @@ pub struct Shader {
     pub comments: Vec<Span>,
     /// The text of the user's files that `#if` left out.
     pub inactive: Vec<Span>,
+    /// What only Godot's grammar can say.
+    pub annotations: Annotations,
 }
 
 /// A precision qualifier.

@@ -14,6 +14,7 @@ pub(super) enum Guess {
     Zero,
     One,
     Fixed(&'static [f32]),
+    Number(f32),
     Identity,
     /// Colours from dark to light, along an array.
     Palette,
@@ -70,6 +71,7 @@ impl Guess {
             Self::Zero => Vec::new(),
             Self::One => vec![1.0; 4],
             Self::Fixed(numbers) => numbers.to_vec(),
+            Self::Number(number) => vec![number],
             Self::Identity => identity(shape),
             Self::Palette => palette_colour(0.0).to_vec(),
             Self::Time => vec![now.time],

@@ -10,7 +10,8 @@ mod uniforms;
 
 use std::sync::Arc;
 
-use shadewright_engines::{self as engines, Engine, Error, Files, Stages};
+use shadewright_engines::{self as engines, Engine, Error, Files, Stages, Target};
+use shadewright_frame::Blend;
 use shadewright_ir::Dimension;
 
 use self::reads::Reads;
@@ -51,7 +52,7 @@ pub(crate) fn open(
 ) -> Result<Scene, Error> {
     let engine = options
         .engine
-        .map_or_else(|| Engine::recognise(stages), Ok)?;
+        .map_or_else(|| Engine::recognise_among(files, stages), Ok)?;
     let compiling = engines::Options {
         defines: options.defines.clone(),
         include_dirs: options.include_dirs.clone(),
@@ -84,6 +85,11 @@ pub(crate) fn open(
     let geometry = guesser.choose_geometry().map_err(unplaced)?;
     let lights = geometry::lights(engine, &geometry);
     guesser.bind_uniforms(size, &geometry);
+    let asked = guesser.material.compiled.blend(Target::Surface);
+    if asked.is_some_and(|blend| blend != Blend::REPLACE && asked != engine.blend("mix")) {
+        let note = "drawn without its `render_mode`'s blending, which needs a scene";
+        guesser.notes.push(note.into());
+    }
     let keeps_alpha = guesser.shows_sprite && !engine.conventions().ignores_alpha
         || image.is_some_and(|image| pictures::has_transparency(&image));
     Ok(Scene {

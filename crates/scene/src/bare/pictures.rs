@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use shadewright_engines::Engine;
+use shadewright_engines::{Engine, Target};
 use shadewright_frame::{Image, Pixels, Size};
 use shadewright_glsl::Diagnostic;
 use shadewright_ir::{Dimension, Sampler};
@@ -115,17 +115,34 @@ impl Guesser<'_> {
             }
             self.bind_file(Some(index), path)?;
         }
-        let main = self.free_main_sampler();
+        let compiled = self.material.compiled.clone();
+        let screens: Vec<usize> = (0..shader.samplers.len())
+            .filter(|&index| compiled.reads_screen(index) && self.reads.sampler(index))
+            .filter(|&index| self.material.textures[index].is_none())
+            .collect();
+        let main = match screens[..] {
+            [] => self.free_main_sampler(),
+            _ => (compiled.main_sampler).filter(|&main| self.material.textures[main].is_none()),
+        };
         let image = options
             .image
             .as_ref()
             .map(|path| self.bind_file(main, path))
             .transpose()?;
-        if image.is_some() && main.is_none_or(|main| !self.reads.sampler(main)) {
+        if image.is_some()
+            && screens.is_empty()
+            && main.is_none_or(|main| !self.reads.sampler(main))
+        {
             self.notes
                 .push("the shader does not read the picture of --image".into());
         }
         let mut guessed = Vec::new();
+        for &index in &screens {
+            self.bind_screen(index, image.as_ref());
+        }
+        if image.is_none() && !screens.is_empty() {
+            guessed.push(format!("--image {}", Sample::Picture.name()));
+        }
         for (index, sampler) in shader.samplers.iter().enumerate() {
             if self.material.textures[index].is_some()
                 || !self.reads.sampler(index)
@@ -145,6 +162,12 @@ impl Guesser<'_> {
                 {
                     Sample::Picture
                 }
+                _ if compiled
+                    .sampler_hint(index)
+                    .is_some_and(|hints| hints.is_normal_map) =>
+                {
+                    Sample::Normals
+                }
                 Sample::Pattern if is_main => Sample::Picture,
                 sample => sample,
             };
@@ -161,8 +184,20 @@ impl Guesser<'_> {
             };
             guessed.push(format!("{option}{}", sample.name()));
         }
+        guessed.dedup();
         self.note_list("built-in pictures", &guessed);
         Ok(image)
+    }
+
+    /// The picture that the shader is applied to stands for what was drawn before it.
+    fn bind_screen(&mut self, sampler: usize, image: Option<&Arc<Image>>) {
+        let engine = self.material.compiled.engine;
+        let mut picture = match image.zip(self.options.image.as_ref()) {
+            Some((image, path)) => as_engine_reads(engine, image.clone(), path.to_string_lossy()),
+            None => as_engine_reads(engine, Sample::Picture.image(), "built-in picture"),
+        };
+        picture.sampling.v = engine.axes(Target::Screen).frag_coord_y;
+        self.material.textures[sampler] = Some(picture);
     }
 
     /// The engine's main sampler if the shader reads it, or else the first that it does read.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use shadewright_engines::Situation;
 use shadewright_frame::{Size, TextureSource};
+use shadewright_glsl::tree::Hints;
 use shadewright_ir::{Component, Uniform};
 
 use super::guess::{Guess, Subject};
@@ -56,7 +57,11 @@ impl Guesser<'_> {
             let guess = if is_set {
                 Guess::Zero
             } else {
-                self.guess(uniform, geometry)
+                hinted(
+                    self.guess(uniform, geometry),
+                    uniform,
+                    compiled.uniform_hint(index),
+                )
             };
             let subject = Subject {
                 engine: compiled.engine,
@@ -168,6 +173,25 @@ impl Guesser<'_> {
             self.notes
                 .push(format!("{what}: {}{rest}", shown.join(" ")));
         }
+    }
+}
+
+/// Hints say more than a name that only suggests 0 or 1.
+fn hinted(guess: Guess, uniform: &Uniform, hints: Option<&Hints>) -> Guess {
+    let Some(hints) = hints.filter(|_| matches!(guess, Guess::Zero | Guess::One)) else {
+        return guess;
+    };
+    match (hints.range, hints.choices.first()) {
+        (_, Some(&(_, first))) => Guess::Number(first as f32),
+        (Some([low, high]), _) if guess == Guess::Zero || !(low..=high).contains(&1.0) => {
+            let middle = low.midpoint(high) as f32;
+            Guess::Number(match uniform.shape.component {
+                Component::Float => middle,
+                _ => middle.round(),
+            })
+        }
+        _ if hints.is_colour => Guess::One,
+        _ => guess,
     }
 }
 

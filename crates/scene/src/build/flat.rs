@@ -225,6 +225,10 @@ impl<'a> Builder<'a> {
         count: u32,
     ) -> Result<(), Diagnostic> {
         let view = self.flat_camera(draw, flat.camera.as_ref());
+        let compiled = &draw.material.compiled;
+        let is_local =
+            compiled.engine.conventions().keeps_local_positions && compiled.stages.vertex.is_some();
+        let local = is_local.then_some(draw);
         match &flat.figure {
             Figure::Sprite {
                 picture,
@@ -247,7 +251,7 @@ impl<'a> Builder<'a> {
                         translation: -corner * stretch,
                     };
                     let to_positions =
-                        view.to_positions * this.own_to_world(flat, size) * from_picture;
+                        view.to_positions * this.own_to_world(flat, size, local) * from_picture;
                     sheet.add(
                         &mut this.batches.triangles,
                         [corner, corner + part],
@@ -261,7 +265,7 @@ impl<'a> Builder<'a> {
                 let sheet = self.sheet(picture);
                 self.each_copy(draw, count, &view, |this, colour| {
                     let size = extent(layer.tile) * extent(layer.extent);
-                    let to_positions = view.to_positions * this.own_to_world(flat, size);
+                    let to_positions = view.to_positions * this.own_to_world(flat, size, local);
                     add_tiles(
                         &mut this.batches.triangles,
                         &sheet,
@@ -279,7 +283,7 @@ impl<'a> Builder<'a> {
                         Path::Rectangle(size) => size.get(&mut this.evaluation).into(),
                         _ => Vec2::ZERO,
                     };
-                    let to_world = this.own_to_world(flat, size);
+                    let to_world = this.own_to_world(flat, size, local);
                     this.trace(
                         path,
                         size,
@@ -312,18 +316,23 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// From the own pixels of a figure of that size to the world.
+    /// From the own pixels of a figure of that size to the world. For a `local` draw, all but the
+    /// origin goes into the model matrix of a new batch instead.
     #[inline]
-    fn own_to_world(&mut self, flat: &Flat, size: Vec2) -> Affine2 {
+    fn own_to_world(&mut self, flat: &Flat, size: Vec2, local: Option<&'a Draw>) -> Affine2 {
         let placement = &flat.placement;
         let degrees = placement.rotation.number(&mut self.evaluation);
         let mut get = |value: &Value| Vec2::from(value.get(&mut self.evaluation));
         let matrix2 = flat_rotation(degrees) * Mat2::from_diagonal(get(&placement.scale));
         let origin = get(&placement.origin) + get(&flat.anchor) * size;
-        Affine2 {
-            matrix2,
-            translation: get(&placement.position) - matrix2 * origin,
-        }
+        let position = get(&placement.position);
+        let Some(draw) = local else {
+            return Affine2::from_mat2_translation(matrix2, position - matrix2 * origin);
+        };
+        self.situation.model = widened(Affine2::from_mat2_translation(matrix2, position));
+        let state = self.state(draw);
+        self.batches.open(draw, state);
+        Affine2::from_translation(-origin)
     }
 
     /// Replaces `points` with the corners of a path.

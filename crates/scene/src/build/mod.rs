@@ -240,18 +240,20 @@ impl<'a> Builder<'a> {
             }
         }
         let conventions = material.compiled.engine.conventions();
-        let textures = material.textures.iter().map(|picture| match picture {
+        let textures = material.textures.iter().enumerate();
+        let textures = textures.map(|(sampler, picture)| match picture {
             Some(picture) => Texture {
                 source: picture.source.clone(),
                 sampling: picture.sampling,
             },
             None => {
+                let unbound = material.compiled.unbound(sampler);
                 let kept = self
                     .scene
                     .unbound
                     .iter()
-                    .find(|(colour, _)| *colour == conventions.unbound);
-                let fresh = || Arc::new(frame::Image::solid(conventions.unbound));
+                    .find(|(colour, _)| *colour == unbound);
+                let fresh = || Arc::new(frame::Image::solid(unbound));
                 let image = kept.map_or_else(fresh, |(_, image)| image.clone());
                 Texture {
                     source: TextureSource::Image(image),

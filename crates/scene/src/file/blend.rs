@@ -28,14 +28,11 @@ const OPERATIONS: [(&str, Operation); 5] = [
     ("max", Operation::Max),
 ];
 
-/// The blend mode of a draw of that engine.
-pub(super) fn read(draw: &Node, engine: Engine) -> Result<Blend, Diagnostic> {
+/// The blend mode of a draw of that engine, whose shader may have asked for one.
+pub(super) fn read(draw: &Node, engine: Engine, asked: Option<Blend>) -> Result<Blend, Diagnostic> {
+    let usual = engine.conventions().blend_modes.first().map(|mode| mode.1);
     let mut blend = match draw.get("blend") {
-        None => engine
-            .conventions()
-            .blend_modes
-            .first()
-            .map_or(Blend::REPLACE, |&(_, blend)| blend),
+        None => asked.or(usual).unwrap_or(Blend::REPLACE),
         Some(table) if table.is_table() => formula(table)?,
         Some(name) => named(name, engine)?,
     };

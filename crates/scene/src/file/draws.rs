@@ -90,11 +90,12 @@ impl Reader<'_> {
         let (geometry, picture) = self.geometry(node, subject, targets[0], engine)?;
         self.bind_pictures(&mut material, picture)?;
         self.warn_of_unset(node, &material);
+        let target = self.scene.target(targets[0]);
         let mut draw = Draw {
             tint,
             count: self.vector(node, "count", [1.0], Level::Draw)?,
             when: self.vector(node, "when", [1.0], Level::Copy)?,
-            blend: blend::read(node, engine)?,
+            blend: blend::read(node, engine, material.compiled.blend(target))?,
             span: Some(subject.key),
             ..Draw::new(material, geometry)
         };

@@ -136,12 +136,20 @@ impl Reader<'_> {
                 });
             }
         }
-        for Entry { draw, targets, .. } in entries {
+        // A pass reads its own target as it was when it began. Godot copies the screen only for the
+        // first draw that reads it, and later ones get the same copy.
+        let mut is_copied = false;
+        for Entry {
+            mut draw, targets, ..
+        } in entries
+        {
+            let reads_screen = self.bind_screen(&mut draw, targets[0]);
+            let starts_pass = reads_screen && !std::mem::replace(&mut is_copied, true);
             match self
                 .scene
                 .passes
                 .last_mut()
-                .filter(|last| last.targets == targets)
+                .filter(|last| last.targets == targets && !starts_pass)
             {
                 Some(last) => last.draws.push(draw),
                 None => self.scene.passes.push(Pass {
@@ -151,6 +159,30 @@ impl Reader<'_> {
                 }),
             }
         }
+    }
+
+    /// Gives a draw's target to the samplers that ask for the screen, and says whether there are any.
+    fn bind_screen(&self, draw: &mut Draw, target: SurfaceId) -> bool {
+        let compiled = &draw.material.compiled;
+        let sampling = Sampling {
+            v: compiled.engine.axes(self.scene.target(target)).frag_coord_y,
+            ..compiled.engine.conventions().surface_sampling
+        };
+        let mut any = false;
+        for (sampler, picture) in draw.material.textures.iter_mut().enumerate() {
+            if picture.is_none()
+                && compiled.reads_screen(sampler)
+                && compiled.shader.samplers[sampler].used
+            {
+                *picture = Some(Picture::of_surface(
+                    target,
+                    "what is drawn so far",
+                    sampling,
+                ));
+                any = true;
+            }
+        }
+        any
     }
 
     /// Copies aside, before anything is drawn, each last frame that is read after it is drawn over.

@@ -124,7 +124,7 @@ impl Reader<'_> {
             platform: self.options.platform,
             ..engines::Options::default()
         };
-        let engine = engine.map_or_else(|| Engine::recognise(stages), Ok)?;
+        let engine = engine.map_or_else(|| Engine::recognise_among(self.files, stages), Ok)?;
         let compiled = Arc::new(engine.compile(self.files, stages, &options)?);
         // A uniform whose comment cannot be read is warned of later, if nothing else sets it.
         let written = (0..compiled.shader.uniforms.len())
@@ -340,9 +340,14 @@ impl Reader<'_> {
         let samplers = shader
             .samplers
             .iter()
-            .zip(&material.textures)
-            .filter(|(sampler, picture)| sampler.used && picture.is_none());
-        let samplers = samplers.map(|(sampler, _)| {
+            .enumerate()
+            .filter(|&(index, sampler)| {
+                let hints = compiled.sampler_hint(index);
+                let has_default =
+                    hints.is_some_and(|hints| hints.is_screen || hints.unbound.is_some());
+                sampler.used && material.textures[index].is_none() && !has_default
+            });
+        let samplers = samplers.map(|(_, sampler)| {
             (
                 format!("nothing gives the sampler `{}` a picture", sampler.name),
                 "textures",

@@ -3,6 +3,7 @@
 mod drawing;
 mod engines;
 mod faults;
+mod godot;
 mod imports;
 mod meshes;
 mod mistakes;

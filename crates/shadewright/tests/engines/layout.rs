@@ -59,8 +59,8 @@ fn what_is_not_a_shader_is_named_for_what_it_is() {
         ("a.png", "\u{1}PNG\0\0", "not a text file"),
         (
             "a.gdshader",
-            "shader_type canvas_item;\nvoid fragment() {}",
-            "Godot",
+            "shader_type spatial;\nvoid fragment() {}",
+            "Godot's `spatial`",
         ),
         (
             "a.fsh",

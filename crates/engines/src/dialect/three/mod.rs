@@ -134,6 +134,7 @@ impl Dialect for Three {
             all,
             vertex,
             stages,
+            ..
         }: &Evidence<'_>,
     ) -> Option<Claim> {
         let supplied = "projectionMatrix modelViewMatrix modelMatrix viewMatrix normalMatrix cameraPosition \

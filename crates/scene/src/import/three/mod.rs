@@ -22,14 +22,7 @@ const COLOUR_MANAGEMENT: u32 = 152;
 
 /// A script's path, and the line that follows it in `FILE.js:LINE`.
 pub(crate) fn script_path(input: &Path) -> Option<(&Path, u32)> {
-    let numbered = input.to_str().and_then(|text| text.rsplit_once(':'));
-    let numbered = numbered.and_then(|(path, line)| Some((Path::new(path), line.parse().ok()?)));
-    let (path, line) = numbered.unwrap_or((input, 1));
-    let extension = path.extension()?.to_ascii_lowercase();
-    ["js", "mjs", "jsx", "ts", "tsx"]
-        .iter()
-        .any(|known| extension == *known)
-        .then_some((path, line))
+    super::numbered(input, &["js", "mjs", "jsx", "ts", "tsx"])
 }
 
 /// The opening brace of each object that has a `fragmentShader`, with the line of its closing one.

@@ -3,6 +3,7 @@
 //! Each engine's folder holds its side of every case. If `SHADEWRIGHT_KEEP` names a folder, both
 //! pictures of each case are saved there.
 
+mod godot;
 mod love;
 mod three;
 

@@ -1,0 +1,278 @@
+//! Godot's `canvas_item` shaders, versions 4 and 3.
+
+pub(crate) mod project;
+
+use std::path::Path;
+
+use glam::Vec2;
+use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
+use shadewright_glsl::{Grammar, Profile, Stage, Version};
+use shadewright_ir::{Attribute, Shader, Uniform};
+
+use super::{Claim, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name};
+use crate::built_in::{BuiltIn, extent};
+use crate::outline::Outline;
+use crate::prelude::Prelude;
+use crate::stock::Stock;
+use crate::{Build, Conventions, Engine, FlatSpace, Platform, Role, Stages, Target, Transform};
+
+pub(super) struct Godot;
+
+const THREE: Option<u32> = Some(3);
+
+/// `TIME` starts again after this many seconds.
+const ROLLOVER: f32 = 3600.0;
+
+const SIGNS_OF_3: &str =
+    "hint_color hint_albedo hint_black hint_white hint_black_albedo hint_aniso";
+const NAMES_OF_3: &str =
+    "WORLD_MATRIX EXTRA_MATRIX PROJECTION_MATRIX MODULATE NORMALMAP NORMALMAP_DEPTH SCREEN_TEXTURE";
+const SIGNS_OF_4: &str = "source_color hint_screen_texture hint_enum hint_default_white \
+    hint_default_black hint_default_transparent filter_nearest filter_linear filter_nearest_mipmap \
+    filter_linear_mipmap repeat_enable repeat_disable group_uniforms world_vertex_coords";
+const NAMES_OF_4: &str = "MODEL_MATRIX CANVAS_MATRIX SCREEN_MATRIX NORMAL_MAP PI TAU";
+
+/// Each is a `render_mode` after `blend_`.
+const BLEND_MODES: &[(&str, Blend)] = {
+    use Factor::{DestinationColour, One, OneMinusSourceAlpha, SourceAlpha, Zero};
+    const ADD: Equation = Equation::add(SourceAlpha, One);
+    const SUBTRACT: Equation = Equation {
+        operation: Operation::ReverseSubtract,
+        ..ADD
+    };
+    &[
+        ("mix", OVER),
+        ("add", Blend::all(ADD)),
+        ("sub", Blend::all(SUBTRACT)),
+        ("mul", Blend::all(Equation::add(DestinationColour, Zero))),
+        (
+            "premul_alpha",
+            Blend::all(Equation::add(One, OneMinusSourceAlpha)),
+        ),
+        ("disabled", Blend::REPLACE),
+    ]
+};
+
+#[rustfmt::skip]
+const ADVICE: &[(&str, &str)] = &[
+    ("SCREEN_TEXTURE", "Godot has this only in version 3's `fragment()`; in 4, declare `uniform sampler2D SCREEN_TEXTURE : hint_screen_texture;`"),
+    ("MODULATE", "that is Godot 3's (--engine godot@3); in 4 it is already multiplied into `COLOR`"),
+    ("WORLD_MATRIX EXTRA_MATRIX PROJECTION_MATRIX", "that is for `vertex()` in Godot 3; 4 has `MODEL_MATRIX`, `CANVAS_MATRIX` and `SCREEN_MATRIX` there"),
+    ("MODEL_MATRIX CANVAS_MATRIX SCREEN_MATRIX", "that is for `vertex()` in Godot 4; a `varying` can carry a value from there to `fragment()`"),
+    ("TEXTURE FRAGCOORD SCREEN_UV SCREEN_PIXEL_SIZE", "Godot has this only inside `fragment()`"),
+    ("VERTEX", "Godot 3 has this only inside `vertex()`; a `varying` can carry it to `fragment()`"),
+    ("PI TAU E", "Godot 3 has no such constant; declare it with `const float`, or give --engine godot@4"),
+    ("ALBEDO ALPHA EMISSION ROUGHNESS METALLIC", "that is for `spatial` shaders; a `canvas_item` shader writes `COLOR`"),
+    ("iTime", "that is Shadertoy's; Godot's is `TIME`"),
+    ("iResolution", "that is Shadertoy's; in Godot it is `1.0 / SCREEN_PIXEL_SIZE`"),
+    ("fragColor fragCoord", "that is Shadertoy's; Godot has `COLOR` and `FRAGCOORD`"),
+    ("texture_sdf texture_sdf_normal sdf_to_screen_uv screen_uv_to_sdf", "Godot's distance field of light occluders is not supported"),
+    ("textureGather textureQueryLod textureQueryLevels bitCount bitfieldExtract bitfieldInsert bitfieldReverse findLSB findMSB \
+      ldexp frexp uaddCarry usubBorrow imulExtended umulExtended", "Godot 4 has this function, but it is not supported"),
+];
+
+fn has_extension(stages: &Stages, wanted: &[&str]) -> bool {
+    stages.texts().any(|text| {
+        let extension = Path::new(text.name()).extension().unwrap_or_default();
+        wanted.iter().any(|one| extension.eq_ignore_ascii_case(one))
+    })
+}
+
+impl Dialect for Godot {
+    fn name(&self) -> &'static str {
+        "godot"
+    }
+
+    fn title(&self) -> &'static str {
+        "Godot"
+    }
+
+    fn release(&self, version: &str) -> Result<Option<u32>, String> {
+        match version.split('.').next() {
+            Some("3") => Ok(THREE),
+            Some("4") => Ok(None),
+            _ => Err(format!("there is no Godot {version}; give 3 or 4")),
+        }
+    }
+
+    fn claim(&self, Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Claim> {
+        let has_entry = ["vertex", "fragment"].map(|name| all.result_of(name) == Some("void"));
+        if all.assumes_any("shader_type") || has_extension(stages, &["gdshader", "gdshaderinc"]) {
+            Some(Claim::Statement)
+        } else {
+            let uses_names = all.assumes_any("COLOR UV VERTEX");
+            (has_entry.contains(&true) && uses_names && !all.defines("main"))
+                .then_some(Claim::EntryPoint)
+        }
+    }
+
+    /// Many shaders show neither version, and yet mean something else in each.
+    fn release_needed(&self, evidence: &Evidence<'_>) -> Option<u32> {
+        let Evidence { all, stages, .. } = evidence;
+        let is_3 = if all.mentions_any(SIGNS_OF_4) || all.has_any_directive() {
+            false
+        } else if all.mentions_any(SIGNS_OF_3) || all.assumes_any(NAMES_OF_3) {
+            true
+        } else if all.assumes_any(NAMES_OF_4) {
+            false
+        } else {
+            let file = stages.texts().next().map(|text| Path::new(text.name()));
+            let project = evidence.files.zip(file);
+            // Godot 4 would refuse a second `PI`.
+            let guess = || has_extension(stages, &["shader"]) || all.globals().contains("PI");
+            project
+                .and_then(|(files, file)| project::is_godot_3(files, file))
+                .unwrap_or_else(guess)
+        };
+        THREE.filter(|_| is_3)
+    }
+
+    fn conventions(&self, release: Option<u32>) -> Conventions {
+        const DOWN: Axes = Axes {
+            clip_y: Direction::Down,
+            frag_coord_y: Direction::Down,
+        };
+        Conventions {
+            screen_axes: if release == THREE { Axes::OPENGL } else { DOWN },
+            // In 3, a viewport that is drawn the right way up has `render_target_v_flip`.
+            surface_axes: DOWN,
+            flat_space: FlatSpace::Pixels,
+            image_sampling: clamped(Filter::Linear, Direction::Down),
+            surface_sampling: clamped(Filter::Linear, Direction::Down),
+            unbound: [255; 4],
+            keeps_local_positions: true,
+            blend_modes: BLEND_MODES,
+            ..OPENGL
+        }
+    }
+
+    fn arrange(&self, stages: Stages) -> Stages {
+        let Some(text) = stages.fragment.or(stages.vertex) else {
+            return Stages::default();
+        };
+        let outline = Outline::of([text.code()]);
+        let moves_vertices = outline.defines("vertex")
+            || outline.mentions("skip_vertex_transform")
+            || outline.has_directive("include");
+        Stages {
+            vertex: moves_vertices.then(|| text.clone()),
+            fragment: Some(text),
+            common: None,
+        }
+    }
+
+    fn wrap(&self, unit: &Unit<'_>) -> Wrapping {
+        let (declarations, epilogue) = match unit.stage {
+            Stage::Vertex => (
+                include_str!("vertex.glsl"),
+                include_str!("vertex_main.glsl"),
+            ),
+            Stage::Fragment => (
+                include_str!("fragment.glsl"),
+                include_str!("fragment_main.glsl"),
+            ),
+        };
+        let mut head = format!("#define godot_release {}\n", unit.release.unwrap_or(4));
+        for name in ["COLOR", "MODULATE", "NORMAL", "SCREEN_TEXTURE"] {
+            let is_assumed = unit.outline.assumes_any(name)
+                && !(name == "SCREEN_TEXTURE" && unit.outline.has_directive("include"));
+            head += &format!("#define godot_assumes_{name} {}\n", u8::from(is_assumed));
+        }
+        let mut prelude = Prelude::default();
+        prelude.prepend([&head, include_str!("both.glsl"), declarations].concat());
+        let grammar = if unit.release == THREE {
+            Grammar::Godot3
+        } else {
+            prelude.add(include_str!("functions.glsl"), unit.outline);
+            Grammar::Godot4
+        };
+        Wrapping {
+            profile: Profile {
+                grammar,
+                legacy_builtins: false,
+                ..Profile::lenient(Version::Es(300))
+            },
+            prelude,
+            epilogue,
+            entry: None,
+            advice: ADVICE,
+        }
+    }
+
+    /// Godot reads a shader itself, by the same rules on every platform.
+    fn builds(&self, platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
+        vec![Build {
+            version: Version::Es(300),
+            webgl: false,
+            desktop: platform == Platform::Desktop,
+        }]
+    }
+
+    fn other_platforms(&self) -> &'static [Platform] {
+        &[Platform::Mobile]
+    }
+
+    fn blend(&self, engine: Engine, render_modes: &[String], target: Target) -> Option<Blend> {
+        let mut modes = render_modes.iter().rev();
+        match modes.find_map(|mode| mode.strip_prefix("blend_"))? {
+            // Godot 3 blends after all on what is opaque.
+            "disabled" if engine.release == THREE && target == Target::Screen => Some(OVER),
+            name => engine.blend(name),
+        }
+    }
+
+    fn stock(&self) -> Stock {
+        Stock {
+            uniforms: "uniform mat4 godot_to_clip;",
+            transform: "godot_to_clip",
+            varyings: &[
+                ("UV", "stock_uv"),
+                ("godot_colour", "stock_colour"),
+                ("godot_vertex_colour", "vec4(1.0)"),
+                ("MODULATE", "stock_colour"),
+            ],
+        }
+    }
+
+    fn stock_fragment(&self) -> &'static str {
+        "shader_type canvas_item;"
+    }
+
+    fn main_sampler(&self) -> &'static str {
+        "TEXTURE"
+    }
+
+    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>> {
+        roles_by_name(
+            attributes,
+            &[
+                ("godot_position", Role::Position),
+                ("godot_uv", Role::Uv),
+                ("godot_tint", Role::Colour),
+            ],
+        )
+    }
+
+    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<BuiltIn> {
+        let matrix = |transform| BuiltIn::matrix(engine, transform);
+        Some(match uniform.name.as_str() {
+            "TIME" => BuiltIn::new(|now| [now.time.rem_euclid(ROLLOVER)]),
+            "SCREEN_PIXEL_SIZE" => BuiltIn::new(|now| extent(now.size).recip().to_array()),
+            "TEXTURE_PIXEL_SIZE" => {
+                let mut samplers = shader.samplers.iter();
+                let texture = samplers.position(|sampler| sampler.name == self.main_sampler());
+                BuiltIn::new(move |now| {
+                    let size = texture.map(|at| now.texture_extent(at));
+                    let size = size.filter(|&size| size != Vec2::ZERO);
+                    size.unwrap_or(extent(now.size)).recip().to_array()
+                })
+            }
+            "MODEL_MATRIX" => matrix(Transform::Model),
+            "CANVAS_MATRIX" => matrix(Transform::View),
+            "WORLD_MATRIX" => matrix(Transform::ModelView),
+            "SCREEN_MATRIX" | "PROJECTION_MATRIX" => matrix(Transform::Projection),
+            "godot_to_clip" => matrix(Transform::ModelViewProjection),
+            _ => return None,
+        })
+    }
+}
