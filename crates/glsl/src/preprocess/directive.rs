@@ -43,7 +43,7 @@ impl Preprocessor<'_, '_> {
             "extension" => self.extension(span),
             "line" => self.renumber(span),
             "include" => self.include(span),
-            "pragma" => self.pragma(),
+            "pragma" => self.pragma(span),
             "error" => {
                 let message = format!("#error {}", self.reader.rest_of_line().trim());
                 self.cx.halt(Diagnostic::error(
@@ -96,7 +96,14 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    fn pragma(&mut self) {
+    fn pragma(&mut self, directive: Span) {
+        let line = self.reader.rest_of_line().trim_start();
+        if line.starts_with("glslify") && (line.contains("require") || line.contains("import")) {
+            let message = "this line is for the glslify bundler, so what it brings in is missing";
+            let hint = "run `npx glslify FILE -o bundled.glsl`, and use the file that it writes";
+            self.cx
+                .warn(Diagnostic::warning("needs-bundler", directive, message).hint(hint));
+        }
         if self.reader.rest_of_line().split_whitespace().next() == Some("once") {
             self.read_once
                 .insert(self.cx.sources[self.reader.file].name().to_owned());

@@ -61,6 +61,13 @@ impl Reader {
         &rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())]
     }
 
+    /// Whether the word after a `#` makes it one of GameMaker's folds, which may follow code.
+    fn at_region_mark(&self) -> bool {
+        let rest = &self.text[self.position..self.end];
+        let word = rest.split(|c: char| !c.is_ascii_alphanumeric()).next();
+        matches!(word, Some("region" | "endregion"))
+    }
+
     pub fn skip(&mut self, bytes: usize) {
         self.position += bytes;
     }
@@ -100,7 +107,7 @@ impl Preprocessor<'_, '_> {
                     Some(includer) => self.reader = includer,
                     None => return token,
                 }
-            } else if token.starts_line && token.is(Punct::Hash) {
+            } else if token.is(Punct::Hash) && (token.starts_line || self.reader.at_region_mark()) {
                 self.directive(token);
             } else {
                 self.user_has_begun |= !self.reader.hidden;

@@ -139,3 +139,11 @@ fn the_version_is_found_behind_comments() {
     );
     assert_eq!(declared_version("// #version 120"), None);
 }
+
+#[test]
+fn what_glslify_would_bring_in_is_said_to_be_missing() {
+    let text = "#pragma glslify: noise = require('./noise')\nvoid main() { noise(1.0); }";
+    assert_eq!(lenient(text).codes(), ["needs-bundler", "undeclared"]);
+    let exports = "#pragma glslify: export(main)\nvoid main() {}";
+    assert_eq!(lenient(exports).rendered(), "");
+}

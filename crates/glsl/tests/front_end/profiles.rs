@@ -21,6 +21,7 @@ fn desktop_habits_render_but_are_not_es_100() {
         ("", "vec2 a = {1.0, 2.0};", "brace-initialiser"),
         ("", "float a = dFdx(u);", "needs-extension"),
         ("#region setup", "", "unknown-directive"),
+        ("void f() { #region it's long\n}", "", "unknown-directive"),
         ("float g = u;", "", "global-initialiser"),
         ("uniform float v = 1.0;", "", "uniform-initialiser"),
         ("void f() {};", "", "stray-semicolon"),

@@ -12,7 +12,8 @@ fn enclosing(file: &Path) -> Vec<PathBuf> {
     let mut folders: Vec<_> = named.take_while(|folder| !folder.ends_with("..")).collect();
     if file.is_relative() {
         let top = file.ancestors().nth(folders.len()).unwrap_or(file);
-        let depth = std::path::absolute(Path::new(".").join(top)).map_or(0, |top| top.components().count());
+        let depth =
+            std::path::absolute(Path::new(".").join(top)).map_or(0, |top| top.components().count());
         let first = file.ancestors().nth(folders.len() + 1);
         let first = first.map_or_else(|| "..".into(), Path::to_owned);
         let above = std::iter::successors(Some(first), |folder| Some(folder.join("..")));
