@@ -14,7 +14,7 @@ use clap::Parser;
 use image::{RgbaImage, imageops};
 use shadewright::{Moment, Picture, Renderer, SceneOptions, Severity};
 
-const EXTENSIONS: [&str; 5] = ["glsl", "frag", "fs", "fsh", "shader"];
+const EXTENSIONS: [&str; 6] = ["glsl", "frag", "fs", "fsh", "shader", "gdshader"];
 const TILE: (u32, u32) = (160, 90);
 const COLUMNS: u32 = 10;
 
