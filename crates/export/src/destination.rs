@@ -84,6 +84,7 @@ pub struct Destination {
     format: FileFormat,
     numbering: Option<Numbering>,
     animation: bool,
+    notes: Vec<(String, String)>,
 }
 
 impl Destination {
@@ -109,7 +110,19 @@ impl Destination {
             format,
             numbering,
             animation,
+            notes: Vec::new(),
         })
+    }
+
+    /// With text that a PNG or APNG carries under that keyword. Other formats go without.
+    #[must_use]
+    pub fn with_note(mut self, keyword: &str, text: String) -> Self {
+        self.notes.push((keyword.into(), text));
+        self
+    }
+
+    pub(crate) fn notes(&self) -> &[(String, String)] {
+        &self.notes
     }
 
     /// How its pictures are stored.

@@ -10,6 +10,7 @@ mod formats;
 mod pending;
 mod rows;
 
+use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -81,11 +82,7 @@ impl Export<'_> {
         } else {
             0..1
         };
-        let inputs: Vec<_> = self
-            .inputs
-            .iter()
-            .flat_map(|input| input.canonicalize())
-            .collect();
+        let inputs = canonical(self.inputs);
         for number in files.clone() {
             pending::check_replaceable(&self.destination.path(number), &inputs)?;
         }
@@ -102,4 +99,24 @@ impl Export<'_> {
         formats::write(self, rows, &mut file)?;
         Ok(file.commit()?)
     }
+}
+
+fn canonical(inputs: &[PathBuf]) -> Vec<PathBuf> {
+    let real = inputs.iter().flat_map(|input| input.canonicalize());
+    real.collect()
+}
+
+/// Writes any other kind of file whole or not at all, and never over one of the `inputs`. `fill`
+/// is given a function that appends bytes, and is not called unless the file can be started.
+pub fn write_bytes<T, E: From<ExportError>>(
+    path: &Path,
+    inputs: &[PathBuf],
+    fill: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<(), ExportError>) -> Result<T, E>,
+) -> Result<T, E> {
+    let failed = |error| Failure::Io(error).at(path.into());
+    pending::check_replaceable(path, &canonical(inputs))?;
+    let mut file = PendingFile::create(path).map_err(failed)?;
+    let result = fill(&mut |bytes| file.write_all(bytes).map_err(failed))?;
+    file.commit().map_err(failed)?;
+    Ok(result)
 }

@@ -20,6 +20,12 @@ impl Cancel {
     pub fn cancel(&self) {
         self.0.cancel();
     }
+
+    /// The same switch, for the command line to give to the inner crates.
+    #[doc(hidden)]
+    pub fn shared(&self) -> &frame::Cancel {
+        &self.0
+    }
 }
 
 /// A cap on vector instructions. The picture is the same at every level.

@@ -14,7 +14,7 @@ const SMALL_AREA: usize = 1 << 20;
 
 const CHUNK_BYTES: usize = 1 << 18;
 
-fn encoder<W: Write>(export: &Export, out: W) -> (Encoder<'static, W>, Layout) {
+fn encoder<W: Write>(export: &Export, out: W) -> Result<(Encoder<'static, W>, Layout), Failure> {
     let (layout, colour, depth) = match (export.transparent, export.sixteen_bit) {
         (false, false) => (Layout::Rgb8, ColorType::Rgb, BitDepth::Eight),
         (true, false) => (Layout::Rgba8, ColorType::Rgba, BitDepth::Eight),
@@ -30,7 +30,10 @@ fn encoder<W: Write>(export: &Export, out: W) -> (Encoder<'static, W>, Layout) {
     } else {
         encoder.set_compression(Compression::Fast);
     }
-    (encoder, layout)
+    for (keyword, text) in export.destination.notes() {
+        encoder.add_itxt_chunk(keyword.clone(), text.clone())?;
+    }
+    Ok((encoder, layout))
 }
 
 pub(super) fn write_still(
@@ -38,7 +41,7 @@ pub(super) fn write_still(
     rows: &mut Rows,
     out: impl Write,
 ) -> Result<(), Failure> {
-    let (encoder, layout) = encoder(export, out);
+    let (encoder, layout) = encoder(export, out)?;
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
     rows.stream_frame(layout, &mut stream)?;
@@ -51,7 +54,7 @@ pub(super) fn write_animation(
     rows: &mut Rows,
     out: impl Write,
 ) -> Result<(), Failure> {
-    let (mut encoder, layout) = encoder(export, out);
+    let (mut encoder, layout) = encoder(export, out)?;
     let loop_for_ever = 0;
     encoder.set_animated(export.frames.end - export.frames.start, loop_for_ever)?;
     let (numerator, denominator) = frame_delay(export.fps);

@@ -6,6 +6,7 @@ mod check;
 mod commands;
 mod debugging;
 mod formats;
+mod fractal;
 mod gpu;
 mod limits;
 mod outputs;

@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod effects;
+mod fractal;
 mod info;
 mod new;
 mod render;
@@ -40,6 +41,9 @@ pub enum Command {
     Effects,
     /// Copy a built-in effect into a folder, to study or change
     New(new::New),
+    /// Explore the Mandelbrot set to any depth, or draw a place in it
+    #[command(after_help = fractal::EXAMPLES)]
+    Fractal(Box<fractal::Fractal>),
 }
 
 impl Command {
@@ -54,8 +58,24 @@ impl Command {
             Self::Trace(trace) => trace.run(console, cancel),
             Self::Effects => effects::run(console),
             Self::New(new) => new.run(console),
+            Self::Fractal(fractal) => fractal.run(console, cancel),
         }
     }
+}
+
+/// Refuses `-o -` where standard output cannot take raw pixels.
+fn check_raw_output(console: &Console) -> Result<(), Failure> {
+    if console.is_json() {
+        return Err(Failure::Usage(
+            "`-o -` and `--format json` both need standard output",
+        ));
+    }
+    if crate::console::output_is_terminal() {
+        return Err(Failure::Usage(
+            "`-o -` writes raw pixels: send them to a pipe or a file",
+        ));
+    }
+    Ok(())
 }
 
 /// Why a command did not finish.
@@ -68,6 +88,12 @@ pub enum Failure {
     Reported,
     #[error("{0}")]
     Usage(&'static str),
+    /// Wrong usage, with the value that is wrong.
+    #[error("{0}")]
+    Options(String),
+    /// A message's code, and its text.
+    #[error("{1}")]
+    Other(&'static str, String),
     #[error("cannot write to standard output: {0}")]
     StandardOutput(#[from] io::Error),
 }

@@ -49,15 +49,8 @@ impl Render {
             .clone()
             .unwrap_or_else(|| default_file(&self.input.input));
         let is_raw = file == Path::new("-");
-        if is_raw && console.is_json() {
-            return Err(Failure::Usage(
-                "`-o -` and `--format json` both need standard output",
-            ));
-        }
-        if is_raw && console::output_is_terminal() {
-            return Err(Failure::Usage(
-                "`-o -` writes raw pixels: send them to a pipe or a file",
-            ));
+        if is_raw {
+            super::check_raw_output(console)?;
         }
         let scene = self.input.open(console)?;
         let moment = self.input.moment();

@@ -1,0 +1,183 @@
+//! Places worth coming back to, and the files that hold them.
+
+mod fields;
+mod fraktaler;
+pub(crate) mod kalles;
+mod native;
+
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use shadewright_frame::Size;
+
+use crate::engine::checked_iterations;
+use crate::error::{Error, Result, quote};
+use crate::{Colouring, Decimal, View, files};
+use fields::Fields;
+
+/// The keyword under which a PNG carries its location.
+pub(crate) const PNG_KEYWORD: &str = "Shadewright location";
+
+macro_rules! built_in {
+    ($($name:literal),+) => {
+        &[$(($name, include_str!(concat!("../../locations/", $name, ".toml")))),+]
+    };
+}
+
+const BUILT_IN: &[(&str, &str)] = built_in![
+    "home",
+    "whirlpool",
+    "elephants",
+    "seahorse",
+    "island",
+    "garden",
+    "brooch",
+    "sun",
+    "abyss"
+];
+
+/// A view, and how it is drawn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Location {
+    /// Where it is.
+    pub view: View,
+    /// The iteration limit, or `None` for one that suits the view.
+    pub iterations: Option<u32>,
+    /// Its colours.
+    pub colouring: Colouring,
+}
+
+/// A location as it was read.
+#[derive(Clone, Debug, Default)]
+pub struct Opened {
+    /// What was read.
+    pub location: Location,
+    /// The file, unless it is built in.
+    pub file: Option<PathBuf>,
+    /// Whether it says how quickly the palette cycles.
+    pub has_density: bool,
+    /// How the picture will differ from that of the program that wrote the file.
+    pub notes: Vec<String>,
+}
+
+impl Location {
+    /// The built-in locations and their names.
+    pub fn built_in() -> impl Iterator<Item = (&'static str, Self)> {
+        let read = |text| Self::from_toml(text).expect("the built-in locations are valid");
+        BUILT_IN.iter().map(move |&(name, text)| (name, read(text)))
+    }
+
+    /// Opens a built-in location by name, or our own TOML, a `.kfr`, an `.f3.toml` or a PNG that we
+    /// wrote. Other programs give the view's height, which the picture's `shape` makes a width.
+    pub fn open(path: &Path, shape: Size) -> Result<Opened> {
+        let name = path.to_string_lossy();
+        if !path.is_file() && !name.contains(['.', '/', '\\']) {
+            let found = BUILT_IN
+                .iter()
+                .find(|(known, _)| known.eq_ignore_ascii_case(&name));
+            let (_, text) = found.ok_or_else(|| {
+                let hint = files::suggest(&name, BUILT_IN.iter().map(|(name, _)| *name));
+                let name = quote(&name);
+                Error::Input(format!("{name} is no file or built-in location; {hint}"))
+            })?;
+            return native::read(&Fields::parse(text)?);
+        }
+        let opened = read(path, shape).map_err(|error| error.within(path.display()))?;
+        Ok(Opened {
+            file: Some(path.into()),
+            ..opened
+        })
+    }
+
+    /// Reads our own format.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        Ok(native::read(&Fields::parse(text)?)?.location)
+    }
+
+    /// In our own format, with every digit.
+    pub fn to_toml(&self) -> String {
+        native::write(self)
+    }
+
+    /// Writes [`to_toml`](Self::to_toml) to a file, whole or not at all, and never over one of the `inputs`.
+    pub fn save(&self, path: &Path, inputs: &[PathBuf]) -> Result<()> {
+        Self::check_name(path)?;
+        let text = self.to_toml();
+        Ok(shadewright_export::write_bytes(path, inputs, |put| {
+            put(text.as_bytes())
+        })?)
+    }
+
+    /// Refuses a name under which a saved location would be taken for something else.
+    pub fn check_name(path: &Path) -> Result<()> {
+        match files::extension(path) == "toml" && !is_fraktaler(path) {
+            true => Ok(()),
+            false => Err(Error::Input(format!(
+                "{}: a location is saved in Shadewright's own format, as NAME.toml",
+                path.display()
+            ))),
+        }
+    }
+
+    /// Reads an iteration limit, such as `50000` or `1e6`. `auto` is `None`.
+    pub fn parse_iterations(text: &str) -> Result<Option<u32>> {
+        if text.trim().eq_ignore_ascii_case("auto") {
+            return Ok(None);
+        }
+        checked_iterations(text.parse::<Decimal>()?.to_f64()).map(Some)
+    }
+}
+
+impl From<Location> for Opened {
+    fn from(location: Location) -> Self {
+        Self {
+            location,
+            ..Self::default()
+        }
+    }
+}
+
+fn read(path: &Path, shape: Size) -> Result<Opened> {
+    match files::extension(path).as_str() {
+        "png" | "apng" => native::read(&Fields::parse(&note_in_png(path)?)?),
+        "kfr" => kalles::read(&files::read_text(path)?, shape),
+        "toml" => {
+            let text = files::read_text(path)?;
+            let fields = Fields::parse(&text)?;
+            match !fields.has("format") && (is_fraktaler(path) || fields.has("location")) {
+                true => fraktaler::read(&fields, shape),
+                false => native::read(&fields),
+            }
+        }
+        _ => Err(Error::input(
+            "a location is a .toml, a .kfr, an .f3.toml, or a .png that `fractal` wrote",
+        )),
+    }
+}
+
+fn is_fraktaler(path: &Path) -> bool {
+    path.to_string_lossy().to_lowercase().ends_with(".f3.toml")
+}
+
+fn note_in_png(path: &Path) -> Result<String> {
+    let unreadable = |cause| Error::Input(format!("cannot read it as a PNG: {cause}"));
+    let decoder = png::Decoder::new(BufReader::new(files::open(path)?));
+    let reader = decoder.read_info().map_err(unreadable)?;
+    let mut notes = reader.info().utf8_text.iter();
+    let note = notes.find(|note| note.keyword == PNG_KEYWORD && !note.compressed);
+    let note = note.ok_or_else(|| {
+        Error::input("it carries no location; only a PNG just as `fractal` wrote it does")
+    })?;
+    note.get_text().map_err(unreadable)
+}
+
+/// Other programs give the size as a zoom: the view is `4 / zoom` high.
+fn width_at_zoom(zoom: &Decimal, shape: Size) -> Result<Decimal> {
+    if *zoom <= Decimal::default() {
+        return Err(Error::input("the zoom must be more than 0"));
+    }
+    let across = &Decimal::from(4) * &shape.width.max(1).into();
+    Ok(across.over(&(zoom * &shape.height.max(1).into())))
+}
+
+const STRETCH_NOTE: &str = "the location is stretched, and is drawn here without that";

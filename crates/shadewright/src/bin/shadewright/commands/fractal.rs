@@ -1,0 +1,289 @@
+//! `shadewright fractal`.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+use shadewright::Cancel;
+use shadewright_export::ExportError;
+use shadewright_fractal::{
+    Decimal, Error, Export, Location, Opened, Orientation, Palette, Rgb, View,
+};
+use shadewright_frame::Size;
+
+use super::Failure;
+use crate::console::{self, Console, Progress};
+use crate::values;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  shadewright fractal seahorse -o a.png --oversample 3     a built-in location
+  shadewright fractal --re 0 --im 1 --width 1e-500 -o a.png
+  shadewright fractal a.png --size 16000x9000 -o big.png   the same place again, larger
+  shadewright fractal place.kfr --duration 20 -o zoom.mp4  a zoom down to it";
+
+/// More threads than this only cost memory.
+const MAX_THREADS: usize = 256;
+
+#[derive(Args)]
+pub struct Fractal {
+    /// A built-in location's name, a .toml, .kfr or .f3.toml, or a .png that this command wrote
+    /// [default: the whole set]
+    location: Option<PathBuf>,
+    /// The picture or animation to write: .png, .jpg, .exr, .gif, .apng, .mp4 or .webm; %04d in
+    /// the name numbers the frames; - is raw RGBA on standard output
+    #[arg(short = 'o', value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// Write each pixel's escape count as a NumPy array, with -1 for none
+    #[arg(long, value_name = "FILE.npy")]
+    counts: Option<PathBuf>,
+    /// Write the location, with the changes that these options make
+    #[arg(long, value_name = "FILE.toml")]
+    save: Option<PathBuf>,
+    /// List the built-in locations and palettes
+    #[arg(long)]
+    list: bool,
+    /// In pixels
+    #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
+    #[arg(default_value = "1280x720")]
+    size: (u32, u32),
+    /// Average N by N samples for each pixel
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1",
+        allow_hyphen_values = true
+    )]
+    oversample: u32,
+    /// Seconds of a zoom from the whole set down to the location [default: 4 for an animation]
+    #[arg(long, value_name = "S", value_parser = values::seconds, allow_hyphen_values = true)]
+    #[arg(requires = "file")]
+    duration: Option<f64>,
+    /// Frames a second
+    #[arg(long, value_name = "N", value_parser = values::number, allow_hyphen_values = true)]
+    #[arg(default_value = "30")]
+    fps: f64,
+    /// Use at most this many threads [default: one for each core]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    place: Place,
+    #[command(flatten)]
+    colours: Colours,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The place")]
+struct Place {
+    /// The real part of the centre, with any number of digits
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
+    re: Option<Decimal>,
+    /// The imaginary part of the centre
+    #[arg(long, value_name = "Y", allow_hyphen_values = true)]
+    im: Option<Decimal>,
+    /// The distance across the picture, down to 1e-20000
+    #[arg(long, value_name = "W", allow_hyphen_values = true)]
+    width: Option<Decimal>,
+    /// The iteration limit, or `auto` for one that suits the view [default: auto]
+    #[arg(long, value_name = "N", value_parser = iterations, allow_hyphen_values = true)]
+    iterations: Option<Iterations>,
+    /// The angle from the real axis to the picture's rightward direction
+    #[arg(long, value_name = "DEGREES", value_parser = values::number, allow_hyphen_values = true)]
+    rotate: Option<f64>,
+    /// Turn the picture over, top to bottom
+    #[arg(long)]
+    mirror: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Iterations(Option<u32>);
+
+fn iterations(text: &str) -> Result<Iterations, Error> {
+    Location::parse_iterations(text).map(Iterations)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The colours")]
+struct Colours {
+    /// A built-in palette, colours to blend such as '#002,#fa0,#fff', a file of hex colours, or a
+    /// .map or .kfp file
+    #[arg(long, value_name = "PALETTE")]
+    palette: Option<PathBuf>,
+    /// How quickly the palette cycles [default: fitted to the view, unless a location sets it]
+    #[arg(long, value_name = "D", value_parser = values::number, allow_hyphen_values = true)]
+    density: Option<f64>,
+    /// Turns by which the palette is shifted
+    #[arg(long, value_name = "TURNS", value_parser = values::number, allow_hyphen_values = true)]
+    offset: Option<f64>,
+    /// From 0 for flat colour to 1 for the counts lit as a landscape [default: 0.6]
+    #[arg(long, value_name = "R", value_parser = values::number, allow_hyphen_values = true)]
+    relief: Option<f64>,
+    /// The colour of the set itself [default: #000000]
+    #[arg(long, value_name = "#RRGGBB")]
+    interior: Option<Rgb>,
+}
+
+/// The same fault is wrong usage when an option has it.
+fn in_options(error: Error) -> Failure {
+    Failure::Options(error.to_string())
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Output(ExportError::OutputClosed) => {
+                Self::StandardOutput(io::ErrorKind::BrokenPipe.into())
+            }
+            Error::Output(_) => Self::Other("unwritable", error.to_string()),
+            Error::Input(message) => Self::Other("location", message),
+            Error::Cancelled => Self::Other("cancelled", error.to_string()),
+        }
+    }
+}
+
+impl Place {
+    fn apply(&self, location: &mut Location) -> Result<(), Failure> {
+        let view = &location.view;
+        let or = |given: &Option<Decimal>, usual| given.as_ref().unwrap_or(usual).clone();
+        let orientation = Orientation {
+            degrees: self.rotate.unwrap_or(view.orientation().degrees),
+            mirror: self.mirror != view.orientation().mirror,
+        };
+        let (re, im) = (or(&self.re, view.re()), or(&self.im, view.im()));
+        let width = or(&self.width, view.width());
+        location.view = View::new(re, im, width, orientation).map_err(in_options)?;
+        location.iterations = self.iterations.map_or(location.iterations, |given| given.0);
+        Ok(())
+    }
+}
+
+impl Colours {
+    fn apply(&self, location: &mut Location) -> Result<(), Failure> {
+        let colouring = &mut location.colouring;
+        if let Some(wanted) = &self.palette {
+            colouring.palette = Palette::find(wanted)?;
+        }
+        colouring.density = self.density.unwrap_or(colouring.density);
+        colouring.offset = self.offset.unwrap_or(colouring.offset);
+        colouring.relief = self.relief.unwrap_or(colouring.relief);
+        colouring.interior = self.interior.unwrap_or(colouring.interior);
+        colouring.check().map_err(in_options)
+    }
+}
+
+impl Fractal {
+    pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
+        if self.list {
+            return list(console);
+        }
+        if self.file.as_deref() == Some(Path::new("-")) {
+            super::check_raw_output(console)?;
+        }
+        let size = Size::new(self.size.0, self.size.1);
+        let Opened {
+            mut location,
+            file,
+            has_density,
+            notes,
+        } = match &self.location {
+            Some(path) => Location::open(path, size)?,
+            None => Opened::default(),
+        };
+        self.place.apply(&mut location)?;
+        self.colours.apply(&mut location)?;
+        let export = Export {
+            oversample: self.oversample,
+            picture: self.file.clone(),
+            counts: self.counts.clone(),
+            seconds: self.duration,
+            fps: self.fps,
+            fit_colours: !has_density && self.colours.density.is_none(),
+            inputs: file
+                .into_iter()
+                .chain(self.colours.palette.clone())
+                .collect(),
+            ..Export::new(location, size)
+        };
+        export.check().map_err(in_options)?;
+        self.save
+            .as_deref()
+            .map_or(Ok(()), Location::check_name)
+            .map_err(in_options)?;
+        notes.iter().for_each(|note| console.note("location", note));
+        if let Some(count) = self.threads {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(count.get().min(MAX_THREADS));
+            pool.build_global()
+                .map_err(|cause| Error::Input(cause.to_string()))?;
+        }
+        if self.file.is_none() && self.counts.is_none() && self.save.is_none() {
+            return Err(Failure::Usage(
+                "give -o FILE, --counts FILE.npy or --save FILE.toml",
+            ));
+        }
+        self.write(&export, console, &cancel)
+    }
+
+    fn write(&self, export: &Export, console: &Console, cancel: &Cancel) -> Result<(), Failure> {
+        let progress = Progress::new();
+        let exported = export.write(cancel.shared(), &|fraction| progress.show(fraction))?;
+        drop(progress);
+        if let Some(path) = &self.save {
+            exported.location.save(path, &export.inputs)?;
+        }
+        let (view, (width, height)) = (&export.location.view, self.size);
+        let name = |path: &Option<PathBuf>| Some(path.as_ref()?.to_string_lossy().into_owned());
+        if console.is_json() {
+            return Ok(console.print_object(json!({
+                "file": name(&self.file),
+                "counts": name(&self.counts),
+                "width": width,
+                "height": height,
+                "frames": exported.frames,
+                "iterations": exported.iterations,
+                "view": {
+                    "re": view.re().to_string(),
+                    "im": view.im().to_string(),
+                    "width": view.width().to_string(),
+                },
+            }))?);
+        }
+        let limit = exported.iterations;
+        let shape = format!("{width}x{height}, up to {limit} iterations");
+        if let Some(name) = name(&self.file) {
+            let name = if name == "-" { "RGBA bytes" } else { &name };
+            match exported.frames {
+                1 => console::say("wrote", format_args!("{name} ({shape})")),
+                frames => console::say("wrote", format_args!("{name} ({shape}, {frames} frames)")),
+            }
+        }
+        if let Some(name) = name(&self.counts) {
+            console::say("wrote", format_args!("{name} ({shape})"));
+        }
+        if let Some(name) = name(&self.save) {
+            console::say("wrote", name);
+        }
+        Ok(())
+    }
+}
+
+fn list(console: &Console) -> Result<(), Failure> {
+    let locations: Vec<_> = Location::built_in()
+        .map(|(name, location)| {
+            [
+                name.to_owned(),
+                location.view.width().rounded(2).to_string(),
+            ]
+        })
+        .collect();
+    let palettes: Vec<_> = Palette::built_in().map(|(name, _)| name).collect();
+    if console.is_json() {
+        let entry = |[name, width]: &[String; 2]| json!({ "name": name, "width": width });
+        let locations: Vec<_> = locations.iter().map(entry).collect();
+        return Ok(console.print_object(json!({ "locations": locations, "palettes": palettes }))?);
+    }
+    let rows = [vec![["Location".into(), "Width".into()]], locations].concat();
+    let (table, palettes) = (console::table(&rows), palettes.join(", "));
+    Ok(console.print(format_args!("{table}\n\nPalettes: {palettes}"))?)
+}
