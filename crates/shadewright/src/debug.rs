@@ -77,7 +77,7 @@ impl Renderer {
         let seen = look(&mut Probe {
             scene: &scene.inner,
             moment: moment.of_frame(moment.frame()),
-            backend: &mut self.backend,
+            backend: &mut *self.backend,
             run: &self.run,
         });
         if self.run.cancel.is_cancelled() {
