@@ -34,6 +34,6 @@ pub fn is_scene(path: &Path) -> bool {
         .is_some_and(|own| own.eq_ignore_ascii_case("toml"));
     let text = is_toml.then(|| read_text(&Disk, path).ok());
     let text = text.flatten().unwrap_or_default().replace([' ', '\t'], "");
-    let has = |start| text.lines().any(|line| line.starts_with(start));
+    let has = |start| text.split(['\r', '\n']).any(|line| line.starts_with(start));
     has("[[draw]]") || has("format=") && ["draw=[", "[draw]", "[[test]]"].into_iter().any(has)
 }

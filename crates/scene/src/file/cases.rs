@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use shadewright_engines::{Error, Files, read_text};
+use shadewright_engines::{Error, Files, Platform, read_text};
 use shadewright_frame::Size;
 use shadewright_glsl::{Diagnostic, SourceFile, Sources, Span};
 
@@ -14,7 +14,7 @@ use crate::Options;
 use crate::error::placed;
 use crate::numbers::hex_colour;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "name",
     "time",
     "fps",
@@ -26,6 +26,7 @@ const KEYS: [&str; 16] = [
     "size",
     "alpha",
     "oversample",
+    "target",
     "reference",
     "pixels",
     "tolerance",
@@ -130,6 +131,10 @@ impl Case {
                 1 => own.oversample,
                 side => side,
             },
+            platform: match given.platform {
+                Platform::Desktop => own.platform,
+                other => other,
+            },
             ..given.clone()
         }
     }
@@ -225,6 +230,11 @@ fn options(table: &Node, folder: &Path, sources: &Sources) -> Result<Options, Di
         oversample: table
             .read("oversample", |node| whole_number(node, 1..=16))?
             .unwrap_or(1),
+        platform: table
+            .read("target", |node| {
+                node.choice(&Platform::ALL.map(|each| (each.name(), each)))
+            })?
+            .unwrap_or(Platform::Desktop),
         ..Options::default()
     })
 }

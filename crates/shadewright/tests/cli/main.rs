@@ -9,6 +9,7 @@ mod formats;
 mod fractal;
 mod gpu;
 mod limits;
+mod manual;
 mod outputs;
 mod picture_tests;
 mod sameness;

@@ -123,6 +123,27 @@ fn each_key_draws_what_its_option_does() {
 }
 
 #[test]
+fn a_test_can_draw_as_a_phone_does() {
+    // 16 bits cannot hold 2048.5.
+    let scene = r#"format = 1
+        size = [1, 1]
+        shaders.a.code = """vec4 effect(vec4 c, Image t, vec2 uv, vec2 px) {
+            return vec4(vec3(fract(2048.0 + uv.x)), 1.0); }"""
+        draw = [{ cover = true, shader = "a" }]
+        [[test]]
+        name = "desktop"
+        pixels = [{ at = [0, 0], colour = [0.5, 0.5, 0.5] }]
+        [[test]]
+        name = "phone"
+        target = "mobile"
+        pixels = [{ at = [0, 0], colour = [0, 0, 0] }]"#;
+    assert_eq!(
+        test(&Folder::with("a.toml", scene), "--update")["updated"],
+        2
+    );
+}
+
+#[test]
 fn tolerance_and_percent_are_exact_bounds() {
     // The block is 6.25% of the picture.
     for (keys, ink, passes) in [

@@ -1,0 +1,78 @@
+//! The README's commands, and the links between the manual's pages.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shadewright_inspect::folder::files_in;
+
+use crate::support::Folder;
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// What is outside a page's code blocks.
+fn prose(page: &Path) -> String {
+    let text = fs::read_to_string(page).unwrap();
+    text.split("```").step_by(2).collect()
+}
+
+/// Its headings, as GitHub names them in links.
+fn anchors(page: &Path) -> HashSet<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase();
+        let is_dropped = |c: char| !c.is_alphanumeric() && !"-_ ".contains(c);
+        words.replace(is_dropped, "").replace(' ', "-")
+    };
+    let text = prose(page);
+    let headings = text.lines().filter(|line| line.starts_with('#'));
+    headings.map(anchor).collect()
+}
+
+#[test]
+fn the_readmes_commands_work() {
+    let ring = fs::read(repository().join("examples/ring.fsh")).unwrap();
+    let folder = Folder::with("ring.fsh", ring);
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    let commands = readme
+        .lines()
+        .filter_map(|line| line.strip_prefix("shadewright "));
+    let mut count = 0;
+    // The window has tests of its own.
+    for command in commands.filter(|command| !command.starts_with("view")) {
+        let outcome = folder.run(command.split(" #").next().unwrap()).succeeds();
+        assert!(!outcome.stderr.contains("warning["), "{}", outcome.stderr);
+        count += 1;
+    }
+    assert!(count >= 10);
+}
+
+#[test]
+fn every_link_leads_somewhere_and_every_page_is_linked_to() {
+    let mut pages = files_in(&repository().join("docs"));
+    pages.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let (mut broken, mut reached) = (Vec::new(), HashSet::new());
+    for page in pages.iter().chain([&repository().join("README.md")]) {
+        let text = prose(page);
+        let links = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = match file {
+                "" => page.clone(),
+                _ => page.parent().unwrap().join(file),
+            };
+            if !target.exists() || !anchor.is_empty() && !anchors(&target).contains(anchor) {
+                broken.push(format!("{}: {link}", page.display()));
+            } else if !file.is_empty() {
+                reached.insert(target.canonicalize().unwrap());
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+    pages.retain(|page| !reached.contains(&page.canonicalize().unwrap()));
+    assert!(pages.is_empty(), "nothing links to {pages:#?}");
+}
