@@ -39,7 +39,9 @@ impl Scene {
         }
         let extension = input.extension().unwrap_or_default().to_ascii_lowercase();
         let material = numbered(input, godot::EXTENSIONS);
-        let mut scene = match (extension.to_str(), three::script_path(input), material) {
+        // A folder may be called `three.js`.
+        let script = three::script_path(input).filter(|_| files.list(input).is_err());
+        let mut scene = match (extension.to_str(), script, material) {
             (Some("toml"), ..) => file::open(files, input, option_files, options)?,
             (Some("json"), ..) => shadertoy::open(files, input, option_files, options)?,
             (_, Some((path, line)), _) => three::open(files, path, line, options)?,

@@ -89,11 +89,15 @@ impl Stages {
         )
     }
 
-    /// Whether it has a function for an engine to call, as a file that is only included has not.
+    /// Whether it has a function for an engine to call in a vertex or fragment stage, as a file
+    /// that is only included has not.
     pub fn has_entry_point(&self) -> bool {
         let outline = Outline::of(self.texts().map(SourceFile::code));
         let mut others = ["main", "mainImage"].into_iter();
-        love::has_entry_point(&outline) || others.any(|name| outline.defines(name))
+        let has_one = love::has_entry_point(&outline)
+            || outline.mentions("shader_type")
+            || others.any(|name| outline.defines(name));
+        has_one && !outline.mentions_any("local_size_x EmitVertex gl_InvocationID gl_TessCoord")
     }
 
     /// Each text that there is.
@@ -142,7 +146,7 @@ fn shader_file(files: &dyn Files, input: &Path) -> Result<PathBuf, Error> {
     let count = found.len();
     found.pop().filter(|_| count == 1).ok_or_else(|| {
         let held = if count == 0 {
-            "no shader".into()
+            "no shader to open".into()
         } else {
             format!("{count} .fsh files")
         };

@@ -49,19 +49,9 @@ impl<'a> Drafts<'a> {
     }
 
     /// Replaces parts of a text, which are in order and apart. Every other byte of its file stays.
-    /// `None` if the text is not what that file holds, as a string with escapes is not.
     pub(super) fn edit(&mut self, source: &SourceFile, edits: &[Replacement]) -> Option<()> {
         let (path, text) = (Path::new(source.name()), source.text());
-        let bytes = read_bytes(self, path)?;
-        let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
-        let start = if text.starts_with(BYTE_ORDER_MARK) {
-            0
-        } else {
-            mark
-        };
-        if encoding.decode_without_bom_handling(&bytes[start..]).0 != text {
-            return None;
-        }
+        let (bytes, encoding, start) = stored(self, source)?;
         let (mut edited, mut done) = (Vec::new(), 0);
         for (range, new) in edits {
             let [from, to] = [range.start, range.end]
@@ -76,10 +66,26 @@ impl<'a> Drafts<'a> {
     }
 }
 
-pub(super) fn read_bytes(files: &dyn Files, path: &Path) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    files.open(path).ok()?.read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+/// The bytes of a text's file, their encoding and where the text starts in them. `None` if the text
+/// is not what that file holds, as a string with escapes is not.
+pub(super) fn stored(
+    files: &dyn Files,
+    source: &SourceFile,
+) -> Option<(Vec<u8>, &'static Encoding, usize)> {
+    let (mut bytes, text) = (Vec::new(), source.text());
+    files
+        .open(Path::new(source.name()))
+        .ok()?
+        .read_to_end(&mut bytes)
+        .ok()?;
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    let start = if text.starts_with(BYTE_ORDER_MARK) {
+        0
+    } else {
+        mark
+    };
+    let is_same = encoding.decode_without_bom_handling(&bytes[start..]).0 == text;
+    is_same.then_some((bytes, encoding, start))
 }
 
 /// How many of the first `bytes` were decoded as `text`.

@@ -7,10 +7,11 @@ mod repair;
 mod silence;
 mod trap;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use shadewright_engines::{Error, Files, Platform};
 use shadewright_frame::{Backend, Run};
+use shadewright_glsl::Hint;
 use shadewright_scene::{Moment, Scene};
 
 pub use self::drafts::Drafts;
@@ -28,7 +29,31 @@ pub fn static_findings(scene: &Scene, files: &dyn Files, targets: &[Platform]) -
     }
     let warnings = scene.warnings().into_iter();
     all.extend(warnings.map(|(warning, sources)| Finding::new(warning.clone(), sources)));
+    withdraw_impossible_repairs(&mut all, files);
     tidy(all)
+}
+
+/// A text that was taken out of its file, and changed on the way, cannot be edited there.
+fn withdraw_impossible_repairs(all: &mut [Finding], files: &dyn Files) {
+    let mut known = HashMap::new();
+    for Finding {
+        diagnostic,
+        sources,
+    } in all
+    {
+        diagnostic.fix.take_if(|fix| {
+            let mut texts = fix.edits.iter().map(|edit| &sources[edit.span.file()]);
+            let is_editable = texts.all(|text| {
+                let entry = known.entry((text.name().to_owned(), text.text().len()));
+                *entry.or_insert_with(|| drafts::stored(files, text).is_some())
+            });
+            if !is_editable {
+                let (message, span) = (fix.message.clone(), None);
+                diagnostic.hints.push(Hint { message, span });
+            }
+            !is_editable
+        });
+    }
 }
 
 /// Drops what is silenced or said twice, keeping the gravest, and sorts the rest.
@@ -80,6 +105,7 @@ impl Check<'_> {
             Err(error) => {
                 let mut all = trap::byte_order_marks(&error.sources, files);
                 all.extend(Finding::of_error(error));
+                withdraw_impossible_repairs(&mut all, files);
                 // No comment can make a shader compile.
                 all.retain(|each| each.diagnostic.is_error() || !silence::is_silenced(each));
                 (None, sorted(all))

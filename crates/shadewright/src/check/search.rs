@@ -16,11 +16,14 @@ const SHADER_EXTENSIONS: [&str; 16] = [
     "fsh", "vsh", "glsl", "frag", "vert", "fs", "vs", "ps", "fp", "vp", "glslf", "glslv",
     "fshader", "vshader", "shader", "gdshader",
 ];
+const SCRIPT_EXTENSIONS: [&str; 5] = ["js", "mjs", "jsx", "ts", "tsx"];
+/// A script this long is a library or a bundle, and not what the author edits.
+const LONGEST_SCRIPT: usize = 300_000;
 
 /// One thing to check.
 pub(super) struct Subject {
     path: PathBuf,
-    /// Which of a Lua file's shaders it is. Its line moves when an earlier one is repaired.
+    /// Which of a script's shaders it is. Its line moves when an earlier one is repaired.
     ordinal: Option<usize>,
     /// Whether a search found it, and the user did not name it.
     is_found: bool,
@@ -32,7 +35,7 @@ impl Subject {
         let mut input = self.path.clone().into_os_string();
         if let Some(line) = self
             .ordinal
-            .and_then(|n| lua_lines(files, &self.path).get(n).copied())
+            .and_then(|n| shader_lines(files, &self.path).get(n).copied())
         {
             input.push(format!(":{line}"));
         }
@@ -46,7 +49,11 @@ impl Subject {
         note.diagnostic.severity = Severity::Note;
         note.diagnostic.message += ", so it was not checked";
         note.diagnostic.hints.clear();
-        matches!(note.diagnostic.code, "unsupported" | "not-a-shader").then_some(note)
+        matches!(
+            note.diagnostic.code,
+            "unsupported" | "not-a-shader" | "bad-script"
+        )
+        .then_some(note)
     }
 }
 
@@ -59,8 +66,7 @@ pub(super) fn subjects(
         let input = input.as_ref();
         let found = match input {
             _ if input.is_dir() => in_folder(input, options),
-            _ if has_extension(input, "lua") => in_lua(input),
-            _ => Vec::new(),
+            _ => in_script(input),
         };
         // With nothing found, opening it finds the effect of that name or says what is wrong.
         if found.is_empty() {
@@ -99,8 +105,18 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
         .is_some_and(|own| own.eq_ignore_ascii_case(wanted))
 }
 
-fn lua_lines(files: &dyn Files, path: &Path) -> Vec<usize> {
-    lua_shader_lines(&read_text(files, path).unwrap_or_default())
+fn shader_lines(files: &dyn Files, path: &Path) -> Vec<usize> {
+    let text = || read_text(files, path).unwrap_or_default();
+    if has_extension(path, "lua") {
+        return lua_shader_lines(&text());
+    }
+    let is_script = SCRIPT_EXTENSIONS
+        .iter()
+        .any(|each| has_extension(path, each));
+    let own = is_script
+        .then(text)
+        .filter(|text| text.len() <= LONGEST_SCRIPT);
+    own.map_or(Vec::new(), |text| scene::script_shader_lines(&text))
 }
 
 fn found(path: &Path, ordinal: Option<usize>) -> Subject {
@@ -111,19 +127,21 @@ fn found(path: &Path, ordinal: Option<usize>) -> Subject {
     }
 }
 
-fn in_lua(path: &Path) -> Vec<Subject> {
-    let ordinals = 0..lua_lines(&Disk, path).len();
+fn in_script(path: &Path) -> Vec<Subject> {
+    let ordinals = 0..shader_lines(&Disk, path).len();
     ordinals.map(|ordinal| found(path, Some(ordinal))).collect()
 }
 
-/// The scenes, then the shaders that none of them draws with. A pair of stages counts once.
+/// The scenes and scripts, then each pair of stages that none of them draws with.
 fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
     let paths = files_in(folder);
-    let (mut all, disk) = (Vec::new(), RecordingDisk::default());
-    for path in paths.iter().filter(|path| is_scene(path)) {
+    let scenes = paths.iter().filter(|path| is_scene(path) || is_shadertoy(path));
+    let mut all: Vec<_> = scenes.map(|path| found(path, None)).collect();
+    all.extend(paths.iter().flat_map(|path| in_script(path)));
+    let disk = RecordingDisk::default();
+    for subject in all.iter().filter(|each| !has_extension(&each.path, "lua")) {
         // Only what it reads is wanted here. Its faults are found when it is checked.
-        let _ = scene::Scene::open(&disk, path, options);
-        all.push(found(path, None));
+        let _ = scene::Scene::open(&disk, &subject.input(&Disk), options);
     }
     let mut covered: HashSet<_> = disk
         .into_paths()
@@ -131,9 +149,6 @@ fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
         .flat_map(fs::canonicalize)
         .collect();
     for path in &paths {
-        if has_extension(path, "lua") {
-            all.extend(in_lua(path));
-        }
         let is_shader = SHADER_EXTENSIONS
             .iter()
             .any(|each| has_extension(path, each));
@@ -159,4 +174,8 @@ fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
         }
     }
     all
+}
+
+fn is_shadertoy(path: &Path) -> bool {
+    has_extension(path, "json") && read_text(&Disk, path).is_ok_and(|text| text.contains("\"renderpass\""))
 }

@@ -8,6 +8,7 @@ use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
 use super::plain::Plain;
 use super::{Claim, Dialect, Entry, Evidence, OPENGL, Unit, Wrapping};
 use crate::built_in::{BuiltIn, extent};
+use crate::outline::Outline;
 use crate::platform::enable;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
@@ -97,7 +98,11 @@ impl Dialect for Shadertoy {
         }
     }
 
-    fn builds(&self, platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
+    fn builds(&self, platform: Platform, _release: Option<u32>, stages: &Stages) -> Vec<Build> {
+        // A text with only its own `main` is for some other host.
+        if !Outline::of(stages.texts().map(|text| text.code())).defines("mainImage") {
+            return Vec::new();
+        }
         let platform = match platform {
             Platform::Desktop | Platform::Mobile => Platform::WebGl2,
             other => other,

@@ -4,14 +4,17 @@ use std::collections::HashSet;
 
 use shadewright_engines::Compiled;
 use shadewright_glsl::tree::Storage;
-use shadewright_glsl::{Diagnostic, identifiers};
+use shadewright_glsl::{Diagnostic, Severity, identifiers};
 use shadewright_scene::live_uniforms;
 
 /// The user's uniforms that cannot affect the picture. Only LÖVE minds one that is never named.
 pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
     let (sources, stages) = (&compiled.sources, [&compiled.fragment, &compiled.vertex]);
     let is_love = compiled.engine.name() == "love";
-    let live = live_uniforms(compiled);
+    let mut live = live_uniforms(compiled);
+    let all = compiled.shader.uniforms.iter().enumerate();
+    let from_engine = all.filter(|&(index, _)| compiled.is_built_in(index));
+    live.extend(from_engine.map(|(_, uniform)| uniform.name.as_str()));
     let configurable = left_out_everywhere(compiled);
     let mut seen = HashSet::new();
     let uniforms = stages
@@ -33,8 +36,13 @@ pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
         } else {
             "is never used"
         };
-        let warning = Diagnostic::warning("unused-uniform", span, format!("`{name}` {how}"));
-        warning.hint(match is_love {
+        let severity = if is_love {
+            Severity::Warning
+        } else {
+            Severity::Note
+        };
+        let finding = Diagnostic::new(severity, "unused-uniform", format!("`{name}` {how}"));
+        finding.at(span).hint(match is_love {
             true => format!(
                 "drivers remove it, and `send` then throws an error; delete it, or first ask `shader:hasUniform(\"{name}\")`"
             ),

@@ -50,6 +50,13 @@ fn shader_objects(tokens: &[Token<'_>]) -> Vec<(usize, u32)> {
     found
 }
 
+/// The line on which each shader object of a script ends, which names it as an input.
+pub fn script_shader_lines(text: &str) -> Vec<usize> {
+    let objects = Script::new(text).map(|script| shader_objects(&script.tokens));
+    let objects = objects.unwrap_or_default().into_iter();
+    objects.map(|(_, last_line)| last_line as usize).collect()
+}
+
 fn error_at(file: &SourceFile, offset: usize, message: impl Into<String>) -> Error {
     let mut sources = Sources::new();
     let span = Span::new(sources.add(file.clone()), offset..offset + 1);

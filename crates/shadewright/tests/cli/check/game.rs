@@ -50,7 +50,10 @@ fn a_games_shaders_are_each_found_once() {
         "game/scene/s.fsh",
         "void main() { gl_FragColor = vec4(GREY); }",
     );
+    let script = "export const Glow = {\nfragmentShader: `void main() { float filter = 1.0; gl_FragColor = vec4(filter); }`\n};";
+    folder.write("game/web/glow.js", script);
     let all = findings(&folder, "game");
+    assert_eq!([&all[1]["fixable"], &all[3]["fixable"]], [true, false]);
     let brief = |each: &serde_json::Value| {
         let file = each["file"].as_str().unwrap_or_default().replace('\\', "/");
         format!(
@@ -60,17 +63,18 @@ fn a_games_shaders_are_each_found_once() {
         .replace('"', "")
     };
     let expected = [
-        "warning implicit-conversion game/fx/tools.glsl:1",
-        "note unsupported :null",
         "warning uniform-initialiser game/main.lua:2",
         "warning implicit-conversion game/main.lua:6",
         "note not-a-shader game/main.lua:9",
+        "error reserved-word game/web/glow.js:2",
+        "warning implicit-conversion game/fx/tools.glsl:1",
+        "note unsupported :null",
         "error implicit-conversion game/sh/sh.vsh:1",
     ];
     assert_eq!(Vec::from_iter(all.iter().map(brief)), expected, "{all:#?}");
     folder
         .run("check game --size 4x4")
-        .fails(1, &["checked: 5 shaders"]);
+        .fails(1, &["checked: 6 shaders"]);
 }
 
 #[test]
