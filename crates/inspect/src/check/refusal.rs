@@ -18,6 +18,9 @@ enum Concern {
 }
 
 pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform]) -> Vec<Finding> {
+    if let Some(finding) = second_version(compiled) {
+        return vec![finding];
+    }
     let mut all = Vec::new();
     let mut builds: Vec<(Build, Concern, Vec<Platform>)> = Vec::new();
     for (platform, concern) in concerns(compiled, targets) {
@@ -26,7 +29,7 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
                 if concern != Concern::Fails {
                     continue;
                 }
-                all.extend(too_new(compiled, build.version, platform));
+                all.push(too_new(compiled, build.version, platform));
             }
             let mut earlier = builds.iter_mut();
             match earlier.find(|other| (other.0, other.1) == (build, concern)) {
@@ -42,14 +45,18 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
         diagnostics.retain(|each| matters(each, compiled, build, concern));
         for diagnostic in &mut diagnostics {
             repair::improve(diagnostic, &sources, compiled, has_old_es);
-            if concern != Concern::Fails {
+            if concern != Concern::Fails || passes_loves_validator(diagnostic, compiled, build) {
                 diagnostic.severity = diagnostic.severity.min(Severity::Warning);
             }
         }
         for finding in Finding::all(diagnostics, sources) {
             let identity = finding.identity();
             match refused.iter_mut().find(|old| old.0.identity() == identity) {
-                Some((_, others)) => others.extend(&platforms),
+                Some((old, others)) => {
+                    let severity = &mut old.diagnostic.severity;
+                    *severity = finding.diagnostic.severity.max(*severity);
+                    others.extend(&platforms);
+                }
                 None => refused.push((finding, platforms.clone())),
             }
         }
@@ -83,10 +90,23 @@ fn matters(diagnostic: &Diagnostic, compiled: &Compiled, build: Build, concern: 
         code if concern == Concern::Successor => code == "reserved-word",
         "global-initialiser" => !is_angle,
         "late-extension" => !(is_gamemaker && build.desktop),
+        // LÖVE turns on an extension for these wherever a device has one.
+        "not-in-version" if compiled.engine.name() == "love" => {
+            !diagnostic.message.ends_with("`sampler2DArray`")
+        }
         // GameMaker's editor folds these, and its compiler leaves them out.
         "unknown-directive" => !(is_gamemaker && diagnostic.message.contains("region`")),
         _ => true,
     }
+}
+
+/// LÖVE leaves it to the driver to compare the stages' uniforms, and not every ES 2 driver does.
+fn passes_loves_validator(diagnostic: &Diagnostic, compiled: &Compiled, build: Build) -> bool {
+    let is_between_stages = diagnostic.message.ends_with("in each stage");
+    (compiled.engine.name(), diagnostic.code) == ("love", "precision-mismatch")
+        && is_between_stages
+        && !build.version.is_modern()
+        && !build.webgl
 }
 
 fn name_platforms((mut finding, platforms): (Finding, Vec<Platform>)) -> Finding {
@@ -100,19 +120,45 @@ fn name_platforms((mut finding, platforms): (Finding, Vec<Platform>)) -> Finding
 }
 
 /// The shader asks for a language that a target lacks.
-fn too_new(compiled: &Compiled, version: Version, platform: Platform) -> Option<Finding> {
+fn too_new(compiled: &Compiled, version: Version, platform: Platform) -> Finding {
     // LÖVE's own validator passes `glsl3` for any phone, and a game can ask whether one has it.
     let (severity, word) = match compiled.stages.declared_version() {
         Some(_) => (Severity::Error, "version"),
         None => (Severity::Warning, "pragma"),
     };
-    let text = compiled.stages.texts().last()?;
-    let found = identifiers(text.code()).find(|&(_, each)| each == word);
-    let (offset, word) = found.unwrap_or_default();
-    let start = text.code_range().start + offset;
-    let mut sources = Sources::new();
-    let span = Span::new(sources.add(text.clone()), start..start + word.len());
+    let (sources, span) = directive(compiled, word).unzip();
     let message = format!("this shader is written in {version}, which {platform} does not have");
-    let diagnostic = Diagnostic::new(severity, "target-version", message).at(span);
-    Some(Finding::new(diagnostic, &sources))
+    let mut diagnostic = Diagnostic::new(severity, "target-version", message);
+    diagnostic.span = span;
+    Finding::new(diagnostic, &sources.unwrap_or_default())
+}
+
+/// A `#version` line in an engine that writes its own.
+fn second_version(compiled: &Compiled) -> Option<Finding> {
+    let (engine, (sources, span)) = (compiled.engine, directive(compiled, "version")?);
+    // A shader that was taken from a built game has the engine's own lines in it.
+    let is_built = sources[span.file()].code().contains("#define LOWPREC");
+    let mut skipped = compiled.fragment.inactive.iter();
+    if skipped.any(|each| each.range().contains(&span.range().start)) {
+        return None;
+    }
+    let message = format!("{} writes the `#version` line itself", engine.title());
+    let error = Diagnostic::error("late-version", span, message).hint(match engine.name() {
+        "love" => "delete it; for GLSL 3, start with `#pragma language glsl3`",
+        "gamemaker" if !is_built => "delete it",
+        _ => return None,
+    });
+    Some(Finding::new(error, &sources))
+}
+
+/// The first directive of that name in the user's stages.
+fn directive(compiled: &Compiled, name: &str) -> Option<(Sources, Span)> {
+    compiled.stages.texts().find_map(|text| {
+        let code = text.code();
+        let is_directive = |at: usize| code[..at].trim_end().ends_with('#');
+        let (at, _) = identifiers(code).find(|&(at, word)| word == name && is_directive(at))?;
+        let (mut sources, start) = (Sources::new(), text.code_range().start + at);
+        let span = Span::new(sources.add(text.clone()), start..start + name.len());
+        Some((sources, span))
+    })
 }

@@ -3,6 +3,7 @@
 use shadewright_glsl::{Diagnostic, identifiers};
 
 use super::{Repair, Site, insert};
+use crate::check::drafts::Replacement;
 
 /// What LÖVE turns on ahead of every shader.
 const ENABLED_BY_LOVE: [&str; 3] = [
@@ -12,7 +13,7 @@ const ENABLED_BY_LOVE: [&str; 3] = [
 ];
 
 /// Adds lines before the first code or directive that is not one of `after`.
-fn add_at_top(site: &Site<'_>, after: &[&str], lines: &str, advice: String) -> Option<Repair> {
+pub(super) fn add_at_top(site: &Site<'_>, after: &[&str], lines: &str) -> Option<Replacement> {
     let code = site.file.code_range();
     let words = site.words(code.start..site.at.start);
     let is_directive = |at: usize| site.text()[site.line_start(at)..at].trim() == "#";
@@ -36,7 +37,7 @@ fn add_at_top(site: &Site<'_>, after: &[&str], lines: &str, advice: String) -> O
             }
         }
     };
-    Repair::new(advice, [edit])
+    Some(edit)
 }
 
 pub(super) fn add_precision(site: &Site<'_>) -> Option<Repair> {
@@ -48,11 +49,9 @@ pub(super) fn add_precision(site: &Site<'_>) -> Option<Repair> {
     };
     let statement = format!("precision highp {ty};");
     let lines = format!("#ifdef GL_ES\n{statement}\n#endif");
-    add_at_top(
-        site,
-        &["version", "extension"],
-        &lines,
-        "add that line".into(),
+    Repair::new(
+        "add that line",
+        add_at_top(site, &["version", "extension"], &lines),
     )
 }
 
@@ -69,7 +68,7 @@ pub(super) fn enable_extension(site: &Site<'_>, diagnostic: &mut Diagnostic) -> 
         .message;
     let (_, name) = identifiers(advice).find(|(_, word)| word.starts_with("GL_"))?;
     let lines = format!("#ifdef {name}\n#extension {name} : enable\n#endif");
-    add_at_top(site, &["version"], &lines, "add that line".into())
+    Repair::new("add that line", add_at_top(site, &["version"], &lines))
 }
 
 pub(super) fn drop_extension(site: &Site<'_>) -> Option<Repair> {
@@ -78,5 +77,23 @@ pub(super) fn drop_extension(site: &Site<'_>) -> Option<Repair> {
     Repair::new(
         "delete the line: LÖVE turns this extension on itself",
         is_needless.then(|| (site.at.clone(), String::new())),
+    )
+}
+
+/// `#if NAME`, where the name may be no macro.
+pub(super) fn test_defined(site: &Site<'_>) -> Option<Repair> {
+    let (name, line) = (
+        &site.text()[site.at.clone()],
+        site.line_start(site.at.start),
+    );
+    let before: String = site.text()[line..site.at.start]
+        .split_whitespace()
+        .collect();
+    site.after_line(site.at.end)
+        .filter(|_| matches!(&*before, "#if" | "#elif"))?;
+    let test = format!("defined({name}) && ");
+    Repair::new(
+        format!("write `{test}{name}`"),
+        [insert(site.at.start, test)],
     )
 }

@@ -5,6 +5,7 @@ mod globals;
 mod names;
 mod numbers;
 mod precision;
+mod transpose;
 mod uniforms;
 
 use std::ops::Range;
@@ -44,7 +45,17 @@ pub(super) fn improve(
         "not-in-version" if diagnostic.message.ends_with("array constructors") => {
             globals::fill_local_array(&site).or_else(|| globals::initialise_later(&site, true))
         }
-        "not-in-version" => numbers::through_floats(&site).or_else(|| numbers::square(&site)),
+        "not-in-version" => {
+            let repairs = [
+                numbers::through_floats,
+                numbers::square,
+                numbers::length,
+                transpose::define,
+            ];
+            repairs.into_iter().find_map(|repair| repair(&site))
+        }
+        "not-constant" => numbers::drop_const(&site),
+        "undefined-macro" => directives::test_defined(&site),
         "precision-mismatch" => precision::of_entry(&site).or_else(|| precision::of_uniform(&site)),
         "missing-precision" => directives::add_precision(&site),
         "needs-extension" => directives::enable_extension(&site, diagnostic),

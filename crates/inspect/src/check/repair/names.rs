@@ -11,7 +11,13 @@ use super::{Repair, Site};
 /// Gives the refused name another, unless the game knows it by that name.
 pub(super) fn rename(site: &Site<'_>, diagnostic: &mut Diagnostic) -> Option<Repair> {
     diagnostic.fix = None;
-    let name = &site.text()[site.at.clone()];
+    // The place may be an engine's macro that calls the name, as `Texel` calls `texture`.
+    let called = diagnostic
+        .message
+        .split('`')
+        .nth(1)
+        .filter(|_| diagnostic.code == "not-a-function");
+    let name = &called.unwrap_or(&site.text()[site.at.clone()]).to_owned();
     let places = match diagnostic.code {
         "reserved-name" if !name.contains("__") => return None,
         "reserved-word" | "reserved-name" => everywhere(site, name),
@@ -41,7 +47,7 @@ fn is_known_to_game(site: &Site<'_>, name: &str) -> bool {
 }
 
 /// The same in both stages, so that a varying still matches.
-fn free_name(site: &Site<'_>, name: &str) -> Option<String> {
+pub(super) fn free_name(site: &Site<'_>, name: &str) -> Option<String> {
     let codes = site.compiled.sources.files().map(|(_, file)| file.code());
     let taken: HashSet<_> = codes.flat_map(identifiers).map(|(_, word)| word).collect();
     let parts: Vec<_> = name.split('_').filter(|part| !part.is_empty()).collect();

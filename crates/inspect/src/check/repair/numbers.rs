@@ -1,4 +1,4 @@
-//! Integers where GLSL ES 1.00 wants floats, and types that it spells otherwise.
+//! Integers where GLSL ES 1.00 wants floats, and other things that it spells otherwise.
 
 use std::collections::HashSet;
 
@@ -33,16 +33,23 @@ pub(super) fn is_needed_as_integer(site: &Site<'_>) -> bool {
 /// `max(a, b)` of integers, through the function for floats.
 pub(super) fn through_floats(site: &Site<'_>) -> Option<Repair> {
     use Builtin::{Abs, Clamp, Max, Min, Sign};
+    let name = &site.text()[site.at.clone()];
+    ["abs", "sign", "min", "max", "clamp"]
+        .contains(&name)
+        .then_some(())?;
     let (stage, id, arguments) = site.stages().into_iter().find_map(|stage| {
         // Inner expressions come first.
-        let (id, call) = stage
+        stage
             .expressions
             .iter()
-            .find(|(_, each)| site.is_in(each.span))?;
-        match &call.kind {
-            ExprKind::Builtin(Abs | Sign | Min | Max | Clamp, list) => Some((stage, id, list)),
-            _ => None,
-        }
+            .find_map(|(id, call)| match &call.kind {
+                ExprKind::Builtin(Abs | Sign | Min | Max | Clamp, list)
+                    if site.is_in(call.span) =>
+                {
+                    Some((stage, id, list))
+                }
+                _ => None,
+            })
     })?;
     let as_floats = |id: ExprId| {
         let shape = stage.types.shape(stage[id].ty)?;
@@ -84,5 +91,34 @@ pub(super) fn square(site: &Site<'_>) -> Option<Repair> {
     Repair::new(
         format!("write `{short}`"),
         [(site.at.clone(), short.into())],
+    )
+}
+
+/// An array's `.length()` as its number.
+pub(super) fn length(site: &Site<'_>) -> Option<Repair> {
+    let mut all = site
+        .stages()
+        .into_iter()
+        .flat_map(|stage| stage.expressions.iter());
+    let (span, length) = all.find_map(|(_, expression)| match expression.kind {
+        ExprKind::Literal(length) if site.is_in(expression.span) => Some((expression.span, length)),
+        _ => None,
+    })?;
+    let bytes = site
+        .bytes(span)
+        .filter(|bytes| site.text()[bytes.clone()].ends_with(".length()"))?;
+    Repair::new(format!("write `{length}`"), [(bytes, length.to_string())])
+}
+
+/// Drops the `const` from a variable whose value is not a constant.
+pub(super) fn drop_const(site: &Site<'_>) -> Option<Repair> {
+    let (stage, variable) = site.variable(|each| each.is_const && site.is_in(each.declaration))?;
+    site.is_in(stage[variable.initialiser?].span)
+        .then_some(())?;
+    let mut words = site.words(site.bytes(variable.declaration)?);
+    let (place, _) = words.next().filter(|(_, word)| *word == "const")?;
+    Repair::new(
+        "remove `const`",
+        [(place.start..words.next()?.0.start, String::new())],
     )
 }

@@ -19,7 +19,12 @@ use crate::Finding;
 pub(super) fn in_shader(compiled: &Compiled, scene: &Scene, files: &dyn Files) -> Vec<Finding> {
     let mut all = uniform::idle(compiled);
     match compiled.engine.name() {
-        "love" => all.extend(frag_coord(compiled)),
+        "love" => all.extend(
+            [frag_coord, ignored_pragma]
+                .map(|find| find(compiled))
+                .into_iter()
+                .flatten(),
+        ),
         "gamemaker" => all.extend(derivative(compiled)),
         _ => {}
     }
@@ -68,6 +73,26 @@ fn frag_coord(
     let message = "in LÖVE, `gl_FragCoord.y` counts from the bottom on the screen, and from the top on a canvas";
     let hint = "use the fourth parameter of `effect`, or `love_PixelCoord`: they always count from the top";
     (!is_corrected).then(|| Diagnostic::warning("frag-coord-flip", first.span, message).hint(hint))
+}
+
+/// LÖVE looks for its pragma only at the very start.
+fn ignored_pragma(Compiled { sources, .. }: &Compiled) -> Option<Diagnostic> {
+    const PRAGMA: &str = "#pragma language glsl3";
+    let mut own = sources.files().filter(|(_, file)| !file.is_hidden());
+    let (id, start) = own.find_map(|(id, file)| {
+        let code = file.code();
+        let starts = identifiers(code).filter_map(|(at, _)| at.checked_sub(1));
+        let mut pragmas =
+            starts.filter(|&at| code.get(at..).is_some_and(|rest| rest.starts_with(PRAGMA)));
+        let at = pragmas.next().filter(|&at| !code[..at].trim().is_empty())?;
+        Some((id, file.code_range().start + at))
+    })?;
+    let span = Span::new(id, start..start + PRAGMA.len());
+    let message = "LÖVE ignores this line, because it is not the first thing in the shader";
+    Some(
+        Diagnostic::warning("ignored-pragma", span, message)
+            .hint("move it above everything, comments too"),
+    )
 }
 
 /// The first derivative of a GameMaker shader that asks for the extension, and so passes for ES.

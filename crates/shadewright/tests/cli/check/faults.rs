@@ -302,3 +302,33 @@ fn pasted_characters_are_named_and_replaced_outside_comments() {
     assert_eq!(folder.read("a.frag"), clean.as_bytes());
     assert_draws(&folder, "a.frag", [64, 64, 64, 255]);
 }
+
+#[test]
+fn love_takes_its_version_only_from_a_pragma_at_the_very_start() {
+    let folder = Folder::with("a.glsl", love("#version 330\n", "return colour;"));
+    assert_says(
+        &assert_finds(&folder, "a.glsl", &["error late-version 1"]),
+        "#pragma",
+    );
+    folder.write(
+        "a.glsl",
+        love("// Tint.\n#pragma language glsl3\n", "return colour;"),
+    );
+    assert_finds(&folder, "a.glsl", &["warning ignored-pragma 2"]);
+}
+
+#[test]
+fn a_uniform_of_both_stages_needs_one_precision() {
+    let above = "extern float sway;\n#ifdef VERTEX\nvec4 position(mat4 m, vec4 p) { return m * p + sway; }\n#endif\n";
+    let folder = Folder::with("a.glsl", love(above, "return colour * sway;"));
+    assert_finds(
+        &folder,
+        "a.glsl --target gles2",
+        &["warning precision-mismatch 1"],
+    );
+    assert_finds(
+        &folder,
+        "a.glsl --target gles3",
+        &["error precision-mismatch 1"],
+    );
+}

@@ -62,6 +62,16 @@ pub const REPAIRS: &[(&str, &str, &str)] = &[
         "return vec4(flat + sway);",
         "extern highp float sway;\nvarying float flat_;",
     ),
+    (
+        "#if FANCY\n#error\n#endif\n",
+        "float a[2];\nmat2 m = transpose(mat2(1, 2, 3, 4));\nreturn vec4(m * uv, clamp(3, 0, 1), 1) / max(a.length(), 1);",
+        "#if defined(FANCY) && FANCY",
+    ),
+    (
+        "#pragma language glsl3\n",
+        "vec2 texture = uv;\nconst float x = texture.x;\nreturn Texel(image, texture) * x;",
+        "vec2 texture_ = uv;\nfloat x = texture_.x;",
+    ),
 ];
 
 #[test]
