@@ -4,6 +4,7 @@ mod drafts;
 mod fix;
 mod refusal;
 mod repair;
+mod running;
 mod silence;
 mod trap;
 
@@ -91,7 +92,7 @@ impl Check<'_> {
     pub fn findings(&mut self, files: &dyn Files) -> Vec<Finding> {
         let (scene, mut all) = self.read(files);
         let Some(scene) = scene else { return all };
-        all.extend(self.running(&scene));
+        all.extend(self.running(&scene, files));
         tidy(all)
     }
 
@@ -111,10 +112,6 @@ impl Check<'_> {
                 (None, sorted(all))
             }
         }
-    }
-
-    fn running(&mut self, scene: &Scene) -> Vec<Finding> {
-        trap::alpha_twice(scene, self).unwrap_or_else(Finding::of_error)
     }
 
     /// Draws one frame on the surfaces as they are.

@@ -43,6 +43,11 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
     for (build, concern, platforms) in builds {
         let (sources, mut diagnostics) = compiled.refusals(files, build);
         diagnostics.retain(|each| matters(each, compiled, build, concern));
+        // Three.js has dropped WebGL 1, so a shader that uses newer things has left it on purpose.
+        let is_newer = diagnostics.iter().any(|each| each.code == "not-in-version");
+        if is_newer && concern == Concern::MayFail && compiled.engine.name() == "three" {
+            continue;
+        }
         for diagnostic in &mut diagnostics {
             repair::improve(diagnostic, &sources, compiled, has_old_es);
             if concern != Concern::Fails || passes_loves_validator(diagnostic, compiled, build) {

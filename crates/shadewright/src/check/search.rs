@@ -135,7 +135,9 @@ fn in_script(path: &Path) -> Vec<Subject> {
 /// The scenes and scripts, then each pair of stages that none of them draws with.
 fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
     let paths = files_in(folder);
-    let scenes = paths.iter().filter(|path| is_scene(path) || is_shadertoy(path));
+    let scenes = paths
+        .iter()
+        .filter(|path| is_scene(path) || is_shadertoy(path));
     let mut all: Vec<_> = scenes.map(|path| found(path, None)).collect();
     all.extend(paths.iter().flat_map(|path| in_script(path)));
     let disk = RecordingDisk::default();
@@ -177,5 +179,6 @@ fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
 }
 
 fn is_shadertoy(path: &Path) -> bool {
-    has_extension(path, "json") && read_text(&Disk, path).is_ok_and(|text| text.contains("\"renderpass\""))
+    has_extension(path, "json")
+        && read_text(&Disk, path).is_ok_and(|text| text.contains("\"renderpass\""))
 }

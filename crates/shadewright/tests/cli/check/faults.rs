@@ -128,12 +128,9 @@ fn a_translucent_canvas_drawn_with_straight_alpha_is_flagged() {
         )
     };
     let folder = Folder::with("a.toml", scene(0.5, ""));
-    let text = assert_finds(&folder, "a.toml", &["warning alpha-twice 8"]);
+    let text = assert_finds(&folder, "a.toml", &["warning alpha-twice 9"]);
     assert_says(&text, "16 of its pixels");
-    let silenced = scene(0.5, "").replace(
-        "[[draw]]\nc",
-        "# shadewright: allow(alpha-twice)\n[[draw]]\nc",
-    );
+    let silenced = scene(0.5, "").replace("cover", "# shadewright: allow(alpha-twice)\ncover");
     for clean in [scene(0.5, "premultiplied = true"), scene(1.0, ""), silenced] {
         folder.write("a.toml", clean);
         assert_finds(&folder, "a.toml", &[]);
@@ -330,5 +327,53 @@ fn a_uniform_of_both_stages_needs_one_precision() {
         &folder,
         "a.glsl --target gles3",
         &["error precision-mismatch 1"],
+    );
+}
+
+#[test]
+fn shaders_are_run_as_a_desktop_and_as_a_phone() {
+    let body = "float far = dot(pixel * 40.0, pixel * 40.0);\nreturn vec4(far / 60000.0 * 0.25, pow(uv.x - 0.5, 3.0), 0, 1);";
+    let folder = Folder::with("a.glsl", love("", body));
+    let both = ["warning mediump-overflow 2", "warning outside-domain 3"];
+    assert_finds(&folder, "a.glsl", &both);
+    assert_finds(&folder, "a.glsl --target mobile", &both);
+    assert_finds(&folder, "a.glsl --target gles3", &both[1..]);
+    folder.write(
+        "a.glsl",
+        love(
+            "// shadewright: allow-file(mediump-overflow, outside-domain)\n",
+            body,
+        ),
+    );
+    assert_finds(&folder, "a.glsl", &[]);
+}
+
+#[test]
+fn a_loop_that_never_ends_is_an_error_unless_a_guess_may_be_the_cause() {
+    let body = "float x = 0.0;\nwhile (x < uv.x) x -= stride * stride;\nreturn vec4(x);";
+    let folder = Folder::with("a.glsl", love("extern float stride;\n", body));
+    assert_finds(
+        &folder,
+        "a.glsl --target gles2 --max-steps 100",
+        &["note loop-limit 4"],
+    );
+    assert_finds(
+        &folder,
+        "a.glsl --target gles2 --max-steps 100 --set stride=0",
+        &["error loop-limit 4"],
+    );
+}
+
+#[test]
+fn a_three_js_shader_that_needs_webgl_2_is_warned_of_webgl_1_only_when_asked() {
+    let folder = Folder::with(
+        "a.frag",
+        "void main() { gl_FragColor = round(gl_FragCoord); }",
+    );
+    assert_finds(&folder, "a.frag --engine three", &[]);
+    assert_finds(
+        &folder,
+        "a.frag --engine three --target webgl1",
+        &["error not-in-version 1"],
     );
 }

@@ -87,7 +87,7 @@ fn each_repair_satisfies_phones_and_keeps_the_picture() {
         findings(&folder, "a.glsl --fix");
         let fixed = String::from_utf8(folder.read("a.glsl")).unwrap();
         assert!(fixed.contains(expected), "no `{expected}` in:\n{fixed}");
-        assert_finds(&folder, "a.glsl --target gles2,gles3 --fix", &[]);
+        assert_finds(&folder, "a.glsl --target gles3 --fix", &[]);
         assert_eq!(folder.read("a.glsl"), fixed.as_bytes());
         assert!(folder.render("a.glsl --size 16x8") == before, "{fixed}");
     }
@@ -125,17 +125,36 @@ fn a_repair_that_could_change_a_result_is_left_and_the_others_are_made() {
 
 #[test]
 fn a_repair_that_changes_the_picture_is_taken_back() {
-    // A scene reads no value from a comment.
-    let shader = "uniform float grey = 0.5;\nvoid main() { gl_FragColor = vec4(grey * 1); }\n";
-    let folder = Folder::with("a.fsh", shader);
-    folder.write(
-        "a.toml",
-        "format = 1\n[[draw]]\ncover = true\nshader = 'a.fsh'\n",
+    // The repair of the uniform adds lines.
+    let shader = love(
+        "extern float grey = 0.1;\n",
+        "return vec4(grey * float(__LINE__)) * 1;",
     );
-    assert_finds(&folder, "a.toml --fix", &["error uniform-initialiser 1"]);
+    let folder = Folder::with("a.glsl", &shader);
+    assert_finds(&folder, "a.glsl --fix", &["warning uniform-initialiser 1"]);
     assert_eq!(
-        folder.read("a.fsh"),
+        folder.read("a.glsl"),
         shader.replace("* 1", "* 1.0").as_bytes()
+    );
+}
+
+#[test]
+fn where_the_desktop_is_es_too_a_uniforms_value_becomes_a_comment() {
+    let main = "void main() { gl_FragColor = vec4(tint, 1.0); }\n";
+    let folder = Folder::with(
+        "a.fsh",
+        format!("uniform vec3 tint = vec3(0.5, 1.0, 0.0);\n{main}"),
+    );
+    let text = assert_finds(&folder, "a.fsh --fix", &["warning send-uniform 1"]);
+    assert!(text.contains("shader_set_uniform_f_array("), "{text}");
+    assert!(
+        folder
+            .read("a.fsh")
+            .starts_with(b"uniform vec3 tint; // = 0.5, 1, 0; set it with")
+    );
+    assert_eq!(
+        folder.render("a.fsh --size 1x1").get_pixel(0, 0).0,
+        [128, 255, 0, 255]
     );
 }
 

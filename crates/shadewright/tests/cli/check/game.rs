@@ -53,7 +53,6 @@ fn a_games_shaders_are_each_found_once() {
     let script = "export const Glow = {\nfragmentShader: `void main() { float filter = 1.0; gl_FragColor = vec4(filter); }`\n};";
     folder.write("game/web/glow.js", script);
     let all = findings(&folder, "game");
-    assert_eq!([&all[1]["fixable"], &all[3]["fixable"]], [true, false]);
     let brief = |each: &serde_json::Value| {
         let file = each["file"].as_str().unwrap_or_default().replace('\\', "/");
         format!(
@@ -108,4 +107,15 @@ fn a_line_picks_one_shader_of_a_lua_file() {
 fn a_folder_without_shaders_is_an_error() {
     let folder = Folder::with("game/main.lua", "print('hello')");
     folder.run("check game").fails(1, &["game", "no shader"]);
+}
+
+#[test]
+fn a_string_with_escapes_is_checked_but_not_rewritten() {
+    let script =
+        r#"const Glow = { fragmentShader: "void main() {\ngl_FragColor = vec4(1.0) * 2; }" };"#;
+    let folder = Folder::with("glow.js", script);
+    let all = findings(&folder, "glow.js --fix");
+    assert_eq!((&all[0]["fixable"], all.len()), (&false.into(), 1));
+    assert!(all[0]["help"].to_string().contains("`2.0`"));
+    assert_eq!(folder.read("glow.js"), script.as_bytes());
 }

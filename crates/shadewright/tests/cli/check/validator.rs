@@ -105,3 +105,32 @@ fn published_shaders_get_loves_verdict_and_are_repaired() {
     assert!(agreed * 100 >= shaders.len() * 98 && refused > 0);
     assert!(corpus.is_some() || [refused, repaired] == [2, 2]);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_articles_shaders_have_their_known_faults() {
+    let folder = Folder::new();
+    for (name, arguments, severity, code) in [
+        (
+            "ring.fsh",
+            "--set u_uSource=0.1,0.1,0.2,0",
+            "warning",
+            "unwritten-output",
+        ),
+        ("mandelbrot-disc.glsl", "", "warning", "outside-domain"),
+        (
+            "wheel.glsl",
+            "--target gles2",
+            "error",
+            "implicit-conversion",
+        ),
+    ] {
+        folder.write(
+            name,
+            fs::read(shared().join("articles/shaders").join(name)).unwrap(),
+        );
+        let all = findings(&folder, &format!("{name} {arguments}"));
+        let is_it = |each: &serde_json::Value| each["severity"] == severity && each["code"] == code;
+        assert!(all.iter().any(is_it), "{name}: {all:#?}");
+    }
+}

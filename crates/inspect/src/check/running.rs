@@ -1,0 +1,70 @@
+//! Running a scene as a desktop and a phone do.
+
+use shadewright_engines::{Error, Files, Platform};
+use shadewright_glsl::Severity;
+use shadewright_scene::{Origin, Scene};
+
+use super::{Check, trap};
+use crate::{Finding, run_time_findings};
+
+impl Check<'_> {
+    pub(super) fn running(&mut self, scene: &Scene, files: &dyn Files) -> Vec<Finding> {
+        let mut all = match self.on_desktop(scene) {
+            Ok(all) => all,
+            Err(error) if self.has_guesses(scene) => {
+                let hint = "the shader was not run to the end, perhaps because of a guessed input: give its uniforms with --set";
+                return excused(error, Severity::Note, hint);
+            }
+            Err(error) => return Finding::of_error(error),
+        };
+        // What a phone cannot compile has been reported as a refusal.
+        if let Some(Ok(phone)) = self
+            .concerns_phones(scene)
+            .then(|| (self.open)(files, Platform::Mobile))
+        {
+            let found = run_time_findings(&phone, &self.moment, self.backend, self.run);
+            let hint = "this happens only on a phone, where a 16-bit counter stops growing at 2048: make it `highp`";
+            all.extend(found.unwrap_or_else(|error| excused(error, Severity::Warning, hint)));
+        }
+        all
+    }
+
+    fn on_desktop(&mut self, scene: &Scene) -> Result<Vec<Finding>, Error> {
+        let mut all = run_time_findings(scene, &self.moment, self.backend, self.run)?;
+        all.extend(trap::alpha_twice(scene, self)?);
+        Ok(all)
+    }
+
+    fn has_guesses(&self, scene: &Scene) -> bool {
+        let shaders = scene.info(&self.moment).unwrap_or_default();
+        let mut uniforms = shaders.iter().flat_map(|shader| &shader.uniforms);
+        uniforms.any(|each| each.used && matches!(each.origin, Origin::Guess | Origin::Unset))
+    }
+
+    fn concerns_phones(&self, scene: &Scene) -> bool {
+        let is_usual = self.targets.is_empty() || self.targets.contains(&Platform::Desktop);
+        scene.user_shaders().iter().any(|compiled| {
+            let is_wanted = self.targets.contains(&Platform::Mobile)
+                || is_usual
+                    && compiled
+                        .engine
+                        .other_platforms()
+                        .contains(&Platform::Mobile);
+            let version = compiled.stages.declared_version();
+            is_wanted && version.is_none_or(|version| Platform::Mobile.has(version))
+        })
+    }
+}
+
+/// Why a run stopped, with a loop that did not end made less grave.
+fn excused(mut error: Error, severity: Severity, hint: &str) -> Vec<Finding> {
+    for diagnostic in error
+        .diagnostics
+        .iter_mut()
+        .filter(|each| each.code == "loop-limit")
+    {
+        *diagnostic = diagnostic.clone().hint(hint);
+        diagnostic.severity = severity;
+    }
+    Finding::of_error(error)
+}
