@@ -25,7 +25,8 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
     let mut builds: Vec<(Build, Concern, Vec<Platform>)> = Vec::new();
     for (platform, concern) in concerns(compiled, targets) {
         for build in compiled.engine.builds(&compiled.stages, platform) {
-            if !platform.has(build.version) {
+            // Godot translates its own language for each platform.
+            if !platform.has(build.version) && compiled.engine.name() != "godot" {
                 if concern != Concern::Fails {
                     continue;
                 }
