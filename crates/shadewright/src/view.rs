@@ -26,6 +26,7 @@ pub fn view(
     refusal.filter(is_in_the_arguments).map_or(Ok(()), Err)?;
     let launch = Launch {
         input: input.map(PathBuf::from),
+        platform: options.inner.platform,
         time: start.time,
         mouse: start.mouse,
         preference: match renderer.backend {
@@ -60,6 +61,7 @@ impl Host for Library {
         };
         options.inner.image = input.image.clone().or(options.inner.image);
         options.inner.size = input.size.or(options.inner.size);
+        options.inner.platform = input.platform;
         let scene = options.open_on(disk, &input.path);
         Ok(scene.map_err(|error| error.to_string())?.inner)
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_frame::{Cancel, Size};
-use shadewright_scene::{Files, Scene};
+use shadewright_scene::{Files, Platform, Scene};
 
 /// The work that the window shares with the command line. Errors are text, ready to show.
 pub trait Host: Send + Sync {
@@ -29,6 +29,8 @@ pub struct Input {
     pub image: Option<PathBuf>,
     /// A size in place of any other.
     pub size: Option<Size>,
+    /// The kind of device whose macros and precisions it gets.
+    pub platform: Platform,
 }
 
 /// A picture or an animation to be written.
@@ -75,6 +77,8 @@ pub struct Launch {
     pub host: Arc<dyn Host>,
     /// What is shown first; `None` for the gallery.
     pub input: Option<PathBuf>,
+    /// The kind of device that it is first shown as.
+    pub platform: Platform,
     /// Where the clock starts, in seconds. It starts paused anywhere but at 0.
     pub time: f64,
     /// Where the pointer starts.

@@ -6,6 +6,8 @@ use eframe::egui::{
 
 /// Behind the picture.
 pub const BACKDROP: Color32 = Color32::from_rgb(0x10, 0x11, 0x15);
+/// Behind source code.
+pub const CODE: Color32 = Color32::from_rgb(0x15, 0x17, 0x1d);
 pub const PANEL: Color32 = Color32::from_rgb(0x1b, 0x1d, 0x24);
 /// Buttons, and whatever else stands on a panel.
 pub const RAISED: Color32 = Color32::from_rgb(0x2b, 0x2f, 0x3a);

@@ -6,7 +6,7 @@ use shadewright_frame::{Backend, Format, RenderError, Run, Surface, SurfaceId};
 use shadewright_gpu::{Finish, Gpu};
 use shadewright_scene::{Alpha, Scene};
 
-use super::journal::Journal;
+use super::journal::{Journal, Past};
 use super::picture::Picture;
 use super::take::Take;
 
@@ -63,6 +63,11 @@ impl Easel {
             Brush::Cpu(cpu) => ("CPU", cpu.describe()),
             Brush::Gpu(gpu) => ("GPU", gpu.describe()),
         }
+    }
+
+    /// The frames that the last one was drawn on top of.
+    pub fn past(&self) -> Past {
+        self.journal.before_the_last()
     }
 
     /// Says whether there was anything to draw. With feedback, a change within one frame is drawn

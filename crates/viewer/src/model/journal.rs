@@ -26,4 +26,41 @@ impl Journal {
     pub fn last_frame(&self) -> Option<u32> {
         self.takes().last().map(|take| take.moment.frame)
     }
+
+    pub fn before_the_last(&self) -> Past {
+        Past {
+            journal: self.clone(),
+            length: self.takes().len().saturating_sub(1),
+        }
+    }
+}
+
+/// The first so many frames of a journal.
+#[derive(Clone, Default)]
+pub struct Past {
+    journal: Journal,
+    length: usize,
+}
+
+impl Past {
+    /// With none of its frames.
+    pub fn start(&self) -> Self {
+        Self {
+            length: 0,
+            ..self.clone()
+        }
+    }
+
+    pub fn leads_to(&self, later: &Self) -> bool {
+        Arc::ptr_eq(&self.journal.0, &later.journal.0) && self.length <= later.length
+    }
+
+    /// Takes in one more of the frames of `later`, which it leads to, and gives that frame.
+    pub fn advance_towards(&mut self, later: &Self) -> Option<Take> {
+        let next = self.journal.takes()[..later.length]
+            .get(self.length)?
+            .clone();
+        self.length += 1;
+        Some(next)
+    }
 }

@@ -1,11 +1,13 @@
 //! All that the window does, with nothing of how it looks.
 
+pub mod checker;
 pub mod clock;
 pub mod controls;
 pub mod easel;
 pub mod equipment;
 pub mod exporter;
 pub mod gallery;
+pub mod inspector;
 mod journal;
 pub mod keyboard;
 pub mod loader;
@@ -13,6 +15,7 @@ pub mod painter;
 pub mod picture;
 pub mod save;
 pub mod session;
+pub mod story;
 mod take;
 mod watch;
 mod worker;

@@ -8,6 +8,7 @@ use shadewright_scene::Scene;
 
 use super::easel::{Easel, Fault};
 use super::equipment::Equipment;
+use super::journal::Past;
 use super::picture::Picture;
 use super::take::{Derived, Edits, Take};
 
@@ -48,6 +49,10 @@ pub struct Job {
 pub struct Painting {
     pub picture: Picture,
     pub before: Option<Picture>,
+    /// What the picture is of.
+    pub take: Take,
+    pub past: Past,
+    pub surface: SurfaceId,
     /// How long its frame took to draw.
     pub time: Duration,
     /// What drew it, in a word and in full.
@@ -121,6 +126,9 @@ impl Painter {
         Ok(Painting {
             picture,
             before: before.transpose()?,
+            take: take.clone(),
+            past: self.easel(0)?.past(),
+            surface: look.surface_in(&take.base),
             time: self.time,
             device: self.easel(0)?.describe(),
             gpu_refusal: self.gpu_refusal.clone(),

@@ -39,6 +39,7 @@ impl Host for Plain {
         let options = Options {
             size: self.0,
             image: input.image.clone(),
+            platform: input.platform,
             ..Options::default()
         };
         Scene::open(disk, &input.path, &options).map_err(|error| error.to_string())
@@ -184,6 +185,7 @@ pub fn launch(size: Option<Size>, input: Option<PathBuf>) -> Launch {
     Launch {
         host: Arc::new(Plain(size)),
         input,
+        platform: Default::default(),
         time: 0.0,
         mouse: None,
         preference: Preference::Fastest,

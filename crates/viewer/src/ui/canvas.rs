@@ -2,16 +2,18 @@
 
 use eframe::egui::{
     Align2, Color32, ColorImage, Context, CursorIcon, Event, Key, Label, Modifiers, MouseWheelUnit,
-    PointerButton, Pos2, Rect, Response, RichText, ScrollArea, Sense, Stroke, TextStyle,
-    TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, WidgetType, pos2, vec2,
+    PointerButton, Pos2, Rect, Response, RichText, ScrollArea, Sense, Stroke, StrokeKind,
+    TextStyle, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, WidgetType, pos2, vec2,
 };
 use shadewright_scene::{Follows, Orbit};
 
 use super::textures::{Slot, Textures};
 use super::viewport::{Stage, Viewport};
-use super::widgets;
+use super::{legend, widgets};
 use crate::model::Session;
+use crate::model::inspector::{Map, Spot};
 use crate::model::painter::Painting;
+use crate::model::picture::Picture;
 use crate::theme;
 
 const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -66,40 +68,69 @@ impl Canvas {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, textures: &mut Textures) {
+    /// While `is_inspecting`, a click traces a pixel even if the shader would like it.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        textures: &mut Textures,
+        is_inspecting: bool,
+    ) {
         let area = ui.max_rect();
-        let sense = Sense::CLICK | Sense::DRAG;
-        let response = ui.allocate_rect(area, sense);
+        let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
         self.is_hovered = response.contains_pointer();
         if let Some(painting) = session.painting().cloned() {
-            let size = painting.picture.size();
+            let map = session
+                .inspector()
+                .answer()
+                .map
+                .clone()
+                .and_then(Result::ok);
+            let shown = Shown::of(&painting, map.as_deref());
+            let size = shown.picture.size();
             let stage = Stage {
                 area,
                 picture: vec2(size.width as f32, size.height as f32),
                 pixels_per_point: ui.pixels_per_point(),
             };
+            let mut follows = session.follows();
+            follows.button &= !is_inspecting;
             self.scroll(&response, stage, session);
-            self.drag(&response, stage, session);
+            self.drag(&response, stage, session, follows);
             self.zoom = self.viewport.zoom(stage);
             let rect = self.viewport.rect(stage);
             let picture = ui.interact(rect, ui.id().with("picture"), Sense::hover());
             widgets::named(picture, WidgetType::Image, "The picture");
-            self.paint(ui, rect, &painting, textures);
-            let pixel = response.hover_pos().filter(|&at| rect.contains(at));
-            let pixel = pixel.map(|at| pixel_at(at, rect, stage));
+            self.paint(ui, rect, &shown, textures);
+
+            let pointer = response.interact_pointer_pos().or(response.hover_pos());
+            let pixel = pointer
+                .filter(|&at| rect.contains(at))
+                .map(|at| pixel_at(at, rect, stage));
+            let traces = response.secondary_clicked() || response.clicked() && !follows.button;
+            if let Some(pixel) = pixel.filter(|_| traces) {
+                let surface = shown.surface.into();
+                session.set_playing(false);
+                session.inspect(|question| question.spot = Some(Spot { surface, pixel }));
+            }
+            let spot = session.inspector().question().spot.as_ref();
+            if let Some(spot) = spot.filter(|spot| spot.surface == shown.surface) {
+                mark(ui, rect, stage, spot.pixel);
+            }
             if self.is_hovered {
                 tag(
                     ui,
                     area.left_bottom() + vec2(6.0, -6.0),
                     Align2::LEFT_BOTTOM,
-                    &hint(session.follows(), pixel),
+                    &hint(follows, pixel),
                 );
             }
         } else if session.error().is_none() {
             tag(ui, area.center(), Align2::CENTER_CENTER, "Opening…");
         }
-        if let Some(error) = session.error() {
-            show_error(ui, area, error);
+        match session.error() {
+            Some(error) => show_error(ui, area, error),
+            None => legend::show(ui, area, session),
         }
     }
 
@@ -132,8 +163,8 @@ impl Canvas {
         self.notches = self.notches.fract();
     }
 
-    fn drag(&mut self, response: &Response, stage: Stage, session: &mut Session) {
-        let (follows, by) = (session.follows(), response.drag_delta());
+    fn drag(&mut self, response: &Response, stage: Stage, session: &mut Session, follows: Follows) {
+        let by = response.drag_delta();
         let (is_shifted, is_primary) = response.ctx.input(|input| {
             let is_primary = input.pointer.primary_down() || input.pointer.primary_pressed();
             (input.modifiers.shift, is_primary)
@@ -169,7 +200,7 @@ impl Canvas {
         }
     }
 
-    fn paint(&mut self, ui: &mut Ui, rect: Rect, painting: &Painting, textures: &mut Textures) {
+    fn paint(&mut self, ui: &mut Ui, rect: Rect, shown: &Shown, textures: &mut Textures) {
         let chequer = self.chequer.get_or_insert_with(|| {
             let greys = ColorImage::from_gray([2, 2], &[0x58, 0x40, 0x40, 0x58]);
             ui.ctx()
@@ -178,8 +209,8 @@ impl Canvas {
         let squares = Rect::from_min_size(Pos2::ZERO, rect.size() / (2.0 * CHEQUER));
         ui.painter()
             .image(chequer.id(), rect, squares, Color32::WHITE);
-        let after = textures.id(ui.ctx(), Slot::After, &painting.picture);
-        let Some(before) = &painting.before else {
+        let after = textures.id(ui.ctx(), Slot::After, shown.picture);
+        let Some(before) = shown.before else {
             ui.painter().image(after, rect, WHOLE, Color32::WHITE);
             return;
         };
@@ -218,6 +249,39 @@ impl Canvas {
     }
 }
 
+/// A painting, or the map that takes its place.
+struct Shown<'a> {
+    picture: &'a Picture,
+    before: Option<&'a Picture>,
+    surface: &'a str,
+}
+
+impl<'a> Shown<'a> {
+    fn of(painting: &'a Painting, map: Option<&'a Map>) -> Self {
+        let own = painting
+            .take
+            .base
+            .surface_names()
+            .nth(painting.surface.0 as usize);
+        Self {
+            picture: map.map_or(&painting.picture, |map| &map.picture),
+            before: painting.before.as_ref().filter(|_| map.is_none()),
+            surface: map.map_or(own.unwrap_or_default(), |map| &map.legend.surface),
+        }
+    }
+}
+
+/// A ring round a pixel, which can be seen on any colour.
+fn mark(ui: &Ui, rect: Rect, stage: Stage, [x, y]: [u32; 2]) {
+    let side = rect.size() / stage.picture;
+    let middle = rect.min + side * vec2(x as f32 + 0.5, y as f32 + 0.5);
+    let square = Rect::from_center_size(middle, side.max(Vec2::splat(9.0)));
+    for (width, colour) in [(3.0_f32, Color32::BLACK), (1.5, Color32::WHITE)] {
+        ui.painter()
+            .rect_stroke(square, 1.0, Stroke::new(width, colour), StrokeKind::Outside);
+    }
+}
+
 fn pixel_at(at: Pos2, rect: Rect, stage: Stage) -> [u32; 2] {
     let place = (at - rect.min) / rect.size() * stage.picture;
     let Vec2 { x, y } = place.min(stage.picture - Vec2::splat(1.0));
@@ -231,8 +295,16 @@ fn hint(follows: Follows, pixel: Option<[u32; 2]>) -> String {
         (false, true) => "drag: orbit  ·  Shift-wheel: distance  ·  right-drag: pan",
         (false, false) => "drag: pan",
     };
+    let click = if follows.button {
+        "right-click: trace"
+    } else {
+        "click: trace"
+    };
     let place = pixel.map(|[x, y]| format!("{x}, {y}"));
-    let parts = place.as_deref().into_iter().chain([drag, "wheel: zoom"]);
+    let parts = place
+        .as_deref()
+        .into_iter()
+        .chain([click, drag, "wheel: zoom"]);
     parts.collect::<Vec<_>>().join("  ·  ")
 }
 

@@ -8,7 +8,7 @@ use eframe::egui::{
 };
 use shadewright_scene::{ControlKind, Origin};
 
-use super::widgets::{self, faint, named};
+use super::widgets::{self, faint, named, short};
 use crate::model::Session;
 use crate::model::controls::{Dial, hex};
 use crate::model::loader::Home;
@@ -21,14 +21,11 @@ const FIELD_WIDTH: f32 = 62.0;
 
 enum Change {
     Set(String, Vec<f64>),
-    Reset(Option<String>),
+    Reset(String),
 }
 
-/// Says whether saving was asked for.
-pub fn show(ui: &mut Ui, session: &mut Session) -> bool {
+pub fn show(ui: &mut Ui, session: &mut Session) {
     let mut change = None;
-    let wants_save = ui.horizontal(|ui| header(ui, session, &mut change)).inner;
-    ui.add_space(2.0);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         // Clear of the scroll bar.
         ui.set_width(ui.available_width() - 8.0);
@@ -59,14 +56,13 @@ pub fn show(ui: &mut Ui, session: &mut Session) -> bool {
     });
     match change {
         Some(Change::Set(name, numbers)) => session.tune(|it| it.set(&name, &numbers)),
-        Some(Change::Reset(name)) => session.tune(|it| it.reset(name.as_deref())),
+        Some(Change::Reset(name)) => session.tune(|it| it.reset(Some(&name))),
         None => {}
     }
-    wants_save
 }
 
-fn header(ui: &mut Ui, session: &Session, change: &mut Option<Change>) -> bool {
-    ui.label(RichText::new("Controls").strong());
+/// They go at the right of a row. Says whether saving was asked for.
+pub fn buttons(ui: &mut Ui, session: &mut Session) -> bool {
     let is_edited = session.controls().is_edited();
     let (label, tip, can_save) = match session.loaded().map(|loaded| &loaded.home) {
         Some(Home::Effect(_)) => ("Save a copy…", "Its scene, shaders and art, to edit", true),
@@ -87,7 +83,7 @@ fn header(ui: &mut Ui, session: &Session, change: &mut Option<Change>) -> bool {
                 ui.ctx().copy_text(session.controls().as_options());
             }
             if widgets::icon(ui, "⟲", "Reset all").clicked() {
-                *change = Some(Change::Reset(None));
+                session.tune(|it| it.reset(None));
             }
         });
         save.clicked()
@@ -125,7 +121,7 @@ fn show_dial(ui: &mut Ui, dial: &Dial, change: &mut Option<Change>) {
                     ui.add(Button::new(RichText::new("⟲").color(theme::ACCENT)).frame(false));
                 let reset = named(reset, WidgetType::Button, &format!("Reset {}", dial.name));
                 if reset.on_hover_text("Reset").clicked() {
-                    *change = Some(Change::Reset(Some(dial.name.clone())));
+                    *change = Some(Change::Reset(dial.name.clone()));
                 }
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -265,16 +261,6 @@ fn field(ui: &mut Ui, dial: &Dial, number: &mut f64, width: f32) -> bool {
     };
     let field = field.custom_formatter(|number, _| short(number));
     ui.add_sized([width, 20.0], field).changed()
-}
-
-/// About four figures.
-fn short(number: f64) -> String {
-    let decimals = (3.0 - number.abs().log10().floor()).clamp(0.0, 40.0) as usize;
-    let rounded: f64 = format!("{number:.decimals$}").parse().unwrap_or(number);
-    match rounded.abs() {
-        0.0 | 1e-4..1e7 => rounded.to_string(),
-        _ => format!("{rounded:.2e}"),
-    }
 }
 
 fn switch(ui: &mut Ui, dial: &Dial, number: &mut f64) -> bool {

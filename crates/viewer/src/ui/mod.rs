@@ -5,6 +5,8 @@ mod dialogs;
 mod dials;
 mod gallery;
 mod keys;
+mod legend;
+mod source;
 mod textures;
 mod toolbar;
 mod transport;
@@ -15,12 +17,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{
-    self, CentralPanel, Context, Frame, Key, Modifiers, SidePanel, TopBottomPanel, ViewportCommand,
+    self, CentralPanel, Context, Frame, Key, Modifiers, Popup, RichText, SidePanel, TopBottomPanel,
+    ViewportCommand,
 };
 
 use self::canvas::Canvas;
 use self::dialogs::Dialog;
 use self::gallery::GalleryPage;
+use self::source::SourcePanel;
 use self::textures::Textures;
 use crate::model::equipment::Equipment;
 use crate::model::gallery::Gallery;
@@ -37,12 +41,15 @@ pub struct Viewer {
     pub session: Session,
     textures: Textures,
     canvas: Canvas,
+    source: SourcePanel,
     gallery: GalleryPage,
     /// Whether the command line's options are meant for the effects, having no input of their own.
     effects_take_options: bool,
     dialog: Option<Dialog>,
     notice: Option<(Notice, Instant)>,
     title: String,
+    /// Whether a widget had the keyboard when the last pass ended.
+    had_focus: bool,
 }
 
 impl Viewer {
@@ -56,15 +63,18 @@ impl Viewer {
             session: Session::new(launch, equipment, wake),
             textures: Textures::new(graphics.cloned()),
             canvas: Canvas::default(),
+            source: SourcePanel::default(),
             gallery: GalleryPage::new(gallery),
             effects_take_options: launch.input.is_none(),
             dialog: None,
             notice: None,
             title: String::new(),
+            had_focus: false,
         }
     }
 
-    fn take_input(&mut self, context: &Context) {
+    /// Says whether keys that are left are for shortcuts.
+    fn take_input(&mut self, context: &Context) -> bool {
         let dropped = context.input_mut(|input| input.raw.dropped_files.pop());
         if let Some(path) = dropped.and_then(|file| file.path) {
             self.session.drop_file(path);
@@ -74,7 +84,7 @@ impl Viewer {
             self.session.reload();
         }
         if self.dialog.is_some() {
-            return;
+            return false;
         }
         if pressed(Modifiers::COMMAND, Key::S) {
             self.save();
@@ -84,10 +94,20 @@ impl Viewer {
         }
         let is_for_shader = self.session.follows().keyboard && self.canvas.is_hovered();
         keys::feed(context, &mut self.session, is_for_shader);
-        if !is_for_shader && context.memory(|memory| memory.focused().is_none()) {
-            transport::shortcuts(context, &mut self.session);
-            self.canvas.shortcuts(context);
+        // Escape has already taken the focus from a field by now, and is not to do two things.
+        let is_typing = self.had_focus || Popup::is_any_open(context);
+        if is_for_shader || is_typing {
+            return false;
         }
+        transport::shortcuts(context, &mut self.session);
+        self.canvas.shortcuts(context);
+        if pressed(Modifiers::NONE, Key::Escape) {
+            self.source.back_out(&mut self.session);
+        }
+        if pressed(Modifiers::NONE, Key::S) {
+            self.source.toggle(&mut self.session);
+        }
+        true
     }
 
     fn save(&mut self) {
@@ -97,19 +117,20 @@ impl Viewer {
         }
     }
 
-    fn workbench(&mut self, context: &Context) {
+    fn workbench(&mut self, context: &Context, has_keys: bool) {
+        self.source.keep_up(&self.session);
         TopBottomPanel::top("toolbar")
             .frame(theme::panel())
             .show(context, |ui| {
-                toolbar::show(ui, &mut self.session, &mut self.canvas, &mut self.dialog);
+                toolbar::show(
+                    ui,
+                    &mut self.session,
+                    &mut self.canvas,
+                    &mut self.source,
+                    &mut self.dialog,
+                );
             });
-        let controls = SidePanel::right("controls")
-            .default_width(290.0)
-            .width_range(230.0..=520.0);
-        let wants_save = controls
-            .frame(theme::panel())
-            .show(context, |ui| dials::show(ui, &mut self.session));
-        if wants_save.inner {
+        if self.side_panel(context, has_keys) {
             self.save();
         }
         TopBottomPanel::bottom("transport")
@@ -117,9 +138,42 @@ impl Viewer {
             .show(context, |ui| transport::show(ui, &mut self.session));
         let area = CentralPanel::default().frame(Frame::NONE.fill(theme::BACKDROP));
         let area = area.show(context, |ui| {
-            self.canvas.show(ui, &mut self.session, &mut self.textures);
+            self.canvas.show(
+                ui,
+                &mut self.session,
+                &mut self.textures,
+                self.source.is_open,
+            );
         });
         self.show_notice(context, area.response.rect);
+    }
+
+    /// Says whether saving was asked for.
+    fn side_panel(&mut self, context: &Context, has_keys: bool) -> bool {
+        let (session, width) = (&mut self.session, context.content_rect().width());
+        if self.source.is_open {
+            let panel = SidePanel::right("source").frame(Frame::NONE.fill(theme::PANEL));
+            let panel = panel
+                .default_width((0.48 * width).min(860.0))
+                .width_range(380.0..=(width - 400.0).max(380.0));
+            return panel
+                .show(context, |ui| self.source.show(ui, session, has_keys))
+                .inner;
+        }
+        let panel = SidePanel::right("controls").frame(theme::panel());
+        let shown = panel
+            .default_width(290.0)
+            .width_range(230.0..=(0.5 * width).max(230.0))
+            .show(context, |ui| {
+                let header = ui.horizontal(|ui| {
+                    ui.label(RichText::new("Controls").strong());
+                    dials::buttons(ui, session)
+                });
+                ui.add_space(2.0);
+                dials::show(ui, session);
+                header.inner
+            });
+        shown.inner
     }
 
     fn show_notice(&mut self, context: &Context, over: egui::Rect) {
@@ -154,10 +208,10 @@ impl Viewer {
 
 impl eframe::App for Viewer {
     fn update(&mut self, context: &Context, _: &mut eframe::Frame) {
-        self.take_input(context);
+        let has_keys = self.take_input(context);
         self.session.update(Instant::now());
         if self.session.input().is_some() {
-            self.workbench(context);
+            self.workbench(context, has_keys);
         } else {
             if let Some(name) = self.gallery.show(context) {
                 self.session.open(Some(Input {
@@ -172,6 +226,11 @@ impl eframe::App for Viewer {
         self.retitle(context);
         // What was done in this pass starts being drawn now, not after the next event.
         self.session.start_what_is_due();
+        // While a slider is held, the machine is better spent on the picture.
+        if !context.input(|input| input.pointer.any_down()) {
+            self.session.check();
+        }
+        self.had_focus = context.memory(|memory| memory.focused().is_some());
         if self.session.drawing_for().is_some() || self.session.export_progress().is_some() {
             context.request_repaint_after(PROGRESS);
         } else if self.session.is_running() {

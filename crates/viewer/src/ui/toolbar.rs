@@ -5,12 +5,19 @@ use shadewright_scene::Orbit;
 
 use super::canvas::Canvas;
 use super::dialogs::Dialog;
+use super::source::SourcePanel;
 use super::viewport::Viewport;
 use super::widgets;
 use crate::model::Session;
 use crate::model::painter::Before;
 
-pub fn show(ui: &mut Ui, session: &mut Session, canvas: &mut Canvas, dialog: &mut Option<Dialog>) {
+pub fn show(
+    ui: &mut Ui,
+    session: &mut Session,
+    canvas: &mut Canvas,
+    source: &mut SourcePanel,
+    dialog: &mut Option<Dialog>,
+) {
     ui.horizontal(|ui| {
         if ui
             .button("Gallery")
@@ -26,7 +33,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, canvas: &mut Canvas, dialog: &mu
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add_enabled_ui(session.loaded().is_some(), |ui| {
                 export(ui, session, dialog);
+                source_buttons(ui, session, source);
                 ui.separator();
+                phone(ui, session);
                 compare(ui, session);
                 surfaces(ui, session);
                 zoom(ui, session, canvas);
@@ -62,6 +71,44 @@ fn export(ui: &mut Ui, session: &mut Session, dialog: &mut Option<Dialog>) {
     } else if ui.button("Export…").clicked() {
         *dialog = Dialog::export(session);
     }
+}
+
+fn source_buttons(ui: &mut Ui, session: &mut Session, source: &mut SourcePanel) {
+    let button = ui.add(Button::new("Source").selected(source.is_open));
+    if button
+        .on_hover_text("The code, with a pixel's values beside it (S)")
+        .clicked()
+    {
+        source.toggle(session);
+    }
+    let remarks = session.remarks().unwrap_or_default();
+    if let Some(gravest) = remarks.iter().map(|remark| remark.severity).max() {
+        let text = format!(
+            "⚠ {} finding{}",
+            remarks.len(),
+            if remarks.len() == 1 { "" } else { "s" }
+        );
+        let button = ui.button(RichText::new(text).color(widgets::colour_of(gravest)));
+        if button
+            .on_hover_text("What may break on another device")
+            .clicked()
+        {
+            source.open_at_findings(remarks);
+        }
+    }
+}
+
+fn phone(ui: &mut Ui, session: &mut Session) {
+    const TIP: &str = "As a phone would draw it: its macros, and `mediump` in 16 bits";
+    let mut is_on = session.is_as_a_phone();
+    if widgets::switch(ui, &mut is_on, "As a phone")
+        .on_hover_text(TIP)
+        .changed()
+    {
+        session.set_as_a_phone(is_on);
+    }
+    ui.label("Phone").on_hover_text(TIP);
+    ui.add_space(4.0);
 }
 
 fn compare(ui: &mut Ui, session: &mut Session) {

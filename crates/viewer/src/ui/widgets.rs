@@ -4,6 +4,7 @@ use eframe::egui::{
     Align2, Area, Button, Color32, Context, Frame, Id, Label, Margin, Order, Rect, Response,
     RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
 };
+use shadewright_glsl::Severity;
 
 use crate::model::session::Notice;
 use crate::theme;
@@ -75,4 +76,32 @@ pub fn toast(context: &Context, over: Rect, notice: &Notice) -> bool {
         })
     });
     shown.inner.inner
+}
+
+/// About four figures.
+pub fn short(number: f64) -> String {
+    let decimals = (3.0 - number.abs().log10().floor()).clamp(0.0, 40.0) as usize;
+    let rounded: f64 = format!("{number:.decimals$}").parse().unwrap_or(number);
+    match rounded.abs() {
+        0.0 | 1e-4..1e7 => rounded.to_string(),
+        _ => format!("{rounded:.2e}"),
+    }
+}
+
+pub fn colour_of(severity: Severity) -> Color32 {
+    match severity {
+        Severity::Error => theme::ERROR,
+        Severity::Warning => theme::WARNING,
+        Severity::Note => theme::ACCENT,
+    }
+}
+
+/// Alpha is left out, since a shader's is often 0 or means something else.
+pub fn paint_swatch(ui: &Ui, rect: Rect, colour: [f32; 4]) {
+    let [red, green, blue, _] = colour.map(|channel| (channel * 255.0).round() as u8);
+    let (fill, edge) = (
+        Color32::from_rgb(red, green, blue),
+        Stroke::new(1.0_f32, theme::FAINT),
+    );
+    ui.painter().rect(rect, 2.0, fill, edge, StrokeKind::Inside);
 }

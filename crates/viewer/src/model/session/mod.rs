@@ -1,28 +1,29 @@
 //! One window's state: what is open, what the user has done to it, and what is shown.
 
-use std::path::{Path, PathBuf};
+mod actions;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use shadewright_scene::{Follows, Moment, Mouse, Orbit};
+use shadewright_scene::{Follows, Moment, Mouse, Orbit, Platform};
 
+use super::Wake;
+use super::checker::{Checker, Remark};
 use super::clock::Clock;
 use super::controls::Controls;
 use super::equipment::Equipment;
 use super::exporter::Exporter;
+use super::inspector::Inspector;
 use super::keyboard::Keyboard;
-use super::loader::{Home, Loaded, Loader, Report};
+use super::loader::{Loaded, Loader, Report};
 use super::painter::{Job, Look, Painter, Painting};
 use super::take::Take;
 use super::worker::Worker;
-use super::{Wake, save};
-use crate::{Animation, Export, Host, Input, Launch};
+use crate::{Host, Input, Launch};
 
 /// How long a frame that is out of date may still take. Were it cut short at once, a slider on a
 /// slow shader would show nothing until it was let go.
 const PATIENCE: Duration = Duration::from_secs(1);
-
-const IMAGES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "bmp", "tga", "exr", "webp"];
 
 /// Why the picture is out of date, with the most pressing last.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
@@ -68,12 +69,14 @@ pub struct Session {
     saved: [Option<Instant>; 2],
     reload_time: Option<Duration>,
     exporter: Exporter,
+    inspector: Inspector,
+    checker: Checker,
 }
 
 impl Session {
     /// Starts opening the input. `wake` is called whenever [`Session::update`] has work.
     pub fn new(launch: &Launch, equipment: Equipment, wake: Wake) -> Self {
-        let mut painter = Painter::new(equipment);
+        let mut painter = Painter::new(equipment.clone());
         let mut session = Self {
             host: launch.host.clone(),
             input: None,
@@ -100,12 +103,15 @@ impl Session {
             saved: [None; 2],
             reload_time: None,
             exporter: Exporter::new(launch.host.clone(), wake.clone()),
+            inspector: Inspector::new(equipment.clone(), wake.clone()),
+            checker: Checker::new(launch.host.clone(), equipment, wake.clone()),
             wake,
         };
         if let Some(path) = launch.input.clone() {
             session.load(Input {
                 path,
                 with_options: true,
+                platform: launch.platform,
                 ..Input::default()
             });
         }
@@ -138,6 +144,7 @@ impl Session {
         if let Some(outcome) = self.exporter.take() {
             self.say(outcome.map(|file| format!("Wrote {}", file.display())));
         }
+        self.checker.update();
         if !self.is_running() {
             self.clock.hold();
         } else if !self.painter.is_busy() && self.clock.tick(now, self.has_feedback()) {
@@ -152,7 +159,19 @@ impl Session {
             .is_some_and(|it| it.scene.has_feedback())
     }
 
+    /// Has the picture's shaders checked, unless they have been.
+    pub fn check(&mut self) {
+        if let (Some((input, _)), Some(loaded), Some(painting)) =
+            (&self.input, &self.loaded, &self.painting)
+            && Arc::ptr_eq(&painting.take.base, &loaded.scene)
+            && self.load_error.is_none()
+        {
+            self.checker.check(input, &painting.take);
+        }
+    }
+
     pub fn start_what_is_due(&mut self) {
+        self.inspector.update(self.painting.as_ref());
         let patience = match (self.stale, self.has_feedback()) {
             (None, _) => return,
             (Some(Stale::Reloaded), false) => Duration::ZERO,
@@ -178,7 +197,7 @@ impl Session {
     #[cfg(test)]
     pub fn is_settled(&self) -> bool {
         let has_outcome = self.painting.is_some() || self.error().is_some();
-        has_outcome && self.stale.is_none() && !self.painter.is_busy()
+        has_outcome && self.stale.is_none() && self.drawing_for().is_none()
     }
 
     /// Why the picture is not that of the files as they are.
@@ -198,6 +217,7 @@ impl Session {
         match (report.outcome, self.fallback.take()) {
             (Ok(loaded), _) => {
                 self.follows = loaded.scene.follows();
+                self.checker.forget();
                 self.controls.load(&loaded.scene);
                 self.clock.set_duration(loaded.scene.duration());
                 let is_there = |name: &String| loaded.scene.surface_names().any(|it| it == name);
@@ -328,7 +348,20 @@ impl Session {
 
     /// How long the frame that is being drawn has taken so far.
     pub fn drawing_for(&self) -> Option<Duration> {
-        self.painter.busy_for()
+        self.painter.busy_for().max(self.inspector.busy_for())
+    }
+
+    pub fn inspector(&self) -> &Inspector {
+        &self.inspector
+    }
+
+    pub fn remarks(&self) -> Option<&[Remark]> {
+        self.checker.remarks()
+    }
+
+    pub fn is_as_a_phone(&self) -> bool {
+        self.input()
+            .is_some_and(|input| input.platform == Platform::Mobile)
     }
 
     pub fn export_progress(&self) -> Option<f64> {
@@ -337,151 +370,5 @@ impl Session {
 
     pub fn take_notice(&mut self) -> Option<Notice> {
         self.notice.take()
-    }
-}
-
-/// What the user does.
-impl Session {
-    /// Starts afresh with another input, or with none.
-    pub fn open(&mut self, input: Option<Input>) {
-        self.painter.cancel();
-        self.epoch += 1;
-        (self.input, self.fallback, self.loaded, self.painting) = (None, None, None, None);
-        (
-            self.load_error,
-            self.draw_error,
-            self.stale,
-            self.reload_time,
-        ) = (None, None, None, None);
-        (self.follows, self.controls, self.keyboard) = Default::default();
-        (self.mouse, self.unseen_press, self.orbit, self.look) = Default::default();
-        self.clock = Clock::new(0.0);
-        if let Some(input) = input {
-            self.load(input);
-        }
-    }
-
-    pub fn reload(&mut self) {
-        if let Some(input) = self.input().cloned() {
-            self.load(input);
-        }
-    }
-
-    /// An image is applied to what is open, and anything else is opened.
-    pub fn drop_file(&mut self, path: PathBuf) {
-        let extension = path.extension().unwrap_or_default();
-        let is_image = IMAGES.iter().any(|it| extension.eq_ignore_ascii_case(it));
-        match self.input().cloned() {
-            Some(input) if is_image => {
-                self.fallback.get_or_insert(input.clone());
-                self.load(Input {
-                    image: Some(path),
-                    ..input
-                });
-            }
-            None if is_image => self.say(Err("Open a shader or an effect first".into())),
-            _ => self.open(Some(Input {
-                path,
-                ..Input::default()
-            })),
-        }
-    }
-
-    pub fn tune(&mut self, change: impl FnOnce(&mut Controls)) {
-        change(&mut self.controls);
-        self.outdate(Stale::Tuned);
-    }
-
-    pub fn change_look(&mut self, change: impl FnOnce(&mut Look)) {
-        change(&mut self.look);
-        self.outdate(Stale::Tuned);
-    }
-
-    pub fn change_time(&mut self, change: impl FnOnce(&mut Clock)) {
-        change(&mut self.clock);
-        self.outdate(Stale::Sought);
-    }
-
-    pub fn set_orbit(&mut self, orbit: Orbit) {
-        self.orbit = orbit;
-        self.outdate(Stale::Tuned);
-    }
-
-    /// `position` is in the scene's pixels.
-    pub fn point(&mut self, position: glam::Vec2, is_held: bool) {
-        let earlier = self.mouse.and_then(|mouse| mouse.pressed_at);
-        let mouse = Some(Mouse {
-            position,
-            pressed_at: is_held.then(|| earlier.unwrap_or(position)),
-        });
-        if is_held && earlier.is_none() {
-            self.unseen_press = mouse;
-        }
-        if std::mem::replace(&mut self.mouse, mouse) != mouse {
-            self.outdate(Stale::Tuned);
-        }
-    }
-
-    /// `change` says whether it changed anything.
-    pub fn change_keys(&mut self, change: impl FnOnce(&mut Keyboard) -> bool) {
-        if change(&mut self.keyboard) {
-            self.outdate(Stale::Tuned);
-        }
-    }
-
-    /// Writes the edits to the scene or the shaders. An effect needs [`Session::save_copy`].
-    pub fn save(&mut self) {
-        let Some(loaded) = &self.loaded else { return };
-        let dials: Vec<_> = self.controls.edited().collect();
-        let outcome = match &loaded.home {
-            Home::SceneFile(path) => save::to_scene_file(path, &dials),
-            Home::Shader => save::to_shaders(&loaded.scene, &dials),
-            Home::Effect(_) => return,
-        };
-        self.say(outcome.and_then(|left_out| saved(dials.len(), &left_out)));
-    }
-
-    /// Copies the built-in effect into a folder with the edits, and goes on with the copy.
-    pub fn save_copy(&mut self, folder: &Path) -> Result<(), String> {
-        let home = self.loaded.as_ref().map(|loaded| &loaded.home);
-        let (Some(Home::Effect(name)), Some(input)) = (home, self.input().cloned()) else {
-            return Ok(());
-        };
-        let path = self.host.copy_effect(name, folder)?;
-        let dials: Vec<_> = self.controls.edited().collect();
-        let left_out = save::to_scene_file(&path, &dials)?;
-        let done = format!("Now showing {}: edit its files and save", path.display());
-        self.say(saved(dials.len(), &left_out).map(|_| done));
-        self.load(Input { path, ..input });
-        Ok(())
-    }
-
-    /// A picture is of the present moment, and an animation starts from 0.
-    pub fn export(&mut self, file: PathBuf, animation: Option<Animation>) {
-        let (Some(take), Some(loaded)) = (self.take(), &self.loaded) else {
-            return;
-        };
-        self.exporter.start(Export {
-            scene: Arc::new(take.scene()),
-            inputs: loaded.files.clone(),
-            file,
-            time: animation.map_or(self.clock.time(), |_| 0.0),
-            mouse: self.mouse.map(|mouse| mouse.position),
-            animation,
-        });
-    }
-
-    pub fn cancel_export(&mut self) {
-        self.exporter.cancel();
-        self.say(Ok("Export cancelled".into()));
-    }
-}
-
-fn saved(edited: usize, left_out: &[String]) -> Result<String, String> {
-    let count = edited - left_out.len();
-    let done = format!("Saved {count} value{}", if count == 1 { "" } else { "s" });
-    match left_out {
-        [] => Ok(done),
-        _ => Err(format!("{done}. Not saved:\n{}", left_out.join("\n"))),
     }
 }

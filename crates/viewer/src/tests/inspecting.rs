@@ -1,0 +1,125 @@
+use eframe::egui::Key;
+use egui_kittest::kittest::Queryable;
+
+use super::support::*;
+
+const SUM: &str = "uniform float gain; // = 1 in 0..2
+void mainImage(out vec4 colour, in vec2 at) {
+    float x = at.x * gain;
+    for (int i = 0; i < 3; i++) {
+        x += 10.0;
+    }
+    colour = vec4(x / 255.0, 0.0, 0.0, 1.0);
+}
+";
+
+fn click_pixel(window: &mut Window, x: u32, y: u32) {
+    let at = window.place_of(x, y);
+    window.ui.hover_at(at);
+    window.ui.drag_at(at);
+    window.ui.drop_at(at);
+    window.settle();
+    window.ui.run_steps(3);
+}
+
+fn map(window: &Window, x: usize) -> [u8; 3] {
+    let map = window.session().inspector().answer().map.clone();
+    colour_at(&map.unwrap().unwrap().picture, x, 0)
+}
+
+#[test]
+fn a_click_puts_the_pixels_values_beside_the_lines_and_they_can_be_stepped() {
+    let mut window = Window::on(&[("a.glsl", SUM)]);
+    click_pixel(&mut window, 7, 3);
+    assert!(window.shows("Pixel 7, 3"));
+    assert!(window.shows("Line 3: x = 7.5") && window.shows("Line 5: x = 37.5"));
+
+    let mut seen = Vec::new();
+    while window.shows("Line 5: ") {
+        seen.extend(
+            ["37.5", "27.5", "17.5"]
+                .into_iter()
+                .find(|x| window.shows(&format!("Line 5: x = {x}"))),
+        );
+        window.ui.key_press(Key::ArrowUp);
+        window.ui.run_steps(2);
+    }
+    seen.dedup();
+    assert_eq!(seen, ["37.5", "27.5", "17.5"]);
+    assert!(!window.shows("Line 7: "));
+    window.click("Step on (Down)");
+    assert!(window.shows("Line 5: x = 17.5"));
+    window.click("Variables");
+    window.ui.get_by_label("17.5");
+}
+
+#[test]
+fn a_trace_follows_sliders_and_saves() {
+    let mut window = Window::on(&[("a.glsl", SUM)]);
+    click_pixel(&mut window, 7, 3);
+    window.slide_to_the_top("gain");
+    assert!(window.shows("Line 3: x = 15"));
+    window.write("a.glsl", format!("\n{}", SUM.replace("10.0", "20.0")));
+    window.until(|window| window.shows("Line 6: x = 75"));
+}
+
+#[test]
+fn a_trace_of_feedback_knows_what_the_pointer_painted() {
+    let export = r#"{"Shader": {"renderpass": [
+        {"type": "buffer", "name": "Buffer A", "outputs": [{"id": 257, "channel": 0}],
+         "inputs": [{"channel": 0, "ctype": "buffer", "id": 257}],
+         "code": "void mainImage(out vec4 c, vec2 p) {\nc = max(texelFetch(iChannel0, ivec2(p), 0), floor(iMouse.x)); }"},
+        {"type": "image", "name": "Image", "outputs": [],
+         "inputs": [{"channel": 0, "ctype": "buffer", "id": 257}],
+         "code": "void mainImage(out vec4 c, vec2 p) {\nfloat most = texelFetch(iChannel0, ivec2(p), 0).r;\nc = vec4(most / 255.0); }"}]}}"#;
+    let mut window = Window::on(&[("a.json", export)]);
+    for x in [35, 5] {
+        let (from, to) = (window.place_of(1, 3), window.place_of(x, 3));
+        window.drag(from, to - from);
+    }
+    assert_eq!(window.colour()[0], 35);
+    window.click("Source");
+    click_pixel(&mut window, 2, 2);
+    assert!(window.shows("most = 35"));
+}
+
+#[test]
+fn a_click_on_a_line_shows_its_value_everywhere() {
+    let mut window = Window::on(&[("a.glsl", SUM)]);
+    window.click("Source");
+    window.click("Line 3");
+    assert_eq!((map(&window, 0), map(&window, 39)), ([0; 3], [255; 3]));
+    assert!(window.shows("From 0.5 (black) to 39.5 (white)"));
+
+    window.click("Expression");
+    window.ui.get_by_label("Expression").type_text(" * -2.0");
+    window.ui.key_press(Key::Enter);
+    window.until(|window| window.shows("From -79 (black) to -1 (white)"));
+    window.ui.key_press(Key::Escape);
+    window.settle();
+    assert!(window.session().inspector().answer().map.is_none());
+}
+
+#[test]
+fn a_finding_sits_at_its_line_until_it_is_mended() {
+    let shader = "vec4 effect(vec4 c, Image i, vec2 uv, vec2 p) {\n    return c * 2;\n}\n";
+    let mut window = Window::on(&[("a.glsl", shader)]);
+    window.until(|window| window.shows("1 finding"));
+    window.click("⚠ 1 finding");
+    assert!(window.shows("Line 2: "));
+    window.write("a.glsl", shader.replace("2;", "0.2;"));
+    window.until(|window| window.shows("Nothing was found"));
+    assert!(!window.shows("Line 2: "));
+}
+
+#[test]
+fn the_phone_switch_computes_in_16_bits() {
+    let shader = "precision mediump float;\nuniform float big; // = 4096
+        void main() { gl_FragColor = vec4((big + 1.0) - big * gl_FragCoord.w, 0.0, 0.0, 1.0); }";
+    let mut window = Window::on(&[("a.frag", shader)]);
+    assert_eq!(window.colour(), [255, 0, 0]);
+    window.click("As a phone");
+    window.until_colour([0, 0, 0]);
+    window.click("As a phone");
+    window.until_colour([255, 0, 0]);
+}

@@ -1,0 +1,102 @@
+//! What the colours of a value map stand for.
+
+use eframe::egui::{
+    Align, Id, Label, Layout, Rect, RichText, TextEdit, TextStyle, Ui, UiBuilder, WidgetType, vec2,
+};
+use shadewright_inspect::{Legend, Show};
+
+use super::widgets::{self, faint, short};
+use crate::model::Session;
+use crate::theme;
+
+pub fn show(ui: &mut Ui, area: Rect, session: &mut Session) {
+    let Some(asked) = session.inspector().question().show.clone() else {
+        return;
+    };
+    let map = session.inspector().answer().map.clone();
+    let legend = map.iter().flatten().map(|map| &map.legend).next();
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(area.shrink(10.0)));
+    widgets::card(theme::RAISED).show(&mut ui, |ui| {
+        ui.horizontal(|ui| {
+            subject(ui, &asked, legend, session);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if widgets::icon(ui, "🗙", "Back to the picture (Esc)").clicked() {
+                    session.inspect(|question| question.show = None);
+                }
+            });
+        });
+        ui.horizontal_wrapped(|ui| match &map {
+            Some(Ok(map)) => key(ui, &map.legend, asked == Show::Cost),
+            Some(Err(error)) => drop(ui.add(Label::new(faint(error).color(theme::WARNING)))),
+            None => drop(ui.label(faint("Drawing…"))),
+        });
+    });
+}
+
+/// The expression can be typed over.
+fn subject(ui: &mut Ui, asked: &Show, legend: Option<&Legend>, session: &mut Session) {
+    let Show::Value {
+        expression,
+        file,
+        line,
+    } = asked
+    else {
+        ui.label(RichText::new("Cost").strong());
+        return;
+    };
+    let id = Id::new("expression");
+    let typed = ui.data(|data| data.get_temp::<String>(id));
+    let known = expression
+        .clone()
+        .or(legend.map(|it| it.expression.clone()));
+    let mut text = typed.or(known).unwrap_or_default();
+    let field = TextEdit::singleline(&mut text)
+        .id(id)
+        .font(TextStyle::Monospace)
+        .hint_text("an expression");
+    let field = ui.add(field.desired_width((ui.available_width() - 150.0).clamp(60.0, 320.0)));
+    let field = widgets::named(field, WidgetType::TextEdit, "Expression");
+    ui.label(format!("at line {line}"));
+    if field.changed() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+    } else if !field.has_focus() && ui.data_mut(|data| data.remove_temp::<String>(id)).is_some() {
+        let expression = Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let (file, line) = (file.clone(), *line);
+        session.inspect(|it| {
+            it.show = Some(Show::Value {
+                expression,
+                file,
+                line,
+            })
+        });
+    }
+}
+
+fn key(ui: &mut Ui, legend: &Legend, is_cost: bool) {
+    let ends = legend.range.map(|ends| ends.map(|end| short(end.into())));
+    let scale = match (ends, legend.components.len()) {
+        (None, _) => "No pixel has a number".into(),
+        (Some([_, most]), _) if is_cost => {
+            format!("From no operations (black) to about {most} (white)")
+        }
+        (Some([least, most]), _) if least == most => format!("{least} everywhere"),
+        (Some([least, most]), 1) => format!("From {least} (black) to {most} (white)"),
+        (Some([least, most]), 2) => format!("x as red and y as green, from {least} to {most}"),
+        (Some([least, most]), _) => {
+            format!("x, y and z as red, green and blue, from {least} to {most}")
+        }
+    };
+    ui.label(faint(scale));
+    for (count, colour, name) in [
+        (legend.nan, Legend::NAN, "NaN"),
+        (legend.infinite, Legend::INFINITE, "infinite"),
+        (legend.unreached, Legend::UNREACHED, "not reached"),
+    ] {
+        if count > 0 {
+            ui.add_space(6.0);
+            let (_, rect) = ui.allocate_space(vec2(11.0, 11.0));
+            widgets::paint_swatch(ui, rect, colour.map(|byte| f32::from(byte) / 255.0));
+            ui.label(faint(format!("{count} {name}")));
+        }
+    }
+}

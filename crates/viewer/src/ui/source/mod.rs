@@ -1,0 +1,264 @@
+//! The panel of source: a pixel's values beside its lines, and `check`'s findings under them.
+
+mod code;
+mod listing;
+mod stepper;
+mod syntax;
+mod values;
+
+use std::sync::Arc;
+
+use eframe::egui::{
+    Align, Button, ComboBox, Frame, Label, Layout, Margin, RichText, ScrollArea, Sense,
+    TopBottomPanel, Ui, WidgetType,
+};
+use shadewright_inspect::Show;
+use shadewright_scene::Scene;
+
+use self::code::Code;
+use self::listing::{Listing, short_name};
+use self::stepper::Move;
+use super::dials;
+use super::widgets::{self, faint};
+use crate::model::Session;
+use crate::model::checker::Remark;
+use crate::model::inspector::Spot;
+use crate::model::story::{Cursor, Story};
+use crate::theme;
+
+/// What is under the code.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Controls,
+    Variables,
+    Findings,
+}
+
+#[derive(Default)]
+pub struct SourcePanel {
+    pub is_open: bool,
+    tab: Tab,
+    /// What the listings were made from.
+    scene: Option<Arc<Scene>>,
+    listings: Vec<Listing>,
+    shown: usize,
+    /// A line of the shown listing to bring into view.
+    reveal: Option<u32>,
+    spot: Option<Spot>,
+    /// `None` is the likeliest.
+    fragment: Option<usize>,
+    step: usize,
+    /// Where the cursor was when it was last brought into view.
+    followed: Option<(String, u32)>,
+}
+
+impl SourcePanel {
+    pub fn toggle(&mut self, session: &mut Session) {
+        self.is_open = !self.is_open;
+        session.inspect(|question| *question = Default::default());
+    }
+
+    /// Puts away the map, or else the pixel, or else the panel.
+    pub fn back_out(&mut self, session: &mut Session) {
+        let mut had_question = false;
+        session.inspect(|it| had_question = it.show.take().is_some() || it.spot.take().is_some());
+        self.is_open &= had_question;
+    }
+
+    pub fn open_at_findings(&mut self, remarks: &[Remark]) {
+        (self.is_open, self.tab) = (true, Tab::Findings);
+        self.followed = None;
+        if let Some((file, line)) = remarks.iter().find_map(|remark| remark.place.as_ref()) {
+            self.go_to(file, *line);
+        }
+    }
+
+    /// Takes the texts of the scene that is shown.
+    pub fn keep_up(&mut self, session: &Session) {
+        let scene = session.loaded().map(|loaded| &loaded.scene);
+        if self.scene.as_ref().map(Arc::as_ptr) != scene.map(Arc::as_ptr) {
+            let file = self.listings.get(self.shown).map(|it| it.file.clone());
+            let texts = scene.map(|scene| scene.shader_texts()).unwrap_or_default();
+            self.listings = texts.into_iter().map(Listing::of).collect();
+            let is_same = |it: &Listing| Some(&it.file) == file.as_ref();
+            if !self.listings.get(self.shown).is_some_and(is_same) {
+                self.shown = self.listings.iter().position(is_same).unwrap_or(0);
+            }
+            self.scene = scene.cloned();
+        }
+        let spot = &session.inspector().question().spot;
+        if self.spot != *spot {
+            (self.spot, self.fragment, self.step) = (spot.clone(), None, usize::MAX);
+            self.is_open |= spot.is_some();
+            self.followed.take_if(|_| spot.is_none());
+        }
+    }
+
+    fn go_to(&mut self, file: &str, line: u32) {
+        if let Some(index) = self.listings.iter().position(|it| it.holds(file, line)) {
+            (self.shown, self.reveal) = (index, Some(line));
+        }
+    }
+
+    fn cursor<'a>(&self, story: &'a Story) -> Option<Cursor<'a>> {
+        story.at(self.fragment.unwrap_or(story.likeliest()), self.step)
+    }
+
+    /// Says whether saving was asked for.
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, has_keys: bool) -> bool {
+        let answer = session.inspector().answer().story.clone();
+        let cursor = answer.iter().flatten().find_map(|story| self.cursor(story));
+        let place = cursor
+            .and_then(Cursor::place)
+            .map(|(file, line)| (file.to_owned(), line));
+        if let Some((file, line)) = place.filter(|place| self.followed.as_ref() != Some(place)) {
+            self.go_to(&file, line);
+            self.followed = Some((file, line));
+        }
+
+        let margin = |top, bottom| {
+            Frame::NONE.inner_margin(Margin {
+                left: 12,
+                right: 12,
+                top,
+                bottom,
+            })
+        };
+        let lower = TopBottomPanel::bottom("under the code")
+            .resizable(true)
+            .frame(margin(7, 4));
+        let lower = lower
+            .default_height(190.0)
+            .height_range(40.0..=0.6 * ui.available_height());
+        let wants_save = lower
+            .show_inside(ui, |ui| self.show_tabs(ui, session, cursor))
+            .inner;
+        let mut chosen = cursor
+            .filter(|_| has_keys)
+            .and_then(|it| stepper::shortcuts(ui.ctx(), it));
+        margin(7, 2).show(ui, |ui| {
+            ui.horizontal(|ui| self.show_header(ui, session));
+            if let Some(spot) = &self.spot {
+                chosen = stepper::show(ui, spot, answer.as_ref(), cursor).or(chosen.take());
+            }
+        });
+        ui.painter()
+            .rect_filled(ui.available_rect_before_wrap(), 0.0, theme::CODE);
+        self.show_code(ui, session, cursor);
+
+        match chosen {
+            Some(Move::Fragment(number)) => (self.fragment, self.step) = (Some(number), usize::MAX),
+            Some(Move::Step(step)) => self.step = step,
+            Some(Move::Close) => session.inspect(|question| question.spot = None),
+            None => return wants_save,
+        }
+        ui.ctx().request_repaint();
+        wants_save
+    }
+
+    fn show_header(&mut self, ui: &mut Ui, session: &mut Session) {
+        match &self.listings[..] {
+            [] => drop(ui.label("It has no shader of its own")),
+            [only] => drop(
+                ui.label(RichText::new(only.title()).strong())
+                    .on_hover_text(&only.file),
+            ),
+            all => {
+                let menu = ComboBox::from_id_salt("file").width(0.0);
+                let menu = menu.show_index(ui, &mut self.shown, all.len(), |at| all[at].title());
+                widgets::named(menu, WidgetType::ComboBox, "File");
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let is_on = session.inspector().question().show == Some(Show::Cost);
+            let cost = ui.add(Button::new("Cost").selected(is_on));
+            if cost
+                .on_hover_text("A heat map of the work that each pixel takes")
+                .clicked()
+            {
+                session.inspect(|question| question.show = (!is_on).then_some(Show::Cost));
+            }
+            let advice = match self.spot {
+                Some(_) => "Click a line to see its value everywhere",
+                None => "Click a pixel to trace it, or a line to see its value",
+            };
+            ui.add(Label::new(faint(advice)).truncate());
+        });
+    }
+
+    fn show_code(&mut self, ui: &mut Ui, session: &mut Session, cursor: Option<Cursor>) {
+        let Some(listing) = self.listings.get(self.shown) else {
+            return;
+        };
+        let mapped = match &session.inspector().question().show {
+            Some(Show::Value { file, line, .. }) if file.as_ref() == Some(&listing.file) => {
+                Some(*line)
+            }
+            _ => None,
+        };
+        let code = Code {
+            listing,
+            cursor,
+            remarks: session.remarks().unwrap_or_default(),
+            mapped,
+            reveal: self.reveal.take(),
+        };
+        if let Some(line) = code.show(ui) {
+            let file = Some(listing.file.clone());
+            let show = Show::Value {
+                expression: None,
+                file,
+                line,
+            };
+            session.inspect(|question| question.show = (mapped != Some(line)).then_some(show));
+        }
+    }
+
+    fn show_tabs(&mut self, ui: &mut Ui, session: &mut Session, cursor: Option<Cursor>) -> bool {
+        let mut wants_save = false;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.selectable_value(&mut self.tab, Tab::Controls, "Controls");
+            ui.selectable_value(&mut self.tab, Tab::Variables, "Variables");
+            ui.selectable_value(&mut self.tab, Tab::Findings, "Findings");
+            wants_save = self.tab == Tab::Controls && dials::buttons(ui, session);
+        });
+        match (self.tab, cursor) {
+            (Tab::Controls, _) => dials::show(ui, session),
+            (Tab::Variables, Some(Cursor { fragment, step, .. })) => {
+                values::table(ui, &fragment.variables(step))
+            }
+            (Tab::Variables, None) => drop(ui.label(faint("Click a pixel of the picture."))),
+            (Tab::Findings, _) => self.show_findings(ui, session.remarks()),
+        }
+        // The panel is as tall as what it holds.
+        ui.take_available_space();
+        wants_save
+    }
+
+    fn show_findings(&mut self, ui: &mut Ui, remarks: Option<&[Remark]>) {
+        let remarks = match remarks {
+            None => return drop(ui.label(faint("Checking…"))),
+            Some([]) => {
+                return drop(ui.label(faint("Nothing was found that breaks on another device.")));
+            }
+            Some(remarks) => remarks,
+        };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for remark in remarks {
+                let place = remark.place.as_ref();
+                let at = place.map(|(file, line)| format!("{}:{line}  ", short_name(file)));
+                let text = RichText::new(at.unwrap_or_default() + &remark.message);
+                let text = text.color(widgets::colour_of(remark.severity));
+                if ui.add(Label::new(text).sense(Sense::click())).clicked()
+                    && let Some((file, line)) = place
+                {
+                    self.go_to(file, *line);
+                }
+                ui.add_space(-4.0);
+                ui.add(Label::new(faint(&remark.details)).selectable(true));
+            }
+        });
+    }
+}

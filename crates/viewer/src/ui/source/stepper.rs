@@ -1,0 +1,194 @@
+//! The bar that says what became of the pixel, and moves through its steps.
+
+use eframe::egui::{
+    Align, Button, ComboBox, Context, Key, Label, Layout, Modifiers, RichText, Slider, Ui,
+    WidgetType, vec2,
+};
+use shadewright_inspect::{Fate, Fragment, Reason};
+
+use super::listing::short_name;
+use crate::model::inspector::Spot;
+use crate::model::story::{Cursor, Story};
+use crate::theme;
+use crate::ui::widgets::{self, faint, icon, named};
+
+/// What the user asks for.
+pub enum Move {
+    Fragment(usize),
+    Step(usize),
+    Close,
+}
+
+pub fn shortcuts(context: &Context, cursor: Cursor) -> Option<Move> {
+    let Cursor { fragment, step, .. } = cursor;
+    let moves: [(_, _, &dyn Fn() -> Option<usize>); 4] = [
+        (Modifiers::SHIFT, Key::ArrowUp, &|| {
+            fragment.step_back_over(step)
+        }),
+        (Modifiers::SHIFT, Key::ArrowDown, &|| {
+            fragment.step_over(step)
+        }),
+        (Modifiers::NONE, Key::ArrowUp, &|| step.checked_sub(1)),
+        (Modifiers::NONE, Key::ArrowDown, &|| Some(step + 1)),
+    ];
+    let mut moves = moves.into_iter();
+    let (.., target) =
+        moves.find(|&(held, key, _)| context.input_mut(|it| it.consume_key(held, key)))?;
+    target().map(Move::Step)
+}
+
+pub fn show(
+    ui: &mut Ui,
+    spot: &Spot,
+    story: Option<&Result<std::sync::Arc<Story>, String>>,
+    cursor: Option<Cursor>,
+) -> Option<Move> {
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        let [x, y] = spot.pixel;
+        ui.label(RichText::new(format!("Pixel {x}, {y}")).strong());
+        if let Some(Ok(story)) = story {
+            let (_, rect) = ui.allocate_space(vec2(16.0, 16.0));
+            let channels = story.trace.pixel.map(|byte| f32::from(byte) / 255.0);
+            widgets::paint_swatch(ui, rect, channels);
+            let shown = &channels.map(f64::from)[..if channels[3] == 1.0 { 3 } else { 4 }];
+            let hex = ui.add(
+                Label::new(faint(crate::model::controls::hex(shown)).monospace()).selectable(true),
+            );
+            hex.on_hover_text(format!("{:?}", story.trace.colour));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if icon(ui, "🗙", "Forget the pixel (Esc)").clicked() {
+                chosen = Some(Move::Close);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                match (story, cursor) {
+                    (Some(Ok(story)), Some(cursor)) => {
+                        chosen = fragments(ui, story, cursor).or(chosen.take())
+                    }
+                    (Some(Ok(story)), None) => {
+                        drop(ui.add(Label::new(faint(why_untouched(story))).truncate()))
+                    }
+                    (Some(Err(error)), _) => {
+                        drop(ui.add(Label::new(faint(error).color(theme::ERROR)).truncate()))
+                    }
+                    (None, _) => drop(ui.label(faint("Tracing…"))),
+                }
+            });
+        });
+    });
+    let step = cursor.and_then(|cursor| ui.horizontal(|ui| steps(ui, cursor)).inner);
+    chosen.or(step.map(Move::Step))
+}
+
+fn why_untouched(story: &Story) -> String {
+    match story
+        .trace
+        .misses
+        .iter()
+        .find(|miss| miss.reason != Reason::Outside)
+    {
+        Some(miss) => format!("Not drawn by {}: {}", miss.draw.label, miss.reason),
+        None => "No draw covers it".into(),
+    }
+}
+
+fn describe(fragment: &Fragment) -> String {
+    let shader = fragment
+        .draw
+        .shader
+        .as_deref()
+        .map_or("no shader", short_name);
+    let fate = match fragment.fate {
+        Fate::Discarded => ", discarded",
+        Fate::Hidden { .. } => ", hidden",
+        Fate::Endless => ", endless",
+        _ => "",
+    };
+    format!("{} ({shader}{fate})", fragment.draw.label)
+}
+
+fn fragments(ui: &mut Ui, story: &Story, cursor: Cursor) -> Option<Move> {
+    let (all, mut number) = (&story.trace.fragments, cursor.number);
+    let text = |number: usize| {
+        format!(
+            "{} of {}: {}",
+            number + 1,
+            all.len(),
+            describe(&all[number])
+        )
+    };
+    let response = if all.len() == 1 {
+        ui.add(Label::new(faint(describe(cursor.fragment))).truncate())
+    } else {
+        let menu = ComboBox::from_id_salt("draws")
+            .width(ui.available_width())
+            .truncate();
+        named(
+            menu.show_index(ui, &mut number, all.len(), text),
+            WidgetType::ComboBox,
+            "Draw",
+        )
+    };
+    let Fragment {
+        output,
+        blend,
+        before,
+        after,
+        ..
+    } = cursor.fragment;
+    if let Some(output) = output {
+        response.on_hover_text(format!(
+            "new {output:?}\nold {before:?}\nblend: {blend}\ngives {after:?}"
+        ));
+    }
+    (number != cursor.number).then_some(Move::Fragment(number))
+}
+
+fn steps(ui: &mut Ui, cursor: Cursor) -> Option<usize> {
+    let Cursor { fragment, step, .. } = cursor;
+    let last = fragment.step_count().checked_sub(1)?;
+    let mut target = step;
+    ui.spacing_mut().item_spacing.x = 4.0;
+    for (symbol, label, to) in [
+        ("⏮", "First step", Some(0)),
+        ("⏶", "Step back (Up)", step.checked_sub(1)),
+        ("⏷", "Step on (Down)", Some(last.min(step + 1))),
+        ("⏭", "Last step", Some(last)),
+    ] {
+        let to = to.filter(|&to| to != step);
+        if ui
+            .add_enabled_ui(to.is_some(), |ui| icon(ui, symbol, label))
+            .inner
+            .clicked()
+        {
+            target = to.unwrap_or(step);
+        }
+    }
+    if let Some(first) = cursor.first_non_finite {
+        let button = ui.add(Button::new(RichText::new("First NaN").color(theme::ERROR)));
+        if button
+            .on_hover_text("The first step that makes a NaN or an infinity")
+            .clicked()
+        {
+            target = first;
+        }
+    }
+    ui.add_space(6.0);
+    ui.spacing_mut().slider_width = (ui.available_width() - 130.0).max(20.0);
+    named(
+        ui.add(
+            Slider::new(&mut target, 0..=last)
+                .show_value(false)
+                .smart_aim(false),
+        ),
+        WidgetType::Slider,
+        "Step",
+    );
+    let more = if fragment.is_cut_short() { "+" } else { "" };
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.add(Label::new(faint(format!("step {} of {}{more}", step + 1, last + 1))).truncate())
+    });
+    // The last step stays the last when a slider makes the trace longer.
+    (target != step).then_some(if target == last { usize::MAX } else { target })
+}
