@@ -1,5 +1,5 @@
 use eframe::egui::accesskit::Role;
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 use egui_kittest::kittest::Queryable;
 
 use super::support::*;
@@ -93,6 +93,12 @@ fn leaving_asks_before_it_loses_values() {
     window.slide_to_the_top("level");
     window.click("Gallery");
     window.click("Cancel");
+    let root = window.ui.input_mut().viewports.entry(ViewportId::ROOT);
+    root.or_default().events.push(ViewportEvent::Close);
+    window.ui.step();
+    let commands = &window.ui.output().viewport_output[&ViewportId::ROOT].commands;
+    assert!(commands.contains(&ViewportCommand::CancelClose));
+    assert!(window.shows("Leave without saving?"));
     assert_eq!(window.colour(), [255, 0, 0]);
 }
 

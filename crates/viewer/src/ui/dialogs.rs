@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::{
     Align, Button, Context, DragValue, Id, Key, Layout, Modal, RichText, TextEdit, Ui,
+    ViewportCommand,
 };
 
 use super::widgets::faint;
@@ -23,8 +24,10 @@ pub enum Dialog {
         folder: String,
         error: Option<String>,
     },
-    /// Going to the gallery would lose edits.
-    Leave,
+    /// Going to the gallery, or closing the window, would lose edits.
+    Leave {
+        is_closing: bool,
+    },
 }
 
 impl Dialog {
@@ -44,6 +47,12 @@ impl Dialog {
             ".png",
         );
         Some(Self::Export { file, animation })
+    }
+
+    /// `None` if there is nothing to lose. Playing with a built-in effect does not count.
+    pub fn leave(session: &Session, is_closing: bool) -> Option<Self> {
+        let is_own = !matches!(session.loaded()?.home, Home::Effect(_));
+        (is_own && session.controls().is_edited()).then_some(Self::Leave { is_closing })
     }
 
     /// `None` unless a built-in effect is shown.
@@ -95,12 +104,17 @@ pub fn show(context: &Context, open: &mut Option<Dialog>, session: &mut Session)
                     }
                     false
                 }
-                Dialog::Leave => {
+                Dialog::Leave { is_closing } => {
                     ui.heading("Leave without saving?");
                     ui.label("The values that you have changed will be lost.");
-                    confirm(ui, "Leave", true)
-                        .then(|| session.open(None))
-                        .is_some()
+                    let is_confirmed = confirm(ui, "Leave", true);
+                    if is_confirmed {
+                        session.open(None);
+                        if *is_closing {
+                            context.send_viewport_cmd(ViewportCommand::Close);
+                        }
+                    }
+                    is_confirmed
                 }
             }
         });

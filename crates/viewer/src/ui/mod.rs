@@ -75,6 +75,12 @@ impl Viewer {
 
     /// Says whether keys that are left are for shortcuts.
     fn take_input(&mut self, context: &Context) -> bool {
+        if context.input(|input| input.viewport().close_requested())
+            && let Some(question) = Dialog::leave(&self.session, true)
+        {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.dialog = Some(question);
+        }
         let dropped = context.input_mut(|input| input.raw.dropped_files.pop());
         if let Some(path) = dropped.and_then(|file| file.path) {
             self.session.drop_file(path);

@@ -24,9 +24,9 @@ pub fn show(
             .on_hover_text("The built-in effects")
             .clicked()
         {
-            match session.controls().is_edited() {
-                true => *dialog = Some(Dialog::Leave),
-                false => session.open(None),
+            *dialog = Dialog::leave(session, false);
+            if dialog.is_none() {
+                session.open(None);
             }
             ui.ctx().request_repaint();
         }
