@@ -92,16 +92,27 @@ mod on_x11 {
     #[test]
     #[ignore = "needs Xvfb and a Vulkan driver"]
     fn shows_exact_pixels_follows_a_save_and_then_rests() {
+        follows_a_save("", &[]);
+        follows_a_save("--backend gpu", &[]);
+    }
+
+    #[test]
+    #[ignore = "needs Xvfb and an OpenGL driver"]
+    fn with_no_vulkan_driver_the_cpu_carries_on() {
+        follows_a_save("--backend gpu", &[("VK_ICD_FILENAMES", "none.json")]);
+    }
+
+    fn follows_a_save(options: &str, variables: &[(&str, &str)]) {
         let flat = |bytes: &str| toy(&format!("colour = vec4(vec3({bytes}) / 255.0, 1.0);"));
         let folder = Folder::with("flat.glsl", flat("200, 100, 7"));
         let (_server, name) = display(&folder);
-        let mut command = folder.command("view flat.glsl --size 400x250");
+        let mut command = folder.command(&format!("view flat.glsl --size 900x360 {options}"));
+        command.envs(variables.iter().copied());
         command.env("DISPLAY", name).stderr(Stdio::inherit());
         let window = Running(command.spawn().unwrap());
-        // It fits twice over.
-        wait_for(&folder, [200, 100, 7], 800 * 500);
+        wait_for(&folder, [200, 100, 7], 900 * 360);
         folder.write("flat.glsl", flat("3, 150, 90"));
-        wait_for(&folder, [3, 150, 90], 800 * 500);
+        wait_for(&folder, [3, 150, 90], 900 * 360);
 
         let is_resting = (0..20).any(|_| {
             let before = ticks(&window);

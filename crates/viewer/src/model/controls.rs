@@ -65,6 +65,7 @@ impl Dial {
             _ if element.starts_with('b') => ControlKind::Switch,
             _ => ControlKind::Number,
         };
+        let kind = uniform.kind.clone().unwrap_or(kind);
         let least = if whole.is_some() { 10.0 } else { 1.0 };
         let usual = match kind {
             ControlKind::Colour => [0.0, 1.0],
@@ -80,7 +81,7 @@ impl Dial {
             components: uniform.value.len() / length.unwrap_or(1).max(1),
             is_array: length.is_some(),
             range: uniform.range.unwrap_or(usual),
-            step: whole.map(|_| 1.0),
+            step: uniform.step.or(whole.map(|_| 1.0)),
             whole,
             value: uniform.value.clone(),
             written: uniform.value.clone(),
@@ -91,7 +92,9 @@ impl Dial {
     /// Its value as `--set` takes it.
     pub fn text(&self) -> String {
         match &self.kind {
-            ControlKind::Choice(choices) => choices[self.value[0] as usize].clone(),
+            ControlKind::Choice(choices) if self.uniform.is_none() => {
+                choices[self.value[0] as usize].clone()
+            }
             _ => self.items().concat().join(","),
         }
     }

@@ -1,4 +1,4 @@
-use eframe::egui::Key;
+use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
 use super::support::*;
@@ -92,7 +92,8 @@ fn a_click_on_a_line_shows_its_value_everywhere() {
     assert!(window.shows("From 0.5 (black) to 39.5 (white)"));
 
     window.click("Expression");
-    window.ui.get_by_label("Expression").type_text(" * -2.0");
+    window.ui.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    window.ui.get_by_label("Expression").type_text("x * -2.0");
     window.ui.key_press(Key::Enter);
     window.until(|window| window.shows("From -79 (black) to -1 (white)"));
     window.ui.key_press(Key::Escape);

@@ -116,3 +116,17 @@ fn an_export_shows_its_progress_and_is_cancelled() {
     window.click("Cancel export");
     assert!(window.session().export_progress().is_none() && window.shows("Export cancelled"));
 }
+
+#[test]
+fn a_godot_uniform_has_its_hints_range_and_is_saved_as_an_initialiser() {
+    let shader = "shader_type canvas_item;\nuniform float level : hint_range(0, 0.8);\n\
+        void fragment() { COLOR = vec4(level, 0.0, 0.0, 1.0); }\n";
+    let mut window = Window::on(&[("a.gdshader", shader)]);
+    window.slide_to_the_top("level");
+    save(&mut window);
+    assert_eq!(
+        window.read("a.gdshader"),
+        shader.replace("0.8)", "0.8) = 0.8")
+    );
+    assert_eq!(window.colour(), [204, 0, 0]);
+}

@@ -271,14 +271,19 @@ impl<'a> Shown<'a> {
     }
 }
 
-/// A ring round a pixel, which can be seen on any colour.
+/// Cross hairs round a pixel, which can be seen on any colour.
 fn mark(ui: &Ui, rect: Rect, stage: Stage, [x, y]: [u32; 2]) {
     let side = rect.size() / stage.picture;
     let middle = rect.min + side * vec2(x as f32 + 0.5, y as f32 + 0.5);
     let square = Rect::from_center_size(middle, side.max(Vec2::splat(9.0)));
-    for (width, colour) in [(3.0_f32, Color32::BLACK), (1.5, Color32::WHITE)] {
+    for (width, colour) in [(4.0_f32, Color32::BLACK), (2.0, Color32::WHITE)] {
+        let stroke = Stroke::new(width, colour);
         ui.painter()
-            .rect_stroke(square, 1.0, Stroke::new(width, colour), StrokeKind::Outside);
+            .rect_stroke(square.expand(2.0), 1.0, stroke, StrokeKind::Middle);
+        for way in [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN] {
+            let ends = [2.0, 13.0].map(|beyond| middle + way * (square.width() / 2.0 + beyond));
+            ui.painter().line_segment(ends, stroke);
+        }
     }
 }
 

@@ -153,7 +153,9 @@ fn beside_name(ui: &mut Ui, dial: &Dial, numbers: &mut [f64]) -> bool {
         (ControlKind::Choice(choices), numbers) => {
             let mut place = numbers[0] as usize;
             let menu = ComboBox::from_id_salt("choice");
-            let menu = menu.show_index(ui, &mut place, choices.len(), |place| &choices[place]);
+            let menu = menu.show_index(ui, &mut place, choices.len(), |place| {
+                choices.get(place).map_or("", String::as_str)
+            });
             numbers[0] = place as f64;
             menu.changed()
         }

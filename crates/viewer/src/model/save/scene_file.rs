@@ -165,7 +165,7 @@ fn value_of(dial: &Dial) -> Value {
     };
     let is_hex = dial.kind == ControlKind::Colour && dial.text().starts_with('#');
     let element = |numbers: &[f64]| match (&dial.kind, numbers) {
-        (ControlKind::Choice(_), _) => Value::from(dial.text()),
+        (ControlKind::Choice(_), _) if dial.uniform.is_none() => Value::from(dial.text()),
         _ if is_hex => Value::from(hex(numbers)),
         (_, [only]) if !dial.is_array || dial.value.len() > 4 => number(only),
         _ => Value::from_iter(numbers.iter().map(number)),

@@ -28,6 +28,10 @@ pub fn write_value(text: &mut String, name_end: usize, dial: &Dial) -> Result<()
             name_end + equals + 1..semicolon,
             format!(" {}", constructor(dial)),
         ),
+        // Godot gives a uniform its initialiser's value on every platform, as GLSL does not.
+        None if text.contains("shader_type") => {
+            (semicolon..semicolon, format!(" = {}", constructor(dial)))
+        }
         None => {
             let range = semicolon + 1..name_end + line.len();
             (range, comment(after, &dial.items().concat().join(", "))?)

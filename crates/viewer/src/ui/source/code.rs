@@ -9,6 +9,7 @@ use eframe::egui::{
 };
 
 use super::listing::{Line, Listing, wrap};
+use super::syntax::COMMENT;
 use super::values::{self, VALUE};
 use crate::model::checker::Remark;
 use crate::model::story::Cursor;
@@ -235,7 +236,11 @@ fn coloured(line: &Line, bytes: &Range<usize>, font: &FontId, is_idle: bool) -> 
         .iter()
         .take_while(|(run, _)| run.start < bytes.end)
     {
-        let colour = colour.gamma_multiply(if is_idle { 0.6 } else { 1.0 });
+        let colour = colour.gamma_multiply(if is_idle && *colour != COMMENT {
+            0.6
+        } else {
+            1.0
+        });
         let part = &line.text[run.start.max(bytes.start)..run.end.min(bytes.end)];
         job.append(part, 0.0, TextFormat::simple(font.clone(), colour));
     }

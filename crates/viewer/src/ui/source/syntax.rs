@@ -6,7 +6,7 @@ use eframe::egui::Color32;
 
 use crate::theme;
 
-const COMMENT: Color32 = Color32::from_rgb(0x7c, 0x85, 0x98);
+pub const COMMENT: Color32 = Color32::from_rgb(0x7c, 0x85, 0x98);
 const KEYWORD: Color32 = Color32::from_rgb(0xc9, 0x9c, 0xf2);
 const TYPE: Color32 = Color32::from_rgb(0x6f, 0xcf, 0xc8);
 const NUMBER: Color32 = Color32::from_rgb(0xf0, 0xb0, 0x80);
