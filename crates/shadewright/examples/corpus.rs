@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use clap::Parser;
 use image::{RgbaImage, imageops};
-use shadewright::{Moment, Picture, Renderer, SceneOptions, Severity};
+use shadewright::{Moment, Picture, Renderer, Scene, SceneOptions, Severity};
 
 const EXTENSIONS: [&str; 6] = ["glsl", "frag", "fs", "fsh", "shader", "gdshader"];
 const TILE: (u32, u32) = (160, 90);
@@ -32,6 +32,9 @@ struct Arguments {
     /// Also checks that the interpreter and native code give the same bytes
     #[arg(long)]
     compare: bool,
+    /// Also traces so many pixels of each picture, and checks that they come out the same
+    #[arg(long, default_value_t = 0)]
+    trace: u32,
     /// Draws 16:9 pictures of this width instead of the default size
     #[arg(long)]
     width: Option<u32>,
@@ -65,10 +68,10 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     for (case, number) in cases.iter().zip(0..) {
         let started = Instant::now();
         let (verdict, detail) = match render(case, &arguments) {
-            Ok((engine, pictures)) => {
+            Ok((engine, pictures, traces_agree)) => {
                 let corner = [number % COLUMNS * TILE.0, number / COLUMNS * TILE.1].map(i64::from);
                 imageops::replace(&mut sheet, &thumbnail(&pictures[0]), corner[0], corner[1]);
-                (tally.judge(&pictures), engine)
+                (tally.judge(&pictures, traces_agree), engine)
             }
             Err(error) => {
                 tally.failed += 1;
@@ -93,7 +96,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         flat,
         differing,
     } = tally;
-    let compared = if arguments.compare {
+    let compared = if arguments.compare || arguments.trace > 0 {
         format!(", {differing} differing")
     } else {
         String::new()
@@ -110,11 +113,11 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     })
 }
 
-/// The engine's name and the picture; when comparing, the interpreter's picture too.
+/// The engine's name, the picture (when comparing, the interpreter's too), and whether traces agree.
 fn render(
     case: &Case,
     arguments: &Arguments,
-) -> Result<(String, Vec<Picture>), shadewright::Error> {
+) -> Result<(String, Vec<Picture>, bool), shadewright::Error> {
     let mut options = SceneOptions::new();
     if let Some(vertex) = &case.vertex {
         options = options.vertex(vertex);
@@ -134,21 +137,35 @@ fn render(
             .start()?
             .render(&scene, moment)
     };
-    let pictures = ways.iter().map(draw).collect::<Result<_, _>>()?;
+    let pictures: Vec<_> = ways.iter().map(draw).collect::<Result<_, _>>()?;
+    let traces_agree = traces_agree(&scene, moment, &pictures[0], arguments.trace);
     let engine = scene
         .info(moment)?
         .shaders
         .pop()
         .map(|shader| shader.engine);
-    Ok((engine.unwrap_or_default(), pictures))
+    Ok((engine.unwrap_or_default(), pictures, traces_agree))
+}
+
+/// Traces pixels that are spread over the picture, the first at its centre.
+fn traces_agree(scene: &Scene, moment: Moment, picture: &Picture, count: u32) -> bool {
+    let (width, height) = picture.size();
+    (0..count).all(|index| {
+        let along = |side: u32, step: f64| {
+            ((0.5 + f64::from(index) * step).fract() * f64::from(side)) as u32
+        };
+        let (x, y) = (along(width, 0.755), along(height, 0.57));
+        let trace = Renderer::new().and_then(|mut own| own.trace(scene, moment, x, y));
+        trace.is_ok_and(|trace| Some(trace.pixel) == picture.pixel(x, y))
+    })
 }
 
 impl Tally {
-    fn judge(&mut self, pictures: &[Picture]) -> &'static str {
+    fn judge(&mut self, pictures: &[Picture], traces_agree: bool) -> &'static str {
         let bytes = pictures[0].rgba();
         let is_flat = bytes.chunks(4).all(|pixel| pixel == &bytes[..4]);
         self.flat += usize::from(is_flat);
-        if pictures.iter().any(|other| other.rgba() != bytes) {
+        if !traces_agree || pictures.iter().any(|other| other.rgba() != bytes) {
             self.differing += 1;
             return "differs";
         }

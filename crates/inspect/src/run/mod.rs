@@ -5,8 +5,9 @@ mod search;
 mod tally;
 mod wording;
 
-use shadewright_engines::{Error, Platform};
+use shadewright_engines::{Compiled, Error, Platform};
 use shadewright_frame::{Backend, Run};
+use shadewright_glsl::tree::{Precision, Type};
 use shadewright_scene::{Moment, Scene};
 
 use crate::Finding;
@@ -23,6 +24,13 @@ pub fn run_time_findings(
     backend: &mut dyn Backend,
     run: &Run,
 ) -> Result<Vec<Finding>, Error> {
+    let shaders = scene.user_shaders();
+    let is_mobile = shaders
+        .iter()
+        .any(|compiled| compiled.options.platform == Platform::Mobile);
+    if is_mobile && !shaders.iter().any(|compiled| has_16_bits(compiled)) {
+        return Ok(Vec::new());
+    }
     let moment = Moment {
         region: None,
         ..*moment
@@ -40,8 +48,7 @@ pub fn run_time_findings(
         run,
     };
     let mut rehearsal = Rehearsal::new(&mut probe, scene, (0, 0))?;
-    let mut shaders = scene.user_shaders().into_iter();
-    let is_mobile = shaders.any(|compiled| compiled.options.platform == Platform::Mobile);
+
     let (mut all, count) = (Vec::<Finding>::new(), rehearsal.passes.len());
     for pass in 0..count {
         let mut search = Search::new(&mut rehearsal, pass, is_mobile)?;
@@ -54,6 +61,7 @@ pub fn run_time_findings(
             seen.retain(|own| again.iter().any(|other| other.key == own.key));
         }
         for finding in wording::findings(&seen, is_mobile) {
+            // One text can be run by several passes.
             let is_same = |other: &Finding| {
                 other.diagnostic.code == finding.diagnostic.code
                     && other.location() == finding.location()
@@ -67,4 +75,14 @@ pub fn run_time_findings(
         }
     }
     Ok(all)
+}
+
+/// Whether any variable is `mediump` or `lowp`. Samplers usually are, but a colour never overflows.
+fn has_16_bits(compiled: &Compiled) -> bool {
+    [&compiled.vertex, &compiled.fragment].iter().any(|tree| {
+        tree.variables.iter().any(|(_, variable)| {
+            matches!(variable.precision, Some(Precision::Low | Precision::Medium))
+                && !matches!(tree[variable.ty], Type::Sampler(_))
+        })
+    })
 }

@@ -7,9 +7,9 @@ use shadewright_ir::{Node, Program};
 const BUDGET: usize = 1 << 30;
 /// A loop's length is not known, so a program that has one counts as this many times longer.
 const ROUNDS: usize = 64;
-const FEWEST_PIXELS: usize = 1 << 14;
+const FEWEST_PIXELS: usize = 1 << 12;
 const MOST_PIXELS: usize = 1 << 20;
-const FEWEST_STRIPS: u32 = 8;
+const FEWEST_STRIPS: u32 = 4;
 
 /// All of a picture if it is quick to search, and else pairs of rows from its top to its bottom.
 pub(super) fn strips<'a>(size: Size, programs: impl Iterator<Item = &'a Program>) -> Vec<Rect> {

@@ -28,12 +28,13 @@ impl Subject {
                 let text = sources[visible.file()].text();
                 let before = text.get(..visible.range().start).unwrap_or_default();
                 let line = before.rfind(['\n', '\r']).unwrap_or(0);
-                // Each variable and each function on a line gets a finding of its own.
-                let name = match hazard {
-                    Hazard::Unwritten | Hazard::Unfed | Hazard::Domain(_) => {
-                        leading_name(sources.text(span))
-                    }
-                    _ => "",
+                // A variable is told of once, and so is a habit of reading textures in branches.
+                let name = leading_name(sources.text(span));
+                let (line, name) = match hazard {
+                    Hazard::Unwritten | Hazard::Unfed => (0, name),
+                    Hazard::Mipmap => (0, ""),
+                    Hazard::Domain(_) => (line, name),
+                    _ => (line, ""),
                 };
                 let key = (std::mem::discriminant(&hazard), visible.file(), line, name);
                 *firsts.entry(key).or_insert(index)

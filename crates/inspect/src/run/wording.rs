@@ -43,14 +43,19 @@ fn is_explained(seen: &Seen, all: &[Seen]) -> bool {
 /// Such as "at 64 pixels, the first at 3,0".
 fn extent(seen: &Seen) -> String {
     let count = seen.count;
-    let is_all = count == seen.target.size.area() as u64;
+    let area = seen.target.size.area() as u64;
     match seen.first {
         first if count == 1 => format!("at {first}"),
         Invocation::Vertex(index) => format!("at {count} vertices, the first being {index}"),
-        Invocation::Pixel(x, y) if is_all => format!("at all {count} pixels, such as {x},{y}"),
+        Invocation::Pixel(x, y) if count == area && seen.is_estimate => {
+            format!("at every pixel that was tried, such as {x},{y}")
+        }
+        Invocation::Pixel(x, y) if count == area => {
+            format!("at all {count} pixels, such as {x},{y}")
+        }
         Invocation::Pixel(x, y) if seen.is_estimate => {
             let unit = 10u64.pow(count.max(10).ilog10() - 1);
-            let count = (count + unit / 2) / unit * unit;
+            let count = ((count + unit / 2) / unit * unit).min(area);
             format!("at about {count} pixels, such as {x},{y}")
         }
         Invocation::Pixel(x, y) => format!("at {count} pixels, the first being {x},{y}"),
@@ -143,7 +148,7 @@ impl Wording<'_> {
                     "`{code}` picks a mipmap level from neighbouring pixels that took another way"
                 );
                 self.warning("divergent-derivative", what)
-                    .hint("read the texture before the `if` or the loop, or name the level with `textureLod`")
+                    .hint("read each mipmapped texture before the `if` or the loop, or name the level with `textureLod`")
             }
             Hazard::OutsideBounds => {
                 let what = format!(
@@ -272,6 +277,9 @@ impl Wording<'_> {
     fn overflow(&self) -> Option<Diagnostic> {
         let code = self.code();
         let what = match self.floats()[..] {
+            [number] if code.chars().all(|c| "+-*/".contains(c)) => {
+                format!("the result of `{code}` reaches {}", Number(number))
+            }
             [number] => format!("`{code}` reaches {}", Number(number)),
             // A huge constant usually stands for "far away", which an infinity does as well.
             _ if !self.seen.leaves_nan && !self.seen.leaves_infinity => return None,

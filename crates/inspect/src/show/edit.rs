@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Error, Files};
 use shadewright_glsl::tree::{Shape, StmtId, StmtKind};
-use shadewright_glsl::{FileId, SourceFile, Span};
+use shadewright_glsl::{Diagnostic, FileId, SourceFile, Span};
 use shadewright_scene::Scene;
 
 use super::place::{Gap, Survey};
@@ -91,7 +91,8 @@ fn edit(
         .and_then(|skipped| line_bytes(file.text(), skipped));
     let code = code_range(file);
     let bytes = bytes.filter(|bytes| bytes.end >= code.start && bytes.start < code.end);
-    let survey = Survey::new(compiled, id, bytes.ok_or(None)?);
+    let bytes = bytes.ok_or(None)?;
+    let survey = Survey::new(compiled, id, bytes.clone());
     if !survey.has_code() {
         return Err(None);
     }
@@ -118,7 +119,27 @@ fn edit(
             Err(error) => _ = first_error.get_or_insert(error),
         }
     }
-    Err(first_error)
+    let own = &file.text()[bytes.clone()];
+    let start = bytes.end - own.trim_start().len();
+    let span = Span::new(id, start..start + own.trim().len());
+    Err(first_error.map(|error| at_users_line(error, &expression, compiled, span)))
+}
+
+/// Points at the line as the user wrote it, and not at our edit of it.
+fn at_users_line(error: Error, expression: &str, compiled: &Compiled, line: Span) -> Error {
+    let cause = error.diagnostics.into_iter().find(Diagnostic::is_error);
+    let moved = cause.map(|mut cause| {
+        cause.hints.retain(|hint| hint.span.is_none());
+        Diagnostic {
+            message: format!("cannot show `{expression}` here: {}", cause.message),
+            fix: None,
+            ..cause.at(line)
+        }
+    });
+    Error {
+        sources: compiled.sources.clone(),
+        diagnostics: Vec::from_iter(moved),
+    }
 }
 
 fn first_line(compiled: &Compiled, file: FileId) -> u32 {
@@ -189,14 +210,11 @@ fn compile(old: &Arc<Compiled>, id: FileId, expression: &str, gap: &Gap) -> Resu
             _ => None,
         }
     });
-    let message = format!("`{expression}` cannot be shown there; try the line before or after");
+    let message = "no statement can follow this line; try the one before or after";
     let (statement, ty) = added.ok_or_else(|| refusal(CODE, message))?;
     let Some(shape) = tree.types.shape(ty).filter(|shape| !shape.is_matrix()) else {
         let name = tree.types.name(ty);
-        let message = format!(
-            "`{expression}` is of type `{name}`, and only a scalar or a vector can be shown: \
-             name a part of it"
-        );
+        let message = format!("its type is `{name}`, and only a scalar or a vector has a colour");
         return Err(refusal(CODE, message));
     };
     Ok(Edited {

@@ -96,7 +96,7 @@ impl<'a> Survey<'a> {
         bytes.start < self.line.end && bytes.end > self.line.start
     }
 
-    /// Whether the line is in one of this stage's functions, or may be a global's.
+    /// Whether `#if` lets the line into this stage.
     pub fn has_code(&self) -> bool {
         let mut left_out = self
             .tree

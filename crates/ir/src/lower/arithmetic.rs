@@ -59,6 +59,8 @@ impl Arithmetic for Lowerer<'_> {
         let [a, b, c] = operands.map(|term| self.narrowed(term.value));
         let special = match function {
             Function::Pow => self.simple_power(a, b),
+            // Ray marchers write `mod(p, vec3(5, 0, 5))` to leave an axis unrepeated.
+            Function::Mod if self.b.bits(b) == Some(0) && self.b.bits(a).is_none() => Some(a),
             // They are cheapest when the second operand cannot be a NaN.
             Function::Min | Function::Max if self.b.is_number(a) && !self.b.is_number(b) => {
                 Some(self.b.function(function, [b, a, b]))

@@ -60,6 +60,7 @@ pub(crate) fn lower(
     lowerer.begin_map();
     lowerer.step_begin();
     lowerer.declare_globals()?;
+    lowerer.b.span = span;
     lowerer.call(shader.main, &[])?;
     let outputs = lowerer.outputs();
     lowerer.step_end(&outputs);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use shadewright_cpu::Cpu;
-use shadewright_frame::{Backend, Run, Size};
+use shadewright_frame::{Backend, Filter, Run, Size};
 use shadewright_scene::{Disk, Moment, Options, Platform, Scene};
 
 use crate::{Project, toy};
@@ -175,6 +175,41 @@ fn indices_divisors_and_derivatives_are_watched() {
     assert_toy_has(
         body,
         &[&["3 warning divergent-derivative", "8 pixels", "3,0"]],
+    );
+}
+
+#[test]
+fn mipmapped_reads_in_a_branch_are_one_finding() {
+    let body = "colour = vec4(0.0);\nif (at.x > 3.0) {\ncolour += texture(iChannel0, at / 8.0);
+        colour += texture(iChannel0, at / 4.0);\n}";
+    let project = Project::new("a.glsl", &toy(body));
+    let found = |filter| {
+        let options = Options {
+            filter: Some(filter),
+            ..sized(8, 8, Platform::Desktop)
+        };
+        findings_with(&project.input, &options)
+    };
+    assert_found(
+        &found(Filter::Mipmap),
+        &[&["4 warning divergent-derivative", "mipmap"]],
+    );
+    assert_found(&found(Filter::Linear), &[]);
+}
+
+#[test]
+fn mod_by_a_constant_zero_draws_as_on_the_desktop_and_is_reported() {
+    let project = Project::new(
+        "a.glsl",
+        &toy("colour = vec4(mod(at / 8.0, vec2(0.0, 0.5)), 0, 1);"),
+    );
+    assert_eq!(
+        project.trace(5, 2).fragments[0].output,
+        Some([0.6875, 0.1875, 0.0, 1.0])
+    );
+    assert_found(
+        &findings(&project),
+        &[&["2 warning outside-domain", "`mod`"]],
     );
 }
 

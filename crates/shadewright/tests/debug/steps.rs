@@ -164,3 +164,13 @@ fn an_endless_loop_is_traced_as_far_as_it_gets() {
     assert_eq!(trace.fragments[0].fate, Fate::Endless);
     assert_eq!(told(&trace.fragments[0]).last().unwrap(), "3 x = 50.5");
 }
+
+#[test]
+fn main_starts_on_its_own_line() {
+    let text = "varying vec4 v_vColour;\nvoid main() {\ngl_FragColor = v_vColour;\n}";
+    let trace = Project::new("a.fsh", text).trace(0, 0);
+    assert_eq!(
+        told(&trace.fragments[0]),
+        ["2 call main", "3 gl_FragColor = (1, 1, 1, 1)"]
+    );
+}
