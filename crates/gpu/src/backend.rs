@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shadewright_frame::{Backend, Direction, Frame, Image, RenderError, Run, Size, SurfaceId};
 
-use crate::device::Device;
+use crate::device::{Company, Device};
 use crate::pass::{Painter, Resources};
 use crate::surface::{Storage, plain_texture};
 
@@ -43,7 +43,7 @@ impl Gpu {
         device: wgpu::Device,
         queue: wgpu::Queue,
     ) -> Result<Self, RenderError> {
-        Device::new(adapter, device, queue).map(Self::on)
+        Device::new(adapter, device, queue, Company::Window).map(Self::on)
     }
 
     fn on(device: Device) -> Self {

@@ -14,8 +14,30 @@ pub const SOFTWARE_MAX_STEPS: u32 = 60_000;
 /// On OpenGL, wgpu cannot view a texture as another shape than the one that it guessed for it.
 const APIS: wgpu::Backends = wgpu::Backends::PRIMARY;
 
-/// Waiting keeps other threads from the queue, so it is done in turns of this length.
-const WAITING_TURN: Duration = Duration::from_millis(5);
+/// Whether a window draws on the device too.
+#[derive(Clone, Copy)]
+pub enum Company {
+    Alone,
+    Window,
+}
+
+impl Company {
+    /// Waiting keeps other threads from the queue, so it is done in turns of this length.
+    fn waiting_turn(self) -> Duration {
+        match self {
+            Self::Alone => Duration::from_secs(1),
+            Self::Window => Duration::from_millis(5),
+        }
+    }
+
+    /// How long a band of a slow pass should take. Windows resets a GPU after two seconds.
+    pub fn band_time(self) -> Duration {
+        match self {
+            Self::Alone => Duration::from_millis(120),
+            Self::Window => Duration::from_millis(30),
+        }
+    }
+}
 
 /// How to open a device that can draw all that its adapter can.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
@@ -41,6 +63,7 @@ pub struct Device {
     pub info: wgpu::AdapterInfo,
     pub limits: wgpu::Limits,
     pub blends_floats: bool,
+    pub company: Company,
     /// Why it was lost.
     loss: Arc<OnceLock<String>>,
     encoder: Option<wgpu::CommandEncoder>,
@@ -66,13 +89,14 @@ impl Device {
         let (device, queue) =
             pollster::block_on(adapter.request_device(&device_descriptor(&adapter)))
                 .map_err(|error| beyond(format_args!("the GPU could not be opened ({error})")))?;
-        Self::new(&adapter, device, queue)
+        Self::new(&adapter, device, queue, Company::Alone)
     }
 
     pub fn new(
         adapter: &wgpu::Adapter,
         device: wgpu::Device,
         queue: wgpu::Queue,
+        company: Company,
     ) -> Result<Self, RenderError> {
         let info = adapter.get_info();
         if !APIS.contains(info.backend.into()) {
@@ -100,6 +124,7 @@ impl Device {
             limits: device.limits(),
             blends_floats: device.features().contains(needed)
                 && floats.flags.contains(TextureFormatFeatureFlags::BLENDABLE),
+            company,
             wgpu: device,
             queue,
             loss,
@@ -167,7 +192,7 @@ impl Device {
         loop {
             let wait = wgpu::PollType::Wait {
                 submission_index: Some(submission.clone()),
-                timeout: Some(WAITING_TURN),
+                timeout: Some(self.company.waiting_turn()),
             };
             match self.wgpu.poll(wait) {
                 Ok(_) => return Ok(()),

@@ -8,8 +8,6 @@ use std::time::Duration;
 
 use shadewright_frame::Size;
 
-/// How long a band should take.
-const BAND_TIME: Duration = Duration::from_millis(30);
 /// Each band runs the vertex stages again, so a tile has no more than this many.
 const MOST_BANDS: u32 = 32;
 const FEWEST_ROWS: u32 = 16;
@@ -31,8 +29,9 @@ impl Pace {
         (rows.min(tile.height.next_multiple_of(step).into()) as u32 / step).max(1) * step
     }
 
-    pub fn learn(&self, pixels: usize, time: Duration) {
-        let fitting = pixels as f64 * BAND_TIME.div_duration_f64(time);
+    /// From a band of so many pixels that took `time`, where it should have taken `aim`.
+    pub fn learn(&self, pixels: usize, time: Duration, aim: Duration) {
+        let fitting = pixels as f64 * aim.div_duration_f64(time);
         let most = self.0.load(Ordering::Relaxed).max(pixels as u64) as f64 * MOST_GROWTH;
         self.0.store(fitting.min(most) as u64, Ordering::Relaxed);
     }
@@ -48,7 +47,8 @@ mod tests {
         let mut heights = vec![pace.rows(tile)];
         for milliseconds in [1, 1, 1, 1, 60, 30, 9000] {
             let rows = pace.rows(tile).min(tile.height) as usize;
-            pace.learn(rows * 1000, Duration::from_millis(milliseconds));
+            let [time, aim] = [milliseconds, 30].map(Duration::from_millis);
+            pace.learn(rows * 1000, time, aim);
             heights.push(pace.rows(tile));
         }
         assert_eq!(heights, [32, 128, 512, 1024, 1024, 480, 480, 32]);

@@ -237,7 +237,9 @@ impl<'a> Painter<'a> {
             self.finish_band(&canvas)?;
             let (pixels, time) = (Size::new(tile.area.size.width, height), started.elapsed());
             for pipeline in &paced {
-                pipeline.pace.learn(pixels.area(), time);
+                pipeline
+                    .pace
+                    .learn(pixels.area(), time, self.device.company.band_time());
             }
             rest.start += height;
         }
