@@ -40,13 +40,14 @@ impl Story {
         }
     }
 
-    /// The fragment that a user most likely asks about: the last that ran their own code.
+    /// The fragment that a user most likely asks about: the last that ran their own code, and of
+    /// those the last that changed the pixel, which a sprite's transparent margin does not.
     pub fn likeliest(&self) -> usize {
-        let last = self.visits.len().saturating_sub(1);
-        self.visits
-            .iter()
-            .rposition(|files| !files.is_empty())
-            .unwrap_or(last)
+        let merit = |&number: &usize| {
+            let Fragment { before, after, .. } = &self.trace.fragments[number];
+            (!self.visits[number].is_empty(), before != after)
+        };
+        (0..self.visits.len()).max_by_key(merit).unwrap_or(0)
     }
 
     /// Past the last fragment or step is the last.

@@ -124,3 +124,17 @@ fn the_phone_switch_computes_in_16_bits() {
     window.click("As a phone");
     window.until_colour([255, 0, 0]);
 }
+
+#[test]
+fn of_several_draws_the_one_that_coloured_the_pixel_comes_first() {
+    let draw =
+        |alpha| format!("[[draw]]\ncover = true\ntint = [1, 1, 1, {alpha}]\nshader = 'a.glsl'\n");
+    let scene = format!("format = 1\n{}{}", draw(1), draw(0));
+    let shader = "vec4 effect(vec4 c, Image i, vec2 uv, vec2 p) {\n    return c;\n}\n";
+    let mut window = Window::on(&[("a.toml", &scene), ("a.glsl", shader)]);
+    click_pixel(&mut window, 7, 3);
+    assert!(window.shows("Line 2: return (1, 1, 1, 1)"));
+    window.click("Draw");
+    window.ui.get_by_label_contains("no change").click();
+    window.until(|window| window.shows("Line 2: return (1, 1, 1, 0)"));
+}

@@ -120,9 +120,9 @@ fn nothing_is_drawn_while_nothing_changes() {
     assert!(Arc::ptr_eq(&painting, window.session().painting().unwrap()));
 }
 
-/// Prints the manual's table. Processor time is what is judged, since others' work cannot add to it.
+/// Prints the manual's figures. Processor time is what is judged, since others' work cannot add to it.
 #[test]
-#[ignore = "a measurement, which needs the process to itself"]
+#[ignore = "a timing, which is run by hand"]
 fn an_effects_save_is_drawn_within_100_ms() {
     let mut slowest = Duration::ZERO;
     for effect in ALL {

@@ -59,6 +59,7 @@ impl<'a> Code<'a> {
             .filter(|(file, _)| *file == self.listing.file)
             .map(|(_, line)| line);
         let mut clicked = None;
+        ui.visuals_mut().clip_rect_margin = 0.0;
         let area = ScrollArea::vertical().id_salt((&self.listing.file, self.listing.first_line));
         area.auto_shrink(false)
             .animated(false)
@@ -124,7 +125,9 @@ impl<'a> Code<'a> {
                     .as_ref()
                     .is_some_and(|(file, line)| *line == number && *file == listing.file)
             };
-            for remark in self.remarks.iter().filter(is_here) {
+            let mut here = Vec::from_iter(self.remarks.iter().filter(is_here));
+            here.dedup_by_key(|remark| &remark.message);
+            for remark in here {
                 let indent = own.min(columns / 3) + 2;
                 let parts = wrap(&remark.message, columns - indent, 0).into_iter();
                 rows.extend(parts.map(|bytes| row(indent, Content::Remark(remark, bytes))));

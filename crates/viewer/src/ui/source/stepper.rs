@@ -103,6 +103,7 @@ fn describe(fragment: &Fragment) -> String {
         Fate::Discarded => ", discarded",
         Fate::Hidden { .. } => ", hidden",
         Fate::Endless => ", endless",
+        _ if fragment.before == fragment.after => ", no change",
         _ => "",
     };
     format!("{} ({shader}{fate})", fragment.draw.label)
