@@ -1,12 +1,13 @@
 //! The built-in effects.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use shadewright_effects::{ALL, SCENE_FILE};
 use shadewright_glsl::{Diagnostic, Severity};
 
-use crate::{Error, ErrorKind};
+use crate::files::EffectFolder;
+use crate::folder::{self, Existing};
+use crate::{Error, ErrorKind, Scene};
 
 /// A scene that comes with Shadewright. [`SceneOptions::open`](crate::SceneOptions::open) takes
 /// its name.
@@ -44,33 +45,25 @@ impl Effect {
         self.0.summary
     }
 
+    /// Opens it, even where a file or a folder has its name.
+    pub fn open(self) -> Result<Scene, Error> {
+        let folder = EffectFolder(self.0);
+        let opened =
+            shadewright_scene::Scene::open(&folder, &folder.path(SCENE_FILE), &Default::default());
+        Ok(Scene::of(opened.map_err(Error::input)?, Vec::new()))
+    }
+
     /// Writes a working copy into `folder`, which is made if need be, and gives the path of its
     /// scene file. If any of its files is there already, none is written.
     pub fn copy_to(self, folder: impl AsRef<Path>) -> Result<PathBuf, Error> {
         let folder = folder.as_ref();
-        let refuse = |path: &Path, cause: &dyn std::fmt::Display| {
-            let message = format!("cannot write `{}`: {cause}", path.display());
-            Error::new(ErrorKind::Output, "unwritable", message)
-        };
-        let paths: Vec<_> = self
+        let files: Vec<_> = self
             .0
             .files
             .iter()
-            .map(|file| folder.join(file.name))
+            .map(|file| (file.name, file.bytes))
             .collect();
-        if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-            return Err(refuse(taken, &"it exists already; choose another folder"));
-        }
-        fs::create_dir_all(folder).map_err(|cause| refuse(folder, &cause))?;
-        for (done, (path, file)) in paths.iter().zip(self.0.files).enumerate() {
-            if let Err(cause) = fs::write(path, file.bytes) {
-                // The first error is the one to report, whatever becomes of tidying up.
-                paths[..=done]
-                    .iter()
-                    .for_each(|path| drop(fs::remove_file(path)));
-                return Err(refuse(path, &cause));
-            }
-        }
+        folder::write(folder, &files, Existing::Refuse("choose another folder"))?;
         Ok(folder.join(SCENE_FILE))
     }
 }

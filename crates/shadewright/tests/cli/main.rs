@@ -12,6 +12,7 @@ mod limits;
 mod manual;
 mod outputs;
 mod picture_tests;
+mod porting;
 mod sameness;
 mod support;
 mod window;

@@ -6,6 +6,7 @@ mod effects;
 mod fractal;
 mod info;
 mod new;
+mod port;
 mod render;
 mod show;
 mod test;
@@ -37,6 +38,9 @@ pub enum Command {
     Test(test::Test),
     /// Follow one pixel through every draw and every line that made it
     Trace(trace::Trace),
+    /// Rewrite a shader for another engine, and prove it by its picture
+    #[command(after_help = port::EXAMPLES)]
+    Port(port::Port),
     /// List the built-in effects
     Effects,
     /// Copy a built-in effect into a folder, to study or change
@@ -56,9 +60,10 @@ impl Command {
             Self::Bench(bench) => bench.run(console, cancel),
             Self::Test(test) => test.run(console, cancel),
             Self::Trace(trace) => trace.run(console, cancel),
+            Self::Port(port) => port.run(console, cancel),
             Self::Effects => effects::run(console),
-            Self::New(new) => new.run(console),
             Self::Fractal(fractal) => fractal.run(console, cancel),
+            Self::New(new) => new.run(console, cancel),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use shadewright::Effect;
+use shadewright::{Cancel, Effect, Moment, Renderer};
 
 use super::Failure;
 use crate::console::{self, Console};
@@ -13,13 +13,26 @@ use crate::console::{self, Console};
 pub struct New {
     /// A name that `shadewright effects` lists
     effect: String,
-    /// The folder to copy it to; no file there is replaced
+    /// The folder to copy it to
     dir: PathBuf,
+    /// Give it in this engine's form, with host code: gamemaker, love, three, shadertoy, glsl, godot
+    /// or godot@3
+    #[arg(long, value_name = "E[@VERSION]")]
+    engine: Option<String>,
+    /// With --engine, replace files that are there already
+    #[arg(long, requires = "engine")]
+    force: bool,
 }
 
 impl New {
-    pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        let scene = Effect::named(&self.effect)?.copy_to(&self.dir)?;
+    pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
+        let effect = Effect::named(&self.effect)?;
+        if let Some(engine) = &self.engine {
+            let mut renderer = Renderer::options().cancel(cancel).start()?;
+            let port = renderer.port(&effect.open()?, engine, Moment::at(0.0))?;
+            return super::port::deliver(&port, &self.dir, self.force, console);
+        }
+        let scene = effect.copy_to(&self.dir)?;
         if console.is_json() {
             return Ok(console.print_object(json!({ "scene": scene.to_string_lossy() }))?);
         }

@@ -1,0 +1,224 @@
+//! A Godot shader as GLSL.
+
+use shadewright_glsl::Stage;
+
+use super::is_3;
+use crate::edit::{Draft, Edit, Result, Text, Tokens};
+use crate::input::Input;
+use crate::job::Job;
+use crate::lower::zeros;
+
+/// What a stage can use without declaring it. Each line declares the word before its `=` or `;`,
+/// or after its `#define`.
+const BOTH: &str = "\
+uniform float TIME;
+uniform vec2 TEXTURE_PIXEL_SIZE;
+varying vec2 UV;
+varying vec4 MODULATE;
+const bool AT_LIGHT_PASS = false;
+const float PI = 3.14159265358979;
+const float TAU = 6.28318530717959;
+const float E = 2.71828182845905;
+#define dFdxCoarse dFdx
+#define dFdxFine dFdx
+#define dFdyCoarse dFdy
+#define dFdyFine dFdy
+#define fwidthCoarse fwidth
+#define fwidthFine fwidth
+#define RENDERER_COMPATIBILITY 0
+#define RENDERER_MOBILE 1
+#define RENDERER_FORWARD_PLUS 2
+#define CURRENT_RENDERER 2
+";
+
+const FRAGMENT: &str = "\
+uniform sampler2D TEXTURE;
+uniform sampler2D NORMAL_TEXTURE;
+uniform sampler2D SCREEN_TEXTURE;
+#define COLOR gl_FragColor
+#define FRAGCOORD gl_FragCoord
+#define VERTEX gl_FragCoord.xy
+#define SCREEN_UV (gl_FragCoord.xy / shadewright_size)
+#define SCREEN_PIXEL_SIZE (1.0 / shadewright_size)
+const vec2 POINT_COORD = vec2(0.0);
+const vec4 REGION_RECT = vec4(0.0, 0.0, 1.0, 1.0);
+vec3 NORMAL = vec3(0.0, 0.0, 1.0);
+vec3 NORMAL_MAP = vec3(0.0, 0.0, 1.0);
+vec3 NORMALMAP = vec3(0.0, 0.0, 1.0);
+float NORMAL_MAP_DEPTH = 1.0;
+float NORMALMAP_DEPTH = 1.0;
+";
+
+const VERTEX: &str = "\
+uniform mat4 MODEL_MATRIX;
+uniform mat4 CANVAS_MATRIX;
+uniform mat4 SCREEN_MATRIX;
+uniform mat4 WORLD_MATRIX;
+uniform mat4 PROJECTION_MATRIX;
+const mat4 EXTRA_MATRIX = mat4(1.0);
+const vec4 INSTANCE_CUSTOM = vec4(0.0);
+const int INSTANCE_ID = 0;
+float POINT_SIZE = 1.0;
+";
+
+/// The varying that holds `COLOR` as `vertex()` left it.
+fn colour(job: &Job<'_>) -> &'static str {
+    match (
+        job.compiled.stages.vertex.is_some(),
+        is_3(job.compiled.engine),
+    ) {
+        (true, _) => "vertex_colour",
+        (false, true) => "godot_vertex_colour",
+        (false, false) => "godot_colour",
+    }
+}
+
+pub(super) fn prelude(job: &Job<'_>, stage: Stage, own: &str) -> String {
+    let tokens = Tokens::of(own);
+    let is_declared = |name: &str| {
+        tokens.uses(name).any(|at| {
+            matches!(
+                tokens.text(at.wrapping_sub(1)),
+                "float" | "sampler2D" | "define" | "vec2" | "vec3" | "vec4"
+            )
+        })
+    };
+    let is_wanted = |line: &&str| {
+        let words: Vec<_> = line.split([' ', ';']).collect();
+        let name = words
+            .iter()
+            .find(|word| word.starts_with(char::is_uppercase))
+            .unwrap_or(&words[1]);
+        !is_declared(name)
+            && (tokens.mentions(name) || matches!(*name, "UV" | "TEXTURE" | "MODULATE"))
+    };
+    let lines = BOTH.lines().chain(
+        if stage == Stage::Vertex {
+            VERTEX
+        } else {
+            FRAGMENT
+        }
+        .lines(),
+    );
+    let lines: String = lines
+        .filter(is_wanted)
+        .flat_map(|line| [line, "\n"])
+        .collect();
+    format!("{lines}varying vec4 {};\n", colour(job))
+}
+
+/// Removes the statements and hints that GLSL has no words for, and the other stages' functions.
+fn without_godots_own(text: &Text, tokens: &Tokens<'_>, entry: &str) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    let next = |from: usize, ends: &[&str]| {
+        (from..tokens.len()).find(|&at| ends.contains(&tokens.text(at)))
+    };
+    for (at, token) in tokens.iter().enumerate() {
+        match (token.text, tokens.text(at + 1)) {
+            ("shader_type" | "render_mode" | "group_uniforms", _) => {
+                edits.extend(next(at, &[";"]).map(|end| text.removal(tokens.bytes(at..end + 1))));
+            }
+            ("global" | "instance", "uniform") => edits.push(text.removal(token.range())),
+            ("uniform", _) => {
+                let colon = next(at, &[":", "=", ";"]).filter(|&it| tokens.text(it) == ":");
+                let hints = colon.and_then(|colon| {
+                    Some(tokens[colon - 1].end()..tokens[next(colon, &["=", ";"])? - 1].end())
+                });
+                edits.extend(hints.map(|hints| Edit::replace(hints, "")));
+            }
+            ("void", name @ ("vertex" | "fragment" | "light")) if tokens.text(at + 2) == "(" => {
+                let body = next(at, &["{"]).and_then(|open| tokens.arguments(open));
+                edits.extend(body.map(|(_, close)| match name == entry {
+                    true => Edit::replace(tokens[at + 1].range(), "main"),
+                    false => text.removal(tokens.bytes(at..close + 1)),
+                }));
+            }
+            ("main", _) => edits.push(Edit::replace(token.range(), "main_")),
+            _ => {}
+        }
+    }
+    edits
+}
+
+pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
+    let is_3 = is_3(job.compiled.engine);
+    if draft.stage == Stage::Vertex && job.compiled.stages.vertex.is_none() {
+        return Ok(());
+    }
+    let names = |name: &str| {
+        job.compiled
+            .stages
+            .texts()
+            .any(|text| Tokens::of(text.code()).mentions(name))
+    };
+    let entry = draft.stage.to_string();
+    draft.respell(|text, tokens| without_godots_own(text, tokens, &entry));
+    if !draft.mentions("main") {
+        draft.apply(vec![Edit::insert(
+            draft.text().len(),
+            "\nvoid main() {\n}\n",
+        )]);
+    }
+    if draft.mentions("TEXTURE_PIXEL_SIZE") {
+        draft.replace_word("TEXTURE_PIXEL_SIZE", "texture_pixel_size");
+        draft
+            .renames
+            .push(("TEXTURE_PIXEL_SIZE".into(), "texture_pixel_size".into()));
+    }
+    if draft.stage == Stage::Vertex {
+        return vertex(job, draft, names("skip_vertex_transform"));
+    }
+    draft.expand(|_, it| it.name.text == "COLOR")?;
+    if zeros::is_read_unwritten(&*draft.parse()?, "gl_FragColor") {
+        let picture = if is_3 && names("COLOR") {
+            ""
+        } else {
+            " * texture(TEXTURE, UV)"
+        };
+        let first = format!("gl_FragColor = {}{picture};", colour(job));
+        draft.rewrite_once(|pass, _| pass.prepend(pass.main_body(), [first.as_str().into()]))?;
+    }
+    if is_3 && !names("MODULATE") && job.is_tinted() {
+        draft.at_exits("gl_FragColor *= MODULATE;")?;
+    }
+    Ok(())
+}
+
+fn vertex(job: &Job<'_>, draft: &mut Draft, skips_transform: bool) -> Result<()> {
+    use shadewright_engines::Transform::{ModelViewProjection, Projection, ViewProjection};
+    let is_3 = is_3(job.compiled.engine);
+    let (position, tint) = (Input::Position.name(), Input::Colour.name());
+    let corner = draft.take_name("vertex corner");
+    draft.replace_word("VERTEX", &corner);
+    draft.replace_word("COLOR", colour(job));
+    let first = [
+        format!("vec2 {corner} = {position}.xy;"),
+        format!("UV = {};", Input::Uv(job.source_v()).name()),
+        format!(
+            "{} = {};",
+            colour(job),
+            if is_3 { "vec4(1.0)" } else { &tint }
+        ),
+        format!("MODULATE = {tint};"),
+    ];
+    draft.respell(|_, tokens| {
+        let open = tokens
+            .uses("main")
+            .find_map(|at| (at..tokens.len()).find(|&at| tokens.text(at) == "{"));
+        let lines: String = first.iter().map(|line| format!("\n    {line}")).collect();
+        open.map(|open| Edit::insert(tokens[open].end(), lines))
+            .into_iter()
+            .collect()
+    });
+    // One text holds both stages, and what only the other uses may not even compile in this one.
+    crate::lift::prune_all(draft);
+    let transform = match (skips_transform, is_3) {
+        (false, _) => ModelViewProjection,
+        (true, true) => Projection,
+        (true, false) => ViewProjection,
+    };
+    draft.at_exits(&format!(
+        "gl_Position = {} * vec4({corner}, 0.0, 1.0);",
+        Input::Matrix(transform).name()
+    ))
+}

@@ -1,0 +1,185 @@
+//! Plain GLSL, with the names that glslViewer and glslCanvas fill in.
+
+use shadewright_engines::{Platform, Transform};
+use shadewright_frame::Direction;
+use shadewright_glsl::Stage;
+use shadewright_glsl::tree::Storage;
+use shadewright_scene::Origin;
+
+use super::{Dialect, Supply, Written};
+use crate::edit::{Draft, Edit, Result};
+use crate::input::Input;
+use crate::job::{Job, Language, Work, constant};
+use crate::lower::bake::{self, Baking};
+use crate::lower::{self, inputs::Bindings, textures};
+use crate::scene_file::number;
+
+pub(super) struct Plain;
+
+pub(super) const MATRICES: &[(&str, Input)] = &[
+    ("u_modelMatrix", Input::Matrix(Transform::Model)),
+    ("u_viewMatrix", Input::Matrix(Transform::View)),
+    ("u_projectionMatrix", Input::Matrix(Transform::Projection)),
+    (
+        "u_modelViewProjectionMatrix",
+        Input::Matrix(Transform::ModelViewProjection),
+    ),
+    ("u_normalMatrix", Input::NormalMatrix),
+    ("gl_ProjectionMatrix", Input::Matrix(Transform::Projection)),
+    ("gl_ModelViewMatrix", Input::Matrix(Transform::ModelView)),
+    (
+        "gl_ModelViewProjectionMatrix",
+        Input::Matrix(Transform::ModelViewProjection),
+    ),
+    ("gl_NormalMatrix", Input::NormalMatrix),
+];
+
+impl Dialect for Plain {
+    fn name(&self) -> &'static str {
+        "glsl"
+    }
+
+    fn matrices(&self) -> &'static [(&'static str, Input)] {
+        MATRICES
+    }
+
+    fn languages(&self) -> &'static [Language] {
+        &[Language::Lowered, Language::Modern]
+    }
+
+    fn platforms(&self, job: &Job<'_>) -> (&'static [Platform], Option<Platform>) {
+        match job.language {
+            Language::Modern => (&[Platform::WebGl2], None),
+            _ => (&[Platform::WebGl1], None),
+        }
+    }
+
+    fn reserved(&self, _stage: Stage) -> &'static str {
+        "u_time u_resolution u_mouse u_tex0 v_texcoord v_color a_position a_texcoord a_color a_normal u_modelMatrix \
+         u_viewMatrix u_projectionMatrix u_modelViewProjectionMatrix u_normalMatrix"
+    }
+
+    fn supply(&self, job: &Job<'_>, stage: Stage, input: Input) -> Option<Supply> {
+        let uniform = |name| Supply::declared("uniform", name);
+        let attribute = |name| Supply::declared("attribute", name);
+        Some(match (input, stage) {
+            (Input::Size, _) => uniform("u_resolution"),
+            (Input::Time, _) => uniform("u_time"),
+            (Input::Pointer, _) => uniform("u_mouse"),
+            (Input::Texture, _) => uniform("u_tex0"),
+            (Input::Colour, _) if !job.is_tinted() => return None,
+            (Input::Colour, Stage::Fragment) => Supply::declared("varying", "v_color"),
+            (Input::Uv(Direction::Up), Stage::Fragment) => {
+                Supply::declared("varying", "v_texcoord")
+            }
+            (Input::Pixel(Direction::Up), Stage::Fragment) => Supply::given("gl_FragCoord").wide(4),
+            (_, Stage::Fragment) => return None,
+            (Input::Position, _) => attribute("a_position"),
+            (Input::Normal, _) => attribute("a_normal"),
+            (Input::Colour, _) => attribute("a_color"),
+            (Input::Uv(Direction::Up), _) => attribute("a_texcoord"),
+            (input, _) => uniform(
+                MATRICES
+                    .iter()
+                    .find(|row| row.1 == input && row.0.starts_with("u_"))?
+                    .0,
+            ),
+        })
+    }
+
+    fn write(&self, job: &Job<'_>, work: &mut Work) -> Result<Written> {
+        let frame = format!("floor({} * 60.0 + 0.5)", Input::Time.name());
+        let baking = Baking {
+            frame: &frame,
+            wanted: &|setting| {
+                setting.is_some_and(|it| {
+                    let is_own = it
+                        .formula
+                        .iter()
+                        .all(|part| !format!("{part:?}").contains("texture_size"));
+                    matches!(it.origin, Origin::Engine | Origin::Guess)
+                        && constant(&it.formula).is_none()
+                        && is_own
+                        && it.length.is_none()
+                })
+            },
+            unless: None,
+        };
+        for draft in std::iter::once(&mut work.fragment).chain(&mut work.vertex) {
+            baking.run(job, draft)?;
+            annotate(job, draft)?;
+            if job.language == Language::Lowered {
+                textures::old_names(draft, true)?;
+            }
+            Bindings::choose(job, draft, &mut work.added)?.apply(draft);
+            match (job.language, draft.stage) {
+                (Language::Modern, _) => modernise(draft, work.output.as_deref()),
+                (_, Stage::Vertex) => lower::preamble(draft, ""),
+                _ => {
+                    let extension = if lower::uses_derivatives(draft) {
+                        "#extension GL_OES_standard_derivatives : enable\n"
+                    } else {
+                        ""
+                    };
+                    lower::preamble(
+                        draft,
+                        &format!("#ifdef GL_ES\n{extension}precision highp float;\n#endif\n"),
+                    );
+                }
+            }
+        }
+        Ok(Written::pair(job.name, "frag", "vert"))
+    }
+}
+
+/// With no host code, a comment tells the reader, and `render`, what each uniform holds.
+fn annotate(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
+    draft.rewrite_once(|pass, draft| {
+        for (_, uniform) in pass
+            .globals()
+            .filter(|(_, it)| it.storage == Storage::Uniform)
+        {
+            let setting = bake::setting(job, draft, &uniform.name)
+                .filter(|it| it.numbers.len() <= 4 && it.origin != Origin::Unset);
+            let place = pass.bytes(uniform.declaration);
+            let is_alone =
+                pass.text[place.end..].starts_with('\n') && !pass.text[place.clone()].contains(',');
+            if let Some(setting) = setting.filter(|_| is_alone) {
+                let numbers: Vec<_> = setting.numbers.iter().copied().map(number).collect();
+                pass.edit(Edit::insert(
+                    place.end,
+                    format!(" // = {}", numbers.join(", ")),
+                ));
+            }
+        }
+    })?;
+    Ok(())
+}
+
+/// GLSL ES 3.00's own spelling.
+fn modernise(draft: &mut Draft, output: Option<&str>) {
+    draft.replace_word("attribute", "in");
+    draft.replace_word(
+        "varying",
+        if draft.stage == Stage::Vertex {
+            "out"
+        } else {
+            "in"
+        },
+    );
+    if draft.stage == Stage::Fragment {
+        let name = draft.take_name(&format!("{} fragColor", output.unwrap_or("fragColor")));
+        draft.replace_word("gl_FragColor", &name);
+        draft.declare_at_top(format!("out vec4 {name};\n"));
+    }
+    let samplers = ["sampler3D", "sampler2DArray"]
+        .into_iter()
+        .filter(|it| draft.mentions(it));
+    let lines: String = ["float", "int"]
+        .into_iter()
+        .chain(samplers)
+        .map(|it| format!("precision highp {it};\n"))
+        .collect();
+    lower::preamble(draft, &lines);
+    draft.apply(vec![Edit::insert(0, "#version 300 es\n\n")]);
+}

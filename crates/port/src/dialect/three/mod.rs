@@ -1,0 +1,112 @@
+//! Three.js: the two stages of a `ShaderMaterial`, and a page that draws with it.
+
+mod host;
+
+use shadewright_engines::{Engine, Platform, Transform};
+use shadewright_frame::Direction;
+use shadewright_glsl::Stage;
+
+use super::{Dialect, Source, Supply, Written};
+use crate::edit::Result;
+use crate::host::Host;
+use crate::input::Input;
+use crate::job::{Feed, Job, Language, Work};
+use crate::lower::{self, inputs::Bindings, textures};
+
+pub(super) struct Three;
+
+impl Dialect for Three {
+    fn name(&self) -> &'static str {
+        "three"
+    }
+
+    fn matrices(&self) -> &'static [(&'static str, Input)] {
+        &[
+            ("modelMatrix", Input::Matrix(Transform::Model)),
+            ("viewMatrix", Input::Matrix(Transform::View)),
+            ("projectionMatrix", Input::Matrix(Transform::Projection)),
+            ("modelViewMatrix", Input::Matrix(Transform::ModelView)),
+            ("normalMatrix", Input::NormalMatrix),
+        ]
+    }
+
+    fn is_highp(&self) -> bool {
+        true
+    }
+
+    /// Its chunks and its lights are the engine's own to fill in.
+    fn keeps(&self, job: &Job<'_>) -> bool {
+        let compiled = job.compiled;
+        let own_files = compiled
+            .sources
+            .files()
+            .filter(|(_, file)| !file.is_hidden())
+            .count();
+        compiled.engine == job.engine
+            && !job.is_flat()
+            && own_files == 2
+            && compiled.stages.texts().count() == 2
+            && compiled.options.defines.is_empty()
+    }
+
+    fn languages(&self) -> &'static [Language] {
+        &[Language::Modern]
+    }
+
+    fn platforms(&self, _job: &Job<'_>) -> (&'static [Platform], Option<Platform>) {
+        (&[Platform::Desktop], None)
+    }
+
+    fn needs_vertex_stage(&self) -> bool {
+        true
+    }
+
+    fn reserved(&self, stage: Stage) -> &'static str {
+        match stage {
+            Stage::Vertex => {
+                "position normal uv vUv modelMatrix modelViewMatrix projectionMatrix viewMatrix normalMatrix cameraPosition \
+                 isOrthographic HIGH_PRECISION SHADER_TYPE SHADER_NAME NUM_*"
+            }
+            Stage::Fragment => {
+                "vUv tDiffuse viewMatrix cameraPosition isOrthographic luminance linearToOutputTexel LinearTransferOETF \
+                 sRGBTransfer* pc_fragColor outputIsSRGB HIGH_PRECISION SHADER_TYPE SHADER_NAME OPAQUE DOUBLE_SIDED"
+            }
+        }
+    }
+
+    fn supply(&self, job: &Job<'_>, stage: Stage, input: Input) -> Option<Supply> {
+        let given = Supply::given;
+        Some(match (input, stage) {
+            (Input::Size, _) => Supply::hosted("resolution uResolution", job.size(), 2),
+            (Input::Time, _) => Supply::hosted("time uTime", "time", 1),
+            (Input::Colour, _) if job.is_tinted() => {
+                Supply::new("tint uTint", Source::Host(Feed::Tint))
+            }
+            (Input::Texture, _) => Supply::declared("uniform", "tDiffuse"),
+            // The vertex stage turns it over, if need be. A shader reads it only one way.
+            (Input::Uv(_), Stage::Fragment) => Supply::declared("varying", "vUv"),
+            (Input::Pixel(Direction::Up), Stage::Fragment) => given("gl_FragCoord").wide(4),
+            (_, Stage::Fragment) => return None,
+            (Input::Position, _) => given("position").wide(3),
+            (Input::Normal, _) => given("normal"),
+            (Input::Uv(Direction::Up), _) => given("uv"),
+            (input, _) => given(self.matrices().iter().find(|row| row.1 == input)?.0),
+        })
+    }
+
+    fn write(&self, job: &Job<'_>, work: &mut Work) -> Result<Written> {
+        for draft in std::iter::once(&mut work.fragment)
+            .chain(&mut work.vertex)
+            .filter(|_| !self.keeps(job))
+        {
+            textures::old_names(draft, false)?;
+            Bindings::choose(job, draft, &mut work.added)?.apply(draft);
+            lower::preamble(draft, "");
+        }
+        Ok(Written::pair(job.name, "frag", "vert"))
+    }
+
+    fn host(&self, _engine: Engine) -> Option<Box<dyn Host>> {
+        Some(Box::new(host::JavaScript))
+    }
+}

@@ -1,0 +1,286 @@
+// Draws sprites, tiles, shapes and meshes one after another, as a 2D engine would.
+// Places are in pixels from the top left. Angles are in degrees, clockwise.
+// A shape is a list of x, y, x, y and so on.
+
+import * as THREE from "three";
+
+/** @param {number[]} placing The x and y, the angle, the scale's x and y, then the origin's. */
+function transform([x = 0, y = 0, degrees = 0, scaleX = 1, scaleY = 1, originX = 0, originY = 0]) {
+  const angle = THREE.MathUtils.degToRad(degrees);
+  return new THREE.Matrix3()
+    .makeTranslation(x, y)
+    .multiply(new THREE.Matrix3().makeRotation(angle))
+    .multiply(new THREE.Matrix3().makeScale(scaleX, scaleY))
+    .multiply(new THREE.Matrix3().makeTranslation(-originX, -originY));
+}
+
+/** @param {number[]} shape */
+function pointsOf(shape) {
+  return Array.from({ length: shape.length / 2 }, (_, at) => new THREE.Vector2(shape[2 * at], shape[2 * at + 1]));
+}
+
+export class Painter {
+  /** @type {THREE.ShaderMaterial | null} With none, a picture is drawn times the tint. */
+  material = null;
+  tint = [1, 1, 1, 1];
+
+  #renderer;
+  /** @type {THREE.Blending} */
+  #blending = THREE.NoBlending;
+  #premultiplied = false;
+  #toClip = new THREE.Matrix3();
+  #camera = new THREE.Matrix3();
+  #place = new THREE.Matrix3();
+  /** @type {THREE.Camera} */
+  #view = new THREE.PerspectiveCamera();
+  #size = new THREE.Vector2();
+  /** @type {THREE.Light[]} */
+  #lights = [];
+  #hasBegun = false;
+  #white = new THREE.DataTexture(new Uint8Array([255, 255, 255, 255]), 1, 1);
+  #plain = new THREE.ShaderMaterial({
+    uniforms: { map: { value: null }, tint: { value: null } },
+    vertexShader: "varying vec2 vUv; void main() { vUv = uv; gl_Position = vec4(position, 1.0); }",
+    fragmentShader: `uniform sampler2D map; uniform vec4 tint; varying vec2 vUv;
+      void main() { gl_FragColor = tint * texture2D(map, vUv); }`,
+  });
+
+  /** @param {THREE.WebGLRenderer} renderer */
+  constructor(renderer) {
+    this.#renderer = renderer;
+    this.#white.needsUpdate = true;
+    renderer.autoClear = false;
+    // Colours reach the screen as the shaders wrote them.
+    renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
+  }
+
+  /**
+   * @param {THREE.WebGLRenderTarget | null} target
+   * @param {number[]} [clear]
+   */
+  begin(target, clear) {
+    this.#renderer.setRenderTarget(target);
+    const { width, height } = target ?? this.#renderer.domElement;
+    this.#size.set(width, height);
+    this.#toClip.set(2 / width, 0, -1, 0, -2 / height, 1, 0, 0, 1);
+    this.#hasBegun = true;
+    if (clear) {
+      this.#renderer.setClearColor(new THREE.Color().fromArray(clear), clear[3]);
+    }
+    this.#renderer.clear(clear !== undefined, true);
+  }
+
+  /** @param {THREE.Blending} blending */
+  blend(blending, premultiplied = false) {
+    this.#blending = blending;
+    this.#premultiplied = premultiplied;
+  }
+
+  /** @param {number[]} placing Where the world goes on the screen. */
+  camera(...placing) {
+    this.#camera = transform(placing);
+  }
+
+  /** @param {number[]} placing Where the next thing goes in the world. */
+  place(...placing) {
+    this.#place = transform(placing);
+  }
+
+  /** @param {THREE.Texture} texture */
+  cover(texture) {
+    this.place();
+    this.sprite(texture, this.#size.x, this.#size.y);
+  }
+
+  /**
+   * @param {THREE.Texture<{width: number, height: number}>} texture
+   * @param {number} width
+   * @param {number} height
+   * @param {number[]} region The left, top, width and height of the part that is drawn.
+   */
+  sprite(texture, width, height, ...region) {
+    const whole = [0, 0, texture.image.width, texture.image.height];
+    this.#quads(texture, [[[0, 0, width, height], region.length > 0 ? region : whole]]);
+  }
+
+  /**
+   * @param {THREE.Texture<{width: number, height: number}>} texture
+   * @param {number[][]} map Rows of tiles' numbers, with -1 for none.
+   * @param {number} width
+   * @param {number} height
+   */
+  tiles(texture, map, width, height) {
+    const across = Math.floor(texture.image.width / width);
+    /** @type {(column: number, row: number) => number[]} */
+    const cell = (column, row) => [column * width, row * height, width, height];
+    const quads = map.flatMap((numbers, row) =>
+      numbers.flatMap((number, column) =>
+        number < 0 ? [] : [[cell(column, row), cell(number % across, Math.floor(number / across))]],
+      ),
+    );
+    this.#quads(texture, quads);
+  }
+
+  /** @param {number[]} shape */
+  fill(shape) {
+    const points = pointsOf(shape);
+    this.#draw(this.#white, points, [], THREE.ShapeUtils.triangulateShape([...points], []).flat());
+  }
+
+  /**
+   * @param {number[]} shape
+   * @param {number} width
+   * @param {boolean} closed
+   */
+  stroke(shape, width, closed) {
+    const points = pointsOf(shape);
+    const count = points.length;
+    const normals = points.map((point, at) => {
+      const along = points[(at + 1) % count].clone().sub(point).normalize();
+      return new THREE.Vector2(-along.y, along.x);
+    });
+    const edge = points.flatMap((point, at) => {
+      const before = normals[closed || at > 0 ? (at + count - 1) % count : at];
+      const after = closed || at + 1 < count ? normals[at] : before;
+      const mitre = before.clone().add(after).multiplyScalar(width / 2 / (1 + before.dot(after)));
+      return [point.clone().add(mitre), point.clone().sub(mitre)];
+    });
+    const sides = Array.from({ length: closed ? count : count - 1 }, (_, at) => at);
+    const indices = sides.flatMap((at) => [0, 1, 2, 2, 1, 3].map((corner) => (2 * at + corner) % edge.length));
+    this.#draw(this.#white, edge, [], indices);
+  }
+
+  /**
+   * Adds a light for this frame. Call it before `begin`.
+   * @param {"ambient" | "directional" | "point"} kind
+   * @param {number[]} colour
+   * @param {number} intensity
+   */
+  light(kind, colour, intensity, position = [0, 0, 0], range = 0, decay = 2) {
+    if (this.#hasBegun) {
+      this.#lights = [];
+      this.#hasBegun = false;
+    }
+    const Kind = { ambient: THREE.AmbientLight, directional: THREE.DirectionalLight, point: THREE.PointLight }[kind];
+    const light = new Kind(new THREE.Color().fromArray(colour), intensity, range, decay);
+    light.position.fromArray(position);
+    this.#lights.push(light);
+  }
+
+  /**
+   * Places the camera of meshes. One with a height has no perspective.
+   * @param {number[]} eye
+   * @param {number[]} target
+   * @param {number[]} up
+   * @param {number} fov
+   * @param {number} near
+   * @param {number} far
+   * @param {number} [height]
+   */
+  view(eye, target, up, fov, near, far, height) {
+    const aspect = this.#size.x / this.#size.y;
+    const top = (height ?? 0) / 2;
+    this.#view = height
+      ? new THREE.OrthographicCamera(-top * aspect, top * aspect, top, -top, near, far)
+      : new THREE.PerspectiveCamera(fov, aspect, near, far);
+    this.#view.position.fromArray(eye);
+    this.#view.up.fromArray(up);
+    this.#view.lookAt(new THREE.Vector3().fromArray(target));
+  }
+
+  /**
+   * @param {THREE.BufferGeometry} geometry
+   * @param {number[]} position
+   * @param {number[]} degrees
+   * @param {number[]} scale
+   * @param {number[]} origin
+   */
+  mesh(geometry, position, degrees, scale, origin) {
+    const mesh = new THREE.Mesh(geometry, this.#prepared(this.#white, true));
+    mesh.position.fromArray(origin).negate();
+    const placed = new THREE.Group().add(mesh);
+    placed.position.fromArray(position);
+    placed.rotation.setFromVector3(new THREE.Vector3().fromArray(degrees.map(THREE.MathUtils.degToRad)));
+    placed.scale.fromArray(scale);
+    this.#renderer.render(new THREE.Scene().add(placed, ...this.#lights), this.#view);
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  static rectangle(width, height) {
+    return [0, 0, 0, height, width, height, width, 0];
+  }
+
+  /**
+   * @param {number} radiusX
+   * @param {number} radiusY
+   * @param {number} segments
+   */
+  static ellipse(radiusX, radiusY, segments) {
+    const count = Math.floor(segments);
+    const angles = Array.from({ length: count }, (_, at) => (2 * Math.PI * at) / count);
+    return angles.flatMap((angle) => [radiusX * Math.cos(angle), radiusY * Math.sin(angle)]);
+  }
+
+  /**
+   * From 0 to 1, and the same as a scene file's `random` for the same arguments.
+   * @param {number} a
+   * @param {number} b
+   */
+  static random(a, b) {
+    const [first, second] = new Int32Array(new Float32Array([a + 0, b + 0]).buffer);
+    let bits = (first + 0x9e3779b9) | 0;
+    bits = (Math.imul(bits ^ (bits >>> 16), 0x7feb352d) + second) | 0;
+    bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b);
+    bits = Math.imul(bits ^ (bits >>> 16), 0x7feb352d);
+    return ((bits ^ (bits >>> 15)) >>> 8) / 2 ** 24;
+  }
+
+  /**
+   * @param {THREE.Texture<{width: number, height: number}>} texture
+   * @param {number[][][]} quads For each, where it goes and the part of the texture that is on it.
+   */
+  #quads(texture, quads) {
+    /** @type {(rectangle: number[]) => THREE.Vector2[]} */
+    const corners = ([x, y, width, height]) => pointsOf([x, y, x, y + height, x + width, y, x + width, y + height]);
+    const points = quads.flatMap(([place]) => corners(place));
+    const texels = quads.flatMap(([, part]) => corners(part));
+    const uvs = texels.flatMap(({ x, y }) => [x / texture.image.width, 1 - y / texture.image.height]);
+    const indices = quads.flatMap((_, at) => [0, 1, 2, 2, 1, 3].map((corner) => 4 * at + corner));
+    this.#draw(texture, points, uvs, indices);
+  }
+
+  /**
+   * @param {THREE.Texture} texture
+   * @param {boolean} isSolid
+   */
+  #prepared(texture, isSolid) {
+    this.#plain.uniforms.map.value = texture;
+    this.#plain.uniforms.tint.value = this.tint;
+    return Object.assign(this.material ?? this.#plain, {
+      transparent: true,
+      blending: this.#blending,
+      premultipliedAlpha: this.#premultiplied,
+      depthTest: isSolid,
+      side: isSolid ? THREE.FrontSide : THREE.DoubleSide,
+    });
+  }
+
+  /**
+   * @param {THREE.Texture} texture
+   * @param {THREE.Vector2[]} points
+   * @param {number[]} uvs
+   * @param {number[]} indices
+   */
+  #draw(texture, points, uvs, indices) {
+    const toClip = this.#toClip.clone().multiply(this.#camera).multiply(this.#place);
+    const geometry = new THREE.BufferGeometry().setFromPoints(points.map((point) => point.applyMatrix3(toClip)));
+    geometry.setAttribute("uv", new THREE.Float32BufferAttribute(uvs.length > 0 ? uvs : 2 * points.length, 2));
+    const mesh = new THREE.Mesh(geometry.setIndex(indices), this.#prepared(texture, false));
+    mesh.frustumCulled = false;
+    this.#renderer.render(mesh, new THREE.Camera());
+    geometry.dispose();
+  }
+}

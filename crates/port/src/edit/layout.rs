@@ -1,0 +1,242 @@
+//! Where new declarations go, and the edits to `main` that every engine needs.
+
+use std::collections::HashSet;
+
+use shadewright_glsl::Shader;
+use shadewright_glsl::tree::{ExprId, ExprKind, StmtId, StmtKind, VariableId};
+
+use super::{Draft, Edit, Pass, Result, Text, Tokens, each_statement, text};
+
+/// The offset after the comments that head a text, such as its licence. A later comment that
+/// touches the first code belongs to that code.
+pub(crate) fn heading_end(text: &Text) -> usize {
+    if !text.is_authors(text.len() - text.trim_start().len()) {
+        return 0;
+    }
+    let first = Tokens::of(text).first().map_or(text.len(), |it| it.start);
+    let (mut at, mut after_gap) = (0, None);
+    while at < first {
+        let rest = &text[at..first];
+        at += match rest.as_bytes() {
+            [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+            [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
+            _ => {
+                let gap = &rest[..rest.find('/').unwrap_or(rest.len()).max(1)];
+                if at > 0 && text.is_authors(at - 1) && gap.matches('\n').count() > 1 {
+                    after_gap = gap.rfind('\n').map(|end| at + end + 1);
+                }
+                gap.len()
+            }
+        };
+    }
+    let line = text[..first].rfind('\n').map_or(0, |end| end + 1);
+    let is_alone = text[line..first].trim().is_empty();
+    after_gap.unwrap_or(if is_alone { line } else { first })
+}
+
+/// The statements after which a function ends without running any other.
+pub(crate) fn tails(shader: &Shader, id: StmtId) -> Vec<StmtId> {
+    match &shader[id].kind {
+        StmtKind::Block(list) if !list.is_empty() => tails(shader, list[list.len() - 1]),
+        StmtKind::If(arms, Some(otherwise)) => {
+            let bodies = arms.iter().map(|arm| arm.1).chain([*otherwise]);
+            bodies.flat_map(|body| tails(shader, body)).collect()
+        }
+        _ => vec![id],
+    }
+}
+
+/// The variable and the value of a statement that is just `variable = value;`.
+pub(crate) fn assignment(shader: &Shader, id: StmtId) -> Option<(VariableId, ExprId)> {
+    let StmtKind::Expr(expression) = shader[id].kind else {
+        return None;
+    };
+    match shader[expression].kind {
+        ExprKind::Assign {
+            target,
+            op: None,
+            value,
+        } => match shader[target].kind {
+            ExprKind::Variable(variable) => Some((variable, value)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+impl Pass<'_> {
+    /// Puts several statements in the place of one that is inside `body`.
+    pub fn replace_with_lines(&self, body: StmtId, id: StmtId, lines: Vec<Text>) {
+        let mut listed = HashSet::<StmtId>::new();
+        each_statement(&self.shader, body, &mut |id| match &self.shader[id].kind {
+            StmtKind::Block(list) => listed.extend(list),
+            StmtKind::Switch(_, cases) => listed.extend(cases.iter().flat_map(|case| &case.body)),
+            _ => {}
+        });
+        let place = self.place(self.shader[id].span);
+        let starts_line = self.text[self.text.line_start(place.start)..place.start]
+            .trim()
+            .is_empty();
+        let needs_braces = lines.len() > 1 && !listed.contains(&id);
+        let gap = match starts_line && !needs_braces {
+            true => format!("\n{}", self.text.indent(place.start)),
+            false => " ".into(),
+        };
+        let all = Text::join(lines, &gap);
+        let all = if needs_braces {
+            text!["{ ", all, " }"]
+        } else {
+            all
+        };
+        self.edit(Edit::replace(place, all));
+    }
+}
+
+impl Draft {
+    /// Where declarations go: after the heading, and any `precision` that follows it.
+    fn top(&self) -> usize {
+        let tokens = Tokens::of(&self.text);
+        match tokens.text(0) {
+            "precision" if tokens.text(3) == ";" => self.text.next_line(tokens[3].end()),
+            _ => heading_end(&self.text),
+        }
+    }
+
+    /// Adds lines above all that the author declared.
+    pub fn declare_at_top(&mut self, lines: impl Into<Text>) {
+        let lines = lines.into();
+        if !lines.is_empty() {
+            let top = self.top();
+            self.apply(vec![Edit::insert(top, text!["\n", lines, "\n"])]);
+        }
+    }
+
+    /// Runs a statement wherever `main` ends.
+    pub fn at_exits(&mut self, statement: &str) -> Result<()> {
+        self.rewrite_once(|pass, _| {
+            let body = pass.main_body();
+            for exit in pass.returns(body) {
+                pass.replace_with_lines(body, exit, vec![statement.into(), "return;".into()]);
+            }
+            let returns = |id: &StmtId| matches!(pass.shader[*id].kind, StmtKind::Return(_));
+            if !tails(&pass.shader, body).iter().all(returns) {
+                pass.append(body, statement);
+            }
+        })?;
+        Ok(())
+    }
+
+    /// Makes `main` the only function that mentions an output.
+    pub fn keep_in_main(&mut self, output: &str, wanted: &str) -> Result<()> {
+        if !self.parse()?.only_main_mentions(output, 0..0) {
+            let name = self.take_name(wanted);
+            self.replace_word(output, &name);
+            self.declare_at_top(format!("vec4 {name} = vec4(0.0);\n"));
+            self.at_exits(&format!("{output} = {name};"))?;
+        }
+        Ok(())
+    }
+
+    /// Gives `main` another heading. The draft cannot be parsed afterwards.
+    pub fn head_main(&mut self, heading: &str) -> Result<()> {
+        self.rewrite_once(|pass, _| {
+            pass.edit(Edit::replace(pass.heading(pass.shader.main), heading));
+        })?;
+        Ok(())
+    }
+
+    /// Turns `main` into a function with that heading that returns what it wrote to `output`.
+    /// The draft cannot be parsed afterwards.
+    pub fn return_output(&mut self, output: &str, wanted: &str, heading: &str) -> Result<()> {
+        self.keep_in_main(output, wanted)?;
+        let local = self.take_name(wanted);
+        self.rewrite_once(|pass, _| {
+            pass.edit(Edit::replace(pass.heading(pass.shader.main), heading));
+            if !return_directly(pass, output) {
+                return_through(pass, output, &local);
+            }
+        })?;
+        self.replace_word(output, &local);
+        Ok(())
+    }
+
+    /// The text, without the blank lines that edits have left side by side.
+    pub fn finished(&self) -> Text {
+        let text = &self.text;
+        let start = text.len() - text.trim_start_matches('\n').len();
+        let mut edits = vec![Edit::replace(0..start, "")];
+        let mut at = start;
+        while let Some(found) = text[at..].find("\n\n\n") {
+            let run = at + found;
+            at = text.len() - text[run..].trim_start_matches('\n').len();
+            if !text.is_as_written(run..at) {
+                edits.push(Edit::replace(run + 2..at, ""));
+            }
+        }
+        let text = text.edited(edits);
+        text![text.slice(0..text.trim_end().len()), "\n"]
+    }
+}
+
+/// Makes each `output = value;` a `return value;`, if the function ends after every one.
+fn return_directly(pass: &Pass<'_>, output: &str) -> bool {
+    let (shader, body) = (&pass.shader, pass.main_body());
+    let stored = |id: StmtId| assignment(shader, id).filter(|it| shader[it.0].name == output);
+    let is_return = |id: StmtId| matches!(shader[id].kind, StmtKind::Return(_));
+    let mut pairs = Vec::new();
+    each_statement(shader, body, &mut |id| {
+        let all = pass.statements(id).windows(2);
+        pairs.extend(all.filter(|it| stored(it[0]).is_some() && is_return(it[1])));
+    });
+    let mut last = tails(shader, body);
+    last.retain(|&id| !is_return(id));
+    let stores: Vec<_> = pairs.iter().map(|pair| pair[0]).chain(last).collect();
+    if pairs.len() != pass.returns(body).len()
+        || stores.len() != pass.tokens.uses(output).count()
+        || stores.iter().any(|&id| stored(id).is_none())
+    {
+        return false;
+    }
+    for (id, (_, value)) in stores.iter().filter_map(|&id| Some((id, stored(id)?))) {
+        let start = pass.place(shader[id].span).start;
+        let value = pass.place(shader[value].span).start;
+        pass.edit(Edit::replace(start..value, "return "));
+    }
+    pairs
+        .iter()
+        .for_each(|pair| pass.remove(shader[pair[1]].span));
+    true
+}
+
+fn return_through(pass: &Pass<'_>, output: &str, local: &str) {
+    let (shader, body) = (&pass.shader, pass.main_body());
+    let first_mention = pass
+        .tokens
+        .uses(output)
+        .next()
+        .map(|at| pass.tokens[at].start);
+    let first_exit = pass
+        .returns(body)
+        .first()
+        .map(|&id| pass.bytes(shader[id].span).start);
+    let mut stores = pass.statements(body).iter().filter_map(|&id| {
+        let (variable, value) = assignment(shader, id)?;
+        let reads = pass.tokens.within(pass.bytes(shader[value].span));
+        (shader[variable].name == output && reads.iter().all(|token| token.text != output))
+            .then(|| pass.bytes(shader[id].span).start)
+    });
+    match stores.next() {
+        Some(start) if Some(start) == first_mention && first_exit.is_none_or(|it| it > start) => {
+            pass.edit(Edit::insert(start, "vec4 "));
+        }
+        _ => pass.prepend(body, [format!("vec4 {local} = vec4(0.0);").into()]),
+    }
+    let statement = format!("return {local};");
+    for exit in pass.returns(body) {
+        pass.replace(shader[exit].span, &statement);
+    }
+    let last = pass.statements(body).last();
+    if last.is_none_or(|&id| !matches!(shader[id].kind, StmtKind::Return(_))) {
+        pass.append(body, &statement);
+    }
+}

@@ -1,0 +1,225 @@
+//! A text that remembers where each of its bytes came from.
+
+use std::ops::{Deref, Range};
+
+use shadewright_glsl::{FileId, SourceFile, Span};
+
+/// Who wrote a byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The author, at that offset of that file.
+    Author(FileId, u32),
+    /// The engine that the shader was written for.
+    Engine,
+    /// An edit.
+    Port,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Text {
+    string: String,
+    origins: Vec<Origin>,
+}
+
+/// Replaces some bytes; an empty range inserts.
+#[derive(Clone, Debug)]
+pub(crate) struct Edit {
+    pub range: Range<usize>,
+    pub text: Text,
+}
+
+/// Joins strings and texts into a text.
+macro_rules! text {
+    ($($part:expr),* $(,)?) => {{
+        let mut all = $crate::edit::Text::default();
+        $(all.push($part);)*
+        all
+    }};
+}
+pub(crate) use text;
+
+impl Edit {
+    pub fn replace(range: Range<usize>, text: impl Into<Text>) -> Self {
+        Self {
+            range,
+            text: text.into(),
+        }
+    }
+
+    pub fn insert(at: usize, text: impl Into<Text>) -> Self {
+        Self::replace(at..at, text)
+    }
+}
+
+impl Text {
+    /// A file's code, with plain line ends and no byte-order mark.
+    pub fn of_file(id: FileId, file: &SourceFile) -> Self {
+        let code = file.code();
+        let start = code.as_ptr().addr() - file.text().as_ptr().addr();
+        let mut text = Self::default();
+        for (at, character) in code.char_indices() {
+            match character {
+                '\u{feff}' => {}
+                '\r' if code[at + 1..].starts_with('\n') => {}
+                '\r' => text.string.push('\n'),
+                _ => text.string.push(character),
+            }
+            let origin = match file.is_hidden() {
+                true => Origin::Engine,
+                false => Origin::Author(id, (start + at) as u32),
+            };
+            text.origins.resize(text.string.len(), origin);
+        }
+        if !text.ends_with('\n') {
+            text.push("\n");
+        }
+        text
+    }
+
+    pub fn of_engine(string: String) -> Self {
+        Self {
+            origins: vec![Origin::Engine; string.len()],
+            string,
+        }
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        Self {
+            string: self.string[range.clone()].to_owned(),
+            origins: self.origins[range].to_vec(),
+        }
+    }
+
+    pub fn push(&mut self, other: impl Into<Self>) {
+        let other = other.into();
+        self.string.push_str(&other.string);
+        self.origins.extend(other.origins);
+    }
+
+    pub fn join(parts: impl IntoIterator<Item = Self>, gap: &str) -> Self {
+        let mut all = Self::default();
+        for (at, part) in parts.into_iter().enumerate() {
+            all.push(if at > 0 { gap } else { "" });
+            all.push(part);
+        }
+        all
+    }
+
+    /// The same text, with `new` in place of `old` at the start of each line after the first.
+    pub fn reindented(&self, old: &str, new: &str) -> Self {
+        let starts = self.match_indices('\n').map(|(at, _)| at + 1);
+        let starts =
+            starts.filter(|&at| self[at..].starts_with(old) && !self[at..].starts_with('\n'));
+        self.edited(
+            starts
+                .map(|at| Edit::replace(at..at + old.len(), new))
+                .collect(),
+        )
+    }
+
+    /// Whether these bytes were side by side in the author's file, but for line ends.
+    pub fn is_as_written(&self, range: Range<usize>) -> bool {
+        self.origins[range].windows(2).all(|pair| match *pair {
+            [Origin::Author(a, first), Origin::Author(b, second)] => {
+                a == b && (first + 1..=first + 2).contains(&second)
+            }
+            _ => false,
+        })
+    }
+
+    pub fn origin(&self, at: usize) -> Origin {
+        self.origins.get(at).copied().unwrap_or(Origin::Port)
+    }
+
+    pub fn is_authors(&self, at: usize) -> bool {
+        matches!(self.origin(at), Origin::Author(..))
+    }
+
+    /// The author's own text in a range, or else the nearest before it.
+    pub fn authors_span(&self, range: Range<usize>) -> Option<Span> {
+        let place = |at| match self.origin(at) {
+            Origin::Author(file, offset) => Some((file, offset as usize)),
+            _ => None,
+        };
+        let before = (0..range.start).rev();
+        let (file, start) = range.clone().chain(before).find_map(place)?;
+        let last = range.rev().find_map(place);
+        let last = last.filter(|&(other, end)| other == file && end >= start);
+        Some(Span::new(
+            file,
+            start..last.map_or(start, |(_, end)| end + 1),
+        ))
+    }
+
+    /// Makes the edits. Of two that overlap, only the outer or earlier one is made.
+    pub fn edited(&self, mut edits: Vec<Edit>) -> Self {
+        edits.sort_by_key(|Edit { range, .. }| {
+            (range.start, !range.is_empty(), usize::MAX - range.end)
+        });
+        let (mut result, mut done) = (Self::default(), 0);
+        for Edit { range, text } in edits {
+            if range.start >= done {
+                result.push(self.slice(done..range.start));
+                result.push(text);
+                done = range.end;
+            }
+        }
+        result.push(self.slice(done..self.len()));
+        result
+    }
+
+    pub fn line_start(&self, at: usize) -> usize {
+        self[..at].rfind('\n').map_or(0, |end| end + 1)
+    }
+
+    /// The offset after the line's break.
+    pub fn next_line(&self, at: usize) -> usize {
+        self[at..].find('\n').map_or(self.len(), |end| at + end + 1)
+    }
+
+    /// The white space that starts the line.
+    pub fn indent(&self, at: usize) -> &str {
+        let line = &self[self.line_start(at)..];
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+
+    /// Deletes a range, and its line too if nothing else is on it.
+    pub fn removal(&self, range: Range<usize>) -> Edit {
+        let lines = self.line_start(range.start)..self.next_line(range.end);
+        let after = &self[range.end..lines.end];
+        if self[lines.start..range.start].trim().is_empty() && after.trim().is_empty() {
+            return Edit::replace(lines, "");
+        }
+        let spaces = after.len() - after.trim_start_matches([' ', '\t']).len();
+        Edit::replace(range.start..range.end + spaces, "")
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.string
+    }
+}
+
+impl From<String> for Text {
+    fn from(string: String) -> Self {
+        Self {
+            origins: vec![Origin::Port; string.len()],
+            string,
+        }
+    }
+}
+
+impl From<&str> for Text {
+    fn from(string: &str) -> Self {
+        string.to_owned().into()
+    }
+}
+
+impl From<&String> for Text {
+    fn from(string: &String) -> Self {
+        string.clone().into()
+    }
+}

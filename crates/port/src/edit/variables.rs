@@ -1,0 +1,180 @@
+//! Edits to one variable, wherever it is named.
+
+use shadewright_glsl::tree::{ExprKind, StmtKind, Storage, Type, Variable, VariableId};
+
+use super::{
+    Component, Draft, Edit, Parsed, Result, is_written, parts, spell, substitution, text, written,
+};
+use crate::input::PREFIX;
+
+impl Draft {
+    /// Gives each variable that `wanted` picks a declaration of its own.
+    pub fn separate(&mut self, wanted: impl Fn(&Parsed, &Variable) -> bool) -> Result<()> {
+        self.rewrite(|pass, _| {
+            let all = pass.shader.variables.iter().map(|(_, variable)| variable);
+            let is_listed = |variable: &&Variable| {
+                !matches!(variable.storage, Storage::Parameter(_))
+                    && !variable.name.starts_with("gl_")
+                    && variable.block.is_none()
+                    && pass.holds(variable.span)
+            };
+            let variables: Vec<_> = all.filter(is_listed).collect();
+            for group in variables.chunk_by(|a, b| a.declaration == b.declaration) {
+                if group.len() == 1 || !group.iter().any(|variable| wanted(pass, variable)) {
+                    continue;
+                }
+                let start = pass.place(group[0].declaration).start;
+                let specifier = &pass.text[start..pass.spelled(group[0].span).start];
+                for variable in &group[1..] {
+                    let name = pass.spelled(variable.span).start;
+                    let comma = pass.tokens[pass.tokens.index_at(name) - 1];
+                    let gap = match &pass.text[comma.end()..name] {
+                        gap if gap.contains('\n') => gap.trim_end_matches([' ', '\t']),
+                        _ => "\n",
+                    };
+                    let indent = pass.text.indent(start);
+                    let declaration = format!(";{gap}{indent}{specifier}");
+                    pass.edit(Edit::replace(comma.start..name, declaration));
+                }
+            }
+        })
+    }
+
+    /// Renames one variable, and nothing else of the same name.
+    pub fn rename_variable(&mut self, id: VariableId, new: &str) -> Result<()> {
+        let parsed = self.parse()?;
+        self.apply(parsed.renaming(id, new));
+        Ok(())
+    }
+
+    /// Removes a global's declaration, and puts a value wherever it was named.
+    pub fn substitute(&mut self, name: &str, components: &[Component]) -> Result<()> {
+        self.separate(|_, variable| variable.name == name && variable.storage != Storage::Local)?;
+        let parsed = self.parse()?;
+        let Some(id) = parsed.global(name) else {
+            return Ok(());
+        };
+        let variable = &parsed.shader[id];
+        let Some(shape) = parsed.shader.types.shape(variable.ty) else {
+            return Ok(());
+        };
+        if is_written(&parsed.shader, id) {
+            let declaration = format!("{shape} {name} = {};", spell(shape, components));
+            if parsed.holds(variable.span) {
+                self.rewrite_once(|pass, _| pass.replace(variable.declaration, &declaration))?;
+            }
+            return Ok(());
+        }
+        let passing = format!("{PREFIX}passing");
+        self.replace_global(name, &passing)?;
+        self.respell(|_, tokens| substitution(tokens, &passing, shape, components));
+        Ok(())
+    }
+
+    /// Removes a global's declaration, and calls it by a name that is declared elsewhere.
+    pub fn replace_global(&mut self, name: &str, new: &str) -> Result<()> {
+        self.separate(|_, variable| variable.name == name && variable.storage != Storage::Local)?;
+        self.rewrite_once(|pass, _| {
+            if let Some(id) = pass.global(name) {
+                let variable = &pass.shader[id];
+                if pass.holds(variable.span) && !name.starts_with("gl_") {
+                    pass.remove(variable.declaration);
+                }
+                pass.renaming(id, new)
+                    .into_iter()
+                    .for_each(|it| pass.edit(it));
+            }
+        })?;
+        Ok(())
+    }
+
+    /// Removes the locals that only hold an engine's input and that nothing reads any more.
+    pub fn drop_idle_locals(&mut self) -> Result<()> {
+        self.rewrite(|pass, _| {
+            let shader = &pass.shader;
+            for &statement in pass.statements(pass.main_body()) {
+                let StmtKind::Declare(list) = &shader[statement].kind else {
+                    continue;
+                };
+                let ([only], Some(value)) = (&list[..], shader[list[0]].initialiser) else {
+                    continue;
+                };
+                let place = pass.bytes(shader[statement].span);
+                let is_pure = parts(shader, value).into_iter().all(|part| {
+                    written(shader, part).is_empty()
+                        && !matches!(shader[part].kind, ExprKind::Call(..))
+                });
+                let is_ours = !pass.text.is_authors(place.start)
+                    || pass.text[place.clone()].contains(&format!("{PREFIX}position"));
+                let is_hidden_by_if = pass.inactive().iter().any(|range| {
+                    let mut tokens = pass.tokens.within(range.clone()).iter();
+                    tokens.any(|token| token.text == shader[*only].name)
+                });
+                if is_pure && is_ours && !is_hidden_by_if && pass.mentions(*only).is_empty() {
+                    pass.remove(shader[statement].span);
+                }
+            }
+        })
+    }
+
+    /// Sets an input to a constant, and drops the products that this makes idle.
+    pub fn make_white(&mut self, name: &str) -> Result<()> {
+        self.rewrite(|pass, _| {
+            let shader = &pass.shader;
+            let is_white = |id| {
+                pass.resolves_to(id)
+                    .is_some_and(|it| shader[it].name == name)
+            };
+            for (_, expression) in shader.expressions.iter() {
+                let ExprKind::Binary(first, steps) = &expression.kind else {
+                    continue;
+                };
+                let step = steps[0];
+                if step.op.symbol() != "*" || shader[*first].ty != shader[step.operand].ty {
+                    continue;
+                }
+                let bytes = |id| pass.place(shader[id as shadewright_glsl::tree::ExprId].span);
+                if is_white(*first) {
+                    pass.edit(Edit::replace(
+                        bytes(*first).start..bytes(step.operand).start,
+                        "",
+                    ));
+                } else if is_white(step.operand) {
+                    pass.edit(Edit::replace(
+                        bytes(*first).end..bytes(step.operand).end,
+                        text![""],
+                    ));
+                }
+            }
+        })?;
+        self.drop_idle_locals()?;
+        self.substitute(name, &vec![Component::scalar("1.0"); 4])
+    }
+}
+
+impl Parsed {
+    /// The edits that rename one variable, and nothing else of the same name.
+    pub fn renaming(&self, id: VariableId, new: &str) -> Vec<Edit> {
+        let (shader, tokens) = (&self.shader, self.tokens());
+        let old = &shader[id].name;
+        let has_field = |variable: &Variable| match shader[variable.ty] {
+            Type::Struct(id) => shader[id].fields.iter().any(|field| field.name == *old),
+            _ => false,
+        };
+        let mut others = shader.variables.iter().filter(|(other, _)| *other != id);
+        let is_shared = others.any(|(_, other)| other.name == *old || has_field(other));
+        let spans = self.mentions(id).into_iter().map(|id| shader[id].span);
+        let spans = spans.chain([shader[id].span]);
+        let spans: Vec<_> = spans.filter(|span| span.file() == self.file).collect();
+        let is_meant = |at: &usize| match is_shared {
+            true => spans
+                .iter()
+                .any(|span| span.range().contains(&tokens[*at].start)),
+            false => tokens.text(at + 1) != "(",
+        };
+        let places = tokens.uses(old).filter(is_meant);
+        places
+            .map(|at| Edit::replace(tokens[at].range(), new))
+            .collect()
+    }
+}

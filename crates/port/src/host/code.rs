@@ -1,0 +1,279 @@
+//! Expressions on single numbers, in any host's language.
+
+use crate::scene_file::number;
+
+/// How a language spells things. In a pattern, `{0}`, `{1}` and so on stand for its parts.
+pub(crate) struct Syntax {
+    pub comment: &'static str,
+    pub indent: &'static str,
+    /// Ends a statement.
+    pub end: &'static str,
+    pub constant: &'static str,
+    pub variable: &'static str,
+    /// Begins a local's name.
+    pub prefix: &'static str,
+    /// The names that a local or a field cannot have, which spaces separate.
+    pub keywords: &'static str,
+    /// Whether a whole number needs `.0` to be a float.
+    pub has_integers: bool,
+    pub list: &'static str,
+    /// The element of a list at a number that is counted from 0, and at a known place.
+    pub element: &'static str,
+    pub first_index: usize,
+    pub append: &'static str,
+    /// `&&`, `||`, `!` and `!=`.
+    pub logic: [&'static str; 4],
+    pub select: &'static str,
+    pub open_if: &'static str,
+    pub open_else: &'static str,
+    pub open_while: &'static str,
+    /// Counts `{0}` from 0 up to `{1}`.
+    pub open_for: &'static str,
+    pub open_function: &'static str,
+    pub close: &'static str,
+    /// Patterns for GLSL's functions and constants. `*` is the pattern of the rest, with `{0}`
+    /// their name and `{1}` their arguments.
+    pub functions: &'static [(&'static str, &'static str)],
+}
+
+pub(crate) fn fill<S: AsRef<str>>(pattern: &str, parts: &[S]) -> String {
+    let mut result = String::new();
+    let mut rest = pattern;
+    while let Some(open) = rest.find('{') {
+        let part = match rest.as_bytes()[open..] {
+            [_, digit @ b'0'..=b'9', b'}', ..] => parts.get(usize::from(digit - b'0')),
+            _ => None,
+        };
+        result += &rest[..open + usize::from(part.is_none())];
+        result += part.map_or("", AsRef::as_ref);
+        rest = &rest[open + if part.is_some() { 3 } else { 1 }..];
+    }
+    result + rest
+}
+
+/// How tightly an expression holds together, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Select,
+    Or,
+    And,
+    Comparison,
+    Sum,
+    Product,
+    Sign,
+    Atom,
+}
+
+/// One number or boolean.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Code {
+    pub text: String,
+    binding: Binding,
+    pub is_bool: bool,
+    pub known: Option<f64>,
+}
+
+impl Code {
+    pub fn atom(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            binding: Binding::Atom,
+            is_bool: false,
+            known: None,
+        }
+    }
+
+    pub fn typed(self, is_bool: bool) -> Self {
+        Self { is_bool, ..self }
+    }
+
+    pub fn is_atom(&self) -> bool {
+        self.known.is_some() || self.binding == Binding::Atom && !self.text.contains('(')
+    }
+
+    fn at_least(&self, binding: Binding) -> String {
+        if self.binding < binding {
+            format!("({})", self.text)
+        } else {
+            self.text.clone()
+        }
+    }
+}
+
+impl Syntax {
+    pub fn name(&self, wanted: &str) -> String {
+        let is_kept = self.keywords.split_whitespace().any(|word| word == wanted);
+        format!("{wanted}{}", if is_kept { "_" } else { "" })
+    }
+
+    pub fn local(&self, wanted: &str) -> String {
+        self.name(&format!("{}{wanted}", self.prefix))
+    }
+
+    pub fn list<S: AsRef<str>>(&self, items: &[S]) -> String {
+        let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+        fill(self.list, &[items.join(", ")]).replace("{  }", "{}")
+    }
+
+    pub fn number(&self, value: f64) -> Code {
+        let mut text = number(value);
+        if self.has_integers && !text.contains(['.', 'e']) {
+            text += ".0";
+        }
+        let binding = if value < 0.0 {
+            Binding::Sign
+        } else {
+            Binding::Atom
+        };
+        Code {
+            text,
+            binding,
+            is_bool: false,
+            known: Some(value),
+        }
+    }
+
+    pub fn boolean(&self, value: bool) -> Code {
+        Code {
+            known: Some(value.into()),
+            ..Code::atom(value.to_string()).typed(true)
+        }
+    }
+
+    pub fn as_number(&self, code: Code) -> Code {
+        if code.is_bool {
+            self.select(code, self.number(1.0), self.number(0.0))
+        } else {
+            code
+        }
+    }
+
+    pub fn as_bool(&self, code: Code) -> Code {
+        if code.is_bool {
+            code
+        } else {
+            self.binary(code, "!=", self.number(0.0))
+        }
+    }
+
+    pub fn select(&self, condition: Code, yes: Code, no: Code) -> Code {
+        match condition.known {
+            Some(0.0) => no,
+            Some(_) => yes,
+            None if yes == no => yes,
+            None if yes.is_bool => {
+                let otherwise = self.binary(self.not(condition.clone()), "&&", no);
+                self.binary(self.binary(condition, "&&", yes), "||", otherwise)
+            }
+            None => {
+                let parts = [
+                    condition.at_least(Binding::And),
+                    yes.at_least(Binding::Sum),
+                    no.at_least(Binding::Sum),
+                ];
+                Code {
+                    binding: Binding::Select,
+                    ..Code::atom(fill(self.select, &parts))
+                }
+            }
+        }
+    }
+
+    pub fn not(&self, code: Code) -> Code {
+        let text = format!("{}{}", self.logic[2], code.at_least(Binding::Atom));
+        let unknown = Code {
+            binding: Binding::Comparison,
+            ..Code::atom(text).typed(true)
+        };
+        code.known
+            .map_or(unknown, |value| self.boolean(value == 0.0))
+    }
+
+    pub fn negated(&self, code: Code) -> Code {
+        let unknown = Code {
+            binding: Binding::Sign,
+            ..Code::atom(format!("-{}", code.at_least(Binding::Atom)))
+        };
+        code.known.map_or(unknown, |value| self.number(0.0 - value))
+    }
+
+    /// What needs no computing while the game runs.
+    fn folded(&self, left: &Code, op: &str, right: &Code) -> Option<Code> {
+        let short = |value: f64| ((value * 1e4).fract() == 0.0).then(|| self.number(value));
+        match (left.known, op, right.known) {
+            (Some(a), "+", Some(b)) => short(a + b),
+            (Some(a), "-", Some(b)) => short(a - b),
+            (Some(a), "*", Some(b)) => short(a * b),
+            (Some(a), "/", Some(b)) => short(a / b),
+            (Some(a), "==" | "!=", Some(b)) => Some(self.boolean((a == b) == (op == "=="))),
+            (Some(0.0), "+", _) | (Some(1.0), "*", _) | (_, "*", Some(0.0)) => Some(right.clone()),
+            (_, "+" | "-", Some(0.0)) | (_, "*" | "/", Some(1.0)) | (Some(0.0), "*", _) => {
+                Some(left.clone())
+            }
+            (_, "-", _) if right.binding == Binding::Sum => {
+                let turned_back = right.text.strip_prefix(&left.text)?.strip_prefix(" - ")?;
+                (!turned_back.contains(' ')).then(|| Code::atom(turned_back))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn binary(&self, left: Code, op: &str, right: Code) -> Code {
+        use Binding::*;
+        if let Some(folded) = self.folded(&left, op, &right) {
+            return folded;
+        }
+        let (symbol, binding, least_right) = match op {
+            "||" => (self.logic[1], Or, And),
+            "&&" => (self.logic[0], And, Comparison),
+            "!=" | "^^" => (self.logic[3], Comparison, Sum),
+            "+" | "-" => (op, Sum, Product),
+            "*" | "/" => (op, Product, Sign),
+            _ => (op, Comparison, Sum),
+        };
+        let least_left = if binding == Comparison { Sum } else { binding };
+        let text = format!(
+            "{} {symbol} {}",
+            left.at_least(least_left),
+            right.at_least(least_right)
+        );
+        Code {
+            text,
+            binding,
+            is_bool: binding < Sum,
+            known: None,
+        }
+    }
+
+    /// One of GLSL's functions. A pattern that is not a call has brackets of its own.
+    pub fn call(&self, name: &str, arguments: &[Code]) -> Code {
+        let pattern = |name: &str| {
+            self.functions
+                .iter()
+                .find(|row| row.0 == name)
+                .map(|row| row.1)
+        };
+        let own = pattern(name);
+        let least = if own.is_some_and(|it| it.starts_with('(')) {
+            Binding::Atom
+        } else {
+            Binding::Select
+        };
+        let texts: Vec<_> = arguments.iter().map(|code| code.at_least(least)).collect();
+        Code::atom(match own {
+            Some(pattern) => fill(pattern, &texts),
+            None => fill(
+                pattern("*").unwrap_or("{0}({1})"),
+                &[name, &texts.join(", ")],
+            ),
+        })
+    }
+
+    /// The element of a list at a place that is counted from 0.
+    pub fn element(&self, list: &str, place: &Code) -> String {
+        match place.known {
+            Some(place) => format!("{list}[{}]", place as usize + self.first_index),
+            None => fill(self.element, &[list, &place.at_least(Binding::Sum)]),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! From an engine's shader to one that reads only [inputs](crate::input).
+
+mod entry;
+mod interface;
+mod text;
+mod vertex;
+
+use shadewright_glsl::{SourceFile, Stage};
+
+use crate::dialect;
+use crate::edit::{Draft, Result};
+use crate::job::{Job, Work};
+
+pub(crate) use self::interface::lacking;
+pub(crate) use self::text::{prune, prune_all, settle};
+
+pub(crate) fn lift(job: &Job<'_>) -> Result<Work> {
+    let source = dialect::of(job.compiled.engine)?;
+    let mut fragment = text::draft(job, source, Stage::Fragment)?;
+    let mut vertex = text::draft(job, source, Stage::Vertex)?;
+    let needs_highp = source.is_highp() || fragment.mentions("precision");
+    let output = entry::inline(&mut fragment)?;
+    entry::inline(&mut vertex)?;
+    let output = interface::output(job, &mut fragment)?.or(output);
+    interface::old_varyings(&mut vertex, &mut fragment);
+    for draft in [&mut vertex, &mut fragment] {
+        text::prune(draft)?;
+        interface::qualifiers(draft)?;
+        interface::uniforms(job, draft)?;
+    }
+    interface::window(job, &mut fragment)?;
+    interface::attributes(job, source, &mut vertex)?;
+    let vertex = vertex::settle(job, vertex, &mut fragment)?;
+    fragment.drop_idle_locals()?;
+    Ok(Work {
+        fragment,
+        vertex,
+        output,
+        needs_highp,
+        added: Vec::new(),
+        defines: Vec::new(),
+    })
+}
+
+/// The author's own texts, with their includes left as they are.
+pub(crate) fn unchanged(job: &Job<'_>) -> Work {
+    let compiled = job.compiled;
+    let draft = |file: &Option<SourceFile>, stage| {
+        let text = file.as_ref().map(|file| file.code().replace("\r\n", "\n"));
+        text.map(|text| Draft::new(text.into(), stage, compiled.fragment.version))
+    };
+    let empty = || Draft::new("".into(), Stage::Fragment, compiled.fragment.version);
+    Work {
+        fragment: draft(&compiled.stages.fragment, Stage::Fragment).unwrap_or_else(empty),
+        vertex: draft(&compiled.stages.vertex, Stage::Vertex),
+        output: None,
+        needs_highp: false,
+        added: Vec::new(),
+        defines: Vec::new(),
+    }
+}

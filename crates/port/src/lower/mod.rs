@@ -1,0 +1,95 @@
+//! From a lifted shader to the GLSL that a target accepts.
+
+mod arrays;
+pub(crate) mod bake;
+mod builtins;
+pub(crate) mod conversions;
+mod globals;
+pub(crate) mod inputs;
+mod integers;
+mod loops;
+mod names;
+pub(crate) mod switches;
+pub(crate) mod textures;
+pub(crate) mod zeros;
+
+use shadewright_glsl::{Stage, Version};
+
+use crate::edit::{Draft, Edit, Result, heading_end};
+use crate::input::Input;
+use crate::job::{Care, Feed, Job, Language, Work};
+
+/// Leaves drafts that read only the inputs that the target supplies.
+pub(crate) fn lower(job: &Job<'_>, work: &mut Work) -> Result<()> {
+    names::rename(job, work)?;
+    let Work {
+        fragment,
+        vertex,
+        added,
+        ..
+    } = work;
+    language(job, fragment, added)?;
+    inputs::derive(job, fragment)?;
+    globals::settle(job, fragment)?;
+    if vertex.is_none() && job.dialect.needs_vertex_stage() {
+        let text = format!(
+            "void main() {{\n    gl_Position = {};\n}}\n",
+            Input::Clip.name()
+        );
+        let draft = vertex.insert(Draft::new(text.into(), Stage::Vertex, Version::Es(100)));
+        draft.declare(&Input::declarations());
+    }
+    if let Some(vertex) = vertex {
+        language(job, vertex, added)?;
+        inputs::pass_on(job, vertex, fragment)?;
+        inputs::derive(job, vertex)?;
+        globals::settle(job, vertex)?;
+    }
+    Ok(())
+}
+
+fn language(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, Feed)>) -> Result<()> {
+    conversions::leniencies(job, draft)?;
+    textures::settle(job, draft, added)?;
+    zeros::initialise(draft)?;
+    conversions::spell_out(draft)?;
+    if job.language == Language::Lowered {
+        switches::lower(draft)?;
+        integers::lower(draft)?;
+        builtins::lower(job, draft)?;
+        arrays::lower(draft)?;
+        if job.care == Care::Usual {
+            globals::settle(job, draft)?;
+            loops::lower(draft)?;
+        }
+    }
+    Ok(())
+}
+
+/// Puts lines where the draft's `precision` statement is, or else after its heading.
+pub(crate) fn preamble(draft: &mut Draft, lines: &str) {
+    draft.respell(|text, tokens| {
+        let own = tokens
+            .uses("precision")
+            .find(|&at| tokens.text(at + 3) == ";");
+        let own = own.map(|at| tokens.bytes(at..at + 4));
+        match own {
+            Some(own) if own.start == tokens[0].start && !lines.is_empty() => {
+                vec![Edit::replace(own, lines.trim_end())]
+            }
+            _ => {
+                let new = (!lines.is_empty())
+                    .then(|| Edit::insert(heading_end(text), format!("\n{lines}\n")));
+                new.into_iter()
+                    .chain(own.map(|own| text.removal(own)))
+                    .collect()
+            }
+        }
+    });
+}
+
+pub(crate) fn uses_derivatives(draft: &Draft) -> bool {
+    ["dFdx", "dFdy", "fwidth"]
+        .iter()
+        .any(|name| draft.mentions(name))
+}

@@ -1,0 +1,273 @@
+//! Giving a first value to whatever relied on starting at zero, as it does in a browser.
+
+use std::collections::HashMap;
+
+use shadewright_glsl::Shader;
+use shadewright_glsl::tree::{
+    Builtin, Direction, ExprId, ExprKind, StmtId, StmtKind, Storage, Type, VariableId,
+};
+
+use crate::edit::{Draft, Edit, Parsed, Pass, Result, Text, each_statement, root};
+
+/// For each variable that is followed, the lanes that may not have been written yet.
+type Unwritten = HashMap<VariableId, u8>;
+
+/// Finds the variables of one function that may be read before they are written.
+struct Walk<'a> {
+    shader: &'a Shader,
+    unwritten: Unwritten,
+    /// What the caller reads afterwards.
+    results: Vec<VariableId>,
+    found: Vec<VariableId>,
+}
+
+impl Walk<'_> {
+    fn follow(&mut self, id: VariableId) {
+        let lanes = match self.shader[self.shader[id].ty] {
+            Type::Numeric(shape) if !shape.is_matrix() => (1 << shape.rows) - 1,
+            _ => 1,
+        };
+        self.unwritten.insert(id, lanes);
+    }
+
+    fn lanes(&self, id: ExprId) -> Option<(VariableId, u8)> {
+        match self.shader[id].kind {
+            ExprKind::Variable(variable) => Some((variable, u8::MAX)),
+            ExprKind::Swizzle(base, swizzle) => match self.shader[base].kind {
+                ExprKind::Variable(variable) => Some((
+                    variable,
+                    swizzle
+                        .components()
+                        .iter()
+                        .fold(0, |all, lane| all | 1 << lane),
+                )),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn read(&mut self, variable: VariableId, lanes: u8) {
+        if self
+            .unwritten
+            .get(&variable)
+            .is_some_and(|own| own & lanes != 0)
+            && !self.found.contains(&variable)
+        {
+            self.found.push(variable);
+        }
+    }
+
+    /// An array counts as written once any element is: a loop nearly always fills the rest.
+    fn write(&mut self, place: ExprId) {
+        let is_array =
+            |id: &VariableId| matches!(self.shader[self.shader[*id].ty], Type::Array { .. });
+        let whole = root(self.shader, place)
+            .filter(is_array)
+            .map(|id| (id, u8::MAX));
+        if let Some((variable, lanes)) = self.lanes(place).or(whole) {
+            self.unwritten
+                .entry(variable)
+                .and_modify(|own| *own &= !lanes);
+        }
+        if let ExprKind::Index(_, index) = self.shader[place].kind {
+            self.expression(index);
+        }
+    }
+
+    fn expression(&mut self, id: ExprId) {
+        let shader = self.shader;
+        if let Some((variable, lanes)) = self.lanes(id) {
+            return self.read(variable, lanes);
+        }
+        match &shader[id].kind {
+            ExprKind::Assign {
+                target,
+                op: None,
+                value,
+            } => {
+                self.expression(*value);
+                self.write(*target);
+            }
+            ExprKind::Builtin(Builtin::Modf, arguments) => {
+                self.expression(arguments[0]);
+                self.write(arguments[1]);
+            }
+            ExprKind::Call(function, arguments) => {
+                let pairs = shader[*function].parameters.iter().zip(arguments);
+                let (outs, ins): (Vec<_>, Vec<_>) = pairs.partition(|(id, _)| {
+                    shader[**id].storage == Storage::Parameter(Direction::Out)
+                });
+                ins.into_iter()
+                    .for_each(|(_, &argument)| self.expression(argument));
+                outs.into_iter()
+                    .for_each(|(_, &argument)| self.write(argument));
+            }
+            // Only some of their operands are evaluated.
+            kind @ ExprKind::Select(..) => {
+                kind.for_each_operand(|id| _ = self.branch(|this| this.expression(id)))
+            }
+            kind => kind.for_each_operand(|id| self.expression(id)),
+        }
+    }
+
+    /// Runs something that may not run, and gives what it would leave unwritten.
+    fn branch(&mut self, run: impl FnOnce(&mut Self)) -> Unwritten {
+        let before = self.unwritten.clone();
+        run(self);
+        std::mem::replace(&mut self.unwritten, before)
+    }
+
+    fn leave(&mut self) {
+        self.results
+            .clone()
+            .into_iter()
+            .for_each(|id| self.read(id, u8::MAX));
+        self.unwritten.clear();
+    }
+
+    fn statement(&mut self, id: StmtId) {
+        let shader = self.shader;
+        match &shader[id].kind {
+            StmtKind::Block(list) => list.iter().for_each(|&id| self.statement(id)),
+            StmtKind::Declare(list) => list.iter().for_each(|&id| match shader[id].initialiser {
+                Some(value) => self.expression(value),
+                None => self.follow(id),
+            }),
+            StmtKind::Expr(value) => self.expression(*value),
+            StmtKind::If(arms, otherwise) => {
+                let mut ends = Vec::new();
+                for &(condition, body) in arms {
+                    self.expression(condition);
+                    ends.push(self.branch(|this| this.statement(body)));
+                }
+                otherwise.iter().for_each(|&body| self.statement(body));
+                for (variable, lanes) in ends.into_iter().flatten() {
+                    *self.unwritten.entry(variable).or_default() |= lanes;
+                }
+            }
+            StmtKind::Loop(repeat) => {
+                repeat.init.iter().for_each(|&id| self.statement(id));
+                repeat
+                    .condition
+                    .iter()
+                    .filter(|_| !repeat.body_first)
+                    .for_each(|&id| self.expression(id));
+                let after = self.branch(|this| {
+                    this.statement(repeat.body);
+                    repeat
+                        .step
+                        .iter()
+                        .chain(&repeat.condition)
+                        .for_each(|&id| this.expression(id));
+                });
+                self.unwritten.retain(|id, _| {
+                    !matches!(shader[shader[*id].ty], Type::Array { .. })
+                        || after.get(id) != Some(&0)
+                });
+            }
+            StmtKind::Switch(value, cases) => {
+                self.expression(*value);
+                for case in cases {
+                    self.branch(|this| case.body.iter().for_each(|&id| this.statement(id)));
+                }
+            }
+            StmtKind::Return(value) => {
+                value.iter().for_each(|&id| self.expression(id));
+                self.leave();
+            }
+            StmtKind::Break | StmtKind::Continue | StmtKind::Discard => self.unwritten.clear(),
+        }
+    }
+}
+
+/// The locals of a function, and those of its `results`, that may be read before they are written.
+fn read_unwritten(shader: &Shader, body: StmtId, results: &[VariableId]) -> Vec<VariableId> {
+    let mut walk = Walk {
+        shader,
+        unwritten: Unwritten::new(),
+        results: results.to_vec(),
+        found: Vec::new(),
+    };
+    results.iter().for_each(|&id| walk.follow(id));
+    walk.statement(body);
+    walk.leave();
+    walk.found
+}
+
+/// Whether any of an output's first value may be read, or left, by `main`.
+pub(crate) fn is_read_unwritten(parsed: &Parsed, output: &str) -> bool {
+    let found = |id| read_unwritten(&parsed.shader, parsed.main_body(), &[id]).contains(&id);
+    parsed.global(output).is_none_or(found)
+}
+
+pub(super) fn initialise(draft: &mut Draft) -> Result<()> {
+    draft.rewrite_once(|pass, draft| {
+        let shader = &pass.shader;
+        let counter = draft.free_name("i at element");
+        let colour = pass.global("gl_FragColor");
+        for (function, body) in pass.functions() {
+            let parameters = shader[function].parameters.iter().copied();
+            let mut results: Vec<_> = parameters
+                .filter(|&id| shader[id].storage == Storage::Parameter(Direction::Out))
+                .collect();
+            results.extend(colour.filter(|_| function == shader.main));
+            let mut found = read_unwritten(shader, body, &results);
+            if function == shader.main && !pass.only_main_mentions("gl_FragColor", 0..0) {
+                found.extend(colour.filter(|id| !found.contains(id)));
+            }
+            let (outer, locals): (Vec<_>, Vec<_>) =
+                found.into_iter().partition(|id| results.contains(id));
+            pass.prepend(
+                body,
+                outer
+                    .into_iter()
+                    .filter_map(|id| clearing(pass, id, &counter)),
+            );
+            locals
+                .into_iter()
+                .for_each(|id| start_at_zero(pass, body, id, &counter));
+        }
+        for (id, global) in pass.globals() {
+            if global.storage == Storage::Global && global.initialiser.is_none() && global.used {
+                start_at_zero(pass, pass.main_body(), id, &counter);
+            }
+        }
+    })?;
+    Ok(())
+}
+
+/// A statement that sets a variable to zero.
+fn clearing(pass: &Pass<'_>, id: VariableId, counter: &str) -> Option<Text> {
+    let (name, ty) = (&pass.shader[id].name, pass.shader[id].ty);
+    Some(Text::from(match pass.shader[ty] {
+        Type::Array { element, length } => {
+            let (at, zero) = (counter, pass.zero(element)?);
+            format!("for (int {at} = 0; {at} < {length}; {at}++) {name}[{at}] = {zero};")
+        }
+        _ => format!("{name} = {};", pass.zero(ty)?),
+    }))
+}
+
+fn start_at_zero(pass: &Pass<'_>, body: StmtId, id: VariableId, counter: &str) {
+    let variable = &pass.shader[id];
+    if let Some(zero) = pass.zero(variable.ty) {
+        return pass.edit(Edit::insert(
+            pass.place(variable.span).end,
+            format!(" = {zero}"),
+        ));
+    }
+    let Some(line) = clearing(pass, id, counter) else {
+        return;
+    };
+    if variable.storage == Storage::Global {
+        return pass.prepend(body, [line]);
+    }
+    each_statement(&pass.shader, body, &mut |statement| {
+        if matches!(&pass.shader[statement].kind, StmtKind::Declare(list) if list.contains(&id)) {
+            let place = pass.place(pass.shader[statement].span);
+            let indent = pass.text.indent(place.start);
+            pass.edit(Edit::insert(place.end, format!("\n{indent}{}", &*line)));
+        }
+    });
+}

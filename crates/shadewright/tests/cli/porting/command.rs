@@ -1,0 +1,170 @@
+//! What `port` keeps, refuses and reports.
+
+use super::{ENGINES, SIZE, text, with_shaders};
+use crate::support::{Folder, RAMP, toy};
+
+#[test]
+fn the_authors_heading_comments_and_names_are_kept() {
+    let folder = with_shaders();
+    for engine in ENGINES {
+        let report = folder
+            .run(&format!(
+                "port modern.glsl {SIZE} --to {engine} -o {engine} --format json"
+            ))
+            .succeeds()
+            .json();
+        let port = text(
+            &folder,
+            &format!("{engine}/{}", report["files"][0].as_str().unwrap()),
+        );
+        // These two lines count only before everything else.
+        let mut lines = port.lines().filter(|line| {
+            !line.is_empty() && !line.starts_with("#pragma") && !line.starts_with("#version")
+        });
+        assert_eq!(
+            lines.next(),
+            Some("// Copyright notice: this line stays first."),
+            "{port}"
+        );
+        for kept in [
+            "// Each column has a pattern of its own.\nfloat pattern(int column, vec2 p",
+            "INKS",
+            "TURN",
+        ] {
+            assert!(port.contains(kept), "{port}");
+        }
+        assert!(!port.contains("shadewright"), "{port}");
+    }
+}
+
+#[test]
+fn a_plain_look_up_is_not_turned_over() {
+    let shader = "varying vec2 v_vTexcoord;\nvarying vec4 v_vColour;\n\nvoid main() {\n    \
+                  gl_FragColor = v_vColour * texture2D(gm_BaseTexture, v_vTexcoord);\n}\n";
+    let folder = Folder::with("a.fsh", shader);
+    folder
+        .run(&format!("port a.fsh {SIZE} --to three -o three"))
+        .succeeds();
+    folder
+        .run(&format!("port a.fsh {SIZE} --to love -o love"))
+        .succeeds();
+    assert_eq!(
+        text(&folder, "three/a.frag"),
+        "varying vec2 vUv;\nuniform sampler2D tDiffuse;\n\nvoid main() {\n    gl_FragColor = texture2D(tDiffuse, vUv);\n}\n"
+    );
+    assert_eq!(
+        text(&folder, "love/a.glsl"),
+        "vec4 effect(vec4 color, Image tex, vec2 texture_coords, vec2 screen_coords) {\n    \
+         return color * Texel(tex, texture_coords);\n}\n"
+    );
+}
+
+#[test]
+fn a_file_saved_on_windows_gives_the_same_port() {
+    let folder = with_shaders();
+    let saved = format!(
+        "\u{feff}{}",
+        text(&folder, "modern.glsl").replace('\n', "\r\n")
+    );
+    folder.write("windows/modern.glsl", saved);
+    folder
+        .run(&format!("port modern.glsl {SIZE} --to love -o plain"))
+        .succeeds();
+    folder
+        .run(&format!(
+            "port windows/modern.glsl {SIZE} --to love -o saved"
+        ))
+        .succeeds();
+    assert_eq!(
+        text(&folder, "plain/modern.glsl"),
+        text(&folder, "saved/modern.glsl")
+    );
+}
+
+#[test]
+fn what_cannot_be_ported_is_named_with_its_line_and_nothing_is_written() {
+    let folder = Folder::with(
+        "a.glsl",
+        toy("\ncolour = vec4(float(uint(at.x) * 2654435761u >> 24) / 255.0);"),
+    );
+    folder
+        .run("port a.glsl --size 8x8 --to gamemaker -o out")
+        .fails(1, &["`uint`", "a.glsl:3"]);
+    folder.write(
+        "b.glsl",
+        "vec4 position(mat4 m, vec4 p) {\n  return m * vec4(p.xy * 0.5, p.zw);\n}\n",
+    );
+    folder
+        .run("port b.glsl --size 8x8 --to shadertoy -o out")
+        .fails(1, &["moves vertices", "b.glsl:2"]);
+    folder
+        .run("port a.glsl --to unity -o out")
+        .fails(2, &["there is no engine `unity`"]);
+    assert_eq!(folder.names(), ["a.glsl", "b.glsl"]);
+}
+
+#[test]
+fn a_port_that_differs_fails() {
+    // GameMaker's camera puts a sprite at another depth than any other engine's does.
+    let folder = Folder::with(
+        "a.fsh",
+        "void main() { gl_FragColor = vec4(fract(gl_FragCoord.z * 2.0 + gl_FragCoord.x / 64.0)); }",
+    );
+    folder
+        .run("port a.fsh --size 64x64 --to love -o out")
+        .fails(1, &["draws another picture", "nothing was written"]);
+    assert_eq!(folder.names(), ["a.fsh"]);
+}
+
+#[test]
+fn a_flat_picture_is_unproved() {
+    let folder = Folder::with("a.glsl", toy("colour = vec4(0.5);"));
+    let outcome = folder
+        .run("port a.glsl --size 8x8 --to love -o out")
+        .succeeds();
+    assert!(outcome.stderr.contains("unproved"), "{}", outcome.stderr);
+    let report = folder
+        .run("port a.glsl --size 8x8 --to love -o json --format json")
+        .json();
+    assert_eq!(report["proved"], false);
+}
+
+#[test]
+fn nothing_is_replaced_without_force_and_an_input_never() {
+    let folder = Folder::with("a.glsl", RAMP);
+    folder.write("out/main.lua", "mine");
+    let port = "port a.glsl --size 8x8 --to love -o";
+    folder
+        .run(&format!("{port} out"))
+        .fails(1, &["main.lua", "--force"]);
+    assert_eq!(text(&folder, "out/main.lua"), "mine");
+    assert!(!folder.path("out/a.glsl").exists());
+    folder.run(&format!("{port} out --force")).succeeds();
+    assert_ne!(text(&folder, "out/main.lua"), "mine");
+    folder
+        .run(&format!("{port} . --force"))
+        .fails(1, &["one of the inputs"]);
+    assert_eq!(text(&folder, "a.glsl"), RAMP);
+}
+
+#[test]
+fn new_gives_an_effect_with_its_passes_and_its_palette() {
+    let folder = Folder::new();
+    folder.run("new blur blur --engine three").succeeds();
+    assert_eq!(
+        text(&folder, "blur/main.js")
+            .matches("new THREE.WebGLRenderTarget")
+            .count(),
+        2
+    );
+    folder
+        .run("new mandelbrot set --engine gamemaker")
+        .succeeds();
+    assert!(
+        text(&folder, "set/objects/obj_mandelbrot/Draw_0.gml")
+            .contains("shader_set_uniform_f_array(u_palette")
+    );
+    folder
+        .run("new blur blur --engine three")
+        .fails(1, &["exists already"]);
+}
