@@ -12,6 +12,7 @@ mod ui;
 mod window;
 
 pub use host::{Animation, Export, Host, Input, Launch, Preference};
+pub use ui::fractal::explore;
 pub use window::WindowError;
 
 /// Shows the window until it is closed. Only the main thread may call this.

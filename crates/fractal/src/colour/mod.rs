@@ -66,8 +66,8 @@ impl Colouring {
     }
 
     /// Sets the density so that most of these counts span one turn of the palette, and the offset
-    /// so that they start where it does.
-    pub fn fit(&mut self, counts: &Counts) {
+    /// so that they start `shift` turns into it.
+    pub fn fit(&mut self, counts: &Counts, shift: f64) {
         let stride = counts.escapes.len() / 10_000 * 2 + 1;
         let spread = counts.escapes.iter().step_by(stride);
         let mut found: Vec<_> = spread.filter_map(|escape| escape.smooth()).collect();
@@ -79,6 +79,6 @@ impl Colouring {
         let (least, most) = Self::DENSITIES.into_inner();
         let density = (high - low).recip().clamp(least, most);
         self.density = format!("{density:.2e}").parse().unwrap_or(density);
-        self.offset = ((-low * self.density).rem_euclid(1.0) * 100.0).round() / 100.0;
+        self.offset = ((shift - low * self.density).rem_euclid(1.0) * 100.0).round() / 100.0;
     }
 }

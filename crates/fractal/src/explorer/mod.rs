@@ -48,7 +48,8 @@ pub struct Explorer {
     oversample: u32,
     zoom_speed: f64,
     is_moving: bool,
-    wants_fit: bool,
+    /// The shift for colours that are to be fitted once there is a picture.
+    pending_fit: Option<f64>,
     /// The user's own palette, which takes its turn after the built-in ones.
     own_palette: Option<Palette>,
     studio: Studio,
@@ -72,7 +73,7 @@ impl Explorer {
             oversample: 2,
             zoom_speed: 2.0,
             is_moving: false,
-            wants_fit: !start.has_density,
+            pending_fit: (!start.has_density).then_some(colouring.offset),
             own_palette: None,
         };
         explorer.set_colouring(colouring);
@@ -94,12 +95,12 @@ impl Explorer {
         if std::mem::replace(&mut self.size, size) != size {
             self.draw();
         }
-        if self.wants_fit
+        if let Some(shift) = self.pending_fit
             && let Some(counts) = self.studio.counts_of(&self.location.view)
         {
-            self.wants_fit = false;
+            self.pending_fit = None;
             let mut colouring = self.location.colouring.clone();
-            colouring.fit(&counts);
+            colouring.fit(&counts, shift);
             self.set_colouring(colouring);
         }
     }
@@ -138,7 +139,7 @@ impl Explorer {
     pub fn status(&self) -> Status {
         let status = self.studio.status();
         Status {
-            is_busy: status.is_busy || self.wants_fit && status.error.is_none(),
+            is_busy: status.is_busy || self.pending_fit.is_some() && status.error.is_none(),
             ..status
         }
     }
@@ -174,13 +175,13 @@ impl Explorer {
     pub fn open(&mut self, opened: Opened) {
         self.history.leave_location(&self.location);
         self.jump(opened.location);
-        self.wants_fit = !opened.has_density;
+        self.pending_fit = (!opened.has_density).then_some(self.location.colouring.offset);
     }
 
     fn jump(&mut self, location: Location) {
         let is_same =
             self.location.view == location.view && self.location.iterations == location.iterations;
-        (self.is_moving, self.wants_fit) = (false, false);
+        (self.is_moving, self.pending_fit) = (false, None);
         self.set_colouring(location.colouring.clone());
         self.location = location;
         if !is_same {
@@ -266,6 +267,6 @@ impl Explorer {
 
     /// Fits the colours' density and offset to the view, once there is a picture of it.
     pub fn fit_colours(&mut self) {
-        self.wants_fit = true;
+        self.pending_fit = Some(0.0);
     }
 }

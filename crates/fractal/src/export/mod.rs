@@ -34,7 +34,7 @@ pub struct Export {
     pub seconds: Option<f64>,
     /// Its frames a second.
     pub fps: f64,
-    /// Whether the density and offset of the colours are first fitted to the view.
+    /// Whether the colours are first fitted to the view, and their offset counted from there.
     pub fit_colours: bool,
     /// Files that must not be overwritten.
     pub inputs: Vec<PathBuf>,
@@ -107,7 +107,8 @@ impl Export {
         let grid = strips::grid(self.size, self.oversample);
         let plan = Plan::new(&location.view, grid, location.iterations, cancel)?;
         if self.fit_colours {
-            location.colouring.fit(&plan.sketch(cancel)?);
+            let shift = location.colouring.offset;
+            location.colouring.fit(&plan.sketch(cancel)?, shift);
         }
         let job = Job {
             export: self,

@@ -112,6 +112,9 @@ fn a_fitted_palette_shows_its_range_where_counts_hardly_differ() {
     };
     let mut colouring = flat("#000,#fff");
     assert!(range(&colouring) < 30);
-    colouring.fit(&counts);
+    colouring.fit(&counts, 0.0);
     assert!(range(&colouring) > 230);
+    let unshifted = colouring.offset;
+    colouring.fit(&counts, 0.25);
+    assert!(((colouring.offset - unshifted).rem_euclid(1.0) - 0.25).abs() < 0.011);
 }

@@ -18,7 +18,7 @@ pub mod session;
 pub mod story;
 mod take;
 mod watch;
-mod worker;
+pub mod worker;
 
 pub use session::Session;
 

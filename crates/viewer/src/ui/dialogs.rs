@@ -69,7 +69,7 @@ impl Dialog {
 }
 
 /// A name that nothing in the current folder has.
-fn unused(stem: &str, ending: &str) -> String {
+pub fn unused(stem: &str, ending: &str) -> String {
     let numbered = (2..1000).map(|number| format!("{stem}-{number}{ending}"));
     let mut names = [format!("{stem}{ending}")].into_iter().chain(numbered);
     names
@@ -180,7 +180,7 @@ fn export(
         .is_some()
 }
 
-fn caption(ui: &mut Ui, text: &str) -> Id {
+pub fn caption(ui: &mut Ui, text: &str) -> Id {
     let size = eframe::egui::vec2(72.0, ui.spacing().interact_size.y);
     let caption = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_size(size);
@@ -190,7 +190,7 @@ fn caption(ui: &mut Ui, text: &str) -> Id {
 }
 
 /// Shows where the path leads, since the current folder is not in sight.
-fn path_field(ui: &mut Ui, label: &str, text: &mut String) -> Option<PathBuf> {
+pub fn path_field(ui: &mut Ui, label: &str, text: &mut String) -> Option<PathBuf> {
     ui.horizontal(|ui| {
         let caption = caption(ui, label);
         let field = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY));
@@ -207,7 +207,7 @@ fn path_field(ui: &mut Ui, label: &str, text: &mut String) -> Option<PathBuf> {
     Some(place)
 }
 
-fn confirm(ui: &mut Ui, label: &str, is_possible: bool) -> bool {
+pub fn confirm(ui: &mut Ui, label: &str, is_possible: bool) -> bool {
     let row = ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let go = ui.add_enabled(is_possible, Button::new(label).selected(true));

@@ -3,9 +3,11 @@
 mod canvas;
 mod dialogs;
 mod dials;
+pub mod fractal;
 mod gallery;
 mod keys;
 mod legend;
+mod notices;
 mod source;
 mod textures;
 mod toolbar;
@@ -24,18 +26,16 @@ use eframe::egui::{
 use self::canvas::Canvas;
 use self::dialogs::Dialog;
 use self::gallery::GalleryPage;
+use self::notices::Notices;
 use self::source::SourcePanel;
 use self::textures::Textures;
 use crate::model::equipment::Equipment;
 use crate::model::gallery::Gallery;
-use crate::model::session::Notice;
 use crate::model::{Session, Wake};
 use crate::{Input, Launch, theme};
 
 /// How often progress is drawn while something slow goes on.
 const PROGRESS: Duration = Duration::from_millis(200);
-/// How long good news stays. Bad news stays until it is dismissed.
-const NOTICE: Duration = Duration::from_secs(5);
 
 pub struct Viewer {
     pub session: Session,
@@ -46,7 +46,7 @@ pub struct Viewer {
     /// Whether the command line's options are meant for the effects, having no input of their own.
     effects_take_options: bool,
     dialog: Option<Dialog>,
-    notice: Option<(Notice, Instant)>,
+    notices: Notices,
     title: String,
     /// Whether a widget had the keyboard when the last pass ended.
     had_focus: bool,
@@ -67,7 +67,7 @@ impl Viewer {
             gallery: GalleryPage::new(gallery),
             effects_take_options: launch.input.is_none(),
             dialog: None,
-            notice: None,
+            notices: Notices::default(),
             title: String::new(),
             had_focus: false,
         }
@@ -183,20 +183,7 @@ impl Viewer {
     }
 
     fn show_notice(&mut self, context: &Context, over: egui::Rect) {
-        if let Some(notice) = self.session.take_notice() {
-            self.notice = Some((notice, Instant::now()));
-        }
-        let Some((notice, since)) = &self.notice else {
-            return;
-        };
-        let left = NOTICE.saturating_sub(since.elapsed());
-        if !notice.is_error {
-            context.request_repaint_after(left);
-        }
-        if widgets::toast(context, over, notice) || left.is_zero() && !notice.is_error {
-            self.notice = None;
-            context.request_repaint();
-        }
+        self.notices.show(context, over, self.session.take_notice());
     }
 
     fn retitle(&mut self, context: &Context) {

@@ -19,6 +19,7 @@ use crate::values;
 
 pub const EXAMPLES: &str = "\
 Examples:
+  shadewright fractal                                      explore, in a window
   shadewright fractal seahorse -o a.png --oversample 3     a built-in location
   shadewright fractal --re 0 --im 1 --width 1e-500 -o a.png
   shadewright fractal a.png --size 16000x9000 -o big.png   the same place again, larger
@@ -33,7 +34,7 @@ pub struct Fractal {
     /// [default: the whole set]
     location: Option<PathBuf>,
     /// The picture or animation to write: .png, .jpg, .exr, .gif, .apng, .mp4 or .webm; %04d in
-    /// the name numbers the frames; - is raw RGBA on standard output
+    /// the name numbers the frames; - is raw RGBA on standard output [default: open the explorer]
     #[arg(short = 'o', value_name = "FILE")]
     file: Option<PathBuf>,
     /// Write each pixel's escape count as a NumPy array, with -1 for none
@@ -45,18 +46,13 @@ pub struct Fractal {
     /// List the built-in locations and palettes
     #[arg(long)]
     list: bool,
-    /// In pixels
+    /// Of the file, in pixels
     #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
     #[arg(default_value = "1280x720")]
     size: (u32, u32),
-    /// Average N by N samples for each pixel
-    #[arg(
-        long,
-        value_name = "N",
-        default_value = "1",
-        allow_hyphen_values = true
-    )]
-    oversample: u32,
+    /// Average N by N samples for each pixel [default: 1, or 2 in the window]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    oversample: Option<u32>,
     /// Seconds of a zoom from the whole set down to the location [default: 4 for an animation]
     #[arg(long, value_name = "S", value_parser = values::seconds, allow_hyphen_values = true)]
     #[arg(requires = "file")]
@@ -194,7 +190,7 @@ impl Fractal {
         self.place.apply(&mut location)?;
         self.colours.apply(&mut location)?;
         let export = Export {
-            oversample: self.oversample,
+            oversample: self.oversample.unwrap_or(1),
             picture: self.file.clone(),
             counts: self.counts.clone(),
             seconds: self.duration,
@@ -218,9 +214,13 @@ impl Fractal {
                 .map_err(|cause| Error::Input(cause.to_string()))?;
         }
         if self.file.is_none() && self.counts.is_none() && self.save.is_none() {
-            return Err(Failure::Usage(
-                "give -o FILE, --counts FILE.npy or --save FILE.toml",
-            ));
+            let start = Opened {
+                location: export.location,
+                file: None,
+                has_density: !export.fit_colours,
+                notes,
+            };
+            return explore(start, self.oversample);
         }
         self.write(&export, console, &cancel)
     }
@@ -266,6 +266,20 @@ impl Fractal {
         }
         Ok(())
     }
+}
+
+#[cfg(feature = "viewer")]
+fn explore(start: Opened, oversample: Option<u32>) -> Result<(), Failure> {
+    shadewright_viewer::explore(start, oversample)
+        .map_err(|error| Failure::Other("window", format!("{error}\n-o FILE needs no window")))
+}
+
+#[cfg(not(feature = "viewer"))]
+fn explore(_: Opened, _: Option<u32>) -> Result<(), Failure> {
+    Err(Failure::Usage(
+        "this build has no window: give -o FILE or --counts FILE.npy, or install it again with \
+         `--features viewer`",
+    ))
 }
 
 fn list(console: &Console) -> Result<(), Failure> {

@@ -1,0 +1,178 @@
+//! Asking which file.
+
+use std::path::Path;
+
+use eframe::egui::{Button, Context, DragValue, Frame, Id, Modal, Ui};
+use shadewright_export::Destination;
+use shadewright_fractal::{Explorer, Export, MAX_OVERSAMPLE};
+use shadewright_frame::Size;
+
+use super::files::Files;
+use crate::theme;
+use crate::ui::dialogs::{caption, confirm, path_field, unused};
+use crate::ui::widgets::faint;
+
+const WIDTHS: [u32; 4] = [1920, 3840, 7680, 16_000];
+const LONGEST_SIDE: u32 = 65_535;
+
+enum Question {
+    Open,
+    Save,
+    Export(Choices),
+}
+
+struct Choices {
+    size: Size,
+    oversample: u32,
+    seconds: f64,
+}
+
+pub struct Dialog {
+    question: Question,
+    file: String,
+    error: Option<String>,
+}
+
+/// The size of that width that has the window's shape.
+fn shaped(width: u32, window: Size) -> Size {
+    let height = f64::from(width) * f64::from(window.height) / f64::from(window.width.max(1));
+    Size::new(width, (height.round() as u32).clamp(1, LONGEST_SIDE))
+}
+
+impl Dialog {
+    fn new(question: Question, file: String) -> Self {
+        Self {
+            question,
+            file,
+            error: None,
+        }
+    }
+
+    pub fn open() -> Self {
+        Self::new(Question::Open, String::new())
+    }
+
+    pub fn save() -> Self {
+        Self::new(Question::Save, unused("location", ".toml"))
+    }
+
+    pub fn export(explorer: &Explorer) -> Self {
+        let choices = Choices {
+            size: shaped(WIDTHS[1], explorer.size()),
+            oversample: explorer.oversample(),
+            seconds: 20.0,
+        };
+        Self::new(Question::Export(choices), unused("mandelbrot", ".png"))
+    }
+
+    /// Says whether it has been answered.
+    fn ask(&mut self, ui: &mut Ui, explorer: &mut Explorer, files: &mut Files) -> bool {
+        let (verb, about) = match self.question {
+            Question::Open => (
+                "Open",
+                "A location (.toml, .kfr, .f3.toml, or a PNG exported here) or a palette (.map, \
+                 .kfp, .hex, .txt). You can also drop one on the window.",
+            ),
+            Question::Save => ("Save", "The place, with every digit, and its colours."),
+            Question::Export(_) => (
+                "Export",
+                "A .png, which can be opened here again, or a .jpg. An .mp4, .webm or .gif is a \
+                 zoom from the whole set down to here.",
+            ),
+        };
+        ui.heading(verb);
+        ui.label(faint(about));
+        let destination = Destination::new(Path::new(self.file.trim().trim_matches('"')), false);
+        let is_animation = destination.is_ok_and(|destination| destination.is_animation());
+        if let Question::Export(choices) = &mut self.question {
+            choices.ask(ui, explorer.size(), is_animation);
+        }
+        let place = path_field(ui, "File", &mut self.file);
+        if let Some(error) = &self.error {
+            ui.colored_label(theme::ERROR, error);
+        }
+        let is_taken = place.as_ref().is_some_and(|place| place.exists());
+        let is_replacing = is_taken && !matches!(self.question, Question::Open);
+        let label = if is_replacing { "Replace" } else { verb };
+        let is_confirmed = confirm(ui, label, place.is_some());
+        let Some(place) = place.filter(|_| is_confirmed) else {
+            return false;
+        };
+        let done = match &self.question {
+            Question::Open => files.open(&place, explorer),
+            Question::Save => files.save(&place, explorer),
+            Question::Export(choices) => files.export(Export {
+                picture: Some(place),
+                oversample: choices.oversample,
+                seconds: is_animation.then_some(choices.seconds),
+                ..Export::new(explorer.location().clone(), choices.size)
+            }),
+        };
+        self.error = done.err().map(|error| error.to_string());
+        self.error.is_none()
+    }
+}
+
+impl Choices {
+    fn ask(&mut self, ui: &mut Ui, window: Size, is_animation: bool) {
+        ui.horizontal(|ui| {
+            caption(ui, "Width");
+            for width in WIDTHS {
+                let button = Button::new(width.to_string()).selected(self.size.width == width);
+                if ui.add(button).clicked() {
+                    self.size = shaped(width, window);
+                }
+            }
+        });
+        ui.horizontal(|ui| {
+            let caption = caption(ui, "Size");
+            let mut width = self.size.width;
+            if ui
+                .add(DragValue::new(&mut width).range(1..=LONGEST_SIDE).speed(10))
+                .labelled_by(caption)
+                .changed()
+            {
+                self.size = shaped(width, window);
+            }
+            ui.label("×");
+            ui.add(
+                DragValue::new(&mut self.size.height)
+                    .range(1..=LONGEST_SIDE)
+                    .speed(10),
+            );
+            let samples = DragValue::new(&mut self.oversample).range(1..=MAX_OVERSAMPLE);
+            ui.add(samples.speed(0.05).prefix("oversample "));
+        });
+        if is_animation {
+            ui.horizontal(|ui| {
+                caption(ui, "Length");
+                ui.add(
+                    DragValue::new(&mut self.seconds)
+                        .range(0.1..=3600.0)
+                        .suffix(" s"),
+                );
+            });
+        }
+    }
+}
+
+pub fn show(
+    context: &Context,
+    open: &mut Option<Dialog>,
+    explorer: &mut Explorer,
+    files: &mut Files,
+) {
+    let Some(dialog) = open else { return };
+    let frame = Frame::popup(&context.style()).inner_margin(18);
+    let modal = Modal::new(Id::new("dialog"))
+        .frame(frame)
+        .show(context, |ui| {
+            ui.set_width(420.0);
+            ui.spacing_mut().item_spacing.y = 10.0;
+            dialog.ask(ui, explorer, files)
+        });
+    if modal.inner || modal.should_close() {
+        *open = None;
+        context.request_repaint();
+    }
+}

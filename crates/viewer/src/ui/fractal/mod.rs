@@ -1,0 +1,174 @@
+//! The Mandelbrot explorer's window. What it does is `shadewright_fractal::Explorer`'s business.
+
+mod canvas;
+mod dialogs;
+mod files;
+mod panel;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use eframe::egui::{
+    Align, Button, CentralPanel, Context, Event, Frame, Key, Layout, Modifiers, ProgressBar,
+    SidePanel, TopBottomPanel, Ui,
+};
+use shadewright_fractal::{Explorer, Location, Opened};
+
+use crate::ui::notices::Notices;
+use crate::ui::widgets;
+use crate::{WindowError, theme, window};
+use canvas::Canvas;
+use dialogs::Dialog;
+use files::Files;
+
+/// How often an export's progress is drawn.
+const PROGRESS: Duration = Duration::from_millis(200);
+
+/// Shows the Mandelbrot explorer until it is closed. Only the main thread may call this.
+pub fn explore(start: Opened, oversample: Option<u32>) -> Result<(), WindowError> {
+    window::open("Mandelbrot - Shadewright", |creation| {
+        let mut app = App::new(start, &creation.egui_ctx);
+        if let Some(side) = oversample {
+            app.explorer.set_oversample(side);
+        }
+        app
+    })
+}
+
+struct App {
+    explorer: Explorer,
+    canvas: Canvas,
+    files: Files,
+    dialog: Option<Dialog>,
+    notices: Notices,
+    shows_panel: bool,
+}
+
+impl App {
+    fn new(start: Opened, context: &Context) -> Self {
+        let context = context.clone();
+        let wake = move || context.request_repaint();
+        Self {
+            files: Files::new(&start, Arc::new(wake.clone())),
+            explorer: Explorer::new(start, wake),
+            canvas: Canvas::default(),
+            dialog: None,
+            notices: Notices::default(),
+            shows_panel: true,
+        }
+    }
+
+    fn take_input(&mut self, context: &Context) {
+        let dropped = context.input_mut(|input| input.raw.dropped_files.pop());
+        if let Some(path) = dropped.and_then(|file| file.path) {
+            let opened = self.files.open(&path, &mut self.explorer);
+            opened.unwrap_or_else(|error| self.files.complain(error));
+        }
+        if self.dialog.is_some() || context.wants_keyboard_input() {
+            return;
+        }
+        let explorer = &mut self.explorer;
+        for event in context.input(|input| input.events.clone()) {
+            match event {
+                Event::Copy => context.copy_text(explorer.location().to_toml()),
+                Event::Paste(text) => self.files.paste(&text, explorer),
+                _ => {}
+            }
+        }
+        let pressed = |modifiers, key| context.input_mut(|it| it.consume_key(modifiers, key));
+        // A key with Shift comes first, since the same key without it would match too.
+        if pressed(Modifiers::SHIFT, Key::Backspace) {
+            explorer.forward();
+        } else if pressed(Modifiers::NONE, Key::Backspace) {
+            explorer.back();
+        } else if pressed(Modifiers::SHIFT, Key::P) {
+            explorer.cycle_palette(-1);
+        } else if pressed(Modifiers::NONE, Key::P) {
+            explorer.cycle_palette(1);
+        } else if pressed(Modifiers::NONE, Key::F) {
+            explorer.fit_colours();
+        } else if pressed(Modifiers::NONE, Key::H) {
+            self.shows_panel = !self.shows_panel;
+        } else if pressed(Modifiers::COMMAND, Key::O) {
+            self.dialog = Some(Dialog::open());
+        } else if pressed(Modifiers::COMMAND, Key::S) {
+            self.dialog = Some(Dialog::save());
+        } else if pressed(Modifiers::COMMAND, Key::E) && self.files.export_progress().is_none() {
+            self.dialog = Some(Dialog::export(explorer));
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui) {
+        let explorer = &mut self.explorer;
+        let (can_go_back, can_go_forward) = explorer.can_retrace();
+        let back = ui.add_enabled_ui(can_go_back, |ui| widgets::icon(ui, "⏴", "Back"));
+        let forward = ui.add_enabled_ui(can_go_forward, |ui| widgets::icon(ui, "⏵", "Forward"));
+        if back.inner.clicked() {
+            explorer.back();
+        }
+        if forward.inner.clicked() {
+            explorer.forward();
+        }
+        ui.menu_button("Places ⏷", |ui| {
+            for (name, location) in Location::built_in() {
+                let width = location.view.width().rounded(1).to_string();
+                if ui
+                    .add(Button::new(name).right_text(widgets::faint(width)))
+                    .clicked()
+                {
+                    explorer.open(Opened {
+                        has_density: true,
+                        ..location.into()
+                    });
+                }
+            }
+        });
+        if ui.button("Open…").clicked() {
+            self.dialog = Some(Dialog::open());
+        }
+        if ui.button("Save…").clicked() {
+            self.dialog = Some(Dialog::save());
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.toggle_value(&mut self.shows_panel, "Controls");
+            if let Some(fraction) = self.files.export_progress() {
+                if ui.button("Cancel export").clicked() {
+                    self.files.cancel_export();
+                }
+                let bar = ProgressBar::new(fraction as f32).desired_width(120.0);
+                ui.add(bar.corner_radius(4).show_percentage());
+                ui.ctx().request_repaint_after(PROGRESS);
+            } else if ui.button("Export…").clicked() {
+                self.dialog = Some(Dialog::export(&self.explorer));
+            }
+        });
+    }
+}
+
+impl eframe::App for App {
+    fn update(&mut self, context: &Context, _: &mut eframe::Frame) {
+        self.take_input(context);
+        TopBottomPanel::top("toolbar")
+            .frame(theme::panel())
+            .show(context, |ui| ui.horizontal(|ui| self.toolbar(ui)));
+        SidePanel::right("controls")
+            .frame(theme::panel())
+            .resizable(false)
+            .exact_width(panel::WIDTH)
+            .show_animated(context, self.shows_panel, |ui| {
+                panel::show(ui, &mut self.explorer)
+            });
+        let area = CentralPanel::default().frame(Frame::NONE.fill(theme::BACKDROP));
+        let area = area.show(context, |ui| self.canvas.show(ui, &mut self.explorer));
+        dialogs::show(
+            context,
+            &mut self.dialog,
+            &mut self.explorer,
+            &mut self.files,
+        );
+        let notice = self.files.take_notice();
+        self.notices.show(context, area.response.rect, notice);
+    }
+}
