@@ -134,10 +134,11 @@ fn range(hints: &Hints) -> Option<[f64; 2]> {
         .or_else(|| Some([values().min()?, values().max()?].map(f64::from)))
 }
 
-/// A choice is a place in its list, so names for other numbers than those make none.
-fn kind(hints: &Hints) -> Option<ControlKind> {
+/// A choice is a place in its list, so it cannot be any other number than those.
+fn kind(hints: &Hints, words: &[u32]) -> Option<ControlKind> {
     let (names, values): (Vec<_>, Vec<_>) = hints.choices.iter().cloned().unzip();
-    let are_places = !names.is_empty() && values.into_iter().eq(0..names.len() as i32);
+    let is_listed = matches!(*words, [value] if (value as usize) < names.len());
+    let are_places = is_listed && values.into_iter().eq(0..names.len() as i32);
     let colour = hints.is_colour.then_some(ControlKind::Colour);
     colour.or(are_places.then_some(ControlKind::Choice(names)))
 }
@@ -182,7 +183,7 @@ fn describe(
                     .and_then(range)
                     .or(bindings().find_map(|binding| binding.range)),
                 step: hints.and_then(|hints| hints.step),
-                kind: hints.and_then(kind),
+                kind: hints.and_then(|hints| kind(hints, words)),
                 used: uniform.used,
             }
         });

@@ -1,10 +1,11 @@
 //! What must hold for any text at all. The fuzzers use this too.
 
 use shadewright_glsl::{
-    Diagnostic, Includes, Input, Profile, Shader, SourceFile, Sources, Stage, Version, compile,
+    Diagnostic, Grammar, Includes, Input, Profile, Shader, SourceFile, Sources, Stage, Version,
+    compile,
 };
 
-pub const PROFILES: [Profile; 5] = [
+pub const PROFILES: [Profile; 6] = [
     Profile::lenient(Version::Desktop(330)),
     Profile::strict(Version::Es(100)),
     Profile::strict(Version::Es(300)),
@@ -12,6 +13,10 @@ pub const PROFILES: [Profile; 5] = [
     Profile {
         webgl: true,
         ..Profile::strict(Version::Es(100))
+    },
+    Profile {
+        grammar: Grammar::Godot4,
+        ..Profile::strict(Version::Es(300))
     },
 ];
 

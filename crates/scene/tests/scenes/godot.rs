@@ -211,6 +211,12 @@ fn hints_describe_controls() {
     let choices = vec!["Thin".into(), "Größer // really".into()];
     assert_eq!(named("mode").kind, Some(ControlKind::Choice(choices)));
     assert_eq!(named("pace").value, [31.0]);
+    let beyond = self::info(&project.clone().set("mode", "2"), FILE).uniforms;
+    assert!(
+        beyond
+            .iter()
+            .any(|one| one.name == "mode" && one.kind.is_none())
+    );
     let slip = project.set("mode", "Thim");
     slip.assert_refuses(FILE, &["not a choice", "`Thin`"]);
 }
@@ -228,6 +234,16 @@ fn hints_say_how_a_sampler_reads_unless_an_option_does() {
     assert_eq!(sampling(&project), (Filter::Nearest, Wrap::Repeat));
     project.options.wrap = Some(Wrap::Mirror);
     assert_eq!(sampling(&project), (Filter::Nearest, Wrap::Mirror));
+}
+
+#[test]
+fn a_search_takes_a_shader_but_not_what_it_includes() {
+    let is_shader = |text: String| {
+        let project = Project::default().with(FILE, text);
+        let stages = shadewright_engines::Stages::load(&project, FILE.as_ref(), None);
+        stages.unwrap().has_entry_point()
+    };
+    assert!(is_shader(file("")) && !is_shader("float f() { return 1.0; }".into()));
 }
 
 #[test]
