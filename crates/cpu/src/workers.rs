@@ -11,6 +11,9 @@ use crate::raster::Scratch;
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 256;
 
+/// Fewer threads work on a shader whose variables would take more than this for all of them.
+const MEMORY_BUDGET: usize = 256 << 20;
+
 /// The calling thread and its helpers, each with memory of its own.
 pub struct Workers {
     helpers: Option<ThreadPool>,
@@ -42,10 +45,14 @@ impl Workers {
     pub fn run<J: Send, E: Send>(
         &mut self,
         jobs: Vec<J>,
+        bytes_each: usize,
         work: impl Fn(&mut Scratch, J) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
         const POISONED: &str = "no thread panics while it holds the queue";
-        let useful = jobs.len().clamp(1, self.count());
+        let useful = jobs
+            .len()
+            .min(MEMORY_BUDGET / bytes_each.max(1))
+            .clamp(1, self.count());
         let queue = Mutex::new((jobs.into_iter().enumerate(), Vec::new()));
         let next_job = || {
             let (jobs, errors) = &mut *queue.lock().expect(POISONED);
@@ -73,5 +80,25 @@ impl Workers {
             .into_iter()
             .min_by_key(|&(index, _)| index)
             .map_or(Ok(()), |(_, error)| Err(error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_that_needs_much_memory_stays_on_one_thread() {
+        let mut workers = Workers::new(NonZeroUsize::new(4)).unwrap();
+        let own = std::thread::current().id();
+        let result = workers.run(vec![(); 20], MEMORY_BUDGET, |_, ()| {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            if std::thread::current().id() == own {
+                Ok(())
+            } else {
+                Err(())
+            }
+        });
+        assert_eq!(result, Ok(()));
     }
 }

@@ -18,10 +18,14 @@ impl Program {
         self.array_starts[self.array_starts.len() - 1]
     }
 
+    /// How much memory a thread needs.
+    pub fn chunks(&self) -> usize {
+        self.register_chunks + self.array_words() * 2 * self.width + SPAN
+    }
+
     /// Readies a thread's memory for batches of one draw.
     pub fn load(&self, values: &[u32], chunks: &mut Vec<Chunk>) {
-        let needed = self.register_chunks + self.array_words() * 2 * self.width + SPAN;
-        chunks.resize(needed.max(chunks.len()), Chunk::splat(0));
+        chunks.resize(self.chunks().max(chunks.len()), Chunk::splat(0));
         for (place, reg) in &self.setup {
             chunks[place.first_chunk as usize] = Chunk::splat(values[reg.index()]);
         }

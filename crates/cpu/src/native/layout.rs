@@ -47,6 +47,7 @@ pub struct Layout {
     instances: usize,
     array_starts: Vec<usize>,
     buffer_count: usize,
+    slot_count: usize,
     setup: Vec<Reg>,
     pub spill_slots: u32,
     /// The lane numbers, and then constants.
@@ -73,6 +74,7 @@ impl Layout {
             instances: 2 * wide.columns,
             array_starts: kernel.array_starts(),
             buffer_count: kernel.buffers.len(),
+            slot_count: kernel.slot_count(),
             setup: wide.setup.clone(),
             spill_slots: SCRATCH_SLOTS.len() as u32,
             literals: vec![Chunk(std::array::from_fn(|lane| lane as u32))],
@@ -108,6 +110,10 @@ impl Layout {
             .next_multiple_of(size_of::<Chunk>())
     }
 
+    pub fn slot_count(&self) -> usize {
+        self.slot_count
+    }
+
     pub fn chunks(&self) -> usize {
         (self.frame_offset() + self.spill_slots as usize * self.isa.vector_bytes())
             .div_ceil(size_of::<Chunk>())
@@ -126,6 +132,10 @@ impl Layout {
         let (start, end) = (
             self.array_starts[array.0 as usize],
             self.array_starts[array.0 as usize + 1],
+        );
+        assert!(
+            start < end,
+            "an index cannot be clamped into an empty array"
         );
         let first = start * self.instances + instance.index() * (end - start);
         (
@@ -175,6 +185,7 @@ impl Layout {
     }
 
     pub fn batch_slot(&self, slot: usize, instance: Instance) -> MemoryOperand {
+        assert!(slot < self.slot_count);
         let row = slot * size_of::<Slot>() + instance.row() * size_of::<Slot>() / 2;
         at(
             BATCH,

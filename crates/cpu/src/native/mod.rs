@@ -101,7 +101,6 @@ enum Status {
 pub struct Program {
     code: Mmap,
     layout: Layout,
-    slot_count: usize,
 }
 
 impl Program {
@@ -111,8 +110,12 @@ impl Program {
         Some(Self {
             code: executable(&code)?,
             layout,
-            slot_count: kernel.slot_count(),
         })
+    }
+
+    /// How much memory a thread needs.
+    pub fn chunks(&self) -> usize {
+        self.layout.chunks()
     }
 
     /// Readies a thread's memory for batches of one draw.
@@ -122,7 +125,8 @@ impl Program {
     }
 
     pub fn run(&self, call: &Call, batch: &mut Batch, chunks: &mut [Chunk]) -> Result<(), Halt> {
-        assert!((1..=LANES).contains(&call.lanes) && batch.slots.len() >= self.slot_count);
+        assert!((1..=LANES).contains(&call.lanes.next_multiple_of(self.layout.group_lanes())));
+        assert!(batch.slots.len() >= self.layout.slot_count());
         assert!(chunks.len() >= self.layout.chunks());
         let entries = self.layout.buffer_entries(chunks);
         assert_eq!(entries.len(), call.buffers.len());

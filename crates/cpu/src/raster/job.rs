@@ -81,6 +81,7 @@ impl<'a> Job<'a> {
         let mut geometry: Vec<Polygons> = shares.clone().map(|_| Polygons::default()).collect();
         workers.run(
             shares.zip(&mut geometry).collect(),
+            0,
             |_, (indices, polygons)| {
                 *polygons = assembler.assemble(indices);
                 if resources.run.cancel.is_cancelled() {

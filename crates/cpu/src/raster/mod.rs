@@ -69,8 +69,9 @@ pub fn draw_pass(
         );
     }
     let bands = band::split(targets, &jobs);
+    let bytes_each = jobs.iter().map(|job| job.fragments.workspace_bytes()).max();
     workers
-        .run(bands, |scratch, band| {
+        .run(bands, bytes_each.unwrap_or(0), |scratch, band| {
             band.draw(pass.clear, scratch, &resources.run.cancel)
         })
         .map_err(error)

@@ -34,6 +34,7 @@ impl Vertices {
         let mut words = vec![0.0; stride * mesh.vertex_count as usize];
         workers.run(
             words.chunks_mut(SHARE * stride).enumerate().collect(),
+            stage.workspace_bytes(),
             |scratch, (share, words)| {
                 for (batch, words) in words.chunks_mut(2 * LANES * stride).enumerate() {
                     if cancel.is_cancelled() {

@@ -108,6 +108,15 @@ impl<'a> Stage<'a> {
         self.code.level
     }
 
+    /// The memory that each thread needs to run it.
+    pub fn workspace_bytes(&self) -> usize {
+        size_of::<Chunk>()
+            * match &self.code.runner {
+                Runner::Interpreter(program) => program.chunks(),
+                Runner::Native(program) => program.chunks(),
+            }
+    }
+
     /// How many slots a batch needs. The last is for [`Product::Overrun`].
     pub fn slot_count(&self) -> usize {
         self.kernel().slot_count() + 1

@@ -357,7 +357,7 @@ fn wild_coordinates_stay_inside_the_texture() {
         {
             let model = Model::new(
                 extent,
-                (index + wrap as usize) % 2 == 0,
+                (index + wrap as usize).is_multiple_of(2),
                 filter,
                 wrap,
                 Direction::Up,

@@ -23,6 +23,7 @@ const SUM: Blend = Blend::all(Equation::add(Factor::One, Factor::One));
 
 /// What is drawn in place of the colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Show {
     /// A scalar or a vector in a fragment stage, as it stands after a line.
     Value {

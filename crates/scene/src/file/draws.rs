@@ -81,6 +81,25 @@ impl Reader<'_> {
         let mut tint = self
             .optional(node, "tint", Wanted::colour(4), Level::Copy)?
             .unwrap_or_else(white);
+        let is_in_bytes = |numbers: &[f64]| {
+            numbers.iter().any(|&number| number >= 100.0)
+                && numbers
+                    .iter()
+                    .all(|&number| number.fract() == 0.0 && number <= 255.0)
+        };
+        if let Some(written) = node
+            .get("tint")
+            .filter(|_| tint.constant().is_some_and(is_in_bytes))
+        {
+            let warning = Diagnostic::warning(
+                "bright-tint",
+                written.span,
+                "colours run from 0 to 1 here, not to 255",
+            );
+            self.scene
+                .warnings
+                .push(warning.hint("divide by 255, or write it in hex, such as \"#ff8000\""));
+        }
         let mut material = match (subject.name.as_str(), node.get("shader")) {
             ("mesh", None) => self.lit_shader(std::mem::replace(&mut tint, white()))?,
             _ => self.draw_shader(node)?,

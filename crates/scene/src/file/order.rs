@@ -78,9 +78,16 @@ fn circle_error(circle: &[Need], surfaces: &[Surface]) -> Diagnostic {
         ),
     };
     Diagnostic::error("surface-cycle", last.span, message).hint(format!(
-        "to read its last frame, write {{ from = \"{}\", previous = true }}",
+        "each surface is finished before it is read, so give each step of an effect a surface of \
+         its own; or, to read the last frame, write {{ from = \"{}\", previous = true }}",
         name(last.read)
     ))
+}
+
+fn late_draw_warning(surface: &str, span: Span) -> Diagnostic {
+    let message = format!("an earlier draw reads `{surface}`, and will see this draw on it too");
+    Diagnostic::warning("drawn-after-reading", span, message)
+        .hint("each surface is finished before it is read; draw on another to keep the two apart")
 }
 
 impl Reader<'_> {
@@ -94,8 +101,16 @@ impl Reader<'_> {
             order: Vec::new(),
         };
         let mut members: Vec<Vec<Entry>> = (0..count).map(|_| Vec::new()).collect();
+        let mut is_read_part_way = vec![false; count];
         for entry in entries {
             let (reader, span) = (entry.targets[0], entry.span);
+            for target in entry.targets.iter().map(|id| id.0 as usize) {
+                if std::mem::take(&mut is_read_part_way[target]) {
+                    self.scene
+                        .warnings
+                        .push(late_draw_warning(&self.scene.surfaces[target].name, span));
+                }
+            }
             let current = entry
                 .draw
                 .material
@@ -104,11 +119,10 @@ impl Reader<'_> {
                 .flatten()
                 .filter(|picture| !picture.previous);
             let group = groups[reader.0 as usize];
-            search.needs[group].extend(current.filter_map(Picture::surface).map(|read| Need {
-                reader,
-                read,
-                span,
-            }));
+            for read in current.filter_map(Picture::surface) {
+                search.needs[group].push(Need { reader, read, span });
+                is_read_part_way[read.0 as usize] = !members[groups[read.0 as usize]].is_empty();
+            }
             members[group].push(entry);
         }
         // The screen is surface 0, and comes last unless something reads it.

@@ -33,6 +33,9 @@ fn tile(number: f64, count: Option<u32>) -> Result<Option<u32>, String> {
         _ if number < 0.0 || number.fract() != 0.0 => {
             Err(format!("{number} is not a tile's number, or -1 for none"))
         }
+        _ if number >= f64::from(1 << 28) => Err(format!(
+            "{number} is not a tile's number: Tiled writes such for a flipped or turned tile, which a layer cannot have"
+        )),
         Some(count) if number >= f64::from(count) => Err(format!(
             "there is no tile {number}: the picture holds {count}, numbered from 0"
         )),

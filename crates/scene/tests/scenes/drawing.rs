@@ -244,3 +244,11 @@ fn options_replace_pictures() {
         .push(("mian".into(), "quarters.png".into()));
     project.assert_refuses("scene.toml", &["no picture `mian`", "did you mean `main`?"]);
 }
+
+#[test]
+fn a_tint_written_in_bytes_gets_a_warning() {
+    for (tint, count) in [("[255, 128, 0]", 1), ("[4, 2, 1]", 0)] {
+        let loaded = scene(&format!("[[draw]]\ncircle = 2\ntint = {tint}")).load("scene.toml");
+        assert_eq!(loaded.warnings().len(), count, "{tint}");
+    }
+}

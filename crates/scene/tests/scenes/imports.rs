@@ -271,3 +271,17 @@ proptest! {
         Project::default().with("a.js", text).assert_survives("a.js");
     }
 }
+
+#[test]
+fn a_value_that_needs_the_script_to_run_is_named() {
+    let script = "const it = { uniforms: { pink: { value: new Color('hotpink') }, map: { value: null },
+        reach: { value: new Vector2(window.innerWidth, 1) } },
+        fragmentShader: `uniform vec3 pink; uniform vec2 reach; void main() { gl_FragColor = vec4(pink, reach.x); }` };";
+    let loaded = scene("").with("it.js", script).load("it.js");
+    assert!(
+        loaded
+            .notes()
+            .iter()
+            .any(|note| note.ends_with("for: pink, reach"))
+    );
+}

@@ -124,3 +124,19 @@ fn oversampling_keeps_the_meaning_of_pixels() {
     assert_eq!(picture.0.size(), Size::new(8, 4));
     picture.assert_near(7, 0, [239, 223, 0, 255]);
 }
+
+#[test]
+fn drawing_on_a_surface_between_its_readers_gets_a_warning() {
+    let (on, read) = (
+        "[[draw]]\non = 'a'\ncircle = 2\n",
+        "[[draw]]\ncover = 'a'\n",
+    );
+    for (draws, count) in [
+        ([on, read, on], 1),
+        ([on, on, read], 0),
+        ([read, on, on], 0),
+    ] {
+        let loaded = scene(&format!("[surfaces.a]\n{}", draws.concat())).load("scene.toml");
+        assert_eq!(loaded.warnings().len(), count, "{draws:?}");
+    }
+}

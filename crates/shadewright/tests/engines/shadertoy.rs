@@ -77,3 +77,13 @@ fn a_tab_without_main_image_says_so() {
     );
     assert_says(sound.error(small()), "no `mainImage`");
 }
+
+#[test]
+fn macros_do_not_change_which_function_the_site_calls() {
+    let text = "void inner(out vec4 o, vec2 at);
+        void mainImage(out vec4 o, vec2 at) { inner(o, at); o.g = 1.0; }
+        #define mainImage inner
+        #define main other
+        void mainImage(out vec4 o, vec2 at) { o = vec4(1, 0, 0, 1); }";
+    assert_eq!(shader("a.glsl", text).corner(), [255, 255, 0, 255]);
+}

@@ -21,8 +21,15 @@ const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"]
 const NAMES: &str =
     "iResolution iTime iGlobalTime iMouse iFrame iChannel0 iChannel1 iChannel2 iChannel3";
 
+/// The site's `main` comes before the user's text, so none of the user's macros may reach it.
 const MAIN: &str = "
     #ifndef SHADERTOY_HAS_MAIN
+    #undef main
+    #undef mainImage
+    #undef out
+    #undef vec4
+    #undef void
+    #undef xy
     out vec4 shadertoy_colour;
     void main() { mainImage(shadertoy_colour, gl_FragCoord.xy); }
     #endif

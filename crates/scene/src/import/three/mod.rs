@@ -182,7 +182,18 @@ pub(crate) fn open(
         defines: defines.chain(options.defines.clone()).collect(),
         ..options.clone()
     };
-    let opened = bare::open(files, &stages, &options, &given(fields("uniforms"), engine));
+    let uniforms = fields("uniforms");
+    let is_unknown = |uniform: &Value| {
+        uniform.field("value").is_some_and(|value| {
+            matches!(value, Value::List(_)) && value.numbers(to_linear).is_none()
+        })
+    };
+    let unknown: Vec<String> = uniforms
+        .iter()
+        .filter(|(_, uniform)| is_unknown(uniform))
+        .map(|(name, _)| name.clone())
+        .collect();
+    let opened = bare::open(files, &stages, &options, &given(uniforms, engine));
     let mut scene = opened.map_err(|mut error| {
         // A fault in the object's `defines` has no place in either stage.
         for diagnostic in error
@@ -197,6 +208,12 @@ pub(crate) fn open(
         }
         error
     })?;
+    if !unknown.is_empty() {
+        scene.notes.push(format!(
+            "the script's value cannot be known without running it, for: {}",
+            unknown.join(", ")
+        ));
+    }
     let others = objects.iter().filter(|&&(start, _)| start != first_token);
     let others: Vec<_> = others
         .take(8)

@@ -208,7 +208,7 @@ impl Value {
             ),
             ("Color", _, [text @ Self::Text(_)]) => {
                 let colour = crate::numbers::hex_colour(&text.plain_text().unwrap_or_default());
-                colour.map_or(Self::Unknown, |colour| {
+                colour.map_or(Self::List(vec![Self::Unknown]), |colour| {
                     Self::Colour(std::array::from_fn(|at| colour.numbers[at]))
                 })
             }
