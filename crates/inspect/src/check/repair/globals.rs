@@ -1,18 +1,15 @@
 //! Initial values that GLSL ES cannot have: those of arrays, and of globals unless constant.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{
     Builtin, Direction, ExprId, ExprKind, Function, StmtKind, Storage, Type, Variable, VariableId,
 };
 
+use super::conditions::{are_compiled_together, unseen_uses};
 use super::{Repair, Site, insert};
 use crate::check::drafts::Replacement;
-
-/// Macros that pick a stage, and so are known for each tree.
-const STAGE_MACROS: [&str; 5] = ["PIXEL", "VERTEX", "FRAGMENT", "ifdef", "defined"];
 
 /// Makes constants of the globals that the refused value needs, if it can be one. Otherwise every
 /// value that cannot is assigned as the entry point starts, in the order declared.
@@ -107,6 +104,11 @@ impl<'a> Globals<'a> {
         while let Some(next) = waiting.pop() {
             for used in variables(self.stage, self.stage[next].initialiser?) {
                 if !self.stage[used].is_const && seen.insert(used) {
+                    // Another build may assign to it.
+                    unseen_uses(site, &self.stage[used].name)
+                        .next()
+                        .is_none()
+                        .then_some(())?;
                     edits.push(insert(
                         site.bytes(self.stage[used].declaration)?.start,
                         "const ",
@@ -147,7 +149,12 @@ impl<'a> Globals<'a> {
             let declaration = site.bytes(variable.declaration)?;
             let mut names = site.words(declaration.clone()).map(|(_, word)| word);
             let is_in_reach = declaration.end <= body.start && !names.any(is_hidden);
-            (is_in_reach && is_compiled_with(site, declaration.start, body.start)).then_some(())?;
+            (is_in_reach && are_compiled_together(site, declaration.start, body.start))
+                .then_some(())?;
+            // Outside a function, another build would read it before it is assigned.
+            unseen_uses(site, &variable.name)
+                .all(|at| is_in_function(site, at))
+                .then_some(())?;
             let (removal, statements) = split(site, stage, variable)?;
             edits.push(removal);
             assignments.extend(statements);
@@ -174,28 +181,11 @@ fn entry<'a>(site: &Site<'_>, stage: &'a Shader) -> Option<&'a Function> {
     functions.find(|function| site.bytes(function.span).is_some())
 }
 
-/// Whether no `#if` of the user's could leave out the text at `first` and keep that at `later`.
-fn is_compiled_with(site: &Site<'_>, first: usize, later: usize) -> bool {
-    let open_at = |end: usize| {
-        let mut open: Vec<Range<usize>> = Vec::new();
-        let start = site.file.code_range().start.min(end);
-        for (place, word) in site.words(start..end) {
-            if site.text()[site.line_start(place.start)..place.start].trim() != "#" {
-                continue;
-            }
-            let closed = matches!(word, "elif" | "else" | "endif").then(|| open.pop());
-            if word.starts_with("if") || closed.is_some() && word != "endif" {
-                open.push(place.start..site.line_end(place.start));
-            }
-        }
-        open
-    };
-    let shared = open_at(later);
-    open_at(first).into_iter().all(|line| {
-        shared.contains(&line)
-            || site
-                .words(line)
-                .all(|(_, word)| STAGE_MACROS.contains(&word))
+fn is_in_function(site: &Site<'_>, at: usize) -> bool {
+    site.stages().into_iter().any(|stage| {
+        let bodies = stage.functions.iter().filter_map(|(_, own)| own.body);
+        let mut bodies = bodies.filter_map(|body| site.bytes(stage[body].span));
+        bodies.any(|body| body.contains(&at))
     })
 }
 

@@ -1,5 +1,6 @@
 //! Repairs that need both stages, the whole tree or the engine, which the compiler's own lack.
 
+mod conditions;
 mod directives;
 mod globals;
 mod names;

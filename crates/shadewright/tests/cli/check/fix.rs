@@ -124,6 +124,25 @@ fn a_repair_that_could_change_a_result_is_left_and_the_others_are_made() {
 }
 
 #[test]
+fn a_global_stays_where_another_build_would_lose_its_value() {
+    let scaled = "extern float k;\nfloat twice = k * 2.0;\n";
+    let effect = love("", "return vec4(twice);");
+    let two_entries = format!("{scaled}#ifdef GL_ES\n{effect}#else\n{effect}#endif\n");
+    let read_early = format!("{scaled}#ifdef FANCY\nfloat more = twice;\n#endif\n{effect}");
+    let assigned = love(
+        "float k = 0.25;\nfloat twice = k * 2.0;\n",
+        "#ifdef FANCY\nk = 1.0;\n#endif\nreturn vec4(twice + k);",
+    );
+    for shader in [two_entries, read_early, assigned] {
+        let folder = Folder::with("a.glsl", &shader);
+        assert_finds(&folder, "a.glsl --fix", &["warning global-initialiser 2"]);
+        assert_eq!(folder.read("a.glsl"), shader.as_bytes());
+    }
+    let by_stage = format!("{scaled}#ifndef VERTEX\n{effect}#endif\n");
+    assert_finds(&Folder::with("a.glsl", by_stage), "a.glsl --fix", &[]);
+}
+
+#[test]
 fn a_repair_that_changes_the_picture_is_taken_back() {
     // The repair of the uniform adds lines.
     let shader = love(
