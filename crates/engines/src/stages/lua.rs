@@ -84,22 +84,82 @@ pub(super) fn stages(file: &SourceFile, line: Option<usize>) -> Result<Stages, E
 }
 
 /// Whether the game joins the string to others, fills it in, or has escapes in it to undo.
-fn is_unfinished(text: &str, Literal { whole, inside, .. }: &Literal) -> bool {
+fn is_unfinished(text: &str, literal @ Literal { whole, inside, .. }: &Literal) -> bool {
     const PLACEHOLDERS: [&str; 6] = ["%s", "%d", "%f", "%.", "$", "{{"];
-    let (before, after) = (
-        text[..whole.start].trim_end(),
-        text[whole.end..].trim_start(),
-    );
     let lines = text[inside.clone()].lines();
     let mut code = lines.map(|line| line.split("//").next().unwrap_or_default());
     let is_quoted = !text[whole.start..].starts_with('[');
     let is_filled_in = ["format", "gsub"].iter().any(|name| text.contains(name));
     let braces = |brace| text[inside.clone()].matches(brace).count();
-    before.ends_with("..")
+    is_reworked(text, whole.clone())
+        || uses(text, literal)
+            .into_iter()
+            .any(|name| is_reworked(text, name))
         || text.contains("table.concat") && braces('{') > braces('}')
-        || after.starts_with("..")
         || is_quoted && text[inside.clone()].contains('\\')
         || is_filled_in && code.any(|line| PLACEHOLDERS.iter().any(|mark| line.contains(mark)))
+}
+
+/// Whether the value at those bytes is joined to another, or given to `gsub` or `format`.
+fn is_reworked(text: &str, value: Range<usize>) -> bool {
+    let (before, after) = (
+        text[..value.start].trim_end(),
+        text[value.end..].trim_start(),
+    );
+    let method = after.strip_prefix(')').unwrap_or(after).strip_prefix(':');
+    let function = before.strip_suffix('(').map(str::trim_end);
+    let list = before.rsplit_once("table.concat").map(|(_, rest)| rest);
+    before.ends_with("..")
+        || after.starts_with("..")
+        || list.is_some_and(|rest| !rest.contains(['}', ')']))
+        || ["gsub", "format"].iter().any(|name| {
+            method.is_some_and(|rest| rest.starts_with(name))
+                || function.is_some_and(|rest| rest.ends_with(name))
+        })
+}
+
+/// Where the variable that a string is assigned to is named, until it is given another string.
+fn uses(text: &str, literal: &Literal) -> Vec<Range<usize>> {
+    let Some(name) = variable(text, literal) else {
+        return Vec::new();
+    };
+    let mut later = literals(text);
+    later.retain(|other| other.whole.start >= literal.whole.end);
+    let next = later
+        .iter()
+        .find(|other| variable(text, other) == Some(name));
+    let (start, end) = (
+        literal.whole.end,
+        next.map_or(text.len(), |next| next.whole.start),
+    );
+    let places = text[start..end]
+        .match_indices(name)
+        .map(|(at, _)| start + at);
+    let is_use = |&at: &usize| {
+        let line = text[..at].rsplit('\n').next().unwrap_or_default();
+        !text[..at].ends_with(is_in_name)
+            && !text[at + name.len()..].starts_with(is_in_name)
+            && !line.contains("--")
+            && !later.iter().any(|other| other.whole.contains(&at))
+    };
+    places
+        .filter(is_use)
+        .map(|at| at..at + name.len())
+        .collect()
+}
+
+/// The name in `NAME = "string"`.
+fn variable<'a>(text: &'a str, literal: &Literal) -> Option<&'a str> {
+    let before = text[..literal.whole.start]
+        .trim_end()
+        .strip_suffix('=')?
+        .trim_end();
+    let name = &before[before.trim_end_matches(is_in_name).len()..];
+    (!name.is_empty()).then_some(name)
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
 }
 
 fn not_found(name: &str, line: Option<usize>, calls: &[&[Literal]]) -> Error {

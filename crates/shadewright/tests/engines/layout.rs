@@ -88,6 +88,28 @@ fn what_is_not_a_shader_is_named_for_what_it_is() {
 }
 
 #[test]
+fn a_lua_string_is_followed_through_its_variable() {
+    let body = "local body = [[ vec4 effect(vec4 c, Image i, vec2 t, vec2 p) { return vec4(1, 0, 0, 1); } ]]";
+    for reworked in [
+        "newShader(common .. body)",
+        "newShader((body:gsub('A', 'B')))",
+        "newShader(string.format(body, 1))",
+        "newShader(table.concat({ head, body }))",
+    ] {
+        let project = shader("a.lua", &format!("{body}\n{reworked}"));
+        assert_says(project.error(small()), "put together while the game runs");
+    }
+    for whole in [
+        "newShader(body) -- not head .. body",
+        "print(nobody .. 'body .. x')",
+        "body = 'Hello, '\nprint(body .. name)",
+    ] {
+        let project = shader("a.lua", &format!("{body}\n{whole}"));
+        assert_eq!(project.pixel(small(), 0, 0), RED, "{whole}");
+    }
+}
+
+#[test]
 fn comments_do_not_decide_the_engine() {
     let text = "// from mainImage(), with gm_BaseTexture\n/* vec4 effect( */ void main() { gl_FragColor = vec4(1.0); }";
     assert_eq!(shader("a.glsl", text).engine(), "glsl");
