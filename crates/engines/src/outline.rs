@@ -14,6 +14,7 @@ pub(crate) struct Outline<'a> {
     globals: HashSet<&'a str>,
     /// Each function's result type, and the offset of its name.
     functions: HashMap<&'a str, (&'a str, usize)>,
+    macros: HashSet<&'a str>,
     directives: HashSet<&'a str>,
 }
 
@@ -58,6 +59,7 @@ impl<'a> Outline<'a> {
         if let Some(name) = line.next() {
             self.mentioned.insert(name);
             if directive == "define" {
+                self.macros.insert(name);
                 self.declared.insert(name);
                 self.globals.insert(name);
             }
@@ -124,6 +126,10 @@ impl<'a> Outline<'a> {
 
     pub fn defines(&self, function: &str) -> bool {
         self.functions.contains_key(function)
+    }
+
+    pub fn has_macro(&self, name: &str) -> bool {
+        self.macros.contains(name)
     }
 
     pub fn has_any_directive(&self) -> bool {

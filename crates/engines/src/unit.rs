@@ -130,7 +130,7 @@ impl<'a> Compiler<'a> {
         let title = self.engine.title();
         let prelude =
             SourceFile::hidden(format!("{title}'s prelude"), wrapping.prelude.text(choice));
-        let epilogue = SourceFile::hidden(format!("{title}'s main"), wrapping.epilogue);
+        let epilogue = SourceFile::hidden(format!("{title}'s main"), wrapping.epilogue.as_str());
         let pieces = [&[sources.add(prelude)], texts, &[sources.add(epilogue)]].concat();
         let finder = Finder {
             engine: self.engine,

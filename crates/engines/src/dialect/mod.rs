@@ -152,7 +152,7 @@ pub(crate) struct Unit<'a> {
 pub(crate) struct Wrapping {
     pub profile: Profile,
     pub prelude: Prelude,
-    pub epilogue: &'static str,
+    pub epilogue: String,
     /// What the epilogue calls.
     pub entry: Option<Entry>,
     /// Names that spaces separate, with the hint for using one that is not declared.
@@ -165,7 +165,7 @@ impl Wrapping {
         Self {
             profile: Profile::lenient(version),
             prelude,
-            epilogue: "",
+            epilogue: String::new(),
             entry: None,
             advice: &[],
         }

@@ -193,7 +193,7 @@ impl Dialect for Godot {
                 ..Profile::lenient(Version::Es(300))
             },
             prelude,
-            epilogue,
+            epilogue: epilogue.into(),
             entry: None,
             advice: ADVICE,
         }

@@ -263,7 +263,7 @@ impl Dialect for Love {
                 ..Profile::lenient(Version::Desktop(330))
             },
             prelude,
-            epilogue: call.main,
+            epilogue: call.main.into(),
             entry: Some(call.entry),
             advice: ADVICE,
         }

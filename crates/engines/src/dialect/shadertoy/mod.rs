@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use shadewright_frame::{Direction, Filter, Sampling, Wrap};
-use shadewright_glsl::{Stage, Version};
+use shadewright_glsl::{Stage, Version, identifiers};
 use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
 
 use super::plain::Plain;
@@ -21,19 +21,20 @@ const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"]
 const NAMES: &str =
     "iResolution iTime iGlobalTime iMouse iFrame iChannel0 iChannel1 iChannel2 iChannel3";
 
-/// The site's `main` comes before the user's text, so none of the user's macros may reach it.
 const MAIN: &str = "
     #ifndef SHADERTOY_HAS_MAIN
-    #undef main
-    #undef mainImage
-    #undef out
-    #undef vec4
-    #undef void
-    #undef xy
     out vec4 shadertoy_colour;
     void main() { mainImage(shadertoy_colour, gl_FragCoord.xy); }
     #endif
 ";
+
+/// The site's `main` comes before the user's text, so none of the user's macros may reach it.
+fn main_without_macros(outline: &Outline<'_>) -> String {
+    let words = identifiers(MAIN).map(|(_, word)| word);
+    let macros = words.filter(|word| outline.has_macro(word));
+    let removals = macros.map(|name| format!("\n#undef {name}"));
+    removals.chain([MAIN.into()]).collect()
+}
 
 /// What the site supplies where there is only GLSL ES 1.00.
 const NEW_LOOK_UPS: &str = "
@@ -98,7 +99,7 @@ impl Dialect for Shadertoy {
             prelude.add_one_of([NEW_LOOK_UPS]);
         }
         Wrapping {
-            epilogue: MAIN,
+            epilogue: main_without_macros(unit.outline),
             entry: Some(ENTRY),
             advice: ADVICE,
             ..Wrapping::new(Version::Es(300), prelude)
