@@ -18,6 +18,11 @@ const FORMULA: [(&str, u32); 5] = [
 const MIRROR_NOTE: &str =
     "Kalles Fraktaler draws the imaginary axis downwards; mirror the view to see it that way up";
 
+/// Older files turn and stretch in a way that Kalles Fraktaler itself no longer reads.
+const OLD_TURN_NOTE: &str =
+    "the location is turned by the old `Rotate:` line, and is drawn here without that";
+const OLD_PLAIN_RATIO: u32 = 360;
+
 /// Converts the key's value if it is there, and names the key in any error.
 fn field<T>(text: &str, key: &str, convert: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
     let mut lines = text.lines().map(str::trim);
@@ -81,8 +86,14 @@ pub fn read(text: &str, shape: Size) -> Result<Opened> {
         colouring,
     });
     opened.notes.push(MIRROR_NOTE.into());
-    if number(text, "StretchAmount")?.unwrap_or_default() != Decimal::default() {
+    let differs = |key, plain: u32| -> Result<bool> {
+        Ok(number(text, key)?.is_some_and(|value| value != plain.into()))
+    };
+    if differs("StretchAmount", 0)? || differs("Ratio", OLD_PLAIN_RATIO)? {
         opened.notes.push(STRETCH_NOTE.into());
+    }
+    if differs("Rotate", 0)? {
+        opened.notes.push(OLD_TURN_NOTE.into());
     }
     Ok(opened)
 }

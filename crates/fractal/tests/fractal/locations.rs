@@ -113,6 +113,20 @@ fn a_kfr_gives_its_place_and_colours_however_it_was_saved() {
 }
 
 #[test]
+fn an_old_kfrs_turn_and_stretch_are_left_out_with_a_note() {
+    let notes = |lines| {
+        open("a.kfr", format!("{lines}{KFR}"))
+            .unwrap()
+            .notes
+            .join("\n")
+    };
+    let plain = notes("Rotate: 0.000000\r\nRatio: 360.000000\r\n");
+    assert_eq!(plain, notes(""));
+    let changed = notes("Rotate: 0.5\r\nRatio: 381.2\r\n");
+    assert!(changed.contains("turned") && changed.contains("stretched"));
+}
+
+#[test]
 fn a_fraktaler_file_gives_its_place_and_its_defaults() {
     let text = "program = \"fraktaler-3\"\nlocation.real = \"\"\"\n-1.2\\\n5\\\n\"\"\"\n\
                 location.zoom = \"1.6e401\"\ntransform.rotate = 30.0\ntransform.reflect = true\n\
