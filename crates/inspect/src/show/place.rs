@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use shadewright_engines::Compiled;
-use shadewright_glsl::tree::{ExprId, ExprKind, Shader, StmtId, StmtKind};
+use shadewright_glsl::tree::{Case, ExprId, ExprKind, Shader, StmtId, StmtKind};
 use shadewright_glsl::{FileId, Sources, Span};
 
 /// Where one more statement can go.
@@ -178,6 +178,9 @@ impl<'a> Survey<'a> {
         let inner = self.inside(open.id);
         let mut inner = inner.iter().filter_map(|&id| self.find(id));
         Some(match self.kind(open) {
+            StmtKind::Switch(_, cases) if self.ends_in_label(open, cases) => {
+                Self::before(inner.find(|found| found.bytes.end > self.line.end)?)
+            }
             StmtKind::Block(_) | StmtKind::Switch(..) => {
                 match inner.rfind(|found| found.bytes.end <= self.line.end) {
                     Some(last) => self.after(last),
@@ -189,6 +192,15 @@ impl<'a> Survey<'a> {
             }
             _ => self.after(open),
         })
+    }
+
+    /// Whether no statement of a `switch` comes between its latest label and the line's end.
+    fn ends_in_label(&self, switch: &Found, cases: &[Case]) -> bool {
+        let labels = cases.iter().filter_map(|case| self.bytes(case.span));
+        let statements = self.inside(switch.id).into_iter();
+        let statements = statements.filter_map(|id| Some(self.find(id)?.bytes.end));
+        let so_far = |end: &usize| *end <= self.line.end;
+        labels.map(|label| label.end).filter(so_far).max() >= statements.filter(so_far).max()
     }
 
     /// The end of a function that closes on the line, or the start of one that is named on it.

@@ -47,6 +47,24 @@ fn what_is_not_a_number_has_a_colour_of_its_own() {
     assert_eq!((legend.nan, legend.infinite, legend.unreached), (16, 8, 16));
 }
 
+#[test]
+fn a_label_of_a_switch_is_followed_by_its_own_case() {
+    let body = "int x = int(at.x);
+        switch (x) {
+        case 0:
+            break;
+        case 1:
+        case 2:
+            break;
+        default:
+            colour = vec4(1);
+        }";
+    let project = Project::new("a.glsl", &toy(body));
+    assert_eq!(project.range("x@4"), [0.0, 0.0]);
+    assert_eq!(project.range("x@7"), [1.0, 2.0]);
+    assert_eq!(project.range("x@9"), [3.0, 7.0]);
+}
+
 const LAYOUTS: &str = "#define SET(v) x = v
 uniform float unused; // = 3
 float half_of(float v) { return v / 2.0; }
