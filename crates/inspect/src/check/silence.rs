@@ -26,12 +26,25 @@ pub(super) fn is_silenced(
     }
     let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
     let end = before.len() + after.find(['\n', '\r']).unwrap_or(after.len());
-    let above = text[..start].split_terminator(['\n', '\r']).rev();
-    let above = above.map(str::trim).filter(|line| !line.is_empty());
-    let above = above.take_while(|line| is_comment(line));
-    let mut lines = [&text[start..end]].into_iter().chain(above);
-    lines.any(|line| names(line, "allow", diagnostic.code))
-        || names(text, "allow-file", diagnostic.code)
+    names(
+        &text[above_comments(&text[..start]).len()..end],
+        "allow",
+        diagnostic.code,
+    ) || names(text, "allow-file", diagnostic.code)
+}
+
+/// The text without the comments that stand alone on its last lines.
+fn above_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_end();
+        let block = text.strip_suffix("*/").and_then(|rest| rest.rfind("/*"));
+        let line_ends = text[..block.unwrap_or(text.len())].rfind(['\n', '\r']);
+        let (rest, last) = text.split_at(line_ends.map_or(0, |end| end + 1));
+        if !is_comment(last.trim_start()) {
+            return text;
+        }
+        text = rest;
+    }
 }
 
 fn is_comment(line: &str) -> bool {
@@ -44,6 +57,6 @@ fn names(text: &str, verb: &str, code: &str) -> bool {
         let rest = rest.trim_start().strip_prefix(verb)?.trim_start();
         Some(rest.strip_prefix('(')?.split_once(')')?.0)
     });
-    let mut codes = lists.flat_map(|list| list.split([',', ' ']));
+    let mut codes = lists.flat_map(|list| list.split(|c: char| c == ',' || c.is_whitespace()));
     codes.any(|each| each.eq_ignore_ascii_case(code))
 }

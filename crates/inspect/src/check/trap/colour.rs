@@ -1,7 +1,9 @@
 //! Exact comparisons of a texel with a number that 8 bits cannot hold.
 
 use shadewright_glsl::Diagnostic;
-use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, Shader, Storage, VariableId};
+use shadewright_glsl::tree::{
+    BinaryOp, Builtin, ExprId, ExprKind, Scalar, Shader, Storage, VariableId,
+};
 
 /// Further than rounding alone could put a number from some 255th.
 const ROUNDING: f32 = 3e-7;
@@ -10,25 +12,80 @@ const MOST_COPIES: usize = 8;
 
 pub(super) fn impossible_matches(stage: &Shader) -> Vec<Diagnostic> {
     let comparisons = stage.expressions.iter().filter_map(|(id, expression)| {
-        let ExprKind::Binary(left, steps) = &expression.kind else {
+        let sides = match &expression.kind {
+            ExprKind::Binary(left, steps) => {
+                let step = steps.first()?;
+                matches!(step.op, BinaryOp::Equal | BinaryOp::NotEqual)
+                    .then_some([*left, step.operand])?
+            }
+            ExprKind::Builtin(Builtin::Equal | Builtin::NotEqual, arguments) => {
+                arguments[..].try_into().ok()?
+            }
+            _ => return None,
+        };
+        Some((id, sides))
+    });
+    let warnings = comparisons.flat_map(|(id, sides)| {
+        let direct = impossible_match(stage, sides.map(|side| (side, id)));
+        direct.into_iter().chain(through_calls(stage, id, sides))
+    });
+    let mut warnings: Vec<_> = warnings.collect();
+    warnings.dedup_by_key(|warning| warning.span);
+    warnings
+}
+
+/// The warnings for a comparison of a function's parameters, with what each call passes for them.
+fn through_calls(stage: &Shader, comparison: ExprId, sides: [ExprId; 2]) -> Vec<Diagnostic> {
+    let calls = stage.expressions.iter().filter_map(|(call, expression)| {
+        let ExprKind::Call(function, arguments) = &expression.kind else {
             return None;
         };
-        let step = steps.first().filter(|step| matches!(step.op, BinaryOp::Equal | BinaryOp::NotEqual))?;
-        let mut sides = [(*left, step.operand), (step.operand, *left)].into_iter();
-        let (numbers, at) = sides.find_map(|(texel, constant)| {
-            let numbers = numbers(stage, constant)?;
-            is_texel(stage, texel, id, MOST_COPIES).then_some((numbers, stage[constant].span))
-        })?;
-        let byte = |number: f32| (number * 255.0).round();
-        let number = numbers.into_iter().find(|&number| {
-            (0.0..1.0).contains(&number) && (byte(number) / 255.0 - number).abs() > ROUNDING
-        })?;
-        let (byte, message) = (byte(number), format!("no 8-bit colour is exactly {number}"));
-        Some(Diagnostic::warning("colour-equality", at, message).hint(format!(
-            "the nearest is {byte}/255; compare with a tolerance, as in `abs(x - {byte}.0 / 255.0) < 0.5 / 255.0`"
-        )))
+        let argument = |side: ExprId| {
+            let ExprKind::Variable(variable) = stage[whole(stage, side)].kind else {
+                return None;
+            };
+            let place = stage[*function]
+                .parameters
+                .iter()
+                .position(|&own| own == variable)?;
+            // Only some of a constant's numbers would be compared.
+            let is_part = whole(stage, side) != side && numbers(stage, arguments[place]).is_some();
+            (!is_part && !is_changed_before(stage, variable, comparison))
+                .then_some((arguments[place], call))
+        };
+        let passed = sides.map(argument);
+        passed.iter().flatten().next()?;
+        impossible_match(
+            stage,
+            [0, 1].map(|at| passed[at].unwrap_or((sides[at], comparison))),
+        )
     });
-    comparisons.collect()
+    calls.collect()
+}
+
+/// Each side comes with the expression that uses it.
+fn impossible_match(stage: &Shader, [left, right]: [(ExprId, ExprId); 2]) -> Option<Diagnostic> {
+    let mut orders = [(left, right), (right, left)].into_iter();
+    let (numbers, at) = orders.find_map(|((texel, user), (constant, _))| {
+        let numbers = numbers(stage, constant)?;
+        is_texel(stage, texel, user, MOST_COPIES).then_some((numbers, stage[constant].span))
+    })?;
+    let byte = |number: f32| (number * 255.0).round();
+    let number = numbers.into_iter().find(|&number| {
+        (0.0..1.0).contains(&number) && (byte(number) / 255.0 - number).abs() > ROUNDING
+    })?;
+    let (byte, message) = (byte(number), format!("no 8-bit colour is exactly {number}"));
+    Some(Diagnostic::warning("colour-equality", at, message).hint(format!(
+        "the nearest is {byte}/255; compare with a tolerance, as in `abs(x - {byte}.0 / 255.0) < 0.5 / 255.0`"
+    )))
+}
+
+/// What a swizzle or an index takes its part of.
+fn whole(stage: &Shader, mut id: ExprId) -> ExprId {
+    while let ExprKind::Swizzle(outer, _) | ExprKind::Index(outer, _) = stage[id].kind {
+        id = outer;
+    }
+    id
 }
 
 /// The floats of a number, a named constant, or a vector made of those.
@@ -76,17 +133,10 @@ fn is_texel(stage: &Shader, id: ExprId, user: ExprId, copies: usize) -> bool {
 fn is_changed_before(stage: &Shader, variable: VariableId, user: ExprId) -> bool {
     let mut earlier = stage.expressions.iter().take(user.index());
     earlier.any(|(_, expression)| {
-        let ExprKind::Assign {
-            mut target,
-            op,
-            value,
-        } = expression.kind
-        else {
+        let ExprKind::Assign { target, op, value } = expression.kind else {
             return false;
         };
-        while let ExprKind::Swizzle(whole, _) | ExprKind::Index(whole, _) = stage[target].kind {
-            target = whole;
-        }
+        let target = whole(stage, target);
         // A palette swap assigns the new colour after each test, and goes on testing.
         let is_swap = op.is_none() && numbers(stage, value).is_some();
         !is_swap && matches!(stage[target].kind, ExprKind::Variable(other) if other == variable)

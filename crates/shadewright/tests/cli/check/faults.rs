@@ -186,12 +186,18 @@ fn a_texel_cannot_equal_a_number_between_two_bytes() {
     let folder = Folder::new();
     let write = |test: &str| {
         let shader = format!(
-            "varying vec2 v_vTexcoord;\nvoid main() {{\nvec4 seen = texture2D(gm_BaseTexture, v_vTexcoord);\n\
+            "varying vec2 v_vTexcoord; bool same(vec4 a, vec3 b) {{ return a.rgb == b; }}\n\
+             void main() {{\nvec4 seen = texture2D(gm_BaseTexture, v_vTexcoord);\n\
              {test} seen = vec4(0.0);\ngl_FragColor = seen;\n}}"
         );
         folder.write("a.fsh", shader);
     };
-    for test in ["if (seen.b == 0.3)", "if (vec3(1, 0.3, 0.0) != seen.rgb)"] {
+    for test in [
+        "if (seen.b == 0.3)",
+        "if (vec3(1, 0.3, 0.0) != seen.rgb)",
+        "if (all(equal(seen.rgb, vec3(0.3))))",
+        "if (same(seen, vec3(0.3)))",
+    ] {
         write(test);
         assert_says(
             &assert_finds(&folder, "a.fsh", &["warning colour-equality 4"]),
@@ -201,6 +207,7 @@ fn a_texel_cannot_equal_a_number_between_two_bytes() {
     for test in [
         "if (seen.a == 1.0)",
         "if (seen.b == 0.2)",
+        "if (same(seen * 2.0, vec3(0.3)))",
         "seen *= 2.0; if (seen.b == 0.3)",
     ] {
         write(test);

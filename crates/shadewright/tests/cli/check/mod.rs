@@ -108,6 +108,10 @@ fn a_comment_silences_its_own_line_the_next_or_the_file() {
         // Desktop only.
         colour *= 4;
         colour *= 5; // shadewright: allow(reserved-word)
+        /*
+           shadewright: allow(implicit-conversion)
+        */
+        colour *= 6;
         return colour;";
     let folder = Folder::with("a.glsl", love("", body));
     let left = [
