@@ -1,5 +1,5 @@
-//! Runs a game's shaders outside the game: GameMaker, LÖVE, Three.js, Shadertoy and plain GLSL,
-//! unmodified, with no GPU or graphics driver.
+//! Runs a game's shaders outside the game: GameMaker, LÖVE, Three.js, Shadertoy, Godot and plain
+//! GLSL, unmodified, with no GPU or graphics driver.
 //!
 //! Open a [`Scene`], which may be just a shader, and give it to a [`Renderer`]:
 //!

@@ -25,7 +25,7 @@ Examples:
 
 Exit status: 0 done, 1 a fault in the input or output, 2 wrong usage.";
 
-/// Runs GameMaker, LÖVE, Three.js, Shadertoy and plain GLSL shaders unmodified, outside the game.
+/// Runs GameMaker, LÖVE, Three.js, Shadertoy, Godot and plain GLSL shaders unmodified, outside the game.
 #[derive(Parser)]
 #[command(name = "shadewright", version, after_help = EXAMPLES, args_override_self = true)]
 pub struct Arguments {
@@ -100,7 +100,7 @@ pub struct Shader {
         ("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat), ("mirror", Wrap::Mirror),
     ]))]
     wrap: Option<Wrap>,
-    /// gamemaker, love, three, shadertoy or glsl, as in three@71 [default: recognised]
+    /// gamemaker, love, three, shadertoy, godot or glsl, as in three@71 [default: recognised]
     #[arg(long, value_name = "E[@VERSION]")]
     engine: Option<String>,
     /// The vertex stage [default: the partner beside the shader, else the engine's own]
