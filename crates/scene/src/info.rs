@@ -81,6 +81,8 @@ pub struct UniformInfo {
     pub step: Option<f64>,
     /// What its numbers mean, if its hints say.
     pub kind: Option<ControlKind>,
+    /// Whether it was guessed to follow the clock, the pointer or a size.
+    pub is_automatic: bool,
     /// Whether the code mentions it.
     pub used: bool,
 }
@@ -184,6 +186,7 @@ fn describe(
                     .or(bindings().find_map(|binding| binding.range)),
                 step: hints.and_then(|hints| hints.step),
                 kind: hints.and_then(|hints| kind(hints, words)),
+                is_automatic: (bindings().next()).is_some_and(|it| it.follows(&builder.situation)),
                 used: uniform.used,
             }
         });

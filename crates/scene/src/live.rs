@@ -10,7 +10,7 @@ use shadewright_frame::{
 use shadewright_glsl::{SourceFile, identifiers};
 
 use crate::Scene;
-use crate::model::{Extent, Geometry, Material, Source};
+use crate::model::{Binding, Extent, Geometry, Material, Source};
 use crate::picture::Picture;
 
 /// What the stand-in for Shadertoy's keyboard is called, and what `--texture` takes for it.
@@ -60,6 +60,18 @@ impl Orbit {
         let side = up.cross(arm).normalize_or(up.any_orthonormal_vector());
         let turn = Quat::from_axis_angle(up, self.round) * Quat::from_axis_angle(side, from_up);
         target + turn * up * arm.length() * self.back.exp2()
+    }
+}
+
+impl Binding {
+    /// Whether it is a guess that changes with the clock, the pointer or a size.
+    pub(crate) fn follows(&self, now: &Situation) -> bool {
+        let other = Situation {
+            time: now.time + 1000.25,
+            frame: !now.frame,
+            ..Situation::new(Size::new(now.size.width + 1, now.size.height + 3))
+        };
+        matches!(&self.source, Source::Follows(follow) if follow(now) != follow(&other))
     }
 }
 

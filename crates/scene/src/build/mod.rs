@@ -54,7 +54,7 @@ pub(crate) struct Builder<'a> {
     evaluation: Evaluation<'a>,
     surfaces: Vec<frame::Surface>,
     /// Kept up to date for the draw at hand.
-    situation: Situation,
+    pub situation: Situation,
     batches: Batches<'a>,
 }
 
