@@ -18,6 +18,7 @@ use crate::{Error, ErrorKind, Moment, Picture, Renderer, Scene};
 impl Renderer {
     /// Everything that happens to the pixel at that column and row from the picture's top left.
     pub fn trace(&mut self, scene: &Scene, moment: Moment, x: u32, y: u32) -> Result<Trace, Error> {
+        self.require_cpu("a trace")?;
         self.probe(scene, moment, |probe| {
             probe.trace(scene::Scene::SCREEN, x, y)
         })
@@ -32,6 +33,7 @@ impl Renderer {
         x: u32,
         y: u32,
     ) -> Result<Trace, Error> {
+        self.require_cpu("a trace")?;
         let names: Vec<_> = scene.inner.surface_names().collect();
         let Some(index) = names.iter().position(|name| *name == surface) else {
             let message = format!("there is no surface `{surface}`");

@@ -97,6 +97,7 @@ impl RendererOptions {
     pub fn start(self) -> Result<Renderer, Error> {
         Ok(Renderer {
             backend: self.backend.unwrap_or_default().start(self.for_cpu())?,
+            is_on_gpu: self.backend == Some(Backend::Gpu),
             run: self.run,
             held: None,
         })
@@ -129,6 +130,7 @@ pub(crate) struct Held {
 /// Draws scenes. It keeps its threads and compiled code, so make one and use it for every frame.
 pub struct Renderer {
     pub(crate) backend: Box<dyn Started>,
+    is_on_gpu: bool,
     pub(crate) run: Run,
     pub(crate) held: Option<Held>,
 }
@@ -161,6 +163,16 @@ impl Renderer {
             pixels,
             inputs: scene.inputs.clone(),
         })
+    }
+
+    /// Only the CPU reports what happens inside a shader.
+    pub(crate) fn require_cpu(&self, work: &str) -> Result<(), Error> {
+        match self.is_on_gpu {
+            true => Err(Error::usage(format!(
+                "{work} looks inside a shader, which only the CPU can: leave out --backend gpu"
+            ))),
+            false => Ok(()),
+        }
     }
 
     pub(crate) fn draw(&mut self, scene: &Scene, frame: &Frame) -> Result<(), Error> {

@@ -100,6 +100,7 @@ impl Renderer {
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
         check: &Check,
     ) -> Result<Report, Error> {
+        self.require_cpu("a check")?;
         let options = check.options.checked()?;
         check.moment.check()?;
         let mut report = Report::default();

@@ -86,6 +86,27 @@ mod built_in {
 
     #[test]
     #[ignore = "needs a GPU driver"]
+    fn what_needs_the_cpu_is_refused_before_any_file_is_changed() {
+        let shader = "vec4 effect(vec4 c, Image i, vec2 uv, vec2 p) { return c * 2; }";
+        let folder = Folder::with("a.glsl", shader);
+        for command in ["check a.glsl --fix", "trace a.glsl --pixel 1,1"] {
+            let outcome = folder.run(&format!("{command} --backend gpu"));
+            outcome.fails(2, &["leave out --backend gpu"]);
+        }
+        assert_eq!(folder.read("a.glsl"), shader.as_bytes());
+    }
+
+    #[test]
+    #[ignore = "needs a GPU driver"]
+    fn a_value_is_shown_as_on_the_cpu() {
+        let body =
+            "if (at.y > 50.0) discard;\nfloat root = sqrt(at.x - 20.0);\ncolour = vec4(root);";
+        let folder = Folder::with("a.glsl", toy(body));
+        assert_eq!(agreement(&folder, "a.glsl --size 64x64 --show root@3"), 1.0);
+    }
+
+    #[test]
+    #[ignore = "needs a GPU driver"]
     fn bench_names_the_adapter() {
         let arguments = "bench waves --size 64x64 --backend gpu --format json";
         let report = Folder::new().run(arguments).succeeds().json();
