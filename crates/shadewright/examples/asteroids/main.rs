@@ -1,4 +1,4 @@
-//! Asteroids under the rainbow shader: `cargo run --release --example asteroids`.
+//! Asteroids under the rainbow shader: `cargo run --example asteroids`.
 //!
 //! `game.rs` has the rules and `scene.toml` the look. For each frame, this file gives the game's
 //! numbers to the scene, renders it, and shows the pixels in a window of its own.
@@ -102,7 +102,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         panel.show(context, |ui| match screen.draw(&game) {
             Ok(picture) => {
                 let size = [picture.size().0 as usize, picture.size().1 as usize];
-                let pixels = ColorImage::from_rgba_premultiplied(size, picture.rgba());
+                let pixels = ColorImage::new(size, bytemuck::pod_collect_to_vec(picture.rgba()));
                 let pixels = context.load_texture("field", pixels, TextureOptions::LINEAR);
                 let image = egui::Image::new(&*texture.insert(pixels)).shrink_to_fit();
                 ui.centered_and_justified(|ui| ui.add(image)).inner
