@@ -68,16 +68,14 @@ impl Host for Library {
 
     fn export(
         &self,
-        job: &viewer::Export,
+        job: &viewer::Animation,
         cancel: &frame::Cancel,
         progress: &dyn Fn(f64),
     ) -> Result<(), String> {
         let scene = Scene::of(scene::Scene::clone(&job.scene), job.inputs.clone());
-        let (mut start, mut file) = (Moment::at(job.time), Export::to(&job.file));
+        let mut start = Moment::at(0.0).fps(job.fps);
         start.mouse = job.mouse;
-        if let Some(animation) = job.animation {
-            (start, file) = (start.fps(animation.fps), file.duration(animation.seconds));
-        }
+        let file = Export::to(&job.file).duration(job.seconds);
         let renderer = self.renderer.clone().cancel(Cancel(cancel.clone())).start();
         let written = renderer.and_then(|mut it| it.export(&scene, start, file.progress(progress)));
         written.map(drop).map_err(|error| error.to_string())

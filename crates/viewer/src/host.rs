@@ -11,8 +11,13 @@ pub trait Host: Send + Sync {
     /// Opens an input, reading the machine's files only through `disk`.
     fn open(&self, input: &Input, disk: &dyn Files) -> Result<Scene, String>;
 
-    /// Writes a file, calling `progress` with the fraction that is done.
-    fn export(&self, job: &Export, cancel: &Cancel, progress: &dyn Fn(f64)) -> Result<(), String>;
+    /// Writes an animation, calling `progress` with the fraction that is done.
+    fn export(
+        &self,
+        job: &Animation,
+        cancel: &Cancel,
+        progress: &dyn Fn(f64),
+    ) -> Result<(), String>;
 
     /// Copies a built-in effect into a folder, and gives the path of its scene file.
     fn copy_effect(&self, name: &str, folder: &Path) -> Result<PathBuf, String>;
@@ -33,26 +38,17 @@ pub struct Input {
     pub platform: Platform,
 }
 
-/// A picture or an animation to be written.
+/// An animation to be written, from time 0.
 #[derive(Clone, Debug)]
-pub struct Export {
+pub struct Animation {
     /// What is drawn, with its controls as they stand.
     pub scene: Arc<Scene>,
     /// The files that it was read from, which must not be replaced.
     pub inputs: Vec<PathBuf>,
     /// Where it goes. The extension chooses the format.
     pub file: PathBuf,
-    /// The moment of a picture, or the start of an animation, in seconds.
-    pub time: f64,
     /// The pointer, if it has been placed.
     pub mouse: Option<glam::Vec2>,
-    /// `None` for a picture.
-    pub animation: Option<Animation>,
-}
-
-/// The length and pace of an animation.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Animation {
     /// How long it lasts.
     pub seconds: f64,
     /// Frames a second.

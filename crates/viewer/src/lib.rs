@@ -11,26 +11,20 @@ mod theme;
 mod ui;
 mod window;
 
-pub use host::{Animation, Export, Host, Input, Launch, Preference};
+pub use host::{Animation, Host, Input, Launch, Preference};
 pub use ui::fractal::explore;
 pub use window::WindowError;
 
 /// Shows the window until it is closed. Only the main thread may call this.
 pub fn run(mut launch: Launch) -> Result<(), WindowError> {
-    let mut unfinished = None;
-    loop {
-        let (resumed, rescued) = (unfinished.take(), &mut unfinished);
-        window::open("Shadewright", |creation| {
-            let mut viewer = ui::Viewer::new(&launch, creation);
-            if let Some(work) = resumed {
-                viewer.session.resume(work);
-            }
-            let rescue = |viewer: &ui::Viewer| *rescued = Some(viewer.session.work());
-            window::Guarded::new(viewer, creation, rescue)
-        })?;
-        if unfinished.is_none() {
-            return Ok(());
+    window::open("Shadewright", |creation, lost: Option<ui::Viewer>| {
+        if lost.is_some() {
+            launch.preference = Preference::Cpu;
         }
-        launch.preference = Preference::Cpu;
-    }
+        let mut viewer = ui::Viewer::new(&launch, creation);
+        if let Some(lost) = lost {
+            viewer.session.take_over(lost.session);
+        }
+        viewer
+    })
 }

@@ -27,7 +27,8 @@ fn a_slip_in_the_arguments_opens_no_window() {
 
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod on_x11 {
-    use std::io::{BufRead, BufReader};
+    use std::fs::File;
+    use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
     use std::process::{Child, Command, Stdio};
     use std::time::{Duration, Instant};
 
@@ -102,8 +103,80 @@ mod on_x11 {
         follows_a_save("--backend gpu", &[("VK_ICD_FILENAMES", "none.json")]);
     }
 
+    /// With the CPU drawing, it is egui that meets the loss; with the GPU, mostly the render thread.
+    #[test]
+    #[ignore = "needs Xvfb and Mesa's Vulkan driver"]
+    fn a_window_whose_device_is_lost_opens_again() {
+        let folder = Folder::with("driver.rs", include_str!("losing_driver.rs"));
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2021", "--crate-type=cdylib", "driver.rs"]);
+        Outcome::of(rustc.current_dir(folder.path(""))).succeeds();
+        let driver = r#"{"file_format_version": "1.0.0",
+            "ICD": {"api_version": "1.1.0", "library_path": "./libdriver.so"}}"#;
+        folder.write("driver.json", driver);
+        for backend in ["cpu", "gpu"] {
+            folder.write("flat.glsl", flat("200, 100, 7"));
+            let (_server, name) = display(&folder);
+            let arguments = format!("view flat.glsl --size 900x360 --backend {backend}");
+            let mut command = folder.command(&arguments);
+            command.env("VK_ICD_FILENAMES", folder.path("driver.json"));
+            command.env("DISPLAY", name).stderr(Stdio::null());
+            let _window = Running(command.spawn().unwrap());
+            wait_for(&folder, [200, 100, 7], 900 * 360);
+            folder.write("lose", "");
+            for bytes @ [red, green, blue] in [[3, 150, 90], [60, 2, 220]] {
+                folder.write("flat.glsl", flat(&format!("{red}, {green}, {blue}")));
+                wait_for(&folder, bytes, 900 * 360);
+            }
+            assert!(!folder.path("lose").exists());
+        }
+    }
+
+    /// Prints the manual's figures: from writing a scene to seeing its new colour on the display.
+    #[test]
+    #[ignore = "a timing, which is run by hand"]
+    fn an_effects_save_is_shown_within_100_ms() {
+        let mut slowest = Duration::ZERO;
+        for effect in shadewright::Effect::all() {
+            let (folder, name) = (Folder::new(), effect.name());
+            folder.run(&format!("new {name} copy")).succeeds();
+            let scene = String::from_utf8(folder.read("copy/scene.toml")).unwrap();
+            let (_server, display) = display(&folder);
+            let mut command = folder.command("view copy --time 1");
+            let _window = Running(command.env("DISPLAY", display).spawn().unwrap());
+            let mut times = Vec::from_iter((1..=8).map(|count| {
+                let last = format!("[[draw]]\ncover = true\ntint = '#c0{count}007'\n");
+                let started = Instant::now();
+                folder.write("copy/scene.toml", format!("{scene}\n{last}"));
+                wait_for_the_middle(&folder, [0xc0, count << 4, 7]);
+                let time = started.elapsed();
+                std::thread::sleep(Duration::from_secs(1));
+                time
+            }));
+            // The first includes opening the window.
+            times[1..].sort();
+            println!("{name:18} {:.0?}", times[4]);
+            slowest = slowest.max(times[4]);
+        }
+        assert!(slowest < Duration::from_millis(100), "{slowest:?}");
+    }
+
+    fn wait_for_the_middle(folder: &Folder, [red, green, blue]: [u8; 3]) {
+        let mut screen = File::open(folder.path("Xvfb_screen0")).unwrap();
+        let (started, mut pixel) = (Instant::now(), [0; 3]);
+        while pixel != [blue, green, red] {
+            assert!(started.elapsed().as_secs() < 60, "it stayed {pixel:?}");
+            std::thread::sleep(Duration::from_millis(1));
+            screen.seek(SeekFrom::End(-4 * (1280 * 360 + 780))).unwrap();
+            screen.read_exact(&mut pixel).unwrap();
+        }
+    }
+
+    fn flat(bytes: &str) -> String {
+        toy(&format!("colour = vec4(vec3({bytes}) / 255.0, 1.0);"))
+    }
+
     fn follows_a_save(options: &str, variables: &[(&str, &str)]) {
-        let flat = |bytes: &str| toy(&format!("colour = vec4(vec3({bytes}) / 255.0, 1.0);"));
         let folder = Folder::with("flat.glsl", flat("200, 100, 7"));
         let (_server, name) = display(&folder);
         let mut command = folder.command(&format!("view flat.glsl --size 900x360 {options}"));

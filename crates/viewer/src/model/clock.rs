@@ -9,7 +9,6 @@ const FPS: f64 = 60.0;
 /// The timeline of a scene that gives no duration, until the clock outgrows it.
 const FIRST_LENGTH: f64 = 10.0;
 
-#[derive(Clone)]
 pub struct Clock {
     time: f64,
     is_playing: bool,

@@ -12,6 +12,8 @@ pub struct Dial {
     pub kind: ControlKind,
     /// `None` for a control.
     pub uniform: Option<Origin>,
+    /// Whether it follows the clock, the pointer or a size by itself.
+    pub is_automatic: bool,
     /// The shader file that declares a uniform.
     pub shader: Option<String>,
     /// A uniform's type, such as `vec3[8]`.
@@ -37,6 +39,7 @@ impl Dial {
             about: control.about.clone(),
             kind: control.kind.clone(),
             uniform: None,
+            is_automatic: false,
             shader: None,
             type_name: String::new(),
             components: control.components,
@@ -76,6 +79,7 @@ impl Dial {
             about: Some(format!("{}, {}", uniform.type_name, source(uniform.origin))),
             kind,
             uniform: Some(uniform.origin),
+            is_automatic: uniform.is_automatic,
             shader: shader.fragment.clone().or(shader.vertex.clone()),
             type_name: uniform.type_name.clone(),
             components: uniform.value.len() / length.unwrap_or(1).max(1),
@@ -166,7 +170,7 @@ fn is_same(a: &[f64], b: &[f64]) -> bool {
     a.iter().map(bits).eq(b.iter().map(bits))
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Controls {
     dials: Vec<Dial>,
 }

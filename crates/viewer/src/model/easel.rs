@@ -2,7 +2,7 @@
 
 use shadewright_cpu::Cpu;
 use shadewright_export::{self as export, develop};
-use shadewright_frame::{Backend, Format, RenderError, Run, Surface, SurfaceId};
+use shadewright_frame::{Backend, Format, Image, RenderError, Run, Surface, SurfaceId};
 use shadewright_gpu::{Finish, Gpu};
 use shadewright_scene::{Alpha, Scene};
 
@@ -25,6 +25,12 @@ impl From<Fault> for String {
     }
 }
 
+impl From<RenderError> for Fault {
+    fn from(error: RenderError) -> Self {
+        Self::Backend(error.to_string())
+    }
+}
+
 pub enum Brush {
     Cpu(Box<Cpu>),
     Gpu(Box<Gpu>),
@@ -39,8 +45,16 @@ impl Brush {
     }
 }
 
+/// What draws.
+#[derive(Clone)]
+pub struct Device {
+    pub is_gpu: bool,
+    pub details: String,
+}
+
 pub struct Easel {
     brush: Brush,
+    keeps_floats: bool,
     held: Option<Take>,
     surfaces: Vec<Surface>,
     /// What feedback has been built up from.
@@ -51,18 +65,24 @@ impl Easel {
     pub fn new(brush: Brush) -> Self {
         Self {
             brush,
+            keeps_floats: false,
             held: None,
             surfaces: Vec::new(),
             journal: Journal::default(),
         }
     }
 
-    /// `CPU` or `GPU`, and the details.
-    pub fn describe(&self) -> (&'static str, String) {
-        match &self.brush {
-            Brush::Cpu(cpu) => ("CPU", cpu.describe()),
-            Brush::Gpu(gpu) => ("GPU", gpu.describe()),
-        }
+    /// From now on the screen holds floats, and not bytes.
+    pub fn keep_floats(&mut self) {
+        self.keeps_floats = true;
+    }
+
+    pub fn device(&self) -> Device {
+        let (is_gpu, details) = match &self.brush {
+            Brush::Cpu(cpu) => (false, cpu.describe()),
+            Brush::Gpu(gpu) => (true, gpu.describe()),
+        };
+        Device { is_gpu, details }
     }
 
     /// The frames that the last one was drawn on top of.
@@ -94,9 +114,12 @@ impl Easel {
             if run.cancel.is_cancelled() {
                 return Err(Fault::Scene(RenderError::Cancelled.to_string()));
             }
-            let frame = scene
+            let mut frame = scene
                 .frame(&moment)
                 .map_err(|error| Fault::Scene(error.to_string()))?;
+            if self.keeps_floats {
+                frame.surfaces[Scene::SCREEN.0 as usize].format = Format::Rgba32Float;
+            }
             let drawn = self.brush.backend().render(&frame, run);
             drawn.map_err(|error| match error {
                 RenderError::Unsupported(reason) => Fault::Backend(reason),
@@ -117,26 +140,33 @@ impl Easel {
         Ok(true)
     }
 
-    pub fn picture(&mut self, scene: &Scene, id: SurfaceId) -> Result<Picture, Fault> {
-        let oversample = scene.samples_of(id);
-        // In a float surface, alpha is seldom coverage.
-        let opaque = match id {
+    /// Whether a surface is shown with its alpha ignored.
+    pub fn is_opaque(&self, scene: &Scene, id: SurfaceId) -> bool {
+        match id {
             Scene::SCREEN => scene.alpha() == Alpha::Opaque,
+            // In a float surface, alpha is seldom coverage.
             _ => self.surfaces[id.0 as usize].format != Format::Rgba8,
+        }
+    }
+
+    /// A surface's pixels, read back.
+    pub fn image(&mut self, scene: &Scene, id: SurfaceId, alpha: Alpha) -> Result<Image, Fault> {
+        let alpha = match alpha {
+            Alpha::Keep => export::Alpha::Keep,
+            Alpha::Opaque => export::Alpha::Opaque,
+            Alpha::Over => export::Alpha::Over,
         };
-        let picture = match &mut self.brush {
-            Brush::Gpu(gpu) => gpu
-                .picture(id, Finish { oversample, opaque })
-                .map(Picture::Texture),
-            Brush::Cpu(cpu) => cpu.read(id).map(|image| {
-                let alpha = if opaque {
-                    export::Alpha::Opaque
-                } else {
-                    export::Alpha::Keep
-                };
-                Picture::of(develop(image, 0, oversample, alpha), opaque)
-            }),
-        };
-        picture.map_err(|error| Fault::Backend(error.to_string()))
+        let samples = self.brush.backend().read(id)?;
+        Ok(develop(samples, 0, scene.samples_of(id), alpha))
+    }
+
+    pub fn picture(&mut self, scene: &Scene, id: SurfaceId) -> Result<Picture, Fault> {
+        let (oversample, opaque) = (scene.samples_of(id), self.is_opaque(scene, id));
+        if let Brush::Gpu(gpu) = &mut self.brush {
+            let texture = gpu.picture(id, Finish { oversample, opaque })?;
+            return Ok(Picture::Texture(texture));
+        }
+        let alpha = if opaque { Alpha::Opaque } else { Alpha::Keep };
+        Ok(Picture::of(self.image(scene, id, alpha)?, opaque))
     }
 }

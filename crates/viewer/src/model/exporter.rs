@@ -1,38 +1,50 @@
-//! An export that runs beside the window.
+//! An export that runs beside a window.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use shadewright_frame::Cancel;
+
 use super::Wake;
+use super::notice::Notice;
 use super::worker::Worker;
-use crate::{Export, Host};
+
+/// Takes the fraction that is done.
+pub type Progress<'a> = &'a dyn Fn(f64);
+
+type Job = Box<dyn FnOnce(&Cancel) -> Result<PathBuf, String> + Send>;
 
 pub struct Exporter {
-    worker: Worker<(Export, Arc<AtomicU64>), PathBuf>,
+    worker: Worker<Job, PathBuf>,
     /// The bits of a fraction.
     progress: Arc<AtomicU64>,
 }
 
 impl Exporter {
-    pub fn new(host: Arc<dyn Host>, wake: Wake) -> Self {
-        let work = move |(job, progress): (Export, Arc<AtomicU64>), cancel: &_| {
-            let report = |fraction: f64| progress.store(fraction.to_bits(), Ordering::Relaxed);
-            host.export(&job, cancel, &report).map(|()| job.file)
-        };
+    pub fn new(wake: Wake) -> Self {
         Self {
-            worker: Worker::new(wake, work),
+            worker: Worker::new(wake, |job: Job, cancel| job(cancel)),
             progress: Arc::default(),
         }
     }
 
-    pub fn start(&mut self, job: Export) {
+    /// Has `write` make that file.
+    pub fn start(
+        &mut self,
+        file: PathBuf,
+        write: impl FnOnce(&Cancel, Progress) -> Result<(), String> + Send + 'static,
+    ) {
         self.progress = Arc::default();
-        self.worker.start((job, self.progress.clone()));
+        let progress = self.progress.clone();
+        let report = move |fraction: f64| progress.store(fraction.to_bits(), Ordering::Relaxed);
+        let job = move |cancel: &Cancel| write(cancel, &report).map(|()| file);
+        self.worker.start(Box::new(job));
     }
 
-    pub fn cancel(&mut self) {
+    pub fn cancel(&mut self) -> Notice {
         self.worker.cancel();
+        Notice::of(Ok("Export cancelled".into()))
     }
 
     /// The fraction that is done, while it runs.
@@ -41,8 +53,10 @@ impl Exporter {
         self.worker.is_busy().then(fraction)
     }
 
-    /// The file, once it is written.
-    pub fn take(&mut self) -> Option<Result<PathBuf, String>> {
-        self.worker.take()
+    /// How it turned out, once it has ended.
+    pub fn take(&mut self) -> Option<Notice> {
+        let outcome = self.worker.take()?;
+        let wrote = |file: PathBuf| format!("Wrote {}", file.display());
+        Some(Notice::of(outcome.map(wrote)))
     }
 }

@@ -51,6 +51,10 @@ impl Past {
         }
     }
 
+    pub fn takes(&self) -> Vec<Take> {
+        self.journal.takes()[..self.length].to_vec()
+    }
+
     pub fn leads_to(&self, later: &Self) -> bool {
         Arc::ptr_eq(&self.journal.0, &later.journal.0) && self.length <= later.length
     }

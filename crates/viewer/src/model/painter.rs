@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use shadewright_frame::{Cancel, Size, SurfaceId};
 use shadewright_scene::Scene;
 
-use super::easel::{Easel, Fault};
+use super::easel::{Device, Easel, Fault};
 use super::equipment::Equipment;
 use super::journal::Past;
 use super::picture::Picture;
@@ -55,8 +55,7 @@ pub struct Painting {
     pub surface: SurfaceId,
     /// How long its frame took to draw.
     pub time: Duration,
-    /// What drew it, in a word and in full.
-    pub device: (&'static str, String),
+    pub device: Device,
     /// Why the GPU did not.
     pub gpu_refusal: Option<String>,
 }
@@ -130,7 +129,7 @@ impl Painter {
             past: self.easel(0)?.past(),
             surface: look.surface_in(&take.base),
             time: self.time,
-            device: self.easel(0)?.describe(),
+            device: self.easel(0)?.device(),
             gpu_refusal: self.gpu_refusal.clone(),
         })
     }

@@ -106,3 +106,13 @@ fn a_slow_shader_leaves_the_controls_working() {
         ([51, 0, 0], None)
     );
 }
+
+#[test]
+fn what_follows_the_clock_or_the_size_is_out_of_the_way() {
+    let shader = "uniform float u_time;\nuniform vec2 u_resolution;\nuniform float u_scale;
+        void main() { gl_FragColor = vec4(u_time, u_resolution, u_scale); }";
+    let mut window = Window::on(&[("a.fsh", shader)]);
+    assert!(window.shows("u_scale") && !window.shows("u_time") && !window.shows("u_resolution"));
+    window.click("Time, size and pointer");
+    assert!(window.shows("u_time") && window.shows("u_resolution"));
+}

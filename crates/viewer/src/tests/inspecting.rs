@@ -65,14 +65,7 @@ fn a_trace_follows_sliders_and_saves() {
 
 #[test]
 fn a_trace_of_feedback_knows_what_the_pointer_painted() {
-    let export = r#"{"Shader": {"renderpass": [
-        {"type": "buffer", "name": "Buffer A", "outputs": [{"id": 257, "channel": 0}],
-         "inputs": [{"channel": 0, "ctype": "buffer", "id": 257}],
-         "code": "void mainImage(out vec4 c, vec2 p) {\nc = max(texelFetch(iChannel0, ivec2(p), 0), floor(iMouse.x)); }"},
-        {"type": "image", "name": "Image", "outputs": [],
-         "inputs": [{"channel": 0, "ctype": "buffer", "id": 257}],
-         "code": "void mainImage(out vec4 c, vec2 p) {\nfloat most = texelFetch(iChannel0, ivec2(p), 0).r;\nc = vec4(most / 255.0); }"}]}}"#;
-    let mut window = Window::on(&[("a.json", export)]);
+    let mut window = Window::on(&[("a.json", PAINT)]);
     for x in [35, 5] {
         let (from, to) = (window.place_of(1, 3), window.place_of(x, 3));
         window.drag(from, to - from);

@@ -1,6 +1,7 @@
 //! The whole interface, driven as a user drives it, with no display.
 
 mod controls;
+mod exporting;
 mod inspecting;
 mod looking;
 mod reloading;

@@ -1,9 +1,6 @@
 use std::fs;
-use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
-
-use cpu_time::ProcessTime;
-use shadewright_effects::{ALL, SCENE_FILE};
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::support::*;
 use crate::model::Session;
@@ -120,55 +117,18 @@ fn nothing_is_drawn_while_nothing_changes() {
     assert!(Arc::ptr_eq(&painting, window.session().painting().unwrap()));
 }
 
-/// Prints the manual's figures. Processor time is what is judged, since others' work cannot add to it.
 #[test]
-#[ignore = "a timing, which is run by hand"]
-fn an_effects_save_is_drawn_within_100_ms() {
-    let mut slowest = Duration::ZERO;
-    for effect in ALL {
-        let folder = tempfile::tempdir().unwrap();
-        for file in effect.files {
-            fs::write(folder.path().join(file.name), file.bytes).unwrap();
-        }
-        let is_shader = |name: &str| {
-            [".glsl", ".fsh", ".frag"]
-                .iter()
-                .any(|it| name.ends_with(it))
-        };
-        let shader = effect.files.iter().find(|file| is_shader(file.name));
-        let shader = shader
-            .or(effect.files.iter().find(|file| file.name == SCENE_FILE))
-            .unwrap();
-        let launch = launch(None, Some(folder.path().join(SCENE_FILE)));
-        let (wake, woken) = mpsc::channel();
-        let wake = Arc::new(move || wake.send(()).unwrap_or_default());
-        let mut session = Session::new(&launch, Equipment::new(&launch, None), wake);
-        session.set_playing(false);
-        let mut next_picture = || {
-            let old = session.painting().cloned();
-            while session.painting().map(Arc::as_ptr) == old.as_ref().map(Arc::as_ptr) {
-                woken.recv_timeout(Duration::from_secs(60)).unwrap();
-                session.update(Instant::now());
-                assert_eq!(session.error(), None);
-            }
-        };
-        next_picture();
-        let (mut wall, mut processor): (Vec<_>, Vec<_>) = (1..=7)
-            .map(|count| {
-                let text = [shader.bytes, "\n".repeat(count).as_bytes()].concat();
-                let started = (Instant::now(), ProcessTime::now());
-                fs::write(folder.path().join(shader.name), text).unwrap();
-                next_picture();
-                (started.0.elapsed(), started.1.elapsed())
-            })
-            .unzip();
-        wall.sort();
-        processor.sort();
-        println!(
-            "{:18} {:6.1?} elapsed, {:6.1?} of processor time",
-            effect.name, wall[3], processor[3]
-        );
-        slowest = slowest.max(processor[3]);
-    }
-    assert!(slowest < Duration::from_millis(100), "{slowest:?}");
+fn a_new_window_takes_over_the_values_and_time_of_one_that_lost_its_device() {
+    let shader = LEVEL.replace("level, 0.0", "level, iTime / 10.0");
+    let mut lost = Window::on(&[("a.glsl", &shader)]);
+    lost.slide_to_the_top("level");
+    lost.slide_to_the_top("Time");
+    let mut window = Window::on(&[("b.glsl", &green(1))]);
+    let launch = launch(None, None);
+    let empty = Session::new(&launch, Equipment::new(&launch, None), Arc::new(|| {}));
+    let old = std::mem::replace(&mut lost.ui.state_mut().session, empty);
+    window.ui.state_mut().session.take_over(old);
+    window.settle();
+    assert_eq!(window.colour(), [255, 255, 0]);
+    assert!(window.shows("the GPU was lost"));
 }

@@ -1,5 +1,5 @@
 use eframe::egui::accesskit::Role;
-use eframe::egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
+use eframe::egui::{ViewportCommand, ViewportId};
 use egui_kittest::kittest::Queryable;
 
 use super::support::*;
@@ -93,28 +93,40 @@ fn leaving_asks_before_it_loses_values() {
     window.slide_to_the_top("level");
     window.click("Gallery");
     window.click("Cancel");
-    let root = window.ui.input_mut().viewports.entry(ViewportId::ROOT);
-    root.or_default().events.push(ViewportEvent::Close);
-    window.ui.step();
+    window.write("b.glsl", toy("", "vec4(0, 1, 0, 1)"));
+    window.drop_file("b.glsl");
+    window.ui.run_steps(2);
+    window.click("Cancel");
+    window.ask_to_close();
     let commands = &window.ui.output().viewport_output[&ViewportId::ROOT].commands;
     assert!(commands.contains(&ViewportCommand::CancelClose));
-    assert!(window.shows("Leave without saving?"));
+    assert!(window.shows("Save the values that you changed?"));
     assert_eq!(window.colour(), [255, 0, 0]);
 }
 
 #[test]
-fn an_export_shows_its_progress_and_is_cancelled() {
+fn leaving_saves_or_discards_as_it_is_told() {
+    for (answer, value) in [("Save and leave", "= 1"), ("Leave without saving", "= 0.2")] {
+        let green = toy("", "vec4(0, 1, 0, 1)");
+        let mut window = Window::on(&[("a.glsl", LEVEL), ("b.glsl", &green)]);
+        window.slide_to_the_top("level");
+        window.drop_file("b.glsl");
+        window.ui.run_steps(2);
+        window.click(answer);
+        assert_eq!(window.colour(), [0, 255, 0]);
+        assert_eq!(window.read("a.glsl"), LEVEL.replace("= 0.2", value));
+    }
+}
+
+#[test]
+fn a_save_that_fails_does_not_leave() {
     let mut window = Window::on(&[("a.glsl", LEVEL)]);
-    window.ui.key_press_modifiers(Modifiers::COMMAND, Key::E);
-    window.ui.run_steps(3);
-    window.click("GIF");
-    window
-        .ui
-        .get_by_role_and_label(Role::Button, "Export")
-        .click();
-    window.until(|window| window.session().export_progress() == Some(0.5));
-    window.click("Cancel export");
-    assert!(window.session().export_progress().is_none() && window.shows("Export cancelled"));
+    window.slide_to_the_top("level");
+    window.write("a.glsl", "half typed");
+    window.until(|window| window.session().error().is_some());
+    window.click("Gallery");
+    window.click("Save and leave");
+    assert!(window.shows("cannot save") && window.session().controls().is_edited());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{DroppedFile, Pos2, Vec2, vec2};
+use eframe::egui::{DroppedFile, Pos2, Vec2, ViewportEvent, ViewportId, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use shadewright_frame::{Cancel, Size};
@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use crate::model::Session;
 use crate::model::picture::Picture;
 use crate::ui::Viewer;
-use crate::{Export, Host, Input, Launch, Preference, theme};
+use crate::{Animation, Host, Input, Launch, Preference, theme};
 
 pub const SIZE: Size = Size::new(40, 20);
 
@@ -25,6 +25,15 @@ void mainImage(out vec4 colour, in vec2 at) {
     colour = vec4(level, 0.0, 0.0, 1.0);
 }
 ";
+
+/// Its grey is the furthest right that the pointer has been.
+pub const PAINT: &str = r#"{"Shader": {"renderpass": [
+        {"type": "buffer", "name": "Buffer A", "outputs": [{"id": 257, "channel": 0}],
+         "inputs": [{"channel": 0, "ctype": "buffer", "id": 257}],
+         "code": "void mainImage(out vec4 c, vec2 p) {\nc = max(texelFetch(iChannel0, ivec2(p), 0), floor(iMouse.x)); }"},
+        {"type": "image", "name": "Image", "outputs": [],
+         "inputs": [{"channel": 0, "ctype": "buffer", "id": 257}],
+         "code": "void mainImage(out vec4 c, vec2 p) {\nfloat most = texelFetch(iChannel0, ivec2(p), 0).r;\nc = vec4(most / 255.0); }"}]}}"#;
 
 /// A Shadertoy shader of one colour expression.
 pub fn toy(head: &str, colour: &str) -> String {
@@ -45,7 +54,7 @@ impl Host for Plain {
         Scene::open(disk, &input.path, &options).map_err(|error| error.to_string())
     }
 
-    fn export(&self, _: &Export, cancel: &Cancel, progress: &dyn Fn(f64)) -> Result<(), String> {
+    fn export(&self, _: &Animation, cancel: &Cancel, progress: &dyn Fn(f64)) -> Result<(), String> {
         progress(0.5);
         while !cancel.is_cancelled() {
             std::thread::sleep(Duration::from_millis(2));
@@ -168,6 +177,12 @@ impl Window {
         let rect = self.ui.get_by_label("The picture").rect();
         let size = vec2(SIZE.width as f32, SIZE.height as f32);
         rect.lerp_inside(vec2(x as f32 + 0.5, y as f32 + 0.5) / size)
+    }
+
+    pub fn ask_to_close(&mut self) {
+        let root = self.ui.input_mut().viewports.entry(ViewportId::ROOT);
+        root.or_default().events.push(ViewportEvent::Close);
+        self.ui.step();
     }
 
     pub fn drop_file(&mut self, name: &str) {

@@ -126,7 +126,8 @@ impl Canvas {
                 );
             }
         } else if session.error().is_none() {
-            tag(ui, area.center(), Align2::CENTER_CENTER, "Opening…");
+            let text = session.loaded().map_or("Opening…", |_| "Drawing…");
+            tag(ui, area.center(), Align2::CENTER_CENTER, text);
         }
         match session.error() {
             Some(error) => show_error(ui, area, error),

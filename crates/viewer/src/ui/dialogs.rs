@@ -2,57 +2,65 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{
-    Align, Button, Context, DragValue, Id, Key, Layout, Modal, RichText, TextEdit, Ui,
-    ViewportCommand,
-};
+use eframe::egui::{Button, Context, DragValue, Ui, ViewportCommand};
+use shadewright_export::Destination;
 
-use super::widgets::faint;
+use super::form::{caption, complaint, confirm, confirm_or, path_field, unused};
+use crate::Input;
 use crate::model::Session;
 use crate::model::loader::Home;
-use crate::{Animation, theme};
+use crate::model::session::Length;
 
 const STILLS: [&str; 3] = ["png", "jpg", "exr"];
 const ANIMATIONS: [&str; 4] = ["gif", "apng", "mp4", "webm"];
 
 pub enum Dialog {
-    Export {
-        file: String,
-        animation: Animation,
-    },
-    SaveCopy {
-        folder: String,
-        error: Option<String>,
-    },
-    /// Going to the gallery, or closing the window, would lose edits.
-    Leave {
-        is_closing: bool,
-    },
+    Export(Export),
+    SaveCopy(SaveCopy),
+    Leave(Exit),
+}
+
+pub struct Export {
+    file: String,
+    length: Length,
+    error: Option<String>,
+}
+
+pub struct SaveCopy {
+    folder: String,
+    error: Option<String>,
+}
+
+/// A way of leaving what is open.
+#[derive(Clone, PartialEq)]
+pub enum Exit {
+    Gallery,
+    Open(PathBuf),
+    Close,
 }
 
 impl Dialog {
-    pub fn export(session: &Session) -> Option<Self> {
-        let loaded = session.loaded()?;
+    /// Pauses, so that the picture is the one that was asked for. One export runs at a time.
+    pub fn export(session: &mut Session) -> Option<Self> {
+        let scene = &session.painting()?.take.base;
         let path = session.input()?.path.as_path();
         let folder = path
             .parent()
             .filter(|_| path.ends_with(shadewright_effects::SCENE_FILE));
         let stem = folder.and_then(Path::file_name).or(path.file_stem());
-        let animation = Animation {
-            seconds: loaded.scene.duration().map_or(4.0, f64::from),
-            fps: 30.0,
+        let stem = stem.unwrap_or("picture".as_ref()).to_string_lossy();
+        let export = Export {
+            file: unused(&stem, ".png"),
+            length: Length {
+                seconds: scene.duration().map_or(4.0, f64::from),
+                fps: 30.0,
+            },
+            error: None,
         };
-        let file = unused(
-            &stem.unwrap_or("picture".as_ref()).to_string_lossy(),
-            ".png",
-        );
-        Some(Self::Export { file, animation })
-    }
-
-    /// `None` if there is nothing to lose. Playing with a built-in effect does not count.
-    pub fn leave(session: &Session, is_closing: bool) -> Option<Self> {
-        let is_own = !matches!(session.loaded()?.home, Home::Effect(_));
-        (is_own && session.controls().is_edited()).then_some(Self::Leave { is_closing })
+        session.export_progress().is_none().then(|| {
+            session.set_playing(false);
+            Self::Export(export)
+        })
     }
 
     /// `None` unless a built-in effect is shown.
@@ -60,163 +68,135 @@ impl Dialog {
         let Home::Effect(name) = session.loaded()?.home else {
             return None;
         };
-        let folder = unused(&format!("my-{name}"), "");
-        Some(Self::SaveCopy {
-            folder,
+        Some(Self::SaveCopy(SaveCopy {
+            folder: unused(&format!("my-{name}"), ""),
             error: None,
-        })
+        }))
     }
-}
 
-/// A name that nothing in the current folder has.
-pub fn unused(stem: &str, ending: &str) -> String {
-    let numbered = (2..1000).map(|number| format!("{stem}-{number}{ending}"));
-    let mut names = [format!("{stem}{ending}")].into_iter().chain(numbered);
-    names
-        .find(|name| !Path::new(name).exists())
-        .unwrap_or_default()
-}
-
-pub fn show(context: &Context, open: &mut Option<Dialog>, session: &mut Session) {
-    let Some(dialog) = open else { return };
-    let frame = eframe::egui::Frame::popup(&context.style()).inner_margin(18);
-    let modal = Modal::new(Id::new("dialog"))
-        .frame(frame)
-        .show(context, |ui| {
-            ui.set_width(420.0);
-            ui.spacing_mut().item_spacing.y = 10.0;
-            match dialog {
-                Dialog::Export { file, animation } => export(ui, file, animation, session),
-                Dialog::SaveCopy { folder, error } => {
-                    ui.heading("Save a copy");
-                    ui.label(
-                        "The effect's scene, shaders and art go into a folder, with your values.",
-                    );
-                    let place = path_field(ui, "Folder", folder);
-                    error
-                        .as_ref()
-                        .map(|error| ui.colored_label(theme::ERROR, error));
-                    if confirm(ui, "Save", place.is_some())
-                        && let Some(place) = place
-                    {
-                        *error = session.save_copy(&place).err();
-                        return error.is_none();
-                    }
-                    false
-                }
-                Dialog::Leave { is_closing } => {
-                    ui.heading("Leave without saving?");
-                    ui.label("The values that you have changed will be lost.");
-                    let is_confirmed = confirm(ui, "Leave", true);
-                    if is_confirmed {
-                        session.open(None);
-                        if *is_closing {
-                            context.send_viewport_cmd(ViewportCommand::Close);
-                        }
-                    }
-                    is_confirmed
-                }
-            }
-        });
-    if modal.inner || modal.should_close() {
-        *open = None;
-        context.request_repaint();
-    }
-}
-
-/// Says whether it started.
-fn export(
-    ui: &mut Ui,
-    file: &mut String,
-    animation: &mut Animation,
-    session: &mut Session,
-) -> bool {
-    ui.heading("Export");
-    let extension = Path::new(file.trim()).extension().unwrap_or_default();
-    let extension = extension.to_string_lossy().to_lowercase();
-    for (kind, formats) in [("Picture", &STILLS[..]), ("Animation", &ANIMATIONS[..])] {
-        ui.horizontal(|ui| {
-            caption(ui, kind);
-            for &format in formats {
-                if ui
-                    .add(Button::new(format.to_uppercase()).selected(extension == format))
-                    .clicked()
-                {
-                    *file = Path::new(file.trim())
-                        .with_extension(format)
-                        .display()
-                        .to_string();
-                }
-            }
-        });
-    }
-    let is_animation = ANIMATIONS.contains(&extension.as_str());
-    ui.add_enabled_ui(is_animation, |ui| {
-        ui.horizontal(|ui| {
-            caption(ui, "Length");
-            ui.add(
-                DragValue::new(&mut animation.seconds)
-                    .range(0.1..=3600.0)
-                    .speed(0.1)
-                    .suffix(" s"),
-            );
-            ui.add(
-                DragValue::new(&mut animation.fps)
-                    .range(1.0..=240.0)
-                    .suffix(" frames a second"),
-            );
-        });
-    });
-    let place = path_field(ui, "File", file);
-    let label = if place.as_ref().is_some_and(|it| it.exists()) {
-        "Replace"
-    } else {
-        "Export"
-    };
-    let is_confirmed = confirm(ui, label, place.is_some());
-    let place = place.filter(|_| is_confirmed);
-    place
-        .map(|place| session.export(place, is_animation.then_some(*animation)))
-        .is_some()
-}
-
-pub fn caption(ui: &mut Ui, text: &str) -> Id {
-    let size = eframe::egui::vec2(72.0, ui.spacing().interact_size.y);
-    let caption = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_size(size);
-        ui.label(RichText::new(text).color(theme::FAINT)).id
-    });
-    caption.inner
-}
-
-/// Shows where the path leads, since the current folder is not in sight.
-pub fn path_field(ui: &mut Ui, label: &str, text: &mut String) -> Option<PathBuf> {
-    ui.horizontal(|ui| {
-        let caption = caption(ui, label);
-        let field = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY));
-        if ui.memory(|memory| memory.focused().is_none()) {
-            field.request_focus();
+    /// Says whether it has been answered.
+    pub fn ask(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
+        match self {
+            Self::Export(export) => export.ask(ui, session),
+            Self::SaveCopy(copy) => copy.ask(ui, session),
+            Self::Leave(exit) => exit.ask(ui, session),
         }
-        field.labelled_by(caption);
-    });
-    let typed = Path::new(text.trim().trim_matches('"'));
-    let at_home = typed.strip_prefix("~").ok().zip(std::env::home_dir());
-    let typed = at_home.map_or(typed.into(), |(rest, home)| home.join(rest));
-    let place = std::path::absolute(typed).ok()?;
-    ui.label(faint(place.display().to_string()));
-    Some(place)
+    }
 }
 
-pub fn confirm(ui: &mut Ui, label: &str, is_possible: bool) -> bool {
-    let row = ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let go = ui.add_enabled(is_possible, Button::new(label).selected(true));
-            if ui.button("Cancel").clicked() {
-                ui.close();
-                return false;
-            }
-            go.clicked() || is_possible && ui.input(|input| input.key_pressed(Key::Enter))
+impl Export {
+    fn ask(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
+        ui.heading("Export");
+        let typed = PathBuf::from(self.file.trim().trim_matches('"'));
+        let extension = typed.extension().unwrap_or_default();
+        for (kind, formats) in [("Picture", &STILLS[..]), ("Animation", &ANIMATIONS[..])] {
+            ui.horizontal(|ui| {
+                caption(ui, kind);
+                for &format in formats {
+                    let is_chosen = extension.eq_ignore_ascii_case(format);
+                    let button = Button::new(format.to_uppercase()).selected(is_chosen);
+                    if ui.add(button).clicked() {
+                        self.file = typed.with_extension(format).display().to_string();
+                    }
+                }
+            });
+        }
+        let is_animation = Destination::new(&typed, false).is_ok_and(|it| it.is_animation());
+        ui.add_enabled_ui(is_animation, |ui| {
+            ui.horizontal(|ui| {
+                caption(ui, "Length");
+                let Length { seconds, fps } = &mut self.length;
+                let seconds = DragValue::new(seconds).range(0.1..=3600.0).speed(0.1);
+                ui.add(seconds.suffix(" s"));
+                let fps = DragValue::new(fps).range(1.0..=240.0);
+                ui.add(fps.suffix(" frames a second"));
+            });
+        });
+        let place = path_field(ui, "File", &mut self.file);
+        complaint(ui, &self.error);
+        let is_taken = place.as_ref().is_some_and(|place| place.exists());
+        let label = if is_taken { "Replace" } else { "Export" };
+        let is_confirmed = confirm(ui, label, place.is_some());
+        place.filter(|_| is_confirmed).is_some_and(|place| {
+            self.error = session.export(place, self.length).err();
+            self.error.is_none()
         })
-    });
-    row.inner.inner
+    }
+}
+
+impl SaveCopy {
+    fn ask(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
+        ui.heading("Save a copy");
+        ui.label("The effect's scene, shaders and art go into a folder, with your values.");
+        let place = path_field(ui, "Folder", &mut self.folder);
+        complaint(ui, &self.error);
+        let is_confirmed = confirm(ui, "Save", place.is_some());
+        place.filter(|_| is_confirmed).is_some_and(|place| {
+            self.error = session.save_copy(&place).err();
+            self.error.is_none()
+        })
+    }
+}
+
+/// Playing with a built-in effect does not count.
+fn has_unsaved_values(session: &Session) -> bool {
+    let home = session.loaded().map(|loaded| &loaded.home);
+    !matches!(home, None | Some(Home::Effect(_))) && session.controls().is_edited()
+}
+
+impl Exit {
+    /// `None` if there is nothing to lose.
+    pub fn question(&self, session: &Session) -> Option<Dialog> {
+        let loses = has_unsaved_values(session) || self.ends_an_export(session);
+        loses.then(|| Dialog::Leave(self.clone()))
+    }
+
+    pub fn take_or_ask(self, context: &Context, session: &mut Session) -> Option<Dialog> {
+        let question = self.question(session);
+        if question.is_none() {
+            self.take(context, session);
+        }
+        question
+    }
+
+    fn ends_an_export(&self, session: &Session) -> bool {
+        *self == Self::Close && session.export_progress().is_some()
+    }
+
+    fn take(&self, context: &Context, session: &mut Session) {
+        session.open(match self {
+            Self::Open(path) => Some(Input {
+                path: path.clone(),
+                ..Input::default()
+            }),
+            Self::Gallery | Self::Close => None,
+        });
+        if *self == Self::Close {
+            session.cancel_export();
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    fn ask(&self, ui: &mut Ui, session: &mut Session) -> bool {
+        let is_unsaved = has_unsaved_values(session);
+        ui.heading(match is_unsaved {
+            true => "Save the values that you changed?",
+            false => "Leave now?",
+        });
+        if self.ends_an_export(session) {
+            ui.label("The export that is running will be cancelled.");
+        }
+        let mut discards = false;
+        let is_confirmed = match is_unsaved {
+            true => confirm_or(ui, "Save and leave", true, |ui| {
+                discards = ui.button("Leave without saving").clicked();
+            }),
+            false => confirm(ui, "Leave", true),
+        };
+        // If saving fails, the values stay, and a notice says why.
+        if discards || is_confirmed && (!is_unsaved || session.save()) {
+            self.take(ui.ctx(), session);
+        }
+        discards || is_confirmed
+    }
 }

@@ -33,7 +33,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             return;
         };
         let has_controls = !loaded.scene.controls().is_empty();
-        let (driven, free): (Vec<&Dial>, _) = (session.controls().dials().iter())
+        let (automatic, rest): (Vec<&Dial>, Vec<_>) =
+            (session.controls().dials().iter()).partition(|dial| dial.is_automatic);
+        let (driven, free): (Vec<&Dial>, _) = (rest.into_iter())
             .partition(|dial| has_controls && dial.uniform == Some(Origin::Scene));
         if free.is_empty() {
             ui.label(faint(
@@ -42,9 +44,14 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             ui.label(faint("uniform float k; // = 0.2 in 0..1").monospace());
         }
         columns(ui, &free, &mut change);
-        if !driven.is_empty() {
-            CollapsingHeader::new(faint("Uniforms that the scene sets"))
-                .show_unindented(ui, |ui| columns(ui, &driven, &mut change));
+        for (title, dials) in [
+            ("Uniforms that the scene sets", driven),
+            ("Time, size and pointer", automatic),
+        ] {
+            if !dials.is_empty() {
+                CollapsingHeader::new(faint(title))
+                    .show_unindented(ui, |ui| columns(ui, &dials, &mut change));
+            }
         }
         if !loaded.scene.notes().is_empty() {
             CollapsingHeader::new(faint("What was assumed")).show_unindented(ui, |ui| {

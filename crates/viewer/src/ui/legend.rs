@@ -77,7 +77,7 @@ fn key(ui: &mut Ui, legend: &Legend, is_cost: bool) {
     let scale = match (ends, legend.components.len()) {
         (None, _) => "No pixel has a number".into(),
         (Some([_, most]), _) if is_cost => {
-            format!("From no operations (black) to about {most} (white)")
+            format!("From no operations (black) to about {most} (pale yellow)")
         }
         (Some([least, most]), _) if least == most => format!("{least} everywhere"),
         (Some([least, most]), 1) => format!("From {least} (black) to {most} (white)"),

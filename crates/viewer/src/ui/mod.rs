@@ -3,6 +3,7 @@
 mod canvas;
 mod dialogs;
 mod dials;
+mod form;
 pub mod fractal;
 mod gallery;
 mod keys;
@@ -16,7 +17,7 @@ mod viewport;
 mod widgets;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use eframe::egui::{
     self, CentralPanel, Context, Frame, Key, Modifiers, Popup, RichText, SidePanel, TopBottomPanel,
@@ -24,7 +25,7 @@ use eframe::egui::{
 };
 
 use self::canvas::Canvas;
-use self::dialogs::Dialog;
+use self::dialogs::{Dialog, Exit};
 use self::gallery::GalleryPage;
 use self::notices::Notices;
 use self::source::SourcePanel;
@@ -34,8 +35,7 @@ use crate::model::gallery::Gallery;
 use crate::model::{Session, Wake};
 use crate::{Input, Launch, theme};
 
-/// How often progress is drawn while something slow goes on.
-const PROGRESS: Duration = Duration::from_millis(200);
+const IMAGES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "bmp", "tga", "exr", "webp"];
 
 pub struct Viewer {
     pub session: Session,
@@ -76,14 +76,19 @@ impl Viewer {
     /// Says whether keys that are left are for shortcuts.
     fn take_input(&mut self, context: &Context) -> bool {
         if context.input(|input| input.viewport().close_requested())
-            && let Some(question) = Dialog::leave(&self.session, true)
+            && let Some(question) = Exit::Close.question(&self.session)
         {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.dialog = Some(question);
         }
         let dropped = context.input_mut(|input| input.raw.dropped_files.pop());
         if let Some(path) = dropped.and_then(|file| file.path) {
-            self.session.drop_file(path);
+            let extension = path.extension().unwrap_or_default();
+            if IMAGES.iter().any(|it| extension.eq_ignore_ascii_case(it)) {
+                self.session.apply_to(path);
+            } else {
+                self.dialog = Exit::Open(path).take_or_ask(context, &mut self.session);
+            }
         }
         let pressed = |modifiers, key| context.input_mut(|it| it.consume_key(modifiers, key));
         if pressed(Modifiers::NONE, Key::F5) {
@@ -96,7 +101,7 @@ impl Viewer {
             self.save();
         }
         if pressed(Modifiers::COMMAND, Key::E) {
-            self.dialog = Dialog::export(&self.session);
+            self.dialog = Dialog::export(&mut self.session);
         }
         let is_for_shader = self.session.follows().keyboard && self.canvas.is_hovered();
         keys::feed(context, &mut self.session, is_for_shader);
@@ -215,7 +220,9 @@ impl eframe::App for Viewer {
             }
             self.show_notice(context, context.content_rect());
         }
-        dialogs::show(context, &mut self.dialog, &mut self.session);
+        form::modal(context, &mut self.dialog, |ui, dialog| {
+            dialog.ask(ui, &mut self.session)
+        });
         self.retitle(context);
         // What was done in this pass starts being drawn now, not after the next event.
         self.session.start_what_is_due();
@@ -225,7 +232,7 @@ impl eframe::App for Viewer {
         }
         self.had_focus = context.memory(|memory| memory.focused().is_some());
         if self.session.drawing_for().is_some() || self.session.export_progress().is_some() {
-            context.request_repaint_after(PROGRESS);
+            context.request_repaint_after(widgets::PROGRESS);
         } else if self.session.is_running() {
             context.request_repaint();
         }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::{Context, Rect};
 
 use super::widgets;
-use crate::model::session::Notice;
+use crate::model::notice::Notice;
 
 /// How long good news stays. Bad news stays until it is dismissed.
 const GOOD_NEWS: Duration = Duration::from_secs(5);

@@ -1,10 +1,10 @@
 //! The bar above the picture.
 
-use eframe::egui::{Align, Button, ComboBox, Label, Layout, ProgressBar, RichText, Ui, WidgetType};
+use eframe::egui::{Align, Button, ComboBox, Label, Layout, RichText, Ui, WidgetType};
 use shadewright_scene::Orbit;
 
 use super::canvas::Canvas;
-use super::dialogs::Dialog;
+use super::dialogs::{Dialog, Exit};
 use super::source::SourcePanel;
 use super::viewport::Viewport;
 use super::widgets;
@@ -24,10 +24,7 @@ pub fn show(
             .on_hover_text("The built-in effects")
             .clicked()
         {
-            *dialog = Dialog::leave(session, false);
-            if dialog.is_none() {
-                session.open(None);
-            }
+            *dialog = Exit::Gallery.take_or_ask(ui.ctx(), session);
             ui.ctx().request_repaint();
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -59,15 +56,9 @@ fn title(ui: &mut Ui, session: &Session) {
 
 fn export(ui: &mut Ui, session: &mut Session, dialog: &mut Option<Dialog>) {
     if let Some(fraction) = session.export_progress() {
-        if ui.button("Cancel export").clicked() {
+        if widgets::export_progress(ui, fraction) {
             session.cancel_export();
         }
-        ui.add(
-            ProgressBar::new(fraction as f32)
-                .desired_width(120.0)
-                .corner_radius(4)
-                .show_percentage(),
-        );
     } else if ui.button("Export…").clicked() {
         *dialog = Dialog::export(session);
     }

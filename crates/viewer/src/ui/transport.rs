@@ -9,6 +9,7 @@ use eframe::egui::{
 
 use super::widgets::{self, faint, icon};
 use crate::model::Session;
+use crate::model::easel::Device;
 
 /// A frame that takes longer than this is said to be under way.
 const SLOW: Duration = Duration::from_millis(400);
@@ -109,7 +110,8 @@ fn speed(ui: &mut Ui, session: &Session) {
     let (size, milliseconds) = (painting.picture.size(), |time: Duration| {
         time.as_secs_f64() * 1e3
     });
-    let (device, details) = &painting.device;
+    let Device { is_gpu, details } = &painting.device;
+    let device = if *is_gpu { "GPU" } else { "CPU" };
     let text = format!(
         "{}×{}  ·  {device} {:.1} ms",
         size.width,

@@ -1,13 +1,18 @@
 //! Small pieces that several panels use.
 
+use std::time::Duration;
+
 use eframe::egui::{
-    Align2, Area, Button, Color32, Context, Frame, Id, Label, Margin, Order, Rect, Response,
-    RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
+    Align2, Area, Button, Color32, Context, Frame, Id, Label, Margin, Order, ProgressBar, Rect,
+    Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
 };
 use shadewright_glsl::Severity;
 
-use crate::model::session::Notice;
+use crate::model::notice::Notice;
 use crate::theme;
+
+/// How often progress is drawn while something slow goes on.
+pub const PROGRESS: Duration = Duration::from_millis(200);
 
 /// A button of one symbol. `label` names it in its tooltip, and for screen readers.
 pub fn icon(ui: &mut Ui, symbol: &str, label: &str) -> Response {
@@ -76,6 +81,15 @@ pub fn toast(context: &Context, over: Rect, notice: &Notice) -> bool {
         })
     });
     shown.inner.inner
+}
+
+/// For a row that runs from the right. Says whether the export is to be cancelled.
+pub fn export_progress(ui: &mut Ui, fraction: f64) -> bool {
+    let cancel = ui.button("Cancel export");
+    let bar = ProgressBar::new(fraction as f32).desired_width(120.0);
+    ui.add(bar.corner_radius(4).show_percentage());
+    ui.ctx().request_repaint_after(PROGRESS);
+    cancel.clicked()
 }
 
 /// About four figures.

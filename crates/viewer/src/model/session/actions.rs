@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use shadewright_export::Destination;
 use shadewright_scene::{Mouse, Orbit, Platform};
 
 use super::{Session, Stale};
@@ -13,9 +14,15 @@ use crate::model::keyboard::Keyboard;
 use crate::model::loader::Home;
 use crate::model::painter::Look;
 use crate::model::save;
-use crate::{Animation, Export, Input};
+use crate::model::still::Still;
+use crate::{Animation, Input};
 
-const IMAGES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "bmp", "tga", "exr", "webp"];
+/// Of an animation that is to be exported.
+#[derive(Clone, Copy)]
+pub struct Length {
+    pub seconds: f64,
+    pub fps: f64,
+}
 
 impl Session {
     /// Starts afresh with another input, or with none.
@@ -39,30 +46,31 @@ impl Session {
         }
     }
 
+    /// Goes on from where a window that lost its device left off.
+    pub fn take_over(&mut self, lost: Self) {
+        self.open(lost.input().cloned());
+        (self.controls, self.clock) = (lost.controls, lost.clock);
+        (self.mouse, self.orbit, self.look) = (lost.mouse, lost.orbit, lost.look);
+        self.exporter = lost.exporter;
+        self.say(Err("Drawing on the CPU: the GPU was lost".into()));
+    }
+
     pub fn reload(&mut self) {
         if let Some(input) = self.input().cloned() {
             self.load(input);
         }
     }
 
-    /// An image is applied to what is open, and anything else is opened.
-    pub fn drop_file(&mut self, path: PathBuf) {
-        let extension = path.extension().unwrap_or_default();
-        let is_image = IMAGES.iter().any(|it| extension.eq_ignore_ascii_case(it));
-        match self.input().cloned() {
-            Some(input) if is_image => {
-                self.fallback.get_or_insert(input.clone());
-                self.load(Input {
-                    image: Some(path),
-                    ..input
-                });
-            }
-            None if is_image => self.say(Err("Open a shader or an effect first".into())),
-            _ => self.open(Some(Input {
-                path,
-                ..Input::default()
-            })),
-        }
+    /// Applies what is open to that picture.
+    pub fn apply_to(&mut self, image: PathBuf) {
+        let Some(input) = self.input().cloned() else {
+            return self.say(Err("Open a shader or an effect first".into()));
+        };
+        self.fallback.get_or_insert(input.clone());
+        self.load(Input {
+            image: Some(image),
+            ..input
+        });
     }
 
     pub fn set_as_a_phone(&mut self, is_on: bool) {
@@ -123,16 +131,19 @@ impl Session {
         }
     }
 
-    /// Writes the edits to the scene or the shaders. An effect needs [`Session::save_copy`].
-    pub fn save(&mut self) {
-        let Some(loaded) = &self.loaded else { return };
+    /// Writes the edits to the scene or the shaders, and says whether all had a place there. An
+    /// effect needs [`Session::save_copy`].
+    pub fn save(&mut self) -> bool {
         let dials: Vec<_> = self.controls.edited().collect();
-        let outcome = match &loaded.home {
-            Home::SceneFile(path) => save::to_scene_file(path, &dials),
-            Home::Shader => save::to_shaders(&loaded.scene, &dials),
-            Home::Effect(_) => return,
+        let outcome = match self.loaded.as_ref().map(|it| (&it.home, &it.scene)) {
+            Some((Home::SceneFile(path), _)) => save::to_scene_file(path, &dials),
+            Some((Home::Shader, scene)) => save::to_shaders(scene, &dials),
+            Some((Home::Effect(_), _)) | None => return false,
         };
-        self.say(outcome.and_then(|left_out| saved(dials.len(), &left_out)));
+        let outcome = outcome.and_then(|left_out| saved(dials.len(), &left_out));
+        let is_saved = outcome.is_ok();
+        self.say(outcome);
+        is_saved
     }
 
     /// Copies the built-in effect into a folder with the edits, and goes on with the copy.
@@ -150,24 +161,43 @@ impl Session {
         Ok(())
     }
 
-    /// A picture is of the present moment, and an animation starts from 0.
-    pub fn export(&mut self, file: PathBuf, animation: Option<Animation>) {
-        let (Some(take), Some(loaded)) = (self.take(), &self.loaded) else {
-            return;
+    /// A picture is of what is shown. An animation is of the screen, from time 0.
+    pub fn export(&mut self, file: PathBuf, length: Length) -> Result<(), String> {
+        let (Some(painting), Some(loaded)) = (self.painting.clone(), &self.loaded) else {
+            return Err("there is no picture yet".into());
         };
-        self.exporter.start(Export {
-            scene: Arc::new(take.scene()),
-            inputs: loaded.files.clone(),
-            file,
-            time: animation.map_or(self.clock.time(), |_| 0.0),
-            mouse: self.mouse.map(|mouse| mouse.position),
-            animation,
-        });
+        let destination = Destination::new(&file, false)
+            .map_err(|_| "The name must end in one of these formats")?;
+        let inputs = loaded.files.clone();
+        if destination.is_animation() {
+            let (host, take) = (self.host.clone(), &painting.take);
+            let job = Animation {
+                scene: Arc::new(take.scene()),
+                inputs,
+                file: file.clone(),
+                mouse: take.moment.mouse.map(|mouse| mouse.position),
+                seconds: length.seconds,
+                fps: length.fps,
+            };
+            self.exporter.start(file, move |cancel, progress| {
+                host.export(&job, cancel, progress)
+            });
+        } else {
+            let still = Still {
+                painting,
+                map: self.inspector.answer().map.clone().and_then(Result::ok),
+                destination,
+                inputs,
+                equipment: self.equipment.clone(),
+            };
+            self.exporter
+                .start(file, move |cancel, progress| still.write(cancel, progress));
+        }
+        Ok(())
     }
 
     pub fn cancel_export(&mut self) {
-        self.exporter.cancel();
-        self.say(Ok("Export cancelled".into()));
+        self.notice = Some(self.exporter.cancel());
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use shadewright_scene::{Follows, Moment, Mouse, Orbit, Platform};
 
+pub use self::actions::Length;
 use super::Wake;
 use super::checker::{Checker, Remark};
 use super::clock::Clock;
@@ -16,6 +17,7 @@ use super::exporter::Exporter;
 use super::inspector::Inspector;
 use super::keyboard::Keyboard;
 use super::loader::{Loaded, Loader, Report};
+use super::notice::Notice;
 use super::painter::{Job, Look, Painter, Painting};
 use super::take::Take;
 use super::worker::Worker;
@@ -33,15 +35,9 @@ enum Stale {
     Reloaded,
 }
 
-/// How something that the user asked for turned out.
-#[derive(Clone, Debug)]
-pub struct Notice {
-    pub text: String,
-    pub is_error: bool,
-}
-
 pub struct Session {
     host: Arc<dyn Host>,
+    equipment: Equipment,
     wake: Wake,
     input: Option<(Input, Loader)>,
     /// What to go back to if the input cannot take the image that was dropped on it.
@@ -102,9 +98,10 @@ impl Session {
             painting: None,
             saved: [None; 2],
             reload_time: None,
-            exporter: Exporter::new(launch.host.clone(), wake.clone()),
+            exporter: Exporter::new(wake.clone()),
             inspector: Inspector::new(equipment.clone(), wake.clone()),
-            checker: Checker::new(launch.host.clone(), equipment, wake.clone()),
+            checker: Checker::new(launch.host.clone(), equipment.clone(), wake.clone()),
+            equipment,
             wake,
         };
         if let Some(path) = launch.input.clone() {
@@ -141,9 +138,7 @@ impl Session {
             Some(Err(error)) => self.draw_error = Some(error),
             None => {}
         }
-        if let Some(outcome) = self.exporter.take() {
-            self.say(outcome.map(|file| format!("Wrote {}", file.display())));
-        }
+        self.notice = self.exporter.take().or(self.notice.take());
         self.checker.update();
         if !self.is_running() {
             self.clock.hold();
@@ -272,34 +267,7 @@ impl Session {
     }
 
     fn say(&mut self, outcome: Result<String, String>) {
-        self.notice = Some(Notice {
-            is_error: outcome.is_err(),
-            text: outcome.unwrap_or_else(|error| error),
-        });
-    }
-}
-
-/// What outlasts the window.
-pub struct Work {
-    input: Option<Input>,
-    controls: Controls,
-    clock: Clock,
-}
-
-impl Session {
-    pub fn work(&self) -> Work {
-        Work {
-            input: self.input().cloned(),
-            controls: self.controls.clone(),
-            clock: self.clock.clone(),
-        }
-    }
-
-    /// Goes on from where a window's lost device left off.
-    pub fn resume(&mut self, work: Work) {
-        self.open(work.input);
-        (self.controls, self.clock) = (work.controls, work.clock);
-        self.say(Err("Drawing on the CPU: the GPU was lost".into()));
+        self.notice = Some(Notice::of(outcome));
     }
 }
 

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use eframe::egui::{Button, Context, DragValue, Frame, Id, Modal, Ui};
+use eframe::egui::{Button, DragValue, Ui};
 use shadewright_export::Destination;
 use shadewright_fractal::{Explorer, Export, MAX_OVERSAMPLE};
 use shadewright_frame::Size;
 
 use super::files::Files;
-use crate::theme;
-use crate::ui::dialogs::{caption, confirm, path_field, unused};
+use crate::ui::form::{caption, complaint, confirm, path_field, unused};
 use crate::ui::widgets::faint;
 
 const WIDTHS: [u32; 4] = [1920, 3840, 7680, 16_000];
@@ -66,7 +65,7 @@ impl Dialog {
     }
 
     /// Says whether it has been answered.
-    fn ask(&mut self, ui: &mut Ui, explorer: &mut Explorer, files: &mut Files) -> bool {
+    pub fn ask(&mut self, ui: &mut Ui, explorer: &mut Explorer, files: &mut Files) -> bool {
         let (verb, about) = match self.question {
             Question::Open => (
                 "Open",
@@ -88,9 +87,7 @@ impl Dialog {
             choices.ask(ui, explorer.size(), is_animation);
         }
         let place = path_field(ui, "File", &mut self.file);
-        if let Some(error) = &self.error {
-            ui.colored_label(theme::ERROR, error);
-        }
+        complaint(ui, &self.error);
         let is_taken = place.as_ref().is_some_and(|place| place.exists());
         let is_replacing = is_taken && !matches!(self.question, Question::Open);
         let label = if is_replacing { "Replace" } else { verb };
@@ -153,26 +150,5 @@ impl Choices {
                 );
             });
         }
-    }
-}
-
-pub fn show(
-    context: &Context,
-    open: &mut Option<Dialog>,
-    explorer: &mut Explorer,
-    files: &mut Files,
-) {
-    let Some(dialog) = open else { return };
-    let frame = Frame::popup(&context.style()).inner_margin(18);
-    let modal = Modal::new(Id::new("dialog"))
-        .frame(frame)
-        .show(context, |ui| {
-            ui.set_width(420.0);
-            ui.spacing_mut().item_spacing.y = 10.0;
-            dialog.ask(ui, explorer, files)
-        });
-    if modal.inner || modal.should_close() {
-        *open = None;
-        context.request_repaint();
     }
 }

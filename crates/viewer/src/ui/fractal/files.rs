@@ -1,36 +1,25 @@
 //! Opening, saving and exporting, and word of how they went.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::Path;
 
 use shadewright_fractal::{Colouring, Error, Explorer, Export, Location, Opened, Palette};
 
+use super::with_its_colours;
 use crate::model::Wake;
-use crate::model::session::Notice;
-use crate::model::worker::Worker;
+use crate::model::exporter::Exporter;
+use crate::model::notice::Notice;
 
 const PALETTE_EXTENSIONS: [&str; 4] = ["map", "kfp", "hex", "txt"];
 
 pub struct Files {
-    exporter: Worker<(Export, Arc<AtomicU64>), PathBuf>,
-    /// The bits of a fraction.
-    progress: Arc<AtomicU64>,
+    exporter: Exporter,
     notice: Option<Notice>,
 }
 
 impl Files {
     pub fn new(start: &Opened, wake: Wake) -> Self {
-        let work = |(export, progress): (Export, Arc<AtomicU64>), cancel: &_| {
-            let report = |fraction: f64| progress.store(fraction.to_bits(), Ordering::Relaxed);
-            export
-                .write(cancel, &report)
-                .map_err(|error| error.to_string())?;
-            Ok(export.picture.unwrap_or_default())
-        };
         let mut files = Self {
-            exporter: Worker::new(wake, work),
-            progress: Arc::default(),
+            exporter: Exporter::new(wake),
             notice: None,
         };
         files.pass_on_notes(start);
@@ -52,12 +41,7 @@ impl Files {
     }
 
     pub fn take_notice(&mut self) -> Option<Notice> {
-        match self.exporter.take() {
-            Some(Ok(file)) => self.tell(format!("Wrote {}", file.display()), false),
-            Some(Err(error)) => self.tell(error, true),
-            None => {}
-        }
-        self.notice.take()
+        self.exporter.take().or_else(|| self.notice.take())
     }
 
     /// A location or a palette, by its extension.
@@ -81,10 +65,7 @@ impl Files {
 
     pub fn paste(&mut self, text: &str, explorer: &mut Explorer) {
         match Location::from_toml(text) {
-            Ok(location) => explorer.open(Opened {
-                has_density: true,
-                ..location.into()
-            }),
+            Ok(location) => explorer.open(with_its_colours(location)),
             Err(error) => self.complain(error.within("what was pasted")),
         }
     }
@@ -97,18 +78,20 @@ impl Files {
 
     pub fn export(&mut self, export: Export) -> Result<(), Error> {
         export.check()?;
-        self.progress = Arc::default();
-        self.exporter.start((export, self.progress.clone()));
+        let file = export.picture.clone().unwrap_or_default();
+        self.exporter.start(file, move |cancel, progress| {
+            let written = export.write(cancel, progress);
+            written.map(drop).map_err(|error| error.to_string())
+        });
         Ok(())
     }
 
     /// The fraction that is done, while an export runs.
     pub fn export_progress(&self) -> Option<f64> {
-        let fraction = || f64::from_bits(self.progress.load(Ordering::Relaxed));
-        self.exporter.is_busy().then(fraction)
+        self.exporter.progress()
     }
 
     pub fn cancel_export(&mut self) {
-        self.exporter.cancel();
+        self.notice = Some(self.exporter.cancel());
     }
 }

@@ -8,33 +8,40 @@ mod panel;
 mod tests;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use eframe::egui::{
-    Align, Button, CentralPanel, Context, Event, Frame, Key, Layout, Modifiers, ProgressBar,
-    SidePanel, TopBottomPanel, Ui,
+    Align, Button, CentralPanel, Context, Event, Frame, Key, Layout, Modifiers, SidePanel,
+    TopBottomPanel, Ui,
 };
 use shadewright_fractal::{Explorer, Location, Opened};
 
 use crate::ui::notices::Notices;
-use crate::ui::widgets;
+use crate::ui::{form, widgets};
 use crate::{WindowError, theme, window};
 use canvas::Canvas;
 use dialogs::Dialog;
 use files::Files;
 
-/// How often an export's progress is drawn.
-const PROGRESS: Duration = Duration::from_millis(200);
-
 /// Shows the Mandelbrot explorer until it is closed. Only the main thread may call this.
 pub fn explore(start: Opened, oversample: Option<u32>) -> Result<(), WindowError> {
-    window::open("Mandelbrot - Shadewright", |creation| {
-        let mut app = App::new(start, &creation.egui_ctx);
+    window::open("Mandelbrot - Shadewright", |creation, lost: Option<App>| {
+        let opened = lost.map_or_else(
+            || start.clone(),
+            |lost| with_its_colours(lost.explorer.location().clone()),
+        );
+        let mut app = App::new(opened, &creation.egui_ctx);
         if let Some(side) = oversample {
             app.explorer.set_oversample(side);
         }
         app
     })
+}
+
+fn with_its_colours(location: Location) -> Opened {
+    Opened {
+        has_density: true,
+        ..location.into()
+    }
 }
 
 struct App {
@@ -118,10 +125,7 @@ impl App {
                     .add(Button::new(name).right_text(widgets::faint(width)))
                     .clicked()
                 {
-                    explorer.open(Opened {
-                        has_density: true,
-                        ..location.into()
-                    });
+                    explorer.open(with_its_colours(location));
                 }
             }
         });
@@ -134,12 +138,9 @@ impl App {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.toggle_value(&mut self.shows_panel, "Controls");
             if let Some(fraction) = self.files.export_progress() {
-                if ui.button("Cancel export").clicked() {
+                if widgets::export_progress(ui, fraction) {
                     self.files.cancel_export();
                 }
-                let bar = ProgressBar::new(fraction as f32).desired_width(120.0);
-                ui.add(bar.corner_radius(4).show_percentage());
-                ui.ctx().request_repaint_after(PROGRESS);
             } else if ui.button("Export…").clicked() {
                 self.dialog = Some(Dialog::export(&self.explorer));
             }
@@ -162,12 +163,9 @@ impl eframe::App for App {
             });
         let area = CentralPanel::default().frame(Frame::NONE.fill(theme::BACKDROP));
         let area = area.show(context, |ui| self.canvas.show(ui, &mut self.explorer));
-        dialogs::show(
-            context,
-            &mut self.dialog,
-            &mut self.explorer,
-            &mut self.files,
-        );
+        form::modal(context, &mut self.dialog, |ui, dialog| {
+            dialog.ask(ui, &mut self.explorer, &mut self.files)
+        });
         let notice = self.files.take_notice();
         self.notices.show(context, area.response.rect, notice);
     }

@@ -7,7 +7,7 @@ use eframe::egui::{
 use shadewright_fractal::{Colouring, Explorer, MAX_ITERATIONS, Palette, Rgb};
 
 use crate::theme;
-use crate::ui::dialogs::caption;
+use crate::ui::form::caption;
 use crate::ui::widgets::{faint, named};
 
 pub const WIDTH: f32 = 264.0;

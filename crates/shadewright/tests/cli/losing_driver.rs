@@ -1,0 +1,61 @@
+//! A Vulkan driver that the window's tests compile: Mesa's software one, except that when there is
+//! a file called `lose`, it takes that away and reports that its device is lost.
+
+use std::ffi::{c_char, CStr};
+use std::mem::transmute;
+use std::sync::OnceLock;
+
+type Lookup = unsafe extern "C" fn(usize, *const c_char) -> usize;
+type Submit = unsafe extern "C" fn(usize, u32, usize, u64) -> i32;
+
+const RTLD_NOW: i32 = 2;
+const VK_ERROR_DEVICE_LOST: i32 = -4;
+
+static DEVICE_LOOKUP: OnceLock<Lookup> = OnceLock::new();
+static SUBMIT: OnceLock<Submit> = OnceLock::new();
+
+unsafe extern "C" {
+    fn dlopen(name: *const c_char, flags: i32) -> usize;
+    fn dlsym(library: usize, name: *const c_char) -> usize;
+}
+
+unsafe fn mesa(name: &CStr) -> usize {
+    dlsym(
+        dlopen(c"libvulkan_lvp.so".as_ptr(), RTLD_NOW),
+        name.as_ptr(),
+    )
+}
+
+#[no_mangle]
+unsafe extern "C" fn vk_icdNegotiateLoaderICDInterfaceVersion(version: *mut u32) -> i32 {
+    // Later versions ask for more functions by name.
+    *version = 3;
+    let negotiate: unsafe extern "C" fn(*mut u32) -> i32 =
+        transmute(mesa(c"vk_icdNegotiateLoaderICDInterfaceVersion"));
+    negotiate(version)
+}
+
+#[no_mangle]
+unsafe extern "C" fn vk_icdGetInstanceProcAddr(instance: usize, name: *const c_char) -> usize {
+    let lookup: Lookup = transmute(mesa(c"vk_icdGetInstanceProcAddr"));
+    let found = lookup(instance, name);
+    if found == 0 || CStr::from_ptr(name) != c"vkGetDeviceProcAddr" {
+        return found;
+    }
+    DEVICE_LOOKUP.get_or_init(|| transmute(found));
+    device_lookup as Lookup as usize
+}
+
+unsafe extern "C" fn device_lookup(device: usize, name: *const c_char) -> usize {
+    let found = DEVICE_LOOKUP.wait()(device, name);
+    if found == 0 || CStr::from_ptr(name) != c"vkQueueSubmit" {
+        return found;
+    }
+    SUBMIT.get_or_init(|| transmute(found));
+    submit as Submit as usize
+}
+
+unsafe extern "C" fn submit(queue: usize, count: u32, work: usize, fence: u64) -> i32 {
+    let outcome = SUBMIT.wait()(queue, count, work, fence);
+    std::fs::remove_file("lose").map_or(outcome, |()| VK_ERROR_DEVICE_LOST)
+}
