@@ -87,3 +87,9 @@ fn macros_do_not_change_which_function_the_site_calls() {
         void mainImage(out vec4 o, vec2 at) { o = vec4(1, 0, 0, 1); }";
     assert_eq!(shader("a.glsl", text).corner(), [255, 255, 0, 255]);
 }
+
+#[test]
+fn main_image_may_be_a_macro() {
+    let project = shader("a.glsl", "#define mainImage(O, u) O = vec4(iTime + 1.0, 0, 0, 1)");
+    assert_eq!(project.pixel(small(), 0, 0), RED);
+}

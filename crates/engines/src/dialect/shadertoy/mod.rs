@@ -29,9 +29,10 @@ const MAIN: &str = "
 ";
 
 /// The site's `main` comes before the user's text, so none of the user's macros may reach it.
+/// It once came after, and shaders from then may have a macro for their whole `mainImage`.
 fn main_without_macros(outline: &Outline<'_>) -> String {
     let words = identifiers(MAIN).map(|(_, word)| word);
-    let macros = words.filter(|word| outline.has_macro(word));
+    let macros = words.filter(|word| outline.defines("mainImage") && outline.has_macro(word));
     let removals = macros.map(|name| format!("\n#undef {name}"));
     removals.chain([MAIN.into()]).collect()
 }
