@@ -97,7 +97,10 @@ impl Canvas {
             follows.button &= !is_inspecting;
             self.scroll(&response, stage, session);
             self.drag(&response, stage, session, follows);
-            self.zoom = self.viewport.zoom(stage);
+            // The toolbar has already shown the old one.
+            if std::mem::replace(&mut self.zoom, self.viewport.zoom(stage)) != self.zoom {
+                ui.ctx().request_repaint();
+            }
             let rect = self.viewport.rect(stage);
             let picture = ui.interact(rect, ui.id().with("picture"), Sense::hover());
             widgets::named(picture, WidgetType::Image, "The picture");

@@ -17,7 +17,7 @@ mod viewport;
 mod widgets;
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use eframe::egui::{
     self, CentralPanel, Context, Frame, Key, Modifiers, Popup, RichText, SidePanel, TopBottomPanel,
@@ -55,7 +55,8 @@ pub struct Viewer {
 impl Viewer {
     pub fn new(launch: &Launch, creation: &eframe::CreationContext<'_>) -> Self {
         let context = creation.egui_ctx.clone();
-        let wake: Wake = Arc::new(move || context.request_repaint());
+        // With no delay at all, egui would draw the window twice.
+        let wake: Wake = Arc::new(move || context.request_repaint_after(Duration::from_nanos(1)));
         let graphics = creation.wgpu_render_state.as_ref();
         let equipment = Equipment::new(launch, graphics);
         let gallery = Gallery::new(launch.host.clone(), equipment.clone(), wake.clone());

@@ -59,7 +59,10 @@ fn export(ui: &mut Ui, session: &mut Session, dialog: &mut Option<Dialog>) {
         if widgets::export_progress(ui, fraction) {
             session.cancel_export();
         }
-    } else if ui.button("Export…").clicked() {
+    } else if ui
+        .add_enabled(session.painting().is_some(), Button::new("Export…"))
+        .clicked()
+    {
         *dialog = Dialog::export(session);
     }
 }

@@ -13,6 +13,8 @@ use crate::model::easel::Device;
 
 /// A frame that takes longer than this is said to be under way.
 const SLOW: Duration = Duration::from_millis(400);
+/// With less room than this, it takes the place of the frame time.
+const NARROWEST_TIMELINE: f32 = 120.0;
 
 pub fn shortcuts(context: &Context, session: &mut Session) {
     let pressed = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
@@ -40,10 +42,12 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             // A fixed width, or the timeline would tremble as the figures change.
             let size = vec2(165.0, ui.available_height());
-            ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
-                ui.set_min_size(size);
-                speed(ui, session);
-            });
+            if !is_animated || ui.available_width() > size.x + NARROWEST_TIMELINE {
+                ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
+                    ui.set_min_size(size);
+                    speed(ui, session);
+                });
+            }
             if is_animated {
                 timeline(ui, session);
             }
