@@ -143,9 +143,13 @@ impl Prover<'_> {
             (trial.agreement * 1000.0).floor() / 10.0,
             AGREEMENT * 100.0,
         );
-        unplaced(
-            Diagnostic::new(Severity::Error, "port-differs", message).hint("nothing was written"),
-        )
+        let mut error = Diagnostic::new(Severity::Error, "port-differs", message);
+        if trial.is_flat {
+            error = error.hint(
+                "the source's picture is one colour, as when a uniform left at 0 makes a NaN; try giving values with --set",
+            );
+        }
+        unplaced(error.hint("nothing was written"))
     }
 
     fn attempt(&mut self, scene: &Scene, care: Care) -> Result<Attempt, Error> {
@@ -173,11 +177,11 @@ impl Prover<'_> {
         }
         let stirred = stirred(small)?;
         let later = Moment {
-            time: moment.time + 1.375,
+            time: moment.time + 1.35,
             frame: if scene.has_feedback() {
                 3
             } else {
-                moment.frame + 82
+                moment.frame + 81
             },
             mouse: Some(held((extent(EXACT_SIZE) * Vec2::new(0.37, 0.61)).floor())),
             ..moment

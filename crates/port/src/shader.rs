@@ -35,6 +35,10 @@ impl Ported {
 
 /// Tries each language that the target has, and gives the last one's refusal.
 pub(crate) fn port(job: Job<'_>, source: &Arc<Compiled>) -> Result<Ported> {
+    let kept = job.dialect.keep(&job);
+    if let Some(Ok(ported)) = kept.map(|(work, written)| finish(&job, source, work, written)) {
+        return Ok(ported);
+    }
     let mut outcome = Err(Refusal(Vec::new()));
     for &language in job.dialect.languages() {
         outcome = attempt(&Job { language, ..job }, source);
@@ -46,14 +50,9 @@ pub(crate) fn port(job: Job<'_>, source: &Arc<Compiled>) -> Result<Ported> {
 }
 
 fn attempt(job: &Job<'_>, source: &Arc<Compiled>) -> Result<Ported> {
-    let mut work = if job.dialect.keeps(job) {
-        lift::unchanged(job)
-    } else {
-        let mut work = lift::lift(job)?;
-        job.dialect.prepare(job, &mut work)?;
-        lower::lower(job, &mut work)?;
-        work
-    };
+    let mut work = lift::lift(job)?;
+    job.dialect.prepare(job, &mut work)?;
+    lower::lower(job, &mut work)?;
     let written = job.dialect.write(job, &mut work)?;
     finish(job, source, work, written)
 }

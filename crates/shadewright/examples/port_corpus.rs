@@ -29,6 +29,9 @@ struct Arguments {
     folder: PathBuf,
     /// On each line a path in the folder, and perhaps a tab and its vertex stage's
     list: PathBuf,
+    /// Ports only to this engine, and to Shadertoy
+    #[arg(long)]
+    to: Option<String>,
     /// Writes each port into this folder, as ENGINE/NUMBER
     #[arg(long)]
     keep: Option<PathBuf>,
@@ -76,7 +79,10 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .or_default() += 1;
             continue;
         };
-        for engine in ENGINES {
+        let is_wanted = |engine: &&str| {
+            *engine == ENGINES[0] || arguments.to.as_ref().is_none_or(|it| it == engine)
+        };
+        for engine in ENGINES.into_iter().filter(is_wanted) {
             let port = renderer.port(&scene, engine, moment);
             let (kind, detail) = outcome(&port);
             // Shadertoy comes first, and shows which shaders need more than the stock vertex stage.

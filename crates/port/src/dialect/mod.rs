@@ -56,9 +56,9 @@ pub(crate) trait Dialect: Sync {
         Ok(())
     }
 
-    /// Whether a shader of its own is best left as it is.
-    fn keeps(&self, _job: &Job<'_>) -> bool {
-        false
+    /// A shader of its own that is best left as it is, or nearly so.
+    fn keep(&self, _job: &Job<'_>) -> Option<(Work, Written)> {
+        None
     }
 
     /// What it can be written in, the most widely supported first.
@@ -66,6 +66,11 @@ pub(crate) trait Dialect: Sync {
 
     /// The platforms that must accept a port, and one more that is worth a warning.
     fn platforms(&self, job: &Job<'_>) -> (&'static [Platform], Option<Platform>);
+
+    /// Whether a constant's value may call a built-in function.
+    fn folds_calls(&self, _job: &Job<'_>) -> bool {
+        true
+    }
 
     fn has_vertex_stage(&self) -> bool {
         true
@@ -77,7 +82,7 @@ pub(crate) trait Dialect: Sync {
     }
 
     /// The names that a shader cannot have, which spaces separate. A `*` stands for any ending.
-    fn reserved(&self, stage: Stage) -> &'static str;
+    fn reserved(&self, job: &Job<'_>, stage: Stage) -> &'static str;
 
     /// What it gives a stage for an input. Those that it lacks are made from others.
     fn supply(&self, job: &Job<'_>, stage: Stage, input: Input) -> Option<Supply>;

@@ -54,7 +54,7 @@ impl Dialect for Plain {
         }
     }
 
-    fn reserved(&self, _stage: Stage) -> &'static str {
+    fn reserved(&self, _job: &Job<'_>, _stage: Stage) -> &'static str {
         "u_time u_resolution u_mouse u_tex0 v_texcoord v_color a_position a_texcoord a_color a_normal u_modelMatrix \
          u_viewMatrix u_projectionMatrix u_modelViewProjectionMatrix u_normalMatrix"
     }

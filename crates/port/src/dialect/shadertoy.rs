@@ -49,7 +49,7 @@ impl Dialect for Shadertoy {
         false
     }
 
-    fn reserved(&self, _stage: Stage) -> &'static str {
+    fn reserved(&self, _job: &Job<'_>, _stage: Stage) -> &'static str {
         "iResolution iTime iTimeDelta iFrameRate iFrame iMouse iDate iSampleRate iChannel* iCh0 iCh1 iCh2 iCh3 \
          iGlobal* HW_PERFORMANCE st_assert mainImage v_texcoord v_color IN_SCENE"
     }

@@ -21,8 +21,8 @@ pub(crate) struct Syntax {
     pub element: &'static str,
     pub first_index: usize,
     pub append: &'static str,
-    /// `&&`, `||`, `!` and `!=`.
-    pub logic: [&'static str; 4],
+    /// `&&`, `||`, `!`, `!=` and `==`.
+    pub logic: [&'static str; 5],
     pub select: &'static str,
     pub open_if: &'static str,
     pub open_else: &'static str,
@@ -227,6 +227,7 @@ impl Syntax {
             "||" => (self.logic[1], Or, And),
             "&&" => (self.logic[0], And, Comparison),
             "!=" | "^^" => (self.logic[3], Comparison, Sum),
+            "==" => (self.logic[4], Comparison, Sum),
             "+" | "-" => (op, Sum, Product),
             "*" | "/" => (op, Product, Sign),
             _ => (op, Comparison, Sum),

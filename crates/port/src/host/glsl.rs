@@ -21,7 +21,7 @@ const GLSL: Syntax = Syntax {
     element: "",
     first_index: 0,
     append: "",
-    logic: ["&&", "||", "!", "!="],
+    logic: ["&&", "||", "!", "!=", "=="],
     select: "{0} ? {1} : {2}",
     open_if: "",
     open_else: "",

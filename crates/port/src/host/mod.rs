@@ -8,6 +8,7 @@ mod glsl;
 mod translate;
 
 use shadewright_frame::{Format, Image, Sampling, Size};
+use shadewright_ir::Dimension;
 use shadewright_scene::blueprint::{Blueprint, Draw, Figure, Mesh, Picture, Setting, Texels};
 use shadewright_scene::{ControlKind, Origin};
 
@@ -30,6 +31,11 @@ pub(crate) trait Host {
 
     fn draws_meshes(&self) -> bool {
         false
+    }
+
+    /// Whether it gives a sampler of that shape its picture.
+    fn feeds(&self, dimension: Dimension, _files: usize) -> bool {
+        dimension == Dimension::D2
     }
 
     /// The lines of a step, each with its ending.
@@ -85,6 +91,22 @@ pub(crate) fn hosted(draw: &Draw) -> impl Iterator<Item = &Setting> {
     draw.settings
         .iter()
         .filter(|setting| setting.origin == Origin::Scene)
+}
+
+/// Whether the engine itself gives a sampler what has been drawn so far.
+pub(crate) fn reads_screen(draw: &Draw, sampler: &str) -> bool {
+    draw.shader.as_ref().is_some_and(|compiled| {
+        let mut samplers = compiled.shader.samplers.iter();
+        let at = samplers.position(|it| it.name == sampler);
+        at.is_some_and(|at| compiled.reads_screen(at))
+    })
+}
+
+/// The pictures of a draw's samplers that its host must have.
+fn fed(draw: &Draw) -> impl Iterator<Item = &(String, Picture)> {
+    draw.textures.iter().filter(|(name, picture)| {
+        matches!(picture.texels, Texels::Images(..)) || !reads_screen(draw, name)
+    })
 }
 
 /// One thing that a frame does. Its numbers are spelled already.
@@ -322,7 +344,24 @@ pub(crate) fn write(
     let note = has_meshes.then(|| {
         "the host code sets the uniforms, and leaves the camera and the meshes to your game".into()
     });
-    Ok((files, note.into_iter().collect()))
+    let unfed = script.programs.iter().flat_map(|program| {
+        let samplers = program.compiled.shader.samplers.iter();
+        samplers.filter(|sampler| {
+            let own = program.draw.textures.iter().find(|it| it.0 == sampler.name);
+            let files = match own.map(|it| &it.1.texels) {
+                Some(Texels::Images(_, all)) => all.len(),
+                _ => 1,
+            };
+            sampler.used && !host.feeds(sampler.dimension, files)
+        })
+    });
+    let unfed = unfed.map(|it| {
+        format!(
+            "the host code leaves the cube, 3D or array texture of `{}` to your game",
+            it.name
+        )
+    });
+    Ok((files, note.into_iter().chain(unfed).collect()))
 }
 
 /// What a draw with no picture draws.
@@ -364,7 +403,7 @@ fn gather<'a>(host: &dyn Host, script: &mut Script<'a>, folder: &mut Folder) -> 
                 .as_ref()
                 .or(is_textured(draw).then_some(&white))
                 .into_iter()
-                .chain(draw.textures.iter().map(|it| &it.1))
+                .chain(fed(draw).map(|it| &it.1))
         })
         .collect();
     for picture in &pictures {
@@ -382,7 +421,7 @@ fn gather<'a>(host: &dyn Host, script: &mut Script<'a>, folder: &mut Folder) -> 
                 let stem = if namesakes == 0 {
                     name.clone()
                 } else {
-                    format!("{name}_again{namesakes}")
+                    format!("{name}_{}", namesakes + 1)
                 };
                 let variable = host.variable(&stem, Kind::Image);
                 script.images.push(Resource {

@@ -42,12 +42,12 @@ pub(crate) fn lift(job: &Job<'_>) -> Result<Work> {
     })
 }
 
-/// The author's own texts, with their includes left as they are.
+/// The author's own texts, with their own includes copied in.
 pub(crate) fn unchanged(job: &Job<'_>) -> Work {
     let compiled = job.compiled;
     let draft = |file: &Option<SourceFile>, stage| {
-        let text = file.as_ref().map(|file| file.code().replace("\r\n", "\n"));
-        text.map(|text| Draft::new(text.into(), stage, compiled.fragment.version))
+        let text = file.as_ref().map(|file| text::own(compiled, file));
+        text.map(|text| Draft::new(text, stage, compiled.fragment.version))
     };
     let empty = || Draft::new("".into(), Stage::Fragment, compiled.fragment.version);
     Work {

@@ -24,6 +24,7 @@ pub(super) fn draft(job: &Job<'_>, source: &dyn Dialect, stage: Stage) -> Result
         compiled,
         tree,
         seen: HashSet::new(),
+        copies_engines: true,
     };
     let own = files.into_iter().flatten().map(|file| gatherer.own(file));
     let own = Text::join(own, "\n");
@@ -52,8 +53,20 @@ pub(super) fn draft(job: &Job<'_>, source: &dyn Dialect, stage: Stage) -> Result
     source.read(job, &mut draft)?;
     settle(&mut draft, false)?;
     draft.expand(is_engines_spelling)?;
+    without_engines_undefs(&mut draft)?;
     draft.respell(one_precision);
     Ok(draft)
+}
+
+/// One of the author's files, with those of the author's that it includes.
+pub(super) fn own(compiled: &Compiled, file: &SourceFile) -> Text {
+    let mut gatherer = Gatherer {
+        compiled,
+        tree: &compiled.fragment,
+        seen: HashSet::new(),
+        copies_engines: false,
+    };
+    gatherer.own(file)
 }
 
 struct Gatherer<'a> {
@@ -61,6 +74,8 @@ struct Gatherer<'a> {
     tree: &'a Shader,
     /// The author's files that are in the text already.
     seen: HashSet<&'a str>,
+    /// Whether an `#include` of the engine's own text is written out too.
+    copies_engines: bool,
 }
 
 impl<'a> Gatherer<'a> {
@@ -110,7 +125,9 @@ impl<'a> Gatherer<'a> {
                 .rest
                 .first()
                 .map_or("", |it| &text[it.start..directive.range.end]);
-            if let Some(found) = self.included(file, spelled).filter(|_| !is_inactive) {
+            let is_wanted =
+                |&id: &FileId| !is_inactive && (self.copies_engines || !sources[id].is_hidden());
+            if let Some(found) = self.included(file, spelled).filter(is_wanted) {
                 let inner = self.with_includes(found);
                 let inner = inner.slice(0..inner.trim_end().len());
                 edits.push(match inner.is_empty() {
@@ -270,6 +287,24 @@ fn is_engines_spelling(text: &Text, definition: &Macro<'_>) -> bool {
     let is_formula =
         definition.parameters.is_some() && definition.name.text.starts_with(char::is_lowercase);
     text.origin(definition.name.start) == Origin::Engine && !is_number && !is_formula
+}
+
+/// An engine shields its own `main` from the author's macros. Those are written out instead.
+fn without_engines_undefs(draft: &mut Draft) -> Result<()> {
+    let undefs = |text: &Text| -> Vec<(String, Range<usize>)> {
+        let tokens = Tokens::of(text);
+        let all = tokens.directives();
+        all.filter(|it| it.name == "undef" && text.origin(it.range.start) == Origin::Engine)
+            .filter_map(|it| Some((it.rest.first()?.text.to_owned(), it.range)))
+            .collect()
+    };
+    let shielded = undefs(draft.text());
+    draft.expand(|_, it| shielded.iter().any(|(name, _)| name == it.name.text))?;
+    draft.respell(|text, _| {
+        let all = undefs(text).into_iter();
+        all.map(|(_, range)| text.removal(range)).collect()
+    });
+    Ok(())
 }
 
 /// Leaves one `precision` statement, if the author asked for `highp` floats, for the target to word.

@@ -10,6 +10,9 @@ use crate::job::{Job, Language};
 /// `1.0f`, `;` after a function, `{}` lists, swizzled scalars, and uniforms' initial values, which
 /// the host sets instead.
 pub(super) fn leniencies(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
+    for size in 2..=4 {
+        draft.replace_word(&format!("mat{size}x{size}"), &format!("mat{size}"));
+    }
     draft.respell(|_, tokens| {
         let numbers = tokens
             .iter()

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use shadewright_glsl::tree::{ExprKind, Storage, Type, VariableId};
 
 use super::arrays::assignments;
-use crate::edit::{Draft, Edit, Parsed, Result, text};
+use crate::edit::{Draft, Edit, Parsed, Result, parts, text};
 use crate::job::{Job, Language};
 
 /// The variables whose first values the target cannot work out while it compiles.
@@ -16,7 +16,10 @@ fn running(job: &Job<'_>, parsed: &Parsed) -> HashSet<VariableId> {
             continue;
         };
         let is_array = matches!(parsed.shader[variable.ty], Type::Array { .. });
+        let mut all_parts = parts(&parsed.shader, value).into_iter();
+        let calls = all_parts.any(|id| matches!(parsed.shader[id].kind, ExprKind::Builtin(..)));
         if is_array && job.language == Language::Lowered
+            || calls && !job.dialect.folds_calls(job)
             || !parsed.is_constant(value, &|id| !all.contains(&id))
         {
             all.insert(id);

@@ -1,6 +1,6 @@
 //! From a lifted shader to the GLSL that a target accepts.
 
-mod arrays;
+pub(crate) mod arrays;
 pub(crate) mod bake;
 mod builtins;
 pub(crate) mod conversions;
@@ -15,7 +15,7 @@ pub(crate) mod zeros;
 
 use shadewright_glsl::{Stage, Version};
 
-use crate::edit::{Draft, Edit, Result, heading_end};
+use crate::edit::{Draft, Edit, Item, Result, Tokens, heading_end};
 use crate::input::Input;
 use crate::job::{Care, Feed, Job, Language, Work};
 
@@ -92,4 +92,26 @@ pub(crate) fn uses_derivatives(draft: &Draft) -> bool {
     ["dFdx", "dFdy", "fwidth"]
         .iter()
         .any(|name| draft.mentions(name))
+}
+
+/// A phone links two stages only if a uniform has one precision in both, and their defaults differ.
+pub(crate) fn match_precisions(work: &mut Work) {
+    let Some(vertex) = &work.vertex else { return };
+    let theirs = Tokens::of(vertex.text());
+    let theirs = theirs.items(&[]);
+    let is_plain = |item: &Item<'_>| {
+        matches!(item.tokens, [first, ty, ..] if first.text == "uniform"
+            && ["float", "int", "vec", "ivec", "mat"].iter().any(|it| ty.text.trim_end_matches(['2', '3', '4']) == *it))
+    };
+    let is_shared = |item: &&Item<'_>| {
+        let mut all = theirs.iter().filter(|it| is_plain(it));
+        is_plain(item) && all.any(|it| it.names.iter().any(|name| item.names.contains(name)))
+    };
+    work.fragment.respell(|_, tokens| {
+        let items = tokens.items(&[]);
+        let shared = items.iter().filter(is_shared);
+        shared
+            .map(|item| Edit::insert(item.tokens[1].start, "highp "))
+            .collect()
+    });
 }

@@ -6,7 +6,7 @@ use shadewright_glsl::tree::{Case, ExprId, ExprKind, StmtId, StmtKind};
 use crate::edit::{Draft, Edit, Pass, Result, Text, each_statement, text};
 
 /// The `break`s, or the `continue`s, that leave a statement itself.
-pub(super) fn jumps(shader: &Shader, id: StmtId, is_break: bool) -> Vec<StmtId> {
+pub(crate) fn jumps(shader: &Shader, id: StmtId, is_break: bool) -> Vec<StmtId> {
     let inner: Vec<StmtId> = match &shader[id].kind {
         StmtKind::Break if is_break => return vec![id],
         StmtKind::Continue if !is_break => return vec![id],

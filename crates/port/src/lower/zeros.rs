@@ -7,7 +7,7 @@ use shadewright_glsl::tree::{
     Builtin, Direction, ExprId, ExprKind, StmtId, StmtKind, Storage, Type, VariableId,
 };
 
-use crate::edit::{Draft, Edit, Parsed, Pass, Result, Text, each_statement, root};
+use crate::edit::{Draft, Edit, Pass, Result, Text, each_statement, root};
 
 /// For each variable that is followed, the lanes that may not have been written yet.
 type Unwritten = HashMap<VariableId, u8>;
@@ -195,10 +195,9 @@ fn read_unwritten(shader: &Shader, body: StmtId, results: &[VariableId]) -> Vec<
     walk.found
 }
 
-/// Whether any of an output's first value may be read, or left, by `main`.
-pub(crate) fn is_read_unwritten(parsed: &Parsed, output: &str) -> bool {
-    let found = |id| read_unwritten(&parsed.shader, parsed.main_body(), &[id]).contains(&id);
-    parsed.global(output).is_none_or(found)
+/// Whether any of an output's first value may be read, or left, by a function.
+pub(crate) fn reads_unwritten(shader: &Shader, body: StmtId, output: VariableId) -> bool {
+    read_unwritten(shader, body, &[output]).contains(&output)
 }
 
 pub(super) fn initialise(draft: &mut Draft) -> Result<()> {

@@ -82,6 +82,19 @@ fn upside_down(image: &Image) -> Image {
     Image::new(image.size(), pixels)
 }
 
+/// Whether a sampler, or else the main one, read a picture the other way up than its engine does.
+fn is_turned(draw: &Draw, sampler: Option<&String>, picture: &Picture) -> bool {
+    draw.shader.as_ref().is_some_and(|shader| {
+        let samplers = &shader.shader.samplers;
+        let own = sampler.and_then(|name| samplers.iter().position(|it| it.name == *name));
+        // A cube's faces lie the same way in every engine.
+        let is_cube = own
+            .or(shader.main_sampler)
+            .is_some_and(|at| samplers[at].dimension == shadewright_ir::Dimension::Cube);
+        !is_cube && shader.engine.conventions().image_sampling.v != picture.sampling.v
+    })
+}
+
 impl Writer<'_> {
     /// A draw's keys, and those of its `set`.
     pub(super) fn draw(&mut self, surface: &Surface, draw: &Draw) -> Result<(Entries, Entries)> {
@@ -91,7 +104,7 @@ impl Writer<'_> {
             .as_ref()
             .and_then(|own| shaders.iter().find(|it| Arc::ptr_eq(&it.source, own)));
         let drawn = draw.picture.as_ref().map(|picture| {
-            let spelled = self.picture(draw, picture);
+            let spelled = self.picture(picture, is_turned(draw, None, picture));
             let is_image = matches!(&picture.texels, Texels::Images(_, all) if all.len() == 1);
             match is_image && *self.main.get_or_insert_with(|| spelled.clone()) == spelled {
                 true => quoted("main"),
@@ -117,21 +130,21 @@ impl Writer<'_> {
         let Some(shader) = shader else {
             return Ok((keys, Vec::new()));
         };
-        let has = |name: &String| {
-            shader
-                .compiled
-                .shader
-                .samplers
-                .iter()
-                .any(|it| it.name == *name && it.used)
+        let find = |name: &String| {
+            let mut samplers = shader.compiled.shader.samplers.iter();
+            samplers.position(|it| it.name == *name && it.used)
         };
+        let has = |name: &String| find(name).is_some();
         let mut textures = Entries::new();
-        for (name, picture) in draw
-            .textures
-            .iter()
-            .filter(|(name, _)| has(&shader.renamed(name)))
-        {
-            textures.push((shader.renamed(name), self.picture(draw, picture)));
+        for (own, picture) in &draw.textures {
+            let name = shader.renamed(own);
+            let spelled = match find(&name).map(|at| shader.compiled.reads_screen(at)) {
+                None => continue,
+                Some(true) if matches!(picture.texels, Texels::Surface(_, true)) => continue,
+                Some(true) => self.picture(picture, false),
+                Some(false) => self.picture(picture, is_turned(draw, Some(own), picture)),
+            };
+            textures.push((name, spelled));
         }
         // The picture that is drawn keeps a sampler of its own if it is a cube or a stack.
         let main = shader
@@ -232,6 +245,10 @@ impl Writer<'_> {
             ));
         }
         for (name, feed) in shader.added.iter().filter(|(name, _)| has(name)) {
+            // Both stages may have asked for it.
+            if all.iter().any(|it| it.0 == *name) {
+                continue;
+            }
             let picture = |sampler: &String| {
                 draw.textures
                     .iter()
@@ -274,13 +291,9 @@ impl Writer<'_> {
         all
     }
 
-    fn picture(&mut self, draw: &Draw, picture: &Picture) -> String {
+    fn picture(&mut self, picture: &Picture, is_turned: bool) -> String {
         let conventions = self.engine.conventions();
         let sampling = picture.sampling;
-        let is_turned = draw
-            .shader
-            .as_ref()
-            .is_some_and(|it| it.engine.conventions().image_sampling.v != sampling.v);
         let (from, usual, is_previous) = match &picture.texels {
             Texels::Surface(name, is_previous) => {
                 (quoted(name), conventions.surface_sampling, *is_previous)

@@ -152,7 +152,8 @@ impl Guesser<'_> {
             }
             let is_main = Some(index) == main;
             let sample = match names::sample_for(&sampler.name) {
-                _ if self.reads.only_alpha_of(index) => {
+                // What reads the screen covers it, and is no sprite.
+                _ if self.reads.only_alpha_of(index) && screens.is_empty() => {
                     self.shows_sprite |= is_main;
                     Sample::Sprite
                 }

@@ -134,7 +134,7 @@ impl Describer<'_> {
         let mut picture = None;
         let mut textures = Vec::new();
         for (at, sampler) in compiled.shader.samplers.iter().enumerate() {
-            let unbound = || self.unbound(material).filter(|_| sampler.used);
+            let unbound = || self.unbound(material, at).filter(|_| sampler.used);
             let bound = material.textures[at].as_ref().map(|it| self.picture(it));
             match bound.or_else(unbound) {
                 found if Some(at) == compiled.main_sampler => picture = found,
@@ -231,10 +231,10 @@ impl Describer<'_> {
         }
     }
 
-    fn unbound(&self, material: &model::Material) -> Option<Picture> {
+    fn unbound(&self, material: &model::Material, sampler: usize) -> Option<Picture> {
         let conventions = material.compiled.engine.conventions();
         let mut all = self.scene.unbound.iter();
-        let (_, image) = all.find(|(colour, _)| *colour == conventions.unbound)?;
+        let (_, image) = all.find(|(colour, _)| *colour == material.compiled.unbound(sampler))?;
         Some(Picture {
             texels: Texels::Images("unbound".into(), vec![image.clone()]),
             sampling: conventions.image_sampling,

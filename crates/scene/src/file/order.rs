@@ -184,10 +184,12 @@ impl Reader<'_> {
         };
         let mut any = false;
         for (sampler, picture) in draw.material.textures.iter_mut().enumerate() {
-            if picture.is_none()
-                && compiled.reads_screen(sampler)
-                && compiled.shader.samplers[sampler].used
-            {
+            if !compiled.reads_screen(sampler) || !compiled.shader.samplers[sampler].used {
+                continue;
+            }
+            if let Some(stand_in) = picture {
+                stand_in.sampling.v = sampling.v;
+            } else {
                 *picture = Some(Picture::of_surface(
                     target,
                     "what is drawn so far",

@@ -90,6 +90,9 @@ fn macros_do_not_change_which_function_the_site_calls() {
 
 #[test]
 fn main_image_may_be_a_macro() {
-    let project = shader("a.glsl", "#define mainImage(O, u) O = vec4(iTime + 1.0, 0, 0, 1)");
+    let project = shader(
+        "a.glsl",
+        "#define mainImage(O, u) O = vec4(iTime + 1.0, 0, 0, 1)",
+    );
     assert_eq!(project.pixel(small(), 0, 0), RED);
 }

@@ -26,7 +26,7 @@ const SYNTAX: Syntax = Syntax {
     element: "{0}[{1}]",
     first_index: 0,
     append: "array_push({0}, {1})",
-    logic: ["&&", "||", "!", "!="],
+    logic: ["&&", "||", "!", "!=", "=="],
     select: "({0}) ? {1} : {2}",
     open_if: "if ({0}) {",
     open_else: "} else {",

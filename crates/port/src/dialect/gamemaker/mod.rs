@@ -62,7 +62,7 @@ impl Dialect for GameMaker {
         true
     }
 
-    fn reserved(&self, _stage: Stage) -> &'static str {
+    fn reserved(&self, _job: &Job<'_>, _stage: Stage) -> &'static str {
         "gm_* MATRIX_* MATRICES_MAX MAX_VS_LIGHTS LOWPREC DoFog DoAlphaTest DoLighting DoDirLight DoPointLight \
          CalcFogFactor in_Position in_Normal in_Colour in_TextureCoord v_vTexcoord v_vColour"
     }
@@ -118,6 +118,7 @@ impl Dialect for GameMaker {
                     .collect::<String>(),
             );
         }
+        lower::match_precisions(work);
         let name = asset("shd_", job.name);
         let stem = format!("shaders/{name}/{name}");
         let description = format!(

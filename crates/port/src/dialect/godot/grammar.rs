@@ -90,6 +90,18 @@ pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         for (id, expression) in pass.shader.expressions.iter() {
             match &expression.kind {
                 ExprKind::Construct(list) => _ = constructor(pass, id, list, &from_vector),
+                // Godot 3 loses its way in `a ? b ? c : d : e`.
+                ExprKind::Select(arms, _) => {
+                    let values = arms.iter().map(|arm| arm.1);
+                    for value in
+                        values.filter(|&it| matches!(pass.shader[it].kind, ExprKind::Select(..)))
+                    {
+                        let bracketed = pass.operand(value);
+                        if *bracketed != *pass.source(value) {
+                            pass.replace(pass.shader[value].span, bracketed);
+                        }
+                    }
+                }
                 ExprKind::Swizzle(_, swizzle) => {
                     let last = pass
                         .tokens
@@ -287,9 +299,14 @@ fn constructor(pass: &Pass<'_>, id: ExprId, list: &[ExprId], from_vector: &str) 
     Some(())
 }
 
-/// There is no comma operator.
+/// There is no comma operator, and no empty statement.
 fn commas(pass: &Pass<'_>, function: StmtId, id: StmtId) {
     let shader = &pass.shader;
+    for &inner in pass.statements(id) {
+        if &pass.text[pass.bytes(shader[inner].span)] == ";" {
+            pass.remove(shader[inner].span);
+        }
+    }
     let StmtKind::Expr(value) = shader[id].kind else {
         return;
     };

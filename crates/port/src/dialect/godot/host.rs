@@ -8,7 +8,7 @@ use shadewright_ir::Dimension;
 
 use crate::bundle::File;
 use crate::edit::{Refusal, Result};
-use crate::host::{Host, Kind, Resource, Script, Step, Syntax};
+use crate::host::{Host, Kind, Resource, Script, Step, Syntax, reads_screen};
 
 /// It is written for Godot 4, and respelled for 3.
 pub(super) struct GdScript {
@@ -25,13 +25,13 @@ const SYNTAX: Syntax = Syntax {
     keywords: "and as assert await breakpoint class class_name elif enum export extends func is match not null onready or pass \
                preload range remote self setget signal static super tool var yield seed ease lerp wrap hash len load print str \
                position rotation scale skew transform material modulate visible name owner filename painter Painter \
-               controls pointer delta width height mouse_x mouse_y view_scale",
+               behind controls pointer delta width height mouse_x mouse_y view_scale",
     has_integers: true,
     list: "[{0}]",
     element: "{0}[int({1})]",
     first_index: 0,
     append: "{0}.append({1})",
-    logic: ["and", "or", "not ", "!="],
+    logic: ["and", "or", "not ", "!=", "=="],
     select: "{1} if {0} else {2}",
     open_if: "if {0}:",
     open_else: "else:",
@@ -56,7 +56,8 @@ const SYNTAX: Syntax = Syntax {
     ],
 };
 
-const NAMES_IN_3: [(&str, &str); 9] = [
+const NAMES_IN_3: [(&str, &str); 10] = [
+    ("Sprite2D", "Sprite"),
     (": Texture2D", ": Texture"),
     ("deg_to_rad(", "deg2rad("),
     ("rad_to_deg(", "rad2deg("),
@@ -86,21 +87,32 @@ func load_texture(file: String, flags: int) -> Texture:
 ";
 
 impl GdScript {
-    /// Keeps the lines that end in `# 3` or `# 4` only for that version.
-    fn respelled(&self, text: &str) -> String {
+    /// Keeps the lines that end in `# 3` or `# 4` only for that version. A user's words never come here.
+    fn chosen(&self, text: &str) -> String {
         let (own, other) = if self.is_3 {
             (" # 3", " # 4")
         } else {
             (" # 4", " # 3")
         };
         let lines = text.lines().filter(|line| !line.ends_with(other));
-        let text: String = lines
+        lines
             .flat_map(|line| [line.strip_suffix(own).unwrap_or(line), "\n"])
-            .collect();
-        NAMES_IN_3
-            .iter()
-            .filter(|_| self.is_3)
-            .fold(text, |text, (new, old)| text.replace(new, old))
+            .collect()
+    }
+
+    /// Gives code the version's names. Comments and strings stay as they are.
+    fn respelled(&self, script: &str) -> String {
+        let renamed = |code: &str| {
+            let names = NAMES_IN_3.iter().filter(|_| self.is_3);
+            names.fold(code.to_owned(), |code, (new, old)| code.replace(new, old))
+        };
+        let line = |line: &str| {
+            let (code, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
+            let pieces = code.split_inclusive('"').enumerate();
+            let pieces = pieces.map(|(at, it)| if at % 2 == 0 { renamed(it) } else { it.into() });
+            pieces.collect::<String>() + comment
+        };
+        script.split_inclusive('\n').map(line).collect()
     }
 
     /// Godot 3's flags of a texture.
@@ -139,27 +151,41 @@ impl GdScript {
         }
     }
 
-    /// `None` for what is left at the shader's own default.
-    fn value(&self, shape: Shape, lanes: &[String]) -> Option<String> {
-        let ending = if shape.scalar == Scalar::Float || self.is_3 {
-            ""
-        } else {
-            "i"
-        };
-        Some(match (shape.scalar, lanes) {
-            (Scalar::Float | Scalar::Bool, [only]) => only.clone(),
-            (_, [only]) => only
+    fn value(&self, shape: Shape, lanes: &[String]) -> String {
+        let whole = |lane: &String| {
+            let digits = lane
                 .strip_suffix(".0")
-                .filter(|it| it.parse::<i64>().is_ok())
-                .map_or(format!("int({only})"), String::from),
-            _ if shape.is_matrix()
-                || shape.scalar == Scalar::Bool
-                || self.is_3 && shape.scalar != Scalar::Float =>
-            {
-                return None;
+                .filter(|it| it.parse::<i64>().is_ok());
+            digits.map_or(format!("int({lane})"), String::from)
+        };
+        let columns = |rows: usize| {
+            let all = lanes.chunks(shape.rows.into());
+            let all = all.map(|it| format!("Vector{rows}({})", it[..rows].join(", ")));
+            all.collect::<Vec<_>>().join(", ")
+        };
+        match (shape.scalar, lanes) {
+            (Scalar::Float | Scalar::Bool, [only]) => only.clone(),
+            (_, [only]) => whole(only),
+            _ if shape.is_matrix() => match shape.rows {
+                2 => format!("Transform2D({}, Vector2.ZERO)", columns(2)),
+                3 => format!("Basis({})", columns(3)),
+                _ if self.is_3 => format!("Transform({})", columns(3)),
+                _ => format!("Projection({})", columns(4)),
+            },
+            (Scalar::Float, _) => columns(lanes.len()),
+            (Scalar::Bool, _) => {
+                let bits = lanes.iter().enumerate();
+                let bits = bits.map(|(at, lane)| format!("{} * int({lane})", 1 << at));
+                bits.collect::<Vec<_>>().join(" + ")
             }
-            _ => format!("Vector{}{ending}({})", lanes.len(), lanes.join(", ")),
-        })
+            _ => {
+                let all = lanes.iter().map(whole).collect::<Vec<_>>().join(", ");
+                match self.is_3 {
+                    true => format!("PoolIntArray([{all}])"),
+                    false => format!("Vector{}i({all})", lanes.len()),
+                }
+            }
+        }
     }
 }
 
@@ -205,26 +231,40 @@ impl Host for GdScript {
             Step::Uniform {
                 setting, elements, ..
             } => {
-                let values: Option<Vec<_>> = elements
-                    .iter()
-                    .map(|it| self.value(setting.shape, it))
-                    .collect();
-                let value = values.map(|mut all| {
-                    if setting.length.is_some() {
-                        SYNTAX.list(&all)
-                    } else {
-                        all.swap_remove(0)
-                    }
-                });
-                value.map_or(String::new(), |value| {
-                    format!("{setter}(\"{}\", {value})", setting.name)
-                })
+                let shape = setting.shape;
+                // A `Transform` has no last row, so such a matrix keeps the shader's own default.
+                let is_affine = |lanes: &[String]| {
+                    lanes
+                        .iter()
+                        .skip(3)
+                        .step_by(4)
+                        .eq(["0.0", "0.0", "0.0", "1.0"])
+                };
+                if self.is_3 && shape == Shape::matrix(4, 4) && !is_affine(&elements[0]) {
+                    return format!(
+                        "# Godot 3 cannot send `{}`, whose last row is not 0, 0, 0, 1.",
+                        setting.name
+                    );
+                }
+                let mut all: Vec<_> = elements.iter().map(|it| self.value(shape, it)).collect();
+                let value = match setting.length {
+                    Some(_) => SYNTAX.list(&all),
+                    None => all.swap_remove(0),
+                };
+                format!("{setter}(\"{}\", {value})", setting.name)
             }
-            Step::Texture { sampler, .. }
-                if sampler.name == "TEXTURE" || sampler.name == "SCREEN_TEXTURE" =>
-            {
-                String::new()
-            }
+            Step::Texture { sampler, .. } if sampler.name == "TEXTURE" => String::new(),
+            Step::Texture {
+                program,
+                sampler,
+                picture,
+            } if reads_screen(program.draw, &sampler.name) => match script.is_simple {
+                true => format!(
+                    "behind.texture = {0}\nbehind.scale = get_viewport_rect().size / {0}.get_size()",
+                    texture(picture)
+                ),
+                false => String::new(),
+            },
             Step::Texture {
                 sampler, picture, ..
             } if sampler.dimension == Dimension::D2 => {
@@ -339,11 +379,14 @@ impl Host for GdScript {
                 "var {variable} = Painter.new_viewport({})",
                 surface.format != Format::Rgba8
             );
-            _ = writeln!(
-                ready,
-                "add_child({variable})\n{variable}.get_texture().flags = {} # 3",
-                Self::flags(surface)
-            );
+            _ = writeln!(ready, "add_child({variable})");
+            if self.is_3 {
+                _ = writeln!(
+                    ready,
+                    "{variable}.get_texture().flags = {}",
+                    Self::flags(surface)
+                );
+            }
         }
         let mut texts = script
             .programs
@@ -351,6 +394,11 @@ impl Host for GdScript {
             .flat_map(|it| it.compiled.stages.texts());
         if self.is_3 && texts.any(|it| it.code().contains("blend_disabled")) {
             ready += "# Godot 3 blends onto an opaque viewport whatever the shader says.\nget_viewport().transparent_bg = true\n";
+        }
+        if script.is_simple && script.mentions("behind") {
+            text += "var behind = Sprite2D.new() # What the shader finds on the screen.\n";
+            ready +=
+                "behind.centered = false\nbehind.show_behind_parent = true\nadd_child(behind)\n";
         }
         let mut draw = String::new();
         if let Some(program) = script.programs.first().filter(|_| script.is_simple) {
@@ -377,6 +425,10 @@ impl Host for GdScript {
             script.mentions("pointer"),
         );
         let has_frames = script.frame.iter().any(|line| !line.is_empty());
+        let is_idle = script
+            .frame
+            .iter()
+            .all(|line| line.is_empty() || line.starts_with('#'));
         let ready: String = ready.lines().map(|line| format!("\t{line}\n")).collect();
         let parts = [
             (!script.is_simple, "var painter = Painter.new()\n"),
@@ -408,6 +460,7 @@ impl Host for GdScript {
                 "\tvar height = get_viewport_rect().size.y\n",
             ),
             (true, &script.body(1)),
+            (has_frames && is_idle, "\tpass\n"),
             (has_frame, "\tframe += 1.0\n"),
             (true, &draw),
             (true, "\n"),
@@ -424,16 +477,16 @@ impl Host for GdScript {
         let scene = "[gd_scene load_steps=2 format=2] # 3\n[gd_scene load_steps=2 format=3] # 4\n\n\
              [ext_resource path=\"res://main.gd\" type=\"Script\" id=1] # 3\n[ext_resource type=\"Script\" path=\"res://main.gd\" id=\"1\"] # 4\n\n\
              [node name=\"Main\" type=\"Node2D\"]\nscript = ExtResource( 1 ) # 3\nscript = ExtResource(\"1\") # 4\n";
-        let painter = has_painter.then_some(("painter.gd", include_str!("painter.gd")));
+        let painter = has_painter.then(|| ("painter.gd", self.chosen(include_str!("painter.gd"))));
         let all = [
-            ("project.godot", &project[..]),
-            ("main.tscn", scene),
-            ("main.gd", &text),
-        ]
-        .into_iter()
-        .chain(painter);
+            ("project.godot", self.chosen(&project)),
+            ("main.tscn", self.chosen(scene)),
+            ("main.gd", text),
+        ];
         Ok(all
-            .map(|(name, text)| File::text(name, self.respelled(text)))
+            .into_iter()
+            .chain(painter)
+            .map(|(name, text)| File::text(name, self.respelled(&text)))
             .collect())
     }
 }

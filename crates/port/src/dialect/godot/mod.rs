@@ -2,24 +2,35 @@
 
 mod globals;
 mod grammar;
+mod hints;
 mod host;
+mod limits;
+mod operators;
 mod read;
+mod release;
+mod statements;
 
 use shadewright_engines::{Engine, Platform, Transform};
-use shadewright_frame::{Blend, Direction, Filter, Wrap};
+use shadewright_frame::{Blend, Direction};
 use shadewright_glsl::Stage;
-use shadewright_glsl::tree::{Scalar, Storage, Type};
+use shadewright_glsl::tree::Storage;
 use shadewright_scene::Alpha;
 
 use super::{Dialect, Source, Supply, Written};
-use crate::edit::{Component, Draft, Edit, Result, spell};
+use crate::edit::{Draft, Edit, Result};
 use crate::host::Host;
 use crate::input::Input;
-use crate::job::{Job, Language, Work, constant};
-use crate::lower::{self, bake, inputs::Bindings};
-use crate::scene_file::{blend_name, number};
+use crate::job::{Care, Job, Language, Work};
+use crate::lift;
+use crate::lower::{self, inputs::Bindings};
+use crate::scene_file::blend_name;
 
 pub(super) struct Godot;
+
+const RESERVED: &str = "PI TAU E UV COLOR TEXTURE TEXTURE_PIXEL_SIZE TIME VERTEX FRAGCOORD SCREEN_UV SCREEN_PIXEL_SIZE \
+    SCREEN_TEXTURE POINT_COORD NORMAL NORMAL_TEXTURE NORMAL_MAP* NORMALMAP* MODULATE AT_LIGHT_PASS REGION_RECT \
+    SPECULAR_SHININESS* SHADOW_VERTEX LIGHT_VERTEX vertex fragment light shader_type render_mode group_uniforms global \
+    instance source_color hint_* filter_nearest* filter_linear* repeat_enable repeat_disable instance_index godot_*";
 
 fn is_3(engine: Engine) -> bool {
     engine.to_string().ends_with("@3")
@@ -56,15 +67,17 @@ impl Dialect for Godot {
         read::read(job, draft)
     }
 
-    /// Its hints and its `vertex()` would be lost on the way.
-    fn keeps(&self, job: &Job<'_>) -> bool {
-        let compiled = job.compiled;
-        compiled.engine == job.engine
-            && compiled.options.defines.is_empty()
-            && compiled
-                .stages
-                .texts()
-                .all(|it| !it.code().contains("#include"))
+    fn keep(&self, job: &Job<'_>) -> Option<(Work, Written)> {
+        let source = job.compiled.engine;
+        let is_enough = source == job.engine || job.care == Care::Usual;
+        (source.name() == self.name() && is_enough && job.compiled.options.defines.is_empty())
+            .then_some(())?;
+        let mut work = Work {
+            vertex: None,
+            ..lift::unchanged(job)
+        };
+        release::respell(job, &mut work.fragment)?;
+        Some((work, written(job)))
     }
 
     fn languages(&self) -> &'static [Language] {
@@ -75,15 +88,19 @@ impl Dialect for Godot {
         (&[Platform::Desktop], None)
     }
 
+    fn folds_calls(&self, job: &Job<'_>) -> bool {
+        !is_3(job.engine)
+    }
+
     fn has_vertex_stage(&self) -> bool {
         false
     }
 
-    fn reserved(&self, _stage: Stage) -> &'static str {
-        "UV COLOR TEXTURE TEXTURE_PIXEL_SIZE TIME PI TAU E VERTEX FRAGCOORD SCREEN_UV SCREEN_PIXEL_SIZE SCREEN_TEXTURE \
-         POINT_COORD NORMAL NORMAL_TEXTURE NORMAL_MAP* NORMALMAP* MODULATE AT_LIGHT_PASS REGION_RECT SPECULAR_SHININESS* \
-         SHADOW_VERTEX LIGHT_VERTEX vertex fragment light shader_type render_mode group_uniforms global instance \
-         source_color hint_* filter_nearest* filter_linear* repeat_enable repeat_disable instance_index godot_*"
+    fn reserved(&self, job: &Job<'_>, _stage: Stage) -> &'static str {
+        match is_3(job.engine) {
+            true => RESERVED.trim_start_matches("PI TAU E"),
+            false => RESERVED,
+        }
     }
 
     fn supply(&self, job: &Job<'_>, _stage: Stage, input: Input) -> Option<Supply> {
@@ -105,31 +122,34 @@ impl Dialect for Godot {
         work.fragment.declare("uniform vec2 SCREEN_PIXEL_SIZE;\n");
         match is_3(job.engine) {
             true => grammar::without_macros(&mut work.fragment),
-            false => Ok(()),
+            false => {
+                release::use_constants_of_4(&mut work.fragment);
+                Ok(())
+            }
         }
     }
 
     fn write(&self, job: &Job<'_>, work: &mut Work) -> Result<Written> {
-        let extension = if is_3(job.engine) {
-            "shader"
-        } else {
-            "gdshader"
-        };
-        let written = Written {
-            vertex: None,
-            ..Written::pair(job.name, extension, "")
-        };
-        if self.keeps(job) {
-            return Ok(written);
-        }
         let draft = &mut work.fragment;
         draft.keep_in_main("gl_FragColor", "colour")?;
+        statements::callees_first(draft)?;
+        statements::outer_structs(draft);
+        statements::plain_loops(draft)?;
+        statements::discard_in_main(draft)?;
+        if is_3(job.engine) {
+            lower::switches::lower(draft)?;
+            lower::arrays::name_constructors(draft)?;
+        }
+        operators::settle(draft, is_3(job.engine))?;
         grammar::settle(job, draft)?;
         if is_3(job.engine) {
             globals::local_arrays(job, draft, &mut work.added)?;
         }
         grammar::without_returns(draft, work.output.as_deref())?;
         globals::pass_as_parameters(job, draft)?;
+        if is_3(job.engine) {
+            limits::check(draft)?;
+        }
         let names = Bindings::choose(job, draft, &mut work.added)?;
         let has_colour = !is_3(job.engine) && draft.mentions(&Input::Colour.name());
         let vertex = if has_colour {
@@ -146,7 +166,7 @@ impl Dialect for Godot {
                 .globals()
                 .filter(|(_, it)| it.storage == Storage::Uniform)
             {
-                let more = annotation(job, draft, &uniform.name, pass.shader[uniform.ty]);
+                let more = hints::write(job, draft, &uniform.name, pass.shader[uniform.ty]);
                 pass.edit(Edit::insert(
                     pass.place(uniform.declaration).end - 1,
                     more.unwrap_or_default(),
@@ -160,11 +180,23 @@ impl Dialect for Godot {
             draft,
             &format!("shader_type canvas_item;\n{}", render_mode(job)),
         );
-        Ok(written)
+        Ok(written(job))
     }
 
     fn host(&self, engine: Engine) -> Option<Box<dyn Host>> {
         Some(Box::new(host::GdScript { is_3: is_3(engine) }))
+    }
+}
+
+fn written(job: &Job<'_>) -> Written {
+    let extension = if is_3(job.engine) {
+        "shader"
+    } else {
+        "gdshader"
+    };
+    Written {
+        vertex: None,
+        ..Written::pair(job.name, extension, "")
     }
 }
 
@@ -180,57 +212,4 @@ fn render_mode(job: &Job<'_>) -> String {
         Some((mode, _)) if mode != "mix" => format!("render_mode blend_{mode};\n"),
         _ => String::new(),
     }
-}
-
-/// A uniform's hints and its default, which the editor shows.
-fn annotation(job: &Job<'_>, draft: &Draft, name: &str, ty: Type) -> Option<String> {
-    if let Type::Sampler(_) = ty {
-        let mut pictures = job.draws[0].textures.iter();
-        let sampling = pictures
-            .find(|it| draft.renamed(&it.0) == name)
-            .filter(|_| !is_3(job.engine))?
-            .1
-            .sampling;
-        let filter = match sampling.filter {
-            Filter::Nearest => "nearest",
-            Filter::Linear => "linear",
-            Filter::Mipmap => "linear_mipmap",
-        };
-        return Some(format!(
-            " : filter_{filter}, repeat_{}",
-            if sampling.wrap == Wrap::Clamp {
-                "disable"
-            } else {
-                "enable"
-            }
-        ));
-    }
-    let setting = bake::setting(job, draft, name).filter(|it| it.length.is_none())?;
-    let (shape, numbers) = (setting.shape, &setting.numbers);
-    let range = setting
-        .range
-        .filter(|_| shape.is_scalar() && shape.scalar != Scalar::Bool);
-    let hint = range.map_or(String::new(), |[low, high]| {
-        format!(" : hint_range({}, {})", number(low), number(high))
-    });
-    let lanes: Vec<_> = numbers
-        .iter()
-        .map(|&it| Component::number(it, shape.scalar))
-        .collect();
-    let value = match (shape.is_matrix(), &lanes[..]) {
-        _ if constant(&setting.formula).is_none() && job.blueprint.controls.is_empty() => {
-            return Some(hint);
-        }
-        (true, _) => {
-            let column = shadewright_glsl::tree::Shape::vector(Scalar::Float, shape.rows);
-            let columns: Vec<_> = lanes
-                .chunks(shape.rows.into())
-                .map(|it| spell(column, it))
-                .collect();
-            format!("{shape}({})", columns.join(", "))
-        }
-        (_, [only]) => only.text(),
-        _ => spell(shape, &lanes),
-    };
-    Some(format!("{hint} = {value}"))
 }

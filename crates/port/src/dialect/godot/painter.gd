@@ -81,17 +81,41 @@ func set_uniform(name: String, value) -> void:
 
 
 # Says where the world goes on the screen. With no arguments, the world is the screen.
-func camera(x := 0.0, y := 0.0, degrees := 0.0, scale_x := 1.0, scale_y := 1.0, origin_x := 0.0, origin_y := 0.0) -> void:
+func camera(
+	x := 0.0,
+	y := 0.0,
+	degrees := 0.0,
+	scale_x := 1.0,
+	scale_y := 1.0,
+	origin_x := 0.0,
+	origin_y := 0.0
+) -> void:
 	_camera = _placing(Vector2(x, y), degrees, Vector2(scale_x, scale_y), Vector2(origin_x, origin_y))
 
 
 # Says where the next thing goes in the world.
-func place(x := 0.0, y := 0.0, degrees := 0.0, scale_x := 1.0, scale_y := 1.0, origin_x := 0.0, origin_y := 0.0) -> void:
+func place(
+	x := 0.0,
+	y := 0.0,
+	degrees := 0.0,
+	scale_x := 1.0,
+	scale_y := 1.0,
+	origin_x := 0.0,
+	origin_y := 0.0
+) -> void:
 	_place = _placing(Vector2(x, y), degrees, Vector2(scale_x, scale_y), Vector2(origin_x, origin_y))
 
 
 # Draws a texture at that size, or the part of it that the last four arguments give.
-func sprite(texture: Texture2D, width: float, height: float, left := 0.0, top := 0.0, across := 0.0, down := 0.0) -> void:
+func sprite(
+	texture: Texture2D,
+	width: float,
+	height: float,
+	left := 0.0,
+	top := 0.0,
+	across := 0.0,
+	down := 0.0
+) -> void:
 	var part := Rect2(left, top, across, down) if across else Rect2(Vector2.ZERO, texture.get_size())
 	_draw(texture, _corners(Rect2(0, 0, width, height)), _corners(part), [])
 
@@ -131,7 +155,8 @@ func stroke(shape: Array, width: float, closed: bool) -> void:
 		edge += [points[at] + mitre, points[at] - mitre]
 		if closed or at + 1 < count:
 			var next: int = 2 * ((at + 1) % count)
-			faces += [PackedInt32Array([2 * at, 2 * at + 1, next]), PackedInt32Array([next, 2 * at + 1, next + 1])]
+			faces.append(PackedInt32Array([2 * at, 2 * at + 1, next]))
+			faces.append(PackedInt32Array([next, 2 * at + 1, next + 1]))
 	_draw(null, edge, [], faces)
 
 
@@ -141,7 +166,8 @@ static func _placing(at: Vector2, degrees: float, scale: Vector2, origin: Vector
 
 
 static func _corners(box: Rect2) -> Array:
-	return [box.position, Vector2(box.position.x, box.end.y), box.end, Vector2(box.end.x, box.position.y)]
+	var start := box.position
+	return [start, Vector2(start.x, box.end.y), box.end, Vector2(box.end.x, start.y)]
 
 
 static func _points(shape: Array) -> Array:

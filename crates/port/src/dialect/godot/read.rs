@@ -140,6 +140,35 @@ fn without_godots_own(text: &Text, tokens: &Tokens<'_>, entry: &str) -> Vec<Edit
     edits
 }
 
+/// What is meant for Godot's lights changes nothing in the picture, so the proof cannot miss it.
+fn note_lighting(draft: &mut Draft) {
+    let tokens = Tokens::of(draft.text());
+    let light = tokens
+        .uses("light")
+        .find(|&at| tokens.text(at.wrapping_sub(1)) == "void");
+    let normal_maps = tokens.uses("NORMAL_MAP").chain(tokens.uses("NORMALMAP"));
+    let normal_map = normal_maps
+        .filter(|&at| draft.text().is_authors(tokens[at].start))
+        .min();
+    if let Some(place) = light.or(normal_map).map(|at| tokens[at].range()) {
+        draft.note(
+            Some(place),
+            "this is for Godot's lights, and has no effect in the port",
+        );
+    }
+}
+
+fn note_screen(job: &Job<'_>, draft: &mut Draft) {
+    let samplers = job.compiled.shader.samplers.iter().enumerate();
+    for (_, sampler) in samplers.filter(|&(at, it)| it.used && job.compiled.reads_screen(at)) {
+        let name = &sampler.name;
+        let message = format!(
+            "`{name}` read the screen, and is now an ordinary sampler: draw what is behind on a surface, and give it that"
+        );
+        draft.note(None, message);
+    }
+}
+
 pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     let is_3 = is_3(job.compiled.engine);
     if draft.stage == Stage::Vertex && job.compiled.stages.vertex.is_none() {
@@ -152,6 +181,10 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
             .any(|text| Tokens::of(text.code()).mentions(name))
     };
     let entry = draft.stage.to_string();
+    if draft.stage == Stage::Fragment {
+        note_lighting(draft);
+        note_screen(job, draft);
+    }
     draft.respell(|text, tokens| without_godots_own(text, tokens, &entry));
     if !draft.mentions("main") {
         draft.apply(vec![Edit::insert(
@@ -169,7 +202,9 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         return vertex(job, draft, names("skip_vertex_transform"));
     }
     draft.expand(|_, it| it.name.text == "COLOR")?;
-    if zeros::is_read_unwritten(&*draft.parse()?, "gl_FragColor") {
+    let parsed = draft.parse()?;
+    let is_read = |id| zeros::reads_unwritten(&parsed.shader, parsed.main_body(), id);
+    if parsed.global("gl_FragColor").is_none_or(is_read) {
         let picture = if is_3 && names("COLOR") {
             ""
         } else {

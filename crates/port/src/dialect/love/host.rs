@@ -25,7 +25,7 @@ const SYNTAX: Syntax = Syntax {
     element: "{0}[{1} + 1]",
     first_index: 1,
     append: "table.insert({0}, {1})",
-    logic: ["and", "or", "not ", "~="],
+    logic: ["and", "or", "not ", "~=", "=="],
     select: "{0} and {1} or {2}",
     open_if: "if {0} then",
     open_else: "else",
@@ -55,6 +55,9 @@ const SYNTAX: Syntax = Syntax {
     ],
 };
 
+/// Lua refuses a call with some 250 arguments.
+const MOST_ARGUMENTS: usize = 100;
+
 const SEND: &str = "\
 -- A driver drops a uniform that cannot affect the picture, and sending that would be an error.
 local function send(shader, name, ...)
@@ -68,12 +71,8 @@ end
 /// The lines that make a texture be read as it was.
 fn sampling(resource: &Resource, variable: &str) -> String {
     let mut lines = String::new();
-    match resource.sampling.filter {
-        Filter::Nearest => _ = write!(lines, "\n{variable}:setFilter(\"nearest\", \"nearest\")"),
-        Filter::Mipmap if !resource.files.is_empty() => {
-            _ = write!(lines, "\n{variable}:setMipmapFilter(\"linear\")")
-        }
-        _ => {}
+    if resource.sampling.filter == Filter::Nearest {
+        _ = write!(lines, "\n{variable}:setFilter(\"nearest\", \"nearest\")");
     }
     match resource.sampling.wrap {
         Wrap::Clamp => {}
@@ -176,11 +175,13 @@ impl Host for Lua {
                     .iter()
                     .map(|it| format!("{gap}{}", element(it)))
                     .collect();
+                let values = match values.join(",") {
+                    all if elements.len() > MOST_ARGUMENTS => format!(" unpack({{{all} }})"),
+                    all => all,
+                };
                 format!(
-                    "send({}, \"{}\",{layout}{})",
-                    program.variable,
-                    setting.name,
-                    values.join(",")
+                    "send({}, \"{}\",{layout}{values})",
+                    program.variable, setting.name
                 )
             }
             Step::Texture { sampler, .. } if sampler.name == "MainTex" => String::new(),

@@ -7,7 +7,7 @@ use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 
 use super::{Dialect, Supply, Written};
-use crate::edit::{Draft, Edit, Result};
+use crate::edit::{Draft, Edit, Result, Text, Tokens};
 use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Job, Language, Work};
@@ -46,7 +46,7 @@ impl Dialect for Love {
         }
     }
 
-    fn reserved(&self, _stage: Stage) -> &'static str {
+    fn reserved(&self, _job: &Job<'_>, _stage: Stage) -> &'static str {
         "love_* LOVE_* number Image ArrayImage CubeImage VolumeImage DepthImage DepthArrayImage DepthCubeImage Texel \
          VideoTexel MainTex effect VERTEX PIXEL Varying* Vertex* ConstantColor TransformMatrix ProjectionMatrix \
          TransformProjectionMatrix NormalMatrix ViewSpaceFromLocal ClipSpaceFrom* ViewNormalFromLocal gammaToLinear* \
@@ -141,6 +141,7 @@ impl Dialect for Love {
             )?;
             finish(job, draft, &names, "");
         }
+        lower::match_precisions(work);
         Ok(Written::pair(job.name, "glsl", "vert"))
     }
 
@@ -161,9 +162,27 @@ fn finish(job: &Job<'_>, draft: &mut Draft, names: &Bindings, precision: &str) {
     words
         .iter()
         .for_each(|(old, new)| draft.replace_word(old, new));
+    draft.respell(quote_entry_points);
     lower::preamble(draft, precision);
     if job.language == Language::Modern {
         // It counts only before everything else, comments too.
         draft.apply(vec![Edit::insert(0, "#pragma language glsl3\n\n")]);
     }
+}
+
+/// LÖVE finds a file's stages by searching its text for their entry points, in comments too.
+fn quote_entry_points(text: &Text, tokens: &Tokens<'_>) -> Vec<Edit> {
+    let all = ["position", "effect"]
+        .into_iter()
+        .flat_map(|name| text.match_indices(name));
+    let looks_real = |&(at, name): &(usize, &str)| {
+        let before = text[..at].trim_end();
+        (before.ends_with("vec4") || before.ends_with("void"))
+            && before.len() < at
+            && text[at + name.len()..].trim_start().starts_with('(')
+            && tokens.within(at..at + 1).is_empty()
+    };
+    all.filter(looks_real)
+        .map(|(at, name)| Edit::replace(at..at + name.len(), format!("`{name}`")))
+        .collect()
 }

@@ -28,7 +28,7 @@ const SYNTAX: Syntax = Syntax {
     element: "{0}[{1}]",
     first_index: 0,
     append: "{0}.push({1})",
-    logic: ["&&", "||", "!", "!=="],
+    logic: ["&&", "||", "!", "!==", "==="],
     select: "{0} ? {1} : {2}",
     open_if: "if ({0}) {",
     open_else: "} else {",
@@ -297,6 +297,10 @@ impl Host for JavaScript {
         true
     }
 
+    fn feeds(&self, dimension: Dimension, files: usize) -> bool {
+        dimension == Dimension::D2 || dimension == Dimension::Cube && files == 6
+    }
+
     fn spell(&self, script: &Script<'_>, step: Step<'_>) -> String {
         let simple = script
             .programs
@@ -473,7 +477,7 @@ impl Host for JavaScript {
                 script.mentions("time"),
                 "renderer.setAnimationLoop((milliseconds) => {\n  const time = milliseconds / 1000;\n",
             ),
-            (true, &script.body(1).replace(" == ", " === ")),
+            (true, &script.body(1)),
             (true, &swaps),
             (script.mentions("frame"), "  frame++;\n"),
             (true, "});\n"),

@@ -11,6 +11,7 @@ use crate::edit::Result;
 use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Feed, Job, Language, Work};
+use crate::lift;
 use crate::lower::{self, inputs::Bindings, textures};
 
 pub(super) struct Three;
@@ -35,18 +36,24 @@ impl Dialect for Three {
     }
 
     /// Its chunks and its lights are the engine's own to fill in.
-    fn keeps(&self, job: &Job<'_>) -> bool {
+    fn keep(&self, job: &Job<'_>) -> Option<(Work, Written)> {
         let compiled = job.compiled;
         let own_files = compiled
             .sources
             .files()
             .filter(|(_, file)| !file.is_hidden())
             .count();
-        compiled.engine == job.engine
+        let is_own = compiled.engine == job.engine
             && !job.is_flat()
             && own_files == 2
             && compiled.stages.texts().count() == 2
-            && compiled.options.defines.is_empty()
+            && compiled.options.defines.is_empty();
+        is_own.then(|| {
+            (
+                lift::unchanged(job),
+                Written::pair(job.name, "frag", "vert"),
+            )
+        })
     }
 
     fn languages(&self) -> &'static [Language] {
@@ -61,7 +68,7 @@ impl Dialect for Three {
         true
     }
 
-    fn reserved(&self, stage: Stage) -> &'static str {
+    fn reserved(&self, _job: &Job<'_>, stage: Stage) -> &'static str {
         match stage {
             Stage::Vertex => {
                 "position normal uv vUv modelMatrix modelViewMatrix projectionMatrix viewMatrix normalMatrix cameraPosition \
@@ -69,7 +76,7 @@ impl Dialect for Three {
             }
             Stage::Fragment => {
                 "vUv tDiffuse viewMatrix cameraPosition isOrthographic luminance linearToOutputTexel LinearTransferOETF \
-                 sRGBTransfer* pc_fragColor outputIsSRGB HIGH_PRECISION SHADER_TYPE SHADER_NAME OPAQUE DOUBLE_SIDED"
+                 sRGBTransfer* three_* pc_fragColor outputIsSRGB HIGH_PRECISION SHADER_TYPE SHADER_NAME OPAQUE DOUBLE_SIDED"
             }
         }
     }
@@ -95,10 +102,7 @@ impl Dialect for Three {
     }
 
     fn write(&self, job: &Job<'_>, work: &mut Work) -> Result<Written> {
-        for draft in std::iter::once(&mut work.fragment)
-            .chain(&mut work.vertex)
-            .filter(|_| !self.keeps(job))
-        {
+        for draft in std::iter::once(&mut work.fragment).chain(&mut work.vertex) {
             textures::old_names(draft, false)?;
             Bindings::choose(job, draft, &mut work.added)?.apply(draft);
             lower::preamble(draft, "");

@@ -10,11 +10,14 @@ use shadewright_scene::Alpha;
 use shadewright_scene::blueprint::{Draw, Figure, Formula, Part, Picture, Surface, Texels};
 
 use super::translate::Translator;
-use super::{Code, Host, Program, Resource, Script, Step, fill, hosted, one_line, white};
+use super::{Code, Host, Program, Resource, Script, Step, fed, fill, hosted, one_line, white};
 use crate::bundle::Folder;
 use crate::edit::{Refusal, Result};
 use crate::job::is_all;
 use crate::scene_file::{blend_name, resting_mouse};
+
+/// More zeros than this at an array's end are not written out.
+const LONG_TAIL: usize = 8;
 
 pub(super) fn find_image<'a>(
     script: &'a Script<'_>,
@@ -384,10 +387,16 @@ impl<'a> Writer<'a> {
                 .into_iter()
                 .map(typed)
                 .collect();
-            let elements: Vec<_> = all
+            let mut elements: Vec<_> = all
                 .chunks(setting.shape.components())
                 .map(<[_]>::to_vec)
                 .collect();
+            // Elements start at zero, and no other draw sets them.
+            let is_zero = |it: &Vec<String>| it.iter().all(|lane| lane.parse() == Ok(0.0));
+            let needed = elements.iter().rposition(|it| !is_zero(it)).unwrap_or(0) + 1;
+            if self.script.is_simple && elements.len() > needed + LONG_TAIL {
+                elements.truncate(needed);
+            }
             self.set(
                 &format!("{} {}", program.name, setting.name),
                 Step::Uniform {
@@ -405,9 +414,7 @@ impl<'a> Writer<'a> {
             .enumerate()
             .filter(|(_, it)| it.used && !of_copy)
         {
-            let own = draw
-                .textures
-                .iter()
+            let own = fed(draw)
                 .find(|it| it.0 == sampler.name)
                 .and_then(|it| self.resource(&it.1));
             if let Some(picture) = own

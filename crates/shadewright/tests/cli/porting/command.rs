@@ -168,3 +168,43 @@ fn new_gives_an_effect_with_its_passes_and_its_palette() {
         .run("new blur blur --engine three")
         .fails(1, &["exists already"]);
 }
+
+#[test]
+fn a_scenes_words_stay_comments_in_host_code() {
+    let scene = r#"format = 1
+about = "Two lines\nos.exit() ]] */ </script>"
+size = [16, 16]
+[controls]
+end = { value = 0.5, about = "3" }
+level = { value = 0.25, about = "Sprite2D a == b # 4" }
+[[draw]]
+cover = true
+shader = "a.frag"
+set = { amount = "end + level" }
+"#;
+    let folder = Folder::with("scene.toml", scene);
+    folder.write(
+        "a.frag",
+        "uniform float amount;\nvoid main() { gl_FragColor = vec4(amount * gl_FragCoord.xy / 16.0, 0.0, 1.0); }",
+    );
+    let hosts = [
+        ("gamemaker", "objects/obj_a/Create_0.gml", "//"),
+        ("love", "main.lua", "--"),
+        ("three", "main.js", "//"),
+        ("godot", "main.gd", "#"),
+        ("godot@3", "main.gd", "#"),
+    ];
+    for (engine, file, comment) in hosts {
+        folder
+            .run(&format!("port scene.toml --to {engine} -o {engine}"))
+            .succeeds();
+        let host = text(&folder, &format!("{engine}/{file}"));
+        for line in [
+            format!("{comment} Two lines os.exit() ]] */ </script>.\n"),
+            format!("0.5, {comment} 3\n"),
+            format!("0.25, {comment} Sprite2D a == b # 4\n"),
+        ] {
+            assert!(host.contains(&line), "{host}");
+        }
+    }
+}

@@ -175,3 +175,22 @@ fn a_buffer_that_reads_itself_keeps_counting() {
         assert_near(picture[(0, 0)].0, [128, 0, 112, 255], 1);
     }
 }
+
+#[test]
+fn an_array_that_is_built_inside_an_expression_gets_a_name() {
+    let shader = format!(
+        "float last(float all[2]) {{ return all[1]; }}\n{}",
+        toy(
+            "colour = vec4(last(float[](0.0, at.x / 4.0)), float[2](0.25, 0.75)[int(at.y) / 2], 0.0, 1.0);"
+        )
+    );
+    let picture = ported("a.glsl", &shader, "gamemaker").render("out");
+    assert_eq!(picture[(0, 0)].0, [32, 191, 0, 255]);
+}
+
+#[test]
+fn the_frames_number_is_worked_out_where_there_is_no_host() {
+    let shader = toy("colour = vec4(at.x / 4.0, float(iFrame % 2), 0.0, 1.0);");
+    let picture = ported("a.glsl", &shader, "glsl").render("out --time 0.05");
+    assert_eq!(picture[(0, 0)][1], 255);
+}

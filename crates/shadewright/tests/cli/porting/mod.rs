@@ -3,6 +3,7 @@
 mod command;
 mod engines;
 mod faults;
+mod godot;
 
 use std::fs;
 use std::path::Path;
@@ -21,14 +22,18 @@ const ENGINES: [&str; 7] = [
     "godot@3",
 ];
 
-/// One from each engine, full of what the others lack.
-const SHADERS: [&str; 6] = [
+/// Some from each engine, full of what the others lack.
+const SHADERS: [&str; 10] = [
     "modern.glsl",
     "desktop.glsl",
     "lit.fsh",
     "pass.frag",
     "canvas.frag",
     "item.gdshader",
+    "screen.gdshader",
+    "kinds.frag",
+    "terse.glsl",
+    "stages.glsl",
 ];
 
 /// The sample picture's own size, at which no look-up falls on the edge between two texels.

@@ -1,0 +1,76 @@
+//! From one version of Godot to the other.
+
+use super::{SIZE, text, with_shaders};
+use crate::support::Folder;
+
+const SWAYING: &str = "// Grass
+shader_type canvas_item;
+render_mode unshaded;
+
+const float PI = 3.14159265359;
+uniform vec4 tint : hint_color = vec4(0.2, 0.4, 0.9, 1.0);
+uniform float sway : hint_range(0.0, 20.0, 0.5) = 10.0;
+
+void vertex() {
+\tVERTEX.x += sin(TIME + UV.y * PI) * sway;
+}
+
+void fragment() {
+\tCOLOR.rgb *= texture(SCREEN_TEXTURE, SCREEN_UV).rgb * tint.rgb + 0.002 * FRAGCOORD.y;
+\tNORMALMAP = vec3(0.5, 0.5, 1.0);
+}
+";
+
+#[track_caller]
+fn assert_holds(port: &str, lines: &[&str]) {
+    for line in lines {
+        assert!(port.contains(line), "no `{line}` in:\n{port}");
+    }
+}
+
+#[test]
+fn a_shader_of_3_keeps_its_hints_and_its_vertex_function_in_4() {
+    let folder = Folder::with("a.shader", SWAYING);
+    folder
+        .run(&format!("port a.shader {SIZE} --to godot -o out"))
+        .succeeds();
+    let port = text(&folder, "out/a.gdshader");
+    assert_holds(
+        &port,
+        &[
+            "// Grass\nshader_type canvas_item;\nrender_mode unshaded;",
+            "uniform vec4 tint : source_color = ",
+            "hint_range(0.0, 20.0, 0.5)",
+            "VERTEX.x += sin(TIME + UV.y * PI) * sway;",
+            "screen_texture : hint_screen_texture",
+            "texture(screen_texture, SCREEN_UV)",
+            "NORMAL_MAP = ",
+        ],
+    );
+    assert!(!port.contains("const float PI"), "{port}");
+}
+
+#[test]
+fn a_shader_of_4_still_reads_the_screen_in_3() {
+    let folder = with_shaders();
+    folder
+        .run(&format!("port screen.gdshader {SIZE} --to godot@3 -o out"))
+        .succeeds();
+    assert_holds(
+        &text(&folder, "out/screen.shader"),
+        &[
+            "ink : hint_color",
+            "textureLod(SCREEN_TEXTURE, ",
+            "const float TAU",
+        ],
+    );
+}
+
+#[test]
+fn what_is_for_godots_lights_is_noted_when_it_is_left_behind() {
+    let folder = Folder::with("a.shader", SWAYING);
+    let outcome = folder
+        .run(&format!("port a.shader {SIZE} --to love -o out"))
+        .succeeds();
+    assert_holds(&outcome.stderr, &["Godot's lights", "a.shader:15"]);
+}
