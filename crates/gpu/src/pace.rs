@@ -8,9 +8,12 @@ use std::time::Duration;
 
 use shadewright_frame::Size;
 
-/// Each band runs the vertex stages again, so a tile has no more than this many.
+/// Each band runs the vertex stages again, so a tile has more bands than this only while they run
+/// no more than `SPARE_VERTICES` in all.
 const MOST_BANDS: u32 = 32;
-const FEWEST_ROWS: u32 = 16;
+const SPARE_VERTICES: u64 = 1 << 20;
+/// Bands are a multiple of this many rows, unless even that is too slow.
+const USUAL_ROWS: u32 = 16;
 /// A band of sky says little about the ground below it.
 const MOST_GROWTH: f64 = 4.0;
 
@@ -19,14 +22,17 @@ const MOST_GROWTH: f64 = 4.0;
 pub struct Pace(AtomicU64);
 
 impl Pace {
-    /// The height of a band in a tile of that size.
-    pub fn rows(&self, tile: Size) -> u32 {
-        let step = tile
-            .height
-            .div_ceil(MOST_BANDS)
-            .next_multiple_of(FEWEST_ROWS);
-        let rows = self.0.load(Ordering::Relaxed) / u64::from(tile.width);
-        (rows.min(tile.height.next_multiple_of(step).into()) as u32 / step).max(1) * step
+    /// The height of a band in a tile of that size, on which so many vertices are drawn.
+    pub fn rows(&self, tile: Size, vertices: u64) -> u32 {
+        let most_bands = MOST_BANDS.max((SPARE_VERTICES / vertices.max(1)) as u32);
+        let fitting = self.0.load(Ordering::Relaxed) / u64::from(tile.width);
+        let rows = fitting.min(tile.height.next_multiple_of(USUAL_ROWS).into()) as u32;
+        let rows = rows.max(tile.height.div_ceil(most_bands));
+        if rows < USUAL_ROWS {
+            rows.next_multiple_of(2)
+        } else {
+            rows - rows % USUAL_ROWS
+        }
     }
 
     /// From a band of so many pixels that took `time`, where it should have taken `aim`.
@@ -44,13 +50,14 @@ mod tests {
     #[test]
     fn bands_start_thin_and_follow_the_time_that_they_take() {
         let (pace, tile) = (Pace::default(), Size::new(1000, 1000));
-        let mut heights = vec![pace.rows(tile)];
-        for milliseconds in [1, 1, 1, 1, 60, 30, 9000] {
-            let rows = pace.rows(tile).min(tile.height) as usize;
+        let mut heights = vec![pace.rows(tile, 4)];
+        for milliseconds in [1, 1, 1, 1, 1, 60, 30, 9000] {
+            let rows = pace.rows(tile, 4).min(tile.height) as usize;
             let [time, aim] = [milliseconds, 30].map(Duration::from_millis);
             pace.learn(rows * 1000, time, aim);
-            heights.push(pace.rows(tile));
+            heights.push(pace.rows(tile, 4));
         }
-        assert_eq!(heights, [32, 128, 512, 1024, 1024, 480, 480, 32]);
+        assert_eq!(heights, [2, 8, 32, 128, 512, 1008, 496, 496, 2]);
+        assert_eq!(pace.rows(tile, 1_000_000), 32);
     }
 }

@@ -228,9 +228,13 @@ impl<'a> Painter<'a> {
             self.record(&canvas, rest);
             return Ok(());
         }
+        let meshes = self.jobs.iter().map(|job| &job.draw.mesh);
+        let vertices = meshes.map(|mesh| mesh.indices.len() as u64).sum();
         while !rest.is_empty() {
             self.check_wanted()?;
-            let heights = paced.iter().map(|each| each.pace.rows(tile.area.size));
+            let heights = paced
+                .iter()
+                .map(|each| each.pace.rows(tile.area.size, vertices));
             let height = heights.fold(rest.end - rest.start, u32::min);
             let started = Instant::now();
             self.record(&canvas, rest.start..rest.start + height);
