@@ -104,6 +104,13 @@ impl Wording<'_> {
             Hazard::Domain(function) => self.domain(function),
             Hazard::NonFinite => self.non_finite(is_mobile),
             Hazard::Overflow => self.overflow()?,
+            Hazard::NoFraction => {
+                let what = format!(
+                    "`fract` gets {}, but a phone's 16-bit mediump has no fraction from 1024 up, so it gives 0",
+                    list(&self.floats())
+                );
+                self.warning("mediump-fraction", what).hint("declare the variables that it is computed from `highp`, or read noise from a texture")
+            }
             Hazard::Unwritten => self.unwritten(),
             Hazard::ZeroDivisor => self
                 .warning(

@@ -168,6 +168,8 @@ pub enum Hazard {
     NonFinite,
     /// A number does not fit in 16 bits: the number.
     Overflow,
+    /// `fract` gets a number so large that 16 bits hold no fraction of it: the number.
+    NoFraction,
 }
 
 /// What a search for hazards must know of a draw.

@@ -297,6 +297,23 @@ fn a_pixel_distance_overflows_on_a_phone() {
 }
 
 #[test]
+fn a_sine_hash_is_black_on_a_phone() {
+    let found = |precision| {
+        let text = format!(
+            "vec4 effect(vec4 tint, Image img, vec2 uv, vec2 px) {{
+            {precision} vec2 at = uv;
+            return vec4(vec3(fract(sin(dot(at, vec2(12.9, 78.2))) * 43758.5)), 1.0);\n}}"
+        );
+        findings_with(
+            &Project::new("a.glsl", &text).input,
+            &sized(64, 64, Platform::Mobile),
+        )
+    };
+    assert_found(&found(""), &[&["3 warning mediump-fraction", "highp"]]);
+    assert_found(&found("highp"), &[]);
+}
+
+#[test]
 fn an_overflow_that_changes_nothing_is_left_alone() {
     let text = "vec4 effect(vec4 tint, Image img, vec2 uv, vec2 px) {
         float nearest = 1e10;

@@ -18,6 +18,8 @@ pub(super) use verdict::read;
 
 /// The bit of a shadow that says that the value is a copy of something unwritten.
 const UNWRITTEN: u32 = 1 << 31;
+/// From here up, a 16-bit float is a whole number.
+const WHOLE_IN_16_BITS: f32 = 1024.0;
 
 /// The word of [`Follower::memory`] with the shadows of every condition that was branched on.
 const STEERED: u32 = 0;
@@ -213,6 +215,12 @@ impl Follower<'_> {
         if !is_origin(self.watch, &instruction) && self.watch != Watch::NonFinite {
             return inherited;
         }
+        if let (Watch::Overflow, Op::Function(Function::Fract, [number, ..])) =
+            (self.watch, instruction.op)
+        {
+            let own = self.lost_fraction(number, instruction.span);
+            return self.union([inherited, own]);
+        }
         let is_finite = self.is_finite(value);
         let own = is_origin(self.watch, &instruction).then(|| {
             let operands = instruction.op.operands();
@@ -233,6 +241,20 @@ impl Follower<'_> {
             _ => inherited,
         };
         self.union([inherited, own])
+    }
+
+    fn lost_fraction(&mut self, number: Value, span: Span) -> Option<Value> {
+        let op = self.e.program.instruction(number).op;
+        matches!(op, Op::Function(Function::RoundToHalf, _)).then(|| {
+            let size = self.e.unary(Primitive::Abs, number);
+            let has_fraction = self.e.with_float(Primitive::Less, size, WHOLE_IN_16_BITS);
+            let (is_whole, is_finite) = (
+                self.e.unary(Primitive::Not, has_fraction),
+                self.is_finite(number),
+            );
+            let fault = self.e.binary(Primitive::And, is_whole, is_finite);
+            self.sight((Hazard::NoFraction, span), fault, &[number])
+        })
     }
 
     fn is_finite(&mut self, value: Value) -> Value {

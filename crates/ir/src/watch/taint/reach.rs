@@ -55,7 +55,7 @@ pub(super) fn is_origin(watch: Watch, instruction: &Instruction) -> bool {
     use shadewright_math::Primitive::{Add, Div, Mul, MulAdd, MulSub, NegMulAdd, Sqrt, Sub};
     match (watch, instruction.op) {
         _ if instruction.kind != Kind::Float => false,
-        (Watch::Overflow, Op::Function(Function::RoundToHalf, _)) => true,
+        (Watch::Overflow, Op::Function(Function::RoundToHalf | Function::Fract, _)) => true,
         (Watch::Overflow, Op::Constant(bits)) => f32::from_bits(bits).is_infinite(),
         (Watch::NonFinite, Op::Constant(bits)) => !f32::from_bits(bits).is_finite(),
         (Watch::NonFinite, Op::Function(..)) => true,
