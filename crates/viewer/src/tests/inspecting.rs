@@ -131,3 +131,16 @@ fn of_several_draws_the_one_that_coloured_the_pixel_comes_first() {
     window.ui.get_by_label_contains("no change").click();
     window.until(|window| window.shows("Line 2: return (1, 1, 1, 0)"));
 }
+
+#[test]
+fn a_map_stays_with_its_line_when_an_edit_moves_it() {
+    use shadewright_inspect::Show;
+    let mut window = Window::on(&[("a.glsl", SUM)]);
+    window.click("Source");
+    window.click("Line 3");
+    window.write("a.glsl", format!("\n\n{SUM}"));
+    window.until(|window| {
+        let show = &window.session().inspector().question().show;
+        matches!(show, Some(Show::Value { line: 5, .. }))
+    });
+}

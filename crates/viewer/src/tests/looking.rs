@@ -78,3 +78,13 @@ fn with_no_gpu_it_says_so_and_carries_on() {
     assert!(window.shows("Drawing on the CPU: no GPU"));
     assert_eq!(window.colour(), [51, 0, 0]);
 }
+
+#[test]
+fn the_gallery_leads_back_to_what_was_open() {
+    let mut window = Window::on(&[("a.glsl", LEVEL)]);
+    window.ui.get_by_label("Gallery").click();
+    window.ui.run_steps(2);
+    assert!(window.session().input().is_none());
+    window.click("Back");
+    window.until_colour([51, 0, 0]);
+}

@@ -139,7 +139,10 @@ impl Canvas {
     }
 
     fn scroll(&mut self, response: &Response, stage: Stage, session: &mut Session) {
-        let Some(anchor) = response.hover_pos() else {
+        // The wipe's line takes the hover, but has no use for the wheel.
+        let is_within = response.contains_pointer() && session.error().is_none();
+        let pointer = response.ctx.pointer_hover_pos().filter(|_| is_within);
+        let Some(anchor) = response.hover_pos().or(pointer) else {
             return;
         };
         let (notches, is_shifted) = response.ctx.input(|input| {

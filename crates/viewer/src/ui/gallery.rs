@@ -15,6 +15,12 @@ const NARROWEST_CARD: f32 = 225.0;
 const GAP: f32 = 14.0;
 const CAPTION: f32 = 62.0;
 
+pub enum Choice {
+    Effect(&'static str),
+    /// To what was open before.
+    Back,
+}
+
 pub struct GalleryPage {
     gallery: Gallery,
     /// `None` for an effect that could not be drawn; opening it says why.
@@ -29,8 +35,7 @@ impl GalleryPage {
         }
     }
 
-    /// The name of the effect that was chosen.
-    pub fn show(&mut self, context: &Context) -> Option<&'static str> {
+    pub fn show(&mut self, context: &Context, can_go_back: bool) -> Option<Choice> {
         for thumbnail in &self.gallery.thumbnails()[self.textures.len()..] {
             self.textures.push(match thumbnail {
                 Ok(Picture::Pixels(image)) => {
@@ -48,11 +53,16 @@ impl GalleryPage {
                         .inner_margin(Margin::symmetric(28, 18))
                         .show(ui, |ui| {
                             ui.horizontal(|ui| {
+                                if can_go_back && ui.button("Back").clicked() {
+                                    chosen = Some(Choice::Back);
+                                }
                                 ui.label(RichText::new("Shadewright").heading().strong());
                                 ui.weak("Choose an effect, or drop a shader of your own here.");
                             });
                             ui.add_space(6.0);
-                            chosen = self.cards(ui);
+                            if let Some(name) = self.cards(ui) {
+                                chosen = Some(Choice::Effect(name));
+                            }
                         });
                 });
             });

@@ -26,7 +26,7 @@ use eframe::egui::{
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, Exit};
-use self::gallery::GalleryPage;
+use self::gallery::{Choice, GalleryPage};
 use self::notices::Notices;
 use self::source::SourcePanel;
 use self::textures::Textures;
@@ -45,6 +45,8 @@ pub struct Viewer {
     gallery: GalleryPage,
     /// Whether the command line's options are meant for the effects, having no input of their own.
     effects_take_options: bool,
+    /// What was open before the gallery.
+    last_input: Option<Input>,
     dialog: Option<Dialog>,
     notices: Notices,
     title: String,
@@ -67,6 +69,7 @@ impl Viewer {
             source: SourcePanel::default(),
             gallery: GalleryPage::new(gallery),
             effects_take_options: launch.input.is_none(),
+            last_input: None,
             dialog: None,
             notices: Notices::default(),
             title: String::new(),
@@ -130,7 +133,7 @@ impl Viewer {
     }
 
     fn workbench(&mut self, context: &Context, has_keys: bool) {
-        self.source.keep_up(&self.session);
+        self.source.keep_up(&mut self.session);
         TopBottomPanel::top("toolbar")
             .frame(theme::panel())
             .show(context, |ui| {
@@ -188,6 +191,19 @@ impl Viewer {
         shown.inner
     }
 
+    fn show_gallery(&mut self, context: &Context) {
+        match self.gallery.show(context, self.last_input.is_some()) {
+            Some(Choice::Effect(name)) => self.session.open(Some(Input {
+                path: name.into(),
+                with_options: self.effects_take_options,
+                ..Input::default()
+            })),
+            Some(Choice::Back) => self.session.open(self.last_input.take()),
+            None => {}
+        }
+        self.show_notice(context, context.content_rect());
+    }
+
     fn show_notice(&mut self, context: &Context, over: egui::Rect) {
         self.notices.show(context, over, self.session.take_notice());
     }
@@ -209,17 +225,11 @@ impl eframe::App for Viewer {
     fn update(&mut self, context: &Context, _: &mut eframe::Frame) {
         let has_keys = self.take_input(context);
         self.session.update(Instant::now());
-        if self.session.input().is_some() {
+        if let Some(input) = self.session.input() {
+            self.last_input = Some(input.clone());
             self.workbench(context, has_keys);
         } else {
-            if let Some(name) = self.gallery.show(context) {
-                self.session.open(Some(Input {
-                    path: name.into(),
-                    with_options: self.effects_take_options,
-                    ..Input::default()
-                }));
-            }
-            self.show_notice(context, context.content_rect());
+            self.show_gallery(context);
         }
         form::modal(context, &mut self.dialog, |ui, dialog| {
             dialog.ask(ui, &mut self.session)

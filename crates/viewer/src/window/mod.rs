@@ -1,16 +1,18 @@
 //! Opening a window, and opening it again if its GPU is lost.
 
+mod clicks;
 mod shield;
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use eframe::UserEvent;
-use eframe::egui::{Context, Vec2, ViewportBuilder, ViewportCommand};
+use eframe::egui::{Context, RawInput, Vec2, ViewportBuilder, ViewportCommand};
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
 use winit::event_loop::EventLoop;
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 
+use self::clicks::Clicks;
 use self::shield::{Canary, Shield};
 use crate::theme;
 
@@ -52,7 +54,10 @@ pub(crate) fn open<A: eframe::App>(
                 theme::apply(&creation.egui_ctx);
                 canary.get_or_init(|| Canary::new(creation.wgpu_render_state.as_ref()));
                 app.replace(Some(make(creation, app.take())));
-                Ok(Box::new(Lent(&app)))
+                Ok(Box::new(Lent {
+                    app: &app,
+                    clicks: Clicks::default(),
+                }))
             });
             let window = eframe::create_native(title, options(), creator, events);
             let mut shield = Shield::new(window, &canary);
@@ -97,9 +102,18 @@ fn options() -> eframe::NativeOptions {
 }
 
 /// An app that outlives its window.
-struct Lent<'a, A>(&'a RefCell<Option<A>>);
+struct Lent<'a, A> {
+    app: &'a RefCell<Option<A>>,
+    clicks: Clicks,
+}
 
 impl<A: eframe::App> eframe::App for Lent<'_, A> {
+    fn raw_input_hook(&mut self, context: &Context, input: &mut RawInput) {
+        if self.clicks.spread(&mut input.events) {
+            context.request_repaint();
+        }
+    }
+
     fn update(&mut self, context: &Context, frame: &mut eframe::Frame) {
         // On a small screen, the bottom of the window would be out of sight.
         let screen = context.input(|input| input.viewport().monitor_size);
@@ -107,7 +121,7 @@ impl<A: eframe::App> eframe::App for Lent<'_, A> {
         if is_small && context.cumulative_frame_nr() == 0 {
             context.send_viewport_cmd(ViewportCommand::Maximized(true));
         }
-        if let Some(app) = &mut *self.0.borrow_mut() {
+        if let Some(app) = &mut *self.app.borrow_mut() {
             app.update(context, frame);
         }
     }

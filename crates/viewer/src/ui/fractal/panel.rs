@@ -16,8 +16,8 @@ const SWATCHES_IN_A_ROW: usize = 3;
 /// A longer palette is for a file to hold, and not for editing by hand.
 const MOST_STOPS: usize = 16;
 
-const HELP: &str = "Hold the left or right button to zoom in or out. Drag to pan. The wheel sets \
-                    the speed. P changes the palette, and Backspace goes back.";
+const HELP: &str = "Hold the left or right button to zoom in or out. Shift-drag to pan. The wheel \
+                    sets the speed. P changes the palette, and Backspace goes back.";
 
 pub fn show(ui: &mut Ui, explorer: &mut Explorer) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

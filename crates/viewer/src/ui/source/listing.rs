@@ -47,9 +47,15 @@ impl Listing {
         }
     }
 
+    pub fn text_at(&self, file: &str, line: u32) -> Option<&str> {
+        let index = line
+            .checked_sub(self.first_line)
+            .filter(|_| self.file == file)?;
+        Some(&self.lines.get(index as usize)?.text)
+    }
+
     pub fn holds(&self, file: &str, line: u32) -> bool {
-        let index = line.checked_sub(self.first_line);
-        self.file == file && index.is_some_and(|index| (index as usize) < self.lines.len())
+        self.text_at(file, line).is_some()
     }
 
     pub fn title(&self) -> String {

@@ -75,17 +75,18 @@ impl SourcePanel {
     }
 
     /// Takes the texts of the scene that is shown.
-    pub fn keep_up(&mut self, session: &Session) {
-        let scene = session.loaded().map(|loaded| &loaded.scene);
-        if self.scene.as_ref().map(Arc::as_ptr) != scene.map(Arc::as_ptr) {
+    pub fn keep_up(&mut self, session: &mut Session) {
+        let scene = session.loaded().map(|loaded| loaded.scene.clone());
+        if self.scene.as_ref().map(Arc::as_ptr) != scene.as_ref().map(Arc::as_ptr) {
             let file = self.listings.get(self.shown).map(|it| it.file.clone());
-            let texts = scene.map(|scene| scene.shader_texts()).unwrap_or_default();
-            self.listings = texts.into_iter().map(Listing::of).collect();
+            let texts = scene.iter().flat_map(|scene| scene.shader_texts());
+            let old = std::mem::replace(&mut self.listings, texts.map(Listing::of).collect());
+            self.follow_mapped_line(&old, session);
             let is_same = |it: &Listing| Some(&it.file) == file.as_ref();
             if !self.listings.get(self.shown).is_some_and(is_same) {
                 self.shown = self.listings.iter().position(is_same).unwrap_or(0);
             }
-            self.scene = scene.cloned();
+            self.scene = scene;
         }
         let spot = &session.inspector().question().spot;
         if self.spot != *spot {
@@ -93,6 +94,28 @@ impl SourcePanel {
             self.is_open |= spot.is_some();
             self.followed.take_if(|_| spot.is_none());
         }
+    }
+
+    /// Keeps the map on its line when an edit has moved that up or down.
+    fn follow_mapped_line(&self, old: &[Listing], session: &mut Session) -> Option<()> {
+        let mut show = session.inspector().question().show.clone()?;
+        let Show::Value {
+            file: Some(file),
+            line,
+            ..
+        } = &mut show
+        else {
+            return None;
+        };
+        let text = old.iter().find_map(|it| it.text_at(file, *line))?;
+        let own = self.listings.iter().filter(|it| it.file == *file);
+        let numbered = own.flat_map(|it| (it.first_line..).zip(&it.lines));
+        let places = numbered.filter(|(_, it)| it.text == text).map(|it| it.0);
+        *line = places
+            .min_by_key(|it| it.abs_diff(*line))
+            .filter(|it| it != line)?;
+        session.inspect(|question| question.show = Some(show));
+        Some(())
     }
 
     fn go_to(&mut self, file: &str, line: u32) {
