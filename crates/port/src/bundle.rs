@@ -15,6 +15,7 @@ use shadewright_scene::{Options, Scene};
 
 use crate::edit::Refusal;
 use crate::job::{Care, Job};
+use crate::lone::Lone;
 use crate::{Request, dialect, host, scene_file, shader};
 
 /// The name of the scene among a port's files.
@@ -182,7 +183,12 @@ pub(crate) struct Bundle {
 }
 
 impl Bundle {
-    pub fn make(scene: &Scene, request: Request, care: Care) -> Result<Self, Error> {
+    pub fn make(
+        scene: &Scene,
+        request: Request,
+        care: Care,
+        lone: Option<&Lone>,
+    ) -> Result<Self, Error> {
         let blueprint = &scene.blueprint()?;
         let refused = |Refusal(diagnostics)| Error {
             sources: Sources::new(),
@@ -238,6 +244,7 @@ impl Bundle {
                 dialect,
                 language: dialect.languages()[0],
                 care,
+                lone_blend: lone.map(|it| it.blend),
             };
             let sources = || compiled.sources.clone();
             let shader = shader::port(job, compiled).map_err(|Refusal(diagnostics)| Error {
@@ -268,14 +275,18 @@ impl Bundle {
     }
 
     /// Adds the code that draws the scene in the target's own engine.
-    pub fn add_host(&mut self, request: Request) -> Result<(), Error> {
+    pub fn add_host(&mut self, request: Request, lone: Option<&Lone>) -> Result<(), Error> {
         let Some(host) = dialect::of(request.engine)
             .ok()
             .and_then(|dialect| dialect.host(request.engine))
         else {
             return Ok(());
         };
-        match host::write(&*host, &self.scene.blueprint()?, &self.name, &self.folder) {
+        let note = lone.and_then(|it| it.note.as_ref());
+        let note = note.map(|note| Diagnostic::new(Severity::Note, "host-code", note));
+        self.notes.extend(note.map(|note| (note, Sources::new())));
+        let (blueprint, lone_blend) = (self.scene.blueprint()?, lone.map(|it| it.blend));
+        match host::write(&*host, &blueprint, lone_blend, &self.name, &self.folder) {
             Ok((files, notes)) => {
                 self.folder.files.extend(files);
                 let notes = notes

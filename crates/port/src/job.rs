@@ -1,10 +1,10 @@
 //! One shader's port: what is asked for, and the work in hand.
 
 use shadewright_engines::{Compiled, Engine, Target};
-use shadewright_frame::Direction;
+use shadewright_frame::{Blend, Direction};
 use shadewright_scene::blueprint::{Blueprint, Draw, Figure, Formula, Part, Setting};
 
-use crate::dialect::Dialect;
+use crate::dialect::{self, Dialect};
 use crate::edit::Draft;
 
 /// How closely a port follows its source where GLSL leaves the answer to the driver.
@@ -41,6 +41,8 @@ pub(crate) struct Job<'a> {
     pub dialect: &'static dyn Dialect,
     pub language: Language,
     pub care: Care,
+    /// How a game blends it, if it is the scene's only draw.
+    pub lone_blend: Option<Blend>,
 }
 
 impl Job<'_> {
@@ -68,6 +70,12 @@ impl Job<'_> {
 
     pub fn is_tinted(&self) -> bool {
         self.draws.iter().any(|draw| !is_all(&draw.tint, 1.0))
+    }
+
+    /// Whether the port must heed a tint: the scene's, or one that a game will give its sprite.
+    pub fn keeps_tint(&self) -> bool {
+        let had_tint = dialect::of(self.compiled.engine).is_ok_and(|it| it.has_tint());
+        self.is_tinted() || had_tint && self.dialect.has_tint()
     }
 
     /// Whether it is drawn once, white, over a whole surface.

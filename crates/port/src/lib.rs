@@ -12,6 +12,7 @@ mod host;
 mod input;
 mod job;
 mod lift;
+mod lone;
 mod lower;
 mod proof;
 mod scene_file;

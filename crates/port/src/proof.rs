@@ -11,6 +11,7 @@ use shadewright_scene::{Alpha, Moment, Origin, Scene};
 
 use crate::bundle::{Bundle, Folder, unplaced};
 use crate::job::Care;
+use crate::lone::Lone;
 use crate::{Port, Request};
 
 /// The share of pixels that must be within 1/255 in every channel.
@@ -99,12 +100,17 @@ type Attempt = (Bundle, Vec<Trial>, Option<Trial>);
 
 impl Prover<'_> {
     pub fn port(&mut self, scene: &Scene) -> Result<Port, Error> {
-        let usual = self.attempt(scene, Care::Usual)?;
+        let moment = self.request.moment;
+        let picture = self.picture(scene, &moment)?;
+        let is_opaque = bytes(&picture).iter().all(|pixel| pixel[3] == u8::MAX);
+        let lone = Lone::of(&scene.blueprint()?, self.request.engine, is_opaque);
+        let lone = lone.as_ref();
+        let usual = self.attempt(scene, &picture, Care::Usual, lone)?;
         let rank = |(_, trials, failed): &Attempt| (failed.is_none(), trials[0].agreement);
         let best = if usual.2.is_none() && usual.1[0].agrees() {
             usual
         } else {
-            let exact = self.attempt(scene, Care::Exact)?;
+            let exact = self.attempt(scene, &picture, Care::Exact, lone)?;
             if rank(&exact) > rank(&usual) {
                 exact
             } else {
@@ -126,7 +132,7 @@ impl Prover<'_> {
                 Sources::new(),
             ));
         }
-        bundle.add_host(self.request)?;
+        bundle.add_host(self.request, lone)?;
         Ok(Port {
             files: bundle.folder.files,
             trials,
@@ -152,10 +158,17 @@ impl Prover<'_> {
         unplaced(error.hint("nothing was written"))
     }
 
-    fn attempt(&mut self, scene: &Scene, care: Care) -> Result<Attempt, Error> {
-        let bundle = Bundle::make(scene, self.request, care)?;
+    /// `picture` is the scene's, as it is given.
+    fn attempt(
+        &mut self,
+        scene: &Scene,
+        picture: &Image,
+        care: Care,
+        lone: Option<&Lone>,
+    ) -> Result<Attempt, Error> {
+        let bundle = Bundle::make(scene, self.request, care, lone)?;
         let moment = self.request.moment;
-        let first = self.trial("as given", scene, &bundle.scene, &moment)?;
+        let first = self.trial("as given", (scene, picture), &bundle.scene, &moment)?;
         let mut trials = vec![first.clone()];
         let small = scene.resized(EXACT_SIZE);
         if !first.agrees() {
@@ -164,11 +177,13 @@ impl Prover<'_> {
                 .mouse
                 .map(|mouse| held((mouse.position * scale).floor()));
             let ported = bundle.scene.resized(EXACT_SIZE);
+            let moment = Moment { mouse, ..moment };
+            let picture = self.picture(&small, &moment)?;
             let exact = self.trial(
                 "with exact coordinates",
-                &small,
+                (&small, &picture),
                 &ported,
-                &Moment { mouse, ..moment },
+                &moment,
             )?;
             if !exact.agrees() || exact.is_flat || first.mean_gap > MEAN_GAP {
                 return Ok((bundle, trials, Some(first)));
@@ -187,11 +202,11 @@ impl Prover<'_> {
             ..moment
         };
         // Values that were made up may send a loop past its limit, which is no fault of the port's.
-        if self.picture(&stirred, &later).is_ok() {
-            let ported = Bundle::make(&stirred, self.request, care)?.scene;
+        if let Ok(picture) = self.picture(&stirred, &later) {
+            let ported = Bundle::make(&stirred, self.request, care, lone)?.scene;
             trials.push(self.trial(
                 "later, with the pointer moved and no uniform at 0",
-                &stirred,
+                (&stirred, &picture),
                 &ported,
                 &later,
             )?);
@@ -203,7 +218,7 @@ impl Prover<'_> {
     fn trial(
         &mut self,
         what: &'static str,
-        source: &Scene,
+        (source, picture): (&Scene, &Image),
         port: &Scene,
         moment: &Moment,
     ) -> Result<Trial, Error> {
@@ -227,7 +242,7 @@ impl Prover<'_> {
         };
         Ok(Trial::compare(
             what,
-            &self.picture(source, moment)?,
+            picture,
             &self.picture(port, moment)?,
             channels,
         ))

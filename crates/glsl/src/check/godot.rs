@@ -153,9 +153,16 @@ impl Checker<'_, '_> {
             self.godot_lacks(name.span, "variables that hide others", "rename it");
         }
         let variable = &self.variables[id];
+        let is_struct = matches!(
+            self.types[self.types.innermost(variable.ty)],
+            Type::Struct(_)
+        );
         if variable.storage == Storage::Global && !variable.is_const {
             let hint = "make it `const`, a `uniform` or a `varying`, or declare it in a function";
             self.godot_lacks(variable.span, "global variables", hint);
+        } else if variable.storage == Storage::Uniform && is_struct {
+            let hint = "declare a uniform for each of its fields";
+            self.godot_lacks(variable.span, "uniforms that are structs", hint);
         }
     }
 

@@ -46,6 +46,16 @@ pub(crate) trait Dialect: Sync {
         false
     }
 
+    /// Whether its shaders are drawn on sprites that have a tint.
+    fn has_tint(&self) -> bool {
+        false
+    }
+
+    /// As a source: whether a shader's own text says how it blends.
+    fn states_blending(&self) -> bool {
+        false
+    }
+
     /// As a source: what a stage's `own` text can use, in place of its engine's prelude and `main`.
     fn prelude(&self, _job: &Job<'_>, _stage: Stage, _own: &str) -> Option<String> {
         None

@@ -7,7 +7,7 @@ mod frame;
 mod glsl;
 mod translate;
 
-use shadewright_frame::{Format, Image, Sampling, Size};
+use shadewright_frame::{Blend, Format, Image, Sampling, Size};
 use shadewright_ir::Dimension;
 use shadewright_scene::blueprint::{Blueprint, Draw, Figure, Mesh, Picture, Setting, Texels};
 use shadewright_scene::{ControlKind, Origin};
@@ -163,6 +163,8 @@ pub(crate) struct Script<'a> {
     pub frame: Vec<String>,
     /// Whether it is one shader over the whole screen.
     pub is_simple: bool,
+    /// How a game blends the only draw.
+    pub lone_blend: Option<Blend>,
 }
 
 impl Script<'_> {
@@ -285,6 +287,7 @@ fn one_line(text: &str) -> String {
 pub(crate) fn write(
     host: &dyn Host,
     blueprint: &Blueprint,
+    lone_blend: Option<Blend>,
     name: &str,
     folder: &Folder,
 ) -> Result<(Vec<File>, Vec<String>)> {
@@ -300,6 +303,7 @@ pub(crate) fn write(
         tables: Vec::new(),
         functions: Vec::new(),
         frame: Vec::new(),
+        lone_blend,
         is_simple: blueprint.surfaces.len() == 1
             && draws().count() == 1
             && draws().all(|it| {

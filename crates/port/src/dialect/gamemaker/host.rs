@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use shadewright_frame::{Filter, Format, Wrap};
 use shadewright_glsl::tree::Scalar;
+use shadewright_ir::Sampler;
 
 use super::asset;
 use crate::bundle::File;
@@ -80,7 +81,7 @@ fn texture(picture: &Resource) -> String {
     }
 }
 
-/// The lines that set how the main texture is read, or else the one at a sampler's `stage`.
+/// The lines that set how textures are read: all of them, or the one at a `stage`.
 fn sampling(picture: &Resource, stage: Option<&str>) -> String {
     let (ending, stage) = stage.map_or(("", String::new()), |stage| ("_ext", format!("{stage}, ")));
     let (is_smooth, repeats) = (
@@ -94,6 +95,20 @@ fn sampling(picture: &Resource, stage: Option<&str>) -> String {
     format!(
         "gpu_set_texfilter{ending}({stage}{is_smooth});\ngpu_set_texrepeat{ending}({stage}{repeats});{mipmaps}"
     )
+}
+
+/// The plain functions set every stage, and so would undo what another sampler has been given.
+fn main_sampling(script: &Script<'_>, picture: &Resource) -> String {
+    let has_others = script
+        .programs
+        .iter()
+        .any(|it| other_samplers(it).next().is_some());
+    sampling(picture, has_others.then_some("0"))
+}
+
+fn other_samplers<'a>(program: &Program<'a>) -> impl Iterator<Item = &'a Sampler> {
+    let all = program.compiled.shader.samplers.iter();
+    all.filter(|it| it.used && it.name != "gm_BaseTexture")
 }
 
 fn colour(channels: &[String]) -> String {
@@ -223,7 +238,7 @@ impl Host for Gml {
             Step::Cover { picture, size } if script.is_simple => {
                 format!(
                     "{}\ndraw_sprite_stretched({}, 0, 0, 0, {});",
-                    sampling(picture, None),
+                    main_sampling(script, picture),
                     picture.variable,
                     size.join(", ")
                 )
@@ -237,7 +252,7 @@ impl Host for Gml {
                 };
                 format!(
                     "{}\ndraw_{thing}, 0, 0, {size}, draw_get_colour(), draw_get_alpha());",
-                    sampling(picture, None)
+                    main_sampling(script, picture)
                 )
             }
             Step::Paint {
@@ -245,7 +260,7 @@ impl Host for Gml {
                 picture,
                 arguments,
             } => {
-                let before = picture.map_or(String::new(), |it| sampling(it, None) + "\n");
+                let before = picture.map_or(String::new(), |it| main_sampling(script, it) + "\n");
                 let function = if picture.is_some_and(is_surface) {
                     "surface"
                 } else {
@@ -279,12 +294,7 @@ impl Host for Gml {
         let mut create =
             script.heading(&advice) + "\n" + &script.definitions("{0} = {1}", "{0}: {1}");
         for program in &script.programs {
-            let samplers = program
-                .compiled
-                .shader
-                .samplers
-                .iter()
-                .filter(|it| it.used && it.name != "gm_BaseTexture");
+            let samplers = other_samplers(program);
             let uniforms = hosted(program.draw).map(|it| ("uniform", &it.name));
             for (kind, name) in uniforms.chain(samplers.map(|it| ("sampler_index", &it.name))) {
                 _ = writeln!(

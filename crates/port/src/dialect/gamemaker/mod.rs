@@ -37,6 +37,10 @@ impl Dialect for GameMaker {
         "gamemaker"
     }
 
+    fn has_tint(&self) -> bool {
+        true
+    }
+
     fn matrices(&self) -> &'static [(&'static str, Input)] {
         &[
             ("gm_Matrices[0]", Input::Matrix(Transform::View)),

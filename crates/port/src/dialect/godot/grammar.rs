@@ -90,12 +90,15 @@ pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         for (id, expression) in pass.shader.expressions.iter() {
             match &expression.kind {
                 ExprKind::Construct(list) => _ = constructor(pass, id, list, &from_vector),
-                // Godot 3 loses its way in `a ? b ? c : d : e`.
-                ExprKind::Select(arms, _) => {
-                    let values = arms.iter().map(|arm| arm.1);
-                    for value in
-                        values.filter(|&it| matches!(pass.shader[it].kind, ExprKind::Select(..)))
-                    {
+                // Godot loses its way in `a ? b ? c : d : e` and in `a ? b = c : b = d`.
+                ExprKind::Select(arms, otherwise) => {
+                    let values = arms.iter().map(|arm| arm.1).chain([*otherwise]);
+                    let is_loose = |&it: &ExprId| match pass.shader[it].kind {
+                        ExprKind::Select(..) => it != *otherwise,
+                        ExprKind::Assign { .. } => true,
+                        _ => false,
+                    };
+                    for value in values.filter(is_loose) {
                         let bracketed = pass.operand(value);
                         if *bracketed != *pass.source(value) {
                             pass.replace(pass.shader[value].span, bracketed);

@@ -71,9 +71,11 @@ const NAMES_IN_3: [(&str, &str); 10] = [
 
 const LOAD_4: &str = "
 func load_texture(file: String, has_mipmaps := false) -> Texture2D:
-\tvar image := Image.load_from_file(file)
-\tif has_mipmaps:
-\t\timage.generate_mipmaps()
+\tvar texture: Texture2D = load(file)
+\tif not has_mipmaps:
+\t\treturn texture
+\tvar image := texture.get_image()
+\timage.generate_mipmaps()
 \treturn ImageTexture.create_from_image(image)
 ";
 
@@ -471,7 +473,7 @@ impl Host for GdScript {
         let project = format!(
             "config_version=4 # 3\nconfig_version=5 # 4\n\n[application]\n\nconfig/name=\"{name}\"\nrun/main_scene=\"res://main.tscn\"\n\n\
              [display]\n\nwindow/size/width={0} # 3\nwindow/size/height={1} # 3\nwindow/size/viewport_width={0} # 4\nwindow/size/viewport_height={1} # 4\n\n\
-             [rendering]\n\nenvironment/default_clear_color=Color(0, 0, 0, 1) # 3\nenvironment/defaults/default_clear_color=Color(0, 0, 0, 1) # 4\n",
+             [rendering]\n\nquality/depth/hdr=false # 3\nenvironment/default_clear_color=Color(0, 0, 0, 1) # 3\nenvironment/defaults/default_clear_color=Color(0, 0, 0, 1) # 4\n",
             size.width, size.height
         );
         let scene = "[gd_scene load_steps=2 format=2] # 3\n[gd_scene load_steps=2 format=3] # 4\n\n\

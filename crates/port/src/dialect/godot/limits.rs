@@ -1,10 +1,29 @@
-//! What only some releases of Godot 3 accept, and a port has no other form for.
+//! What Godot refuses, at least in some releases, and a port has no other form for.
 
-use shadewright_glsl::tree::{ExprKind, Type};
+use shadewright_glsl::tree::{ExprKind, Storage, Type};
 
 use crate::edit::{Draft, Result};
 
-pub(super) fn check(draft: &mut Draft) -> Result<()> {
+pub(super) fn check_uniforms(draft: &mut Draft) -> Result<()> {
+    let parsed = draft.parse()?;
+    let shader = &parsed.shader;
+    for (_, uniform) in parsed
+        .globals()
+        .filter(|it| it.1.storage == Storage::Uniform)
+    {
+        let ty = match shader[uniform.ty] {
+            Type::Array { element, .. } => element,
+            _ => uniform.ty,
+        };
+        if matches!(shader[ty], Type::Struct(_)) {
+            let what = "a uniform cannot be a `struct` in Godot; declare one for each field";
+            return Err(draft.refusal(parsed.bytes(uniform.span), what).into());
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn check_for_3(draft: &mut Draft) -> Result<()> {
     let parsed = draft.parse()?;
     let (shader, tokens) = (&parsed.shader, parsed.tokens());
     let is_array = |ty| matches!(shader[ty], Type::Array { .. });

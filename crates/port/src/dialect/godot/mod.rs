@@ -11,10 +11,9 @@ mod release;
 mod statements;
 
 use shadewright_engines::{Engine, Platform, Transform};
-use shadewright_frame::{Blend, Direction};
+use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::Storage;
-use shadewright_scene::Alpha;
 
 use super::{Dialect, Source, Supply, Written};
 use crate::edit::{Draft, Edit, Result};
@@ -56,6 +55,14 @@ impl Dialect for Godot {
     }
 
     fn is_highp(&self) -> bool {
+        true
+    }
+
+    fn has_tint(&self) -> bool {
+        true
+    }
+
+    fn states_blending(&self) -> bool {
         true
     }
 
@@ -112,8 +119,8 @@ impl Dialect for Godot {
             Input::Pixel(y) if y == job.engine.axes(job.drawn_on).frag_coord_y => {
                 Supply::given("FRAGCOORD").wide(4)
             }
-            Input::Colour if job.is_tinted() && is_3(job.engine) => Supply::given("MODULATE"),
-            Input::Colour if job.is_tinted() => Supply::declared("varying", "item_colour"),
+            Input::Colour if job.keeps_tint() && is_3(job.engine) => Supply::given("MODULATE"),
+            Input::Colour if job.keeps_tint() => Supply::declared("varying", "item_colour"),
             _ => return None,
         })
     }
@@ -131,6 +138,7 @@ impl Dialect for Godot {
 
     fn write(&self, job: &Job<'_>, work: &mut Work) -> Result<Written> {
         let draft = &mut work.fragment;
+        limits::check_uniforms(draft)?;
         draft.keep_in_main("gl_FragColor", "colour")?;
         statements::callees_first(draft)?;
         statements::outer_structs(draft);
@@ -148,7 +156,7 @@ impl Dialect for Godot {
         grammar::without_returns(draft, work.output.as_deref())?;
         globals::pass_as_parameters(job, draft)?;
         if is_3(job.engine) {
-            limits::check(draft)?;
+            limits::check_for_3(draft)?;
         }
         let names = Bindings::choose(job, draft, &mut work.added)?;
         let has_colour = !is_3(job.engine) && draft.mentions(&Input::Colour.name());
@@ -201,13 +209,7 @@ fn written(job: &Job<'_>) -> Written {
 }
 
 fn render_mode(job: &Job<'_>) -> String {
-    let blend = job.draws[0].blend;
-    // What is opaque, or is meant to be seen over something, needs only the usual blending.
-    let is_usual = job.is_one_cover()
-        && (job.compiled.engine.conventions().ignores_alpha
-            || job.blueprint.alpha != Alpha::Opaque);
-    match blend_name(job.engine, blend) {
-        _ if blend == Blend::REPLACE && is_usual => String::new(),
+    match blend_name(job.engine, job.lone_blend.unwrap_or(job.draws[0].blend)) {
         Some(("none", _)) => "render_mode blend_disabled; // Without this, its alpha blends it with what is behind.\n".into(),
         Some((mode, _)) if mode != "mix" => format!("render_mode blend_{mode};\n"),
         _ => String::new(),

@@ -16,6 +16,18 @@ pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
                 ExprKind::Binary(first, steps) if steps.iter().any(|it| it.op.symbol() == "^^") => {
                     _ = unequal(pass, *first, steps);
                 }
+                &ExprKind::Unary(UnaryOp::Negate, matrix)
+                    if pass
+                        .shader
+                        .types
+                        .shape(expression.ty)
+                        .is_some_and(|it| it.is_matrix()) =>
+                {
+                    pass.replace(
+                        expression.span,
+                        text!["(", pass.operand(matrix), " * -1.0)"],
+                    );
+                }
                 _ if is_3 => operands(pass, id),
                 _ => {}
             }
@@ -24,7 +36,8 @@ pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
     draft.respell(|_, tokens| {
         let edit = |token: &Token<'_>| {
             let has_capital = token.text.contains('E') && !token.text.contains(['x', 'X']);
-            let new = unsigned(token.text).filter(|_| is_3);
+            let new = unsigned(token.text).or_else(|| decimal(token.text));
+            let new = new.filter(|_| is_3);
             let new = new.or_else(|| has_capital.then(|| token.text.replace('E', "e")))?;
             Some(Edit::replace(token.range(), new))
         };
@@ -173,5 +186,14 @@ fn unsigned(number: &str) -> Option<String> {
     Some(match value.ok()? {
         small @ ..=0x7fff_ffff => format!("uint({small})"),
         large => format!("(uint({}) * uint(2) + uint({}))", large / 2, large % 2),
+    })
+}
+
+/// Godot 3.2 takes the `f` in `0xff` for a float's.
+fn decimal(number: &str) -> Option<String> {
+    let hex = number.strip_prefix("0x").or(number.strip_prefix("0X"))?;
+    Some(match u32::from_str_radix(hex, 16).ok()?.cast_signed() {
+        positive @ 0.. => positive.to_string(),
+        negative => format!("(-{} - 1)", !negative),
     })
 }

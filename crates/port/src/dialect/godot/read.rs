@@ -213,7 +213,7 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         let first = format!("gl_FragColor = {}{picture};", colour(job));
         draft.rewrite_once(|pass, _| pass.prepend(pass.main_body(), [first.as_str().into()]))?;
     }
-    if is_3 && !names("MODULATE") && job.is_tinted() {
+    if is_3 && !names("MODULATE") && job.keeps_tint() {
         draft.at_exits("gl_FragColor *= MODULATE;")?;
     }
     Ok(())

@@ -23,6 +23,10 @@ impl Dialect for Love {
         "love"
     }
 
+    fn has_tint(&self) -> bool {
+        true
+    }
+
     fn matrices(&self) -> &'static [(&'static str, Input)] {
         &[
             ("ViewSpaceFromLocal", Input::Matrix(Transform::ModelView)),

@@ -4,9 +4,7 @@ mod figures;
 
 use std::collections::HashMap;
 
-use shadewright_frame::Blend;
 use shadewright_glsl::tree::Scalar;
-use shadewright_scene::Alpha;
 use shadewright_scene::blueprint::{Draw, Figure, Formula, Part, Picture, Surface, Texels};
 
 use super::translate::Translator;
@@ -175,6 +173,23 @@ impl<'a> Writer<'a> {
         });
     }
 
+    fn set_camera(&mut self, arguments: &[String]) {
+        let step = Step::Paint {
+            function: "camera",
+            picture: None,
+            arguments,
+        };
+        self.set("camera", step);
+    }
+
+    /// Goes back to the surface's own coordinates, which a camera or a placed figure has changed.
+    fn leave_world(&mut self) {
+        if self.state.remove("place").is_some() {
+            self.state.remove("camera");
+        }
+        self.set_camera(&[]);
+    }
+
     fn surface(&mut self, surface: &'a Surface) -> Option<()> {
         let script = self.script;
         let resource = script
@@ -218,21 +233,7 @@ impl<'a> Writer<'a> {
             }
             self.draw(draw)?;
         }
-        if self.state.contains_key("place")
-            || self
-                .state
-                .get("camera")
-                .is_some_and(|it| !it.contains("()"))
-        {
-            self.set(
-                "camera",
-                Step::Paint {
-                    function: "camera",
-                    picture: None,
-                    arguments: &[],
-                },
-            );
-        }
+        self.leave_world();
         self.set("shader", Step::Shader(None));
         self.set("tint", Step::Tint(&white));
         self.step(Step::End { surface: resource });
@@ -292,36 +293,18 @@ impl<'a> Writer<'a> {
             ("count", vec![syntax.number(1.0)]),
         ];
         self.code.names = names.map(|(name, codes)| (name.to_owned(), codes)).into();
-        let camera = match &draw.figure {
-            Figure::Flat(flat) => flat
-                .camera
-                .as_ref()
-                .map_or(Some(Vec::new()), |it| self.camera(it))?,
-            _ => Vec::new(),
-        };
-        self.set(
-            "camera",
-            Step::Paint {
-                function: "camera",
-                picture: None,
-                arguments: &camera,
-            },
-        );
-        self.set("shader", Step::Shader(program));
-        // A picture with clear margins is meant to be seen over what is behind it.
-        let is_sprite = script.is_simple
-            && draw.blend == Blend::REPLACE
-            && script.blueprint.alpha != Alpha::Opaque;
-        let engine = script.programs.first()?.compiled.engine;
-        let modes = engine.conventions().blend_modes.iter();
-        let over = modes
-            .map(|mode| (mode.0, false))
-            .find(|mode| mode.0 != "none");
-        let (mode, is_premultiplied) = if is_sprite {
-            over
+        let mut camera = Vec::new();
+        if let Figure::Flat(flat) = &draw.figure {
+            if let Some(own) = &flat.camera {
+                camera = self.camera(own)?;
+            }
+            self.set_camera(&camera);
         } else {
-            blend_name(engine, draw.blend)
-        }?;
+            self.leave_world();
+        }
+        self.set("shader", Step::Shader(program));
+        let engine = script.programs.first()?.compiled.engine;
+        let (mode, is_premultiplied) = blend_name(engine, script.lone_blend.unwrap_or(draw.blend))?;
         self.set("blend", Step::Blend(mode, is_premultiplied));
         self.feed(draw, program, picture.as_ref(), false)?;
         let outside = self.code.depth;

@@ -4,6 +4,7 @@ mod command;
 mod engines;
 mod faults;
 mod godot;
+mod sprites;
 
 use std::fs;
 use std::path::Path;

@@ -26,5 +26,7 @@ void mainImage(out vec4 O, vec2 I) {
         case 0: O.g = .3; break;
         default: O.g = .6;
     }
+    (odd.y & 0xF) < 1 ? O.g += .1 : O.g -= .1;
+    O.b += .2 * (-mat2(.6, .8, -.8, .6) * I / iResolution.x).x;
     O.r = (odd.x < 1 ^^ odd.y < 1 ? 3E-1 : .4) + layers((I + I - iResolution.xy) / iResolution.y);
 }

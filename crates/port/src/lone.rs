@@ -1,0 +1,50 @@
+//! How a game blends a shader that `render` draws alone, and so with no blending.
+
+use shadewright_engines::{Engine, Target};
+use shadewright_frame::Blend;
+use shadewright_scene::Alpha;
+use shadewright_scene::blueprint::{Blueprint, Figure};
+
+use crate::dialect;
+use crate::scene_file::blend_name;
+
+pub(crate) struct Lone {
+    pub blend: Blend,
+    /// Why it is not what its user would expect.
+    pub note: Option<String>,
+}
+
+impl Lone {
+    /// `None` for any other scene. `is_opaque` says whether every pixel's alpha is 1.
+    pub fn of(blueprint: &Blueprint, target: Engine, is_opaque: bool) -> Option<Self> {
+        let [surface] = &blueprint.surfaces[..] else {
+            return None;
+        };
+        let [draw] = &surface.draws[..] else {
+            return None;
+        };
+        let is_plain = matches!(draw.figure, Figure::Cover) && draw.blend == Blend::REPLACE;
+        let shader = draw.shader.as_ref().filter(|_| is_plain)?;
+        let mut modes = target.conventions().blend_modes.iter().map(|mode| mode.1);
+        let usual = modes.find(|&blend| blend != Blend::REPLACE)?;
+        let is_blended = is_opaque
+            || blueprint.alpha != Alpha::Opaque
+            || shader.engine.conventions().ignores_alpha
+            || dialect::of(shader.engine).is_ok_and(|it| it.states_blending());
+        let (blend, note) = match shader.blend(Target::Surface) {
+            Some(asked) if blend_name(target, asked).is_some() => (asked, None),
+            Some(_) => {
+                let title = target.title();
+                let note = format!("{title} has no blend mode like this shader's `render_mode`");
+                (usual, Some(note))
+            }
+            None if is_blended => (usual, None),
+            None => {
+                let note = "its alpha is not 1 everywhere, so the port turns blending off to show the same picture; \
+                            to blend it with what is behind, give --alpha keep";
+                (Blend::REPLACE, Some(note.into()))
+            }
+        };
+        Some(Self { blend, note })
+    }
+}
