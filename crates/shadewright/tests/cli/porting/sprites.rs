@@ -53,7 +53,7 @@ fn a_shader_that_keeps_its_pictures_alpha_blends_as_usual() {
 
 #[test]
 fn blending_is_never_turned_off_without_a_word() {
-    let folder = Folder::with("a.fsh", &fragment("", "vec4(v_vTexcoord, 0.0, 0.5)"));
+    let folder = Folder::with("a.fsh", fragment("", "vec4(v_vTexcoord, 0.0, 0.5)"));
     let outcome = port(&folder, "a.fsh", "love").succeeds();
     assert!(
         outcome.stderr.contains("--alpha keep"),
@@ -77,7 +77,7 @@ fn a_render_mode_reaches_the_host_code() {
 #[test]
 fn gamemakers_sprite_does_not_undo_how_another_sampler_is_read() {
     let colour = "texture2D(gm_BaseTexture, v_vTexcoord) * texture2D(noise, v_vTexcoord * 3.0)";
-    let folder = Folder::with("a.fsh", &fragment("uniform sampler2D noise;", colour));
+    let folder = Folder::with("a.fsh", fragment("uniform sampler2D noise;", colour));
     port(&folder, "a.fsh", "gamemaker").succeeds();
     let event = text(&folder, "gamemaker/objects/obj_a/Draw_0.gml");
     assert!(
@@ -89,7 +89,7 @@ fn gamemakers_sprite_does_not_undo_how_another_sampler_is_read() {
 #[test]
 fn godot_is_refused_a_uniform_struct_at_its_line() {
     let head = "struct Light { vec3 colour; };\nuniform Light lights[2];";
-    let folder = Folder::with("a.fsh", &fragment(head, "vec4(lights[1].colour, 1.0)"));
+    let folder = Folder::with("a.fsh", fragment(head, "vec4(lights[1].colour, 1.0)"));
     for engine in ["godot", "godot@3"] {
         let outcome = port(&folder, "a.fsh", engine);
         assert_eq!(outcome.status, Some(1));
@@ -103,7 +103,7 @@ fn godot_is_refused_a_uniform_struct_at_its_line() {
 
 #[test]
 fn a_sprites_place_does_not_move_the_cover_after_it() {
-    let folder = Folder::with("a.fsh", &fragment("", "vec4(v_vTexcoord, 0.0, 0.5)"));
+    let folder = Folder::with("a.fsh", fragment("", "vec4(v_vTexcoord, 0.0, 0.5)"));
     folder.run("render a.fsh --size 8x8 -o dot.png").succeeds();
     for surface in ["", "on = \"level\"\n"] {
         let (level, covered) = match surface {
