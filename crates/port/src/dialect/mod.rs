@@ -10,6 +10,7 @@ mod three;
 
 use shadewright_engines::{Engine, Platform};
 use shadewright_glsl::Stage;
+use shadewright_glsl::tree::Sampler;
 use shadewright_scene::blueprint::Part;
 
 use crate::bundle::File;
@@ -79,6 +80,11 @@ pub(crate) trait Dialect: Sync {
 
     /// Whether a constant's value may call a built-in function.
     fn folds_calls(&self, _job: &Job<'_>) -> bool {
+        true
+    }
+
+    /// Whether a shader can be given a texture of this kind.
+    fn has_sampler(&self, _kind: Sampler) -> bool {
         true
     }
 

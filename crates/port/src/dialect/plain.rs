@@ -34,6 +34,11 @@ pub(super) const MATRICES: &[(&str, Input)] = &[
     ("gl_NormalMatrix", Input::NormalMatrix),
 ];
 
+/// GLSL ES 3.00 gives these no default.
+const SAMPLERS_WITHOUT_PRECISION: &str = "sampler3D sampler2DArray sampler2DShadow samplerCubeShadow \
+    sampler2DArrayShadow isampler2D isampler3D isamplerCube isampler2DArray usampler2D usampler3D \
+    usamplerCube usampler2DArray";
+
 impl Dialect for Plain {
     fn name(&self) -> &'static str {
         "glsl"
@@ -172,8 +177,8 @@ fn modernise(draft: &mut Draft, output: Option<&str>) {
         draft.replace_word("gl_FragColor", &name);
         draft.declare_at_top(format!("out vec4 {name};\n"));
     }
-    let samplers = ["sampler3D", "sampler2DArray"]
-        .into_iter()
+    let samplers = SAMPLERS_WITHOUT_PRECISION
+        .split_whitespace()
         .filter(|it| draft.mentions(it));
     let lines: String = ["float", "int"]
         .into_iter()

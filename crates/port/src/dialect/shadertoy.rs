@@ -3,7 +3,7 @@
 use shadewright_engines::Platform;
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
-use shadewright_glsl::tree::{Storage, Type};
+use shadewright_glsl::tree::{Sampler, Scalar, Storage, Type};
 use shadewright_scene::blueprint::Figure;
 
 use super::{Dialect, Supply, Written};
@@ -35,6 +35,10 @@ impl Dialect for Shadertoy {
 
     fn is_highp(&self) -> bool {
         true
+    }
+
+    fn has_sampler(&self, kind: Sampler) -> bool {
+        kind.scalar == Scalar::Float && !kind.arrayed && !kind.shadow
     }
 
     fn languages(&self) -> &'static [Language] {

@@ -58,11 +58,25 @@ fn is_deep(sampler: Sampler) -> bool {
     sampler.dimension != Dimension::D2 || sampler.arrayed || sampler.shadow
 }
 
+fn refuse_foreign_samplers(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
+    let parsed = draft.parse()?;
+    for (_, uniform) in parsed.globals().filter(|(_, it)| it.used) {
+        if let Type::Sampler(kind) = parsed.shader[uniform.ty]
+            && !job.dialect.has_sampler(kind)
+        {
+            let what = format!("{} has no `{kind}`", job.engine.title());
+            return Err(draft.refusal(parsed.bytes(uniform.span), what).into());
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn settle(
     job: &Job<'_>,
     draft: &mut Draft,
     added: &mut Vec<(String, Feed)>,
 ) -> Result<()> {
+    refuse_foreign_samplers(job, draft)?;
     draft.expand(|_, it| {
         is_look_up(it.name.text) || matches!(it.body, [only] if is_look_up(only.text))
     })?;

@@ -1,5 +1,6 @@
 precision highp float;
 precision highp int;
+precision mediump sampler3D;
 
 #define HW_PERFORMANCE 1
 

@@ -5,6 +5,7 @@ mod host;
 use shadewright_engines::{Engine, Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
+use shadewright_glsl::tree::{Dimension, Sampler, Scalar};
 
 use super::{Dialect, Supply, Written};
 use crate::bundle::File;
@@ -52,6 +53,11 @@ impl Dialect for GameMaker {
                 Input::Matrix(Transform::ModelViewProjection),
             ),
         ]
+    }
+
+    fn has_sampler(&self, kind: Sampler) -> bool {
+        let is_old = matches!(kind.dimension, Dimension::D2 | Dimension::Cube);
+        is_old && kind.scalar == Scalar::Float && !kind.arrayed && !kind.shadow
     }
 
     fn languages(&self) -> &'static [Language] {

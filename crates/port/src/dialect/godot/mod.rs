@@ -13,7 +13,7 @@ mod statements;
 use shadewright_engines::{Engine, Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
-use shadewright_glsl::tree::Storage;
+use shadewright_glsl::tree::{Sampler, Storage};
 
 use super::{Dialect, Source, Supply, Written};
 use crate::edit::{Draft, Edit, Result};
@@ -85,6 +85,10 @@ impl Dialect for Godot {
         };
         release::respell(job, &mut work.fragment)?;
         Some((work, written(job)))
+    }
+
+    fn has_sampler(&self, kind: Sampler) -> bool {
+        !kind.shadow
     }
 
     fn languages(&self) -> &'static [Language] {

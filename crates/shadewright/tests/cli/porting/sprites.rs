@@ -123,3 +123,21 @@ fn a_sprites_place_does_not_move_the_cover_after_it() {
         assert!(before_cover.contains("painter.camera()"), "{game}");
     }
 }
+
+#[test]
+fn a_sampler_that_the_target_lacks_is_named_at_its_line() {
+    let shader = "#version 330\nuniform sampler2DShadow depth;\nout vec4 colour;\nvoid main() {\n    \
+                  colour = vec4(gl_FragCoord.xy / 32.0, texture(depth, vec3(0.5)), 1.0);\n}\n";
+    let folder = Folder::with("a.frag", shader);
+    for engine in ["gamemaker", "shadertoy", "godot"] {
+        let outcome = port(&folder, "a.frag", engine);
+        assert_eq!(outcome.status, Some(1));
+        let said = |words| outcome.stderr.contains(words);
+        assert!(
+            said("has no `sampler2DShadow`") && said("a.frag:2"),
+            "{}",
+            outcome.stderr
+        );
+    }
+    port(&folder, "a.frag", "glsl").succeeds();
+}
