@@ -7,12 +7,14 @@ use std::sync::OnceLock;
 
 type Lookup = unsafe extern "C" fn(usize, *const c_char) -> usize;
 type Submit = unsafe extern "C" fn(usize, u32, usize, u64) -> i32;
+type WaitIdle = unsafe extern "C" fn(usize) -> i32;
 
 const RTLD_NOW: i32 = 2;
 const VK_ERROR_DEVICE_LOST: i32 = -4;
 
 static DEVICE_LOOKUP: OnceLock<Lookup> = OnceLock::new();
 static SUBMIT: OnceLock<Submit> = OnceLock::new();
+static WAIT_IDLE: OnceLock<WaitIdle> = OnceLock::new();
 
 unsafe extern "C" {
     fn dlopen(name: *const c_char, flags: i32) -> usize;
@@ -52,10 +54,16 @@ unsafe extern "C" fn device_lookup(device: usize, name: *const c_char) -> usize 
         return found;
     }
     SUBMIT.get_or_init(|| transmute(found));
+    WAIT_IDLE.get_or_init(|| transmute(DEVICE_LOOKUP.wait()(device, c"vkQueueWaitIdle".as_ptr())));
     submit as Submit as usize
 }
 
 unsafe extern "C" fn submit(queue: usize, count: u32, work: usize, fence: u64) -> i32 {
     let outcome = SUBMIT.wait()(queue, count, work, fence);
-    std::fs::remove_file("lose").map_or(outcome, |()| VK_ERROR_DEVICE_LOST)
+    if std::fs::remove_file("lose").is_err() {
+        return outcome;
+    }
+    // A lost device runs nothing more, so its caller frees the work at once.
+    WAIT_IDLE.wait()(queue);
+    VK_ERROR_DEVICE_LOST
 }

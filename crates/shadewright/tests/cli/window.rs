@@ -120,7 +120,7 @@ mod on_x11 {
             let arguments = format!("view flat.glsl --size 900x360 --backend {backend}");
             let mut command = folder.command(&arguments);
             command.env("VK_ICD_FILENAMES", folder.path("driver.json"));
-            command.env("DISPLAY", name).stderr(Stdio::null());
+            command.env("DISPLAY", name).stderr(Stdio::inherit());
             let _window = Running(command.spawn().unwrap());
             wait_for(&folder, [200, 100, 7], 900 * 360);
             folder.write("lose", "");
