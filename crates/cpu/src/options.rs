@@ -38,6 +38,20 @@ impl SimdLevel {
             .unwrap_or((Self::Baseline, Level::baseline()))
     }
 
+    /// The best for native code, which needs less of AVX-512 than the Ice Lake set of a [`Level`].
+    pub(crate) fn detect_for_native_code(cap: Option<Self>) -> Self {
+        let best = Self::detect(cap).0;
+        #[cfg(target_arch = "x86_64")]
+        if best == Self::Avx2
+            && cap != Some(Self::Avx2)
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+        {
+            return Self::Avx512;
+        }
+        best
+    }
+
     #[cfg(target_arch = "x86_64")]
     fn wide_levels() -> [Option<(Self, Level)>; 2] {
         let best = Level::new();

@@ -60,8 +60,8 @@ impl Target {
     /// The most vector and mask registers that one step needs at once.
     const FEWEST: (u32, u32) = (7, 3);
 
-    pub fn new(cap: SimdLevel, registers: Option<u8>) -> Option<Self> {
-        let isa = match SimdLevel::detect(Some(cap)).0 {
+    pub fn new(cap: Option<SimdLevel>, registers: Option<u8>) -> Option<Self> {
+        let isa = match SimdLevel::detect_for_native_code(cap) {
             SimdLevel::Baseline => return None,
             SimdLevel::Avx2 => Isa::Avx2,
             SimdLevel::Avx512 => Isa::Avx512,
@@ -73,6 +73,10 @@ impl Target {
             vectors: cap.clamp(Self::FEWEST.0, isa.pick(32, 16)),
             masks: (cap / 4).clamp(Self::FEWEST.1, 7),
         })
+    }
+
+    pub fn simd(self) -> SimdLevel {
+        self.isa.pick(SimdLevel::Avx512, SimdLevel::Avx2)
     }
 
     /// Only what is one instruction stays whole, so that the parts of the rest can be hoisted.

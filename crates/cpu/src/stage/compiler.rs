@@ -25,10 +25,10 @@ impl Compiler {
     pub fn new(options: &Options) -> Self {
         let (simd, level) = SimdLevel::detect(options.simd);
         let native = (!options.interpret)
-            .then(|| native::Target::new(simd, options.registers))
+            .then(|| native::Target::new(options.simd, options.registers))
             .flatten();
         Self {
-            simd,
+            simd: native.map_or(simd, native::Target::simd),
             level,
             native,
             compiled: FxHashMap::default(),
