@@ -146,6 +146,8 @@ pub fn lesser<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = a.simd.level().as_avx512() {
         return f32x16::load_array(a.simd, x86::lesser(avx512, a.to_array(), b.to_array()));
+    } else if let Some(avx2) = a.simd.level().as_avx2() {
+        return f32x16::load_array(a.simd, x86::lesser_halves(avx2, a.to_array(), b.to_array()));
     }
     a.simd_lt(b).select(a, b)
 }
@@ -156,6 +158,11 @@ pub fn greater<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = a.simd.level().as_avx512() {
         return f32x16::load_array(a.simd, x86::greater(avx512, a.to_array(), b.to_array()));
+    } else if let Some(avx2) = a.simd.level().as_avx2() {
+        return f32x16::load_array(
+            a.simd,
+            x86::greater_halves(avx2, a.to_array(), b.to_array()),
+        );
     }
     a.simd_gt(b).select(a, b)
 }
@@ -238,8 +245,24 @@ mod x86 {
 
     kernel!(
         #[inline(always)]
+        pub fn lesser_halves(_simd: Avx2, a: [f32; CHUNK], b: [f32; CHUNK]) -> [f32; CHUNK] {
+            let [a, b]: [[__m256; 2]; 2] = cast([a, b]);
+            cast([_mm256_min_ps(a[0], b[0]), _mm256_min_ps(a[1], b[1])])
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
         pub fn greater(_simd: Avx512, a: [f32; CHUNK], b: [f32; CHUNK]) -> [f32; CHUNK] {
             cast(_mm512_max_ps(cast(a), cast(b)))
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub fn greater_halves(_simd: Avx2, a: [f32; CHUNK], b: [f32; CHUNK]) -> [f32; CHUNK] {
+            let [a, b]: [[__m256; 2]; 2] = cast([a, b]);
+            cast([_mm256_max_ps(a[0], b[0]), _mm256_max_ps(a[1], b[1])])
         }
     );
 

@@ -89,6 +89,10 @@ fn weigh<S: Simd>(
 pub struct ByAlpha {
     /// For colour and then alpha, the source's factor and then the destination's.
     factors: [[(f32, f32); 2]; 2],
+    /// Whether a source with no alpha changes nothing.
+    pub ignores_clear: bool,
+    /// Whether a source with full alpha is the result.
+    pub keeps_opaque: bool,
 }
 
 impl ByAlpha {
@@ -104,8 +108,12 @@ impl ByAlpha {
             Some([line(equation.source)?, line(equation.destination)?])
                 .filter(|_| equation.operation == Operation::Add)
         };
+        let factors = [pair(mode.colour)?, pair(mode.alpha)?];
+        let at = |alpha: f32| factors.map(|pair| pair.map(|(slope, base)| slope * alpha + base));
         Some(Self {
-            factors: [pair(mode.colour)?, pair(mode.alpha)?],
+            factors,
+            ignores_clear: matches!(at(0.0), [[0.0, 1.0], [_, 1.0]]),
+            keeps_opaque: at(1.0) == [[1.0, 0.0]; 2],
         })
     }
 

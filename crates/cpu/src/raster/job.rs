@@ -4,6 +4,7 @@ use shadewright_frame::{Blend, Direction, Draw, Format, Topology};
 use shadewright_ir::{Input, Interpolation, Output, Program};
 
 use super::assemble::Assembler;
+use super::blend::ByAlpha;
 use super::feed::Source;
 use super::polygon::{DEPTH_PLANE, FIRST_VARYING_PLANE, INVERSE_W_PLANE, Polygons};
 use super::store::Outputs;
@@ -16,7 +17,7 @@ use crate::translate::{Delivery, TextureKind, Variant, Variation};
 use crate::workers::Workers;
 
 /// The indices that one thread assembles at a time: whole points, lines and pairs of triangles.
-const SHARE: usize = 6 * 1024;
+const SHARE: usize = 6 * 128;
 
 pub struct Job<'a> {
     /// Its place among the pass's draws.
@@ -27,6 +28,8 @@ pub struct Job<'a> {
     /// One for each of the kernel's inputs.
     pub sources: Vec<Source>,
     pub outputs: Outputs,
+    /// Its blend mode, if that is a usual one.
+    pub by_alpha: Option<ByAlpha>,
 }
 
 impl<'a> Job<'a> {
@@ -132,6 +135,7 @@ impl<'a> Job<'a> {
             geometry,
             sources,
             outputs,
+            by_alpha: ByAlpha::new(draw.blend),
         }))
     }
 }

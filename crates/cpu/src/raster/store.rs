@@ -101,7 +101,7 @@ pub fn store<S: Simd>(
                 ..
             }]
         );
-    match ByAlpha::new(job.draw.blend) {
+    match job.by_alpha {
         _ if is_plain && only_replaces(job) => copy(job.outputs.colours[0], runs, batch, canvas),
         Some(mode) if is_plain && job.draw.blend != Blend::REPLACE => {
             lay_over(simd, mode, &job.outputs, runs, batch, canvas)
@@ -143,16 +143,28 @@ fn lay_over<S: Simd>(
             let words = &mut canvas.targets[0].words[pixel..];
             for done in (0..len).step_by(CHUNK) {
                 let lanes = lane + done..lane + done + CHUNK;
+                let source = channels!(|at| u32x16::from_slice(simd, &colours[at][lanes.clone()]));
+                let alpha: f32x16<S> = source[3].bitcast();
+                // Most of a sprite is clear or opaque. Lanes past the end can only force the slow path.
+                if mode.ignores_clear && alpha.simd_le(0.0).all_true() {
+                    continue;
+                }
+                let old = read(simd, &words[done..]);
+                let new = if mode.keeps_opaque && alpha.simd_ge(1.0).all_true() {
+                    pack(&mut Lanes(simd), source)
+                } else {
+                    let source = channels!(|at| saturate(source[at].bitcast()));
+                    let blended = mode.blend(source, unpack(old));
+                    pack(&mut Lanes(simd), channels!(|at| blended[at].bitcast()))
+                };
+                if kept.is_none() && len - done >= CHUNK {
+                    write(&mut words[done..], new);
+                    continue;
+                }
                 let mut mask = lane_numbers(simd).simd_lt((len - done) as i32);
                 if let Some(kept) = kept {
                     mask &= u32x16::from_slice(simd, &kept[lanes.clone()]).simd_eq(u32::MAX);
                 }
-                let source = channels!(|at| saturate(
-                    u32x16::from_slice(simd, &colours[at][lanes.clone()]).bitcast()
-                ));
-                let old = read(simd, &words[done..]);
-                let blended = mode.blend(source, unpack(old));
-                let new = pack(&mut Lanes(simd), channels!(|at| blended[at].bitcast()));
                 write(&mut words[done..], mask.select(new, old));
             }
         }
