@@ -19,6 +19,7 @@ mod open;
 mod options;
 mod oversample;
 mod picture;
+mod reuse;
 mod scene;
 mod set;
 mod solid;

@@ -11,6 +11,7 @@ use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource,
 use shadewright_glsl::Diagnostic;
 
 use crate::error::{fault, unplaced};
+use crate::reuse::{Key, Reuse};
 
 /// The longest side of an input image or a surface.
 pub(crate) const LONGEST_SIDE: u32 = 16_384;
@@ -87,12 +88,16 @@ pub(crate) struct Cell {
 /// Reads a PNG, JPEG, GIF, BMP, TGA or EXR file, turned as its EXIF data says.
 /// Channels of more than 8 bits become floats.
 pub fn read_image(files: &dyn Files, path: &Path) -> Result<Image, Error> {
-    load(files, path).map_err(unplaced)
+    load(files, path)
+        .map(Arc::unwrap_or_clone)
+        .map_err(unplaced)
 }
 
-pub(crate) fn load(files: &dyn Files, path: &Path) -> Result<Image, Diagnostic> {
+pub(crate) fn load(files: &dyn Files, path: &Path) -> Result<Arc<Image>, Diagnostic> {
+    static IMAGES: Reuse<Image> = Reuse::new();
     let bytes = read_bytes(files, path)?;
-    decode(&bytes, path).map_err(|cause| {
+    let image = IMAGES.get(Key::of((path, &bytes)), || decode(&bytes, path));
+    image.map_err(|cause| {
         fault(
             "bad-image",
             format!("cannot read the image {}: {cause}", path.display()),

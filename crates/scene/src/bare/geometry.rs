@@ -135,11 +135,7 @@ impl Guesser<'_> {
             self.notes.push(format!(
                 "drawn on a sphere (--mesh sphere), since it reads {reason}"
             ));
-            PlacedSolid::new(Arc::new(Solid::load(
-                self.files,
-                Path::new(""),
-                Path::new("sphere"),
-            )?))
+            PlacedSolid::new(Solid::load(self.files, Path::new(""), Path::new("sphere"))?)
         } else {
             return Ok(Geometry::Cover);
         };
@@ -176,7 +172,7 @@ impl Guesser<'_> {
 }
 
 /// A file's mesh is moved and scaled to fill the view, whatever its units.
-fn placed_in_view(solid: Solid, name: &Path) -> PlacedSolid {
+fn placed_in_view(solid: Arc<Solid>, name: &Path) -> PlacedSolid {
     let positions = || solid.vertices.iter().map(|vertex| vertex.position);
     let [low, high] =
         [Vec3::min, Vec3::max].map(|pick| positions().reduce(pick).unwrap_or_default());
@@ -184,7 +180,7 @@ fn placed_in_view(solid: Solid, name: &Path) -> PlacedSolid {
     let radius = positions()
         .map(|position| position.distance(centre))
         .fold(f32::MIN_POSITIVE, f32::max);
-    let mut placed = PlacedSolid::new(Arc::new(solid));
+    let mut placed = PlacedSolid::new(solid);
     match name.to_str() {
         Some("sphere" | "plane") => {}
         _ => {

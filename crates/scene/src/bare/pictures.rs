@@ -228,7 +228,7 @@ impl Guesser<'_> {
     fn bind_file(&mut self, sampler: Option<usize>, path: &Path) -> Result<Arc<Image>, Diagnostic> {
         let sample = SAMPLES.iter().find(|(_, name, _)| Path::new(name) == path);
         let image = match (picture::load(self.files, path), sample) {
-            (Ok(image), _) => Arc::new(image),
+            (Ok(image), _) => image,
             (Err(_), Some((sample, ..))) => sample.image(),
             (Err(error), None) => return Err(error),
         };

@@ -282,7 +282,7 @@ impl Reader<'_> {
         let name = subject.text()?.replace('\\', "/");
         let solid = Solid::load(self.files, self.folder, name.as_ref());
         let solid = solid.map_err(|error| self.file_error(subject, &self.path(&name), error))?;
-        let mut placed = PlacedSolid::new(Arc::new(solid));
+        let mut placed = PlacedSolid::new(solid);
         placed.placement = self.placement::<3, 3>(node)?;
         if let Camera::Solid(camera) = self.camera_of(node, target, true)? {
             placed.camera = camera;

@@ -136,7 +136,7 @@ impl Library {
 }
 
 fn load_named(files: &dyn Files, path: &Path) -> Result<Named, Diagnostic> {
-    let image = Arc::new(picture::load(files, path)?);
+    let image = picture::load(files, path)?;
     Ok(Named::new(
         TextureSource::Image(image),
         &path.to_string_lossy(),
@@ -332,10 +332,8 @@ impl<'a> Reader<'a> {
         }
         let image = match self.pictures.files.get(&path) {
             Some(image) => image.clone(),
-            None => Arc::new(
-                picture::load(self.files, &path)
-                    .map_err(|error| self.file_error(node, &path, error))?,
-            ),
+            None => picture::load(self.files, &path)
+                .map_err(|error| self.file_error(node, &path, error))?,
         };
         self.pictures.files.insert(path, image.clone());
         Ok(Named::new(TextureSource::Image(image), name))

@@ -17,7 +17,7 @@ use crate::bare::{self, Given};
 use crate::error::{fault, offer, unplaced};
 use crate::model::{DEFAULT_SIZE, Extent, Surface};
 use crate::open::known_engine;
-use crate::picture::Picture;
+use crate::picture::{self, Picture};
 use crate::{Alpha, Options, Scene, read_image};
 
 const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
@@ -322,7 +322,7 @@ impl Export<'_> {
         let sampling = input.map_or(usual, Input::sampling);
         let load = |files, path: &Path| {
             Ok(Some(Picture::of(
-                Arc::new(read_image(files, path)?),
+                picture::load(files, path).map_err(unplaced)?,
                 path.to_string_lossy(),
                 sampling,
             )))

@@ -1,6 +1,7 @@
 //! GLSL expressions, compiled as shaders whose uniforms are the scene's names.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use shadewright_glsl::tree::{self, ExprKind, Scalar, StmtKind};
 use shadewright_glsl::{
@@ -9,13 +10,19 @@ use shadewright_glsl::{
 use shadewright_ir::{self as ir, Component, Evaluator, Memory, Op, Output, Program, Shape};
 
 use super::{Level, Scope, Value, VariableId, type_name};
+use crate::reuse::{Key, Reuse};
 
 const PROFILE: Profile = Profile::lenient(Version::Desktop(330));
 
-/// What every expression can use. `random` hashes its arguments' bits, so it is exact everywhere.
+/// What every expression can use. `random` is named here so that a misspelling of it gets a hint.
 const PRELUDE: &str = "
 const float PI = 3.14159265358979;
 const float TAU = 6.28318530717959;
+float random(float a);
+";
+
+/// It hashes its arguments' bits, so it is exact everywhere.
+const RANDOM: &str = "
 float random(float a, float b) {
     uint bits = floatBitsToUint(a == 0.0 ? 0.0 : a) + 0x9e3779b9u;
     bits = (bits ^ (bits >> 16)) * 0x7feb352du + floatBitsToUint(b == 0.0 ? 0.0 : b);
@@ -44,6 +51,8 @@ pub(crate) struct Expression {
     /// For each of the program's outputs, which of the value's numbers it is.
     places: Vec<usize>,
     span: Span,
+    /// Held for the next load of the scene.
+    _linked: Arc<Linked>,
 }
 
 impl Expression {
@@ -121,6 +130,18 @@ impl Compiler {
             file,
             span,
         };
+        // A loop would be reported at its place among another scene's sources.
+        let linked = if self.functions.is_some() {
+            Arc::new(self.link(&mut job)?)
+        } else {
+            static LINKED: Reuse<Linked> = Reuse::new();
+            let key = Key::of((&job.header, job.sources[file].code()));
+            LINKED.get(key, || self.link(&mut job))?
+        };
+        Ok(Value::expression(bind(linked, &job)))
+    }
+
+    fn link(&mut self, job: &mut Job<'_>) -> Result<Linked, Diagnostic> {
         let shape = job.shape()?;
         let fragment = job.with_outputs(shape)?;
         let vertex = match &mut self.vertex {
@@ -132,13 +153,20 @@ impl Compiler {
         };
         let linked = ir::link(vertex, &fragment, &ir::Options::default());
         let shader = linked.map_err(|errors| job.blame(errors))?;
-        Ok(Value::expression(bind(shader, &job, shape)))
+        Ok(Linked { shape, shader })
     }
 }
 
+/// An expression as a shader with uniforms of its own.
+struct Linked {
+    shape: Shape,
+    shader: ir::Shader,
+}
+
 /// The prelude, and a uniform for each of the scene's names that the texts mention.
-fn declarations<'a>(scope: &Scope, texts: impl Iterator<Item = &'a str>) -> String {
+fn declarations<'a>(scope: &Scope, texts: impl Iterator<Item = &'a str> + Clone) -> String {
     let mut mentioned: Vec<VariableId> = texts
+        .clone()
         .flat_map(|text| {
             // A control may be called `length` or `step` and leave the function usable.
             let is_call = move |end: usize| text[end..].trim_start().starts_with('(');
@@ -149,6 +177,13 @@ fn declarations<'a>(scope: &Scope, texts: impl Iterator<Item = &'a str>) -> Stri
     mentioned.sort_unstable();
     mentioned.dedup();
     let mut header = PRELUDE.to_owned();
+    // It takes longer to compile than most expressions do.
+    if texts
+        .flat_map(glsl::identifiers)
+        .any(|(_, name)| name == "random")
+    {
+        header.push_str(RANDOM);
+    }
     for variable in mentioned.into_iter().map(|id| &scope[id]) {
         let length = variable
             .array_len
@@ -297,7 +332,8 @@ impl Job<'_> {
 }
 
 /// Makes a linked shader read the scope's words where it read its own uniforms.
-fn bind(shader: ir::Shader, job: &Job<'_>, shape: Shape) -> Expression {
+fn bind(linked: Arc<Linked>, job: &Job<'_>) -> Expression {
+    let Linked { shape, ref shader } = *linked;
     let Job {
         scope,
         file,
@@ -317,7 +353,7 @@ fn bind(shader: ir::Shader, job: &Job<'_>, shape: Shape) -> Expression {
             reads.push(id);
         }
     }
-    let mut program = shader.fragment;
+    let mut program = shader.fragment.clone();
     for instruction in &mut program.instructions {
         if let Op::Uniform(word) | Op::Load(Memory::Uniforms { start: word, .. }, _) =
             &mut instruction.op
@@ -332,6 +368,7 @@ fn bind(shader: ir::Shader, job: &Job<'_>, shape: Shape) -> Expression {
         _ => usize::MAX,
     });
     Expression {
+        _linked: linked.clone(),
         file,
         functions,
         shape,

@@ -5,6 +5,7 @@ mod gltf;
 mod obj;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 use shadewright_engines::{Files, Role};
@@ -13,6 +14,7 @@ use shadewright_glsl::Diagnostic;
 
 use crate::error::{fault, offer};
 use crate::model::Feed;
+use crate::reuse::{Key, Reuse};
 
 /// One corner of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,19 +56,20 @@ impl Solid {
     }
 
     /// A built-in mesh by its name, or a file in `folder`.
-    pub fn load(files: &dyn Files, folder: &Path, name: &Path) -> Result<Self, Diagnostic> {
+    pub fn load(files: &dyn Files, folder: &Path, name: &Path) -> Result<Arc<Self>, Diagnostic> {
+        static OBJ_FILES: Reuse<Solid> = Reuse::new();
         let text = name.to_string_lossy();
         if let Some(solid) = Self::built_in(&text) {
-            return Ok(solid);
+            return Ok(Arc::new(solid));
         }
         let path = folder.join(name);
-        let read = match path
+        let is_obj = match path
             .extension()
             .map(|extension| extension.to_string_lossy().to_lowercase())
             .as_deref()
         {
-            Some("obj") => obj::read,
-            Some("gltf" | "glb") => gltf::read,
+            Some("obj") => true,
+            Some("gltf" | "glb") => false,
             _ => {
                 let error = fault(
                     "bad-mesh",
@@ -76,14 +79,19 @@ impl Solid {
             }
         };
         let bytes = crate::picture::read_bytes(files, &path)?;
-        read(files, &path, &bytes)
-            .and_then(Self::checked)
-            .map_err(|cause| {
-                fault(
-                    "bad-mesh",
-                    format!("cannot read the mesh {}: {cause}", path.display()),
-                )
-            })
+        let solid = match is_obj {
+            true => OBJ_FILES.get(Key::of(&bytes), || obj::read(&bytes)?.checked()),
+            // Its numbers may be in other files.
+            false => gltf::read(files, &path, &bytes)
+                .and_then(Self::checked)
+                .map(Arc::new),
+        };
+        solid.map_err(|cause| {
+            fault(
+                "bad-mesh",
+                format!("cannot read the mesh {}: {cause}", path.display()),
+            )
+        })
     }
 
     fn triangles() -> Self {

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use glam::{Vec2, Vec3};
-use shadewright_engines::Files;
 use tobj::LoadError;
 
 use super::{Solid, Vertex};
 
-pub(super) fn read(_: &dyn Files, _: &Path, bytes: &[u8]) -> Result<Solid, String> {
+pub(super) fn read(bytes: &[u8]) -> Result<Solid, String> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let no_materials = |_: &Path| Ok(Default::default());
     let (models, _) = tobj::load_obj_buf(

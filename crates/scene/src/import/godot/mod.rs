@@ -4,7 +4,6 @@ mod resource;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use shadewright_engines::{Engine, Error, Files, Stages, read_text, resource_path};
 use shadewright_glsl::{Diagnostic, SourceFile, Sources, Span};
@@ -129,11 +128,7 @@ impl<'a> Resource<'a> {
         let path = self.path_of(section)?;
         let image = picture::load(self.files, &path).ok()?;
         let sampling = usual_sampling(engine, &image);
-        Some(Picture::of(
-            Arc::new(image),
-            path.to_string_lossy(),
-            sampling,
-        ))
+        Some(Picture::of(image, path.to_string_lossy(), sampling))
     }
 }
 
