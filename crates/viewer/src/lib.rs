@@ -15,16 +15,27 @@ pub use host::{Animation, Host, Input, Launch, Preference};
 pub use ui::fractal::explore;
 pub use window::WindowError;
 
+use ui::Viewer;
+use window::Drivers;
+
 /// Shows the window until it is closed. Only the main thread may call this.
 pub fn run(mut launch: Launch) -> Result<(), WindowError> {
-    window::open("Shadewright", |creation, lost: Option<ui::Viewer>| {
-        if lost.is_some() {
-            launch.preference = Preference::Cpu;
-        }
-        let mut viewer = ui::Viewer::new(&launch, creation);
-        if let Some(lost) = lost {
-            viewer.session.take_over(lost.session);
-        }
-        viewer
-    })
+    let drivers = match launch.preference {
+        Preference::Gpu => Drivers::Any,
+        Preference::Fastest | Preference::Cpu => Drivers::Hardware,
+    };
+    window::open(
+        "Shadewright",
+        drivers,
+        |context, graphics, lost: Option<Viewer>| {
+            if lost.is_some() {
+                launch.preference = Preference::Cpu;
+            }
+            let mut viewer = Viewer::new(&launch, context, graphics);
+            if let Some(lost) = lost {
+                viewer.session.take_over(lost.session);
+            }
+            viewer
+        },
+    )
 }

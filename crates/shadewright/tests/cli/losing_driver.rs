@@ -1,18 +1,21 @@
-//! A Vulkan driver that the window's tests compile: Mesa's software one, except that when there is
-//! a file called `lose`, it takes that away and reports that its device is lost.
+//! A Vulkan driver that the window's tests compile: Mesa's software one, except that it claims to be
+//! hardware, and when there is a file called `lose`, takes that away and reports its device lost.
 
 use std::ffi::{c_char, CStr};
 use std::mem::transmute;
 use std::sync::OnceLock;
 
 type Lookup = unsafe extern "C" fn(usize, *const c_char) -> usize;
+type Describe = unsafe extern "C" fn(usize, *mut u32);
 type Submit = unsafe extern "C" fn(usize, u32, usize, u64) -> i32;
 type WaitIdle = unsafe extern "C" fn(usize) -> i32;
 
 const RTLD_NOW: i32 = 2;
+const VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: u32 = 2;
 const VK_ERROR_DEVICE_LOST: i32 = -4;
 
 static DEVICE_LOOKUP: OnceLock<Lookup> = OnceLock::new();
+static DESCRIBE: OnceLock<Describe> = OnceLock::new();
 static SUBMIT: OnceLock<Submit> = OnceLock::new();
 static WAIT_IDLE: OnceLock<WaitIdle> = OnceLock::new();
 
@@ -41,11 +44,23 @@ unsafe extern "C" fn vk_icdNegotiateLoaderICDInterfaceVersion(version: *mut u32)
 unsafe extern "C" fn vk_icdGetInstanceProcAddr(instance: usize, name: *const c_char) -> usize {
     let lookup: Lookup = transmute(mesa(c"vk_icdGetInstanceProcAddr"));
     let found = lookup(instance, name);
-    if found == 0 || CStr::from_ptr(name) != c"vkGetDeviceProcAddr" {
-        return found;
+    match CStr::from_ptr(name).to_bytes() {
+        b"vkGetDeviceProcAddr" if found != 0 => {
+            DEVICE_LOOKUP.get_or_init(|| transmute(found));
+            device_lookup as Lookup as usize
+        }
+        b"vkGetPhysicalDeviceProperties" if found != 0 => {
+            DESCRIBE.get_or_init(|| transmute(found));
+            describe as Describe as usize
+        }
+        _ => found,
     }
-    DEVICE_LOOKUP.get_or_init(|| transmute(found));
-    device_lookup as Lookup as usize
+}
+
+unsafe extern "C" fn describe(device: usize, properties: *mut u32) {
+    DESCRIBE.wait()(device, properties);
+    // The type comes after two versions and two identifiers.
+    *properties.add(4) = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
 }
 
 unsafe extern "C" fn device_lookup(device: usize, name: *const c_char) -> usize {

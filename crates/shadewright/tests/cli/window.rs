@@ -56,7 +56,12 @@ mod on_x11 {
 
     /// Waits until that many pixels have exactly that colour.
     #[track_caller]
-    fn wait_for(folder: &Folder, [red, green, blue]: [u8; 3], count: usize) {
+    fn wait_for(folder: &Folder, colour: [u8; 3], count: usize) {
+        wait_until(folder, colour, |found| found == count);
+    }
+
+    #[track_caller]
+    fn wait_until(folder: &Folder, [red, green, blue]: [u8; 3], is_right: impl Fn(usize) -> bool) {
         let started = Instant::now();
         loop {
             let screen = folder.read("Xvfb_screen0");
@@ -64,12 +69,12 @@ mod on_x11 {
             let found = pixels
                 .filter(|pixel| pixel[..3] == [blue, green, red])
                 .count();
-            if found == count {
+            if is_right(found) {
                 return;
             }
             assert!(
                 started.elapsed().as_secs() < 60,
-                "{found} pixels, not {count}"
+                "it stayed at {found} pixels"
             );
             std::thread::sleep(Duration::from_millis(100));
         }
@@ -99,8 +104,42 @@ mod on_x11 {
 
     #[test]
     #[ignore = "needs Xvfb and an OpenGL driver"]
-    fn with_no_vulkan_driver_the_cpu_carries_on() {
-        follows_a_save("--backend gpu", &[("VK_ICD_FILENAMES", "none.json")]);
+    fn with_no_vulkan_driver_or_none_at_all_the_cpu_carries_on() {
+        let no_vulkan = ("VK_ICD_FILENAMES", "none.json");
+        follows_a_save("--backend gpu", &[no_vulkan]);
+        follows_a_save("--backend gpu", &[no_vulkan, ("WGPU_BACKEND", "vulkan")]);
+    }
+
+    /// The picture is shrunk to fit and partly clear, and the panel has text, sliders and a picker.
+    #[test]
+    #[ignore = "needs Xvfb and a Vulkan driver"]
+    fn the_window_looks_the_same_with_a_gpu_and_without() {
+        let head = "uniform float level; // = 0.4 in 0..1\nuniform vec3 ink; // = #c86407\n";
+        let body = "vec2 at = floor(gl_FragCoord.xy);
+            vec4 pattern = vec4(fract(at / 8.0), level, mod(floor(at.x / 64.0), 5.0) / 4.0);
+            colour = at.y < 100.0 ? vec4(ink, 1.0) : pattern;";
+        for scale in ["1", "1.5"] {
+            let [plain, accelerated] = ["cpu", "gpu"].map(|backend| {
+                let folder = Folder::with("a.glsl", format!("{head}{}", toy(body)));
+                let (_server, name) = display(&folder);
+                let arguments = format!("view a.glsl --alpha keep --backend {backend}");
+                let mut command = folder.command(&arguments);
+                command
+                    .env("DISPLAY", name)
+                    .env("WINIT_X11_SCALE_FACTOR", scale);
+                let window = Running(command.spawn().unwrap());
+                wait_until(&folder, [200, 100, 7], |count| count > 10_000);
+                wait_for_rest(&window);
+                folder.read("Xvfb_screen0")
+            });
+            // The bottom bar has the frame time.
+            let pairs = (plain.rchunks_exact(4).zip(accelerated.rchunks_exact(4)))
+                .take(1280 * 720)
+                .skip(1280 * 40);
+            let differs = |(a, b): &(&[u8], &[u8])| (0..3).any(|at| a[at].abs_diff(b[at]) > 3);
+            let count = pairs.filter(differs).count();
+            assert!(count < 100, "{count} pixels differ at a scale of {scale}");
+        }
     }
 
     /// With the CPU drawing, it is egui that meets the loss; with the GPU, mostly the render thread.
@@ -138,27 +177,34 @@ mod on_x11 {
     fn an_effects_save_is_shown_within_100_ms() {
         let mut slowest = Duration::ZERO;
         for effect in shadewright::Effect::all() {
-            let (folder, name) = (Folder::new(), effect.name());
-            folder.run(&format!("new {name} copy")).succeeds();
-            let scene = String::from_utf8(folder.read("copy/scene.toml")).unwrap();
-            let (_server, display) = display(&folder);
-            let mut command = folder.command("view copy --time 1");
-            let _window = Running(command.env("DISPLAY", display).spawn().unwrap());
-            let mut times = Vec::from_iter((1..=8).map(|count| {
-                let last = format!("[[draw]]\ncover = true\ntint = '#c0{count}007'\n");
-                let started = Instant::now();
-                folder.write("copy/scene.toml", format!("{scene}\n{last}"));
-                wait_for_the_middle(&folder, [0xc0, count << 4, 7]);
-                let time = started.elapsed();
-                std::thread::sleep(Duration::from_secs(1));
-                time
-            }));
-            // The first includes opening the window.
-            times[1..].sort();
-            println!("{name:18} {:.0?}", times[4]);
-            slowest = slowest.max(times[4]);
+            let name = effect.name();
+            let [paused, playing] = [1, 0].map(|start| time_to_show_a_save(name, start));
+            println!("{name:18} {paused:4.0?} paused {playing:4.0?} playing");
+            slowest = slowest.max(paused).max(playing);
         }
         assert!(slowest < Duration::from_millis(100), "{slowest:?}");
+    }
+
+    /// A median. Saving the scene has all its shaders compiled again.
+    fn time_to_show_a_save(effect: &str, start: u32) -> Duration {
+        let folder = Folder::new();
+        folder.run(&format!("new {effect} copy")).succeeds();
+        let scene = String::from_utf8(folder.read("copy/scene.toml")).unwrap();
+        let (_server, display) = display(&folder);
+        let mut command = folder.command(&format!("view copy --time {start}"));
+        let _window = Running(command.env("DISPLAY", display).spawn().unwrap());
+        let mut times = Vec::from_iter((1..=8).map(|count| {
+            let last = format!("[[draw]]\ncover = true\ntint = '#c0{count}007'\n");
+            let started = Instant::now();
+            folder.write("copy/scene.toml", format!("{scene}\n{last}"));
+            wait_for_the_middle(&folder, [0xc0, count << 4, 7]);
+            let time = started.elapsed();
+            std::thread::sleep(Duration::from_secs(1));
+            time
+        }));
+        // The first includes opening the window.
+        times[1..].sort();
+        times[4]
     }
 
     fn wait_for_the_middle(folder: &Folder, [red, green, blue]: [u8; 3]) {
@@ -187,10 +233,15 @@ mod on_x11 {
         folder.write("flat.glsl", flat("3, 150, 90"));
         wait_for(&folder, [3, 150, 90], 900 * 360);
 
+        wait_for_rest(&window);
+    }
+
+    #[track_caller]
+    fn wait_for_rest(window: &Running) {
         let is_resting = (0..20).any(|_| {
-            let before = ticks(&window);
+            let before = ticks(window);
             std::thread::sleep(Duration::from_secs(1));
-            ticks(&window) == before
+            ticks(window) == before
         });
         assert!(is_resting);
     }

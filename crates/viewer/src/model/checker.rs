@@ -95,6 +95,14 @@ impl Checker {
         (self.checked, self.remarks) = (None, None);
     }
 
+    /// Gives up a check that is under way, which the next call of [`Self::check`] starts again.
+    pub fn interrupt(&mut self) {
+        if self.worker.is_busy() {
+            self.worker.cancel();
+            self.checked = None;
+        }
+    }
+
     pub fn update(&mut self) {
         let failure = |message| {
             vec![Remark {

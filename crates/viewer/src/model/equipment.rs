@@ -6,6 +6,7 @@ use shadewright_frame::{Cancel, Run};
 use shadewright_gpu::Gpu;
 
 use super::easel::Brush;
+use crate::window::LONGEST_PLAIN_SIDE;
 use crate::{Launch, Preference};
 
 #[derive(Clone)]
@@ -19,12 +20,12 @@ pub struct Equipment {
 }
 
 impl Equipment {
-    /// `window` is what the interface itself is drawn with.
+    /// `window` is the GPU that the interface itself is drawn with.
     pub fn new(launch: &Launch, window: Option<&RenderState>) -> Self {
         let able = window.filter(|it| it.adapter.get_info().backend != wgpu::Backend::Gl);
         let is_hardware =
             |it: &&RenderState| it.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
-        let limits = window.map_or_else(wgpu::Limits::default, |it| it.device.limits());
+        let longest_side = |it: &RenderState| it.device.limits().max_texture_dimension_2d;
         Self {
             cpu: launch.cpu.clone(),
             max_steps: launch.max_steps,
@@ -36,7 +37,7 @@ impl Equipment {
                         .ok_or("no GPU with a Vulkan, Metal or DirectX 12 driver was found"),
                 ),
             },
-            longest_side: limits.max_texture_dimension_2d,
+            longest_side: window.map_or(LONGEST_PLAIN_SIDE, longest_side),
         }
     }
 

@@ -15,6 +15,8 @@ use crate::{Host, Input};
 
 /// One save is a burst of events, and is taken to be over after this long without one.
 const QUIET: Duration = Duration::from_millis(8);
+/// Most are over after this, so reading starts then, and its result waits for [`QUIET`].
+const LULL: Duration = Duration::from_millis(1);
 /// How long an error is held back, in case the editor was only half way through saving.
 const DOUBT: Duration = Duration::from_millis(150);
 
@@ -41,6 +43,12 @@ pub struct Report {
     pub trouble: Option<String>,
 }
 
+pub enum News {
+    /// A report will follow.
+    Saved,
+    Report(Report),
+}
+
 enum Message {
     Event(notify::Event),
     Stop,
@@ -48,13 +56,13 @@ enum Message {
 
 pub struct Loader {
     messages: Sender<Message>,
-    reports: Receiver<Report>,
+    news: Receiver<News>,
 }
 
 impl Loader {
     pub fn start(host: Arc<dyn Host>, input: Input, wake: Wake) -> Self {
         let (messages, inbox) = mpsc::channel();
-        let (outbox, reports) = mpsc::channel();
+        let (outbox, news) = mpsc::channel();
         let task = Task {
             host,
             input,
@@ -62,18 +70,18 @@ impl Loader {
             inbox,
         };
         thread::spawn(move || {
-            task.run(|report| {
-                if outbox.send(report).is_ok() {
+            task.run(|news| {
+                if outbox.send(news).is_ok() {
                     wake();
                 }
             })
         });
-        Self { messages, reports }
+        Self { messages, news }
     }
 
-    /// The oldest report that has not been taken.
-    pub fn take(&self) -> Option<Report> {
-        self.reports.try_recv().ok()
+    /// The oldest that has not been taken.
+    pub fn take(&self) -> Option<News> {
+        self.news.try_recv().ok()
     }
 }
 
@@ -93,27 +101,32 @@ struct Task {
 struct Stopped;
 
 impl Task {
-    fn run(&self, report: impl Fn(Report)) -> Result<(), Stopped> {
-        let mut saved = None;
+    fn run(&self, tell: impl Fn(News)) -> Result<(), Stopped> {
+        let (mut saved, mut is_hasty) = (None, false);
         loop {
-            let events = self.events.clone();
+            let (events, started) = (self.events.clone(), Instant::now());
             let disk = WatchedDisk::new(move |event: notify::Result<notify::Event>| {
                 event.map(|event| events.send(Message::Event(event))).ok();
             });
             let outcome = survive(|| self.open(&disk));
-            let is_mid_save = outcome.is_err() && saved.is_some() && self.wait(&disk, DOUBT)?;
+            let is_mid_save = match outcome {
+                Err(_) => saved.is_some() && self.wait(&disk, DOUBT)?,
+                Ok(_) => is_hasty && self.wait(&disk, QUIET.saturating_sub(started.elapsed()))?,
+            };
             if !is_mid_save {
-                report(Report {
+                tell(News::Report(Report {
                     outcome,
                     saved,
                     trouble: disk.trouble(),
-                });
+                }));
                 self.wait(&disk, Duration::MAX)?;
+                tell(News::Saved);
             }
-            let noticed = Instant::now();
+            is_hasty = !is_mid_save;
+            let (noticed, quiet) = (Instant::now(), if is_hasty { LULL } else { QUIET });
             // A file that never stops changing is still read now and then.
-            while self.wait(&disk, QUIET)? && noticed.elapsed() < DOUBT {}
-            saved = Some(noticed);
+            while self.wait(&disk, quiet)? && noticed.elapsed() < DOUBT {}
+            saved = saved.filter(|_| is_mid_save).or(Some(noticed));
         }
     }
 

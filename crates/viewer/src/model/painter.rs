@@ -49,6 +49,8 @@ pub struct Job {
 pub struct Painting {
     pub picture: Picture,
     pub before: Option<Picture>,
+    /// Whether nothing shows through from behind.
+    pub is_opaque: bool,
     /// What the picture is of.
     pub take: Take,
     pub past: Past,
@@ -122,12 +124,14 @@ impl Painter {
             self.easel(1)?.draw(&take, &run)?;
             self.picture(1, &take, look)
         });
+        let surface = look.surface_in(&take.base);
         Ok(Painting {
             picture,
+            is_opaque: before.is_none() && self.easel(0)?.is_opaque(&take.base, surface),
             before: before.transpose()?,
             take: take.clone(),
             past: self.easel(0)?.past(),
-            surface: look.surface_in(&take.base),
+            surface,
             time: self.time,
             device: self.easel(0)?.device(),
             gpu_refusal: self.gpu_refusal.clone(),

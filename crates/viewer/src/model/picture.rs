@@ -20,7 +20,7 @@ impl Picture {
         let size = [image.size().width, image.size().height].map(|side| side as usize);
         let bytes = into_bytes(image);
         Self::Pixels(Arc::new(match is_opaque {
-            true => ColorImage::new(size, bytemuck::pod_collect_to_vec(&bytes)),
+            true => ColorImage::new(size, bytes.into_iter().map(bytemuck::cast).collect()),
             false => ColorImage::from_rgba_unmultiplied(size, bytes.as_flattened()),
         }))
     }

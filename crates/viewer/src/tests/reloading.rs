@@ -1,5 +1,6 @@
 use std::fs;
 use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::support::*;
@@ -36,6 +37,19 @@ fn it_reloads_however_the_editor_saves() {
     window.until(|window| window.session().error().is_some());
     window.write("a.glsl", green(5));
     window.until_colour([0, 5, 0]);
+}
+
+#[test]
+fn a_file_that_never_stops_changing_is_shown_all_the_same() {
+    let mut window = Window::on(&[("a.glsl", &green(1))]);
+    let [file, other] = ["a.glsl", "a.glsl~"].map(|name| window.path(name));
+    let (_running, stop) = mpsc::channel::<()>();
+    std::thread::spawn(move || {
+        while stop.recv_timeout(Duration::from_millis(3)) == Err(RecvTimeoutError::Timeout) {
+            (fs::write(&other, green(2)).and_then(|()| fs::rename(&other, &file))).ok();
+        }
+    });
+    window.until_colour([0, 2, 0]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{DroppedFile, Pos2, Vec2, ViewportEvent, ViewportId, vec2};
+use eframe::egui::{Context, DroppedFile, Pos2, Vec2, ViewportEvent, ViewportId, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use shadewright_frame::{Cancel, Size};
@@ -15,6 +15,7 @@ use tempfile::TempDir;
 use crate::model::Session;
 use crate::model::picture::Picture;
 use crate::ui::Viewer;
+use crate::window::Page;
 use crate::{Animation, Host, Input, Launch, Preference, theme};
 
 pub const SIZE: Size = Size::new(40, 20);
@@ -209,13 +210,19 @@ pub fn launch(size: Option<Size>, input: Option<PathBuf>) -> Launch {
     }
 }
 
+impl eframe::App for Viewer {
+    fn update(&mut self, context: &Context, _: &mut eframe::Frame) {
+        self.show(context);
+    }
+}
+
 pub fn harness(launch: Launch) -> Harness<'static, Viewer> {
     let builder = Harness::builder()
         .with_size([1280.0, 720.0])
         .with_step_dt(0.02);
     builder.build_eframe(|creation| {
         theme::apply(&creation.egui_ctx);
-        Viewer::new(&launch, creation)
+        Viewer::new(&launch, &creation.egui_ctx, None)
     })
 }
 

@@ -207,7 +207,7 @@ impl Canvas {
         }
     }
 
-    fn paint(&mut self, ui: &mut Ui, rect: Rect, shown: &Shown, textures: &mut Textures) {
+    fn paint_chequer(&mut self, ui: &Ui, rect: Rect) {
         let chequer = self.chequer.get_or_insert_with(|| {
             let greys = ColorImage::from_gray([2, 2], &[0x58, 0x40, 0x40, 0x58]);
             ui.ctx()
@@ -216,6 +216,12 @@ impl Canvas {
         let squares = Rect::from_min_size(Pos2::ZERO, rect.size() / (2.0 * CHEQUER));
         ui.painter()
             .image(chequer.id(), rect, squares, Color32::WHITE);
+    }
+
+    fn paint(&mut self, ui: &mut Ui, rect: Rect, shown: &Shown, textures: &mut Textures) {
+        if !shown.is_opaque {
+            self.paint_chequer(ui, rect);
+        }
         let after = textures.id(ui.ctx(), Slot::After, shown.picture);
         let Some(before) = shown.before else {
             ui.painter().image(after, rect, WHOLE, Color32::WHITE);
@@ -260,6 +266,7 @@ impl Canvas {
 struct Shown<'a> {
     picture: &'a Picture,
     before: Option<&'a Picture>,
+    is_opaque: bool,
     surface: &'a str,
 }
 
@@ -273,6 +280,7 @@ impl<'a> Shown<'a> {
         Self {
             picture: map.map_or(&painting.picture, |map| &map.picture),
             before: painting.before.as_ref().filter(|_| map.is_none()),
+            is_opaque: painting.is_opaque || map.is_some(),
             surface: map.map_or(own.unwrap_or_default(), |map| &map.legend.surface),
         }
     }

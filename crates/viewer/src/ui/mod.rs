@@ -23,6 +23,7 @@ use eframe::egui::{
     self, CentralPanel, Context, Frame, Key, Modifiers, Popup, RichText, SidePanel, TopBottomPanel,
     ViewportCommand,
 };
+use eframe::egui_wgpu::RenderState;
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, Exit};
@@ -33,6 +34,7 @@ use self::textures::Textures;
 use crate::model::equipment::Equipment;
 use crate::model::gallery::Gallery;
 use crate::model::{Session, Wake};
+use crate::window::Page;
 use crate::{Input, Launch, theme};
 
 const IMAGES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "bmp", "tga", "exr", "webp"];
@@ -55,11 +57,10 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(launch: &Launch, creation: &eframe::CreationContext<'_>) -> Self {
-        let context = creation.egui_ctx.clone();
+    pub fn new(launch: &Launch, context: &Context, graphics: Option<&RenderState>) -> Self {
+        let context = context.clone();
         // With no delay at all, egui would draw the window twice.
         let wake: Wake = Arc::new(move || context.request_repaint_after(Duration::from_nanos(1)));
-        let graphics = creation.wgpu_render_state.as_ref();
         let equipment = Equipment::new(launch, graphics);
         let gallery = Gallery::new(launch.host.clone(), equipment.clone(), wake.clone());
         Self {
@@ -221,8 +222,8 @@ impl Viewer {
     }
 }
 
-impl eframe::App for Viewer {
-    fn update(&mut self, context: &Context, _: &mut eframe::Frame) {
+impl Page for Viewer {
+    fn show(&mut self, context: &Context) {
         let has_keys = self.take_input(context);
         self.session.update(Instant::now());
         if let Some(input) = self.session.input() {
@@ -242,9 +243,9 @@ impl eframe::App for Viewer {
             self.session.check();
         }
         self.had_focus = context.memory(|memory| memory.focused().is_some());
-        if self.session.drawing_for().is_some() || self.session.export_progress().is_some() {
+        if self.session.is_busy() {
             context.request_repaint_after(widgets::PROGRESS);
-        } else if self.session.is_running() {
+        } else if self.session.wants_next_frame() {
             context.request_repaint();
         }
     }

@@ -13,24 +13,22 @@ use winit::window::WindowId;
 const WORD: wgpu::BufferSize = wgpu::BufferSize::new(4).unwrap();
 
 /// Tells whether a device is lost. The device's one callback for that is the GPU back end's.
-pub struct Canary(Option<(wgpu::Queue, wgpu::Buffer)>);
+pub struct Canary(wgpu::Queue, wgpu::Buffer);
 
 impl Canary {
-    pub fn new(graphics: Option<&RenderState>) -> Self {
-        Self(graphics.map(|graphics| {
-            let buffer = graphics.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size: WORD.get(),
-                usage: wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            });
-            (graphics.queue.clone(), buffer)
-        }))
+    pub fn new(graphics: &RenderState) -> Self {
+        let buffer = graphics.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: WORD.get(),
+            usage: wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        Self(graphics.queue.clone(), buffer)
     }
 
     fn is_dead(&self) -> bool {
-        let mut parts = self.0.iter();
-        parts.any(|(queue, buffer)| queue.write_buffer_with(buffer, 0, WORD).is_none())
+        let Self(queue, buffer) = self;
+        queue.write_buffer_with(buffer, 0, WORD).is_none()
     }
 }
 

@@ -16,7 +16,7 @@ use super::equipment::Equipment;
 use super::exporter::Exporter;
 use super::inspector::Inspector;
 use super::keyboard::Keyboard;
-use super::loader::{Loaded, Loader, Report};
+use super::loader::{Loaded, Loader, News, Report};
 use super::notice::Notice;
 use super::painter::{Job, Look, Painter, Painting};
 use super::take::Take;
@@ -27,12 +27,26 @@ use crate::{Host, Input, Launch};
 /// slow shader would show nothing until it was let go.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// How long a reload has the processor to itself. After that the old scene moves again.
+const RIGHT_OF_WAY: Duration = Duration::from_millis(100);
+
 /// Why the picture is out of date, with the most pressing last.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
 enum Stale {
     Tuned,
     Sought,
     Reloaded,
+}
+
+/// The steps from a save to its picture during which no other frame or check is started, since
+/// it would take the processor from them.
+#[derive(Clone, Copy)]
+enum Reload {
+    Reading {
+        since: Instant,
+    },
+    /// The picture is drawn, and the window is putting it on the screen.
+    Showing,
 }
 
 pub struct Session {
@@ -43,6 +57,7 @@ pub struct Session {
     /// What to go back to if the input cannot take the image that was dropped on it.
     fallback: Option<Input>,
     loaded: Option<Loaded>,
+    reload: Option<Reload>,
     follows: Follows,
     load_error: Option<String>,
     draw_error: Option<String>,
@@ -78,6 +93,7 @@ impl Session {
             input: None,
             fallback: None,
             loaded: None,
+            reload: None,
             follows: Follows::default(),
             load_error: None,
             draw_error: None,
@@ -117,8 +133,17 @@ impl Session {
 
     /// Takes what its threads have finished, and starts what is due.
     pub fn update(&mut self, now: Instant) {
-        while let Some(report) = self.input.as_ref().and_then(|(_, loader)| loader.take()) {
-            self.take_report(report);
+        self.reload.take_if(|step| match *step {
+            Reload::Reading { since } => now - since >= RIGHT_OF_WAY,
+            Reload::Showing => true,
+        });
+        while let Some(news) = self.input.as_ref().and_then(|(_, loader)| loader.take()) {
+            match news {
+                // The last save gets its picture first, or a file that keeps changing would get none.
+                News::Saved if self.saved != [None; 2] => {}
+                News::Saved => self.make_way(now),
+                News::Report(report) => self.take_report(report),
+            }
         }
         match self.painter.take() {
             Some(Ok(painting)) => {
@@ -134,6 +159,10 @@ impl Session {
                 (self.painting, self.draw_error) = (Some(Arc::new(painting)), None);
                 let reload_time = self.saved[1].take().map(|saved| saved.elapsed());
                 self.reload_time = reload_time.or(self.reload_time);
+                if reload_time.is_some() && self.reload.is_none() {
+                    self.reload = Some(Reload::Showing);
+                    (self.wake)();
+                }
             }
             Some(Err(error)) => self.draw_error = Some(error),
             None => {}
@@ -142,10 +171,30 @@ impl Session {
         self.checker.update();
         if !self.is_running() {
             self.clock.hold();
-        } else if !self.painter.is_busy() && self.clock.tick(now, self.has_feedback()) {
+        } else if self.wants_next_frame() && self.clock.tick(now, self.has_feedback()) {
             self.outdate(Stale::Tuned);
         }
         self.start_what_is_due();
+    }
+
+    /// Whether time is passing, and nothing stands in the way of drawing the next moment.
+    pub fn wants_next_frame(&self) -> bool {
+        self.is_running() && !self.painter.is_busy() && self.reload.is_none()
+    }
+
+    /// Whether something is under way that may need [`Self::update`] before it wakes the window.
+    pub fn is_busy(&self) -> bool {
+        self.drawing_for().is_some() || self.export_progress().is_some() || self.reload.is_some()
+    }
+
+    /// Leaves the processor to the loader, since what is being drawn is about to be replaced.
+    fn make_way(&mut self, now: Instant) {
+        self.reload = Some(Reload::Reading { since: now });
+        self.checker.interrupt();
+        if self.painter.is_busy() && !self.has_feedback() {
+            self.painter.cancel();
+            self.outdate(Stale::Tuned);
+        }
     }
 
     fn has_feedback(&self) -> bool {
@@ -160,6 +209,7 @@ impl Session {
             (&self.input, &self.loaded, &self.painting)
             && Arc::ptr_eq(&painting.take.base, &loaded.scene)
             && self.load_error.is_none()
+            && self.reload.is_none()
         {
             self.checker.check(input, &painting.take);
         }
@@ -169,6 +219,7 @@ impl Session {
         self.inspector.update(self.painting.as_ref());
         let patience = match (self.stale, self.has_feedback()) {
             (None, _) => return,
+            _ if self.reload.is_some() => return,
             (Some(Stale::Reloaded), false) => Duration::ZERO,
             // Half a frame would stay in the surfaces for good.
             (Some(Stale::Tuned), true) => Duration::MAX,
@@ -192,7 +243,7 @@ impl Session {
     #[cfg(test)]
     pub fn is_settled(&self) -> bool {
         let has_outcome = self.painting.is_some() || self.error().is_some();
-        has_outcome && self.stale.is_none() && self.drawing_for().is_none()
+        has_outcome && self.stale.is_none() && self.drawing_for().is_none() && self.reload.is_none()
     }
 
     /// Why the picture is not that of the files as they are.
@@ -206,6 +257,7 @@ impl Session {
     }
 
     fn take_report(&mut self, report: Report) {
+        self.reload = None;
         if let Some(trouble) = report.trouble {
             self.say(Err(format!("{trouble}. F5 reloads.")));
         }
@@ -263,7 +315,7 @@ impl Session {
 
     fn load(&mut self, input: Input) {
         let loader = Loader::start(self.host.clone(), input.clone(), self.wake.clone());
-        self.input = Some((input, loader));
+        (self.input, self.reload) = (Some((input, loader)), None);
     }
 
     fn say(&mut self, outcome: Result<String, String>) {

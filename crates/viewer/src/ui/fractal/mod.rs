@@ -17,19 +17,21 @@ use shadewright_fractal::{Explorer, Location, Opened};
 
 use crate::ui::notices::Notices;
 use crate::ui::{form, widgets};
-use crate::{WindowError, theme, window};
+use crate::window::{self, Drivers, Page};
+use crate::{WindowError, theme};
 use canvas::Canvas;
 use dialogs::Dialog;
 use files::Files;
 
 /// Shows the Mandelbrot explorer until it is closed. Only the main thread may call this.
 pub fn explore(start: Opened, oversample: Option<u32>) -> Result<(), WindowError> {
-    window::open("Mandelbrot - Shadewright", |creation, lost: Option<App>| {
+    let title = "Mandelbrot - Shadewright";
+    window::open(title, Drivers::Hardware, |context, _, lost: Option<App>| {
         let opened = lost.map_or_else(
             || start.clone(),
             |lost| with_its_colours(lost.explorer.location().clone()),
         );
-        let mut app = App::new(opened, &creation.egui_ctx);
+        let mut app = App::new(opened, context);
         if let Some(side) = oversample {
             app.explorer.set_oversample(side);
         }
@@ -148,8 +150,8 @@ impl App {
     }
 }
 
-impl eframe::App for App {
-    fn update(&mut self, context: &Context, _: &mut eframe::Frame) {
+impl Page for App {
+    fn show(&mut self, context: &Context) {
         self.take_input(context);
         TopBottomPanel::top("toolbar")
             .frame(theme::panel())

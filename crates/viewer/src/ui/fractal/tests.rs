@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
-    DroppedFile, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, vec2,
+    Context, DroppedFile, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, vec2,
 };
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -14,6 +14,13 @@ use shadewright_frame::Size;
 
 use super::App;
 use crate::theme;
+use crate::window::Page;
+
+impl eframe::App for App {
+    fn update(&mut self, context: &Context, _: &mut eframe::Frame) {
+        self.show(context);
+    }
+}
 
 struct Window(Harness<'static, App>);
 

@@ -1,0 +1,248 @@
+//! A window that needs no graphics driver.
+
+use std::num::NonZeroU32;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use eframe::UserEvent;
+use eframe::egui::{
+    Context, FullOutput, ViewportBuilder, ViewportCommand, ViewportEvent, ViewportId,
+};
+use softbuffer::{SoftBufferError, Surface};
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
+use winit::window::{Window, WindowId};
+
+use super::raster::{Raster, Screen};
+use super::{Contents, LONGEST_PLAIN_SIDE, Page, WindowError};
+
+/// Nothing here waits for the display, so this stands in for its refresh.
+const REFRESH: Duration = Duration::from_micros(16_667);
+/// How far ahead of that frames may get after a rest, so that an answer is shown at once.
+const HEAD_START: Duration = REFRESH.saturating_mul(2);
+
+pub fn run<P: Page>(
+    events: &mut EventLoop<UserEvent>,
+    viewport: &ViewportBuilder,
+    contents: &mut Contents<P>,
+) -> Result<(), WindowError> {
+    let mut handler = Handler {
+        viewport,
+        contents,
+        proxy: events.create_proxy(),
+        pane: None,
+        outcome: Ok(()),
+    };
+    (events.run_app_on_demand(&mut handler)).map_err(WindowError::of)?;
+    handler.outcome
+}
+
+struct Handler<'a, 'b, P> {
+    viewport: &'a ViewportBuilder,
+    contents: &'a mut Contents<'b, P>,
+    proxy: EventLoopProxy<UserEvent>,
+    pane: Option<Pane>,
+    outcome: Result<(), WindowError>,
+}
+
+impl<P: Page> Handler<'_, '_, P> {
+    fn frame(&mut self, events: &ActiveEventLoop, cause: Cause) {
+        match self
+            .pane
+            .as_mut()
+            .map(|pane| pane.frame(self.contents, cause))
+        {
+            None | Some(Ok(Next::Stay)) => {}
+            Some(outcome) => self.end(events, outcome.map(drop).map_err(WindowError::of)),
+        }
+    }
+
+    fn end(&mut self, events: &ActiveEventLoop, outcome: Result<(), WindowError>) {
+        (self.pane, self.outcome) = (None, outcome);
+        events.exit();
+    }
+}
+
+impl<P: Page> ApplicationHandler<UserEvent> for Handler<'_, '_, P> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        match Pane::open(events, self.viewport, self.proxy.clone()) {
+            Ok(pane) => self.contents.move_into(&self.pane.insert(pane).egui, None),
+            Err(error) => self.end(events, Err(error)),
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let Some(pane) = self.pane.as_mut().filter(|pane| pane.window.id() == id) else {
+            return;
+        };
+        match event {
+            WindowEvent::RedrawRequested => self.frame(events, Cause::System),
+            _ => pane.take(&event),
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, event: UserEvent) {
+        if let (Some(pane), UserEvent::RequestRepaint { when, .. }) = (&mut self.pane, event) {
+            pane.redraw_by(when);
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let next = |this: &Self| this.pane.as_ref().and_then(Pane::next_frame);
+        if next(self).is_some_and(|when| when <= Instant::now()) {
+            self.frame(events, Cause::Change);
+        }
+        events.set_control_flow(next(self).map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+}
+
+/// Why a frame is drawn.
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Change,
+    /// It may have lost what the window showed.
+    System,
+}
+
+enum Next {
+    Stay,
+    Close,
+}
+
+/// The open window.
+struct Pane {
+    window: Rc<Window>,
+    surface: Surface<Rc<Window>, Rc<Window>>,
+    egui: Context,
+    input: egui_winit::State,
+    raster: Raster,
+    due: Option<Instant>,
+    /// When the display would have shown all the frames so far.
+    caught_up: Instant,
+}
+
+impl Pane {
+    fn open(
+        events: &ActiveEventLoop,
+        viewport: &ViewportBuilder,
+        proxy: EventLoopProxy<UserEvent>,
+    ) -> Result<Self, WindowError> {
+        let egui = Context::default();
+        egui.set_request_repaint_callback(move |request| {
+            let event = UserEvent::RequestRepaint {
+                viewport_id: request.viewport_id,
+                when: Instant::now() + request.delay,
+                cumulative_pass_nr: request.current_cumulative_pass_nr,
+            };
+            proxy.send_event(event).ok();
+        });
+        let window = egui_winit::create_window(&egui, events, viewport);
+        let window = Rc::new(window.map_err(WindowError::of)?);
+        let surface = softbuffer::Context::new(window.clone())
+            .and_then(|display| Surface::new(&display, window.clone()));
+        let input = egui_winit::State::new(
+            egui.clone(),
+            ViewportId::ROOT,
+            events,
+            Some(window.scale_factor() as f32),
+            events.system_theme(),
+            Some(LONGEST_PLAIN_SIDE as usize),
+        );
+        Ok(Self {
+            surface: surface.map_err(WindowError::of)?,
+            raster: Raster::new().map_err(WindowError::of)?,
+            due: Some(Instant::now()),
+            caught_up: Instant::now(),
+            window,
+            egui,
+            input,
+        })
+    }
+
+    fn take(&mut self, event: &WindowEvent) {
+        if *event == WindowEvent::CloseRequested {
+            root(&mut self.input).events.push(ViewportEvent::Close);
+        }
+        if self.input.on_window_event(&self.window, event).repaint {
+            self.redraw_by(Instant::now());
+        }
+    }
+
+    fn redraw_by(&mut self, when: Instant) {
+        self.due = Some(self.due.map_or(when, |due| due.min(when)));
+    }
+
+    fn next_frame(&self) -> Option<Instant> {
+        let earliest = self.caught_up.checked_sub(HEAD_START);
+        self.due.and(self.due.max(earliest))
+    }
+
+    fn frame<P: Page>(
+        &mut self,
+        contents: &mut Contents<P>,
+        cause: Cause,
+    ) -> Result<Next, SoftBufferError> {
+        // The system asks for frames too, as the window is resized.
+        let now = Instant::now();
+        (self.due, self.caught_up) = (None, self.caught_up.clamp(now, now + HEAD_START) + REFRESH);
+        egui_winit::update_viewport_info(root(&mut self.input), &self.egui, &self.window, false);
+        let mut input = self.input.take_egui_input(&self.window);
+        let is_closing = input.viewport().close_requested();
+        contents.filter(&self.egui, &mut input);
+        let mut output = self.egui.run(input, |context| contents.show(context));
+
+        let requests = output.viewport_output.remove(&ViewportId::ROOT);
+        let commands = requests.map(|it| it.commands).unwrap_or_default();
+        if is_closing && !commands.contains(&ViewportCommand::CancelClose) {
+            return Ok(Next::Close);
+        }
+        let (egui, window, info) = (&self.egui, &self.window, root(&mut self.input));
+        egui_winit::process_viewport_commands(egui, info, commands, window, &mut Vec::new());
+        let platform = std::mem::take(&mut output.platform_output);
+        self.input.handle_platform_output(window, platform);
+        self.paint(output, cause).map(|()| Next::Stay)
+    }
+
+    fn paint(&mut self, output: FullOutput, cause: Cause) -> Result<(), SoftBufferError> {
+        self.raster.set_textures(output.textures_delta.set);
+        let size = self.window.inner_size();
+        if let [Some(width), Some(height)] = [size.width, size.height].map(NonZeroU32::new) {
+            self.surface.resize(width, height)?;
+            let mut buffer = self.surface.buffer_mut()?;
+            let screen = Screen {
+                holds_last_frame: buffer.age() == 1 && cause == Cause::Change,
+                pixels: &mut buffer,
+                width: size.width as usize,
+                pixels_per_point: output.pixels_per_point,
+            };
+            let meshes = self.egui.tessellate(output.shapes, output.pixels_per_point);
+            let changed = self.raster.draw(&meshes, screen);
+            let damage = changed.iter().filter_map(|rows| {
+                Some(softbuffer::Rect {
+                    x: 0,
+                    y: rows.start as u32,
+                    width,
+                    height: NonZeroU32::new(rows.len() as u32)?,
+                })
+            });
+            let damage = Vec::from_iter(damage);
+            if cfg!(windows) {
+                // There any presenting cancels the system's own request for the rest.
+                buffer.present()?;
+            } else if !damage.is_empty() {
+                buffer.present_with_damage(&damage)?;
+                // On X11 the picture stays in a queue until the server is asked something.
+                self.window.inner_size();
+            }
+        }
+        self.raster.free_textures(&output.textures_delta.free);
+        Ok(())
+    }
+}
+
+fn root(input: &mut egui_winit::State) -> &mut eframe::egui::ViewportInfo {
+    let viewports = &mut input.egui_input_mut().viewports;
+    viewports.entry(ViewportId::ROOT).or_default()
+}
