@@ -8,8 +8,8 @@ precision highp float;
 varying vec2 v_vTexcoord;
 varying vec4 v_vColour;
 
-// Samples on each side of the middle one. Too few for the radius, and edges show as steps.
-const int TAPS = 12;
+// Samples on each side of the middle one. To reach more pixels than this, blur a smaller copy.
+const int TAPS = 6;
 
 uniform vec2 u_reach;       // From the middle sample to the last, in UV.
 uniform float u_split;      // Left of this UV the blur is a box, and right of it Gaussian.

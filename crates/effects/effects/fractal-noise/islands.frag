@@ -6,7 +6,7 @@ precision highp float;
 #endif
 
 const int MOST_OCTAVES = 8;
-const float PRIME = 2039.0;
+const float PRIME = 1019.0;
 
 uniform vec2 u_resolution;
 uniform vec2 u_place;        // The middle of the picture, in cells of the first octave.
@@ -17,21 +17,21 @@ uniform float u_persistence; // Each octave's weight, against the one before.
 uniform float u_sea_level;
 uniform bool u_painted;      // Without it, height is shown as a grey.
 
+// It is given at most twice PRIME, so a float holds the square exactly.
 float scramble(float whole) {
-    float rest = mod(whole, PRIME);
-    return mod(rest * rest, PRIME);
+    return mod(whole * whole, PRIME);
 }
 
 // From 0 to 1, and unrelated to the next cell's. Whole numbers make it the same on every GPU.
 float random(vec2 cell) {
-    float first = scramble(cell.x * 157.0 + cell.y * 113.0 + 59.0);
-    return scramble(scramble(first + cell.y * 31.0) + cell.x * 17.0) / PRIME;
+    float first = scramble(cell.x + 601.0);
+    return scramble(scramble(first + cell.y) + cell.x) * (1.0 / PRIME);
 }
 
 // A random height at each corner of a grid, and smooth slopes between them.
 float hills(vec2 place) {
-    vec2 cell = floor(place);
-    vec2 blend = smoothstep(0.0, 1.0, place - cell);
+    vec2 cell = mod(floor(place), PRIME);
+    vec2 blend = smoothstep(0.0, 1.0, fract(place));
     float below = mix(random(cell), random(cell + vec2(1.0, 0.0)), blend.x);
     float above = mix(random(cell + vec2(0.0, 1.0)), random(cell + 1.0), blend.x);
     return mix(below, above, blend.y);

@@ -44,6 +44,11 @@ float swell(float x) {
 void main() {
     // Taking the middle of the art's pixel keeps the sea as blocky as the sprites.
     vec2 pixel = floor(u_view.xy + u_view.zw * v_vTexcoord) + 0.5;
+    // Most of the picture is above the highest crest, and needs no sines.
+    if (pixel.y < u_level - abs(u_height) && !u_stripes) {
+        gl_FragColor = vec4(0.0);
+        return;
+    }
     float average = swell(pixel.x);
     float depth = pixel.y - (u_level - u_height * average);
 

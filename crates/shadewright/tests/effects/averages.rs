@@ -15,14 +15,26 @@ fn line_at(x: u32) -> Folder {
 
 #[test]
 fn blur_spreads_a_line_evenly_on_the_left_and_as_a_bell_on_the_right() {
-    let blur = "blur --image in.png --size 100x100 radius=0.12 highlights=0 labels=false";
+    let blur = "blur --image in.png --size 100x100 radius=0.06 highlights=0 labels=false";
     let (boxed, gaussian) = (line_at(25).render(blur), line_at(75).render(blur));
-    let bell = |offset: i32| (-0.5 * (f64::from(offset) / (0.4 * 12.0)).powi(2)).exp();
-    let total: f64 = (-12..=12).map(bell).sum();
+    let bell = |offset: i32| (-0.5 * (f64::from(offset) / (0.4 * 6.0)).powi(2)).exp();
+    let total: f64 = (-6..=6).map(bell).sum();
     for offset in -15..=15_i32 {
-        let grey = |weight| byte(if offset.abs() <= 12 { weight } else { 0.0 });
-        assert_eq!(boxed[((25 + offset) as u32, 50)][0], grey(1.0 / 25.0));
+        let grey = |weight| byte(if offset.abs() <= 6 { weight } else { 0.0 });
+        assert_eq!(boxed[((25 + offset) as u32, 50)][0], grey(1.0 / 13.0));
         assert!(gaussian[((75 + offset) as u32, 50)][0].abs_diff(grey(bell(offset) / total)) <= 1);
+    }
+}
+
+#[test]
+fn a_wide_blur_turns_an_edge_into_a_slope_without_steps() {
+    let folder = Folder::with_picture(200, 200, |x, _| if x < 100 { BLACK } else { WHITE });
+    let picture = folder.render(
+        "blur --image in.png --size 200x200 --mouse 200,0 radius=0.12 highlights=0 labels=0",
+    );
+    for x in 78..122 {
+        let rise = picture[(x + 1, 100)][0] - picture[(x, 100)][0];
+        assert!((4..=6).contains(&rise), "{rise} at {x}");
     }
 }
 
@@ -31,7 +43,7 @@ fn blur_works_down_as_it_does_across() {
     let square = |x: u32, y: u32| x.abs_diff(50).max(y.abs_diff(50)) < 8;
     let folder = Folder::with_picture(100, 100, |x, y| if square(x, y) { WHITE } else { BLACK });
     let picture = folder
-        .render("blur --image in.png --size 100x100 --mouse 0,0 radius=0.12 highlights=0 labels=0");
+        .render("blur --image in.png --size 100x100 --mouse 0,0 radius=0.06 highlights=0 labels=0");
     assert!(picture[(50, 60)][0] > 20);
     for (x, y, pixel) in pixels(&picture) {
         assert_near(pixel, picture[(y, x)].0, 1);
