@@ -1,5 +1,5 @@
 // One direction of a blur: a weighted average of a row of samples. For GameMaker.
-// Run it across onto a surface, then down onto the screen, with linear filtering.
+// Run it across onto a surface, then down onto another or the screen, with linear filtering.
 
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;
@@ -9,7 +9,7 @@ varying vec2 v_vTexcoord;
 varying vec4 v_vColour;
 
 // Samples on each side of the middle one. To reach more pixels than this, blur a smaller copy.
-const int TAPS = 6;
+const int TAPS = 9;
 
 uniform vec2 u_reach;       // From the middle sample to the last, in UV.
 uniform float u_split;      // Left of this UV the blur is a box, and right of it Gaussian.

@@ -15,13 +15,13 @@ fn line_at(x: u32) -> Folder {
 
 #[test]
 fn blur_spreads_a_line_evenly_on_the_left_and_as_a_bell_on_the_right() {
-    let blur = "blur --image in.png --size 100x100 radius=0.06 highlights=0 labels=false";
+    let blur = "blur --image in.png --size 100x100 radius=0.09 highlights=0 labels=false";
     let (boxed, gaussian) = (line_at(25).render(blur), line_at(75).render(blur));
-    let bell = |offset: i32| (-0.5 * (f64::from(offset) / (0.4 * 6.0)).powi(2)).exp();
-    let total: f64 = (-6..=6).map(bell).sum();
+    let bell = |offset: i32| (-0.5 * (f64::from(offset) / (0.4 * 9.0)).powi(2)).exp();
+    let total: f64 = (-9..=9).map(bell).sum();
     for offset in -15..=15_i32 {
-        let grey = |weight| byte(if offset.abs() <= 6 { weight } else { 0.0 });
-        assert_eq!(boxed[((25 + offset) as u32, 50)][0], grey(1.0 / 13.0));
+        let grey = |weight| byte(if offset.abs() <= 9 { weight } else { 0.0 });
+        assert_eq!(boxed[((25 + offset) as u32, 50)][0], grey(1.0 / 19.0));
         assert!(gaussian[((75 + offset) as u32, 50)][0].abs_diff(grey(bell(offset) / total)) <= 1);
     }
 }
@@ -39,11 +39,24 @@ fn a_wide_blur_turns_an_edge_into_a_slope_without_steps() {
 }
 
 #[test]
+fn a_wide_blur_of_a_lamp_has_no_stripes() {
+    let is_lamp = |x: u32, y: u32| x / 4 == 25 && y / 4 == 25;
+    let folder = Folder::with_picture(200, 200, |x, y| if is_lamp(x, y) { WHITE } else { BLACK });
+    let picture =
+        folder.render("blur --image in.png --size 200x200 --mouse 200,0 radius=0.18 labels=0");
+    let middle = picture[(102, 102)];
+    assert!(middle[0] > 4);
+    for y in 75..130 {
+        assert_near(picture[(102, y)], middle, 1);
+    }
+}
+
+#[test]
 fn blur_works_down_as_it_does_across() {
     let square = |x: u32, y: u32| x.abs_diff(50).max(y.abs_diff(50)) < 8;
     let folder = Folder::with_picture(100, 100, |x, y| if square(x, y) { WHITE } else { BLACK });
     let picture = folder
-        .render("blur --image in.png --size 100x100 --mouse 0,0 radius=0.06 highlights=0 labels=0");
+        .render("blur --image in.png --size 100x100 --mouse 0,0 radius=0.09 highlights=0 labels=0");
     assert!(picture[(50, 60)][0] > 20);
     for (x, y, pixel) in pixels(&picture) {
         assert_near(pixel, picture[(y, x)].0, 1);
