@@ -178,22 +178,25 @@ mod on_x11 {
         let mut slowest = Duration::ZERO;
         for effect in shadewright::Effect::all() {
             let name = effect.name();
-            let [paused, playing] = [1, 0].map(|start| time_to_show_a_save(name, start));
-            println!("{name:18} {paused:4.0?} paused {playing:4.0?} playing");
-            slowest = slowest.max(paused).max(playing);
+            for (state, start) in [("paused", 1), ("playing", 0)] {
+                let [.., median, _, _, worst] = times_to_show_a_save(name, start);
+                println!("{name:18} {state:8} median {median:4.0?}, worst {worst:4.0?}");
+                slowest = slowest.max(median);
+            }
         }
         assert!(slowest < Duration::from_millis(100), "{slowest:?}");
     }
 
-    /// A median. Saving the scene has all its shaders compiled again.
-    fn time_to_show_a_save(effect: &str, start: u32) -> Duration {
+    /// In rising order. Saving the scene has all its shaders compiled again.
+    fn times_to_show_a_save(effect: &str, start: u32) -> [Duration; 7] {
         let folder = Folder::new();
         folder.run(&format!("new {effect} copy")).succeeds();
         let scene = String::from_utf8(folder.read("copy/scene.toml")).unwrap();
         let (_server, display) = display(&folder);
         let mut command = folder.command(&format!("view copy --time {start}"));
         let _window = Running(command.env("DISPLAY", display).spawn().unwrap());
-        let mut times = Vec::from_iter((1..=8).map(|count| {
+        // The first includes opening the window.
+        let [_, mut times @ ..] = [1, 2, 3, 4, 5, 6, 7, 8].map(|count| {
             let last = format!("[[draw]]\ncover = true\ntint = '#c0{count}007'\n");
             let started = Instant::now();
             folder.write("copy/scene.toml", format!("{scene}\n{last}"));
@@ -201,10 +204,9 @@ mod on_x11 {
             let time = started.elapsed();
             std::thread::sleep(Duration::from_secs(1));
             time
-        }));
-        // The first includes opening the window.
-        times[1..].sort();
-        times[4]
+        });
+        times.sort();
+        times
     }
 
     fn wait_for_the_middle(folder: &Folder, [red, green, blue]: [u8; 3]) {

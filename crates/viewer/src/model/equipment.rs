@@ -20,18 +20,16 @@ pub struct Equipment {
 }
 
 impl Equipment {
-    /// `window` is the GPU that the interface itself is drawn with.
+    /// `window` is the GPU that the interface is drawn with: real hardware, unless any was asked for.
     pub fn new(launch: &Launch, window: Option<&RenderState>) -> Self {
         let able = window.filter(|it| it.adapter.get_info().backend != wgpu::Backend::Gl);
-        let is_hardware =
-            |it: &&RenderState| it.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
         let longest_side = |it: &RenderState| it.device.limits().max_texture_dimension_2d;
         Self {
             cpu: launch.cpu.clone(),
             max_steps: launch.max_steps,
             graphics: match launch.preference {
                 Preference::Cpu => None,
-                Preference::Fastest => able.filter(is_hardware).cloned().map(Ok),
+                Preference::Fastest => able.cloned().map(Ok),
                 Preference::Gpu => Some(
                     able.cloned()
                         .ok_or("no GPU with a Vulkan, Metal or DirectX 12 driver was found"),

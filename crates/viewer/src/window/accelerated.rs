@@ -12,7 +12,6 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use super::shield::{Canary, Shield};
 use super::{Contents, Drivers, Page, WindowError};
 
-#[derive(PartialEq)]
 pub enum Ending {
     Closed,
     /// None would do, or it was lost.

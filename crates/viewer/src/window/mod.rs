@@ -31,7 +31,9 @@ thread_local! {
 
 /// Why there is no window.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot open a window: {0}\nit needs a desktop (on Linux, X11 or XWayland)")]
+#[error(
+    "cannot open a window: {0}\nit needs a desktop in 24-bit colour (on Linux, X11 or XWayland)"
+)]
 pub struct WindowError(String);
 
 impl WindowError {
@@ -86,18 +88,10 @@ pub(crate) fn open<P: Page>(
             page: None,
             clicks: Clicks::default(),
         };
-        if accelerated::run(events, &viewport, drivers, &mut contents)? == Ending::Closed {
-            return Ok(());
+        match accelerated::run(events, &viewport, drivers, &mut contents)? {
+            Ending::Closed => Ok(()),
+            Ending::NoDevice => plain::run(events, &viewport, &mut contents),
         }
-        let outcome = plain::run(events, &viewport, &mut contents);
-        // A display without 8-bit colour needs a driver after all.
-        let never_opened = outcome.is_err() && contents.page.is_none();
-        if never_opened
-            && accelerated::run(events, &viewport, Drivers::Any, &mut contents)? == Ending::Closed
-        {
-            return Ok(());
-        }
-        outcome
     })
 }
 
