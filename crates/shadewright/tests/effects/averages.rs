@@ -44,10 +44,10 @@ fn a_wide_blur_of_a_lamp_has_no_stripes() {
     let folder = Folder::with_picture(200, 200, |x, y| if is_lamp(x, y) { WHITE } else { BLACK });
     let picture =
         folder.render("blur --image in.png --size 200x200 --mouse 200,0 radius=0.18 labels=0");
-    let middle = picture[(102, 102)];
+    let middle = picture[(102, 102)].0;
     assert!(middle[0] > 4);
     for y in 75..130 {
-        assert_near(picture[(102, y)], middle, 1);
+        assert_near(picture[(102, y)].0, middle, 1);
     }
 }
 

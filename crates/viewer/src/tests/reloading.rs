@@ -132,6 +132,18 @@ fn nothing_is_drawn_while_nothing_changes() {
 }
 
 #[test]
+fn time_stands_still_while_the_window_is_minimised() {
+    let shader = toy("", "vec4(iTime)");
+    let mut window = Window::on(&[("a.glsl", &shader)]);
+    window.set_minimised(true);
+    window.ui.state_mut().session.set_playing(true);
+    window.ui.run_steps(5);
+    assert_eq!(window.session().clock().time(), 1.0);
+    window.set_minimised(false);
+    window.until(|window| window.session().clock().time() > 1.0);
+}
+
+#[test]
 fn a_new_window_takes_over_the_values_and_time_of_one_that_lost_its_device() {
     let shader = LEVEL.replace("level, 0.0", "level, iTime / 10.0");
     let mut lost = Window::on(&[("a.glsl", &shader)]);

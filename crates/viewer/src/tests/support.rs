@@ -186,6 +186,11 @@ impl Window {
         self.ui.step();
     }
 
+    pub fn set_minimised(&mut self, is_minimised: bool) {
+        let root = self.ui.input_mut().viewports.entry(ViewportId::ROOT);
+        root.or_default().minimized = Some(is_minimised);
+    }
+
     pub fn drop_file(&mut self, name: &str) {
         let path = Some(self.path(name));
         let file = DroppedFile {

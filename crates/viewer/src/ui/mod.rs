@@ -225,6 +225,8 @@ impl Viewer {
 impl Page for Viewer {
     fn show(&mut self, context: &Context) {
         let has_keys = self.take_input(context);
+        let is_minimised = context.input(|input| input.viewport().minimized == Some(true));
+        self.session.set_hidden(is_minimised);
         self.session.update(Instant::now());
         if let Some(input) = self.session.input() {
             self.last_input = Some(input.clone());
@@ -243,7 +245,8 @@ impl Page for Viewer {
             self.session.check();
         }
         self.had_focus = context.memory(|memory| memory.focused().is_some());
-        if self.session.is_busy() {
+        // No event says that a window is minimised no longer.
+        if self.session.is_busy() || is_minimised {
             context.request_repaint_after(widgets::PROGRESS);
         } else if self.session.wants_next_frame() {
             context.request_repaint();

@@ -65,6 +65,7 @@ pub struct Session {
 
     controls: Controls,
     clock: Clock,
+    is_hidden: bool,
     mouse: Option<Mouse>,
     /// The pointer's button went down, and no frame has seen that yet.
     unseen_press: Option<Mouse>,
@@ -100,6 +101,7 @@ impl Session {
             notice: None,
             controls: Controls::default(),
             clock: Clock::new(launch.time),
+            is_hidden: false,
             mouse: launch.mouse.map(|position| Mouse {
                 position,
                 pressed_at: Some(position),
@@ -256,6 +258,10 @@ impl Session {
         self.clock.set_playing(is_playing);
     }
 
+    pub fn set_hidden(&mut self, is_hidden: bool) {
+        self.is_hidden = is_hidden;
+    }
+
     fn take_report(&mut self, report: Report) {
         self.reload = None;
         if let Some(trouble) = report.trouble {
@@ -358,9 +364,10 @@ impl Session {
         self.painting.as_ref()
     }
 
-    /// Whether time is passing. It stands still while there is an error.
-    pub fn is_running(&self) -> bool {
+    /// Whether time is passing. It stands still while there is an error, or nobody can see it.
+    fn is_running(&self) -> bool {
         self.clock.is_playing()
+            && !self.is_hidden
             && self.follows.time
             && self.painting.is_some()
             && self.error().is_none()

@@ -54,7 +54,7 @@ impl<'a> Triangle<'a> {
         clip: &Area,
     ) -> Option<Self> {
         for corner in &mut corners {
-            corner.pos = corner.pos * pixels_per_point;
+            corner.pos *= pixels_per_point;
         }
         corners.sort_unstable_by(|a, b| a.pos.y.total_cmp(&b.pos.y));
         let [a, b, c] = corners.map(place);
