@@ -155,7 +155,7 @@ fn new_gives_an_effect_with_its_passes_and_its_palette() {
         text(&folder, "blur/main.js")
             .matches("new THREE.WebGLRenderTarget")
             .count(),
-        2
+        3
     );
     folder
         .run("new mandelbrot set --engine gamemaker")
