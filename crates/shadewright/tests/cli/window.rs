@@ -115,7 +115,7 @@ mod on_x11 {
     #[ignore = "needs Xvfb and a Vulkan driver"]
     fn the_window_looks_the_same_with_a_gpu_and_without() {
         let head = "uniform float level; // = 0.4 in 0..1\nuniform vec3 ink; // = #c86407\n";
-        let body = "vec2 at = floor(gl_FragCoord.xy);
+        let body = "at = floor(at);
             vec4 pattern = vec4(fract(at / 8.0), level, mod(floor(at.x / 64.0), 5.0) / 4.0);
             colour = at.y < 100.0 ? vec4(ink, 1.0) : pattern;";
         for scale in ["1", "1.5"] {

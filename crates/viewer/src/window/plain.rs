@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use eframe::UserEvent;
 use eframe::egui::{
-    Context, FullOutput, ViewportBuilder, ViewportCommand, ViewportEvent, ViewportId,
+    Context, FullOutput, Vec2, ViewportBuilder, ViewportCommand, ViewportEvent, ViewportId,
 };
 use softbuffer::{SoftBufferError, Surface};
 use winit::application::ApplicationHandler;
@@ -16,7 +16,7 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{Window, WindowId};
 
 use super::raster::{Raster, Screen};
-use super::{Contents, LONGEST_PLAIN_SIDE, Page, WindowError};
+use super::{Contents, LONGEST_PLAIN_SIDE, Page, SIZE, WindowError};
 
 /// Nothing here waits for the display, so this stands in for its refresh.
 const REFRESH: Duration = Duration::from_micros(16_667);
@@ -138,7 +138,7 @@ impl Pane {
             };
             proxy.send_event(event).ok();
         });
-        let window = egui_winit::create_window(&egui, events, viewport);
+        let window = egui_winit::create_window(&egui, events, &within_a_screen(viewport, events));
         let window = Rc::new(window.map_err(WindowError::of)?);
         let surface = softbuffer::Context::new(window.clone())
             .and_then(|display| Surface::new(&display, window.clone()));
@@ -240,6 +240,20 @@ impl Pane {
         self.raster.free_textures(&output.textures_delta.free);
         Ok(())
     }
+}
+
+fn within_a_screen(viewport: &ViewportBuilder, events: &ActiveEventLoop) -> ViewportBuilder {
+    let screens = events.available_monitors().map(|monitor| {
+        let size = monitor.size().to_logical(monitor.scale_factor());
+        Vec2::new(size.width, size.height)
+    });
+    // A virtual screen may give no size.
+    let largest = screens
+        .filter(|size| size.min_elem() > 0.0)
+        .reduce(Vec2::max);
+    viewport
+        .clone()
+        .with_inner_size(SIZE.min(largest.unwrap_or(SIZE)))
 }
 
 fn root(input: &mut egui_winit::State) -> &mut eframe::egui::ViewportInfo {
