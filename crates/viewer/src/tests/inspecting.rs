@@ -101,9 +101,11 @@ fn a_finding_sits_at_its_line_until_it_is_mended() {
     window.until(|window| window.shows("1 finding"));
     window.click("⚠ 1 finding");
     assert!(window.shows("Line 2: "));
+    let switch = window.ui.get_by_label("As a phone").rect();
     window.write("a.glsl", shader.replace("2;", "0.2;"));
     window.until(|window| window.shows("Nothing was found"));
     assert!(!window.shows("Line 2: "));
+    assert_eq!(window.ui.get_by_label("As a phone").rect(), switch);
 }
 
 #[test]

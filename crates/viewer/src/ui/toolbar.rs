@@ -30,12 +30,14 @@ pub fn show(
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add_enabled_ui(session.loaded().is_some(), |ui| {
                 export(ui, session, dialog);
-                source_buttons(ui, session, source);
+                source_button(ui, session, source);
                 ui.separator();
                 phone(ui, session);
                 compare(ui, session);
                 surfaces(ui, session);
                 zoom(ui, session, canvas);
+                // It comes and goes, so anything after it would move from under the pointer.
+                findings(ui, session, source);
             });
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 title(ui, session)
@@ -67,7 +69,7 @@ fn export(ui: &mut Ui, session: &mut Session, dialog: &mut Option<Dialog>) {
     }
 }
 
-fn source_buttons(ui: &mut Ui, session: &mut Session, source: &mut SourcePanel) {
+fn source_button(ui: &mut Ui, session: &mut Session, source: &mut SourcePanel) {
     let button = ui.add(Button::new("Source").selected(source.is_open));
     if button
         .on_hover_text("The code, with a pixel's values beside it (S)")
@@ -75,6 +77,9 @@ fn source_buttons(ui: &mut Ui, session: &mut Session, source: &mut SourcePanel) 
     {
         source.toggle(session);
     }
+}
+
+fn findings(ui: &mut Ui, session: &Session, source: &mut SourcePanel) {
     let remarks = session.remarks().unwrap_or_default();
     if let Some(gravest) = remarks.iter().map(|remark| remark.severity).max() {
         let text = format!(
