@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shadewright_glsl::{self as glsl, Diagnostic, SourceFile, Sources, Stage};
+use shadewright_glsl::{self as glsl, Stage};
 use shadewright_ir::{Dimension, Shader, Shape};
+use shadewright_source::{Diagnostic, Error, Files, SourceFile, Sources};
 
 use crate::built_in::BuiltIn;
 use crate::unit::Compiler;
-use crate::{Engine, Error, Files, LightCounts, Platform, Situation, Stages, dialect, stock};
+use crate::{Engine, LightCounts, Platform, Situation, Stages, dialect, stock};
 
 /// What a mesh has for an attribute or a varying to carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

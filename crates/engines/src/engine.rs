@@ -4,9 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use shadewright_frame::{Axes, Blend, Sampling, Size};
+use shadewright_source::{Error, Files};
 
 use crate::dialect::{self, Dialect};
-use crate::{Camera, Error, Files, Stages};
+use crate::{Camera, Stages};
 
 /// An engine at some version. It parses from and prints as `NAME[@VERSION]`.
 #[derive(Clone, Copy)]
@@ -151,7 +152,7 @@ impl FromStr for Engine {
         let Some(engine) = Self::all().find(|engine| engine.name() == name) else {
             let names: Vec<_> = Self::all().map(Self::name).collect();
             let known = format!("the engines are {}", names.join(", "));
-            return Err(match shadewright_glsl::closest(name, names) {
+            return Err(match shadewright_source::closest(name, names) {
                 Some(close) => format!("there is no engine `{name}`; did you mean `{close}`?"),
                 None => format!("there is no engine `{name}`; {known}"),
             });

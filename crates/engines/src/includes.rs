@@ -2,10 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use shadewright_glsl::{Includes, SourceFile};
+use shadewright_glsl::Includes;
+use shadewright_source::{Files, SourceFile, read_text};
 
+use crate::Engine;
 use crate::dialect::godot::project::resource_folders;
-use crate::{Engine, Files, read_text};
 
 /// Looks among the engine's chunks, then beside the including file, then in `folders`.
 /// A name that starts with `res://` is in the including file's Godot project.

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use shadewright_glsl::{Diagnostic, Profile, Sources, Stage, Version};
+use shadewright_glsl::{Profile, Stage, Version};
+use shadewright_source::{Diagnostic, Files, Sources};
 
 use crate::dialect::Unit;
 use crate::unit::Compiler;
-use crate::{Compiled, Engine, Files, Stages};
+use crate::{Compiled, Engine, Stages};
 
 /// A kind of device.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

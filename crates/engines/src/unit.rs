@@ -1,15 +1,15 @@
 //! Compiling one stage inside what its engine puts around it.
 
-use shadewright_glsl::{
-    self as glsl, Compilation, Diagnostic, FileId, Input, Profile, Severity, SourceFile, Sources,
-    Span, Stage, Version,
-};
+use shadewright_glsl::{self as glsl, Compilation, Input, Profile, Stage, Version};
 use shadewright_ir::Shader;
+use shadewright_source::{
+    Code, Diagnostic, Error, FileId, Files, Severity, SourceFile, Sources, Span,
+};
 
 use crate::dialect::{Entry, Unit, Wrapping};
 use crate::includes::Finder;
 use crate::outline::Outline;
-use crate::{Build, Engine, Error, Files, Options};
+use crate::{Build, Engine, Options};
 
 /// Beyond this many bytes, a text that fails is not compiled again with other preludes.
 const LARGEST_RETRIED: usize = 1 << 19;
@@ -36,7 +36,7 @@ fn errors(diagnostics: &[Diagnostic]) -> usize {
 /// Errors in the user's text weigh most: mending the last of them may uncover one in the prelude.
 fn badness(diagnostics: &[Diagnostic]) -> (usize, usize) {
     let placed = |diagnostic: &&Diagnostic| {
-        diagnostic.is_error() && diagnostic.span.is_some() && diagnostic.code != "missing-main"
+        diagnostic.is_error() && diagnostic.span.is_some() && diagnostic.code != Code::MissingMain
     };
     (
         diagnostics.iter().filter(placed).count(),
@@ -102,7 +102,7 @@ impl<'a> Compiler<'a> {
             let hit_limit = best
                 .diagnostics
                 .iter()
-                .any(|diagnostic| diagnostic.code.contains("limit"));
+                .any(|diagnostic| diagnostic.code.is_limit());
             if best.shader.is_some() || hit_limit || !is_small {
                 break;
             }
@@ -185,7 +185,7 @@ impl<'a> Compiler<'a> {
                 let start = file.code_range().start + at;
                 let span = Span::new(text, start..start + name.len());
                 Diagnostic::error(
-                    "entry-point",
+                    Code::EntryPoint,
                     span,
                     format!("{title} cannot call this `{name}`"),
                 )
@@ -195,7 +195,7 @@ impl<'a> Compiler<'a> {
                     "{} has no `{name}` function for {title} to call",
                     file.name()
                 );
-                Diagnostic::new(Severity::Error, "entry-point", message)
+                Diagnostic::new(Severity::Error, Code::EntryPoint, message)
             }
         };
         error.hint(format!("write it as `{signature}`"))

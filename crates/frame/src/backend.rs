@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use shadewright_glsl::Span;
+use shadewright_source::Span;
 
 use crate::{Frame, Image, SurfaceId};
 

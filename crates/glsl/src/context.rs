@@ -1,22 +1,23 @@
 //! What every phase of one compilation shares: the rules, the names and the diagnostics.
 
 use rustc_hash::FxHashSet;
+use shadewright_source::{Code, Diagnostic, Severity, Sources, Span};
 
 use crate::lex::Names;
 use crate::profile::Since;
-use crate::{Diagnostic, Grammar, Profile, Severity, Sources, Span, Stage, Version, limits};
+use crate::{Grammar, Profile, Stage, Version, limits};
 
 /// The rules of GLSL ES that do not reach a text in Godot's grammar, since Godot rewrites it.
-const EXCUSED_BY_GODOT: [&str; 9] = [
-    "brace-initialiser",
-    "float-suffix",
-    "not-a-function",
-    "qualifier-order",
-    "reserved-macro",
-    "reserved-name",
-    "reserved-word",
-    "undefined-macro",
-    "uniform-initialiser",
+const EXCUSED_BY_GODOT: [Code; 9] = [
+    Code::BraceInitialiser,
+    Code::FloatSuffix,
+    Code::NotAFunction,
+    Code::QualifierOrder,
+    Code::ReservedMacro,
+    Code::ReservedName,
+    Code::ReservedWord,
+    Code::UndefinedMacro,
+    Code::UniformInitialiser,
 ];
 
 pub(crate) struct Context<'a> {
@@ -32,7 +33,7 @@ pub(crate) struct Context<'a> {
     /// Set once going on could only give errors that follow from one already reported.
     pub halted: bool,
     diagnostics: Vec<Diagnostic>,
-    reported: FxHashSet<(&'static str, Option<Span>)>,
+    reported: FxHashSet<(Code, Option<Span>)>,
     errors: usize,
 }
 
@@ -80,7 +81,7 @@ impl<'a> Context<'a> {
             .iter_mut()
             .find(|error| error.span == Some(place))
         {
-            error.hints = vec![crate::Hint {
+            error.hints = vec![shadewright_source::Hint {
                 message: message.to_owned(),
                 span: Some(span),
             }];
@@ -124,13 +125,16 @@ impl<'a> Context<'a> {
         self.diagnostics.push(diagnostic);
         if self.errors == limits::ERRORS {
             let message = format!("stopped after {} errors", limits::ERRORS);
-            self.diagnostics
-                .push(Diagnostic::new(Severity::Note, "too-many-errors", message));
+            self.diagnostics.push(Diagnostic::new(
+                Severity::Note,
+                Code::TooManyErrors,
+                message,
+            ));
             self.halted = true;
         }
     }
 
-    pub fn error(&mut self, code: &'static str, span: Span, message: impl Into<String>) {
+    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::error(code, span, message));
     }
 
@@ -142,7 +146,7 @@ impl<'a> Context<'a> {
 
     pub fn halt_too_deep(&mut self, span: Span, what: &str) {
         let message = format!("{what} are nested more than {} deep", limits::NESTING);
-        self.halt(Diagnostic::error("nesting-limit", span, message));
+        self.halt(Diagnostic::error(Code::NestingLimit, span, message));
     }
 
     /// Reports what only a strict profile refuses. An engine's own code is not held to it.
@@ -159,7 +163,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub fn strict_error(&mut self, code: &'static str, span: Span, message: impl Into<String>) {
+    pub fn strict_error(&mut self, code: Code, span: Span, message: impl Into<String>) {
         if self.profile.strict {
             self.strict(Diagnostic::error(code, span, message));
         }
@@ -187,13 +191,7 @@ impl<'a> Context<'a> {
     }
 
     /// The error for using `what` in a version without it.
-    pub fn unavailable(
-        &self,
-        code: &'static str,
-        since: Since,
-        span: Span,
-        what: &str,
-    ) -> Diagnostic {
+    pub fn unavailable(&self, code: Code, since: Since, span: Span, what: &str) -> Diagnostic {
         let error = Diagnostic::error(
             code,
             span,
@@ -208,7 +206,7 @@ impl<'a> Context<'a> {
     /// Under a strict profile, refuses `what` if the version is too old for it.
     pub fn require(&mut self, since: Since, span: Span, what: &str) {
         if self.lacks(since) {
-            self.strict(self.unavailable("not-in-version", since, span, what));
+            self.strict(self.unavailable(Code::NotInVersion, since, span, what));
         }
     }
 

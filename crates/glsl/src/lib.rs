@@ -3,23 +3,21 @@
 pub mod arithmetic;
 mod check;
 mod context;
-mod diagnostic;
 mod lex;
 pub mod limits;
 mod link;
 mod parse;
 mod preprocess;
 mod profile;
-mod source;
 pub mod tree;
 
-pub use diagnostic::{Diagnostic, Edit, Fix, Hint, Severity, closest};
 pub use lex::identifiers;
 pub use link::check_link;
 pub use preprocess::declared_version;
 pub use profile::{Grammar, Profile, Stage, Version};
-pub use source::{Expansion, FileId, Location, SourceFile, Sources, Span};
 pub use tree::Shader;
+
+use shadewright_source::{Diagnostic, FileId, SourceFile, Sources, Span};
 
 use check::Checker;
 use context::Context;

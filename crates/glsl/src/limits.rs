@@ -1,7 +1,7 @@
 //! The sizes past which a shader is refused.
 
-/// Bytes of source, before and after macros and includes.
-pub const SOURCE_BYTES: usize = 8 << 20;
+pub use shadewright_source::SOURCE_BYTES;
+
 /// Nested brackets and blocks, macros, includes, or structs.
 pub const NESTING: usize = 256;
 /// The height of one expression's tree, so that code which walks it can recurse.

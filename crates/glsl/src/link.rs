@@ -1,10 +1,11 @@
 //! Whether two stages fit together.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_source::{Code, Diagnostic, Severity, Sources};
 
 use crate::context::into_user_text;
 use crate::tree::{BuiltinVariable, Shader, Storage, Type, TypeId, Variable, VariableId};
-use crate::{Diagnostic, Profile, Severity, Sources, Version, limits};
+use crate::{Profile, Version, limits};
 
 /// Checks that two stages fit together. Under a lenient profile an input that the vertex stage
 /// does not supply is allowed, and so is any difference in a variable that is not used.
@@ -31,7 +32,7 @@ pub fn check_link(
         );
         link.errors.push(Diagnostic::new(
             Severity::Error,
-            "version-mismatch",
+            Code::VersionMismatch,
             message,
         ));
     }
@@ -102,7 +103,7 @@ impl Link<'_> {
         }
     }
 
-    fn differ(&mut self, code: &'static str, ours: &Variable, theirs: &Variable, how: &str) {
+    fn differ(&mut self, code: Code, ours: &Variable, theirs: &Variable, how: &str) {
         let error = Diagnostic::error(code, theirs.span, format!("`{}` {how}", theirs.name));
         self.errors.push(
             error
@@ -112,7 +113,7 @@ impl Link<'_> {
     }
 
     /// Returns whether the types agree.
-    fn check_types(&mut self, code: &'static str, ours: &Variable, theirs: &Variable) -> bool {
+    fn check_types(&mut self, code: Code, ours: &Variable, theirs: &Variable) -> bool {
         let same = self.same_type(ours.ty, theirs.ty, false);
         if !same {
             let (a, b) = (
@@ -146,7 +147,7 @@ impl Link<'_> {
                     && self.errors.len() < limits::ERRORS
                 {
                     let error = Diagnostic::error(
-                        "missing-varying",
+                        Code::MissingVarying,
                         input.span,
                         format!("the vertex stage does not declare `{}`", input.name),
                     );
@@ -156,20 +157,20 @@ impl Link<'_> {
                 continue;
             };
             let matters = self.strict || input.used;
-            let is_same_type = matters && self.check_types("varying-mismatch", output, input);
+            let is_same_type = matters && self.check_types(Code::VaryingMismatch, output, input);
             if !is_same_type || !self.strict {
                 continue;
             }
             if output.interpolation != input.interpolation {
                 self.differ(
-                    "varying-mismatch",
+                    Code::VaryingMismatch,
                     output,
                     input,
                     "is interpolated differently in the two stages",
                 );
             } else if output.invariant != input.invariant && fragment.version == Version::Es(100) {
                 self.differ(
-                    "varying-mismatch",
+                    Code::VaryingMismatch,
                     output,
                     input,
                     "is `invariant` in only one stage",
@@ -189,7 +190,8 @@ impl Link<'_> {
                 continue;
             };
             let both_use = ours.used && theirs.used;
-            if !(self.strict || both_use) || !self.check_types("uniform-mismatch", ours, theirs) {
+            if !(self.strict || both_use) || !self.check_types(Code::UniformMismatch, ours, theirs)
+            {
                 continue;
             }
             let precision_matters = self.is_strict_es()
@@ -199,7 +201,7 @@ impl Link<'_> {
                 && (ours.precision != theirs.precision || !self.same_type(ours.ty, theirs.ty, true))
             {
                 self.differ(
-                    "precision-mismatch",
+                    Code::PrecisionMismatch,
                     ours,
                     theirs,
                     "has a different precision in each stage",
@@ -226,7 +228,7 @@ impl Link<'_> {
                     theirs.name
                 );
                 self.errors.push(
-                    Diagnostic::error("uniform-mismatch", theirs.span, message)
+                    Diagnostic::error(Code::UniformMismatch, theirs.span, message)
                         .hint_at(ours.span, "declared here"),
                 );
             }
@@ -253,8 +255,11 @@ impl Link<'_> {
                 self.is_strict_es(),
             ) {
                 let message = format!("`{}` can only be `invariant` if `{name}` is", input.name);
-                self.errors
-                    .push(Diagnostic::error("varying-mismatch", input.span, message));
+                self.errors.push(Diagnostic::error(
+                    Code::VaryingMismatch,
+                    input.span,
+                    message,
+                ));
             }
         }
     }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use shadewright_engines::Error;
-use shadewright_glsl::{Diagnostic, Location, Sources};
+use shadewright_source::{Code, Diagnostic, Error, Location, Sources};
 
 /// A diagnostic, with the texts that it points into.
 #[derive(Clone, Debug)]
@@ -50,7 +49,7 @@ impl Finding {
     }
 
     /// What two findings share when they tell of the same fault.
-    pub(crate) fn identity(&self) -> (&'static str, Result<(String, u32, u32), String>) {
+    pub(crate) fn identity(&self) -> (Code, Result<(String, u32, u32), String>) {
         let place = self.place().ok_or_else(|| self.diagnostic.message.clone());
         (self.diagnostic.code, place)
     }

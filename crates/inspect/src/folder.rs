@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use shadewright_engines::{Disk, read_text};
+use shadewright_source::{Disk, read_text};
 
 /// Every file of the game's own in and below a folder, in order, with no `./` in front.
 /// Links to folders are not followed, as they may go round.

@@ -1,6 +1,6 @@
 //! Runs a program one word at a time.
 
-use shadewright_glsl::Span;
+use shadewright_source::Span;
 
 use crate::{Block, Exit, Input, Label, Memory, Node, Op, Program, Value};
 

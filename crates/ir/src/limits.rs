@@ -1,7 +1,7 @@
 //! The sizes past which a shader is refused.
 
 use shadewright_glsl::limits::SCALARS;
-use shadewright_glsl::{Diagnostic, Span};
+use shadewright_source::{Code, Diagnostic, Span};
 
 /// Instructions in one stage, once every call is inlined.
 pub const MAX_INSTRUCTIONS: usize = 2_000_000;
@@ -28,25 +28,25 @@ impl Limit {
         let inlining = "each call is replaced by a copy of the function that it calls";
         let (code, message) = match self {
             Self::Instructions => (
-                "instruction-limit",
+                Code::InstructionLimit,
                 format!(
                     "this shader is past the limit of {} million instructions",
                     MAX_INSTRUCTIONS / 1_000_000
                 ),
             ),
             Self::Scalars => (
-                "scalar-limit",
+                Code::ScalarLimit,
                 format!(
                     "this shader's variables are past the limit of {} million numbers",
                     SCALARS / 1_000_000
                 ),
             ),
             Self::Nesting => (
-                "nesting-limit",
+                Code::NestingLimit,
                 format!("branches and loops are nested past the limit of {MAX_NESTING}"),
             ),
             Self::Depth => (
-                "nesting-limit",
+                Code::NestingLimit,
                 format!("calls, statements and brackets are nested past the limit of {MAX_DEPTH}"),
             ),
         };

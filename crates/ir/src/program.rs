@@ -1,8 +1,8 @@
 //! One stage's code, and what it means.
 
-use shadewright_glsl::Span;
 use shadewright_glsl::tree::Precision;
 use shadewright_math::{Function, Kind, Primitive};
+use shadewright_source::Span;
 
 /// The code of one stage, as run for one vertex or fragment.
 ///

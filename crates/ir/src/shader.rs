@@ -1,6 +1,6 @@
 //! A linked pair of stages, and what a host must feed it.
 
-use shadewright_glsl::Span;
+use shadewright_source::Span;
 
 use crate::Program;
 

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use image::codecs::openexr::OpenExrEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
-use shadewright_engines::{Error, Files, Target};
+use shadewright_engines::Target;
 use shadewright_frame::{Image, Pixels};
-use shadewright_glsl::{Diagnostic, Severity, Sources};
 use shadewright_scene::blueprint::Draw;
 use shadewright_scene::{Options, Scene};
+use shadewright_source::{Code, Diagnostic, Error, Files, Severity, Sources};
 
 use crate::edit::Refusal;
 use crate::job::{Care, Job};
@@ -283,7 +283,7 @@ impl Bundle {
             return Ok(());
         };
         let note = lone.and_then(|it| it.note.as_ref());
-        let note = note.map(|note| Diagnostic::new(Severity::Note, "host-code", note));
+        let note = note.map(|note| Diagnostic::new(Severity::Note, Code::HostCode, note));
         self.notes.extend(note.map(|note| (note, Sources::new())));
         let (blueprint, lone_blend) = (self.scene.blueprint()?, lone.map(|it| it.blend));
         match host::write(&*host, &blueprint, lone_blend, &self.name, &self.folder) {
@@ -291,7 +291,7 @@ impl Bundle {
                 self.folder.files.extend(files);
                 let notes = notes
                     .into_iter()
-                    .map(|note| Diagnostic::new(Severity::Warning, "host-code", note));
+                    .map(|note| Diagnostic::new(Severity::Warning, Code::HostCode, note));
                 self.notes.extend(notes.map(|note| (note, Sources::new())));
                 Ok(())
             }

@@ -18,10 +18,10 @@ mod proof;
 mod scene_file;
 mod shader;
 
-use shadewright_engines::{Engine, Error};
+use shadewright_engines::Engine;
 use shadewright_frame::{Backend, Run};
-use shadewright_glsl::{Diagnostic, Sources};
 use shadewright_scene::{Moment, Scene};
+use shadewright_source::{Diagnostic, Error, Sources};
 
 pub use bundle::{File, SCENE_FILE};
 pub use proof::{AGREEMENT, Trial};

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use glam::Vec2;
-use shadewright_engines::{Error, Mouse};
+use shadewright_engines::Mouse;
 use shadewright_frame::{Backend, Image, Pixels, Run, Size};
 use shadewright_glsl::tree::Scalar;
-use shadewright_glsl::{Diagnostic, Severity, Sources};
 use shadewright_scene::{Alpha, Moment, Origin, Scene};
+use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
 use crate::bundle::{Bundle, Folder, unplaced};
 use crate::job::Care;
@@ -128,7 +128,7 @@ impl Prover<'_> {
                  and engines round that bit differently; at {width}x{height}, where it is exact, the pictures agree"
             );
             bundle.notes.push((
-                Diagnostic::new(Severity::Note, "ported", message),
+                Diagnostic::new(Severity::Note, Code::Ported, message),
                 Sources::new(),
             ));
         }
@@ -149,7 +149,7 @@ impl Prover<'_> {
             (trial.agreement * 1000.0).floor() / 10.0,
             AGREEMENT * 100.0,
         );
-        let mut error = Diagnostic::new(Severity::Error, "port-differs", message);
+        let mut error = Diagnostic::new(Severity::Error, Code::PortDiffers, message);
         if trial.is_flat {
             error = error.hint(
                 "the source's picture is one colour, as when a uniform left at 0 makes a NaN; try giving values with --set",

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Options, Platform, Stages};
-use shadewright_glsl::{Diagnostic, Severity, SourceFile, Sources};
+use shadewright_source::{Code, Diagnostic, Severity, SourceFile, Sources};
 
 use crate::bundle::{File, Folder};
 use crate::dialect::Written;
@@ -116,7 +116,7 @@ fn finish(
         );
         Some(Diagnostic {
             severity: Severity::Warning,
-            code: "ported",
+            code: Code::Ported,
             message,
             ..first
         })

@@ -1,8 +1,8 @@
 //! Values in the comment after a declaration: `uniform float reach; // = 0.25 in 0..1`.
 
-use shadewright_engines::{Compiled, Files};
-use shadewright_glsl::{Sources, Span};
+use shadewright_engines::Compiled;
 use shadewright_ir::Shader;
+use shadewright_source::{Files, Sources, Span};
 
 use crate::model::{Binding, Source};
 use crate::numbers::{Literal, decode};

@@ -1,10 +1,9 @@
 //! Making errors.
 
-use shadewright_engines::Error;
-use shadewright_glsl::{Diagnostic, Severity, Sources};
+use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
 /// An error that has no place yet.
-pub(crate) fn fault(code: &'static str, message: impl Into<String>) -> Diagnostic {
+pub(crate) fn fault(code: Code, message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(Severity::Error, code, message)
 }
 
@@ -30,7 +29,7 @@ pub(crate) fn offer<'a>(
     const MOST_LISTED: usize = 40;
     let mut names: Vec<&str> = Vec::new();
     let all: Vec<&str> = candidates.into_iter().collect();
-    if let Some(close) = shadewright_glsl::closest(name, all.iter().copied()) {
+    if let Some(close) = shadewright_source::closest(name, all.iter().copied()) {
         return diagnostic.hint(format!("did you mean `{close}`?"));
     }
     for candidate in all {

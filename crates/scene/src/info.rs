@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use shadewright_engines::{Engine, Error};
+use shadewright_engines::Engine;
 use shadewright_frame::{Sampling, Size};
-use shadewright_glsl::SourceFile;
 use shadewright_glsl::tree::Hints;
+use shadewright_source::{Error, SourceFile};
 
 use crate::build::{Builder, State};
 use crate::error::placed;

@@ -35,5 +35,5 @@ pub use numbers::{Control, ControlKind};
 pub use options::{Alpha, Moment, Options};
 pub use picture::read_image;
 pub use scene::Scene;
-pub use shadewright_engines::{Disk, Engine, Error, Files, Mouse, Platform};
+pub use shadewright_engines::{Engine, Mouse, Platform};
 pub use survey::{Composite, live_uniforms};

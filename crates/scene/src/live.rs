@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
-use shadewright_engines::{Disk, Error, Mouse, Situation, Stages};
+use shadewright_engines::{Mouse, Situation, Stages};
 use shadewright_frame::{
     Direction, Filter, Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap,
 };
-use shadewright_glsl::{SourceFile, identifiers};
+use shadewright_glsl::identifiers;
+use shadewright_source::{Disk, Error, SourceFile};
 
 use crate::Scene;
 use crate::model::{Binding, Extent, Geometry, Material, Source};

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use shadewright_engines::{Compiled, Role, Situation};
 use shadewright_frame::{Blend, Compare, Cull, DepthTest, Format, Mesh, Size, SurfaceId};
-use shadewright_glsl::Span;
 use shadewright_ir::Shader;
+use shadewright_source::Span;
 
 use crate::Origin;
 use crate::numbers::Value;

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use shadewright_engines::{Engine, Error, Files, Stages};
+use shadewright_engines::{Engine, Stages};
 use shadewright_frame::{Image, Size};
+use shadewright_source::{Code, Error, Files};
 
 use crate::error::{fault, unplaced};
 use crate::import::{buffers, godot, numbered, shadertoy, three};
@@ -31,11 +32,11 @@ impl Scene {
         options: &Options,
     ) -> Result<Self, Error> {
         if let Some(size) = options.size {
-            check_output_size(size).map_err(|message| unplaced(fault("limit", message)))?;
+            check_output_size(size).map_err(|message| unplaced(fault(Code::Limit, message)))?;
         }
         if !(1..=MOST_OVERSAMPLING).contains(&options.oversample) {
             let message = format!("oversampling must be from 1 to {MOST_OVERSAMPLING}");
-            return Err(unplaced(fault("limit", message)));
+            return Err(unplaced(fault(Code::Limit, message)));
         }
         let extension = input.extension().unwrap_or_default().to_ascii_lowercase();
         let material = numbered(input, godot::EXTENSIONS);
@@ -103,7 +104,7 @@ impl Scene {
             .unwrap_or(0);
         let Some(pass) = pass.filter(|_| output <= last) else {
             let message = format!("there is no output {output}: the last one written is {last}");
-            return Err(unplaced(fault("no-such-output", message)));
+            return Err(unplaced(fault(Code::NoSuchOutput, message)));
         };
         for unused in 0..output {
             let format = self.surfaces[Self::SCREEN.0 as usize].format;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
-use shadewright_engines::{Engine, Error, Files};
+use shadewright_engines::Engine;
 use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap};
-use shadewright_glsl::Diagnostic;
+use shadewright_source::{Code, Diagnostic, Error, Files};
 
 use crate::error::{fault, unplaced};
 use crate::reuse::{Key, Reuse};
@@ -99,7 +99,7 @@ pub(crate) fn load(files: &dyn Files, path: &Path) -> Result<Arc<Image>, Diagnos
     let image = IMAGES.get(Key::of((path, &bytes)), || decode(&bytes, path));
     image.map_err(|cause| {
         fault(
-            "bad-image",
+            Code::BadImage,
             format!("cannot read the image {}: {cause}", path.display()),
         )
     })
@@ -112,13 +112,13 @@ pub(crate) fn read_bytes(files: &dyn Files, path: &Path) -> Result<Vec<u8>, Diag
         .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
         .map_err(|cause| {
             fault(
-                "unreadable",
+                Code::Unreadable,
                 format!("cannot read {}: {cause}", path.display()),
             )
         })?;
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(fault(
-            "limit",
+            Code::Limit,
             format!("{} is larger than the limit of 1 GiB", path.display()),
         ));
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use shadewright_engines::{Compiled, Error, Target};
+use shadewright_engines::{Compiled, Target};
 use shadewright_frame::{Format, Frame, Image, RenderError, Size, SurfaceId};
-use shadewright_glsl::{Diagnostic, Sources};
+use shadewright_source::{Code, Diagnostic, Error, Sources};
 
 use crate::error::{fault, placed, unplaced};
 use crate::model::{Draw, Extent, Light, Material, Pass, Surface};
@@ -194,9 +194,9 @@ impl Scene {
             pass, draw, span, ..
         } = error
         else {
-            return unplaced(fault("render", error.to_string()));
+            return unplaced(fault(Code::Render, error.to_string()));
         };
-        let diagnostic = fault("loop-limit", error.to_string())
+        let diagnostic = fault(Code::LoopLimit, error.to_string())
             .hint("if this loop does end, raise the limit with --max-steps");
         let drawn = frame.passes.get(pass).and_then(|pass| pass.draws.get(draw));
         let material = drawn.and_then(|drawn| {

@@ -1,8 +1,7 @@
 //! Changing controls and uniforms by name.
 
-use shadewright_engines::{Error, Files};
-use shadewright_glsl::Diagnostic;
 use shadewright_ir::{Component, Shader};
+use shadewright_source::{Code, Diagnostic, Error, Files};
 
 use crate::error::{fault, offer, unplaced};
 use crate::model::{Binding, Material, Source};
@@ -29,7 +28,7 @@ impl Scene {
             if numbers.len() != control.value.len() {
                 let count = control.value.len();
                 return Err(fault(
-                    "bad-value",
+                    Code::BadValue,
                     format!("`{name}` takes {count} numbers"),
                 ));
             }
@@ -77,7 +76,10 @@ impl Scene {
             Some(choice) => Ok(Some(choice.1)),
             None if choices.is_empty() || word.parse::<f64>().is_ok() => Ok(None),
             None => {
-                let error = fault("bad-value", format!("`{word}` is not a choice of `{name}`"));
+                let error = fault(
+                    Code::BadValue,
+                    format!("`{word}` is not a choice of `{name}`"),
+                );
                 Err(offer(
                     error,
                     word,
@@ -94,7 +96,7 @@ impl Scene {
             .any(|sampler| sampler.name == name)
         {
             return fault(
-                "unknown-name",
+                Code::UnknownName,
                 format!("`{name}` is a sampler, which takes a picture"),
             )
             .hint(format!("use --texture {name}=FILE"));
@@ -107,7 +109,7 @@ impl Scene {
             "control or uniform"
         };
         offer(
-            fault("unknown-name", format!("there is no {kind} `{name}`")),
+            fault(Code::UnknownName, format!("there is no {kind} `{name}`")),
             name,
             controls.chain(uniforms),
         )
@@ -153,7 +155,7 @@ pub(crate) fn bind(
     let most = uniform.array_len.unwrap_or(1).saturating_sub(element) as usize;
     if most == 0 {
         return Err(
-            fault("bad-value", format!("`{name}` has no element {element}")).hint(declared),
+            fault(Code::BadValue, format!("`{name}` has no element {element}")).hint(declared),
         );
     }
     let wanted = Wanted {
@@ -179,9 +181,11 @@ pub(crate) fn bind(
     let misfit =
         |number: &&f64| !kind.is_empty() && (number.fract() != 0.0 || !range.contains(*number));
     if let Some(number) = value.constant().unwrap_or_default().iter().find(misfit) {
-        return Err(
-            fault("bad-value", format!("`{name}` takes {kind}, not {number}")).hint(declared),
-        );
+        return Err(fault(
+            Code::BadValue,
+            format!("`{name}` takes {kind}, not {number}"),
+        )
+        .hint(declared));
     }
     Ok(Binding {
         uniform: index,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use shadewright_engines::Compiled;
 use shadewright_frame::{Blend, Format, SurfaceId};
-use shadewright_glsl::{Sources, Span};
+use shadewright_source::{Sources, Span};
 
 use crate::Scene;
 use crate::bare::reads::Reads;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_frame::{Cancel, Size};
-use shadewright_scene::{Files, Platform, Scene};
+use shadewright_scene::{Platform, Scene};
+use shadewright_source::Files;
 
 /// The work that the window shares with the command line. Errors are text, ready to show.
 pub trait Host: Send + Sync {

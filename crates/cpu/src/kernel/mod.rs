@@ -13,8 +13,8 @@ mod tidy;
 
 use std::borrow::Cow;
 
-use shadewright_glsl::Span;
 use shadewright_ir::{Array, ArrayId, Input, Memory, Output};
+use shadewright_source::Span;
 
 pub use builder::{Builder, Expansion};
 pub use liveness::Liveness;

@@ -12,7 +12,7 @@ mod store;
 mod vertices;
 
 use shadewright_frame::{Invocation, Pass, RenderError, Run, Sink};
-use shadewright_glsl::Span;
+use shadewright_source::Span;
 
 use crate::stage::{Compiler, Workspace};
 use crate::surface::Storage;

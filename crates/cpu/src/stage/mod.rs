@@ -10,8 +10,8 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
 use shadewright_frame::{Cancel, Listener};
-use shadewright_glsl::Span;
 use shadewright_ir::Program;
+use shadewright_source::Span;
 
 use crate::batch::{Batch, LANES};
 use crate::kernel::{Kernel, Product, Word};

@@ -7,8 +7,9 @@ use shadewright_frame::{
     Axes, Backend, Blend, Cull, Direction, Draw, Format, Frame, Mesh, Pass, Pixels, RenderError,
     Run, Size, Stream, Surface, SurfaceId, Texture, Topology,
 };
-use shadewright_glsl::{Input, Profile, SourceFile, Sources, Stage, Version, compile};
+use shadewright_glsl::{Input, Profile, Stage, Version, compile};
 use shadewright_ir::{self as ir, Evaluator, Shader};
+use shadewright_source::{SourceFile, Sources};
 
 const VERTEX: &str = "in vec2 corner; void main() { gl_Position = vec4(corner, 0, 1); }";
 

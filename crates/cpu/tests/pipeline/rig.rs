@@ -8,8 +8,9 @@ use shadewright_frame::{
     Axes, Backend, Blend, Cull, Direction, Draw, Equation, Factor, Format, Frame, Mesh, Pass,
     Pixels, Run, Size, Stream, Surface, SurfaceId, Topology,
 };
-use shadewright_glsl::{Input, Profile, SourceFile, Sources, Stage, Version, compile};
+use shadewright_glsl::{Input, Profile, Stage, Version, compile};
 use shadewright_ir::{self as ir, Shader};
+use shadewright_source::{SourceFile, Sources};
 
 /// Odd, and wider than a batch.
 pub const SIZE: Size = Size {

@@ -9,16 +9,16 @@ mod three;
 
 use glam::Mat4;
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Sampling, Size, Wrap};
-use shadewright_glsl::{Profile, SourceFile, Stage, Version};
+use shadewright_glsl::{Profile, Stage, Version};
 use shadewright_ir::{Attribute, Shader, Uniform};
+use shadewright_source::{Code, Error, Files, SourceFile};
 
 use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
 use crate::{
-    Build, Camera, Conventions, Engine, Error, Files, FlatSpace, Options, Platform, Role, Stages,
-    Target,
+    Build, Camera, Conventions, Engine, FlatSpace, Options, Platform, Role, Stages, Target,
 };
 
 /// Of two that are equally sure of a shader, the earlier has it.
@@ -250,7 +250,7 @@ pub(crate) fn refuse_godot(engine: Engine, stages: &Stages) -> Result<(), Error>
                 text.name(),
                 engine.title()
             );
-            Err(Error::new("wrong-engine", message).hint("its engine is `godot`"))
+            Err(Error::new(Code::WrongEngine, message).hint("its engine is `godot`"))
         }
         _ => Ok(()),
     }
@@ -268,7 +268,7 @@ pub(crate) fn refuse_other_languages(stages: &Stages) -> Result<(), Error> {
         }
         let message = format!("{} is written in HLSL, which is not supported", text.name());
         let titles: Vec<_> = Engine::all().map(Engine::title).collect();
-        return Err(Error::new("unsupported", message).hint(format!(
+        return Err(Error::new(Code::Unsupported, message).hint(format!(
             "the supported kinds of shader are {}",
             titles.join(", ")
         )));

@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use shadewright_glsl::SourceFile;
+use shadewright_source::{Code, Error, SourceFile};
 
 use super::{Stages, has_extension};
-use crate::Error;
 use crate::dialect::love::has_entry_point;
 use crate::outline::Outline;
 
@@ -70,10 +69,13 @@ pub(super) fn stages(file: &SourceFile, line: Option<usize>) -> Result<Stages, E
     for literal @ Literal { whole, .. } in *call {
         if is_unfinished(text, literal) {
             let message = "this shader is put together while the game runs";
-            return Err(
-                Error::at("not-a-shader", file, whole.start..whole.start + 1, message)
-                    .hint("save the finished text to a file, and name that"),
-            );
+            return Err(Error::at(
+                Code::NotAShader,
+                file,
+                whole.start..whole.start + 1,
+                message,
+            )
+            .hint("save the finished text to a file, and name that"));
         }
     }
     let mut texts = call
@@ -166,7 +168,7 @@ fn not_found(name: &str, line: Option<usize>, calls: &[&[Literal]]) -> Error {
     let message = match (calls.len(), line) {
         (0, _) => {
             let message = format!("{name} has no string with an `effect` or `position` function");
-            return Error::new("not-a-shader", message);
+            return Error::new(Code::NotAShader, message);
         }
         (_, Some(line)) => format!("there is no shader at line {line} of {name}"),
         (count, None) => format!("{name} holds {count} shaders"),
@@ -176,7 +178,7 @@ fn not_found(name: &str, line: Option<usize>, calls: &[&[Literal]]) -> Error {
         .take(20)
         .map(|call| format!("{name}:{}", call[0].lines.start))
         .collect();
-    Error::new("not-a-shader", message).hint(format!("name one of them: {}", inputs.join(", ")))
+    Error::new(Code::NotAShader, message).hint(format!("name one of them: {}", inputs.join(", ")))
 }
 
 /// Every string outside comments.

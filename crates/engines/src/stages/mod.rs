@@ -5,12 +5,11 @@ mod partner;
 
 use std::path::{Path, PathBuf};
 
-use shadewright_glsl::SourceFile;
+use shadewright_source::{Code, Error, Files, SourceFile, read_text};
 
 pub use self::lua::lua_shader_lines;
 use crate::dialect::love;
 use crate::outline::Outline;
-use crate::{Error, Files, read_text};
 
 /// In GameMaker Studio 1 it is on a line between the two stages, and ends in `@~`.
 const STAGE_MARKER: &str = "_YOYO_SHADER_MARKER_";
@@ -111,11 +110,11 @@ impl Stages {
 fn read(files: &dyn Files, path: &Path) -> Result<SourceFile, Error> {
     let (text, name) = (read_text(files, path)?, path.to_string_lossy());
     if text.trim().is_empty() {
-        return Err(Error::new("empty", format!("{name} is empty")));
+        return Err(Error::new(Code::Empty, format!("{name} is empty")));
     }
     if text.contains('\0') {
         return Err(Error::new(
-            "not-text",
+            Code::NotText,
             format!("{name} is not a text file, so it is not a shader"),
         )
         .hint("give a picture with --image, and save a shader as UTF-8"));
@@ -151,7 +150,7 @@ fn shader_file(files: &dyn Files, input: &Path) -> Result<PathBuf, Error> {
             format!("{count} .fsh files")
         };
         Error::new(
-            "not-a-shader",
+            Code::NotAShader,
             format!("{} is a folder with {held}", input.display()),
         )
         .hint("name a shader file, or one GameMaker shader's own folder")

@@ -1,9 +1,11 @@
 //! Parts of a value: fields, swizzles and indices.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::{Checker, Name};
+use crate::limits;
 use crate::profile::Since;
 use crate::tree::{ExprId, ExprKind, Scalar, Shape, Storage, Swizzle, Type, TypeId, Types};
-use crate::{Diagnostic, Span, limits};
 
 const COMPONENT_NAMES: [&str; 3] = ["xyzw", "rgba", "stpq"];
 
@@ -13,7 +15,7 @@ impl Checker<'_, '_> {
         let text = self.text(name);
         let missing = || {
             Diagnostic::error(
-                "no-such-field",
+                Code::NoSuchField,
                 name.span,
                 format!("{} has no `.{text}`", self.described(base)),
             )
@@ -81,7 +83,7 @@ impl Checker<'_, '_> {
             _ => {
                 let text = self.text(name);
                 let error = Diagnostic::error(
-                    "no-such-field",
+                    Code::NoSuchField,
                     name.span,
                     format!("{} has no `.{text}()`", self.described(base)),
                 );
@@ -147,7 +149,7 @@ impl Checker<'_, '_> {
                 self.described(base)
             );
             return self.refuse(
-                Diagnostic::error("not-indexable", self.span(base), message),
+                Diagnostic::error(Code::NotIndexable, self.span(base), message),
                 span,
             );
         };
@@ -175,7 +177,7 @@ impl Checker<'_, '_> {
         }
         if !(0..i64::from(length)).contains(&value) {
             let message = format!("the index {value} is outside {}", self.described(base));
-            let error = Diagnostic::error("index-out-of-range", self.span(index), message);
+            let error = Diagnostic::error(Code::IndexOutOfRange, self.span(index), message);
             self.cx.tolerate(error.hint(format!(
                 "its indices run from 0 to {}",
                 length.saturating_sub(1)
@@ -217,7 +219,7 @@ impl Checker<'_, '_> {
             self.cx.version()
         );
         self.cx
-            .strict_error("index-not-constant", self.span(index), message);
+            .strict_error(Code::IndexNotConstant, self.span(index), message);
     }
 
     pub(super) fn is_colour_output(&self, storage: Storage) -> bool {

@@ -1,8 +1,9 @@
 //! Interface blocks.
 
+use shadewright_source::{Code, Span};
+
 use super::scope::Meaning;
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers};
-use crate::Span;
 use crate::lex::Keyword;
 use crate::profile::Since;
 use crate::tree::{Block, Id, Storage, TypeId, Variable, VariableId};
@@ -15,7 +16,7 @@ impl Checker<'_, '_> {
             || qualifiers.layout.location.is_some()
         {
             self.cx.error(
-                "bad-qualifier",
+                Code::BadQualifier,
                 span,
                 "only the layout of uniform blocks can have a default",
             );
@@ -39,14 +40,14 @@ impl Checker<'_, '_> {
                 .require(Since::both(320, 150), name.span, "blocks of varyings");
         } else {
             self.cx.error(
-                "bad-qualifier",
+                Code::BadQualifier,
                 name.span,
                 "a block must hold uniforms or varyings, outside any function",
             );
         }
         if qualifiers.layout.location.is_some() {
             self.cx
-                .strict_error("bad-qualifier", name.span, "a block has no location");
+                .strict_error(Code::BadQualifier, name.span, "a block has no location");
         }
         for (own, member) in members {
             self.allow_only(own, "a member of this block", |qualifier| match qualifier {
@@ -57,7 +58,7 @@ impl Checker<'_, '_> {
             });
             if self.types.summary(member.ty).has_sampler {
                 self.cx.error(
-                    "sampler-as-value",
+                    Code::SamplerAsValue,
                     member.name.span,
                     "a sampler cannot be inside a block",
                 );

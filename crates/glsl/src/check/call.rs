@@ -1,14 +1,15 @@
 //! Calls, and the choice among overloads.
 
+use shadewright_source::{Code, Diagnostic, Span, counted};
+
 use super::library::{self, Overload};
 use super::name::Role;
 use super::scope::Meaning;
 use super::texture::TextureFunction;
 use super::{Checker, Name};
-use crate::diagnostic::counted;
 use crate::profile::Since;
 use crate::tree::{Builtin, Direction, ExprId, ExprKind, FunctionId, Scalar, Storage, TypeId};
-use crate::{Diagnostic, Grammar, Span, Stage};
+use crate::{Grammar, Stage};
 
 /// How badly arguments fit parameters; 0 is exactly.
 type Cost = usize;
@@ -51,7 +52,7 @@ impl Checker<'_, '_> {
         {
             Some(binding) => {
                 let message = format!("`{}` is a variable here, not a function", self.text(name));
-                let error = Diagnostic::error("not-a-function", name.span, message)
+                let error = Diagnostic::error(Code::NotAFunction, name.span, message)
                     .hint_at(binding.span, "declared here");
                 if exists {
                     self.cx
@@ -102,7 +103,7 @@ impl Checker<'_, '_> {
         if best.0 > 0 && fitting().filter(|fit| fit.0 == best.0).count() > 1 {
             let message = format!("more than one `{}` fits these arguments", self.text(name));
             self.cx.tolerate(
-                Diagnostic::error("ambiguous-call", name.span, message)
+                Diagnostic::error(Code::AmbiguousCall, name.span, message)
                     .hint("convert them to the types of the one that is meant"),
             );
         }
@@ -159,7 +160,7 @@ impl Checker<'_, '_> {
         );
         if is_derivative && self.cx.stage == Stage::Vertex {
             self.cx.error(
-                "wrong-stage",
+                Code::WrongStage,
                 name.span,
                 format!("`{}` only works in the fragment stage", self.text(name)),
             );
@@ -199,7 +200,7 @@ impl Checker<'_, '_> {
     pub(super) fn require_extension(&mut self, extension: &str, span: Span, what: &str) {
         if self.cx.profile.strict && !self.cx.has_extension(&[extension]) {
             let error = Diagnostic::error(
-                "needs-extension",
+                Code::NeedsExtension,
                 span,
                 format!("in {}, {what} needs an extension", self.cx.version()),
             );
@@ -252,7 +253,7 @@ impl Checker<'_, '_> {
         forms.dedup();
         forms.truncate(MOST_LISTED);
         let error = Diagnostic::error(
-            "no-overload",
+            Code::NoOverload,
             span,
             format!("`{text}` cannot take ({})", self.argument_types(arguments)),
         );
@@ -294,7 +295,7 @@ impl Checker<'_, '_> {
             None => {
                 let takes = counted(function.parameters.len(), "argument");
                 Diagnostic::error(
-                    "no-overload",
+                    Code::NoOverload,
                     span,
                     format!("`{}` takes {takes}, not {}", function.name, arguments.len()),
                 )

@@ -5,9 +5,9 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use shadewright_math::{FALSE, Function, Scalar as Computer, TRUE};
+use shadewright_source::{Code, Diagnostic};
 
 use super::Checker;
-use crate::Diagnostic;
 use crate::arithmetic::{self, Arithmetic, Operand};
 use crate::tree::{BinaryOp, ExprId, ExprKind, Scalar, Shape, Step, Type, TypeId, Types};
 
@@ -69,7 +69,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn not_constant(&self, id: ExprId, what: &str) -> Diagnostic {
         Diagnostic::error(
-            "not-constant",
+            Code::NotConstant,
             self.span(id),
             format!("{what} must be a constant"),
         )

@@ -1,10 +1,10 @@
 //! Constructors and `{}` lists.
 
+use shadewright_source::{Code, Diagnostic, Span, counted};
+
 use super::Checker;
-use crate::diagnostic::counted;
 use crate::profile::Since;
 use crate::tree::{ExprId, ExprKind, Shape, Type, TypeId, Types};
-use crate::{Diagnostic, Span};
 
 impl Checker<'_, '_> {
     pub fn construct(&mut self, ty: TypeId, arguments: Vec<ExprId>, span: Span) -> ExprId {
@@ -34,7 +34,7 @@ impl Checker<'_, '_> {
         arguments: &[ExprId],
         span: Span,
     ) -> Option<Diagnostic> {
-        let error = |span, message| Some(Diagnostic::error("bad-constructor", span, message));
+        let error = |span, message| Some(Diagnostic::error(Code::BadConstructor, span, message));
         let wanted = shape.components();
         let (mut given, mut spare) = (0, None);
         for &argument in arguments {
@@ -89,9 +89,9 @@ impl Checker<'_, '_> {
         if self.cx.profile.strict {
             let since = Since::desktop(420);
             let name = self.type_name(ty);
-            let error = self
-                .cx
-                .unavailable("brace-initialiser", since, span, "`{}` initialisers");
+            let error =
+                self.cx
+                    .unavailable(Code::BraceInitialiser, since, span, "`{}` initialisers");
             if self.cx.lacks(since) {
                 self.cx.strict(error.hint(format!("write `{name}(...)`")));
             }
@@ -147,6 +147,6 @@ impl Checker<'_, '_> {
                 self.add(ExprKind::Construct(arguments), ty, span)
             };
         };
-        self.refuse(Diagnostic::error("bad-constructor", span, fault), span)
+        self.refuse(Diagnostic::error(Code::BadConstructor, span, fault), span)
     }
 }

@@ -1,10 +1,11 @@
 //! Implicit conversions.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::Checker;
 use crate::lex::characters::continues_word;
 use crate::profile::Since;
 use crate::tree::{ExprId, ExprKind, Scalar, TypeId, UnaryOp};
-use crate::{Diagnostic, Span};
 
 /// The versions in which one scalar type turns into another unasked.
 pub(super) fn implicit(from: Scalar, to: Scalar) -> Option<Since> {
@@ -47,7 +48,7 @@ impl Checker<'_, '_> {
                 self.cx.language()
             );
             let place = self.cx.sources.editable(span);
-            let error = Diagnostic::error("implicit-conversion", place, message);
+            let error = Diagnostic::error(Code::ImplicitConversion, place, message);
             self.cx.strict(match self.respelled(value, to) {
                 Some((place, text)) => error.fix(format!("write `{text}`"), [(place, text)]),
                 None => {
@@ -108,7 +109,7 @@ impl Checker<'_, '_> {
 
     /// An error at a value of the wrong type, with advice on getting the right one.
     pub(super) fn mismatch(&self, value: ExprId, to: TypeId, message: String) -> Diagnostic {
-        let error = Diagnostic::error("type-mismatch", self.span(value), message);
+        let error = Diagnostic::error(Code::TypeMismatch, self.span(value), message);
         let (Some(have), Some(want)) = (self.shape(value), self.types.shape(to)) else {
             return error;
         };

@@ -1,6 +1,7 @@
 //! Making expressions, and the simplest of them.
 
 use shadewright_math::{FALSE, TRUE};
+use shadewright_source::{Code, Diagnostic, Span};
 
 use super::name::Role;
 use super::scope::Meaning;
@@ -10,7 +11,7 @@ use crate::profile::Since;
 use crate::tree::{
     Builtin, Expr, ExprId, ExprKind, Precision, Scalar, Shape, Type, TypeId, Types, VariableId,
 };
-use crate::{Diagnostic, Span, Version, limits};
+use crate::{Version, limits};
 
 /// When a value is known. An operation is as late as its latest operand.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,8 +96,11 @@ impl Checker<'_, '_> {
                 "operators are nested more than {} deep",
                 limits::EXPRESSION_DEPTH
             );
-            self.cx
-                .halt(Diagnostic::error("nesting-limit", self.span(id), message));
+            self.cx.halt(Diagnostic::error(
+                Code::NestingLimit,
+                self.span(id),
+                message,
+            ));
             self.expressions[id] = Expr {
                 kind: ExprKind::Literal(0),
                 ty: Types::ERROR,
@@ -177,7 +181,7 @@ impl Checker<'_, '_> {
             Ok(number) => number,
             Err(fault) => {
                 return self.refuse(
-                    Diagnostic::error("bad-number", span, format!("`{text}` {fault}")),
+                    Diagnostic::error(Code::BadNumber, span, format!("`{text}` {fault}")),
                     span,
                 );
             }
@@ -192,7 +196,7 @@ impl Checker<'_, '_> {
             };
             if self.cx.lacks(since) {
                 let error = self.cx.unavailable(
-                    "float-suffix",
+                    Code::FloatSuffix,
                     since,
                     span,
                     &format!("numbers written like `{text}`"),
@@ -218,12 +222,14 @@ impl Checker<'_, '_> {
         let text = self.text(name);
         let error = match binding.meaning {
             Meaning::Variable(id) => return Some(id),
-            Meaning::Function => {
-                Diagnostic::error("not-a-value", name.span, format!("`{text}` is a function"))
-                    .hint(format!("call it, as in `{text}(...)`"))
-            }
+            Meaning::Function => Diagnostic::error(
+                Code::NotAValue,
+                name.span,
+                format!("`{text}` is a function"),
+            )
+            .hint(format!("call it, as in `{text}(...)`")),
             Meaning::Struct(_) | Meaning::Block => Diagnostic::error(
-                "not-a-value",
+                Code::NotAValue,
                 name.span,
                 format!("`{text}` names a type, not a variable"),
             ),

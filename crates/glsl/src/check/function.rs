@@ -1,14 +1,16 @@
 //! Declarations and definitions of functions.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::scope::{Meaning, OuterScope};
 use super::texture::TextureFunction;
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, References, TypeSpecifier, library};
+use crate::Version;
 use crate::lex::Keyword;
 use crate::profile::Since;
 use crate::tree::{
     Direction, ExprId, Function, FunctionId, StmtId, StmtKind, Storage, Types, VariableId,
 };
-use crate::{Diagnostic, Span, Version};
 
 /// A function's heading as it is written.
 pub(crate) struct Signature<'q> {
@@ -31,7 +33,7 @@ impl Checker<'_, '_> {
         let name = signature.name;
         if !self.is_global() && self.cx.version() != Version::Desktop(110) {
             self.cx.strict_error(
-                "local-function",
+                Code::LocalFunction,
                 name.span,
                 "a function must be declared outside other functions",
             );
@@ -95,7 +97,7 @@ impl Checker<'_, '_> {
                 self.type_name(function.result)
             );
             self.cx.tolerate(
-                Diagnostic::error("missing-return", function.span, message)
+                Diagnostic::error(Code::MissingReturn, function.span, message)
                     .hint("end it with `return` and a value"),
             );
         }
@@ -117,13 +119,13 @@ impl Checker<'_, '_> {
                     returns(self),
                     self.type_name(result)
                 );
-                self.cx.error("missing-return", keyword, message);
+                self.cx.error(Code::MissingReturn, keyword, message);
             }
             return StmtKind::Return(None);
         };
         if result == Types::VOID && self.ty(value) == result {
             self.cx.strict_error(
-                "void-value",
+                Code::VoidValue,
                 self.span(value),
                 "a `void` function cannot return a value",
             );
@@ -168,7 +170,7 @@ impl Checker<'_, '_> {
         };
         if function.name == "main" && (ty != Types::VOID || !function.parameters.is_empty()) {
             self.cx.error(
-                "bad-main",
+                Code::BadMain,
                 name.span,
                 "`main` must be declared as `void main()`",
             );
@@ -198,7 +200,7 @@ impl Checker<'_, '_> {
         variable.declaration = self.cx.sources.join(declarator.specifier.span, span);
         if direction != Direction::In && self.types.summary(variable.ty).has_sampler {
             self.cx.error(
-                "sampler-as-value",
+                Code::SamplerAsValue,
                 span,
                 "a sampler cannot be an `out` or `inout` parameter",
             );
@@ -226,7 +228,7 @@ impl Checker<'_, '_> {
         if clashes {
             let message = format!("`{}` is a built-in function in {version}", function.name);
             self.cx.strict(
-                Diagnostic::error("builtin-redefined", function.span, message)
+                Diagnostic::error(Code::BuiltinRedefined, function.span, message)
                     .hint("choose another name"),
             );
         }
@@ -310,19 +312,21 @@ impl Checker<'_, '_> {
         }
         if prototype.result != function.result || pairs().any(|(a, b)| a.storage != b.storage) {
             let error = differs(
-                "prototype-mismatch",
+                Code::PrototypeMismatch,
                 "another result, or other `in` and `out` qualifiers",
             );
             self.cx
                 .report(error.hint(format!("it must be `{}`", self.spelled_signature(earlier))));
         } else if pairs().any(|(a, b)| a.is_const != b.is_const) {
-            self.cx
-                .strict(differs("prototype-mismatch", "`const` on other parameters"));
+            self.cx.strict(differs(
+                Code::PrototypeMismatch,
+                "`const` on other parameters",
+            ));
         } else if self.cx.is_strict_es()
             && (prototype.precision != function.precision
                 || pairs().any(|(a, b)| a.precision != b.precision))
         {
-            let error = differs("precision-mismatch", "other precisions");
+            let error = differs(Code::PrecisionMismatch, "other precisions");
             let hint = if self.cx.is_engine_code(prototype.span) {
                 "the engine declares it ahead of the shader, so a `precision` statement here does not reach that declaration"
             } else {

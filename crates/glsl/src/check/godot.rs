@@ -1,9 +1,11 @@
 //! Godot's rules, where they are not those of GLSL ES 3.00.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::scope::Meaning;
 use super::{Checker, Name};
 use crate::tree::{ExprId, ExprKind, Function, Shape, Storage, Type, Types, UnaryOp, VariableId};
-use crate::{Diagnostic, Grammar, Span, Stage};
+use crate::{Grammar, Stage};
 
 const RENDER_MODES: [&str; 10] = [
     "blend_mix",
@@ -44,7 +46,7 @@ impl Checker<'_, '_> {
         if self.cx.profile.strict && self.is_godot_code(span) {
             let message = format!("{} does not have {what}", self.cx.language());
             self.cx
-                .strict(Diagnostic::error("not-in-godot", span, message).hint(hint));
+                .strict(Diagnostic::error(Code::NotInGodot, span, message).hint(hint));
         }
     }
 
@@ -65,7 +67,7 @@ impl Checker<'_, '_> {
             let place = self.cx.sources.outermost(start);
             let line = "shader_type canvas_item;\n\n".to_owned();
             self.cx.tolerate(
-                Diagnostic::error("shader-type", place, message)
+                Diagnostic::error(Code::ShaderType, place, message)
                     .fix("add `shader_type canvas_item;`", [(place.before(), line)]),
             );
         }
@@ -76,12 +78,12 @@ impl Checker<'_, '_> {
             "canvas_item" => return,
             other @ ("spatial" | "particles" | "sky" | "fog" | "texture_blit") => {
                 let message = format!("Godot's `{other}` shaders are not supported");
-                Diagnostic::error("unsupported", name.span, message)
+                Diagnostic::error(Code::Unsupported, name.span, message)
                     .hint("of Godot's shaders, only the 2D kind, `canvas_item`, can be drawn")
             }
             other => {
                 let message = format!("there is no shader type `{other}`");
-                Diagnostic::error("shader-type", name.span, message)
+                Diagnostic::error(Code::ShaderType, name.span, message)
                     .hint("a 2D shader's type is `canvas_item`")
             }
         };
@@ -96,7 +98,7 @@ impl Checker<'_, '_> {
             known if RENDER_MODES.contains(&known) => {}
             _ => {
                 let message = format!("a `canvas_item` shader has no render mode `{text}`");
-                let error = Diagnostic::error("render-mode", name.span, message);
+                let error = Diagnostic::error(Code::RenderMode, name.span, message);
                 return self.cx.report(error.suggest(&text, RENDER_MODES));
             }
         }
@@ -111,7 +113,7 @@ impl Checker<'_, '_> {
     pub fn warn_of_lights(&mut self, span: Span, what: &str) {
         let message = format!("{what} is not supported, so it is left out");
         self.cx.warn(
-            Diagnostic::warning("unsupported", span, message)
+            Diagnostic::warning(Code::Unsupported, span, message)
                 .hint("there are no 2D lights here; the picture is what `fragment()` draws"),
         );
     }
@@ -132,13 +134,13 @@ impl Checker<'_, '_> {
         }
         if variable.name == "SCREEN_TEXTURE" && self.cx.profile.grammar == Grammar::Godot4 {
             let message = "Godot 4 has no `SCREEN_TEXTURE` of its own";
-            self.cx.tolerate(Diagnostic::error("not-in-godot", name.span, message).hint(
+            self.cx.tolerate(Diagnostic::error(Code::NotInGodot, name.span, message).hint(
                 "declare `uniform sampler2D SCREEN_TEXTURE : hint_screen_texture, filter_linear_mipmap;`",
             ));
         } else if !self.is_in_entry() {
             let message = format!("Godot has `{}` only inside `{entry}()`", variable.name);
             self.cx.tolerate(
-                Diagnostic::error("not-in-godot", name.span, message)
+                Diagnostic::error(Code::NotInGodot, name.span, message)
                     .hint("pass it to this function as a parameter"),
             );
         }
@@ -173,7 +175,7 @@ impl Checker<'_, '_> {
         let is_plain = function.result == Types::VOID && function.parameters.is_empty();
         if !is_plain && matches!(self.text(name), "vertex" | "fragment") {
             let message = format!("`{0}` must be declared as `void {0}()`", function.name);
-            self.cx.error("entry-point", name.span, message);
+            self.cx.error(Code::EntryPoint, name.span, message);
         } else if self.overloads.contains_key(&name.symbol) {
             self.require_godot_4(name.span, "two functions of one name");
         }

@@ -1,9 +1,11 @@
 //! The hints on a uniform in Godot's grammar.
 
+use shadewright_source::{Code, Diagnostic};
+
 use super::{Checker, Name};
+use crate::Grammar;
 use crate::lex::Symbol;
 use crate::tree::{ExprId, Hints, Scalar, Storage, TypeId, VariableId};
-use crate::{Diagnostic, Grammar};
 
 /// What stands in a hint's brackets.
 #[derive(Clone, Copy)]
@@ -79,7 +81,7 @@ impl Checker<'_, '_> {
         };
         if let Some(fault) = fault.filter(|_| !self.is_error_type(ty)) {
             let message = format!("`{}` {fault}", self.text(name));
-            self.cx.error("bad-hint", name.span, message);
+            self.cx.error(Code::BadHint, name.span, message);
         }
     }
 
@@ -88,7 +90,7 @@ impl Checker<'_, '_> {
             self.annotations.hints.push((id, hints));
         } else {
             self.cx
-                .error("bad-hint", hints.span, "only a uniform can have hints");
+                .error(Code::BadHint, hints.span, "only a uniform can have hints");
         }
     }
 
@@ -104,14 +106,14 @@ impl Checker<'_, '_> {
         let lists = |names: &str| names.split_whitespace().any(|known| known == text);
         let Some((own, _, meaning)) = rows().find(|row| lists(row.0) || lists(row.1)) else {
             let message = format!("a `canvas_item` shader has no hint `{text}`");
-            let error = Diagnostic::error("bad-hint", name.span, message)
+            let error = Diagnostic::error(Code::BadHint, name.span, message)
                 .suggest(text, rows().flat_map(|row| row.0.split_whitespace()));
             self.cx.report(error);
             return None;
         };
         if !lists(own) {
             let message = format!("{} has no hint `{text}`", self.cx.language());
-            let error = Diagnostic::error("not-in-version", name.span, message);
+            let error = Diagnostic::error(Code::NotInVersion, name.span, message);
             self.cx.tolerate(match own.split_whitespace().next() {
                 Some(new) => error.fix(format!("write `{new}`"), [(name.span, new.to_owned())]),
                 None => error,

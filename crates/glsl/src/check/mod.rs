@@ -34,6 +34,7 @@ pub(crate) use hint::HintArgument;
 pub(crate) use operator::SelectArm;
 pub(crate) use qualifier::{Qualifier, Qualifiers};
 use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_source::{Code, Diagnostic, Span};
 pub(crate) use statement::Breakable;
 
 use crate::context::Context;
@@ -42,7 +43,6 @@ use crate::tree::{
     Annotations, Arena, Block, Expr, Function, FunctionId, Precision, Stmt, TypeId, Types,
     Variable, VariableId,
 };
-use crate::{Diagnostic, Span};
 use expression::Facts;
 use scope::{Binding, ScopedMap};
 
@@ -173,7 +173,8 @@ impl<'a, 's> Checker<'a, 's> {
         self.work += steps;
         if self.work > MOST_STEPS {
             let message = "working out this shader's constants and overloads takes more than the limit of 50 million steps";
-            self.cx.halt(Diagnostic::error("work-limit", span, message));
+            self.cx
+                .halt(Diagnostic::error(Code::WorkLimit, span, message));
         }
         !self.cx.halted
     }

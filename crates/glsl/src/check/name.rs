@@ -1,11 +1,13 @@
 //! Which words may be names, and names that were never declared.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::scope::Meaning;
 use super::{Checker, Name, advice, library, predeclared, texture};
+use crate::Version;
 use crate::lex::{Keyword, Symbol, Token, Word};
 use crate::profile::Since;
 use crate::tree::{TypeId, Types};
-use crate::{Diagnostic, Span, Version};
 
 const LONGEST_ES_NAME: usize = 1024;
 
@@ -97,7 +99,7 @@ impl Checker<'_, '_> {
         } else {
             return;
         };
-        self.cx.strict_error("reserved-name", name.span, fault);
+        self.cx.strict_error(Code::ReservedName, name.span, fault);
     }
 
     /// Reports each reserved word once, now that the repair can rename every use of it.
@@ -133,7 +135,7 @@ impl Checker<'_, '_> {
             let message = format!("`{text}` is a reserved word in {}", self.cx.version());
             let edits = places.into_iter().map(|span| (span, new.clone()));
             self.cx.strict(
-                Diagnostic::error("reserved-word", declaration, message)
+                Diagnostic::error(Code::ReservedWord, declaration, message)
                     .fix(format!("rename it to `{new}`"), edits),
             );
         }
@@ -146,7 +148,7 @@ impl Checker<'_, '_> {
         match self.bindings.get(name.symbol) {
             Some(binding) => {
                 let error = Diagnostic::error(
-                    "not-a-type",
+                    Code::NotAType,
                     name.span,
                     format!("`{}` is not a type", self.text(name)),
                 );
@@ -168,7 +170,7 @@ impl Checker<'_, '_> {
             Role::Function => format!("there is no function `{text}`"),
             Role::Type => format!("there is no type `{text}`"),
         };
-        let error = Diagnostic::error("undeclared", name.span, message);
+        let error = Diagnostic::error(Code::Undeclared, name.span, message);
         let from_engine = self
             .advice
             .iter()

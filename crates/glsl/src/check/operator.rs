@@ -1,9 +1,10 @@
 //! Operators.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::{Checker, convert};
 use crate::profile::Since;
 use crate::tree::{BinaryOp, ExprId, ExprKind, Scalar, Shape, Step, TypeId, Types, UnaryOp};
-use crate::{Diagnostic, Span};
 
 /// One `condition ? value :` of a chain.
 pub(crate) struct SelectArm {
@@ -86,7 +87,7 @@ impl Checker<'_, '_> {
             );
             let error = match op {
                 UnaryOp::Not => self.mismatch(operand, Types::BOOL, message),
-                _ => Diagnostic::error("bad-operands", span, message),
+                _ => Diagnostic::error(Code::BadOperands, span, message),
             };
             return self.refuse(error, span);
         }
@@ -138,7 +139,7 @@ impl Checker<'_, '_> {
             self.described(left),
             self.described(right)
         );
-        let error = Diagnostic::error("bad-operands", span, message);
+        let error = Diagnostic::error(Code::BadOperands, span, message);
         let (Some(a), Some(b)) = (self.shape(left), self.shape(right)) else {
             return error;
         };
@@ -168,7 +169,7 @@ impl Checker<'_, '_> {
         let summary = self.types.summary(ty);
         if summary.has_sampler {
             let error = Diagnostic::error(
-                "sampler-as-value",
+                Code::SamplerAsValue,
                 span,
                 format!("a sampler cannot be {verb}"),
             );
@@ -307,7 +308,7 @@ impl Checker<'_, '_> {
                 op.symbol(),
                 self.described(target)
             );
-            return self.refuse(Diagnostic::error("bad-operands", span, message), span);
+            return self.refuse(Diagnostic::error(Code::BadOperands, span, message), span);
         }
         self.add(
             ExprKind::Increment {

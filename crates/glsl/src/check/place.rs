@@ -1,8 +1,10 @@
 //! What can be assigned to.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::Checker;
+use crate::Grammar;
 use crate::tree::{ExprId, ExprKind, Storage, VariableId};
-use crate::{Diagnostic, Grammar, Span};
 
 impl Checker<'_, '_> {
     /// The expression that a field, swizzle or index is part of.
@@ -44,7 +46,7 @@ impl Checker<'_, '_> {
             }
             Some(id) => return self.check_variable_writable(id, span),
         };
-        self.cx.error("not-assignable", span, fault);
+        self.cx.error(Code::NotAssignable, span, fault);
         false
     }
 
@@ -52,7 +54,7 @@ impl Checker<'_, '_> {
         self.written.insert(id);
         if self.is_loop_counter(id) {
             self.cx.strict_error(
-                "webgl-loop",
+                Code::WebglLoop,
                 span,
                 "WebGL 1 does not let a loop's body change its counter",
             );
@@ -72,7 +74,7 @@ impl Checker<'_, '_> {
             _ => return true,
         };
         let error = Diagnostic::error(
-            "not-assignable",
+            Code::NotAssignable,
             span,
             format!("`{}` is {what}, so it cannot be changed", variable.name),
         )

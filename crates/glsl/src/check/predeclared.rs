@@ -1,12 +1,14 @@
 //! The `gl_` variables, each declared when it is first named.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::{Checker, Name, library};
 use crate::profile::Since;
 use crate::tree::{
     BinaryOp, BuiltinVariable, ExprId, ExprKind, Field, Precision, Storage, Struct, TypeId, Types,
     VariableId,
 };
-use crate::{Diagnostic, Span, Stage, Version, limits};
+use crate::{Stage, Version, limits};
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -133,7 +135,7 @@ impl Checker<'_, '_> {
             && stage != self.cx.stage
         {
             let error = Diagnostic::error(
-                "wrong-stage",
+                Code::WrongStage,
                 name.span,
                 format!("`{}` only exists in the {stage} stage", self.text(name)),
             );
@@ -151,7 +153,7 @@ impl Checker<'_, '_> {
                 {
                     let error =
                         self.cx
-                            .unavailable("not-in-version", Since::NEVER, name.span, &what);
+                            .unavailable(Code::NotInVersion, Since::NEVER, name.span, &what);
                     self.cx
                         .strict(error.hint(
                             "declare an output, as in `out vec4 colour;`, and write to that",

@@ -1,8 +1,10 @@
 //! What can only be checked once the whole stage has been read.
 
+use shadewright_source::{Code, Diagnostic, Severity, Span};
+
 use super::Checker;
 use crate::tree::{BuiltinVariable, ExprKind, FunctionId, Id, Shader, Storage, Type, Variable};
-use crate::{Diagnostic, Severity, Span, Stage, limits};
+use crate::{Stage, limits};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -67,7 +69,7 @@ impl Checker<'_, '_> {
         if main.is_none() {
             let error = Diagnostic::new(
                 Severity::Error,
-                "missing-main",
+                Code::MissingMain,
                 format!("the {} stage has no `main` function", self.cx.stage),
             );
             self.cx.report(
@@ -132,7 +134,7 @@ impl Checker<'_, '_> {
             format!(", through `{}`", others.join("`, `"))
         };
         let error = Diagnostic::error(
-            "recursion",
+            Code::Recursion,
             span,
             format!("`{}` calls itself{through}", name(callee.index())),
         );
@@ -156,7 +158,7 @@ impl Checker<'_, '_> {
                         "`{}` is called, but never defined",
                         self.spelled_signature(id)
                     );
-                    let error = Diagnostic::error("undefined-function", span, message);
+                    let error = Diagnostic::error(Code::UndefinedFunction, span, message);
                     let namesake = self.functions.iter().find(|(_, other)| {
                         other.name == self.functions[id].name && other.body.is_some()
                     });
@@ -208,7 +210,7 @@ impl Checker<'_, '_> {
                 first.name, other.name
             );
             self.cx
-                .strict(Diagnostic::error("mixed-outputs", other.span, message));
+                .strict(Diagnostic::error(Code::MixedOutputs, other.span, message));
         }
     }
 
@@ -227,7 +229,7 @@ impl Checker<'_, '_> {
             let Some(first) = output.location.map(|location| location as usize) else {
                 if outputs.len() > 1 && self.cx.version().is_es() {
                     self.cx.strict_error(
-                        "output-location",
+                        Code::OutputLocation,
                         output.span,
                         "with several outputs, each needs `layout(location = N)`",
                     );
@@ -237,12 +239,12 @@ impl Checker<'_, '_> {
             match taken.get_mut(first..first + count) {
                 Some(slots) if !slots.contains(&true) => slots.fill(true),
                 Some(_) => self.cx.strict_error(
-                    "output-location",
+                    Code::OutputLocation,
                     output.span,
                     "another output has this location",
                 ),
                 None => self.cx.error(
-                    "output-location",
+                    Code::OutputLocation,
                     output.span,
                     format!("outputs have locations 0 to {}", limits::DRAW_BUFFERS - 1),
                 ),

@@ -1,10 +1,11 @@
 //! Qualifiers: which may stand together, and in what order.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::Checker;
 use crate::lex::{Keyword, Symbol};
 use crate::profile::Since;
 use crate::tree::{ExprId, Interpolation, Packing, Precision};
-use crate::{Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Qualifier {
@@ -132,7 +133,7 @@ impl Checker<'_, '_> {
             .find(|written| written.0.rank() == qualifier.rank())
         {
             let error = Diagnostic::error(
-                "bad-qualifier",
+                Code::BadQualifier,
                 span,
                 "this repeats or contradicts an earlier qualifier",
             );
@@ -154,7 +155,7 @@ impl Checker<'_, '_> {
         {
             let [this, early] = [span, early].map(|span| self.cx.sources.text(span));
             self.cx.strict_error(
-                "qualifier-order",
+                Code::QualifierOrder,
                 span,
                 format!("`{this}` must come before `{early}`"),
             );
@@ -178,7 +179,7 @@ impl Checker<'_, '_> {
             ("location", Some(location)) => match u16::try_from(location) {
                 Ok(location) => layout.location = Some(location.into()),
                 Err(_) => self.cx.error(
-                    "bad-qualifier",
+                    Code::BadQualifier,
                     span,
                     format!("there is no location {location}"),
                 ),
@@ -195,7 +196,7 @@ impl Checker<'_, '_> {
             ("index", Some(0)) => {}
             (text, _) => {
                 let error = Diagnostic::error(
-                    "bad-qualifier",
+                    Code::BadQualifier,
                     span,
                     format!("the layout `{text}` is not supported"),
                 );
@@ -214,7 +215,7 @@ impl Checker<'_, '_> {
         for &(qualifier, span) in &qualifiers.written {
             if !matches!(qualifier, Qualifier::Precision(_)) && !allowed(qualifier) {
                 let message = format!("`{}` cannot be used on {what}", self.cx.sources.text(span));
-                let error = Diagnostic::error("bad-qualifier", span, message);
+                let error = Diagnostic::error(Code::BadQualifier, span, message);
                 // Only these say where a value lives; the rest can be ignored.
                 if matches!(qualifier, Qualifier::Storage(_)) {
                     self.cx.report(error)

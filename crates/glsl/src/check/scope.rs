@@ -3,11 +3,11 @@
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
+use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Name};
 use crate::lex::Symbol;
 use crate::tree::{TypeId, VariableId};
-use crate::{Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Meaning {
@@ -159,7 +159,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn redeclaration(&self, name: Name, first: Span) -> Diagnostic {
         let error = Diagnostic::error(
-            "redeclared",
+            Code::Redeclared,
             name.span,
             format!("`{}` is already declared", self.text(name)),
         );

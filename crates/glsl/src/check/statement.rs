@@ -1,11 +1,12 @@
 //! Statements.
 
 use rustc_hash::FxHashMap;
+use shadewright_source::{Code, Diagnostic, Span};
 
 use super::Checker;
+use crate::Stage;
 use crate::lex::Keyword;
 use crate::tree::{Case, ExprId, Stmt, StmtId, StmtKind, Types, VariableId};
-use crate::{Diagnostic, Span, Stage};
 
 /// A statement that `break` can leave.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +39,7 @@ impl Checker<'_, '_> {
         );
         let error = match self.expressions[value].kind {
             crate::tree::ExprKind::Assign { op: None, .. } => {
-                Diagnostic::error("type-mismatch", self.span(value), message)
+                Diagnostic::error(Code::TypeMismatch, self.span(value), message)
                     .hint("`=` assigns; to compare, write `==`")
             }
             _ => self.mismatch(value, Types::BOOL, message),
@@ -56,19 +57,19 @@ impl Checker<'_, '_> {
             Keyword::Break => (
                 StmtKind::Break,
                 !self.breakables.is_empty(),
-                "misplaced-jump",
+                Code::MisplacedJump,
                 "`break` must be inside a loop or a `switch`",
             ),
             Keyword::Continue => (
                 StmtKind::Continue,
                 in_loop,
-                "misplaced-jump",
+                Code::MisplacedJump,
                 "`continue` must be inside a loop",
             ),
             _ => (
                 StmtKind::Discard,
                 self.cx.stage == Stage::Fragment,
-                "wrong-stage",
+                Code::WrongStage,
                 "`discard` only works in the fragment stage",
             ),
         };
@@ -90,7 +91,7 @@ impl Checker<'_, '_> {
                 self.described(label)
             );
             self.cx
-                .strict_error("type-mismatch", self.span(label), message);
+                .strict_error(Code::TypeMismatch, self.span(label), message);
         }
         // A mistaken label gets a value that is unlikely to clash with another.
         value.map_or(u32::MAX / 2 - label.index() as u32, |value| value as u32)
@@ -108,7 +109,7 @@ impl Checker<'_, '_> {
         for case in &cases {
             if let Some(first) = seen.insert(case.value, case.span) {
                 let error = Diagnostic::error(
-                    "duplicate-case",
+                    Code::DuplicateCase,
                     case.span,
                     "this label is already in the `switch`",
                 );
@@ -117,8 +118,12 @@ impl Checker<'_, '_> {
         }
         if let Some(last) = cases.last().filter(|last| last.body.is_empty()) {
             self.cx.strict(
-                Diagnostic::error("empty-case", last.span, "the last label needs a statement")
-                    .hint("add `break;`"),
+                Diagnostic::error(
+                    Code::EmptyCase,
+                    last.span,
+                    "the last label needs a statement",
+                )
+                .hint("add `break;`"),
             );
         }
         StmtKind::Switch(selector, cases)

@@ -1,12 +1,14 @@
 //! The built-in functions that take a sampler. Their signatures follow from their names.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::{Checker, Name};
 use crate::profile::Since;
 use crate::tree::{
     Dimension, ExprId, ExprKind, Level, Sampler, Scalar, Shape, TextureCall, TextureOp, Type,
     TypeId, Types,
 };
-use crate::{Diagnostic, Span, Stage, Version};
+use crate::{Stage, Version};
 
 pub(super) const COMMON_NAMES: [&str; 8] = [
     "texture",
@@ -269,7 +271,7 @@ impl Checker<'_, '_> {
 
     fn bad_texture_call(&self, name: Name, arguments: &[ExprId], span: Span) -> Diagnostic {
         Diagnostic::error(
-            "no-overload",
+            Code::NoOverload,
             span,
             format!(
                 "`{}` cannot take ({})",
@@ -338,7 +340,7 @@ impl Checker<'_, '_> {
         } else if version.is_es() && version.is_modern() || foreign_vendor {
             let error = self
                 .cx
-                .unavailable("not-in-version", Since::NEVER, name.span, &what);
+                .unavailable(Code::NotInVersion, Since::NEVER, name.span, &what);
             self.cx.strict(error.hint(
                 "newer versions have `texture`, `textureLod` and so on, for every kind of sampler",
             ));
@@ -349,7 +351,7 @@ impl Checker<'_, '_> {
             && stage == Stage::Fragment
         {
             let error = Diagnostic::error(
-                "wrong-stage",
+                Code::WrongStage,
                 name.span,
                 format!("in {version}, {what} only works in the vertex stage"),
             );
@@ -360,7 +362,7 @@ impl Checker<'_, '_> {
         }
         if has_bias && stage == Stage::Vertex {
             self.cx.strict_error(
-                "wrong-stage",
+                Code::WrongStage,
                 name.span,
                 "a bias only works in the fragment stage",
             );

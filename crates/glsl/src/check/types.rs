@@ -1,12 +1,14 @@
 //! Arrays, structs and precisions.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::scope::Meaning;
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, TypeSpecifier};
 use crate::profile::Since;
 use crate::tree::{
     Dimension, ExprId, Field, Precision, Sampler, Scalar, Struct, Type, TypeId, Types,
 };
-use crate::{Diagnostic, Span, Stage, limits};
+use crate::{Stage, limits};
 
 impl Checker<'_, '_> {
     pub fn type_name(&self, ty: TypeId) -> String {
@@ -22,7 +24,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn missing_size(&self, span: Span) -> Diagnostic {
-        Diagnostic::error("array-size", span, "this array needs a size")
+        Diagnostic::error(Code::ArraySize, span, "this array needs a size")
             .hint("put a number between the `[]` of its declaration")
     }
 
@@ -34,7 +36,7 @@ impl Checker<'_, '_> {
             Some(Some(length @ 1..)) => length as u32,
             Some(Some(length)) => {
                 self.cx.error(
-                    "array-size",
+                    Code::ArraySize,
                     span,
                     format!("an array cannot have {length} elements"),
                 );
@@ -69,7 +71,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn halt_too_many_scalars(&mut self, span: Span) {
         let error = Diagnostic::error(
-            "scalar-limit",
+            Code::ScalarLimit,
             span,
             "the shader's variables hold more than the limit of 1 million numbers",
         );
@@ -80,8 +82,11 @@ impl Checker<'_, '_> {
     /// The type, if a value can have it.
     pub(super) fn value_type(&mut self, ty: TypeId, span: Span) -> TypeId {
         if ty == Types::VOID {
-            self.cx
-                .error("void-value", span, "only a function's result can be `void`");
+            self.cx.error(
+                Code::VoidValue,
+                span,
+                "only a function's result can be `void`",
+            );
         } else if self.is_unsized(ty) {
             self.cx.report(self.missing_size(span));
         } else {
@@ -121,7 +126,7 @@ impl Checker<'_, '_> {
             }
             if member.specifier.defines_struct {
                 self.cx.strict_error(
-                    "nested-struct",
+                    Code::NestedStruct,
                     member.specifier.span,
                     "a struct must be defined on its own, not inside another",
                 );
@@ -213,8 +218,11 @@ impl Checker<'_, '_> {
             self.default_precisions.insert(specifier.ty, precision);
         } else if !self.is_error_type(specifier.ty) {
             let message = "a default precision is for `float`, `int` or a sampler";
-            self.cx
-                .tolerate(Diagnostic::error("bad-qualifier", specifier.span, message));
+            self.cx.tolerate(Diagnostic::error(
+                Code::BadQualifier,
+                specifier.span,
+                message,
+            ));
         }
     }
 
@@ -231,7 +239,7 @@ impl Checker<'_, '_> {
                 .filter(|_| !self.is_error_type(specifier.ty))
             {
                 self.cx.strict_error(
-                    "bad-qualifier",
+                    Code::BadQualifier,
                     span,
                     format!("`{}` has no precision", self.type_name(specifier.ty)),
                 );
@@ -243,7 +251,7 @@ impl Checker<'_, '_> {
         {
             let name = self.type_name(key);
             let error = Diagnostic::error(
-                "missing-precision",
+                Code::MissingPrecision,
                 specifier.span,
                 format!("`{name}` has no default precision here"),
             );

@@ -1,5 +1,7 @@
 //! Declarations of variables.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::scope::Meaning;
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, TypeSpecifier};
 use crate::lex::Keyword;
@@ -7,7 +9,7 @@ use crate::profile::Since;
 use crate::tree::{
     ExprId, ExprKind, Interpolation, Scalar, Storage, Type, TypeId, Types, Variable, VariableId,
 };
-use crate::{Diagnostic, Grammar, Span, Stage, Version, limits};
+use crate::{Grammar, Stage, Version, limits};
 
 impl Checker<'_, '_> {
     pub(super) fn plain_variable(&self, name: Name, ty: TypeId, storage: Storage) -> Variable {
@@ -81,7 +83,7 @@ impl Checker<'_, '_> {
             Some(value) => self.initialise(&mut variable, value),
             None if variable.is_const => {
                 self.cx.error(
-                    "missing-initialiser",
+                    Code::MissingInitialiser,
                     name.span,
                     format!("the constant `{}` needs a value", variable.name),
                 );
@@ -208,7 +210,7 @@ impl Checker<'_, '_> {
                     && self.cx.profile.grammar == Grammar::Glsl =>
             {
                 let error = self.cx.unavailable(
-                    "not-in-version",
+                    Code::NotInVersion,
                     Since::NEVER,
                     span,
                     "`attribute` and `varying`",
@@ -243,7 +245,7 @@ impl Checker<'_, '_> {
         let (ty, span) = (declarator.ty, declarator.name.span);
         if self.types.summary(ty).has_sampler && storage != Storage::Uniform {
             let error = Diagnostic::error(
-                "sampler-as-value",
+                Code::SamplerAsValue,
                 span,
                 "a sampler must be a uniform or a parameter",
             );
@@ -294,7 +296,7 @@ impl Checker<'_, '_> {
         match variable.storage {
             Storage::Input | Storage::Output => {
                 let error = Diagnostic::error(
-                    "bad-initialiser",
+                    Code::BadInitialiser,
                     span,
                     "an input or output cannot have an initial value",
                 );
@@ -308,7 +310,7 @@ impl Checker<'_, '_> {
                 .report(self.not_constant(value, "a uniform's initial value")),
             Storage::Uniform if self.cx.lacks(Since::desktop(120)) => {
                 let error = self.cx.unavailable(
-                    "uniform-initialiser",
+                    Code::UniformInitialiser,
                     Since::desktop(120),
                     span,
                     "initial values for uniforms",
@@ -329,7 +331,7 @@ impl Checker<'_, '_> {
                     self.cx.version()
                 );
                 self.cx.strict(
-                    Diagnostic::error("global-initialiser", span, message)
+                    Diagnostic::error(Code::GlobalInitialiser, span, message)
                         .hint("assign it in a function"),
                 );
             }
@@ -369,7 +371,7 @@ impl Checker<'_, '_> {
                 "in {version}, {what} cannot be `{}`",
                 self.type_name(variable.ty)
             );
-            let error = Diagnostic::error("interface-type", span, message);
+            let error = Diagnostic::error(Code::InterfaceType, span, message);
             if is_impossible {
                 self.cx.report(error)
             } else {
@@ -383,7 +385,7 @@ impl Checker<'_, '_> {
             if !is_old && variable.block.is_none() && (version.is_es() || storage == Storage::Input)
             {
                 let error =
-                    Diagnostic::error("interface-type", span, "integers cannot be interpolated");
+                    Diagnostic::error(Code::InterfaceType, span, "integers cannot be interpolated");
                 self.cx
                     .strict(error.hint("put `flat` before the declaration"));
             }
@@ -404,7 +406,7 @@ impl Checker<'_, '_> {
             || self.is_varying(storage) && !matches!(self.cx.version(), Version::Es(300..));
         if !suits || !self.is_global() {
             self.cx.strict_error(
-                "bad-qualifier",
+                Code::BadQualifier,
                 name.span,
                 "only an output can be made `invariant`, and outside any function",
             );

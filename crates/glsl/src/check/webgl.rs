@@ -1,9 +1,11 @@
 //! WebGL 1's rules for loops and indices, from appendix A of GLSL ES 1.00.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::expression::Known;
 use super::{Breakable, Checker};
 use crate::tree::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind, Storage, Types, VariableId};
-use crate::{Diagnostic, Span, Stage, Version};
+use crate::{Stage, Version};
 
 impl Checker<'_, '_> {
     fn is_webgl_1(&self) -> bool {
@@ -52,7 +54,7 @@ impl Checker<'_, '_> {
                 "every loop to be a `for` that declares one counter",
             ),
         };
-        let error = Diagnostic::error("webgl-loop", span, format!("WebGL 1 needs {fault}"));
+        let error = Diagnostic::error(Code::WebglLoop, span, format!("WebGL 1 needs {fault}"));
         self.cx.strict(error.hint("loop to a constant maximum, as in `for (int i = 0; i < 64; i++)`, and leave early with `break`"));
         counter
     }
@@ -107,7 +109,7 @@ impl Checker<'_, '_> {
             && self.facts[index.index()].known == Known::Running
         {
             let message = "WebGL 1 needs an index made of constants and loop counters";
-            let error = Diagnostic::error("index-not-constant", self.span(index), message);
+            let error = Diagnostic::error(Code::IndexNotConstant, self.span(index), message);
             self.cx
                 .strict(error.hint("loop over every index, and pick the wanted one with `if`"));
         }

@@ -1,6 +1,6 @@
 //! Characters that arrive by pasting from a web page or typing on another keyboard layout.
 
-use crate::{Diagnostic, Span};
+use shadewright_source::{Code, Diagnostic, Span};
 
 /// Each character, its Unicode name, and what was meant by it.
 const KNOWN: &[(char, &str, &str)] = &[
@@ -101,19 +101,19 @@ pub(crate) fn complaint(character: char, span: Span) -> Diagnostic {
         } else {
             ("delete it", "")
         };
-        return Diagnostic::error("invisible-character", span, message)
+        return Diagnostic::error(Code::InvisibleCharacter, span, message)
             .fix(advice, [(span, meant.to_owned())]);
     }
     if let Some(meant) = look_alike(character) {
         return Diagnostic::error(
-            "look-alike-character",
+            Code::LookAlikeCharacter,
             span,
             format!("{described} only looks like `{meant}`"),
         )
         .fix(format!("type `{meant}`"), [(span, meant.to_string())]);
     }
     let error = Diagnostic::error(
-        "stray-character",
+        Code::StrayCharacter,
         span,
         format!("{described} can only stand in a comment"),
     );

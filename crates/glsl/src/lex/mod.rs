@@ -10,7 +10,8 @@ pub(crate) use keyword::{Keyword, Word};
 pub(crate) use names::{Names, Symbol};
 pub(crate) use scanner::{Lexeme, Scanner};
 
-use crate::Span;
+use shadewright_source::Span;
+
 use crate::tree::BinaryOp;
 
 /// An operator or a bracket.

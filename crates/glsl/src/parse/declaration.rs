@@ -1,7 +1,8 @@
 //! Declarations of variables, structs, blocks and functions.
 
+use shadewright_source::{Code, Diagnostic};
+
 use super::{Failed, Parsed, Parser};
-use crate::Diagnostic;
 use crate::check::{Declarator, Name, Qualifier, Qualifiers, Signature, TypeSpecifier};
 use crate::lex::{Keyword, Punct};
 use crate::tree::{TypeId, VariableId};
@@ -299,7 +300,7 @@ impl Parser<'_, '_, '_> {
         }
         if !self.check.is_global() {
             let error = Diagnostic::error(
-                "syntax",
+                Code::Syntax,
                 name.span,
                 "a function cannot be defined inside another",
             );

@@ -1,5 +1,7 @@
 //! Expressions. Only brackets recurse; chains of operators are read in loops.
 
+use shadewright_source::Code;
+
 use super::{Parsed, Parser};
 use crate::check::SelectArm;
 use crate::lex::{Keyword, Punct, Token, TokenKind, precedence};
@@ -153,8 +155,8 @@ impl Parser<'_, '_, '_> {
 
     fn type_as_value(&mut self, first: Token, ty: TypeId) -> super::Failed {
         let name = self.check.type_name(ty);
-        let error = crate::Diagnostic::error(
-            "syntax",
+        let error = shadewright_source::Diagnostic::error(
+            Code::Syntax,
             first.span,
             format!("expected a value, found the type `{name}`"),
         );

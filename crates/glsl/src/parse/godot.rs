@@ -1,10 +1,12 @@
 //! What Godot's grammar adds to GLSL's.
 
+use shadewright_source::{Code, Diagnostic};
+
 use super::{Parsed, Parser};
+use crate::Grammar;
 use crate::check::{HintArgument, Name};
 use crate::lex::{Punct, TokenKind};
 use crate::tree::{ExprId, Hints, TypeId};
-use crate::{Diagnostic, Grammar};
 
 impl Parser<'_, '_, '_> {
     fn is_godot(&self) -> bool {
@@ -98,7 +100,7 @@ impl Parser<'_, '_, '_> {
         if !self.is_godot() || !colon.is(Punct::Colon) {
             return Ok(());
         }
-        let error = Diagnostic::error("syntax", colon.span, "hints go before the value");
+        let error = Diagnostic::error(Code::Syntax, colon.span, "hints go before the value");
         Err(self.fail(error.hint("as in `uniform float amount : hint_range(0.0, 1.0) = 0.5;`")))
     }
 

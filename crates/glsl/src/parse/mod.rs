@@ -10,9 +10,11 @@ mod qualifier;
 mod stages;
 mod statement;
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use crate::check::{Checker, Name};
 use crate::lex::{Keyword, Punct, Token, TokenKind};
-use crate::{Diagnostic, Grammar, Span, limits};
+use crate::{Grammar, limits};
 
 /// A syntax error that has been reported.
 struct Failed;
@@ -54,7 +56,8 @@ fn parse_globals(check: &mut Checker<'_, '_>, tokens: &[Token]) {
         if token.is_end() {
             parser.advance();
         } else if parser.eat(Punct::Semicolon) {
-            let error = Diagnostic::error("stray-semicolon", token.span, "this `;` ends nothing");
+            let error =
+                Diagnostic::error(Code::StraySemicolon, token.span, "this `;` ends nothing");
             if parser.check.cx.is_strict_es() {
                 parser
                     .check
@@ -63,7 +66,7 @@ fn parse_globals(check: &mut Checker<'_, '_>, tokens: &[Token]) {
             }
         } else if token.is(Punct::CloseBrace) {
             parser.check.cx.halt(Diagnostic::error(
-                "syntax",
+                Code::Syntax,
                 token.span,
                 "this `}` has no `{` to close",
             ));
@@ -155,7 +158,7 @@ impl Parser<'_, '_, '_> {
                 "`{}` is a keyword, so it cannot be a name",
                 &self.check.cx.names[symbol]
             );
-            return Err(self.fail(Diagnostic::error("syntax", token.span, message)));
+            return Err(self.fail(Diagnostic::error(Code::Syntax, token.span, message)));
         }
         self.advance();
         Ok(self.check.name(symbol, token.span))
@@ -170,13 +173,13 @@ impl Parser<'_, '_, '_> {
         let (token, cx) = (self.peek(), &self.check.cx);
         if token.is_end() {
             return Diagnostic::error(
-                "syntax",
+                Code::Syntax,
                 self.previous(),
                 format!("expected {wanted}, but the text ends here"),
             );
         }
         let message = format!("expected {wanted}, found `{}`", token.text(&cx.names));
-        let error = Diagnostic::error("syntax", token.span, message);
+        let error = Diagnostic::error(Code::Syntax, token.span, message);
         match token.kind {
             TokenKind::Punct(Punct::Hash) => {
                 error.hint("a directive must be the first thing on its line")
@@ -207,7 +210,7 @@ impl Parser<'_, '_, '_> {
             return Err(self.expected("`;`"));
         }
         let place = self.check.cx.sources.outermost(self.previous()).after();
-        let error = Diagnostic::error("missing-semicolon", place, "a `;` is missing here");
+        let error = Diagnostic::error(Code::MissingSemicolon, place, "a `;` is missing here");
         self.check
             .cx
             .report(error.fix("end the statement with `;`", [(place, ";".to_owned())]));

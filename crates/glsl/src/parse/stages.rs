@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use shadewright_source::Span;
 
+use crate::Stage;
 use crate::context::Context;
 use crate::lex::{Keyword, Punct, Symbol, Token};
 use crate::tree::Type;
-use crate::{Span, Stage};
 
 /// The tokens that one stage compiles.
 pub(super) struct Share {

@@ -1,10 +1,12 @@
 //! Statements.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::{Failed, Parsed, Parser};
 use crate::check::Breakable;
 use crate::lex::{Keyword, Punct};
+use crate::limits;
 use crate::tree::{Case, ExprId, Loop, StmtId, StmtKind};
-use crate::{Diagnostic, Span, limits};
 
 impl Parser<'_, '_, '_> {
     /// Counts one more level of statements while `read` runs.
@@ -43,7 +45,7 @@ impl Parser<'_, '_, '_> {
         if self.eat(Punct::CloseBrace) {
             return Ok(());
         }
-        let error = Diagnostic::error("syntax", opening, "this `{` is never closed");
+        let error = Diagnostic::error(Code::Syntax, opening, "this `{` is never closed");
         self.check
             .cx
             .halt(error.hint("a `}` is missing between here and the end of the text"));
@@ -97,14 +99,14 @@ impl Parser<'_, '_, '_> {
                 self.check.leave_function(value, span)
             }
             Some(Keyword::Else) => {
-                let error = Diagnostic::error("syntax", span, "this `else` has no `if`");
+                let error = Diagnostic::error(Code::Syntax, span, "this `else` has no `if`");
                 return Err(
                     self.fail(error.hint("look for a stray `;` or missing braces after the `if`"))
                 );
             }
             Some(Keyword::Case | Keyword::Default) => {
                 return Err(self.fail(Diagnostic::error(
-                    "syntax",
+                    Code::Syntax,
                     span,
                     "a label must be directly inside a `switch`",
                 )));

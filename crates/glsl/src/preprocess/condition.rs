@@ -1,10 +1,12 @@
 //! `#if` and its relatives.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::Preprocessor;
 use crate::context::Context;
 use crate::lex::{Punct, Token, TokenKind, number, precedence};
+use crate::limits;
 use crate::tree::{BinaryOp, Scalar};
-use crate::{Diagnostic, Span, limits};
 
 /// An `#if` whose `#endif` has not come yet.
 pub(super) struct Conditional {
@@ -28,7 +30,7 @@ impl Preprocessor<'_, '_> {
     pub(super) fn close_conditionals(&mut self) {
         if let Some(open) = self.reader.conditionals.pop() {
             self.cx.halt(Diagnostic::error(
-                "unbalanced-conditional",
+                Code::UnbalancedConditional,
                 open.opening,
                 "this has no `#endif`",
             ));
@@ -55,7 +57,7 @@ impl Preprocessor<'_, '_> {
         }
         let Some(mut open) = self.reader.conditionals.pop() else {
             self.cx.halt(Diagnostic::error(
-                "unbalanced-conditional",
+                Code::UnbalancedConditional,
                 span,
                 format!("this `#{name}` has no `#if`"),
             ));
@@ -67,7 +69,7 @@ impl Preprocessor<'_, '_> {
         }
         if open.had_else {
             let error = Diagnostic::error(
-                "unbalanced-conditional",
+                Code::UnbalancedConditional,
                 span,
                 format!("this `#{name}` comes after `#else`"),
             );
@@ -163,7 +165,7 @@ impl Preprocessor<'_, '_> {
         .word();
         if name.is_none() || bracketed && !self.next_unexpanded().is(Punct::CloseParen) {
             self.cx.halt(Diagnostic::error(
-                "bad-condition",
+                Code::BadCondition,
                 operator.span,
                 "write `defined NAME` or `defined(NAME)`",
             ));
@@ -192,7 +194,7 @@ impl Preprocessor<'_, '_> {
         while let Some(next) = evaluator.tokens.first() {
             if values.len() == most {
                 let error = Diagnostic::error(
-                    "extra-tokens",
+                    Code::ExtraTokens,
                     next.span,
                     "the directive should end before this",
                 );
@@ -221,7 +223,7 @@ impl Evaluator<'_, '_> {
 
     fn fail(&mut self, message: &str) -> Option<i32> {
         self.cx
-            .halt(Diagnostic::error("bad-condition", self.last, message));
+            .halt(Diagnostic::error(Code::BadCondition, self.last, message));
         None
     }
 
@@ -294,7 +296,7 @@ impl Evaluator<'_, '_> {
     fn undefined(&mut self, token: Token) {
         let name = token.text(&self.cx.names);
         let message = format!("`{name}` is not a macro, and GLSL ES does not count it as 0");
-        let error = Diagnostic::error("undefined-macro", token.span, message);
+        let error = Diagnostic::error(Code::UndefinedMacro, token.span, message);
         self.cx
             .strict(error.hint(format!("define it, or test `defined({name})`")));
     }

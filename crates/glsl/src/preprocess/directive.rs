@@ -1,9 +1,11 @@
 //! Lines that start with `#`.
 
+use shadewright_source::{Code, Diagnostic, Span};
+
 use super::Preprocessor;
 use super::reader::Reader;
 use crate::lex::{Token, TokenKind};
-use crate::{Diagnostic, Grammar, Span, Version, limits};
+use crate::{Grammar, Version, limits};
 
 const DIRECTIVES: [&str; 14] = [
     "define",
@@ -28,7 +30,7 @@ impl Preprocessor<'_, '_> {
         let span = self.cx.sources.join(hash.span, word.span);
         let hidden = self.reader.hidden;
         if self.cx.profile.grammar == Grammar::Godot3 {
-            let error = Diagnostic::error("not-in-godot", span, "Godot 3 has no preprocessor");
+            let error = Diagnostic::error(Code::NotInGodot, span, "Godot 3 has no preprocessor");
             self.cx
                 .strict(error.hint("use a `const` or a function in place of a macro"));
         }
@@ -47,7 +49,7 @@ impl Preprocessor<'_, '_> {
             "error" => {
                 let message = format!("#error {}", self.reader.rest_of_line().trim());
                 self.cx.halt(Diagnostic::error(
-                    "error-directive",
+                    Code::ErrorDirective,
                     span,
                     message.trim_end(),
                 ));
@@ -55,7 +57,7 @@ impl Preprocessor<'_, '_> {
             "warning" => {
                 let message = format!("#warning {}", self.reader.rest_of_line().trim());
                 self.cx.tolerate(Diagnostic::error(
-                    "unknown-directive",
+                    Code::UnknownDirective,
                     span,
                     message.trim_end(),
                 ));
@@ -63,7 +65,7 @@ impl Preprocessor<'_, '_> {
             }
             name @ ("region" | "endregion") => {
                 let error = Diagnostic::error(
-                    "unknown-directive",
+                    Code::UnknownDirective,
                     span,
                     format!("`#{name}` is not part of GLSL"),
                 );
@@ -73,7 +75,7 @@ impl Preprocessor<'_, '_> {
             }
             name => {
                 let error = Diagnostic::error(
-                    "unknown-directive",
+                    Code::UnknownDirective,
                     span,
                     format!("`#{name}` is not a directive"),
                 );
@@ -88,7 +90,7 @@ impl Preprocessor<'_, '_> {
         let extra = self.lex(true);
         if !extra.is_end() {
             self.cx.tolerate(Diagnostic::error(
-                "extra-tokens",
+                Code::ExtraTokens,
                 extra.span,
                 "the directive should end before this",
             ));
@@ -102,7 +104,7 @@ impl Preprocessor<'_, '_> {
             let message = "this line is for the glslify bundler, so what it brings in is missing";
             let hint = "run `npx glslify FILE -o bundled.glsl`, and use the file that it writes";
             self.cx
-                .warn(Diagnostic::warning("needs-bundler", directive, message).hint(hint));
+                .warn(Diagnostic::warning(Code::NeedsBundler, directive, message).hint(hint));
         }
         if self.reader.rest_of_line().split_whitespace().next() == Some("once") {
             self.read_once
@@ -123,7 +125,7 @@ impl Preprocessor<'_, '_> {
             .position(|token| token.kind == TokenKind::Stray('"'))
         {
             self.cx.strict_error(
-                "bad-directive",
+                Code::BadDirective,
                 tokens[quote].span,
                 "`#line` takes a number for the file, not a name",
             );
@@ -148,7 +150,7 @@ impl Preprocessor<'_, '_> {
             .and_then(|rest| rest.split_once(if angled { '>' } else { '"' }));
         let Some((name, after)) = inside else {
             let error = Diagnostic::error(
-                "bad-directive",
+                Code::BadDirective,
                 directive,
                 "`#include` needs a name in quotes or angle brackets",
             );
@@ -172,8 +174,11 @@ impl Preprocessor<'_, '_> {
             Ok(file) if self.read_once.contains(file.name()) => return,
             Ok(file) => file,
             Err(reason) => {
-                let error =
-                    Diagnostic::error("missing-include", span, format!("cannot include `{name}`"));
+                let error = Diagnostic::error(
+                    Code::MissingInclude,
+                    span,
+                    format!("cannot include `{name}`"),
+                );
                 return self.cx.halt(error.hint(reason));
             }
         };
@@ -192,7 +197,7 @@ impl Preprocessor<'_, '_> {
         {
             let path = cycle[..=again.0].join(" includes ");
             let error = Diagnostic::error(
-                "include-cycle",
+                Code::IncludeCycle,
                 span,
                 format!("`{}` includes itself", file.name()),
             );

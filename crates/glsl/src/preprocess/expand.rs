@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use shadewright_source::{Code, Diagnostic, Expansion, Span};
+
 use super::Preprocessor;
 use super::macros::{Body, Macro};
 use crate::lex::{Lexeme, Punct, Scanner, Token, TokenKind};
-use crate::{Diagnostic, Expansion, Span, limits};
+use crate::limits;
 
 /// Tokens waiting to be read.
 pub(super) struct Replacement {
@@ -184,7 +186,7 @@ impl Preprocessor<'_, '_> {
                     name.text(&self.cx.names)
                 );
                 self.cx
-                    .halt(Diagnostic::error("macro-arguments", name.span, message));
+                    .halt(Diagnostic::error(Code::MacroArguments, name.span, message));
                 return None;
             }
             match token.kind {
@@ -203,14 +205,14 @@ impl Preprocessor<'_, '_> {
             arguments.push(current);
         }
         if arguments.len() != expected {
-            let takes = crate::diagnostic::counted(expected, "argument");
+            let takes = shadewright_source::counted(expected, "argument");
             let message = format!(
                 "the macro `{}` takes {takes}, not {}",
                 name.text(&self.cx.names),
                 arguments.len()
             );
             let error = Diagnostic::error(
-                "macro-arguments",
+                Code::MacroArguments,
                 self.cx.sources.join(name.span, close),
                 message,
             );
@@ -289,7 +291,7 @@ impl Preprocessor<'_, '_> {
             Some((Lexeme::Punct(punct), _)) => TokenKind::Punct(punct),
             _ => {
                 self.cx.halt(Diagnostic::error(
-                    "bad-paste",
+                    Code::BadPaste,
                     call,
                     format!("`##` makes `{text}`, which is not one token"),
                 ));

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use shadewright_source::{Code, Diagnostic, Span};
 
 use super::Preprocessor;
 use crate::lex::{Punct, Symbol, Token};
 use crate::profile::Since;
-use crate::{Diagnostic, Span};
 
 pub(super) struct Macro {
     pub name: Span,
@@ -79,7 +79,7 @@ impl Preprocessor<'_, '_> {
                 self.cx.sources.text(directive)
             );
             self.cx
-                .halt(Diagnostic::error("bad-directive", span, message));
+                .halt(Diagnostic::error(Code::BadDirective, span, message));
         }
         Some((token.word()?, token.span))
     }
@@ -90,7 +90,7 @@ impl Preprocessor<'_, '_> {
         let text = &self.cx.names[name];
         if text.starts_with("GL_") || matches!(text, "__LINE__" | "__FILE__" | "__VERSION__") {
             let message = format!("the macro name `{text}` belongs to GLSL itself");
-            self.cx.strict_error("reserved-macro", span, message);
+            self.cx.strict_error(Code::ReservedMacro, span, message);
         }
         Some((name, span))
     }
@@ -114,7 +114,7 @@ impl Preprocessor<'_, '_> {
         {
             let Some((list, length)) = parameter_list(&body) else {
                 let error = Diagnostic::error(
-                    "bad-directive",
+                    Code::BadDirective,
                     span,
                     "this macro's parameter list is malformed",
                 );
@@ -132,7 +132,7 @@ impl Preprocessor<'_, '_> {
         let new = Macro::new(span, parameters, Body::Tokens(body));
         if let Some(old) = self.macros.get(&name).filter(|old| !old.is_same(&new)) {
             let error = Diagnostic::error(
-                "macro-redefined",
+                Code::MacroRedefined,
                 span,
                 format!("`{}` is already a macro", &self.cx.names[name]),
             );

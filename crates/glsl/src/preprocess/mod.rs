@@ -10,12 +10,13 @@ mod version;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_source::{Code, Diagnostic, FileId, SourceFile, Span};
 pub use version::declared_version;
 pub(crate) use version::version_of_pieces;
 
 use crate::context::Context;
 use crate::lex::{Keyword, Punct, Symbol, Token, TokenKind, characters};
-use crate::{Diagnostic, FileId, Includes, Input, SourceFile, Span, limits};
+use crate::{Includes, Input, limits};
 use expand::Replacement;
 use macros::Macro;
 use reader::Reader;
@@ -139,7 +140,7 @@ impl Preprocessor<'_, '_> {
                 limits::SOURCE_BYTES >> 20
             );
             self.cx.halt(Diagnostic::error(
-                "source-limit",
+                Code::SourceLimit,
                 directive.unwrap_or(self.reader.here()),
                 message,
             ));
@@ -152,7 +153,7 @@ impl Preprocessor<'_, '_> {
             limits::SOURCE_BYTES >> 20
         );
         self.cx.halt(Diagnostic::error(
-            "source-limit",
+            Code::SourceLimit,
             self.cx.sources.outermost(span),
             message,
         ));

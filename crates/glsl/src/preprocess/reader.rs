@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use shadewright_source::{Code, Diagnostic, FileId, Sources, Span};
+
 use super::Preprocessor;
 use super::condition::Conditional;
 use crate::lex::{Lexeme, Punct, Scanner, Token, TokenKind, characters};
 use crate::profile::Since;
-use crate::{Diagnostic, FileId, Grammar, Sources, Span, Version};
+use crate::{Grammar, Version};
 
 /// A place in one file.
 pub(super) struct Reader {
@@ -207,7 +209,7 @@ impl Preprocessor<'_, '_> {
                     ..span
                 };
                 self.cx.halt(Diagnostic::error(
-                    "unclosed-comment",
+                    Code::UnclosedComment,
                     opening,
                     "this comment has no `*/`",
                 ));

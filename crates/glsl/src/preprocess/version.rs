@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
+use shadewright_source::{Code, Diagnostic, FileId, Sources, Span};
+
 use super::Preprocessor;
 use crate::lex::{Lexeme, Punct, Scanner, Token, characters};
-use crate::{Diagnostic, FileId, Grammar, Profile, Sources, Span, Version};
+use crate::{Grammar, Profile, Version};
 
 const ES_100_EXTENSIONS: &[&str] = &[
     "GL_OES_standard_derivatives",
@@ -124,7 +126,8 @@ impl Preprocessor<'_, '_> {
             .map(|token| token.text(&self.cx.names))
             .collect();
         let Some(version) = named(&words.iter().map(String::as_str).collect::<Vec<_>>()) else {
-            let error = Diagnostic::error("unknown-version", span, "this is not a version of GLSL");
+            let error =
+                Diagnostic::error(Code::UnknownVersion, span, "this is not a version of GLSL");
             return self
                 .cx
                 .halt(error.hint("the versions are 100, 300 es, 110, 120, 130, 140, 150 and 330"));
@@ -134,17 +137,17 @@ impl Preprocessor<'_, '_> {
                 "{version} is newer than GLSL 3.30 and GLSL ES 3.00, so only what they have will work"
             );
             self.cx
-                .warn(Diagnostic::warning("newer-version", span, message));
+                .warn(Diagnostic::warning(Code::NewerVersion, span, message));
         }
         if self.user_has_begun {
             self.cx.tolerate(Diagnostic::error(
-                "late-version",
+                Code::LateVersion,
                 span,
                 "`#version` must come before everything but comments",
             ));
         } else if version == Version::Es(300) && !on_first_line {
             self.cx.strict_error(
-                "late-version",
+                Code::LateVersion,
                 span,
                 "`#version 300 es` must be on the first line",
             );
@@ -164,15 +167,18 @@ impl Preprocessor<'_, '_> {
         if !matches!((name.as_str(), behaviour.as_str()), (_, "warn" | "disable"))
             && (name == "all" || !matches!(behaviour.as_str(), "enable" | "require"))
         {
-            let error =
-                Diagnostic::error("bad-directive", span, "this `#extension` line is malformed");
+            let error = Diagnostic::error(
+                Code::BadDirective,
+                span,
+                "this `#extension` line is malformed",
+            );
             return self.cx.tolerate(
                 error.hint("write `#extension NAME : enable`, or `require`, `warn` or `disable`"),
             );
         }
         if let Some(last) = self.out.tokens.last().filter(|_| self.cx.profile.strict) {
             let late = Diagnostic::error(
-                "late-extension",
+                Code::LateExtension,
                 span,
                 "`#extension` must come before all declarations",
             );
@@ -192,7 +198,7 @@ impl Preprocessor<'_, '_> {
         }
         if behaviour == "require" && !known.iter().any(chosen) {
             self.cx.strict_error(
-                "unknown-extension",
+                Code::UnknownExtension,
                 span,
                 format!("{} has no extension `{name}`", self.cx.version()),
             );

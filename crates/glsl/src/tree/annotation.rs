@@ -1,7 +1,8 @@
 //! What a text in Godot's grammar says that GLSL has no words for.
 
+use shadewright_source::Span;
+
 use super::VariableId;
-use crate::Span;
 
 /// Empty for GLSL.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,8 @@
 //! Expressions. Operands are evaluated once each, from left to right.
 
+use shadewright_source::Span;
+
 use super::{Builtin, FunctionId, Id, Precision, TextureCall, TypeId, VariableId};
-use crate::Span;
 
 /// Names an expression of a shader.
 pub type ExprId = Id<Expr>;

@@ -18,7 +18,9 @@ pub use expression::{BinaryOp, Expr, ExprId, ExprKind, Step, Swizzle, UnaryOp};
 pub use statement::{Case, Loop, Stmt, StmtId, StmtKind};
 pub use types::{Dimension, Field, Sampler, Scalar, Shape, Struct, Type, TypeId, Types};
 
-use crate::{Span, Stage, Version};
+use shadewright_source::Span;
+
+use crate::{Stage, Version};
 
 /// Names a variable of a shader.
 pub type VariableId = Id<Variable>;

@@ -1,7 +1,8 @@
 //! Statements.
 
+use shadewright_source::Span;
+
 use super::{ExprId, Id, VariableId};
-use crate::Span;
 
 /// Names a statement of a shader.
 pub type StmtId = Id<Stmt>;

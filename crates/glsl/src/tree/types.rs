@@ -5,9 +5,9 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 use shadewright_math::Kind;
+use shadewright_source::Span;
 
 use super::{Arena, Id, Precision};
-use crate::Span;
 
 /// Two types of one shader are the same exactly when their ids are.
 pub type TypeId = Id<Type>;

@@ -1,7 +1,7 @@
 //! What the compiler says, and where it points.
 
 use insta::assert_snapshot;
-use shadewright_glsl::SourceFile;
+use shadewright_source::SourceFile;
 
 use crate::support::{Folder, LENIENT, Outcome, compile_files, including, lenient};
 

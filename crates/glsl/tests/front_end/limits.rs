@@ -1,7 +1,8 @@
 //! Each limit, from both sides, on a test thread's ordinary stack.
 
+use shadewright_glsl::Includes;
 use shadewright_glsl::limits::{ERRORS, NESTING, SOURCE_BYTES};
-use shadewright_glsl::{Includes, SourceFile};
+use shadewright_source::SourceFile;
 
 use crate::support::{including, lenient};
 

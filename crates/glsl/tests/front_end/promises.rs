@@ -1,9 +1,7 @@
 //! What must hold for any text at all. The fuzzers use this too.
 
-use shadewright_glsl::{
-    Diagnostic, Grammar, Includes, Input, Profile, Shader, SourceFile, Sources, Stage, Version,
-    compile,
-};
+use shadewright_glsl::{Grammar, Includes, Input, Profile, Shader, Stage, Version, compile};
+use shadewright_source::{Diagnostic, SourceFile, Sources};
 
 pub const PROFILES: [Profile; 6] = [
     Profile::lenient(Version::Desktop(330)),
@@ -68,7 +66,11 @@ pub fn compile_checked(text: &str, stage: Stage, profile: Profile) -> Option<Sha
                 "{diagnostic:?}"
             );
         }
-        assert!(diagnostic.render(&sources, false).contains(diagnostic.code));
+        assert!(
+            diagnostic
+                .render(&sources, false)
+                .contains(diagnostic.code.name())
+        );
     }
     compilation.shader
 }

@@ -1,8 +1,7 @@
 //! Compiling a text in one call.
 
-use shadewright_glsl::{
-    Compilation, Includes, Input, Profile, SourceFile, Sources, Stage, Version, compile,
-};
+use shadewright_glsl::{Compilation, Includes, Input, Profile, Stage, Version, compile};
+use shadewright_source::{SourceFile, Sources};
 
 pub const LENIENT: Profile = Profile::lenient(Version::Es(100));
 
@@ -63,7 +62,7 @@ impl Outcome {
         self.compilation
             .diagnostics
             .iter()
-            .map(|found| found.code)
+            .map(|found| found.code.name())
             .collect()
     }
 

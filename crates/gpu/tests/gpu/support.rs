@@ -7,9 +7,10 @@ use shadewright_frame::{
     Axes, Backend, Blend, Cull, Direction, Draw, Format, Frame, Image, Mesh, Pass, RenderError,
     Run, Size, Stream, Surface, SurfaceId, Topology,
 };
-use shadewright_glsl::{Input, Profile, SourceFile, Sources, Stage, Version, compile};
+use shadewright_glsl::{Input, Profile, Stage, Version, compile};
 use shadewright_gpu::{Gpu, device_descriptor};
 use shadewright_ir::Shader;
+use shadewright_source::{SourceFile, Sources};
 
 /// Gives `uv` from 0 to 1 across the picture.
 pub const VERTEX: &str =

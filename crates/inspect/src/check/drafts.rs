@@ -6,8 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use shadewright_engines::Files;
-use shadewright_glsl::SourceFile;
+use shadewright_source::{Files, SourceFile};
 
 pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use shadewright_frame::Image;
-use shadewright_glsl::SourceFile;
 use shadewright_scene::{Moment, Scene};
+use shadewright_source::{Code, SourceFile};
 
 use super::drafts::Replacement;
 use super::{Check, Drafts};
@@ -112,7 +112,7 @@ fn compatible<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Finding> {
     let mut repairs: Vec<_> = findings
         .filter(|each| each.diagnostic.fix.is_some())
         .collect();
-    repairs.sort_by_key(|finding| finding.diagnostic.code);
+    repairs.sort_by_key(|finding| finding.diagnostic.code.name());
     let mut taken: Vec<(&str, usize, usize)> = Vec::new();
     repairs.retain(|finding| {
         let own = edits(finding).map(|(file, (range, _))| (file.name(), range.start, range.end));
@@ -133,7 +133,7 @@ fn first_kind(round: &[Finding]) -> usize {
 }
 
 /// Tells a repair from others, even once its line has moved.
-fn signature(finding: &Finding) -> (&'static str, Option<(String, String)>) {
+fn signature(finding: &Finding) -> (Code, Option<(String, String)>) {
     let first = edits(finding).next().map(|(file, (range, _))| {
         let rest = file.text()[range.start..].lines().next();
         (file.name().into(), rest.unwrap_or_default().into())

@@ -10,10 +10,10 @@ mod trap;
 
 use std::collections::{HashMap, HashSet};
 
-use shadewright_engines::{Error, Files, Platform};
+use shadewright_engines::Platform;
 use shadewright_frame::{Backend, Run};
-use shadewright_glsl::Hint;
 use shadewright_scene::{Moment, Scene};
+use shadewright_source::{Error, Files, Hint};
 
 pub use self::drafts::Drafts;
 use crate::Finding;

@@ -1,7 +1,8 @@
 //! What each platform's compiler refuses.
 
-use shadewright_engines::{Build, Compiled, Files, Platform};
-use shadewright_glsl::{Diagnostic, Severity, Sources, Span, Version, identifiers};
+use shadewright_engines::{Build, Compiled, Platform};
+use shadewright_glsl::{Version, identifiers};
+use shadewright_source::{Code, Diagnostic, Files, Severity, Sources, Span};
 
 use super::repair;
 use crate::Finding;
@@ -45,7 +46,9 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
         let (sources, mut diagnostics) = compiled.refusals(files, build);
         diagnostics.retain(|each| matters(each, compiled, build, concern));
         // Three.js has dropped WebGL 1, so a shader that uses newer things has left it on purpose.
-        let is_newer = diagnostics.iter().any(|each| each.code == "not-in-version");
+        let is_newer = diagnostics
+            .iter()
+            .any(|each| each.code == Code::NotInVersion);
         if is_newer && concern == Concern::MayFail && compiled.engine.name() == "three" {
             continue;
         }
@@ -93,15 +96,15 @@ fn matters(diagnostic: &Diagnostic, compiled: &Compiled, build: Build, concern: 
     // Browsers share their compiler with GameMaker's Windows build.
     let is_angle = build.version == Version::Es(100) && (build.webgl || build.desktop);
     match diagnostic.code {
-        code if concern == Concern::Successor => code == "reserved-word",
-        "global-initialiser" => !is_angle,
-        "late-extension" => !(is_gamemaker && build.desktop),
+        code if concern == Concern::Successor => code == Code::ReservedWord,
+        Code::GlobalInitialiser => !is_angle,
+        Code::LateExtension => !(is_gamemaker && build.desktop),
         // LÖVE turns on an extension for these wherever a device has one.
-        "not-in-version" if compiled.engine.name() == "love" => {
+        Code::NotInVersion if compiled.engine.name() == "love" => {
             !diagnostic.message.ends_with("`sampler2DArray`")
         }
         // GameMaker's editor folds these, and its compiler leaves them out.
-        "unknown-directive" => !(is_gamemaker && diagnostic.message.contains("region`")),
+        Code::UnknownDirective => !(is_gamemaker && diagnostic.message.contains("region`")),
         _ => true,
     }
 }
@@ -109,7 +112,7 @@ fn matters(diagnostic: &Diagnostic, compiled: &Compiled, build: Build, concern: 
 /// LÖVE leaves it to the driver to compare the stages' uniforms, and not every ES 2 driver does.
 fn passes_loves_validator(diagnostic: &Diagnostic, compiled: &Compiled, build: Build) -> bool {
     let is_between_stages = diagnostic.message.ends_with("in each stage");
-    (compiled.engine.name(), diagnostic.code) == ("love", "precision-mismatch")
+    (compiled.engine.name(), diagnostic.code) == ("love", Code::PrecisionMismatch)
         && is_between_stages
         && !build.version.is_modern()
         && !build.webgl
@@ -134,7 +137,7 @@ fn too_new(compiled: &Compiled, version: Version, platform: Platform) -> Finding
     };
     let (sources, span) = directive(compiled, word).unzip();
     let message = format!("this shader is written in {version}, which {platform} does not have");
-    let mut diagnostic = Diagnostic::new(severity, "target-version", message);
+    let mut diagnostic = Diagnostic::new(severity, Code::TargetVersion, message);
     diagnostic.span = span;
     Finding::new(diagnostic, &sources.unwrap_or_default())
 }
@@ -149,7 +152,7 @@ fn second_version(compiled: &Compiled) -> Option<Finding> {
         return None;
     }
     let message = format!("{} writes the `#version` line itself", engine.title());
-    let error = Diagnostic::error("late-version", span, message).hint(match engine.name() {
+    let error = Diagnostic::error(Code::LateVersion, span, message).hint(match engine.name() {
         "love" => "delete it; for GLSL 3, start with `#pragma language glsl3`",
         "gamemaker" if !is_built => "delete it",
         _ => return None,

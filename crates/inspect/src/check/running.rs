@@ -1,8 +1,8 @@
 //! Running a scene as a desktop and a phone do.
 
-use shadewright_engines::{Error, Files, Platform};
-use shadewright_glsl::Severity;
+use shadewright_engines::Platform;
 use shadewright_scene::{Origin, Scene};
+use shadewright_source::{Code, Error, Files, Severity};
 
 use super::{Check, trap};
 use crate::{Finding, run_time_findings};
@@ -61,7 +61,7 @@ fn excused(mut error: Error, severity: Severity, hint: &str) -> Vec<Finding> {
     for diagnostic in error
         .diagnostics
         .iter_mut()
-        .filter(|each| each.code == "loop-limit")
+        .filter(|each| each.code == Code::LoopLimit)
     {
         *diagnostic = diagnostic.clone().hint(hint);
         diagnostic.severity = severity;

@@ -29,8 +29,8 @@ pub(super) fn is_silenced(
     names(
         &text[above_comments(&text[..start]).len()..end],
         "allow",
-        diagnostic.code,
-    ) || names(text, "allow-file", diagnostic.code)
+        diagnostic.code.name(),
+    ) || names(text, "allow-file", diagnostic.code.name())
 }
 
 /// The text without the comments that stand alone on its last lines.

@@ -1,8 +1,8 @@
 //! Judging a picture: against another, against a few colours, and for NaN.
 
 use shadewright_frame::{Image, Pixels, Rect, Size};
-use shadewright_glsl::Diagnostic;
 use shadewright_scene::ExpectedPixel;
+use shadewright_source::{Code, Diagnostic};
 
 type Colour = [u8; 4];
 
@@ -108,7 +108,7 @@ pub fn check_pixels(picture: &Image, expected: &[ExpectedPixel], tolerance: u8) 
             ),
             None => format!("there is no pixel {x},{y} in a picture of {width}x{height}"),
         };
-        Some(Diagnostic::error("wrong-pixel", *span, message))
+        Some(Diagnostic::error(Code::WrongPixel, *span, message))
     };
     expected.iter().filter_map(check).collect()
 }

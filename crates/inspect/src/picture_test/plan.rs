@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use shadewright_glsl::{Diagnostic, Severity};
 use shadewright_scene::{Case, Reference};
+use shadewright_source::{Code, Diagnostic, Severity};
 
 /// Beside the scene file.
 const REFERENCES: &str = "references";
@@ -38,7 +38,7 @@ pub fn plan(scene: &Path, cases: &[Case]) -> Result<Vec<Vec<Planned>>, Diagnosti
             let message = format!("two tests would both be saved as `{}.png`", picture.stem);
             let error = Diagnostic {
                 span: case.span,
-                ..Diagnostic::new(Severity::Error, "clashing-tests", message)
+                ..Diagnostic::new(Severity::Error, Code::ClashingTests, message)
             };
             return Err(match first.filter(|&first| Some(first) != case.span) {
                 Some(first) => error.hint_at(first, "give this one or the other a new `name`"),

@@ -3,11 +3,11 @@
 mod quads;
 mod rehearsal;
 
-use shadewright_engines::{Compiled, Error};
+use shadewright_engines::Compiled;
 use shadewright_frame::{Backend, Run};
-use shadewright_glsl::{Diagnostic, Severity, Sources};
 use shadewright_ir::watch::{Watch, Watched};
 use shadewright_scene::{Moment, Scene};
+use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
 pub(crate) use quads::paint;
 pub(crate) use rehearsal::Rehearsal;
@@ -43,7 +43,7 @@ pub(crate) fn watch(compiled: &Compiled, watch: Watch) -> Result<Watched, Error>
 }
 
 /// An error that points into no text.
-pub(crate) fn refusal(code: &'static str, message: impl Into<String>) -> Error {
+pub(crate) fn refusal(code: Code, message: impl Into<String>) -> Error {
     Error {
         sources: Sources::new(),
         diagnostics: vec![Diagnostic::new(Severity::Error, code, message)],

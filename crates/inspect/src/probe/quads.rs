@@ -6,8 +6,9 @@ use shadewright_frame::{
     Axes, Blend, Cull, Direction, Draw, Filter, Mesh, Sampling, Stream, SurfaceId, Texture,
     TextureSource, Topology, Wrap,
 };
-use shadewright_glsl::{self as glsl, Input, Profile, SourceFile, Sources, Stage, Version};
+use shadewright_glsl::{self as glsl, Input, Profile, Stage, Version};
 use shadewright_ir::Shader;
+use shadewright_source::{SourceFile, Sources};
 
 const VERTEX: &str = "in vec2 corner; void main() { gl_Position = vec4(corner, 0, 1); }";
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use shadewright_engines::Error;
 use shadewright_frame::{
     Backend, Draw, Frame, Image, Pass, Rect, RenderError, Run, Sink, Size, Surface, SurfaceId,
     TextureSource,
 };
 use shadewright_scene::{Dissection, DrawOrigin, Moment, Scene};
+use shadewright_source::Error;
 
 use super::{Probe, quads};
 

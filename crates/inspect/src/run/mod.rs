@@ -5,10 +5,11 @@ mod search;
 mod tally;
 mod wording;
 
-use shadewright_engines::{Compiled, Error, Platform};
+use shadewright_engines::{Compiled, Platform};
 use shadewright_frame::{Backend, Run};
 use shadewright_glsl::tree::{Precision, Type};
 use shadewright_scene::{Moment, Scene};
+use shadewright_source::Error;
 
 use crate::Finding;
 use crate::probe::{Probe, Rehearsal};

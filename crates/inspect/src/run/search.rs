@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use shadewright_engines::{Compiled, Error};
+use shadewright_engines::Compiled;
 use shadewright_frame::{Draw, Filter, Image, Rect, RenderError, Size, Surface};
 use shadewright_frame::{Texture, TextureSource};
 use shadewright_ir::watch::{Surroundings, Watch};
 use shadewright_ir::{Component, Shader};
 use shadewright_scene::{DrawOrigin, Scene};
+use shadewright_source::Error;
 
 use super::sampling;
 use super::tally::{Seen, Subject, Tally};

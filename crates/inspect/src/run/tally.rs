@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use shadewright_engines::Compiled;
 use shadewright_frame::{Direction, Draw, Format, Invocation, Listener, Rect, Sink, Surface};
-use shadewright_glsl::Span;
 use shadewright_ir::Shader;
 use shadewright_ir::watch::{Hazard, Seat, Verdict, Watched};
+use shadewright_source::Span;
 
 /// A shader that reports hazards.
 pub(super) struct Subject {

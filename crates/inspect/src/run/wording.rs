@@ -2,8 +2,8 @@
 
 use shadewright_frame::Invocation;
 use shadewright_glsl::tree::{self, Builtin, Direction, ExprId, ExprKind, Storage};
-use shadewright_glsl::{Diagnostic, Severity, Sources, Span};
 use shadewright_ir::watch::Hazard;
+use shadewright_source::{Code, Diagnostic, Severity, Sources, Span};
 
 use super::tally::{Fault, Seen, leading_name};
 use crate::Finding;
@@ -93,7 +93,7 @@ impl Wording<'_> {
     }
 
     /// A warning that says what happens, and then where.
-    fn warning(&self, code: &'static str, what: impl std::fmt::Display) -> Diagnostic {
+    fn warning(&self, code: Code, what: impl std::fmt::Display) -> Diagnostic {
         Diagnostic::warning(code, self.span, format!("{what}, {}", extent(self.seen)))
     }
 
@@ -109,18 +109,18 @@ impl Wording<'_> {
                     "`fract` gets {}, but a phone's 16-bit mediump has no fraction from 1024 up, so it gives 0",
                     list(&self.floats())
                 );
-                self.warning("mediump-fraction", what).hint("declare the variables that it is computed from `highp`, or read noise from a texture")
+                self.warning(Code::MediumpFraction, what).hint("declare the variables that it is computed from `highp`, or read noise from a texture")
             }
             Hazard::Unwritten => self.unwritten(),
             Hazard::ZeroDivisor => self
                 .warning(
-                    "outside-domain",
+                    Code::OutsideDomain,
                     format!("the integer {} is divided by 0", int(0)),
                 )
                 .hint("each driver gives its own answer: test the divisor first"),
             Hazard::NegativeRemainder => {
                 let what = format!("`%` is undefined for ({}, {})", int(0), int(1));
-                self.warning("outside-domain", what)
+                self.warning(Code::OutsideDomain, what)
                     .hint("drivers differ on a negative operand: make both sides positive first")
             }
             Hazard::Index => {
@@ -129,32 +129,32 @@ impl Wording<'_> {
                     int(0),
                     int(1) - 1
                 );
-                self.warning("index-range", what).hint(
+                self.warning(Code::IndexRange, what).hint(
                     "one driver clamps it, another gives 0 or other memory: clamp it yourself",
                 )
             }
             Hazard::Unfed => self
                 .warning(
-                    "unwritten-value",
+                    Code::UnwrittenValue,
                     format!("`{code}` is read, but no vertex stage writes it"),
                 )
                 .hint("write it in the vertex stage"),
             Hazard::NoReturn => self
                 .warning(
-                    "unwritten-value",
+                    Code::UnwrittenValue,
                     format!("`{code}` ends without returning a value"),
                 )
                 .hint("end the function with a `return`"),
             Hazard::Derivative => {
                 let what = format!("`{code}` needs neighbouring pixels that took another way");
-                self.warning("divergent-derivative", what)
+                self.warning(Code::DivergentDerivative, what)
                     .hint("take the derivative before the `if` or the loop")
             }
             Hazard::Mipmap => {
                 let what = format!(
                     "`{code}` picks a mipmap level from neighbouring pixels that took another way"
                 );
-                self.warning("divergent-derivative", what)
+                self.warning(Code::DivergentDerivative, what)
                     .hint("read each mipmapped texture before the `if` or the loop, or name the level with `textureLod`")
             }
             Hazard::OutsideBounds => {
@@ -162,7 +162,7 @@ impl Wording<'_> {
                     "the read at {} is outside the sprite's part of its texture page",
                     list(&self.floats())
                 );
-                self.warning("outside-sprite", what)
+                self.warning(Code::OutsideSprite, what)
                     .hint("it gets whatever the page has there: clamp the coordinates to the sprite's UVs, or give the sprite a page of its own")
             }
         })
@@ -179,7 +179,7 @@ impl Wording<'_> {
             _ => format!("a part of `{code}` is read before it is written"),
         };
         let name = leading_name(&code);
-        self.warning("unwritten-value", what).hint(format!(
+        self.warning(Code::UnwrittenValue, what).hint(format!(
             "it is 0 here and in browsers, but may be anything elsewhere: give `{name}` a value first"
         ))
     }
@@ -235,7 +235,7 @@ impl Wording<'_> {
             "`{name}` is undefined for {rule}: it gets {}{outcome}",
             list(&operands)
         );
-        let mut diagnostic = self.warning("outside-domain", what).hint(advice);
+        let mut diagnostic = self.warning(Code::OutsideDomain, what).hint(advice);
         if function == Builtin::SmoothStep {
             diagnostic.severity = Severity::Note;
         }
@@ -261,7 +261,7 @@ impl Wording<'_> {
         let when = if is_mobile { "in 16-bit mediump, " } else { "" };
         let code = self.code();
         let what = format!("{when}`{code}` makes {made}{from}, which reaches the picture{becomes}");
-        let mut diagnostic = self.warning("not-a-number", what).hint(match is_mobile {
+        let mut diagnostic = self.warning(Code::NotANumber, what).hint(match is_mobile {
             true => "small numbers round to 0 on a phone: declare the variables here `highp`",
             false if seen.is_kept() => {
                 "this target keeps it, and a later blur or feedback spreads it"
@@ -294,7 +294,7 @@ impl Wording<'_> {
         };
         let what =
             format!("{what}, but a phone's 16-bit mediump ends at 65504; the picture changes");
-        let diagnostic = self.warning("mediump-overflow", what);
+        let diagnostic = self.warning(Code::MediumpOverflow, what);
         Some(diagnostic.hint("declare the variables that it is computed from `highp`, or divide by the picture's size first"))
     }
 }
@@ -337,7 +337,7 @@ fn unwritten_output(seen: &Seen, channels: u32) -> Option<Diagnostic> {
     };
     let message = format!("{what} never written, {}", extent(seen));
     let span = likely_write(tree, &compiled.sources)?;
-    Some(Diagnostic::warning("unwritten-output", span, message).hint(
+    Some(Diagnostic::warning(Code::UnwrittenOutput, span, message).hint(
         "it is 0 here, but may be 1 or anything else on a device: write every channel on every path",
     ))
 }

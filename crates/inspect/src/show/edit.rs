@@ -5,16 +5,16 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shadewright_engines::{Compiled, Error, Files};
+use shadewright_engines::Compiled;
 use shadewright_glsl::tree::{Shape, StmtId, StmtKind};
-use shadewright_glsl::{Diagnostic, FileId, SourceFile, Span};
 use shadewright_scene::Scene;
+use shadewright_source::{Code, Diagnostic, Error, FileId, Files, SourceFile, Span};
 
 use super::place::{Gap, Survey};
 use crate::probe::refusal;
 
 /// The code of every refusal here.
-const CODE: &str = "show";
+const CODE: Code = Code::Show;
 
 /// A shader, and the same with one more statement.
 pub(super) struct Edited {

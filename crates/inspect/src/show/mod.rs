@@ -6,12 +6,12 @@ mod place;
 
 use std::sync::Arc;
 
-use shadewright_engines::Error;
 use shadewright_frame::{
     Blend, Draw, Equation, Factor, Format, Image, Pixels, Size, Surface, SurfaceId,
 };
 use shadewright_ir::watch::Watch;
 use shadewright_scene::{DrawOrigin, Scene};
+use shadewright_source::{Code, Error};
 
 use crate::probe::{Probe, Rehearsal, refusal, watch};
 
@@ -192,7 +192,7 @@ fn draw_map(
         let Size { width, height } = size;
         let message =
             format!("a map of {width}x{height} is past the limit of {MOST_PIXELS} pixels");
-        return Err(refusal("limit", message));
+        return Err(refusal(Code::Limit, message));
     }
     let spare = Surface {
         size,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use shadewright_engines::Compiled;
 use shadewright_glsl::tree::{Case, ExprId, ExprKind, Shader, StmtId, StmtKind};
-use shadewright_glsl::{FileId, Sources, Span};
+use shadewright_source::{FileId, Sources, Span};
 
 /// Where one more statement can go.
 pub(super) struct Gap {

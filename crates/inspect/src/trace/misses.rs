@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use shadewright_engines::Error;
 use shadewright_frame::{self as frame, Cull, Listener, Sink};
 use shadewright_ir::watch::only_reporting;
 use shadewright_scene::{Dissection, DrawOrigin};
+use shadewright_source::Error;
 
 use super::{Draw, Tracer};
 

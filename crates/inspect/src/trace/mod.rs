@@ -10,13 +10,13 @@ mod value;
 
 use std::sync::Arc;
 
-use shadewright_engines::Error;
 use shadewright_export::{Alpha, develop, into_bytes};
 use shadewright_frame::{
     Blend, Compare, DepthTest, Image, Invocation, Pixels, Rect, RenderError, Size, Surface,
     SurfaceId,
 };
 use shadewright_scene::{self as scene, DrawOrigin, Scene};
+use shadewright_source::{Code, Error};
 
 use crate::probe::{Probe, Rehearsal, paint, refusal};
 pub use fragment::{Fate, Fragment, Variable};
@@ -136,7 +136,7 @@ impl<'a> Tracer<'a> {
             let message = format!(
                 "there is no pixel {x},{y}: {width}x{height} runs from 0,0 to {right},{bottom}"
             );
-            return Err(refusal("no-such-pixel", message));
+            return Err(refusal(Code::NoSuchPixel, message));
         }
         let size = Size::new(1, 1);
         Ok(Self {

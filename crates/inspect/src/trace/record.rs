@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use shadewright_engines::{Compiled, Error};
+use shadewright_engines::Compiled;
 use shadewright_frame::{Draw, Listener, Sink};
 use shadewright_glsl::tree::{ExprKind, VariableId};
 use shadewright_ir::Shader;
 use shadewright_ir::watch::{InScope, Site, SiteKind, Watch, Watched};
 use shadewright_scene::DrawOrigin;
+use shadewright_source::Error;
 
 use super::Line;
 use crate::probe::watch;

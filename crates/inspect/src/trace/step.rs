@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use shadewright_glsl::{Location, Sources, Span};
+use shadewright_source::{Location, Sources, Span};
 
 use super::Value;
 

@@ -1,7 +1,7 @@
 //! Branches, scopes and loops, whose results are the slots written inside them.
 
 use rustc_hash::FxHashMap;
-use shadewright_glsl::Span;
+use shadewright_source::Span;
 
 use super::slots::Changes;
 use super::{Builder, Company, Slot};

@@ -8,9 +8,9 @@ mod flow;
 mod slots;
 
 use rustc_hash::FxHashMap;
-use shadewright_glsl::Span;
 use shadewright_glsl::tree::Precision;
 use shadewright_math::{FALSE, Function, Kind, Primitive, TRUE};
+use shadewright_source::Span;
 
 use crate::{
     Array, ArrayId, Block, Exit, Instruction, Memory, Node, Op, Output, Program, Sample, TableId,

@@ -1,8 +1,8 @@
 //! The two ends of the pipeline: attributes going in, and positions and colours coming out.
 
-use shadewright_glsl::Diagnostic;
 use shadewright_glsl::limits::DRAW_BUFFERS;
 use shadewright_glsl::tree::{self, BuiltinVariable, Storage, Type};
+use shadewright_source::{Code, Diagnostic};
 
 use super::members::{Element, members};
 use super::{Exports, Feeds, declared};
@@ -83,7 +83,7 @@ pub(super) fn fragment_exports(fragment: &tree::Shader, errors: &mut Vec<Diagnos
                 "`{}` does not fit within the limit of {DRAW_BUFFERS} colour outputs",
                 variable.name
             );
-            errors.push(Diagnostic::error("output-limit", variable.span, message));
+            errors.push(Diagnostic::error(Code::OutputLimit, variable.span, message));
             continue;
         };
         run.fill(true);

@@ -1,7 +1,7 @@
 //! A variable as the list of named parts that a host or the other stage knows.
 
-use shadewright_glsl::Span;
 use shadewright_glsl::tree::{self, Scalar, Type, TypeId, VariableId};
+use shadewright_source::Span;
 
 use crate::{Component, Shape};
 

@@ -7,7 +7,7 @@ mod varyings;
 
 use rustc_hash::FxHashMap;
 use shadewright_glsl::tree::{self, Storage, VariableId};
-use shadewright_glsl::{Diagnostic, Severity, Sources};
+use shadewright_source::{Code, Diagnostic, Severity, Sources};
 
 use crate::limits::STACK_BYTES;
 use crate::lower::{Export, Feed, Interface, Watching, lower};
@@ -75,7 +75,7 @@ fn on_deep_stack(
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => Err(vec![Diagnostic::new(
             Severity::Error,
-            "system",
+            Code::System,
             format!("cannot start the compiler's thread: {error}"),
         )]),
     })
@@ -190,7 +190,7 @@ fn mismatch(what: &str, vertex: &Member, fragment: &Member) -> Diagnostic {
         "the {what} `{}` is `{}` in the fragment stage, but `{}` in the vertex stage",
         fragment.name, fragment.ty, vertex.ty
     );
-    Diagnostic::error("link-mismatch", fragment.span, message)
+    Diagnostic::error(Code::LinkMismatch, fragment.span, message)
         .hint_at(vertex.span, "the vertex stage declares it here")
         .hint("give both the same type, or rename one")
 }

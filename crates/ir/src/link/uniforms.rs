@@ -1,8 +1,8 @@
 //! The uniforms and samplers of both stages, as one list of each.
 
 use rustc_hash::FxHashMap;
-use shadewright_glsl::Diagnostic;
 use shadewright_glsl::tree::{self, Scalar, Storage};
+use shadewright_source::Diagnostic;
 
 use super::members::{Element, Member, members};
 use super::{Feeds, mismatch};

@@ -1,8 +1,8 @@
 //! The words that pass from the vertex stage to the fragment stage.
 
 use rustc_hash::FxHashMap;
-use shadewright_glsl::Diagnostic;
 use shadewright_glsl::tree::{self, Scalar, Storage, VariableId};
+use shadewright_source::Diagnostic;
 
 use super::members::{Element, Member, members};
 use super::{Exports, Feeds, declared, mismatch};

@@ -16,7 +16,7 @@ mod watch;
 
 use rustc_hash::FxHashMap;
 use shadewright_glsl::tree::{self, Precision, Scalar, StmtId, Type, TypeId, VariableId};
-use shadewright_glsl::{Diagnostic, Span};
+use shadewright_source::{Diagnostic, Span};
 
 use crate::build::{Arm, Builder, Slot};
 use crate::limits::{Limit, MAX_DEPTH, MAX_INSTRUCTIONS, MAX_NESTING, MAX_WORK};

@@ -1,8 +1,8 @@
 //! Statements.
 
-use shadewright_glsl::Span;
 use shadewright_glsl::tree::{self, Case, ExprId, StmtId, StmtKind, Types, VariableId};
 use shadewright_math::Primitive;
+use shadewright_source::Span;
 
 use super::usage::{self, Part};
 use super::{Lowerer, Result, values};

@@ -1,8 +1,9 @@
 //! Texture functions. Every sampler type becomes a read of one of the IR's four shapes.
 
+use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{self, Dimension, Scalar, TextureCall, TextureOp, Type, TypeId};
-use shadewright_glsl::{Diagnostic, Stage};
 use shadewright_math::{Kind, Primitive};
+use shadewright_source::{Code, Diagnostic};
 
 use super::{Lowerer, Result, Term, terms, values};
 use crate::{Level, Op, Sample, Value};
@@ -55,7 +56,7 @@ impl Lowerer<'_> {
             for (texels, term) in offset.iter_mut().zip(self.expression(id)?) {
                 let varies = || {
                     Diagnostic::error(
-                        "not-constant",
+                        Code::NotConstant,
                         self.shader[id].span,
                         "a texture's offset must be a constant",
                     )

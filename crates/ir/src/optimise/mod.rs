@@ -13,9 +13,8 @@ mod tabulate;
 mod trial;
 mod unroll;
 
-use shadewright_glsl::Span;
-
 use crate::Program;
+use shadewright_source::Span;
 use unroll::Budget;
 
 /// Enough to unroll three loops within each other, and to tidy up after the last.

@@ -1,9 +1,9 @@
 //! Adds to a finished program.
 
 use rustc_hash::FxHashMap;
-use shadewright_glsl::Span;
 use shadewright_glsl::tree::Precision;
 use shadewright_math::{Kind, Primitive};
+use shadewright_source::Span;
 
 use crate::{ArrayId, Block, Exit, If, Instruction, Memory, Node, Op, Program, Value};
 

@@ -1,7 +1,7 @@
 //! Makes a fragment stage draw one of its values, or its cost, in place of its colour.
 
-use shadewright_glsl::Span;
 use shadewright_math::{Kind, Primitive};
+use shadewright_source::Span;
 
 use super::Watch;
 use super::edit::Editor;

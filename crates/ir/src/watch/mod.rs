@@ -6,9 +6,9 @@ mod edit;
 mod map;
 mod taint;
 
-use shadewright_glsl::Span;
 use shadewright_glsl::tree::{Builtin, FunctionId, StmtId, TypeId, VariableId};
 use shadewright_math::{Kind, TRUE};
+use shadewright_source::Span;
 
 use crate::{Node, Op, Output, Program, Shader, Value};
 use edit::Editor;

@@ -24,6 +24,7 @@ fn error_code(fragment: &str) -> &'static str {
         .map(drop)
         .unwrap_err()[0]
         .code
+        .name()
 }
 
 #[test]

@@ -7,8 +7,9 @@ mod listings;
 mod model;
 mod semantics;
 
-use shadewright_glsl::{Diagnostic, Input, Profile, SourceFile, Sources, Stage, Version, compile};
+use shadewright_glsl::{Input, Profile, Stage, Version, compile};
 use shadewright_ir::{Evaluator, Options, Shader, link};
+use shadewright_source::{Diagnostic, SourceFile, Sources};
 
 const VERTEX: &str = "void main() { gl_Position = vec4(0); }";
 

@@ -13,9 +13,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use shadewright_glsl::{
-    self as glsl, Diagnostic, FileId, Profile, Severity, SourceFile, Sources, Stage, Version,
-};
+use shadewright_glsl::{self as glsl, Profile, Stage, Version};
+use shadewright_source::{Code, Diagnostic, FileId, Severity, SourceFile, Sources};
 
 pub(crate) use self::layout::{assignment, heading_end, tails};
 pub(crate) use self::macros::{Macro, Macros};
@@ -38,7 +37,7 @@ pub(crate) struct Refusal(pub Vec<Diagnostic>);
 pub(crate) type Result<T, E = Refusal> = std::result::Result<T, E>;
 
 impl Refusal {
-    pub const CODE: &str = "unportable";
+    pub const CODE: Code = Code::Unportable;
 
     pub fn new(what: impl Into<String>) -> Self {
         Diagnostic::new(Severity::Error, Self::CODE, what).into()
@@ -141,7 +140,7 @@ impl Draft {
 
     pub fn note(&mut self, bytes: Option<Range<usize>>, message: impl Into<String>) {
         let span = bytes.and_then(|bytes| self.text.authors_span(bytes));
-        let note = Diagnostic::new(Severity::Note, "ported", message);
+        let note = Diagnostic::new(Severity::Note, Code::Ported, message);
         self.notes.push(Diagnostic { span, ..note });
     }
 

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{
     Builtin, Direction, ExprId, ExprKind, FunctionId, Scalar, StmtId, StmtKind, Storage, Type,
     TypeId, Variable, VariableId,
 };
-use shadewright_glsl::{FileId, Shader, Sources, Span};
+use shadewright_source::{FileId, Sources, Span};
 
 use super::{Text, Tokens};
 

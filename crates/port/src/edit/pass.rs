@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::ops::{Deref, Range};
 
-use shadewright_glsl::Span;
 use shadewright_glsl::tree::{ExprId, FunctionId, StmtId};
+use shadewright_source::Span;
 
 use super::{Edit, Macros, Parsed, Text, Tokens, text};
 

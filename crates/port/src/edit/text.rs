@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Range};
 
-use shadewright_glsl::{FileId, SourceFile, Span};
+use shadewright_source::{FileId, SourceFile, Span};
 
 /// Who wrote a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,8 @@ mod interface;
 mod text;
 mod vertex;
 
-use shadewright_glsl::{SourceFile, Stage};
+use shadewright_glsl::Stage;
+use shadewright_source::SourceFile;
 
 use crate::dialect;
 use crate::edit::{Draft, Result};

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use shadewright_engines::Compiled;
-use shadewright_glsl::{FileId, Shader, SourceFile, Stage};
+use shadewright_glsl::{Shader, Stage};
+use shadewright_source::{FileId, SourceFile};
 
 use crate::dialect::Dialect;
 use crate::edit::{Draft, Edit, Item, Macro, Origin, Result, Text, Tokens, heading_end, text};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use shadewright_engines::{Engine, FlatSpace, LightCounts, Role, Transform};
 use shadewright_frame::Topology;
-use shadewright_glsl::Diagnostic;
 use shadewright_ir::{Attribute, Output};
+use shadewright_source::Diagnostic;
 
 use super::guess::{self, Guess};
 use super::{Guesser, names};

@@ -10,9 +10,10 @@ mod uniforms;
 
 use std::sync::Arc;
 
-use shadewright_engines::{self as engines, Engine, Error, Files, Stages, Target};
+use shadewright_engines::{self as engines, Engine, Stages, Target};
 use shadewright_frame::Blend;
 use shadewright_ir::Dimension;
+use shadewright_source::{Error, Files};
 
 use self::reads::Reads;
 use crate::error::unplaced;

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use shadewright_engines::{Engine, Target};
 use shadewright_frame::{Image, Pixels, Size};
-use shadewright_glsl::Diagnostic;
 use shadewright_ir::{Dimension, Sampler};
+use shadewright_source::{Code, Diagnostic};
 
 use super::{Guesser, names};
 use crate::comment;
@@ -104,7 +104,7 @@ impl Guesser<'_> {
             let index = index_of(name).ok_or_else(|| {
                 let declared = shader.samplers.iter().map(|sampler| sampler.name.as_str());
                 offer(
-                    fault("unknown-name", format!("there is no sampler `{name}`")),
+                    fault(Code::UnknownName, format!("there is no sampler `{name}`")),
                     name,
                     declared,
                 )

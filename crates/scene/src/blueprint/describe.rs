@@ -4,9 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Write;
 use std::sync::Arc;
 
-use shadewright_engines::{Error, Situation};
+use shadewright_engines::Situation;
 use shadewright_frame::{Image, Pixels, Size, SurfaceId, TextureSource, Topology};
-use shadewright_glsl::{Diagnostic, FileId, Span};
+use shadewright_source::{Code, Diagnostic, Error, FileId, Span};
 
 use super::*;
 use crate::build::Builder;
@@ -96,7 +96,7 @@ impl Describer<'_> {
         for pass in &scene.passes {
             let [target] = pass.targets[..] else {
                 let message = "a draw onto several surfaces at once cannot be ported";
-                return Err(fault("unportable", message));
+                return Err(fault(Code::Unportable, message));
             };
             let own = &scene.surfaces[target.0 as usize];
             if own.name.ends_with(COPY) {

@@ -7,7 +7,7 @@ use shadewright_engines::Role;
 use shadewright_frame::{
     self as frame, Axes, Cull, Mesh, Stream, Texture, TextureSource, Topology,
 };
-use shadewright_glsl::Diagnostic;
+use shadewright_source::Diagnostic;
 
 use crate::model::{Draw, Feed};
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use shadewright_engines::{Compiled, Error};
+use shadewright_engines::Compiled;
 use shadewright_frame::{self as frame, Frame};
-use shadewright_glsl::{Diagnostic, Location};
+use shadewright_source::{Diagnostic, Error, Location};
 
 use super::Builder;
 use crate::error::placed;

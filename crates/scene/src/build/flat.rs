@@ -5,7 +5,7 @@
 use glam::{Affine2, Mat2, Mat4, Vec2};
 use shadewright_engines::{Camera, FlatSpace};
 use shadewright_frame::Direction;
-use shadewright_glsl::Diagnostic;
+use shadewright_source::Diagnostic;
 
 use super::batch::Triangles;
 use super::camera::{flat_rotation, widened};

@@ -10,9 +10,9 @@ mod triangulate;
 use std::sync::{Arc, PoisonError};
 
 use glam::{Mat4, Vec2, Vec3};
-use shadewright_engines::{DirectionalLight, Error, Lights, Mouse, PointLight, Situation, Target};
+use shadewright_engines::{DirectionalLight, Lights, Mouse, PointLight, Situation, Target};
 use shadewright_frame::{self as frame, Format, Frame, Rect, Size, Texture, TextureSource};
-use shadewright_glsl::Diagnostic;
+use shadewright_source::{Code, Diagnostic, Error};
 
 use self::batch::Batches;
 pub(crate) use self::batch::State;
@@ -117,7 +117,7 @@ impl<'a> Builder<'a> {
                 "`{}` and `{}` are drawn together, so they must be one size",
                 first.name, other.name
             );
-            return Err(fault("surface-size", message));
+            return Err(fault(Code::SurfaceSize, message));
         }
         let on_screen = matches!(first.size, Extent::Screen);
         self.situation.target = if on_screen {
@@ -352,11 +352,11 @@ fn surfaces(
             start.checked_add(length).is_some_and(|end| end <= whole)
         };
         if !fits(x, size.width, scene.size.width) || !fits(y, size.height, scene.size.height) {
-            return Err(fault("region", "the region is not inside the picture"));
+            return Err(fault(Code::Region, "the region is not inside the picture"));
         }
         if !scene.allows_regions() {
             return Err(fault(
-                "region",
+                Code::Region,
                 "this scene reads its earlier frames, so it cannot be drawn in parts",
             ));
         }
@@ -385,7 +385,7 @@ fn surfaces(
         evaluation.check()?;
         let past_limit = |message| match &surface.size {
             Extent::Given(size) => size.past_limit(message),
-            _ => fault("limit", message),
+            _ => fault(Code::Limit, message),
         };
         if !sides
             .to_array()

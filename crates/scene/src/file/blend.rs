@@ -2,7 +2,7 @@
 
 use shadewright_engines::Engine;
 use shadewright_frame::{Blend, Equation, Factor, Operation};
-use shadewright_glsl::Diagnostic;
+use shadewright_source::Diagnostic;
 
 use super::node::Node;
 

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use shadewright_engines::{Error, Files, Platform, read_text};
+use shadewright_engines::Platform;
 use shadewright_frame::Size;
-use shadewright_glsl::{Diagnostic, SourceFile, Sources, Span};
+use shadewright_source::{Diagnostic, Error, Files, SourceFile, Sources, Span, read_text};
 
 use super::node::{self, Kind, Node};
 use super::shaders::define;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shadewright_engines::Engine;
 use shadewright_frame::{Compare, Cull, DepthTest, SurfaceId};
-use shadewright_glsl::Diagnostic;
+use shadewright_source::{Code, Diagnostic};
 
 use super::node::{Kind, Node};
 use super::order::Entry;
@@ -92,7 +92,7 @@ impl Reader<'_> {
             .filter(|_| tint.constant().is_some_and(is_in_bytes))
         {
             let warning = Diagnostic::warning(
-                "bright-tint",
+                Code::BrightTint,
                 written.span,
                 "colours run from 0 to 1 here, not to 255",
             );

@@ -14,9 +14,9 @@ mod world;
 
 use std::path::{Path, PathBuf};
 
-use shadewright_engines::{Engine, Error, Files, read_text};
+use shadewright_engines::Engine;
 use shadewright_frame::Size;
-use shadewright_glsl::{Diagnostic, FileId, SourceFile};
+use shadewright_source::{Code, Diagnostic, Error, FileId, Files, SourceFile, read_text};
 
 use self::node::{Kind, Node};
 use crate::error::{fault, placed};
@@ -133,7 +133,7 @@ fn beside(folder: &Path, name: &str) -> PathBuf {
 fn check_format(root: &Node) -> Result<(), Diagnostic> {
     let Some(format) = root.get("format") else {
         let error = Diagnostic::error(
-            "missing-key",
+            Code::MissingKey,
             root.span,
             "this is not a scene: it has no `format`",
         );
@@ -175,8 +175,10 @@ impl Reader<'_> {
             ("mesh", options.mesh.is_some()),
         ];
         match given.into_iter().find(|&(_, is_given)| is_given) {
-            Some((key, _)) => Err(fault("bad-option", format!("--{key} is for a bare shader"))
-                .hint(format!("a scene gives its own `{key}`"))),
+            Some((key, _)) => Err(
+                fault(Code::BadOption, format!("--{key} is for a bare shader"))
+                    .hint(format!("a scene gives its own `{key}`")),
+            ),
             None => Ok(()),
         }
     }

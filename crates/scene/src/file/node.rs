@@ -1,6 +1,6 @@
 //! A TOML document in the order written, with the place of every key and value.
 
-use shadewright_glsl::{Diagnostic, FileId, Sources, Span};
+use shadewright_source::{Code, Diagnostic, FileId, Sources, Span};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -43,7 +43,7 @@ pub(super) fn parse(sources: &Sources, file: FileId) -> Result<Node, Diagnostic>
     let text = sources[file].text();
     let table = DeTable::parse(text).map_err(|error| {
         let span = Span::new(file, error.span().unwrap_or_default());
-        let diagnostic = Diagnostic::error("bad-toml", span, error.message());
+        let diagnostic = Diagnostic::error(Code::BadToml, span, error.message());
         match syntax_advice(text, span.range().start) {
             Some(advice) => diagnostic.hint(advice),
             None => diagnostic,
@@ -84,7 +84,7 @@ fn convert(
         let finite = number.filter(|&number| (number as f32).is_finite());
         let refuse = || {
             Diagnostic::error(
-                "bad-value",
+                Code::BadValue,
                 span,
                 "this is not a number that a float can hold",
             )
@@ -133,7 +133,7 @@ pub(super) fn british(word: &str) -> String {
 impl Node {
     /// An error at this value.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error("bad-value", self.span, message)
+        Diagnostic::error(Code::BadValue, self.span, message)
     }
 
     /// Places an error here, unless it has a place.
@@ -163,7 +163,7 @@ impl Node {
         known: impl IntoIterator<Item = &'a str>,
     ) -> Diagnostic {
         let error = Diagnostic::error(
-            "unknown-name",
+            Code::UnknownName,
             self.span,
             format!("there is no {what} `{name}`"),
         );
@@ -224,7 +224,11 @@ impl Node {
         let Some(Node { name, key, .. }) = self.entries()?.iter().find(is_stray) else {
             return Ok(());
         };
-        let error = Diagnostic::error("unknown-key", *key, format!("{what} has no key `{name}`"));
+        let error = Diagnostic::error(
+            Code::UnknownKey,
+            *key,
+            format!("{what} has no key `{name}`"),
+        );
         let synonym = SYNONYMS
             .iter()
             .find(|(word, key)| *word == british(name) && keys.contains(key));
@@ -252,7 +256,7 @@ impl Node {
 
     pub fn require(&self, what: &str, key: &str) -> Result<&Node, Diagnostic> {
         self.get(key).ok_or_else(|| {
-            Diagnostic::error("missing-key", self.span, format!("{what} needs `{key}`"))
+            Diagnostic::error(Code::MissingKey, self.span, format!("{what} needs `{key}`"))
         })
     }
 
@@ -278,11 +282,11 @@ impl Node {
                     "{what} cannot have both `{}` and `{}`",
                     first.name, second.name
                 );
-                Err(Diagnostic::error("clashing-keys", second.key, message))
+                Err(Diagnostic::error(Code::ClashingKeys, second.key, message))
             }
             (None, _) => {
                 let message = format!("{what} needs one of `{}`", keys.join("`, `"));
-                Err(Diagnostic::error("missing-key", self.span, message))
+                Err(Diagnostic::error(Code::MissingKey, self.span, message))
             }
         }
     }

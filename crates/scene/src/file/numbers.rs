@@ -1,6 +1,6 @@
 //! Reading numbers, controls and values.
 
-use shadewright_glsl::Diagnostic;
+use shadewright_source::{Code, Diagnostic};
 
 use super::Reader;
 use super::node::{Kind, Node};
@@ -75,7 +75,7 @@ impl Reader<'_> {
     }
 
     fn check_name(&self, Node { name, key, .. }: &Node) -> Result<(), Diagnostic> {
-        let refuse = |message: String| Err(Diagnostic::error("bad-name", *key, message));
+        let refuse = |message: String| Err(Diagnostic::error(Code::BadName, *key, message));
         let is_word = name.starts_with(|c: char| !c.is_ascii_digit())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_word {

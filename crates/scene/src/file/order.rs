@@ -1,7 +1,7 @@
 //! Sorting draws into passes, so that each surface is drawn before it is read.
 
 use shadewright_frame::{Filter, Sampling, SurfaceId, TextureSource};
-use shadewright_glsl::{Diagnostic, Span};
+use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Failure, Reader};
 use crate::model::{Draw, Geometry, Pass, Surface};
@@ -77,7 +77,7 @@ fn circle_error(circle: &[Need], surfaces: &[Surface]) -> Diagnostic {
             circle.iter().map(step).collect::<Vec<_>>().join(", ")
         ),
     };
-    Diagnostic::error("surface-cycle", last.span, message).hint(format!(
+    Diagnostic::error(Code::SurfaceCycle, last.span, message).hint(format!(
         "each surface is finished before it is read, so give each step of an effect a surface of \
          its own; or, to read the last frame, write {{ from = \"{}\", previous = true }}",
         name(last.read)
@@ -86,7 +86,7 @@ fn circle_error(circle: &[Need], surfaces: &[Surface]) -> Diagnostic {
 
 fn late_draw_warning(surface: &str, span: Span) -> Diagnostic {
     let message = format!("an earlier draw reads `{surface}`, and will see this draw on it too");
-    Diagnostic::warning("drawn-after-reading", span, message)
+    Diagnostic::warning(Code::DrawnAfterReading, span, message)
         .hint("each surface is finished before it is read; draw on another to keep the two apart")
 }
 

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shadewright_engines::{Engine, Files};
+use shadewright_engines::Engine;
 use shadewright_frame::{Filter, Image, Sampling, Size, SurfaceId, TextureSource, Wrap};
-use shadewright_glsl::Diagnostic;
+use shadewright_source::{Code, Diagnostic, Files};
 
 use super::node::{Kind, Node};
 use super::order::Entry;
@@ -191,7 +191,7 @@ impl<'a> Reader<'a> {
         };
         if self.options.image.is_some() && !self.pictures.names.contains_key(MAIN) {
             let error = fault(
-                "unknown-name",
+                Code::UnknownName,
                 "--image replaces the picture called `main`, and this scene has none",
             );
             return Err(offer(
@@ -219,7 +219,10 @@ impl<'a> Reader<'a> {
             .find(|(name, _)| known().all(|known| known != name))
         {
             Some((name, _)) => Err(offer(
-                fault("unknown-name", format!("the scene has no picture `{name}`")),
+                fault(
+                    Code::UnknownName,
+                    format!("the scene has no picture `{name}`"),
+                ),
                 name,
                 known(),
             )),
@@ -230,7 +233,7 @@ impl<'a> Reader<'a> {
     fn name_picture(&mut self, node: &Node, mut named: Named) -> Result<(), Diagnostic> {
         if self.pictures.names.contains_key(&node.name) {
             let message = format!("there is already a picture called `{}`", node.name);
-            return Err(Diagnostic::error("bad-name", node.key, message));
+            return Err(Diagnostic::error(Code::BadName, node.key, message));
         }
         if let Some(path) = self.replacement(&node.name) {
             named = Named {
@@ -291,7 +294,7 @@ impl<'a> Reader<'a> {
         };
         let (image, cells) = atlas::pack(&images, layout).map_err(|cause| {
             Diagnostic::error(
-                "bad-page",
+                Code::BadPage,
                 node.key,
                 format!("the page `{}` {cause}", node.name),
             )
@@ -342,7 +345,7 @@ impl<'a> Reader<'a> {
     /// Places an error about a file, and offers the neighbour that may have been meant.
     pub(super) fn file_error(&self, node: &Node, path: &Path, error: Diagnostic) -> Diagnostic {
         let mut error = node.place(error);
-        if error.code == "unreadable" && error.hints.is_empty() {
+        if error.code == Code::Unreadable && error.hints.is_empty() {
             let neighbours = path
                 .parent()
                 .and_then(|folder| self.files.list(folder).ok())
@@ -374,7 +377,7 @@ impl<'a> Reader<'a> {
             }
             if size.area() * node.items().len() > (picture::LONGEST_SIDE as usize).pow(2) {
                 return Err(Diagnostic::error(
-                    "limit",
+                    Code::Limit,
                     node.span,
                     "together these have more pixels than the largest image",
                 ));

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use shadewright_engines::{self as engines, Engine, Error, LightCounts, Role, Stages, read_text};
+use shadewright_engines::{self as engines, Engine, LightCounts, Role, Stages};
 use shadewright_frame::TextureSource;
-use shadewright_glsl::{Diagnostic, SourceFile};
 use shadewright_ir::Dimension;
+use shadewright_source::{Code, Diagnostic, Error, SourceFile, read_text};
 
 use super::node::{Kind, Node};
 use super::{Failure, Reader, engine};
@@ -237,7 +237,7 @@ impl Reader<'_> {
                     "the engine of a named shader belongs in [shaders.{}]",
                     node.text()?
                 );
-                Err(Diagnostic::error("clashing-keys", clash.key, message).into())
+                Err(Diagnostic::error(Code::ClashingKeys, clash.key, message).into())
             }
             (Some(material), None) => Ok(material.clone()),
             (None, _) => self.file_shader(node, engine),
@@ -256,7 +256,7 @@ impl Reader<'_> {
                 .position(|sampler| sampler.name == node.name)
             else {
                 let error = Diagnostic::error(
-                    "unknown-name",
+                    Code::UnknownName,
                     node.key,
                     format!("the shader has no sampler `{}`", node.name),
                 );
@@ -293,7 +293,7 @@ impl Reader<'_> {
         let shader = &material.shader;
         let Some(place) = set::find_uniform(shader, name) else {
             let error = Diagnostic::error(
-                "unknown-name",
+                Code::UnknownName,
                 node.key,
                 format!("the shader has no uniform `{name}`"),
             );
@@ -364,7 +364,7 @@ impl Reader<'_> {
                 let hint = format!("add it to the `{key}` of the shader or the draw");
                 self.scene
                     .warnings
-                    .push(Diagnostic::warning("unset", span, message).hint(hint));
+                    .push(Diagnostic::warning(Code::Unset, span, message).hint(hint));
             }
         }
     }

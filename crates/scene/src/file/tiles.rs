@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use shadewright_engines::read_text;
 use shadewright_frame::{Size, TextureSource};
-use shadewright_glsl::{Diagnostic, Span};
+use shadewright_source::{Code, Diagnostic, Span, read_text};
 
 use super::Reader;
 use super::node::{Kind, Node};
@@ -91,7 +90,7 @@ impl Reader<'_> {
         });
         if tiles.clone().count() > MOST_TILES {
             return Err(Diagnostic::error(
-                "limit",
+                Code::Limit,
                 map.span,
                 format!("a layer can have at most {MOST_TILES} tiles"),
             ));
@@ -154,7 +153,7 @@ impl Reader<'_> {
         for entry in legend.entries()? {
             let letter = entry.name.parse::<char>();
             let letter = letter.map_err(|_| {
-                Diagnostic::error("bad-name", entry.key, "a legend's key is one character")
+                Diagnostic::error(Code::BadName, entry.key, "a legend's key is one character")
             })?;
             meanings.insert(letter, self.numbered_tile(entry, count)?);
         }
@@ -165,7 +164,7 @@ impl Reader<'_> {
                 Span::new(self.file, start + at..start + at + letter.len_utf8())
             });
             Diagnostic::error(
-                "unknown-name",
+                Code::UnknownName,
                 span,
                 format!("`{}` is not in the legend", letter.escape_debug()),
             )

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use shadewright_frame::{Format, SurfaceId};
-use shadewright_glsl::Diagnostic;
+use shadewright_source::{Code, Diagnostic};
 
 use super::Reader;
 use super::node::{Kind, Node};
@@ -116,7 +116,7 @@ impl Reader<'_> {
         let lights = root.get("light").map_or(&[][..], Node::items);
         if let Some(extra) = lights.get(MOST_LIGHTS) {
             return Err(Diagnostic::error(
-                "limit",
+                Code::Limit,
                 extra.span,
                 format!("the limit is {MOST_LIGHTS} lights"),
             ));
@@ -182,7 +182,7 @@ impl Reader<'_> {
             )?;
             if self.scene.surfaces.len() > MOST_SURFACES {
                 return Err(Diagnostic::error(
-                    "limit",
+                    Code::Limit,
                     node.key,
                     format!("the limit is {MOST_SURFACES} surfaces"),
                 ));

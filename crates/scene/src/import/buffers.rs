@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use shadewright_engines::{Engine, Error, Files, Stages};
+use shadewright_engines::{Engine, Stages};
 use shadewright_frame::{Format, Size, SurfaceId};
 use shadewright_glsl::identifiers;
+use shadewright_source::{Code, Error, Files};
 
 use crate::bare::{self, Given};
 use crate::error::{fault, unplaced};
@@ -105,7 +106,7 @@ pub(crate) fn open(files: &dyn Files, stages: &Stages, options: &Options) -> Res
             "the shader has {} buffers, and the limit is {MOST_BUFFERS}",
             buffers.len()
         );
-        return Err(unplaced(fault("limit", message)));
+        return Err(unplaced(fault(Code::Limit, message)));
     }
     let samplers = [BACKBUFFER]
         .into_iter()

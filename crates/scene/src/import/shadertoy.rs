@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
-use shadewright_engines::{Error, Files, Stages, read_text};
+use shadewright_engines::Stages;
 use shadewright_frame::{
     Direction, Filter, Format, Image, Pixels, Sampling, Size, SurfaceId, Wrap,
 };
-use shadewright_glsl::{SourceFile, identifiers};
+use shadewright_glsl::identifiers;
 use shadewright_ir::Dimension;
+use shadewright_source::{Code, Error, Files, SourceFile, read_text};
 
 use crate::angle::turn;
 use crate::bare::{self, Given};
@@ -197,7 +198,7 @@ pub(crate) fn open(
 ) -> Result<Scene, Error> {
     let refuse = |cause: &str| {
         unplaced(fault(
-            "bad-shadertoy",
+            Code::BadShadertoy,
             format!("cannot read {}: {cause}", path.display()),
         ))
     };
@@ -212,7 +213,7 @@ pub(crate) fn open(
         .find(|(name, _)| !CHANNELS.contains(&name.as_str()))
     {
         return Err(unplaced(offer(
-            fault("unknown-name", format!("there is no sampler `{name}`")),
+            fault(Code::UnknownName, format!("there is no sampler `{name}`")),
             name,
             CHANNELS,
         )));

@@ -1,7 +1,6 @@
 //! A scene's named constants.
 
-use shadewright_engines::Files;
-use shadewright_glsl::Diagnostic;
+use shadewright_source::{Code, Diagnostic, Files};
 
 use super::{Literal, Value, Wanted};
 use crate::error::{fault, offer};
@@ -53,7 +52,10 @@ impl Control {
                 .position(|choice| choice.eq_ignore_ascii_case(text));
             let place = named.or_else(|| text.parse().ok().filter(|&place| place < choices.len()));
             return place.map(|place| vec![place as f64]).ok_or_else(|| {
-                let error = fault("bad-value", format!("`{text}` is not a choice of `{name}`"));
+                let error = fault(
+                    Code::BadValue,
+                    format!("`{text}` is not a choice of `{name}`"),
+                );
                 offer(error, text, choices.iter().map(String::as_str))
             });
         }
@@ -68,7 +70,7 @@ impl Control {
             && numbers.iter().any(|&number| number != 0.0 && number != 1.0)
         {
             return Err(fault(
-                "bad-value",
+                Code::BadValue,
                 format!("`{name}` is a switch: give `true` or `false`"),
             ));
         }

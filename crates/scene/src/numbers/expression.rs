@@ -4,10 +4,9 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use shadewright_glsl::tree::{self, ExprKind, Scalar, StmtKind};
-use shadewright_glsl::{
-    self as glsl, Diagnostic, FileId, Profile, SourceFile, Sources, Span, Stage, Version,
-};
+use shadewright_glsl::{self as glsl, Profile, Stage, Version};
 use shadewright_ir::{self as ir, Component, Evaluator, Memory, Op, Output, Program, Shape};
+use shadewright_source::{Code, Diagnostic, FileId, SourceFile, Sources, Span};
 
 use super::{Level, Scope, Value, VariableId, type_name};
 use crate::reuse::{Key, Reuse};
@@ -65,7 +64,7 @@ impl Expression {
         numbers: &mut [f64],
     ) -> Result<(), Diagnostic> {
         let outputs = evaluator.run(&self.program, words).map_err(|limit| {
-            Diagnostic::error("loop-limit", limit.span, "this loop does not end")
+            Diagnostic::error(Code::LoopLimit, limit.span, "this loop does not end")
                 .hint_at(self.span, "while computing this")
         })?;
         for (&place, &bits) in self.places.iter().zip(outputs) {
@@ -229,15 +228,15 @@ impl Job<'_> {
         let first = diagnostics.into_iter().find(Diagnostic::is_error);
         let place = |error: &Diagnostic| self.sources.visible(error.span?);
         let Some((span, mut error)) = first.and_then(|error| Some((place(&error)?, error))) else {
-            return Diagnostic::error("bad-expression", self.span, "this is not whole GLSL")
+            return Diagnostic::error(Code::BadExpression, self.span, "this is not whole GLSL")
                 .hint("check its brackets, and that no name in it is a word that GLSL keeps");
         };
-        if error.code != "undeclared" {
+        if error.code != Code::Undeclared {
             return error;
         }
         // The compiler knows only the names that were mentioned, and its advice is for shaders.
         let name = self.sources.text(span);
-        let advice = match glsl::closest(name, self.scope.names()) {
+        let advice = match shadewright_source::closest(name, self.scope.names()) {
             Some(close) => format!("did you mean `{close}`?"),
             None if error
                 .hints
@@ -254,7 +253,7 @@ impl Job<'_> {
 
     fn shape(&mut self) -> Result<Shape, Diagnostic> {
         let shader = self.between("\nvoid main() { (", "\n); }")?;
-        let refuse = |message: String| Diagnostic::error("bad-expression", self.span, message);
+        let refuse = |message: String| Diagnostic::error(Code::BadExpression, self.span, message);
         if let Some((_, variable)) = shader
             .variables
             .iter()

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use shadewright_engines::{Files, read_text};
-use shadewright_glsl::Diagnostic;
+use shadewright_source::{Code, Diagnostic, Files, read_text};
 
 use crate::error::fault;
 
@@ -23,7 +22,7 @@ impl Literal {
         }
         let items: Result<Vec<_>, _> = words(text).map(item).collect();
         Self::of_items(
-            items.map_err(|message| fault("bad-value", message))?,
+            items.map_err(|message| fault(Code::BadValue, message))?,
             "the value",
         )
     }
@@ -48,7 +47,7 @@ impl Literal {
                 .map_or_else(|| item(word), Ok)
                 .map_err(|cause| {
                     fault(
-                        "bad-value",
+                        Code::BadValue,
                         format!("{}, line {line}: {cause}", path.display()),
                     )
                 })
@@ -59,7 +58,7 @@ impl Literal {
     fn of_items(items: Vec<Self>, what: &str) -> Result<Self, Diagnostic> {
         if items.is_empty() {
             return Err(fault(
-                "bad-value",
+                Code::BadValue,
                 format!("{what} has no numbers or colours"),
             ));
         }

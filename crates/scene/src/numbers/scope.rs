@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Index;
 
-use shadewright_glsl::Diagnostic;
 use shadewright_glsl::limits::NESTING;
 use shadewright_ir::{Component, Evaluator, Shape};
+use shadewright_source::{Code, Diagnostic};
 
 use super::{Control, ControlKind, Expression, Value, decode, encode};
 use crate::error::fault;
@@ -58,7 +58,7 @@ const MOST_WORDS: usize = 1_000_000;
 pub(crate) fn check_count(numbers: usize) -> Result<(), Diagnostic> {
     if numbers > MOST_WORDS {
         return Err(fault(
-            "limit",
+            Code::Limit,
             format!("this makes more than the limit of {MOST_WORDS} numbers"),
         ));
     }
@@ -187,7 +187,7 @@ impl Scope {
         let depth = value.depth(self) + 1;
         if depth > NESTING {
             return Err(fault(
-                "limit",
+                Code::Limit,
                 format!("values build on each other more than {NESTING} deep"),
             ));
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shadewright_glsl::{Diagnostic, Span};
+use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Evaluation, Expression, Level, Literal, Scope, VariableId};
 use crate::blueprint::{Formula, Part};
@@ -180,7 +180,7 @@ impl Value {
     pub fn past_limit(&self, message: String) -> Diagnostic {
         Diagnostic {
             span: self.span,
-            ..fault("limit", message)
+            ..fault(Code::Limit, message)
         }
     }
 
@@ -268,7 +268,7 @@ impl Value {
             None => width.to_string(),
         };
         Err(fault(
-            "bad-value",
+            Code::BadValue,
             format!("`{name}` takes {takes}, but was given {given}"),
         ))
     }

@@ -8,7 +8,7 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::{Mode, Semantic};
 use gltf::{Accessor, Gltf, Primitive, buffer};
-use shadewright_engines::Files;
+use shadewright_source::Files;
 
 use super::{Solid, Vertex};
 use crate::picture::read_bytes;

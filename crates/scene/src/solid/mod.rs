@@ -8,9 +8,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use shadewright_engines::{Files, Role};
+use shadewright_engines::Role;
 use shadewright_frame::{Direction, Mesh, Stream, Topology};
-use shadewright_glsl::Diagnostic;
+use shadewright_source::{Code, Diagnostic, Files};
 
 use crate::error::{fault, offer};
 use crate::model::Feed;
@@ -72,7 +72,7 @@ impl Solid {
             Some("gltf" | "glb") => false,
             _ => {
                 let error = fault(
-                    "bad-mesh",
+                    Code::BadMesh,
                     format!("`{text}` is not a built-in mesh, or an .obj, .gltf or .glb file"),
                 );
                 return Err(offer(error, &text, built_in::ALL.map(|(name, _)| name)));
@@ -88,7 +88,7 @@ impl Solid {
         };
         solid.map_err(|cause| {
             fault(
-                "bad-mesh",
+                Code::BadMesh,
                 format!("cannot read the mesh {}: {cause}", path.display()),
             )
         })

@@ -9,7 +9,8 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 use shadewright_cpu::Cpu;
 use shadewright_frame::{Backend, Image, Run};
-use shadewright_scene::{Error, Files, Moment, Options, Scene};
+use shadewright_scene::{Moment, Options, Scene};
+use shadewright_source::{Error, Files};
 
 pub type Pixel = [u8; 4];
 

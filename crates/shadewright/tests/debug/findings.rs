@@ -4,7 +4,8 @@ use std::path::Path;
 
 use shadewright_cpu::Cpu;
 use shadewright_frame::{Backend, Filter, Run, Size};
-use shadewright_scene::{Disk, Moment, Options, Platform, Scene};
+use shadewright_scene::{Moment, Options, Platform, Scene};
+use shadewright_source::Disk;
 
 use crate::{Project, toy};
 
@@ -27,7 +28,7 @@ fn findings_with(input: &Path, options: &Options) -> Vec<String> {
         format!(
             "{line} {} {}: {} ({hints})",
             own.severity.name(),
-            own.code,
+            own.code.name(),
             own.message
         )
     };

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use shadewright_frame::Cancel;
-use shadewright_glsl::{Diagnostic, Severity, Sources};
 use shadewright_inspect::{Check, Finding};
-use shadewright_scene::{Disk, Error, Files, Moment};
+use shadewright_scene::Moment;
+use shadewright_source::{Code, Diagnostic, Disk, Error, Files, Severity, Sources};
 
 use super::Wake;
 use super::equipment::Equipment;
@@ -35,7 +35,12 @@ impl Remark {
         } = finding.diagnostic;
         let hints = hints.iter().map(|hint| format!("\n{}", hint.message));
         Self {
-            details: format!("{}[{code}]{}", severity.name(), String::from_iter(hints)),
+            details: format!(
+                "{}[{}]{}",
+                severity.name(),
+                code.name(),
+                String::from_iter(hints)
+            ),
             severity,
             message,
             place,
@@ -59,7 +64,7 @@ impl Checker {
                 };
                 let scene = host.open(&input, files).map_err(|message| Error {
                     sources: Sources::new(),
-                    diagnostics: vec![Diagnostic::new(Severity::Error, "unreadable", message)],
+                    diagnostics: vec![Diagnostic::new(Severity::Error, Code::Unreadable, message)],
                 })?;
                 Ok(take.of(Arc::new(scene)).scene())
             };

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use shadewright_effects::{ALL, Effect};
 use shadewright_frame::Size;
-use shadewright_scene::{Disk, Moment, Orbit, Scene};
+use shadewright_scene::{Moment, Orbit, Scene};
+use shadewright_source::Disk;
 
 use super::Wake;
 use super::easel::Easel;

@@ -183,7 +183,7 @@ impl Bench {
 }
 
 /// Without its source lines, which are beside it in the window.
-fn gist(error: shadewright_scene::Error) -> String {
+fn gist(error: shadewright_source::Error) -> String {
     let first = error.diagnostics.into_iter().find(|it| it.is_error());
     first.map(|it| it.message).unwrap_or_default()
 }

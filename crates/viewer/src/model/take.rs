@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use shadewright_frame::Image;
-use shadewright_scene::{Disk, Moment, Orbit, Scene};
+use shadewright_scene::{Moment, Orbit, Scene};
+use shadewright_source::Disk;
 
 /// Names and values, as `--set` takes them.
 pub type Edits = Arc<[(String, String)]>;
@@ -71,7 +72,7 @@ impl<T> Derived<T> {
     pub fn get(
         &mut self,
         base: &Arc<Scene>,
-        make: impl FnOnce(&Scene) -> Result<T, shadewright_scene::Error>,
+        make: impl FnOnce(&Scene) -> Result<T, shadewright_source::Error>,
     ) -> Result<Arc<T>, String> {
         match &self.0 {
             Some((from, made)) if Arc::ptr_eq(from, base) => Ok(made.clone()),

@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use notify::event::ModifyKind;
 use notify::{Event, EventHandler, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use shadewright_scene::{Disk, Files};
+use shadewright_source::{Disk, Files};
 
 /// The extensions of a stage that may turn up beside its partner.
 const STAGES: [&str; 14] = [

@@ -9,7 +9,8 @@ use eframe::egui::{Context, DroppedFile, Pos2, Vec2, ViewportEvent, ViewportId, 
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use shadewright_frame::{Cancel, Size};
-use shadewright_scene::{Files, Options, Scene};
+use shadewright_scene::{Options, Scene};
+use shadewright_source::Files;
 use tempfile::TempDir;
 
 use crate::model::Session;

@@ -6,7 +6,7 @@ use eframe::egui::{
     Align2, Area, Button, Color32, Context, Frame, Id, Label, Margin, Order, ProgressBar, Rect,
     Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
 };
-use shadewright_glsl::Severity;
+use shadewright_source::Severity;
 
 use crate::model::notice::Notice;
 use crate::theme;

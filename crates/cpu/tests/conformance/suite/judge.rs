@@ -6,10 +6,9 @@ use shadewright_frame::{
     Axes, Backend, Blend, Cull, Draw, Format, Frame, Image, Mesh, Pass, Run, Size, Stream, Surface,
     SurfaceId, Topology,
 };
-use shadewright_glsl::{
-    Diagnostic, Input, Profile, SourceFile, Sources, Stage, Version, check_link, compile,
-};
+use shadewright_glsl::{Input, Profile, Stage, Version, check_link, compile};
 use shadewright_ir::{Component, Shader};
+use shadewright_source::{Diagnostic, SourceFile, Sources};
 
 use super::library::{Case, Expectation, Role};
 use super::program::Program;

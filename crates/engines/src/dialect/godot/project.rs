@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Files, read_text};
+use shadewright_source::{Files, read_text};
 
 const SETTINGS: &str = "project.godot";
 

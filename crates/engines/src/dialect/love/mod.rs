@@ -3,8 +3,9 @@
 mod builds;
 
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
-use shadewright_glsl::{Profile, SourceFile, Stage, Version};
+use shadewright_glsl::{Profile, Stage, Version};
 use shadewright_ir::{Attribute, Shader, Uniform};
+use shadewright_source::SourceFile;
 
 use super::{
     Claim, Dialect, Entry, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name,

@@ -51,7 +51,7 @@ pub(super) fn find(name: &str, release: u32) -> Result<&'static str, String> {
         return Ok("");
     }
     Err(
-        match shadewright_glsl::closest(name, sections().map(|(known, _)| known)) {
+        match shadewright_source::closest(name, sections().map(|(known, _)| known)) {
             Some(close) => format!("did you mean Three.js's `{close}`?"),
             None => format!(
                 "it is not among the Three.js chunks that are built in; save it as a file named `{name}`, and give its folder with -I"

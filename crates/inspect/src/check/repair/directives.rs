@@ -1,6 +1,7 @@
 //! Lines that belong at the top of a shader.
 
-use shadewright_glsl::{Diagnostic, identifiers};
+use shadewright_glsl::identifiers;
+use shadewright_source::Diagnostic;
 
 use super::{Repair, Site, insert};
 use crate::check::drafts::Replacement;

@@ -13,7 +13,8 @@ use std::ops::Range;
 
 use shadewright_engines::Compiled;
 use shadewright_glsl::tree::Variable;
-use shadewright_glsl::{Diagnostic, FileId, Shader, SourceFile, Sources, Span, identifiers};
+use shadewright_glsl::{Shader, identifiers};
+use shadewright_source::{Code, Diagnostic, FileId, SourceFile, Sources, Span};
 
 use super::drafts::Replacement;
 
@@ -35,18 +36,21 @@ pub(super) fn improve(
         at: span.range(),
     };
     let repair = match diagnostic.code {
-        "implicit-conversion" if numbers::is_needed_as_integer(&site) => {
+        Code::ImplicitConversion if numbers::is_needed_as_integer(&site) => {
             diagnostic.fix = None;
             None
         }
-        "reserved-word" | "reserved-name" | "builtin-redefined" | "redeclared"
-        | "not-a-function" => names::rename(&site, diagnostic),
-        "uniform-initialiser" => uniforms::send_instead(&site, diagnostic),
-        "global-initialiser" => globals::initialise_later(&site, has_old_es),
-        "not-in-version" if diagnostic.message.ends_with("array constructors") => {
+        Code::ReservedWord
+        | Code::ReservedName
+        | Code::BuiltinRedefined
+        | Code::Redeclared
+        | Code::NotAFunction => names::rename(&site, diagnostic),
+        Code::UniformInitialiser => uniforms::send_instead(&site, diagnostic),
+        Code::GlobalInitialiser => globals::initialise_later(&site, has_old_es),
+        Code::NotInVersion if diagnostic.message.ends_with("array constructors") => {
             globals::fill_local_array(&site).or_else(|| globals::initialise_later(&site, true))
         }
-        "not-in-version" => {
+        Code::NotInVersion => {
             let repairs = [
                 numbers::through_floats,
                 numbers::square,
@@ -55,12 +59,14 @@ pub(super) fn improve(
             ];
             repairs.into_iter().find_map(|repair| repair(&site))
         }
-        "not-constant" => numbers::drop_const(&site),
-        "undefined-macro" => directives::test_defined(&site),
-        "precision-mismatch" => precision::of_entry(&site).or_else(|| precision::of_uniform(&site)),
-        "missing-precision" => directives::add_precision(&site),
-        "needs-extension" => directives::enable_extension(&site, diagnostic),
-        "late-extension" => directives::drop_extension(&site),
+        Code::NotConstant => numbers::drop_const(&site),
+        Code::UndefinedMacro => directives::test_defined(&site),
+        Code::PrecisionMismatch => {
+            precision::of_entry(&site).or_else(|| precision::of_uniform(&site))
+        }
+        Code::MissingPrecision => directives::add_precision(&site),
+        Code::NeedsExtension => directives::enable_extension(&site, diagnostic),
+        Code::LateExtension => directives::drop_extension(&site),
         _ => None,
     };
     if let Some(Repair { advice, edits }) = repair {

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use shadewright_glsl::identifiers;
 use shadewright_glsl::tree::{ExprKind, Storage};
-use shadewright_glsl::{Diagnostic, identifiers};
+use shadewright_source::{Code, Diagnostic};
 
 use super::{Repair, Site};
 
@@ -16,12 +17,12 @@ pub(super) fn rename(site: &Site<'_>, diagnostic: &mut Diagnostic) -> Option<Rep
         .message
         .split('`')
         .nth(1)
-        .filter(|_| diagnostic.code == "not-a-function");
+        .filter(|_| diagnostic.code == Code::NotAFunction);
     let name = &called.unwrap_or(&site.text()[site.at.clone()]).to_owned();
     let places = match diagnostic.code {
-        "reserved-name" if !name.contains("__") => return None,
-        "reserved-word" | "reserved-name" => everywhere(site, name),
-        "not-a-function" => of_variables(site, name),
+        Code::ReservedName if !name.contains("__") => return None,
+        Code::ReservedWord | Code::ReservedName => everywhere(site, name),
+        Code::NotAFunction => of_variables(site, name),
         // A second declaration of the user's own has a hint that points at the first.
         _ if diagnostic.hints.iter().any(|hint| hint.span.is_some()) => return None,
         _ => of_functions(site, name),

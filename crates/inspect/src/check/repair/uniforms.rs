@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{Scalar, Shape, Storage, Type, Variable};
-use shadewright_glsl::{Diagnostic, Shader};
+use shadewright_source::Diagnostic;
 
 use super::{Repair, Site, insert};
 

@@ -1,9 +1,8 @@
 //! A surface whose colours were multiplied by alpha as they were drawn, and are again when it is.
 
-use shadewright_engines::Error;
 use shadewright_frame::{Blend, Factor, Image};
-use shadewright_glsl::Diagnostic;
 use shadewright_scene::Scene;
+use shadewright_source::{Code, Diagnostic, Error};
 
 use crate::{Check, Finding};
 
@@ -29,7 +28,7 @@ pub(in crate::check) fn alpha_twice(
             "the colours of `{}` are already multiplied by alpha, and this draw multiplies {count} of its pixels again",
             suspect.name
         );
-        let warning = Diagnostic::warning("alpha-twice", suspect.span, message)
+        let warning = Diagnostic::warning(Code::AlphaTwice, suspect.span, message)
             .hint("soft edges come out dark; draw it with `premultiplied = true`, and in the game with a premultiplied blend mode");
         (count > 0).then(|| Finding::new(warning, suspect.sources))
     });

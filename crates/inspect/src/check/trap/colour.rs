@@ -1,9 +1,9 @@
 //! Exact comparisons of a texel with a number that 8 bits cannot hold.
 
-use shadewright_glsl::Diagnostic;
 use shadewright_glsl::tree::{
     BinaryOp, Builtin, ExprId, ExprKind, Scalar, Shader, Storage, VariableId,
 };
+use shadewright_source::{Code, Diagnostic};
 
 /// Further than rounding alone could put a number from some 255th.
 const ROUNDING: f32 = 3e-7;
@@ -75,7 +75,7 @@ fn impossible_match(stage: &Shader, [left, right]: [(ExprId, ExprId); 2]) -> Opt
         (0.0..1.0).contains(&number) && (byte(number) / 255.0 - number).abs() > ROUNDING
     })?;
     let (byte, message) = (byte(number), format!("no 8-bit colour is exactly {number}"));
-    Some(Diagnostic::warning("colour-equality", at, message).hint(format!(
+    Some(Diagnostic::warning(Code::ColourEquality, at, message).hint(format!(
         "the nearest is {byte}/255; compare with a tolerance, as in `abs(x - {byte}.0 / 255.0) < 0.5 / 255.0`"
     )))
 }

@@ -7,10 +7,11 @@ mod uniform;
 use std::io::Read;
 use std::path::Path;
 
-use shadewright_engines::{Compiled, Files};
+use shadewright_engines::Compiled;
+use shadewright_glsl::identifiers;
 use shadewright_glsl::tree::{Builtin, BuiltinVariable, ExprId, ExprKind};
-use shadewright_glsl::{Diagnostic, SourceFile, Sources, Span, identifiers};
 use shadewright_scene::Scene;
+use shadewright_source::{Code, Diagnostic, Files, SourceFile, Sources, Span};
 
 pub(super) use self::alpha::alpha_twice;
 use super::drafts::BYTE_ORDER_MARK;
@@ -72,7 +73,8 @@ fn frag_coord(
     })?;
     let message = "in LÖVE, `gl_FragCoord.y` counts from the bottom on the screen, and from the top on a canvas";
     let hint = "use the fourth parameter of `effect`, or `love_PixelCoord`: they always count from the top";
-    (!is_corrected).then(|| Diagnostic::warning("frag-coord-flip", first.span, message).hint(hint))
+    (!is_corrected)
+        .then(|| Diagnostic::warning(Code::FragCoordFlip, first.span, message).hint(hint))
 }
 
 /// LÖVE looks for its pragma only at the very start.
@@ -90,7 +92,7 @@ fn ignored_pragma(Compiled { sources, .. }: &Compiled) -> Option<Diagnostic> {
     let span = Span::new(id, start..start + PRAGMA.len());
     let message = "LÖVE ignores this line, because it is not the first thing in the shader";
     Some(
-        Diagnostic::warning("ignored-pragma", span, message)
+        Diagnostic::warning(Code::IgnoredPragma, span, message)
             .hint("move it above everything, comments too"),
     )
 }
@@ -109,7 +111,7 @@ fn derivative(
     })?;
     let message = "this needs an extension, which GameMaker cannot turn on for iOS";
     let hint = "work the step out from a uniform, such as the size of a texel";
-    Some(Diagnostic::warning("needs-extension", first.span, message).hint(hint))
+    Some(Diagnostic::warning(Code::NeedsExtension, first.span, message).hint(hint))
 }
 
 /// Reading a file drops its byte-order mark, but an engine hands it to the driver.
@@ -128,7 +130,7 @@ pub(super) fn byte_order_marks(sources: &Sources, files: &dyn Files) -> Vec<Find
         let id = sources.add(SourceFile::user(file.name(), text));
         let span = Span::new(id, 0..BYTE_ORDER_MARK.len());
         let message = "the byte-order mark (U+FEFF) cannot be seen, and many drivers refuse it";
-        let warning = Diagnostic::warning("invisible-character", span, message);
+        let warning = Diagnostic::warning(Code::InvisibleCharacter, span, message);
         Finding::new(warning.fix("delete it", [(span, String::new())]), &sources)
     };
     let own = sources.files().map(|(_, file)| file);

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use shadewright_engines::Compiled;
+use shadewright_glsl::identifiers;
 use shadewright_glsl::tree::Storage;
-use shadewright_glsl::{Diagnostic, Severity, identifiers};
 use shadewright_scene::live_uniforms;
+use shadewright_source::{Code, Diagnostic, Severity};
 
 /// The user's uniforms that cannot affect the picture. Only LÖVE minds one that is never named.
 pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
@@ -41,7 +42,7 @@ pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
         } else {
             Severity::Note
         };
-        let finding = Diagnostic::new(severity, "unused-uniform", format!("`{name}` {how}"));
+        let finding = Diagnostic::new(severity, Code::UnusedUniform, format!("`{name}` {how}"));
         finding.at(span).hint(match is_love {
             true => format!(
                 "drivers remove it, and `send` then throws an error; delete it, or first ask `shader:hasUniform(\"{name}\")`"

@@ -1,9 +1,9 @@
 //! Marks the values that GLSL may leave undefined, for [`Watch::Undefined`].
 
-use shadewright_glsl::Span;
 use shadewright_glsl::arithmetic::Operand;
 use shadewright_glsl::tree::{BinaryOp, Builtin, ExprId, FunctionId, Scalar, Storage};
 use shadewright_math::{FALSE, Kind, Primitive};
+use shadewright_source::Span;
 
 use crate::lower::expression::Typed;
 use crate::lower::{Lowerer, Term, usage, values};

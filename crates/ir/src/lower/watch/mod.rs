@@ -5,7 +5,7 @@ mod map;
 mod steps;
 
 use rustc_hash::FxHashMap;
-use shadewright_glsl::{Sources, Span};
+use shadewright_source::{Sources, Span};
 
 use super::Lowerer;
 use crate::Value;

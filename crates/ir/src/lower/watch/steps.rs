@@ -1,8 +1,8 @@
 //! The reports of [`Watch::Steps`].
 
-use shadewright_glsl::Span;
 use shadewright_glsl::tree::{Direction, ExprId, ExprKind, FunctionId, Storage, Type, VariableId};
 use shadewright_math::Kind;
+use shadewright_source::Span;
 
 use crate::lower::place::Place;
 use crate::lower::{Lowerer, usage};

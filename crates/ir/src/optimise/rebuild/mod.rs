@@ -6,8 +6,8 @@
 mod memory;
 
 use rustc_hash::FxHashMap;
-use shadewright_glsl::Span;
 use shadewright_math::Primitive;
+use shadewright_source::Span;
 
 use super::unroll::Budget;
 use super::{cost, simplify};

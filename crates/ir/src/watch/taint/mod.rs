@@ -7,8 +7,9 @@ mod reach;
 mod verdict;
 
 use rustc_hash::FxHashMap;
-use shadewright_glsl::{Span, Stage};
+use shadewright_glsl::Stage;
 use shadewright_math::{Function, Kind, Primitive, TRUE};
+use shadewright_source::Span;
 
 use super::edit::Editor;
 use super::{Hazard, Mark, Watch};

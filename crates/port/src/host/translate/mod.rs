@@ -7,9 +7,10 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use shadewright_glsl::tree::{Scalar, Shape, StmtKind};
-use shadewright_glsl::{self as glsl, Profile, Shader, SourceFile, Sources, Stage, Version};
+use shadewright_glsl::{self as glsl, Profile, Shader, Stage, Version};
 use shadewright_scene::blueprint::{Blueprint, Part, Value};
 use shadewright_scene::{Control, ControlKind};
+use shadewright_source::{SourceFile, Sources};
 
 use super::code::{Code, Syntax, fill};
 use crate::job::constant;

@@ -5,8 +5,8 @@ mod resource;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use shadewright_engines::{Engine, Error, Files, Stages, read_text, resource_path};
-use shadewright_glsl::{Diagnostic, SourceFile, Sources, Span};
+use shadewright_engines::{Engine, Stages, resource_path};
+use shadewright_source::{Code, Diagnostic, Error, Files, SourceFile, Sources, Span, read_text};
 
 use self::resource::Section;
 use crate::bare::{self, Given};
@@ -30,7 +30,10 @@ struct Resource<'a> {
 fn error_at(file: &SourceFile, bytes: Range<usize>, message: impl Into<String>) -> Error {
     let mut sources = Sources::new();
     let span = Span::new(sources.add(file.clone()), bytes);
-    placed(&sources, Diagnostic::error("bad-resource", span, message))
+    placed(
+        &sources,
+        Diagnostic::error(Code::BadResource, span, message),
+    )
 }
 
 impl<'a> Resource<'a> {
@@ -149,7 +152,7 @@ pub(crate) fn open(
             _ => format!(" from line {line} on"),
         };
         let message = format!("{} has no `ShaderMaterial`{place}", path.display());
-        return Err(unplaced(fault("bad-resource", message)));
+        return Err(unplaced(fault(Code::BadResource, message)));
     };
     let stages = Stages {
         fragment: Some(resource.shader(material)?),

@@ -6,8 +6,8 @@ mod value;
 
 use std::path::Path;
 
-use shadewright_engines::{Engine, Error, Files, Stages, read_text};
-use shadewright_glsl::{Diagnostic, SourceFile, Sources, Span};
+use shadewright_engines::{Engine, Stages};
+use shadewright_source::{Code, Diagnostic, Error, Files, SourceFile, Sources, Span, read_text};
 
 use self::evaluate::Script;
 use self::tokens::Token;
@@ -60,7 +60,7 @@ pub fn script_shader_lines(text: &str) -> Vec<usize> {
 fn error_at(file: &SourceFile, offset: usize, message: impl Into<String>) -> Error {
     let mut sources = Sources::new();
     let span = Span::new(sources.add(file.clone()), offset..offset + 1);
-    placed(&sources, Diagnostic::error("bad-script", span, message))
+    placed(&sources, Diagnostic::error(Code::BadScript, span, message))
 }
 
 fn to_linear(channel: f64) -> f64 {
@@ -127,7 +127,7 @@ pub(crate) fn open(
             "{} has no object with a `fragmentShader`{place}",
             path.display()
         );
-        return Err(unplaced(fault("bad-script", message)));
+        return Err(unplaced(fault(Code::BadScript, message)));
     };
     let start = script.tokens[first_token].start;
     let refuse = |message: String| error_at(&file, start, message);
@@ -199,7 +199,7 @@ pub(crate) fn open(
         for diagnostic in error
             .diagnostics
             .iter_mut()
-            .filter(|diagnostic| diagnostic.code == "bad-directive")
+            .filter(|diagnostic| diagnostic.code == Code::BadDirective)
         {
             if diagnostic.location(&error.sources).is_none() {
                 diagnostic.span =

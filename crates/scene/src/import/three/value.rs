@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use shadewright_glsl::SourceFile;
+use shadewright_source::SourceFile;
 
 /// Part of a string.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use eframe::egui::Color32;
-use shadewright_glsl::{SourceFile, Sources, Span};
+use shadewright_source::{SourceFile, Sources, Span};
 
 use super::syntax::Highlighter;
 

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use shadewright_engines::{Disk, Engine, Platform, Stages};
-use shadewright_glsl::{Diagnostic, SourceFile};
+use shadewright_engines::{Engine, Platform, Stages};
+use shadewright_source::{Diagnostic, Disk, SourceFile};
 
 use super::{SIDE, assert_agree, pattern, run};
 use crate::support::{Project, png, scene};

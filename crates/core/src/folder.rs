@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use shadewright_source::Code;
+
 use crate::{Error, ErrorKind};
 
 /// What becomes of a file that is there already.
@@ -16,7 +18,7 @@ pub(crate) enum Existing<'a> {
 
 fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
     let message = format!("cannot write `{}`: {cause}", path.display());
-    Error::new(ErrorKind::Output, "unwritable", message)
+    Error::new(ErrorKind::Output, Code::Unwritable, message)
 }
 
 fn check(path: &Path, existing: Existing<'_>) -> Result<(), Error> {

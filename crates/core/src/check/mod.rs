@@ -5,9 +5,9 @@ mod search;
 use std::path::{Path, PathBuf};
 
 use shadewright_export::replace_file;
-use shadewright_glsl::{self as glsl, Diagnostic};
 use shadewright_inspect::{self as inspect, Drafts, Finding};
-use shadewright_scene::{self as scene, Disk, Files, Platform};
+use shadewright_scene::{self as scene, Platform};
+use shadewright_source::{Code, Diagnostic, Disk, Files};
 
 use self::search::Subject;
 use crate::scene::open_input;
@@ -146,7 +146,7 @@ impl Renderer {
         match self.run.cancel.is_cancelled() {
             true => Err(Error::new(
                 ErrorKind::Cancelled,
-                "cancelled",
+                Code::Cancelled,
                 "the check was cancelled",
             )),
             false => Ok(result),
@@ -202,10 +202,14 @@ fn reminder(
     let task = diagnostic
         .hints
         .first()
-        .filter(|_| diagnostic.code == "uniform-initialiser")?;
+        .filter(|_| diagnostic.code == Code::UniformInitialiser)?;
     let warning = Diagnostic {
         span: diagnostic.span,
-        ..Diagnostic::new(glsl::Severity::Warning, "send-uniform", &task.message)
+        ..Diagnostic::new(
+            shadewright_source::Severity::Warning,
+            Code::SendUniform,
+            &task.message,
+        )
     };
     Some(Message::new(&warning, sources))
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use shadewright_export::{Alpha, develop};
 use shadewright_frame::{Format, Frame, Image, Rect, Size};
 use shadewright_scene as scene;
+use shadewright_source::Code;
 
 use crate::renderer::Held;
 use crate::{Error, ErrorKind, Moment, Renderer, Scene};
@@ -40,7 +41,7 @@ impl<'a> Shot<'a> {
                 width * side,
                 height * side
             );
-            return Err(Error::new(ErrorKind::Input, "limit", message));
+            return Err(Error::new(ErrorKind::Input, Code::Limit, message));
         };
         Ok(Self {
             scene,

@@ -6,6 +6,7 @@ use shadewright_cpu::SimdLevel;
 use shadewright_export::into_bytes;
 use shadewright_frame::{self as frame, Format, Frame, RenderError, Run};
 use shadewright_scene as scene;
+use shadewright_source::Code;
 
 use crate::backend::Started;
 use crate::strips::Shot;
@@ -206,13 +207,15 @@ impl Renderer {
 
 pub(crate) fn unexplained(error: RenderError) -> Error {
     match error {
-        RenderError::Cancelled => Error::new(ErrorKind::Cancelled, "cancelled", error.to_string()),
-        _ => Error::new(ErrorKind::Input, "render", error.to_string()),
+        RenderError::Cancelled => {
+            Error::new(ErrorKind::Cancelled, Code::Cancelled, error.to_string())
+        }
+        _ => Error::new(ErrorKind::Input, Code::Render, error.to_string()),
     }
 }
 
 /// Corrects the advice for a limit on loops that `--max-steps` cannot raise.
-fn past_drivers_limit(mut error: scene::Error) -> scene::Error {
+fn past_drivers_limit(mut error: shadewright_source::Error) -> shadewright_source::Error {
     for hint in error
         .diagnostics
         .iter_mut()

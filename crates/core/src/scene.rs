@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use shadewright_effects::SCENE_FILE;
-use shadewright_glsl::{Diagnostic, Severity, Sources};
-use shadewright_scene::{self as scene, Disk, Files, Mouse};
+use shadewright_scene::{self as scene, Mouse};
+use shadewright_source::{Code, Diagnostic, Disk, Files, Severity, Sources};
 
 use crate::files::{EffectFolder, RecordingDisk};
 use crate::options::spell;
@@ -81,7 +81,7 @@ pub(crate) fn open_input(
     disk: &dyn Files,
     input: &Path,
     options: &scene::Options,
-) -> Result<scene::Scene, scene::Error> {
+) -> Result<scene::Scene, shadewright_source::Error> {
     match built_in(input)? {
         Some(folder) => scene::Scene::open_with(&folder, &folder.path(SCENE_FILE), disk, options),
         None if input.join(SCENE_FILE).is_file() => {
@@ -93,7 +93,7 @@ pub(crate) fn open_input(
 
 /// The effect that `input` names. A folder of the same name, as for its frames, does not hide it
 /// unless it holds a scene.
-fn built_in(input: &Path) -> Result<Option<EffectFolder>, scene::Error> {
+fn built_in(input: &Path) -> Result<Option<EffectFolder>, shadewright_source::Error> {
     let name = input
         .to_str()
         .filter(|name| !name.contains(['.', '/', '\\', ':']));
@@ -105,8 +105,8 @@ fn built_in(input: &Path) -> Result<Option<EffectFolder>, scene::Error> {
         _ if input.exists() => Ok(None),
         _ => {
             let message = format!("there is no file, folder or built-in effect `{name}`");
-            let error = Diagnostic::new(Severity::Error, "unreadable", message);
-            Err(scene::Error {
+            let error = Diagnostic::new(Severity::Error, Code::Unreadable, message);
+            Err(shadewright_source::Error {
                 sources: Sources::new(),
                 diagnostics: vec![Effect::unknown(name, error)],
             })
@@ -157,7 +157,7 @@ impl Scene {
                 self.inner
                     .notes()
                     .iter()
-                    .map(|note| Message::note("assumed", note)),
+                    .map(|note| Message::note(Code::Assumed, note)),
             )
             .collect()
     }

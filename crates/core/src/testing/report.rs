@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use shadewright_export::{into_bytes, replace_file};
 use shadewright_frame::{Image, Rect, Size};
 use shadewright_inspect::picture_test::{Difference, safe_name};
+use shadewright_source::Code;
 
 use super::{TestCase, Tested, Verdict};
 use crate::{Error, ErrorKind, Picture};
@@ -37,7 +38,7 @@ pub(super) struct Report {
 pub(super) fn make_folder(folder: &Path) -> Result<(), Error> {
     fs::create_dir_all(folder).map_err(|cause| {
         let message = format!("cannot make the folder `{}`: {cause}", folder.display());
-        Error::new(ErrorKind::Output, "unwritable", message)
+        Error::new(ErrorKind::Output, Code::Unwritable, message)
     })
 }
 

@@ -1,9 +1,9 @@
-//! Why a shader could not be loaded or compiled.
+//! Why an input could not be read.
 
 use std::fmt;
 use std::ops::Range;
 
-use shadewright_glsl::{Diagnostic, Severity, SourceFile, Sources, Span};
+use crate::{Code, Diagnostic, Severity, SourceFile, Sources, Span};
 
 /// Diagnostics, at least one of them an error, with the texts that they point into.
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct Error {
 
 impl Error {
     /// An error that has no place in any text.
-    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self {
             sources: Sources::new(),
             diagnostics: vec![Diagnostic::new(Severity::Error, code, message)],
@@ -24,8 +24,8 @@ impl Error {
     }
 
     /// An error at some bytes of a file.
-    pub(crate) fn at(
-        code: &'static str,
+    pub fn at(
+        code: Code,
         file: &SourceFile,
         bytes: Range<usize>,
         message: impl Into<String>,
@@ -39,7 +39,7 @@ impl Error {
     }
 
     /// Adds advice to the last diagnostic.
-    pub(crate) fn hint(mut self, advice: impl Into<String>) -> Self {
+    pub fn hint(mut self, advice: impl Into<String>) -> Self {
         let last = self.diagnostics.pop().map(|last| last.hint(advice));
         self.diagnostics.extend(last);
         self

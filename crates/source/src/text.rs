@@ -78,11 +78,14 @@ impl SourceFile {
         self.code.start..self.code.start + self.code().len()
     }
 
-    pub(crate) fn shared_text(&self) -> Arc<str> {
+    /// The whole text, to hold while its [`Sources`] change.
+    pub fn shared_text(&self) -> Arc<str> {
         self.text.clone()
     }
 
-    pub(crate) fn included_at(self, directive: Span) -> Self {
+    /// It was brought in by that `#include`.
+    #[must_use]
+    pub fn included_at(self, directive: Span) -> Self {
         Self {
             included_at: Some(directive),
             ..self
@@ -90,7 +93,7 @@ impl SourceFile {
     }
 
     /// The number of the line that holds `offset`, and that line's bytes without its ending.
-    pub(crate) fn line_at(&self, offset: usize) -> (u32, Range<usize>) {
+    pub fn line_at(&self, offset: usize) -> (u32, Range<usize>) {
         let bytes = self.text.as_bytes();
         let offset = offset.min(bytes.len());
         let mut line = self.first_line;
@@ -116,11 +119,14 @@ impl SourceFile {
 /// Where some text was spelled, and the macros that it came through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
-    pub(crate) file: FileId,
-    pub(crate) start: u32,
-    pub(crate) end: u32,
+    /// The file where it was spelled.
+    pub file: FileId,
+    /// Its first byte.
+    pub start: u32,
+    /// One past its last byte.
+    pub end: u32,
     /// One more than an index into the expansions; 0 outside any macro.
-    pub(crate) expansion: u32,
+    pub expansion: u32,
 }
 
 impl Span {
@@ -171,7 +177,7 @@ pub struct Expansion {
     /// The use, with its arguments.
     pub call: Span,
     /// What the `#define` replaces it with, unless that is nothing.
-    pub(crate) body: Option<Span>,
+    pub body: Option<Span>,
 }
 
 /// A place as people and editors count it.
@@ -290,7 +296,7 @@ impl Sources {
     }
 
     /// Records a macro use, and gives the value for [`Span::expansion`].
-    pub(crate) fn add_expansion(&mut self, expansion: Expansion) -> u32 {
+    pub fn add_expansion(&mut self, expansion: Expansion) -> u32 {
         self.expansions.push(expansion);
         self.expansions.len() as u32
     }

@@ -6,10 +6,10 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use shadewright_effects::SCENE_FILE;
-use shadewright_glsl::Sources;
 use shadewright_inspect::folder::{files_in, is_scene};
 use shadewright_inspect::picture_test::plan;
-use shadewright_scene::{Case, Cases, Disk};
+use shadewright_scene::{Case, Cases};
+use shadewright_source::{Code, Disk, Sources};
 
 use self::judge::Judge;
 use self::report::Report;
@@ -78,7 +78,7 @@ impl<'a> Tests<'a> {
         let path = &self.path;
         if let Err(cause) = path.metadata() {
             let message = format!("cannot read {}: {cause}", path.display());
-            return Err(Error::new(ErrorKind::Input, "unreadable", message));
+            return Err(Error::new(ErrorKind::Input, Code::Unreadable, message));
         }
         if !path.is_dir() {
             return Ok(vec![path.clone()]);
@@ -98,7 +98,7 @@ impl<'a> Tests<'a> {
             ),
             text => format!("no test in `{path}` has `{text}` in its title"),
         };
-        Error::new(ErrorKind::Input, "no-tests", message)
+        Error::new(ErrorKind::Input, Code::NoTests, message)
     }
 }
 
@@ -266,7 +266,7 @@ impl Renderer {
         for scene in &scenes {
             let read = read_cases(scene).and_then(|cases| match plan(scene, &cases.cases) {
                 Ok(planned) => Ok((cases, planned)),
-                Err(clash) => Err(Error::input(shadewright_scene::Error {
+                Err(clash) => Err(Error::input(shadewright_source::Error {
                     sources: cases.sources,
                     diagnostics: vec![clash],
                 })),

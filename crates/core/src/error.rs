@@ -3,7 +3,7 @@
 use std::fmt;
 
 use shadewright_export::ExportError;
-use shadewright_glsl::{self as glsl, Diagnostic, Sources};
+use shadewright_source::{self as source, Code, Diagnostic, Sources};
 
 /// How much a [`Message`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,13 +65,17 @@ impl Message {
         let repair = diagnostic.fix.iter().map(|fix| &fix.message);
         Self {
             severity: match diagnostic.severity {
-                glsl::Severity::Note => Severity::Note,
-                glsl::Severity::Warning => Severity::Warning,
-                glsl::Severity::Error => Severity::Error,
+                source::Severity::Note => Severity::Note,
+                source::Severity::Warning => Severity::Warning,
+                source::Severity::Error => Severity::Error,
             },
-            code: diagnostic.code,
+            code: diagnostic.code.name(),
             text: diagnostic.message.clone(),
-            place: place.map(|glsl::Location { file, line, column }| Place { file, line, column }),
+            place: place.map(|source::Location { file, line, column }| Place {
+                file,
+                line,
+                column,
+            }),
             help: hints
                 .map(|hint| &hint.message)
                 .chain(repair)
@@ -83,9 +87,9 @@ impl Message {
         }
     }
 
-    pub(crate) fn note(code: &'static str, text: impl Into<String>) -> Self {
+    pub(crate) fn note(code: Code, text: impl Into<String>) -> Self {
         Self::new(
-            &Diagnostic::new(glsl::Severity::Note, code, text),
+            &Diagnostic::new(source::Severity::Note, code, text),
             &Sources::new(),
         )
     }
@@ -126,8 +130,8 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, code: &'static str, text: impl Into<String>) -> Self {
-        Self::of(kind, &Diagnostic::new(glsl::Severity::Error, code, text))
+    pub(crate) fn new(kind: ErrorKind, code: Code, text: impl Into<String>) -> Self {
+        Self::of(kind, &Diagnostic::new(source::Severity::Error, code, text))
     }
 
     /// For a diagnostic that has no place.
@@ -139,11 +143,11 @@ impl Error {
     }
 
     pub(crate) fn usage(text: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Usage, "usage", text)
+        Self::new(ErrorKind::Usage, Code::Usage, text)
     }
 
     // These two are not `From`, which would make the inner crates' types public.
-    pub(crate) fn input(error: shadewright_scene::Error) -> Self {
+    pub(crate) fn input(error: shadewright_source::Error) -> Self {
         let messages = error
             .diagnostics
             .iter()
@@ -157,13 +161,13 @@ impl Error {
     pub(crate) fn output(error: ExportError) -> Self {
         let (kind, code) = match error {
             ExportError::UnknownFormat(_) | ExportError::NotAnAnimation(_) => {
-                (ErrorKind::Usage, "usage")
+                (ErrorKind::Usage, Code::Usage)
             }
-            ExportError::AnimationTooLarge(_) => (ErrorKind::Output, "limit"),
+            ExportError::AnimationTooLarge(_) => (ErrorKind::Output, Code::Limit),
             ExportError::WouldOverwriteInput(_) | ExportError::Write { .. } => {
-                (ErrorKind::Output, "unwritable")
+                (ErrorKind::Output, Code::Unwritable)
             }
-            ExportError::OutputClosed => (ErrorKind::OutputClosed, "unwritable"),
+            ExportError::OutputClosed => (ErrorKind::OutputClosed, Code::Unwritable),
         };
         Self::new(kind, code, error.to_string())
     }

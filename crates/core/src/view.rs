@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_frame as frame;
-use shadewright_scene::{self as scene, Files};
+use shadewright_scene as scene;
+use shadewright_source::{Code, Files};
 use shadewright_viewer::{self as viewer, Host, Input, Launch, Preference};
 
 use crate::{
@@ -38,7 +39,8 @@ pub fn view(
         max_steps: renderer.run.max_steps,
         host: Arc::new(Library { options, renderer }),
     };
-    viewer::run(launch).map_err(|error| Error::new(ErrorKind::Output, "window", error.to_string()))
+    viewer::run(launch)
+        .map_err(|error| Error::new(ErrorKind::Output, Code::Window, error.to_string()))
 }
 
 /// Whether it is a slip such as a mistyped name, which no edit to a file is going to mend.

@@ -4,13 +4,13 @@
 
 use shadewright_export::into_bytes;
 use shadewright_frame::{Format, SurfaceId};
-use shadewright_glsl::{Diagnostic, Severity};
 use shadewright_inspect::Probe;
 pub use shadewright_inspect::{
     Draw, Fate, Fragment, Legend, Line, Miss, Part, Reason, Show, Step, StepKind, Trace, Value,
     Variable,
 };
 use shadewright_scene as scene;
+use shadewright_source::{Code, Diagnostic, Severity};
 
 use crate::strips::Shot;
 use crate::{Error, ErrorKind, Moment, Picture, Renderer, Scene};
@@ -37,7 +37,7 @@ impl Renderer {
         let names: Vec<_> = scene.inner.surface_names().collect();
         let Some(index) = names.iter().position(|name| *name == surface) else {
             let message = format!("there is no surface `{surface}`");
-            let refusal = Diagnostic::new(Severity::Error, "no-such-surface", message)
+            let refusal = Diagnostic::new(Severity::Error, Code::NoSuchSurface, message)
                 .hint(format!("the surfaces are: {}", names.join(", ")));
             return Err(Error::of(ErrorKind::Input, &refusal));
         };
@@ -66,7 +66,7 @@ impl Renderer {
         &mut self,
         scene: &Scene,
         moment: Moment,
-        look: impl FnOnce(&mut Probe) -> Result<T, scene::Error>,
+        look: impl FnOnce(&mut Probe) -> Result<T, shadewright_source::Error>,
     ) -> Result<T, Error> {
         if scene.oversample != 1 {
             return Err(Error::usage(
@@ -85,7 +85,7 @@ impl Renderer {
         if self.run.cancel.is_cancelled() {
             return Err(Error::new(
                 ErrorKind::Cancelled,
-                "cancelled",
+                Code::Cancelled,
                 "the render was cancelled",
             ));
         }

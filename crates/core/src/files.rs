@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use shadewright_scene::{Disk, Files};
+use shadewright_source::{Disk, Files};
 
 /// The disk, remembering what was read so that no output replaces it.
 pub(crate) struct RecordingDisk<'a> {

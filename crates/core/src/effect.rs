@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use shadewright_effects::{ALL, SCENE_FILE};
-use shadewright_glsl::{Diagnostic, Severity};
+use shadewright_source::{Code, Diagnostic, Severity};
 
 use crate::files::EffectFolder;
 use crate::folder::{self, Existing};
@@ -24,7 +24,7 @@ impl Effect {
     pub fn named(name: &str) -> Result<Self, Error> {
         shadewright_effects::find(name).map(Self).ok_or_else(|| {
             let message = format!("there is no built-in effect `{name}`");
-            let error = Diagnostic::new(Severity::Error, "unknown-effect", message);
+            let error = Diagnostic::new(Severity::Error, Code::UnknownEffect, message);
             Error::of(ErrorKind::Input, &Self::unknown(name, error))
         })
     }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use shadewright_frame::{Image, Pixels};
-use shadewright_glsl::{Diagnostic, Severity, Sources};
 use shadewright_inspect::picture_test::{Difference, Planned, check_pixels, find_nan};
-use shadewright_scene::{Case, Disk, read_image};
+use shadewright_scene::{Case, read_image};
+use shadewright_source::{Code, Diagnostic, Disk, Severity, Sources};
 
 use super::report::{Evidence, make_folder};
 use super::{TestCase, Verdict};
@@ -31,14 +31,14 @@ struct Written<'a> {
 }
 
 impl Written<'_> {
-    fn diagnostic(self, severity: Severity, code: &'static str, text: String) -> Diagnostic {
+    fn diagnostic(self, severity: Severity, code: Code, text: String) -> Diagnostic {
         Diagnostic {
             span: self.case.span,
             ..Diagnostic::new(severity, code, text)
         }
     }
 
-    fn error(self, code: &'static str, text: String, hint: &str) -> Message {
+    fn error(self, code: Code, text: String, hint: &str) -> Message {
         let error = self.diagnostic(Severity::Error, code, text).hint(hint);
         Message::new(&error, self.sources)
     }
@@ -47,7 +47,7 @@ impl Written<'_> {
     fn explain(self, error: &Error) -> Vec<Message> {
         let mut messages = error.messages().to_vec();
         if self.case.span.is_some() && messages.iter().all(|message| message.place.is_none()) {
-            let note = self.diagnostic(Severity::Note, "test", "that is for this test".into());
+            let note = self.diagnostic(Severity::Note, Code::Test, "that is for this test".into());
             messages.push(Message::new(&note, self.sources));
         }
         messages
@@ -113,7 +113,7 @@ impl<'a> Judge<'a> {
                 "{width}x{height} is past the limit of {LONGEST_SIDE} pixels a side for a test: \
                  give it a smaller `size`"
             );
-            return Err(Error::new(ErrorKind::Input, "limit", message));
+            return Err(Error::new(ErrorKind::Input, Code::Limit, message));
         }
         Ok(scene)
     }
@@ -151,7 +151,7 @@ impl<'a> Judge<'a> {
             None => {
                 let text = format!("there is no reference {}", path.display());
                 let hint = "look at the picture in the report, and accept it with --update";
-                vec![written.error("no-reference", text, hint)]
+                vec![written.error(Code::NoReference, text, hint)]
             }
             Some(Err(error)) => Error::input(error).messages().to_vec(),
             Some(Ok(old)) => {
@@ -165,7 +165,7 @@ impl<'a> Judge<'a> {
                     false => "if the change is meant, accept it with --update",
                 };
                 evidence.change = difference.map(|difference| (old, difference));
-                Vec::from_iter(fault.map(|text| written.error("changed-picture", text, hint)))
+                Vec::from_iter(fault.map(|text| written.error(Code::ChangedPicture, text, hint)))
             }
         };
         if !faults.is_empty() && may_store {
@@ -188,7 +188,7 @@ impl<'a> Judge<'a> {
                 let text =
                     format!("the surface `{name}` holds NaN in {count} pixels, first at {x},{y}");
                 let hint = "`shadewright check` names the line that makes it; if it is meant, write `allow_nan = true`";
-                errors.push(written.error("nan", text, hint));
+                errors.push(written.error(Code::Nan, text, hint));
             }
         }
         Ok(errors)

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_port::{self as port, Request, SCENE_FILE};
+use shadewright_source::Code;
 
 use crate::folder::{self, Existing};
 use crate::{Error, ErrorKind, Message, Moment, Renderer, Scene};
@@ -62,7 +63,7 @@ impl Renderer {
         if self.run.cancel.is_cancelled() {
             return Err(Error::new(
                 ErrorKind::Cancelled,
-                "cancelled",
+                Code::Cancelled,
                 "the port was cancelled",
             ));
         }

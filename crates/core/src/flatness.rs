@@ -2,6 +2,7 @@
 
 use shadewright_frame::{Image, Pixels};
 use shadewright_scene as scene;
+use shadewright_source::Code;
 
 use crate::{Message, Renderer, Scene};
 
@@ -54,7 +55,7 @@ impl Renderer {
         let hex = String::from_iter(shown.iter().map(|byte| format!("{byte:02x}")));
         let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
         Some(Message::note(
-            "flat-picture",
+            Code::FlatPicture,
             format!("the picture is all #{hex}{cause}"),
         ))
     }

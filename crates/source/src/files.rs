@@ -3,9 +3,10 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use shadewright_glsl::limits::SOURCE_BYTES;
+use crate::{Code, Error};
 
-use crate::Error;
+/// The most bytes of source text, before and after macros and includes.
+pub const SOURCE_BYTES: usize = 8 << 20;
 
 /// A tree of files: the disk, or something embedded.
 pub trait Files: Send + Sync {
@@ -41,7 +42,7 @@ pub fn read_text(files: &dyn Files, path: &Path) -> Result<String, Error> {
         .and_then(|file| file.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|cause| {
             Error::new(
-                "unreadable",
+                Code::Unreadable,
                 format!("cannot read {}: {cause}", path.display()),
             )
         })?;
@@ -51,7 +52,7 @@ pub fn read_text(files: &dyn Files, path: &Path) -> Result<String, Error> {
             "{} is larger than the limit of {limit} MiB for source text",
             path.display()
         );
-        return Err(Error::new("limit", message));
+        return Err(Error::new(Code::Limit, message));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use shadewright_engines::{Stages, lua_shader_lines, read_text};
-use shadewright_glsl::Severity;
+use shadewright_engines::{Stages, lua_shader_lines};
 use shadewright_inspect::Finding;
 use shadewright_inspect::folder::{files_in, is_scene};
-use shadewright_scene::{self as scene, Disk, Files};
+use shadewright_scene as scene;
+use shadewright_source::{Code, Disk, Files, Severity, read_text};
 
 use crate::files::RecordingDisk;
 
@@ -51,7 +51,7 @@ impl Subject {
         note.diagnostic.hints.clear();
         matches!(
             note.diagnostic.code,
-            "unsupported" | "not-a-shader" | "bad-script"
+            Code::Unsupported | Code::NotAShader | Code::BadScript
         )
         .then_some(note)
     }
@@ -171,7 +171,9 @@ fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
                 let fragment = stages.fragment.as_ref().map(|text| Path::new(text.name()));
                 all.push(found(fragment.unwrap_or(path), None));
             }
-            Err(error) if error.diagnostics[0].code == "unreadable" => all.push(found(path, None)),
+            Err(error) if error.diagnostics[0].code == Code::Unreadable => {
+                all.push(found(path, None))
+            }
             _ => {}
         }
     }

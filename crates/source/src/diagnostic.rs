@@ -1,10 +1,10 @@
-//! What the compiler has to say, as data and as text.
+//! What there is to say about a text, as data and as text.
 
 use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::{Location, Sources, Span};
+use crate::{Code, Location, Sources, Span};
 
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,8 +60,8 @@ pub struct Fix {
 pub struct Diagnostic {
     /// How much it matters.
     pub severity: Severity,
-    /// A kebab-case name for the kind of fault, which stays the same between releases.
-    pub code: &'static str,
+    /// The kind of fault.
+    pub code: Code,
     /// What is wrong.
     pub message: String,
     /// Where, if it has a place.
@@ -74,7 +74,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// A diagnostic with no place yet.
-    pub fn new(severity: Severity, code: &'static str, message: impl Into<String>) -> Self {
+    pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
         Self {
             severity,
             code,
@@ -86,12 +86,12 @@ impl Diagnostic {
     }
 
     /// An error at a place.
-    pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self::new(Severity::Error, code, message).at(span)
     }
 
     /// A warning at a place.
-    pub fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn warning(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, code, message).at(span)
     }
 
@@ -170,7 +170,7 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
             Severity::Error => Level::ERROR,
         };
-        let mut group = Group::with_title(level.primary_title(&self.message).id(self.code));
+        let mut group = Group::with_title(level.primary_title(&self.message).id(self.code.name()));
         if let Some(span) = self.span.and_then(|span| sources.visible(span)) {
             group = group.element(excerpt(sources, span, AnnotationKind::Primary, None));
         }
@@ -249,6 +249,6 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// "1 argument", "2 arguments".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

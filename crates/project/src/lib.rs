@@ -1,0 +1,1 @@
+//! A game's files, read for the materials that they hold.

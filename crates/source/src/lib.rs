@@ -1,0 +1,13 @@
+//! Files, places in their texts, and diagnostics about them.
+
+mod code;
+mod diagnostic;
+mod error;
+mod files;
+mod text;
+
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Edit, Fix, Hint, Severity, closest, counted};
+pub use error::Error;
+pub use files::{Disk, Files, SOURCE_BYTES, read_text};
+pub use text::{Expansion, FileId, Location, SourceFile, Sources, Span};
