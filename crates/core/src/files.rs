@@ -44,6 +44,10 @@ impl Files for RecordingDisk<'_> {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         self.disk.list(folder)
     }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        self.disk.real_path(path)
+    }
 }
 
 /// A built-in effect's files, in a folder of its name.

@@ -9,7 +9,7 @@ mod run;
 mod show;
 mod trace;
 
-pub use check::{Check, Drafts, static_findings};
+pub use check::{Check, static_findings};
 pub use finding::Finding;
 pub use probe::Probe;
 pub use run::run_time_findings;

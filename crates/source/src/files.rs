@@ -1,7 +1,7 @@
 //! The one way that files are reached.
 
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::{Code, Error};
 
@@ -16,6 +16,23 @@ pub trait Files: Send + Sync {
     /// What a folder holds, each entry joined to `folder`. An error if it is not a folder.
     /// The empty path is the current folder.
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+
+    /// The same path for every spelling of one file.
+    fn real_path(&self, path: &Path) -> PathBuf {
+        tidy(path)
+    }
+}
+
+/// A path without `.`, and with `..` only at its start.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut parts = Vec::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        match (parts.last(), part) {
+            (Some(Component::Normal(_)), Component::ParentDir) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.iter().collect()
 }
 
 /// The machine's own files.
@@ -31,6 +48,12 @@ impl Files for Disk {
         std::fs::read_dir(Path::new(".").join(folder))?
             .map(|entry| Ok(folder.join(entry?.file_name())))
             .collect()
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        let path = Path::new(".").join(path);
+        let real = path.canonicalize().or_else(|_| std::path::absolute(&path));
+        tidy(&real.unwrap_or(path))
     }
 }
 

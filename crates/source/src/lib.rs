@@ -4,10 +4,12 @@ mod code;
 mod diagnostic;
 mod error;
 mod files;
+mod overlay;
 mod text;
 
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Edit, Fix, Hint, Severity, closest, counted};
 pub use error::Error;
-pub use files::{Disk, Files, SOURCE_BYTES, read_text};
+pub use files::{Disk, Files, SOURCE_BYTES, read_text, tidy};
+pub use overlay::Overlay;
 pub use text::{Expansion, FileId, Location, SourceFile, Sources, Span};

@@ -5,9 +5,9 @@ mod search;
 use std::path::{Path, PathBuf};
 
 use shadewright_export::replace_file;
-use shadewright_inspect::{self as inspect, Drafts, Finding};
+use shadewright_inspect::{self as inspect, Finding};
 use shadewright_scene::{self as scene, Platform};
-use shadewright_source::{Code, Diagnostic, Disk, Files};
+use shadewright_source::{Code, Diagnostic, Disk, Files, Overlay};
 
 use self::search::Subject;
 use crate::scene::open_input;
@@ -165,9 +165,10 @@ impl Renderer {
             size: options.size.or(Some(shadewright_frame::Size::new(160, 90))),
             ..options.clone()
         };
-        let mut drafts = Drafts::new(&Disk);
+        let mut drafts = Overlay::over(&Disk);
         let made = self.inspect(subject, check, &options, |each| each.fix(&mut drafts))?;
-        for (path, bytes) in drafts.into_changed() {
+        for (path, bytes) in drafts.iter() {
+            let (path, bytes) = (path.to_owned(), bytes.to_vec());
             if let Err(error) = replace_file(&path, &bytes) {
                 report
                     .messages

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use shadewright_frame::Image;
 use shadewright_scene::{Moment, Scene};
-use shadewright_source::{Code, SourceFile};
+use shadewright_source::{Code, Overlay, SourceFile};
 
-use super::drafts::Replacement;
-use super::{Check, Drafts};
+use super::Check;
+use super::repair::Replacement;
 use crate::Finding;
 
 /// A round makes the repairs that do not overlap, and brings to light those that they hid.
@@ -20,7 +20,7 @@ type Look = [Option<Image>; 2];
 
 /// The input as it stands after some rounds.
 struct State<'a> {
-    files: Drafts<'a>,
+    files: Overlay<'a>,
     /// `None` until it compiles.
     look: Option<Look>,
     findings: Vec<Finding>,
@@ -28,7 +28,7 @@ struct State<'a> {
 
 impl Check<'_> {
     /// Makes every repair that leaves the desktop's picture as it was, and returns their findings.
-    pub fn fix(&mut self, files: &mut Drafts<'_>) -> Vec<Finding> {
+    pub fn fix(&mut self, files: &mut Overlay<'_>) -> Vec<Finding> {
         let (scene, findings) = self.read(files);
         if findings.iter().all(|each| each.diagnostic.fix.is_none()) {
             return Vec::new();

@@ -1,6 +1,5 @@
 //! Finding what will break on another device, and repairing what needs no judgement.
 
-mod drafts;
 mod fix;
 mod refusal;
 mod repair;
@@ -15,7 +14,6 @@ use shadewright_frame::{Backend, Run};
 use shadewright_scene::{Moment, Scene};
 use shadewright_source::{Error, Files, Hint};
 
-pub use self::drafts::Drafts;
 use crate::Finding;
 
 /// What can be found in a scene without drawing it, in the order of the text.
@@ -46,7 +44,7 @@ fn withdraw_impossible_repairs(all: &mut [Finding], files: &dyn Files) {
             let mut texts = fix.edits.iter().map(|edit| &sources[edit.span.file()]);
             let is_editable = texts.all(|text| {
                 let entry = known.entry((text.name().to_owned(), text.text().len()));
-                *entry.or_insert_with(|| drafts::stored(files, text).is_some())
+                *entry.or_insert_with(|| text.is_editable(files))
             });
             if !is_editable {
                 let (message, span) = (fix.message.clone(), None);

@@ -3,8 +3,8 @@
 use shadewright_glsl::identifiers;
 use shadewright_source::Diagnostic;
 
+use super::Replacement;
 use super::{Repair, Site, insert};
-use crate::check::drafts::Replacement;
 
 /// What LÖVE turns on ahead of every shader.
 const ENABLED_BY_LOVE: [&str; 3] = [

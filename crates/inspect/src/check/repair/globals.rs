@@ -7,9 +7,9 @@ use shadewright_glsl::tree::{
     Builtin, Direction, ExprId, ExprKind, Function, StmtKind, Storage, Type, Variable, VariableId,
 };
 
+use super::Replacement;
 use super::conditions::{are_compiled_together, unseen_uses};
 use super::{Repair, Site, insert};
-use crate::check::drafts::Replacement;
 
 /// Makes constants of the globals that the refused value needs, if it can be one. Otherwise every
 /// value that cannot is assigned as the entry point starts, in the order declared.

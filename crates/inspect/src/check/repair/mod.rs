@@ -16,7 +16,8 @@ use shadewright_glsl::tree::Variable;
 use shadewright_glsl::{Shader, identifiers};
 use shadewright_source::{Code, Diagnostic, FileId, SourceFile, Sources, Span};
 
-use super::drafts::Replacement;
+/// Bytes of a text, and what to put there.
+pub(super) type Replacement = (std::ops::Range<usize>, String);
 
 /// Gives a refusal the best repair that there is, or takes away one that would do harm.
 /// `has_old_es` says whether any build that is checked is GLSL ES 1.00.

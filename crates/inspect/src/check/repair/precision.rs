@@ -5,8 +5,8 @@ use std::ops::Range;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Precision, Storage, Type};
 
+use super::Replacement;
 use super::{Repair, Site, insert};
-use crate::check::drafts::Replacement;
 
 pub(super) fn is_precision(word: &str) -> bool {
     let word = word.to_ascii_lowercase();

@@ -14,8 +14,9 @@ use shadewright_scene::Scene;
 use shadewright_source::{Code, Diagnostic, Files, SourceFile, Sources, Span};
 
 pub(super) use self::alpha::alpha_twice;
-use super::drafts::BYTE_ORDER_MARK;
 use crate::Finding;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub(super) fn in_shader(compiled: &Compiled, scene: &Scene, files: &dyn Files) -> Vec<Finding> {
     let mut all = uniform::idle(compiled);
