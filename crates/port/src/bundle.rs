@@ -9,11 +9,11 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use shadewright_engines::Target;
 use shadewright_frame::{Image, Pixels};
+use shadewright_rewrite::Refusal;
 use shadewright_scene::blueprint::Draw;
 use shadewright_scene::{Options, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Files, Severity, Sources};
 
-use crate::edit::Refusal;
 use crate::job::{Care, Job};
 use crate::lone::Lone;
 use crate::{Request, dialect, host, scene_file, shader};

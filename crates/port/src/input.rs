@@ -6,8 +6,7 @@
 use shadewright_engines::Transform;
 use shadewright_frame::Direction;
 use shadewright_glsl::tree::{Scalar, Shape};
-
-use crate::edit::Component;
+use shadewright_rewrite::Component;
 
 /// Begins every input's name.
 pub(crate) const PREFIX: &str = "shadewright_";

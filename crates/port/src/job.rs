@@ -2,10 +2,10 @@
 
 use shadewright_engines::{Compiled, Engine, Target};
 use shadewright_frame::{Blend, Direction};
+use shadewright_rewrite::Draft;
 use shadewright_scene::blueprint::{Blueprint, Draw, Figure, Formula, Part, Setting};
 
 use crate::dialect::{self, Dialect};
-use crate::edit::Draft;
 
 /// How closely a port follows its source where GLSL leaves the answer to the driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@
 
 mod bundle;
 mod dialect;
-mod edit;
 mod host;
+mod idle;
 mod input;
 mod job;
 mod lift;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Options, Platform, Stages};
+use shadewright_rewrite::{Draft, Refusal, Result, Text};
 use shadewright_source::{Code, Diagnostic, Severity, SourceFile, Sources};
 
 use crate::bundle::{File, Folder};
 use crate::dialect::Written;
-use crate::edit::{Draft, Refusal, Result, Text};
 use crate::job::{Feed, Job, Work};
 use crate::{lift, lower};
 

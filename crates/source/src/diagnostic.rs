@@ -1,6 +1,7 @@
 //! What there is to say about a text, as data and as text.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -51,8 +52,8 @@ pub struct Edit {
 pub struct Fix {
     /// What it does, as advice.
     pub message: String,
-    /// Edits that do not overlap, to be made together.
-    pub edits: Vec<Edit>,
+    /// Edits that do not overlap, to be made together. Faults that one repair mends share them.
+    pub edits: Arc<[Edit]>,
 }
 
 /// One message about a shader or any other text.

@@ -70,7 +70,7 @@ fn fixes_make_a_shader_that_passes() {
         .diagnostics
         .into_iter()
         .map(|found| found.fix.expect("a fix"));
-    let mut edits: Vec<_> = fixes.flat_map(|fix| fix.edits).collect();
+    let mut edits: Vec<_> = fixes.flat_map(|fix| fix.edits.to_vec()).collect();
     edits.sort_by_key(|edit| edit.span.range().start);
     for edit in edits.iter().rev() {
         text.replace_range(edit.span.range(), &edit.text);

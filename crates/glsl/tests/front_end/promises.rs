@@ -57,7 +57,7 @@ pub fn compile_checked(text: &str, stage: Stage, profile: Profile) -> Option<Sha
         let edits = diagnostic
             .fix
             .iter()
-            .flat_map(|fix| &fix.edits)
+            .flat_map(|fix| &*fix.edits)
             .map(|edit| edit.span);
         for span in hints.chain(edits).chain(diagnostic.span) {
             let file = &sources[span.file()];

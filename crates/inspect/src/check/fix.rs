@@ -99,7 +99,7 @@ impl Check<'_> {
 }
 
 fn edits(finding: &Finding) -> impl Iterator<Item = (&SourceFile, Replacement)> {
-    let all = finding.diagnostic.fix.iter().flat_map(|fix| &fix.edits);
+    let all = finding.diagnostic.fix.iter().flat_map(|fix| &*fix.edits);
     all.map(|edit| {
         let file = &finding.sources[edit.span.file()];
         (file, (edit.span.range(), edit.text.clone()))

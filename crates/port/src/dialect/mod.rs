@@ -11,10 +11,10 @@ mod three;
 use shadewright_engines::{Engine, Platform};
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::Sampler;
+use shadewright_rewrite::{Draft, Refusal, Result};
 use shadewright_scene::blueprint::Part;
 
 use crate::bundle::File;
-use crate::edit::{Draft, Refusal, Result};
 use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Feed, Job, Language, Work};

@@ -4,10 +4,10 @@ use shadewright_engines::{Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::Storage;
+use shadewright_rewrite::{Draft, Edit, Result};
 use shadewright_scene::Origin;
 
 use super::{Dialect, Supply, Written};
-use crate::edit::{Draft, Edit, Result};
 use crate::input::Input;
 use crate::job::{Job, Language, Work, constant};
 use crate::lower::bake::{self, Baking};

@@ -4,10 +4,10 @@ use shadewright_engines::Platform;
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Sampler, Scalar, Storage, Type};
+use shadewright_rewrite::{Draft, Result};
 use shadewright_scene::blueprint::Figure;
 
 use super::{Dialect, Supply, Written};
-use crate::edit::{Draft, Result};
 use crate::input::Input;
 use crate::job::{Job, Language, Work};
 use crate::lower::bake::Baking;

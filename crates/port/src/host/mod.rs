@@ -16,7 +16,7 @@ pub(crate) use self::code::{Code, Syntax, fill};
 pub(crate) use self::glsl::in_shader;
 use self::translate::element;
 use crate::bundle::{File, Folder, identifier};
-use crate::edit::{Refusal, Result, Tokens};
+use shadewright_rewrite::{Refusal, Result, Tokens};
 
 pub(crate) trait Host {
     fn syntax(&self) -> &'static Syntax;

@@ -1,8 +1,9 @@
 //! Making the author's entry point the `main`, where the engine's own `main` only calls it.
 
 use shadewright_glsl::tree::{Direction, ExprId, ExprKind, FunctionId, StmtKind, Storage, Type};
-
-use crate::edit::{Draft, Edit, Origin, Parsed, Pass, Result, Text, is_written, tails, text};
+use shadewright_rewrite::{
+    Draft, Edit, Origin, Parsed, Pass, Result, Text, is_written, tails, text,
+};
 
 struct Call {
     function: FunctionId,

@@ -4,13 +4,13 @@ use shadewright_engines::{Role, Target};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Dimension, ExprKind, Scalar, Shape, Storage, Type};
+use shadewright_rewrite::{
+    Component, Draft, Edit, Origin, Refusal, Result, Tokens, assignment, spell, tails,
+};
 use shadewright_scene::Origin as Set;
 use shadewright_scene::blueprint::Part;
 
 use crate::dialect::{Dialect, Source};
-use crate::edit::{
-    Component, Draft, Edit, Origin, Refusal, Result, Tokens, assignment, spell, tails,
-};
 use crate::input::{Input, opposite};
 use crate::job::Job;
 

@@ -6,10 +6,10 @@ mod text;
 mod vertex;
 
 use shadewright_glsl::Stage;
+use shadewright_rewrite::{Draft, Result};
 use shadewright_source::SourceFile;
 
 use crate::dialect;
-use crate::edit::{Draft, Result};
 use crate::job::{Job, Work};
 
 pub(crate) use self::interface::lacking;
@@ -32,7 +32,7 @@ pub(crate) fn lift(job: &Job<'_>) -> Result<Work> {
     interface::window(job, &mut fragment)?;
     interface::attributes(job, source, &mut vertex)?;
     let vertex = vertex::settle(job, vertex, &mut fragment)?;
-    fragment.drop_idle_locals()?;
+    crate::idle::drop_idle_locals(&mut fragment)?;
     Ok(Work {
         fragment,
         vertex,

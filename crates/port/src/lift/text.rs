@@ -6,10 +6,12 @@ use std::path::Path;
 
 use shadewright_engines::Compiled;
 use shadewright_glsl::{Shader, Stage};
+use shadewright_rewrite::{
+    Draft, Edit, Item, Macro, Origin, Result, Text, Tokens, heading_end, text,
+};
 use shadewright_source::{FileId, SourceFile};
 
 use crate::dialect::Dialect;
-use crate::edit::{Draft, Edit, Item, Macro, Origin, Result, Text, Tokens, heading_end, text};
 use crate::input::Input;
 use crate::job::Job;
 

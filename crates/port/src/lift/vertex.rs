@@ -7,12 +7,12 @@ use std::collections::HashMap;
 
 use shadewright_engines::{FlatSpace, Transform};
 use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, StmtKind, Storage, VariableId};
-
-use super::interface::zeros;
-use crate::edit::{
+use shadewright_rewrite::{
     Component, Draft, Edit, Parsed, Refusal, Result, Text, Tokens, assignment, expressions, text,
     written,
 };
+
+use super::interface::zeros;
 use crate::input::Input;
 use crate::job::{Job, constant};
 
@@ -324,7 +324,7 @@ fn trim(job: &Job<'_>, vertex: &mut Draft, wanted: &[String]) -> Result<()> {
             }
         }
     })?;
-    vertex.drop_idle_locals()?;
+    crate::idle::drop_idle_locals(vertex)?;
     super::prune(vertex)
 }
 
@@ -342,7 +342,7 @@ fn fold(mut vertex: Draft, fragment: &mut Draft, varyings: &[String]) -> Result<
             .iter()
             .filter(|item| item.names != ["main"])
         {
-            let words = |item: &crate::edit::Item<'_>| {
+            let words = |item: &shadewright_rewrite::Item<'_>| {
                 item.tokens
                     .iter()
                     .map(|it| it.text.to_owned())

@@ -1,8 +1,9 @@
 //! Arrays as GLSL ES 1.00 has them: with no constructors, and their length after their name.
 
 use shadewright_glsl::tree::{ExprId, ExprKind, StmtKind, Storage, Type};
-
-use crate::edit::{Draft, Edit, Pass, Result, Text, assignment, each_statement, parts, text};
+use shadewright_rewrite::{
+    Draft, Edit, Pass, Result, Text, assignment, each_statement, parts, text,
+};
 
 pub(super) fn assignments(pass: &Pass<'_>, name: &str, elements: &[ExprId]) -> Vec<Text> {
     let line = |(at, &element)| text![format!("{name}[{at}] = "), pass.source(element), ";"];

@@ -1,9 +1,9 @@
 //! Writing uniforms' values into the shader, for a target that has no host to set them.
 
 use shadewright_glsl::tree::{Scalar, Shape, Storage, Type, TypeId, Variable};
+use shadewright_rewrite::{Component, Draft, Edit, Parsed, Result, spell, text};
 use shadewright_scene::blueprint::Setting;
 
-use crate::edit::{Component, Draft, Edit, Parsed, Result, spell, text};
 use crate::host::in_shader;
 use crate::job::{Job, constant};
 

@@ -1,8 +1,8 @@
 //! The built-in functions that GLSL ES 1.00 lacks, written with those that it has.
 
 use shadewright_glsl::tree::{Builtin, ExprId, ExprKind, Scalar, Shape};
+use shadewright_rewrite::{Draft, Edit, Pass, Result, Text, Tokens, text};
 
-use crate::edit::{Draft, Edit, Pass, Result, Text, Tokens, text};
 use crate::job::{Care, Job};
 
 /// A function, its helper's name, and that helper. `T` is the type of its first argument, `B` the

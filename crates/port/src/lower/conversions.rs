@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use shadewright_glsl::tree::{ExprId, ExprKind, Scalar, Storage, UnaryOp};
+use shadewright_rewrite::{Draft, Edit, Pass, Result, text};
 
-use crate::edit::{Draft, Edit, Pass, Result, text};
 use crate::job::{Job, Language};
 
 /// `1.0f`, `;` after a function, `{}` lists, swizzled scalars, and uniforms' initial values, which

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use shadewright_glsl::tree::{ExprKind, Storage, Type, VariableId};
+use shadewright_rewrite::{Draft, Edit, Parsed, Result, parts, text};
 
 use super::arrays::assignments;
-use crate::edit::{Draft, Edit, Parsed, Result, parts, text};
 use crate::job::{Job, Language};
 
 /// The variables whose first values the target cannot work out while it compiles.

@@ -3,9 +3,9 @@
 use shadewright_engines::{FlatSpace, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
+use shadewright_rewrite::{Component, Draft, Edit, Result, Tokens, spell, substitution};
 
 use crate::dialect::{Source, Supply};
-use crate::edit::{Component, Draft, Edit, Result, Tokens, spell, substitution};
 use crate::input::{Input, opposite};
 use crate::job::{Feed, Job};
 use crate::lift::lacking;
@@ -50,7 +50,7 @@ pub(super) fn derive(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     if job.dialect.supply(job, stage, Input::Colour).is_none()
         && draft.mentions(&Input::Colour.name())
     {
-        draft.make_white(&Input::Colour.name())?;
+        crate::idle::make_white(draft, &Input::Colour.name())?;
     }
     for input in ORDER {
         match job.dialect.supply(job, stage, input) {

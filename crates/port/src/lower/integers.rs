@@ -1,8 +1,7 @@
 //! `%` and the operators on bits, which GLSL ES 1.00 lacks, as arithmetic.
 
 use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, Shape, UnaryOp};
-
-use crate::edit::{Draft, Pass, Result, Text, parts, text, written};
+use shadewright_rewrite::{Draft, Pass, Result, Text, parts, text, written};
 
 const BITS: &str = "\
 // `a SYMBOL b`, for numbers that are not negative.
@@ -140,7 +139,7 @@ impl Lowering<'_> {
                     shader.types.scalars(ty) == 1,
                     step.operand,
                 )?;
-                pass.edit(crate::edit::Edit::replace(
+                pass.edit(shadewright_rewrite::Edit::replace(
                     start..pass.place(shader[step.operand].span).end,
                     new,
                 ));
@@ -159,7 +158,7 @@ impl Lowering<'_> {
                     self.operation(*op, shape, pass.source(*target), shape.is_scalar(), *value)?;
                 let place =
                     pass.place(shader[*target].span).end..pass.place(shader[*value].span).end;
-                pass.edit(crate::edit::Edit::replace(place, text![" = ", new]));
+                pass.edit(shadewright_rewrite::Edit::replace(place, text![" = ", new]));
             }
             _ => {}
         }

@@ -3,9 +3,11 @@
 use shadewright_glsl::tree::{
     BinaryOp, ExprId, ExprKind, Loop, Scalar, StmtId, StmtKind, VariableId,
 };
+use shadewright_rewrite::{
+    Draft, Edit, Pass, Result, Text, each_statement, expressions, text, written,
+};
 
 use super::switches::jumps;
-use crate::edit::{Draft, Edit, Pass, Result, Text, each_statement, expressions, text, written};
 
 const MOST_ITERATIONS: u32 = 10_000;
 
@@ -28,7 +30,7 @@ pub(super) fn lower(draft: &mut Draft) -> Result<()> {
             });
         }
     })?;
-    let tokens = crate::edit::Tokens::of(draft.text());
+    let tokens = shadewright_rewrite::Tokens::of(draft.text());
     let place = tokens.uses(&limit).nth(1).map(|at| tokens[at].range());
     if let Some(place) = place {
         let message = format!(

@@ -14,8 +14,8 @@ pub(crate) mod textures;
 pub(crate) mod zeros;
 
 use shadewright_glsl::{Stage, Version};
+use shadewright_rewrite::{Draft, Edit, Item, Result, Tokens, heading_end};
 
-use crate::edit::{Draft, Edit, Item, Result, Tokens, heading_end};
 use crate::input::Input;
 use crate::job::{Care, Feed, Job, Language, Work};
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use shadewright_glsl::tree::{ExprKind, Storage, Type};
 use shadewright_glsl::{Version, is_builtin_function, is_reserved};
+use shadewright_rewrite::{Draft, Edit, Parsed, Result};
 
-use crate::edit::{Draft, Edit, Parsed, Result};
 use crate::job::{Job, Work};
 
 /// A port may be compiled as any of these, as LÖVE and GameMaker do on different devices.

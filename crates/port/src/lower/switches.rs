@@ -2,8 +2,7 @@
 
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{Case, ExprId, ExprKind, StmtId, StmtKind};
-
-use crate::edit::{Draft, Edit, Pass, Result, Text, each_statement, text};
+use shadewright_rewrite::{Draft, Edit, Pass, Result, Text, each_statement, text};
 
 /// The `break`s, or the `continue`s, that leave a statement itself.
 pub(crate) fn jumps(shader: &Shader, id: StmtId, is_break: bool) -> Vec<StmtId> {

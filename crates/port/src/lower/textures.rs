@@ -8,8 +8,8 @@ use std::ops::Range;
 use shadewright_frame::Filter;
 use shadewright_glsl::is_builtin_function;
 use shadewright_glsl::tree::{Dimension, ExprKind, Sampler, Storage, TextureOp, Type};
+use shadewright_rewrite::{Draft, Edit, Parsed, Result, Text, Tokens, text};
 
-use crate::edit::{Draft, Edit, Parsed, Result, Text, Tokens, text};
 use crate::input::Input;
 use crate::job::{Care, Feed, Job, Language};
 

@@ -6,8 +6,7 @@ use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{
     Builtin, Direction, ExprId, ExprKind, StmtId, StmtKind, Storage, Type, VariableId,
 };
-
-use crate::edit::{Draft, Edit, Pass, Result, Text, each_statement, root};
+use shadewright_rewrite::{Draft, Edit, Pass, Result, Text, each_statement, root};
 
 /// For each variable that is followed, the lanes that may not have been written yet.
 type Unwritten = HashMap<VariableId, u8>;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use shadewright_engines::{Engine, FlatSpace};
 use shadewright_frame::{Blend, Cull, Equation, Filter, Image, Pixels, Wrap};
 use shadewright_glsl::tree::Scalar;
+use shadewright_rewrite::{Refusal, Result};
 use shadewright_scene::Origin;
 use shadewright_scene::blueprint::{
     Draw, Figure, Fit, Flat, FlatShape, Formula, Mesh, Part, Picture, Placement, Solid, Surface,
@@ -13,7 +14,6 @@ use shadewright_scene::blueprint::{
 
 use super::numbers::{colour, elements, formula, list, number, quoted, split, table, vector};
 use super::{Entries, Writer, entries};
-use crate::edit::{Refusal, Result};
 use crate::job::{Care, Feed, is_all};
 use crate::shader::Ported;
 

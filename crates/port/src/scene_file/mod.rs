@@ -15,9 +15,9 @@ pub(crate) use self::draws::blend_name;
 pub(crate) use self::numbers::number;
 use self::numbers::{colour, control, elements, formula, key, quoted, table};
 use crate::bundle::Folder;
-use crate::edit::Result;
 use crate::job::{Care, constant, is_all};
 use crate::shader::Ported;
+use shadewright_rewrite::Result;
 
 /// Keys with their values, as they are spelled.
 type Entries = Vec<(String, String)>;

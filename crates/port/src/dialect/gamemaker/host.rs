@@ -5,10 +5,10 @@ use std::fmt::Write;
 use shadewright_frame::{Filter, Format, Wrap};
 use shadewright_glsl::tree::Scalar;
 use shadewright_ir::Sampler;
+use shadewright_rewrite::Result;
 
 use super::asset;
 use crate::bundle::File;
-use crate::edit::Result;
 use crate::host::{Host, Kind, Program, Resource, Script, Step, Syntax, hosted};
 
 pub(super) struct Gml;

@@ -6,10 +6,10 @@ use shadewright_engines::{Engine, Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Dimension, Sampler, Scalar};
+use shadewright_rewrite::Result;
 
 use super::{Dialect, Supply, Written};
 use crate::bundle::File;
-use crate::edit::Result;
 use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Job, Language, Work};

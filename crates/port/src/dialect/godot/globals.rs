@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use shadewright_glsl::tree::{ExprKind, FunctionId, Storage, Type, VariableId};
+use shadewright_rewrite::{Draft, Edit, Parsed, Result, Text, expressions, text, written};
 
 use super::grammar::is_outer_array;
 use super::is_3;
-use crate::edit::{Draft, Edit, Parsed, Result, Text, expressions, text, written};
 use crate::input::Input;
 use crate::job::{Feed, Job};
 

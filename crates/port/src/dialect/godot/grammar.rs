@@ -6,9 +6,9 @@ use shadewright_glsl::tree::{
     ExprId, ExprKind, Scalar, Shape, StmtId, StmtKind, Storage, Type, VariableId,
 };
 use shadewright_glsl::{Shader, is_builtin_function};
+use shadewright_rewrite::{Draft, Edit, Parsed, Pass, Result, Text, each_statement, tails, text};
 
 use super::is_3;
-use crate::edit::{Draft, Edit, Parsed, Pass, Result, Text, each_statement, tails, text};
 use crate::job::Job;
 use crate::lift;
 use crate::lower::conversions::convert;
@@ -26,7 +26,7 @@ pub(super) fn without_macros(draft: &mut Draft) -> Result<()> {
                 .count()
                 == 1
         };
-        let constant = |item: &crate::edit::Item<'_>| match item.tokens {
+        let constant = |item: &shadewright_rewrite::Item<'_>| match item.tokens {
             [hash, _, name, value]
                 if hash.text == "#"
                     && value.is_number()

@@ -2,11 +2,11 @@
 
 use shadewright_frame::{Filter, Sampling, Wrap};
 use shadewright_glsl::tree::{Hints, Scalar, Shape, Type};
+use shadewright_rewrite::{Component, Draft, Edit, spell};
 use shadewright_scene::ControlKind;
 use shadewright_scene::blueprint::{Part, Setting, Texels};
 
 use super::is_3;
-use crate::edit::{Component, Draft, Edit, spell};
 use crate::job::{Job, constant};
 use crate::lower::bake;
 use crate::scene_file::number;

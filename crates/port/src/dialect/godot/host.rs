@@ -5,9 +5,9 @@ use std::fmt::Write;
 use shadewright_frame::{Filter, Format, Wrap};
 use shadewright_glsl::tree::{Scalar, Shape};
 use shadewright_ir::Dimension;
+use shadewright_rewrite::{Refusal, Result};
 
 use crate::bundle::File;
-use crate::edit::{Refusal, Result};
 use crate::host::{Host, Kind, Resource, Script, Step, Syntax, reads_screen};
 
 /// It is written for Godot 4, and respelled for 3.

@@ -1,8 +1,7 @@
 //! What Godot refuses, at least in some releases, and a port has no other form for.
 
 use shadewright_glsl::tree::{ExprKind, Storage, Type};
-
-use crate::edit::{Draft, Result};
+use shadewright_rewrite::{Draft, Result};
 
 pub(super) fn check_uniforms(draft: &mut Draft) -> Result<()> {
     let parsed = draft.parse()?;

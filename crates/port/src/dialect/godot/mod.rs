@@ -14,9 +14,9 @@ use shadewright_engines::{Engine, Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Sampler, Storage};
+use shadewright_rewrite::{Draft, Edit, Result};
 
 use super::{Dialect, Source, Supply, Written};
-use crate::edit::{Draft, Edit, Result};
 use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Care, Job, Language, Work};

@@ -1,8 +1,7 @@
 //! Operators, numbers and built-in calls in the forms that every release of Godot reads rightly.
 
 use shadewright_glsl::tree::{BinaryOp, Builtin, ExprId, ExprKind, Step, UnaryOp};
-
-use crate::edit::{Draft, Edit, Pass, Result, Text, Token, Tokens, text};
+use shadewright_rewrite::{Draft, Edit, Pass, Result, Text, Token, Tokens, text};
 
 pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
     draft.rewrite(|pass, _| {

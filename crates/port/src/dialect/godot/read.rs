@@ -1,9 +1,9 @@
 //! A Godot shader as GLSL.
 
 use shadewright_glsl::Stage;
+use shadewright_rewrite::{Draft, Edit, Result, Text, Tokens};
 
 use super::is_3;
-use crate::edit::{Draft, Edit, Result, Text, Tokens};
 use crate::input::Input;
 use crate::job::Job;
 use crate::lower::zeros;

@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
+use shadewright_rewrite::{Draft, Edit, Item, Text, Tokens};
+
 use super::{hints, is_3};
-use crate::edit::{Draft, Edit, Item, Text, Tokens};
 use crate::job::Job;
 use crate::lower::zeros;
 

@@ -2,8 +2,8 @@
 
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{ExprId, ExprKind, Loop, StmtId, StmtKind};
+use shadewright_rewrite::{Draft, Edit, Pass, Result, Text, each_statement, expressions, text};
 
-use crate::edit::{Draft, Edit, Pass, Result, Text, each_statement, expressions, text};
 use crate::lower::switches::jumps;
 
 /// With no prototypes, a function must come after all that it calls.

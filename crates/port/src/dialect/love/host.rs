@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use shadewright_frame::{Filter, Format, Wrap};
 use shadewright_ir::Dimension;
+use shadewright_rewrite::Result;
 
 use crate::bundle::File;
-use crate::edit::Result;
 use crate::host::{Host, Kind, Resource, Script, Step, Syntax};
 
 pub(super) struct Lua;

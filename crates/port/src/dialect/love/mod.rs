@@ -5,9 +5,9 @@ mod host;
 use shadewright_engines::{Engine, Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
+use shadewright_rewrite::{Draft, Edit, Result, Text, Tokens};
 
 use super::{Dialect, Supply, Written};
-use crate::edit::{Draft, Edit, Result, Text, Tokens};
 use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Job, Language, Work};

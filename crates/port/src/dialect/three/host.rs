@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use shadewright_frame::{Filter, Format, Wrap};
 use shadewright_ir::Dimension;
+use shadewright_rewrite::Result;
 use shadewright_scene::Origin;
 use shadewright_scene::blueprint::Mesh;
 
 use crate::bundle::File;
-use crate::edit::Result;
 use crate::host::{Host, Kind, Program, Resource, Script, Step, Syntax, hosted};
 
 pub(super) struct JavaScript;

@@ -5,9 +5,9 @@ mod host;
 use shadewright_engines::{Engine, Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
+use shadewright_rewrite::Result;
 
 use super::{Dialect, Source, Supply, Written};
-use crate::edit::Result;
 use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Feed, Job, Language, Work};

@@ -5,12 +5,12 @@ mod figures;
 use std::collections::HashMap;
 
 use shadewright_glsl::tree::Scalar;
+use shadewright_rewrite::{Refusal, Result};
 use shadewright_scene::blueprint::{Draw, Figure, Formula, Part, Picture, Surface, Texels};
 
 use super::translate::Translator;
 use super::{Code, Host, Program, Resource, Script, Step, fed, fill, hosted, one_line, white};
 use crate::bundle::Folder;
-use crate::edit::{Refusal, Result};
 use crate::job::is_all;
 use crate::scene_file::{blend_name, resting_mouse};
 

@@ -1,13 +1,4 @@
-//! Editing a shader's text, by its tokens or by its tree.
-
-mod layout;
-mod macros;
-mod parsed;
-mod pass;
-mod text;
-mod tokens;
-mod variables;
-mod vector;
+//! A shader that passes edit one after another.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -16,45 +7,19 @@ use std::rc::Rc;
 use shadewright_glsl::{self as glsl, Profile, Stage, Version};
 use shadewright_source::{Code, Diagnostic, FileId, Severity, SourceFile, Sources};
 
-pub(crate) use self::layout::{assignment, heading_end, tails};
-pub(crate) use self::macros::{Macro, Macros};
-pub(crate) use self::parsed::{
-    Parsed, each_statement, expressions, is_written, parts, root, written,
-};
-use self::pass::Outcome;
-pub(crate) use self::pass::Pass;
-pub(crate) use self::text::{Edit, Origin, Text, text};
-pub(crate) use self::tokens::{Item, Token, Tokens};
-pub(crate) use self::vector::{Component, spell, substitution};
+use crate::pass::Outcome;
+use crate::{Edit, Item, Macro, Macros, Parsed, Pass, Refusal, Result, Text, Tokens};
 
 /// Each round reaches one level further into nested code, and nesting has a limit.
 const MOST_ROUNDS: usize = 2 * glsl::limits::NESTING;
 
-/// Why a shader cannot be ported. The places are in the author's files.
-#[derive(Debug)]
-pub(crate) struct Refusal(pub Vec<Diagnostic>);
-
-pub(crate) type Result<T, E = Refusal> = std::result::Result<T, E>;
-
-impl Refusal {
-    pub const CODE: Code = Code::Unportable;
-
-    pub fn new(what: impl Into<String>) -> Self {
-        Diagnostic::new(Severity::Error, Self::CODE, what).into()
-    }
-}
-
-impl From<Diagnostic> for Refusal {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self(vec![diagnostic])
-    }
-}
-
-/// A shader on its way to another engine.
+/// One stage of a shader, while it is rewritten.
 #[derive(Clone)]
-pub(crate) struct Draft {
+pub struct Draft {
     text: Text,
+    /// Its stage.
     pub stage: Stage,
+    /// The version that it is read as.
     pub version: Version,
     /// Declarations that the text can rely on.
     prelude: String,
@@ -64,10 +29,12 @@ pub(crate) struct Draft {
     helpers: HashSet<String>,
     /// Old and new names, in order.
     pub renames: Vec<(String, String)>,
+    /// What its author should be told.
     pub notes: Vec<Diagnostic>,
 }
 
 impl Draft {
+    /// A draft that relies on no declarations but its own.
     pub fn new(text: Text, stage: Stage, version: Version) -> Self {
         Self {
             taken: HashSet::new(),
@@ -82,15 +49,18 @@ impl Draft {
         }
     }
 
+    /// The text as it stands.
     pub fn text(&self) -> &Text {
         &self.text
     }
 
+    /// Adds declarations that the text can rely on, and that are no part of it.
     pub fn declare(&mut self, declarations: &str) {
         self.prelude.push_str(declarations);
         self.parsed = None;
     }
 
+    /// Whether a name stands anywhere other than as a field.
     pub fn mentions(&self, name: &str) -> bool {
         self.text.contains(name) && Tokens::of(&self.text).mentions(name)
     }
@@ -138,12 +108,14 @@ impl Draft {
         pieces.collect()
     }
 
+    /// Adds to the notes.
     pub fn note(&mut self, bytes: Option<Range<usize>>, message: impl Into<String>) {
         let span = bytes.and_then(|bytes| self.text.authors_span(bytes));
         let note = Diagnostic::new(Severity::Note, Code::Ported, message);
         self.notes.push(Diagnostic { span, ..note });
     }
 
+    /// An error at the author's own place for some bytes.
     pub fn refusal(&self, bytes: Range<usize>, what: impl Into<String>) -> Diagnostic {
         Diagnostic {
             span: self.text.authors_span(bytes),
@@ -190,7 +162,7 @@ impl Draft {
     }
 
     /// A compiler's complaints, at the author's own lines.
-    pub fn blame(&self, errors: Vec<Diagnostic>) -> Refusal {
+    fn blame(&self, errors: Vec<Diagnostic>) -> Refusal {
         let moved = errors.into_iter().map(|error| match error.span {
             Some(span) => Diagnostic {
                 hints: error
@@ -205,6 +177,7 @@ impl Draft {
         Refusal(moved.collect())
     }
 
+    /// The tree of the text as it stands.
     pub fn parse(&mut self) -> Result<Rc<Parsed>> {
         if let Some(parsed) = &self.parsed {
             return Ok(parsed.clone());

@@ -1,9 +1,10 @@
 //! A text as it is spelled: nothing is expanded, and what `#if` leaves out is there too.
+#![expect(missing_docs, reason = "the names say it")]
 
 use std::ops::{Deref, Range};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token<'a> {
+pub struct Token<'a> {
     /// A word, a number or one other character.
     pub text: &'a str,
     pub start: usize,
@@ -32,7 +33,7 @@ impl Token<'_> {
 }
 
 /// One line for the preprocessor.
-pub(crate) struct Directive<'a> {
+pub struct Directive<'a> {
     pub name: &'a str,
     /// What follows the name.
     pub rest: &'a [Token<'a>],
@@ -40,7 +41,7 @@ pub(crate) struct Directive<'a> {
 }
 
 /// An `#if` with its `#elif`s, `#else` and `#endif`.
-pub(crate) struct Conditional<'a>(pub Vec<Directive<'a>>);
+pub struct Conditional<'a>(pub Vec<Directive<'a>>);
 
 impl Conditional<'_> {
     pub fn range(&self) -> Range<usize> {
@@ -49,7 +50,7 @@ impl Conditional<'_> {
 }
 
 /// A `#define`, declaration or function outside any function.
-pub(crate) struct Item<'a> {
+pub struct Item<'a> {
     /// What it declares.
     pub names: Vec<&'a str>,
     pub tokens: &'a [Token<'a>],
@@ -67,7 +68,7 @@ impl Item<'_> {
 }
 
 /// All of a text but its comments and white space.
-pub(crate) struct Tokens<'a>(Vec<Token<'a>>);
+pub struct Tokens<'a>(Vec<Token<'a>>);
 
 fn token_length(rest: &str, first: char) -> usize {
     let is_number = Token {

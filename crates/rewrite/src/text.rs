@@ -6,39 +6,43 @@ use shadewright_source::{FileId, SourceFile, Span};
 
 /// Who wrote a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub enum Origin {
     /// The author, at that offset of that file.
     Author(FileId, u32),
     /// The engine that the shader was written for.
     Engine,
     /// An edit.
-    Port,
+    Edit,
 }
 
+/// A string, with who wrote each byte.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Text {
+pub struct Text {
     string: String,
     origins: Vec<Origin>,
 }
 
 /// Replaces some bytes; an empty range inserts.
 #[derive(Clone, Debug)]
-pub(crate) struct Edit {
+pub struct Edit {
+    /// The bytes to replace.
     pub range: Range<usize>,
+    /// What takes their place.
     pub text: Text,
 }
 
 /// Joins strings and texts into a text.
+#[macro_export]
 macro_rules! text {
     ($($part:expr),* $(,)?) => {{
-        let mut all = $crate::edit::Text::default();
+        let mut all = $crate::Text::default();
         $(all.push($part);)*
         all
     }};
 }
-pub(crate) use text;
 
 impl Edit {
+    /// Replaces some bytes.
     pub fn replace(range: Range<usize>, text: impl Into<Text>) -> Self {
         Self {
             range,
@@ -46,6 +50,7 @@ impl Edit {
         }
     }
 
+    /// Inserts at an offset.
     pub fn insert(at: usize, text: impl Into<Text>) -> Self {
         Self::replace(at..at, text)
     }
@@ -76,6 +81,16 @@ impl Text {
         text
     }
 
+    /// All of a file's text as it is, so that the file's offsets hold.
+    pub fn verbatim(id: FileId, file: &SourceFile) -> Self {
+        let offsets = 0..file.text().len() as u32;
+        Self {
+            string: file.text().into(),
+            origins: offsets.map(|at| Origin::Author(id, at)).collect(),
+        }
+    }
+
+    /// A text that an engine supplies.
     pub fn of_engine(string: String) -> Self {
         Self {
             origins: vec![Origin::Engine; string.len()],
@@ -83,6 +98,7 @@ impl Text {
         }
     }
 
+    /// A copy of some bytes.
     pub fn slice(&self, range: Range<usize>) -> Self {
         Self {
             string: self.string[range.clone()].to_owned(),
@@ -90,12 +106,14 @@ impl Text {
         }
     }
 
+    /// Adds to the end.
     pub fn push(&mut self, other: impl Into<Self>) {
         let other = other.into();
         self.string.push_str(&other.string);
         self.origins.extend(other.origins);
     }
 
+    /// Texts with a gap between each two.
     pub fn join(parts: impl IntoIterator<Item = Self>, gap: &str) -> Self {
         let mut all = Self::default();
         for (at, part) in parts.into_iter().enumerate() {
@@ -127,10 +145,12 @@ impl Text {
         })
     }
 
+    /// Who wrote a byte.
     pub fn origin(&self, at: usize) -> Origin {
-        self.origins.get(at).copied().unwrap_or(Origin::Port)
+        self.origins.get(at).copied().unwrap_or(Origin::Edit)
     }
 
+    /// Whether the author wrote a byte.
     pub fn is_authors(&self, at: usize) -> bool {
         matches!(self.origin(at), Origin::Author(..))
     }
@@ -168,13 +188,26 @@ impl Text {
         result
     }
 
+    /// The offset where the line starts.
     pub fn line_start(&self, at: usize) -> usize {
-        self[..at].rfind('\n').map_or(0, |end| end + 1)
+        let before = self[..at]
+            .strip_suffix('\r')
+            .filter(|_| self[at..].starts_with('\n'));
+        let end = before.unwrap_or(&self[..at]).rfind(['\n', '\r']);
+        end.map_or(0, |end| end + 1)
+    }
+
+    /// The offset of the line's break.
+    pub fn line_end(&self, at: usize) -> usize {
+        self[at..]
+            .find(['\n', '\r'])
+            .map_or(self.len(), |end| at + end)
     }
 
     /// The offset after the line's break.
     pub fn next_line(&self, at: usize) -> usize {
-        self[at..].find('\n').map_or(self.len(), |end| at + end + 1)
+        let end = self.line_end(at);
+        (end + 1 + usize::from(self[end..].starts_with("\r\n"))).min(self.len())
     }
 
     /// The white space that starts the line.
@@ -195,6 +228,15 @@ impl Text {
     }
 }
 
+/// A file with edits made to its code.
+pub fn edited_file(file: &SourceFile, edits: Vec<Edit>) -> SourceFile {
+    let (text, code) = (Text::from(file.text()).edited(edits), file.code_range());
+    let end = code.end + text.len() - file.text().len();
+    SourceFile::user(file.name(), &*text)
+        .within(code.start..end)
+        .starting_at_line(file.line_at(0).0)
+}
+
 impl Deref for Text {
     type Target = str;
 
@@ -206,7 +248,7 @@ impl Deref for Text {
 impl From<String> for Text {
     fn from(string: String) -> Self {
         Self {
-            origins: vec![Origin::Port; string.len()],
+            origins: vec![Origin::Edit; string.len()],
             string,
         }
     }

@@ -1,11 +1,12 @@
 //! Writing out a use of a macro, one level at a time.
+#![expect(missing_docs, reason = "the names say it")]
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Edit, Text, Token, Tokens};
+use crate::{Edit, Text, Token, Tokens};
 
-pub(crate) struct Macro<'a> {
+pub struct Macro<'a> {
     pub name: Token<'a>,
     pub parameters: Option<Vec<&'a str>>,
     pub body: &'a [Token<'a>],
@@ -22,14 +23,14 @@ impl Macro<'_> {
 }
 
 /// A macro's name, with its arguments if it takes any.
-pub(crate) struct Use<'a> {
+pub struct Use<'a> {
     pub definition: &'a Macro<'a>,
     pub range: Range<usize>,
     pub in_directive: bool,
     arguments: Vec<Range<usize>>,
 }
 
-pub(crate) struct Macros<'a> {
+pub struct Macros<'a> {
     text: &'a Text,
     tokens: &'a Tokens<'a>,
     by_name: HashMap<&'a str, Vec<Macro<'a>>>,
@@ -143,7 +144,7 @@ impl<'a> Macros<'a> {
         }
         let mut range = used.range.clone();
         if would_merge(&self.text[..range.start], &result) {
-            result = super::text![" ", result];
+            result = crate::text![" ", result];
         }
         let after = &self.text[range.end..];
         if would_merge(&result, after) {

@@ -6,12 +6,14 @@ use std::ops::{Deref, Range};
 use shadewright_glsl::tree::{ExprId, FunctionId, StmtId};
 use shadewright_source::Span;
 
-use super::{Edit, Macros, Parsed, Text, Tokens, text};
+use crate::{Edit, Macros, Parsed, Text, Tokens, text};
 
 /// Edits follow the tree, which is made after macros are expanded. So when a pass asks for the place
 /// of something that a macro hides, that use is written out and the pass runs again.
-pub(crate) struct Pass<'a> {
+pub struct Pass<'a> {
+    /// What is edited.
     pub parsed: &'a Parsed,
+    /// Its tokens.
     pub tokens: &'a Tokens<'a>,
     macros: &'a Macros<'a>,
     /// The uses of macros that take arguments.
@@ -23,7 +25,7 @@ pub(crate) struct Pass<'a> {
     refusals: RefCell<Vec<(Range<usize>, String)>>,
 }
 
-pub(super) enum Outcome {
+pub(crate) enum Outcome {
     /// Macros to write out before the pass can run.
     Expand(Vec<Edit>),
     Edit(Vec<Edit>, Vec<String>),
@@ -31,7 +33,7 @@ pub(super) enum Outcome {
 }
 
 impl<'a> Pass<'a> {
-    pub(super) fn new(parsed: &'a Parsed, tokens: &'a Tokens<'a>, macros: &'a Macros<'a>) -> Self {
+    pub(crate) fn new(parsed: &'a Parsed, tokens: &'a Tokens<'a>, macros: &'a Macros<'a>) -> Self {
         let calls = macros
             .uses()
             .filter(|used| used.definition.parameters.is_some());
@@ -50,7 +52,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    pub(super) fn outcome(self) -> Outcome {
+    pub(crate) fn outcome(self) -> Outcome {
         let (obstacles, refusals) = (self.obstacles.into_inner(), self.refusals.into_inner());
         let in_the_way = self
             .macros
@@ -136,14 +138,17 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// Adds an edit.
     pub fn edit(&self, edit: Edit) {
         self.edits.borrow_mut().push(edit);
     }
 
+    /// Replaces the text of a span.
     pub fn replace(&self, span: Span, with: impl Into<Text>) {
         self.edit(Edit::replace(self.place(span), with));
     }
 
+    /// Deletes the text of a span.
     pub fn remove(&self, span: Span) {
         self.edit(self.text.removal(self.place(span)));
     }
@@ -153,6 +158,7 @@ impl<'a> Pass<'a> {
         self.helpers.borrow_mut().push(definition);
     }
 
+    /// Ends the rewriting, with the reason.
     pub fn refuse(&self, span: Span, what: impl Into<String>) {
         self.refusals
             .borrow_mut()

@@ -4,104 +4,27 @@ use std::ops::Range;
 
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{
-    Builtin, Direction, ExprId, ExprKind, FunctionId, Scalar, StmtId, StmtKind, Storage, Type,
-    TypeId, Variable, VariableId,
+    ExprId, ExprKind, FunctionId, Scalar, StmtId, StmtKind, Storage, Type, TypeId, Variable,
+    VariableId,
 };
 use shadewright_source::{FileId, Sources, Span};
 
-use super::{Text, Tokens};
+use crate::{Text, Tokens, each_statement, is_written, parts};
 
-pub(crate) struct Parsed {
+/// A text with its tree.
+pub struct Parsed {
+    /// The text.
     pub text: Text,
+    /// Its tree.
     pub shader: Shader,
+    /// What the tree's spans point into.
     pub sources: Sources,
+    /// The text, among those.
     pub file: FileId,
 }
 
-/// Calls `visit` with a statement and each one inside it.
-pub(crate) fn each_statement(shader: &Shader, id: StmtId, visit: &mut impl FnMut(StmtId)) {
-    visit(id);
-    let inner: Vec<StmtId> = match &shader[id].kind {
-        StmtKind::Block(list) => list.clone(),
-        StmtKind::If(arms, otherwise) => arms.iter().map(|arm| arm.1).chain(*otherwise).collect(),
-        StmtKind::Loop(repeat) => repeat.init.iter().copied().chain([repeat.body]).collect(),
-        StmtKind::Switch(_, cases) => cases.iter().flat_map(|case| case.body.clone()).collect(),
-        _ => Vec::new(),
-    };
-    inner
-        .into_iter()
-        .for_each(|id| each_statement(shader, id, visit));
-}
-
-/// An expression and all those inside it.
-pub(crate) fn parts(shader: &Shader, id: ExprId) -> Vec<ExprId> {
-    let (mut all, mut done) = (vec![id], 0);
-    while let Some(&next) = all.get(done) {
-        shader[next]
-            .kind
-            .for_each_operand(|operand| all.push(operand));
-        done += 1;
-    }
-    all
-}
-
-/// Every expression in a statement.
-pub(crate) fn expressions(shader: &Shader, id: StmtId) -> Vec<ExprId> {
-    let mut roots = Vec::new();
-    each_statement(shader, id, &mut |id| match &shader[id].kind {
-        StmtKind::Declare(list) => {
-            roots.extend(list.iter().filter_map(|&id| shader[id].initialiser))
-        }
-        StmtKind::Expr(value) | StmtKind::Return(Some(value)) | StmtKind::Switch(value, _) => {
-            roots.push(*value);
-        }
-        StmtKind::If(arms, _) => roots.extend(arms.iter().map(|arm| arm.0)),
-        StmtKind::Loop(repeat) => roots.extend(repeat.condition.into_iter().chain(repeat.step)),
-        _ => {}
-    });
-    roots
-        .into_iter()
-        .flat_map(|root| parts(shader, root))
-        .collect()
-}
-
-/// The variable under any fields, swizzles and indices.
-pub(crate) fn root(shader: &Shader, id: ExprId) -> Option<VariableId> {
-    match shader[id].kind {
-        ExprKind::Variable(variable) => Some(variable),
-        ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) => {
-            root(shader, base)
-        }
-        _ => None,
-    }
-}
-
-/// The variables that an expression itself stores into.
-pub(crate) fn written(shader: &Shader, id: ExprId) -> Vec<VariableId> {
-    let places = match &shader[id].kind {
-        ExprKind::Assign { target, .. } | ExprKind::Increment { target, .. } => vec![*target],
-        ExprKind::Builtin(Builtin::Modf, arguments) => arguments[1..].to_vec(),
-        ExprKind::Call(function, arguments) => {
-            let pairs = shader[*function].parameters.iter().zip(arguments);
-            pairs
-                .filter(|(id, _)| shader[**id].storage != Storage::Parameter(Direction::In))
-                .map(|(_, &argument)| argument)
-                .collect()
-        }
-        _ => Vec::new(),
-    };
-    places
-        .into_iter()
-        .filter_map(|place| root(shader, place))
-        .collect()
-}
-
-pub(crate) fn is_written(shader: &Shader, variable: VariableId) -> bool {
-    let mut all = shader.expressions.iter();
-    all.any(|(id, _)| written(shader, id).contains(&variable))
-}
-
 impl Parsed {
+    /// The text's tokens.
     pub fn tokens(&self) -> Tokens<'_> {
         Tokens::of(&self.text)
     }
@@ -116,6 +39,7 @@ impl Parsed {
         self.sources.outermost(span).file() == self.file
     }
 
+    /// The bytes that `#if` left out.
     pub fn inactive(&self) -> Vec<Range<usize>> {
         self.shader
             .inactive
@@ -124,11 +48,13 @@ impl Parsed {
             .collect()
     }
 
+    /// The globals that the text itself declares.
     pub fn globals(&self) -> impl Iterator<Item = (VariableId, &Variable)> {
         let all = self.shader.globals.iter().map(|&id| (id, &self.shader[id]));
         all.filter(|(_, variable)| self.holds(variable.span))
     }
 
+    /// The global of that name.
     pub fn global(&self, name: &str) -> Option<VariableId> {
         let mut all = self.shader.globals.iter().rev().copied();
         all.find(|&id| self.shader[id].name == name)
@@ -140,6 +66,7 @@ impl Parsed {
         all.filter_map(|(id, function)| Some((id, function.body?)))
     }
 
+    /// The block of `main`.
     pub fn main_body(&self) -> StmtId {
         self.shader[self.shader.main]
             .body
@@ -179,6 +106,7 @@ impl Parsed {
             .map_or(Some(variable), |value| self.resolves_to(value))
     }
 
+    /// The `return`s in a statement.
     pub fn returns(&self, body: StmtId) -> Vec<StmtId> {
         let mut all = Vec::new();
         each_statement(&self.shader, body, &mut |id| {
@@ -187,6 +115,7 @@ impl Parsed {
         all
     }
 
+    /// What a block holds.
     pub fn statements(&self, block: StmtId) -> &[StmtId] {
         match &self.shader[block].kind {
             StmtKind::Block(list) => list,
@@ -194,6 +123,7 @@ impl Parsed {
         }
     }
 
+    /// A type as GLSL spells it.
     pub fn type_name(&self, ty: TypeId) -> String {
         self.shader.types.name(ty)
     }

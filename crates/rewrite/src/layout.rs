@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 
-use shadewright_glsl::Shader;
-use shadewright_glsl::tree::{ExprId, ExprKind, StmtId, StmtKind, VariableId};
+use shadewright_glsl::tree::{StmtId, StmtKind};
 
-use super::{Draft, Edit, Pass, Result, Text, Tokens, each_statement, text};
+use crate::{Draft, Edit, Pass, Result, Text, Tokens, assignment, each_statement, tails, text};
 
 /// The offset after the comments that head a text, such as its licence. A later comment that
 /// touches the first code belongs to that code.
-pub(crate) fn heading_end(text: &Text) -> usize {
+pub fn heading_end(text: &Text) -> usize {
     if !text.is_authors(text.len() - text.trim_start().len()) {
         return 0;
     }
@@ -32,36 +31,6 @@ pub(crate) fn heading_end(text: &Text) -> usize {
     let line = text[..first].rfind('\n').map_or(0, |end| end + 1);
     let is_alone = text[line..first].trim().is_empty();
     after_gap.unwrap_or(if is_alone { line } else { first })
-}
-
-/// The statements after which a function ends without running any other.
-pub(crate) fn tails(shader: &Shader, id: StmtId) -> Vec<StmtId> {
-    match &shader[id].kind {
-        StmtKind::Block(list) if !list.is_empty() => tails(shader, list[list.len() - 1]),
-        StmtKind::If(arms, Some(otherwise)) => {
-            let bodies = arms.iter().map(|arm| arm.1).chain([*otherwise]);
-            bodies.flat_map(|body| tails(shader, body)).collect()
-        }
-        _ => vec![id],
-    }
-}
-
-/// The variable and the value of a statement that is just `variable = value;`.
-pub(crate) fn assignment(shader: &Shader, id: StmtId) -> Option<(VariableId, ExprId)> {
-    let StmtKind::Expr(expression) = shader[id].kind else {
-        return None;
-    };
-    match shader[expression].kind {
-        ExprKind::Assign {
-            target,
-            op: None,
-            value,
-        } => match shader[target].kind {
-            ExprKind::Variable(variable) => Some((variable, value)),
-            _ => None,
-        },
-        _ => None,
-    }
 }
 
 impl Pass<'_> {
@@ -95,10 +64,10 @@ impl Pass<'_> {
 impl Draft {
     /// Where declarations go: after the heading, and any `precision` that follows it.
     fn top(&self) -> usize {
-        let tokens = Tokens::of(&self.text);
+        let tokens = Tokens::of(self.text());
         match tokens.text(0) {
-            "precision" if tokens.text(3) == ";" => self.text.next_line(tokens[3].end()),
-            _ => heading_end(&self.text),
+            "precision" if tokens.text(3) == ";" => self.text().next_line(tokens[3].end()),
+            _ => heading_end(self.text()),
         }
     }
 
@@ -162,7 +131,7 @@ impl Draft {
 
     /// The text, without the blank lines that edits have left side by side.
     pub fn finished(&self) -> Text {
-        let text = &self.text;
+        let text = self.text();
         let start = text.len() - text.trim_start_matches('\n').len();
         let mut edits = vec![Edit::replace(0..start, "")];
         let mut at = start;

@@ -2,10 +2,11 @@
 
 use shadewright_glsl::tree::{Scalar, Shape};
 
-use super::{Edit, Tokens};
+use crate::{Edit, Tokens};
 
+/// One scalar of a value.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Component {
+pub enum Component {
     /// A lane of a named vector of that width.
     Lane(String, u8, u8),
     /// Any scalar expression. One with a space in it needs brackets.
@@ -13,6 +14,7 @@ pub(crate) enum Component {
 }
 
 impl Component {
+    /// Any scalar expression.
     pub fn scalar(text: impl Into<String>) -> Self {
         Self::Scalar(text.into())
     }
@@ -39,6 +41,7 @@ impl Component {
         })
     }
 
+    /// As GLSL spells it.
     pub fn text(&self) -> String {
         run(std::slice::from_ref(self))
     }
@@ -60,7 +63,7 @@ fn run(components: &[Component]) -> String {
 }
 
 /// The shortest expression of that shape, which can stand beside any operator.
-pub(crate) fn spell(shape: Shape, components: &[Component]) -> String {
+pub fn spell(shape: Shape, components: &[Component]) -> String {
     let same = |a: &Component, b: &Component| {
         !shape.is_matrix()
             && matches!((a, b), (Component::Lane(a, ..), Component::Lane(b, ..)) if a == b)
@@ -89,7 +92,7 @@ fn swizzle(word: &str) -> Option<Vec<usize>> {
 }
 
 /// Edits that put a value wherever `name` stands.
-pub(crate) fn substitution(
+pub fn substitution(
     tokens: &Tokens<'_>,
     name: &str,
     shape: Shape,
