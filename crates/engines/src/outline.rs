@@ -4,6 +4,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use shadewright_glsl::syntax;
+
 /// The names in one or more texts.
 #[derive(Debug, Default)]
 pub(crate) struct Outline<'a> {
@@ -30,26 +32,24 @@ impl<'a> Outline<'a> {
     }
 
     fn read(&mut self, text: &'a str) {
-        let mut tokens = Tokens { text, at: 0 }.peekable();
+        let mut tokens = syntax::tokens(text).filter(|it| !it.is_trivia()).peekable();
         let (mut before, mut depth) = ("", 0_usize);
-        while let Some((at, token)) = tokens.next() {
-            match token {
-                "\n" => continue,
-                "#" => {
-                    let line = tokens.by_ref().map(|(_, token)| token);
-                    self.read_directive(line.take_while(|&token| token != "\n"));
-                    continue;
-                }
+        while let Some(token) = tokens.next() {
+            if token.directive.is_some() {
+                let line = std::iter::from_fn(|| tokens.next_if(|it| it.directive == token.directive));
+                self.read_directive(line.map(|it| it.text));
+                continue;
+            }
+            match token.text {
                 "{" | "(" | "[" => depth += 1,
                 "}" | ")" | "]" => depth = depth.saturating_sub(1),
-                _ if is_name(token) && before != "." => {
-                    while tokens.next_if(|&(_, next)| next == "\n").is_some() {}
-                    let after = tokens.peek().map_or("", |&(_, next)| next);
-                    self.read_name([before, token, after], at, depth == 0);
+                name if is_name(name) && before != "." => {
+                    let after = tokens.peek().map_or("", |next| next.text);
+                    self.read_name([before, name, after], token.start, depth == 0);
                 }
                 _ => {}
             }
-            before = token;
+            before = token.text;
         }
     }
 
@@ -144,41 +144,6 @@ impl<'a> Outline<'a> {
 
 fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-}
-
-/// Words, punctuation and line ends, with their offsets.
-struct Tokens<'a> {
-    text: &'a str,
-    at: usize,
-}
-
-impl<'a> Iterator for Tokens<'a> {
-    type Item = (usize, &'a str);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        loop {
-            let (start, rest) = (self.at, &self.text[self.at..]);
-            let first = rest.chars().next()?;
-            let (length, token) = match rest.as_bytes() {
-                [b'/', b'/', ..] => (rest.find(['\n', '\r']), None),
-                [b'/', b'*', ..] => (rest[2..].find("*/").map(|end| end + 4), None),
-                [b'\\', b'\r', b'\n', ..] => (Some(3), None),
-                [b'\\', b'\r' | b'\n', ..] => (Some(2), None),
-                [b'\n' | b'\r', ..] => (Some(1), Some("\n")),
-                _ if in_word(first) => {
-                    let length = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
-                    (Some(length), Some(&rest[..length]))
-                }
-                _ if first.is_ascii_punctuation() => (Some(1), Some(&rest[..1])),
-                _ => (Some(first.len_utf8()), None),
-            };
-            self.at += length.unwrap_or(rest.len());
-            if let Some(token) = token {
-                return Some((start, token));
-            }
-        }
-    }
 }
 
 #[cfg(test)]

@@ -154,12 +154,7 @@ impl<'a> Compiler<'a> {
     /// Keeps what concerns the user. A fault in the engine's `main` is one in the entry point that
     /// it calls, or follows from another error.
     fn report(&mut self, diagnostics: Vec<Diagnostic>, entry: Option<Entry>, text: FileId) {
-        let in_engine = |diagnostic: &Diagnostic| match diagnostic.span {
-            Some(span) => self.sources.visible(span).is_none(),
-            None => {
-                entry.is_some_and(|entry| diagnostic.message.contains(&format!("`{}`", entry.name)))
-            }
-        };
+        let in_engine = |it: &Diagnostic| it.code == Code::EntryPoint && it.span.is_none();
         let (hidden, mut shown): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(in_engine);
         if errors(&shown) == 0 {
             let first = hidden.into_iter().find(Diagnostic::is_error);

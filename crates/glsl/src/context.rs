@@ -1,6 +1,7 @@
 //! What every phase of one compilation shares: the rules, the names and the diagnostics.
 
 use rustc_hash::FxHashSet;
+use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, Severity, Sources, Span};
 
 use crate::lex::Names;
@@ -32,6 +33,8 @@ pub(crate) struct Context<'a> {
     pub all_invariant: bool,
     /// Set once going on could only give errors that follow from one already reported.
     pub halted: bool,
+    /// The calls that an engine's `main` makes of functions that are not built in.
+    pub entry_calls: Vec<Span>,
     diagnostics: Vec<Diagnostic>,
     reported: FxHashSet<(Code, Option<Span>)>,
     errors: usize,
@@ -47,6 +50,7 @@ impl<'a> Context<'a> {
             extensions: Vec::new(),
             all_invariant: false,
             halted: false,
+            entry_calls: Vec::new(),
             diagnostics: Vec::new(),
             reported: FxHashSet::default(),
             errors: 0,
@@ -205,19 +209,33 @@ impl<'a> Context<'a> {
 
     /// Under a strict profile, refuses `what` if the version is too old for it.
     pub fn require(&mut self, since: Since, span: Span, what: &str) {
+        self.require_feature(Feature::Other, since, span, what);
+    }
+
+    /// The same, for what a repair or an engine's rule has to tell apart.
+    pub fn require_feature(&mut self, feature: Feature, since: Since, span: Span, what: &str) {
         if self.lacks(since) {
-            self.strict(self.unavailable(Code::NotInVersion, since, span, what));
+            self.strict(self.unavailable(Code::NotInVersion(feature), since, span, what));
         }
     }
 
     /// The diagnostics in the order of the text, each moved out of any engine's code.
     pub fn finish(self) -> Vec<Diagnostic> {
         let sources = &*self.sources;
-        let mut diagnostics: Vec<_> = self
-            .diagnostics
-            .into_iter()
-            .map(|found| into_user_text(found, sources))
-            .collect();
+        let is_in_entry_call = |span: Span| {
+            let span = sources.outermost(span);
+            let holds = |call: &Span| call.file == span.file && call.range().contains(&span.range().start);
+            self.entry_calls.iter().any(holds)
+        };
+        let moved = self.diagnostics.into_iter().map(|found| {
+            let concerns_entry = found.span.is_some_and(is_in_entry_call);
+            let mut moved = into_user_text(found, sources);
+            if concerns_entry && moved.span.is_none() {
+                moved.code = Code::EntryPoint;
+            }
+            moved
+        });
+        let mut diagnostics = Vec::from_iter(moved);
         diagnostics.sort_by_key(|diagnostic| {
             diagnostic
                 .span

@@ -9,12 +9,13 @@ mod link;
 mod parse;
 mod preprocess;
 mod profile;
+pub mod syntax;
 pub mod tree;
 
-pub use lex::identifiers;
 pub use link::check_link;
 pub use preprocess::declared_version;
 pub use profile::{Grammar, Profile, Stage, Version};
+pub use syntax::identifiers;
 pub use tree::Shader;
 
 use shadewright_source::{Diagnostic, FileId, SourceFile, Sources, Span};
@@ -101,7 +102,7 @@ pub fn compile(sources: &mut Sources, input: &Input<'_>) -> Compilation {
     let text = preprocess::preprocess(&mut cx, input);
     let mut checker = Checker::new(&mut cx, input.advice);
     parse::parse(&mut checker, &text.tokens);
-    let shader = checker.finish(start, text.comments, text.inactive);
+    let shader = checker.finish(start, text);
     Compilation {
         shader,
         diagnostics: cx.finish(),

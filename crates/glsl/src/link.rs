@@ -1,6 +1,7 @@
 //! Whether two stages fit together.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shadewright_source::facts::Between;
 use shadewright_source::{Code, Diagnostic, Severity, Sources};
 
 use crate::context::into_user_text;
@@ -201,7 +202,7 @@ impl Link<'_> {
                 && (ours.precision != theirs.precision || !self.same_type(ours.ty, theirs.ty, true))
             {
                 self.differ(
-                    Code::PrecisionMismatch,
+                    Code::PrecisionMismatch(Between::Stages),
                     ours,
                     theirs,
                     "has a different precision in each stage",

@@ -22,9 +22,7 @@ impl Scene {
             .position(|control| control.name == name)
         {
             let control = &self.controls()[index];
-            let numbers = control
-                .parse(files, text)
-                .map_err(|error| blame(name, error))?;
+            let numbers = control.parse(files, text)?;
             if numbers.len() != control.value.len() {
                 let count = control.value.len();
                 return Err(fault(
@@ -118,9 +116,7 @@ impl Scene {
 
 /// Says which `--set` an error is about.
 pub(crate) fn blame(name: &str, mut error: Diagnostic) -> Diagnostic {
-    if !error.message.contains(&format!("`{name}`")) {
-        error.message = format!("cannot set `{name}`: {}", error.message);
-    }
+    error.message = format!("cannot set `{name}`: {}", error.message);
     error
 }
 

@@ -1,5 +1,7 @@
 //! The kinds of message.
 
+use crate::facts::{Between, Directive, Extension, Feature, Spelling};
+
 macro_rules! codes {
     ($($variant:ident $(($facts:ty))? = $name:literal,)*) => {
         /// A kind of message, with the facts that code needs in order to act on it.
@@ -99,7 +101,7 @@ codes! {
     MixedOutputs = "mixed-outputs",
     Nan = "nan",
     NeedsBundler = "needs-bundler",
-    NeedsExtension = "needs-extension",
+    NeedsExtension(Extension) = "needs-extension",
     NestedStruct = "nested-struct",
     NestingLimit = "nesting-limit",
     NewerVersion = "newer-version",
@@ -119,7 +121,7 @@ codes! {
     NotChecked = "not-checked",
     NotConstant = "not-constant",
     NotInGodot = "not-in-godot",
-    NotInVersion = "not-in-version",
+    NotInVersion(Feature) = "not-in-version",
     NotIndexable = "not-indexable",
     NotText = "not-text",
     OutputLimit = "output-limit",
@@ -128,7 +130,7 @@ codes! {
     OutsideSprite = "outside-sprite",
     PortDiffers = "port-differs",
     Ported = "ported",
-    PrecisionMismatch = "precision-mismatch",
+    PrecisionMismatch(Between) = "precision-mismatch",
     PrototypeMismatch = "prototype-mismatch",
     QualifierOrder = "qualifier-order",
     Recursion = "recursion",
@@ -157,12 +159,12 @@ codes! {
     TypeMismatch = "type-mismatch",
     UnbalancedConditional = "unbalanced-conditional",
     UnclosedComment = "unclosed-comment",
-    Undeclared = "undeclared",
+    Undeclared(Spelling) = "undeclared",
     UndefinedFunction = "undefined-function",
     UndefinedMacro = "undefined-macro",
     UniformInitialiser = "uniform-initialiser",
     UniformMismatch = "uniform-mismatch",
-    UnknownDirective = "unknown-directive",
+    UnknownDirective(Directive) = "unknown-directive",
     UnknownEffect = "unknown-effect",
     UnknownExtension = "unknown-extension",
     UnknownKey = "unknown-key",

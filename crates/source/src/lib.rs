@@ -3,6 +3,7 @@
 mod code;
 mod diagnostic;
 mod error;
+pub mod facts;
 mod files;
 mod overlay;
 mod text;

@@ -1,5 +1,6 @@
 //! Parts of a value: fields, swizzles and indices.
 
+use shadewright_source::facts::Extension;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Name};
@@ -172,7 +173,7 @@ impl Checker<'_, '_> {
                 length = *implied;
             }
             if self.is_single_draw_buffer(id) && value > 0 {
-                self.require_extension("GL_EXT_draw_buffers", self.span(index), "a second output");
+                self.require_extension(Extension::DrawBuffers, self.span(index), "a second output");
             }
         }
         if !(0..i64::from(length)).contains(&value) {

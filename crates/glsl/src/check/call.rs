@@ -1,5 +1,6 @@
 //! Calls, and the choice among overloads.
 
+use shadewright_source::facts::{Extension, Feature};
 use shadewright_source::{Code, Diagnostic, Span, counted};
 
 use super::library::{self, Overload};
@@ -27,6 +28,9 @@ impl Checker<'_, '_> {
             return self.fixed_transform(span);
         }
         let exists = own > 0 || !builtins.is_empty() || texture.is_some();
+        if builtins.is_empty() && texture.is_none() && self.is_in("main") && self.cx.is_engine_code(span) {
+            self.cx.entry_calls.push(self.cx.sources.outermost(span));
+        }
         self.check_callable(name, exists);
         if !exists || self.any_error(&arguments) || !self.charge(own, span) {
             return self.invalid(span);
@@ -190,22 +194,23 @@ impl Checker<'_, '_> {
         let text = self.text(name);
         let what = format!("`{text}({})`", self.argument_types(arguments));
         if is_derivative {
-            self.require_extension("GL_OES_standard_derivatives", name.span, &what);
+            self.require_extension(Extension::Derivatives, name.span, &what);
         } else if !(text.contains("Bits") && self.cx.has_extension(&["GL_ARB_shader_bit_encoding"]))
         {
-            self.cx.require(overload.since, name.span, &what);
+            self.cx.require_feature(Feature::Function, overload.since, name.span, &what);
         }
     }
 
-    pub(super) fn require_extension(&mut self, extension: &str, span: Span, what: &str) {
-        if self.cx.profile.strict && !self.cx.has_extension(&[extension]) {
+    pub(super) fn require_extension(&mut self, extension: Extension, span: Span, what: &str) {
+ let name = extension.name();
+        if self.cx.profile.strict && !self.cx.has_extension(&[name]) {
             let error = Diagnostic::error(
-                Code::NeedsExtension,
+                Code::NeedsExtension(extension),
                 span,
                 format!("in {}, {what} needs an extension", self.cx.version()),
             );
             self.cx.strict(error.hint(format!(
-                "start the shader with `#extension {extension} : enable`"
+                "start the shader with `#extension {name} : enable`"
             )));
         }
     }

@@ -1,5 +1,6 @@
 //! Constructors and `{}` lists.
 
+use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, Span, counted};
 
 use super::Checker;
@@ -21,7 +22,7 @@ impl Checker<'_, '_> {
             },
             Type::Array { .. } => {
                 self.cx
-                    .require(Since::both(300, 120), span, "array constructors");
+                    .require_feature(Feature::ArrayConstructor, Since::both(300, 120), span, "array constructors");
                 self.aggregate(ty, arguments, span)
             }
             _ => self.aggregate(ty, arguments, span),

@@ -1,5 +1,6 @@
 //! Declarations and definitions of functions.
 
+use shadewright_source::facts::Between;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::scope::{Meaning, OuterScope};
@@ -326,7 +327,7 @@ impl Checker<'_, '_> {
             && (prototype.precision != function.precision
                 || pairs().any(|(a, b)| a.precision != b.precision))
         {
-            let error = differs(Code::PrecisionMismatch, "other precisions");
+            let error = differs(Code::PrecisionMismatch(Between::Declarations), "other precisions");
             let hint = if self.cx.is_engine_code(prototype.span) {
                 "the engine declares it ahead of the shader, so a `precision` statement here does not reach that declaration"
             } else {

@@ -37,8 +37,7 @@ impl Checker<'_, '_> {
     }
 
     fn is_in_entry(&self) -> bool {
-        let current = self.current.as_ref();
-        current.is_some_and(|current| self.functions[current.id].name == self.entry_name())
+        self.is_in(self.entry_name())
     }
 
     /// Under a strict profile, refuses something that GLSL has and Godot does not.

@@ -1,5 +1,6 @@
 //! The hints on a uniform in Godot's grammar.
 
+use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic};
 
 use super::{Checker, Name};
@@ -113,7 +114,7 @@ impl Checker<'_, '_> {
         };
         if !lists(own) {
             let message = format!("{} has no hint `{text}`", self.cx.language());
-            let error = Diagnostic::error(Code::NotInVersion, name.span, message);
+            let error = Diagnostic::error(Code::NotInVersion(Feature::Other), name.span, message);
             self.cx.tolerate(match own.split_whitespace().next() {
                 Some(new) => error.fix(format!("write `{new}`"), [(name.span, new.to_owned())]),
                 None => error,

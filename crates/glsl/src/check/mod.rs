@@ -161,6 +161,12 @@ impl<'a, 's> Checker<'a, 's> {
         &self.cx.names[name.symbol]
     }
 
+    /// Whether the body of a function of that name is being read.
+    fn is_in(&self, function: &str) -> bool {
+        let current = self.current.as_ref();
+        current.is_some_and(|current| self.functions[current.id].name == function)
+    }
+
     fn references(&mut self) -> &mut References {
         match &self.current {
             Some(current) => &mut self.references[current.id.index()],

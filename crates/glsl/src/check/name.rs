@@ -1,6 +1,7 @@
 //! Which words may be names, and names that were never declared.
 
-use shadewright_source::{Code, Diagnostic, Span};
+use shadewright_source::facts::{Feature, Spelling};
+use shadewright_source::{Code, Diagnostic, Span, closest};
 
 use super::scope::Meaning;
 use super::{Checker, Name, advice, library, predeclared, texture};
@@ -61,8 +62,13 @@ impl Checker<'_, '_> {
             "layout" => &["GL_ARB_explicit_attrib_location"],
             _ => &[],
         };
+        let feature = match text.as_str() {
+            "sampler2DArray" => Feature::ArraySampler,
+            "switch" => Feature::Switch,
+            _ => Feature::Other,
+        };
         if !self.cx.has_extension(allowed_by) {
-            self.cx.require(since, token.span, &format!("`{text}`"));
+            self.cx.require_feature(feature, since, token.span, &format!("`{text}`"));
         }
     }
 
@@ -170,23 +176,19 @@ impl Checker<'_, '_> {
             Role::Function => format!("there is no function `{text}`"),
             Role::Type => format!("there is no type `{text}`"),
         };
-        let error = Diagnostic::error(Code::Undeclared, name.span, message);
-        let from_engine = self
-            .advice
-            .iter()
-            .find(|advice| advice.0 == text)
-            .map(|advice| advice.1.to_owned());
-        let error = match from_engine.or_else(|| advice::for_foreign_name(text)) {
-            Some(hint) => error.hint(hint),
-            None => error.suggest(text, self.candidates(role)),
+        let from_engine = self.advice.iter().find(|advice| advice.0 == text);
+        let known = from_engine.map(|advice| advice.1.to_owned());
+        let (spelling, hint) = match known.or_else(|| advice::for_foreign_name(text)) {
+            Some(hint) => (Spelling::Unlike, Some(hint)),
+            None => match closest(text, self.candidates(role)) {
+                Some(close) => (Spelling::Close, Some(format!("did you mean `{close}`?"))),
+                None => (Spelling::Unlike, (role == Role::Variable).then(|| {
+                    format!("declare it before this line; if the game sets it, as in `uniform float {text};`")
+                })),
+            },
         };
-        let error = match role {
-            Role::Variable if error.hints.is_empty() => error.hint(format!(
-                "declare it before this line; if the game sets it, as in `uniform float {text};`"
-            )),
-            _ => error,
-        };
-        self.cx.report(error);
+        let error = Diagnostic::error(Code::Undeclared(spelling), name.span, message);
+        self.cx.report(hint.into_iter().fold(error, Diagnostic::hint));
     }
 
     /// The names that an undeclared one may be a slip for.

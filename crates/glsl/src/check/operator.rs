@@ -1,5 +1,6 @@
 //! Operators.
 
+use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, convert};
@@ -92,7 +93,7 @@ impl Checker<'_, '_> {
             return self.refuse(error, span);
         }
         if op == UnaryOp::BitNot {
-            self.cx.require(Since::MODERN, op_span, "the `~` operator");
+            self.cx.require_feature(Feature::IntegerOperator, Since::MODERN, op_span, "the `~` operator");
         }
         self.add(ExprKind::Unary(op, operand), self.ty(operand), span)
     }
@@ -120,8 +121,7 @@ impl Checker<'_, '_> {
         match typing {
             None => self.cx.report(self.bad_operands(left, op, span, right)),
             Some(_) if needs_integers(op) && self.cx.lacks(Since::MODERN) => {
-                self.cx.require(
-                    Since::MODERN,
+                self.cx.require_feature(Feature::IntegerOperator, Since::MODERN,
                     span,
                     &format!("the `{}` operator", op.symbol()),
                 );

@@ -1,5 +1,6 @@
 //! The `gl_` variables, each declared when it is first named.
 
+use shadewright_source::facts::{Extension, Feature};
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Name, library};
@@ -153,14 +154,14 @@ impl Checker<'_, '_> {
                 {
                     let error =
                         self.cx
-                            .unavailable(Code::NotInVersion, Since::NEVER, name.span, &what);
+                            .unavailable(Code::NotInVersion(Feature::Other), Since::NEVER, name.span, &what);
                     self.cx
                         .strict(error.hint(
                             "declare an output, as in `out vec4 colour;`, and write to that",
                         ));
                 }
                 Kind::Pipeline(..) if what.contains("EXT") => {
-                    self.require_extension("GL_EXT_frag_depth", name.span, &what)
+                    self.require_extension(Extension::FragDepth, name.span, &what)
                 }
                 Kind::Pipeline(.., since) => self.cx.require(since, name.span, &what),
                 _ if is_legacy => self.cx.require(Since::desktop(110), name.span, &what),

@@ -3,6 +3,7 @@
 use shadewright_source::{Code, Diagnostic, Severity, Span};
 
 use super::Checker;
+use crate::preprocess::Preprocessed;
 use crate::tree::{BuiltinVariable, ExprKind, FunctionId, Id, Shader, Storage, Type, Variable};
 use crate::{Stage, limits};
 
@@ -16,12 +17,7 @@ enum Visit {
 
 impl Checker<'_, '_> {
     /// The tree, unless there were errors. `start` is where the user's text begins.
-    pub fn finish(
-        mut self,
-        start: Option<Span>,
-        comments: Vec<Span>,
-        inactive: Vec<Span>,
-    ) -> Option<Shader> {
+    pub fn finish(mut self, start: Option<Span>, text: Preprocessed) -> Option<Shader> {
         self.report_reserved_names();
         self.check_call_graph();
         if self.cx.has_errors() {
@@ -49,8 +45,9 @@ impl Checker<'_, '_> {
             blocks: self.blocks,
             globals: self.globals,
             main,
-            comments,
-            inactive,
+comments: text.comments,
+inactive: text.inactive,
+defines: text.defines,
             annotations: self.annotations,
         })
     }

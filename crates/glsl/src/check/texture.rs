@@ -1,5 +1,6 @@
 //! The built-in functions that take a sampler. Their signatures follow from their names.
 
+use shadewright_source::facts::{Extension, Feature};
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Name};
@@ -114,17 +115,17 @@ impl TextureFunction {
     }
 
     /// The extension that an old name needs.
-    fn extension(self, version: Version, stage: Stage) -> Option<&'static str> {
+    fn extension(self, version: Version, stage: Stage) -> Option<Extension> {
         let sampler = self.only?;
         let picks_level = self.level == LevelForm::Gradient
             || self.level == LevelForm::Explicit && stage == Stage::Fragment;
         match version {
-            Version::Es(_) if sampler.shadow => Some("GL_EXT_shadow_samplers"),
-            Version::Es(_) if sampler.dimension == Dimension::D3 => Some("GL_OES_texture_3D"),
-            Version::Es(_) if self.vendor == "EXT" => Some("GL_EXT_shader_texture_lod"),
-            Version::Desktop(_) if sampler.arrayed => Some("GL_EXT_texture_array"),
-            Version::Desktop(_) if self.vendor == "ARB" => Some("GL_ARB_shader_texture_lod"),
-            Version::Desktop(..130) if picks_level => Some("GL_ARB_shader_texture_lod"),
+            Version::Es(_) if sampler.shadow => Some(Extension::ShadowSamplers),
+            Version::Es(_) if sampler.dimension == Dimension::D3 => Some(Extension::Texture3D),
+            Version::Es(_) if self.vendor == "EXT" => Some(Extension::TextureLod),
+            Version::Desktop(_) if sampler.arrayed => Some(Extension::TextureArray),
+            Version::Desktop(_) if self.vendor == "ARB" => Some(Extension::DesktopTextureLod),
+            Version::Desktop(..130) if picks_level => Some(Extension::DesktopTextureLod),
             _ => None,
         }
     }
@@ -340,7 +341,7 @@ impl Checker<'_, '_> {
         } else if version.is_es() && version.is_modern() || foreign_vendor {
             let error = self
                 .cx
-                .unavailable(Code::NotInVersion, Since::NEVER, name.span, &what);
+                .unavailable(Code::NotInVersion(Feature::Other), Since::NEVER, name.span, &what);
             self.cx.strict(error.hint(
                 "newer versions have `texture`, `textureLod` and so on, for every kind of sampler",
             ));

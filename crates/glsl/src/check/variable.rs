@@ -1,5 +1,6 @@
 //! Declarations of variables.
 
+use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::scope::Meaning;
@@ -210,7 +211,7 @@ impl Checker<'_, '_> {
                     && self.cx.profile.grammar == Grammar::Glsl =>
             {
                 let error = self.cx.unavailable(
-                    Code::NotInVersion,
+                    Code::NotInVersion(Feature::Other),
                     Since::NEVER,
                     span,
                     "`attribute` and `varying`",

@@ -144,10 +144,3 @@ impl Token {
         }
     }
 }
-
-/// The words of a text outside comments, with their byte offsets. Directives are read like any
-/// other line, and nothing is expanded.
-pub fn identifiers(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let words = Scanner::new(text, 0).filter(|(lexeme, _)| *lexeme == Lexeme::Word);
-    words.map(|(_, bytes)| (bytes.start, &text[bytes]))
-}

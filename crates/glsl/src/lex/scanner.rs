@@ -16,6 +16,8 @@ pub(crate) enum Lexeme {
     Word,
     Number,
     Punct(Punct),
+    /// Text in double quotes that ends on its line.
+    Quoted,
     Other(char),
 }
 
@@ -24,6 +26,8 @@ pub(crate) struct Scanner<'a> {
     position: usize,
     /// Whether a backslash at the end of a `//` comment takes in the next line.
     pub continues_comments: bool,
+    /// Whether a `"` opens a text, and is not just a stray character.
+    pub has_quotes: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -32,6 +36,7 @@ impl<'a> Scanner<'a> {
             text,
             position,
             continues_comments: false,
+            has_quotes: false,
         }
     }
 
@@ -126,6 +131,17 @@ impl<'a> Scanner<'a> {
             if self.eat('/') {
                 return Lexeme::Comment;
             }
+        }
+    }
+
+    fn quoted(&mut self) -> Lexeme {
+        let rest = &self.text[self.position..];
+        match rest.find(['"', '\n', '\r']) {
+            Some(end) if rest[end..].starts_with('"') => {
+                self.position += end + 1;
+                Lexeme::Quoted
+            }
+            _ => Lexeme::Other('"'),
         }
     }
 
@@ -226,6 +242,7 @@ impl Iterator for Scanner<'_> {
                     self.position = next;
                     Lexeme::Continuation
                 }),
+            '"' if self.has_quotes => self.quoted(),
             '0'..='9' => self.number(first),
             '.' if self.take(|c| c.is_ascii_digit()).is_some() => self.number(first),
             '/' if self.eat('/') => self.line_comment(),

@@ -1,5 +1,6 @@
 //! Lines that start with `#`.
 
+use shadewright_source::facts::Directive;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::Preprocessor;
@@ -57,7 +58,7 @@ impl Preprocessor<'_, '_> {
             "warning" => {
                 let message = format!("#warning {}", self.reader.rest_of_line().trim());
                 self.cx.tolerate(Diagnostic::error(
-                    Code::UnknownDirective,
+                    Code::UnknownDirective(Directive::Other),
                     span,
                     message.trim_end(),
                 ));
@@ -65,9 +66,8 @@ impl Preprocessor<'_, '_> {
             }
             name @ ("region" | "endregion") => {
                 let error = Diagnostic::error(
-                    Code::UnknownDirective,
-                    span,
-                    format!("`#{name}` is not part of GLSL"),
+                    Code::UnknownDirective(Directive::Region),
+ span, format!("`#{name}` is not part of GLSL"),
                 );
                 self.cx
                     .strict(error.fix("make it a comment", [(span.before(), "//".to_owned())]));
@@ -75,7 +75,7 @@ impl Preprocessor<'_, '_> {
             }
             name => {
                 let error = Diagnostic::error(
-                    Code::UnknownDirective,
+                    Code::UnknownDirective(Directive::Other),
                     span,
                     format!("`#{name}` is not a directive"),
                 );

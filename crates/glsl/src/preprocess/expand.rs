@@ -127,12 +127,21 @@ impl Preprocessor<'_, '_> {
             return true;
         }
         let mut tokens = match &found.body {
-            Body::Tokens(body) => self.substitute(&found, body, arguments, call),
+            Body::Tokens(body, index) => {
+                let define = &mut self.out.defines[*index];
+                define.uses.push(call);
+                let expansion = self.cx.sources.add_expansion(Expansion {
+                    name: define.name,
+                    call,
+                    body: define.body,
+                });
+                self.substitute(&found, body, arguments, call, expansion)
+            }
             Body::Line => vec![self.number(self.reader.line, call)],
             Body::File => vec![self.number(self.reader.number, call)],
         };
         if let Some(first) = tokens.first_mut() {
-            first.starts_line = name.starts_line;
+            (first.starts_line, first.space_before) = (name.starts_line, name.space_before);
         }
         found.expanding.set(true);
         self.replacements.push(Replacement {
@@ -228,14 +237,8 @@ impl Preprocessor<'_, '_> {
         body: &[Token],
         arguments: Vec<Vec<Token>>,
         call: Span,
+        expansion: u32,
     ) -> Vec<Token> {
-        let ends = body.first().zip(body.last());
-        let whole = ends.map(|(first, last)| self.cx.sources.join(first.span, last.span));
-        let expansion = self.cx.sources.add_expansion(Expansion {
-            name: found.name,
-            call,
-            body: whole,
-        });
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
         let mut tokens: Vec<Token> = Vec::with_capacity(body.len());
         let is_paste = |index: usize| body.get(index).is_some_and(|token| token.is(Punct::Paste));
@@ -274,7 +277,11 @@ impl Preprocessor<'_, '_> {
             {
                 *left = self.paste(*left, right, call);
             }
+            let first = tokens.len();
             tokens.extend_from_slice(inserted);
+            if let Some(first) = tokens.get_mut(first).filter(|_| !joins_left) {
+                first.space_before = token.space_before;
+            }
         }
         tokens
     }
@@ -298,6 +305,9 @@ impl Preprocessor<'_, '_> {
                 left.kind
             }
         };
-        Token::new(kind, call)
+        Token {
+            space_before: left.space_before,
+            ..Token::new(kind, call)
+        }
     }
 }

@@ -9,6 +9,7 @@ use shadewright_source::{Code, Diagnostic, Span};
 use super::Preprocessor;
 use crate::lex::{Punct, Symbol, Token};
 use crate::profile::Since;
+use crate::syntax::Define;
 
 pub(super) struct Macro {
     pub name: Span,
@@ -20,7 +21,8 @@ pub(super) struct Macro {
 }
 
 pub(super) enum Body {
-    Tokens(Vec<Token>),
+    /// With the index of its [`Define`].
+    Tokens(Vec<Token>, usize),
     Line,
     File,
 }
@@ -37,12 +39,12 @@ impl Macro {
 
     /// Whether it only gives another name to something.
     pub fn is_alias(&self) -> bool {
-        matches!(&self.body, Body::Tokens(body) if body.iter().all(|token| token.word().is_some()))
+        matches!(&self.body, Body::Tokens(body, _) if body.iter().all(|token| token.word().is_some()))
             && self.parameters.is_none()
     }
 
     fn is_same(&self, other: &Self) -> bool {
-        let (Body::Tokens(ours), Body::Tokens(theirs)) = (&self.body, &other.body) else {
+        let (Body::Tokens(ours, _), Body::Tokens(theirs, _)) = (&self.body, &other.body) else {
             return false;
         };
         let spelling =
@@ -107,7 +109,8 @@ impl Preprocessor<'_, '_> {
             return;
         };
         let (mut body, _) = self.line();
-        let mut parameters = None;
+        let last = body.last().map_or(span, |last| last.span);
+        let (mut parameters, mut parameter_names) = (None, None);
         if body
             .first()
             .is_some_and(|first| first.is(Punct::OpenParen) && !first.space_before)
@@ -123,13 +126,21 @@ impl Preprocessor<'_, '_> {
                 ));
             };
             parameters = Some(list);
-            body.drain(..length);
+            let words = body.drain(..length).filter(|token| token.word().is_some());
+            parameter_names = Some(words.map(|word| word.span).collect());
         }
         if let Some(paste) = body.iter().find(|token| token.is(Punct::Paste)) {
             self.cx
                 .require(Since::desktop(130), paste.span, "the `##` operator");
         }
-        let new = Macro::new(span, parameters, Body::Tokens(body));
+        let define = Define {
+            name: span,
+            directive: self.cx.sources.join(directive, last),
+            parameters: parameter_names,
+            body: body.first().map(|it| self.cx.sources.join(it.span, last)),
+            uses: Vec::new(),
+        };
+        let new = Macro::new(span, parameters, Body::Tokens(body, self.out.defines.len()));
         if let Some(old) = self.macros.get(&name).filter(|old| !old.is_same(&new)) {
             let error = Diagnostic::error(
                 Code::MacroRedefined,
@@ -148,6 +159,7 @@ impl Preprocessor<'_, '_> {
                 ),
             }
         }
+        self.out.defines.push(define);
         self.macros.insert(name, new);
     }
 }

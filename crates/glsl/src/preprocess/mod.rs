@@ -16,16 +16,19 @@ pub(crate) use version::version_of_pieces;
 
 use crate::context::Context;
 use crate::lex::{Keyword, Punct, Symbol, Token, TokenKind, characters};
+use crate::syntax::Define;
 use crate::{Includes, Input, limits};
 use expand::Replacement;
 use macros::Macro;
 use reader::Reader;
 
+#[derive(Default)]
 pub(crate) struct Preprocessed {
     /// Ends with [`TokenKind::End`], which also follows each user's file that stands alone.
     pub tokens: Vec<Token>,
     pub comments: Vec<Span>,
     pub inactive: Vec<Span>,
+    pub defines: Vec<Define>,
 }
 
 struct Preprocessor<'a, 's> {
@@ -56,26 +59,7 @@ pub(crate) fn preprocess(cx: &mut Context<'_>, input: &Input<'_>) -> Preprocesse
         "<defines>",
         version::predefined(cx.profile, input.defines),
     ));
-    let mut preprocessor = Preprocessor {
-        reader: Reader::new(cx.sources, predefined),
-        cx,
-        includes: input.includes,
-        includers: Vec::new(),
-        read_once: FxHashSet::default(),
-        macros: FxHashMap::default(),
-        replacements: Vec::new(),
-        argument_depth: 0,
-        bytes_read: 0,
-        bytes_written: 0,
-        expansion_work: 0,
-        user_has_begun: false,
-        open_braces: 0,
-        out: Preprocessed {
-            tokens: Vec::new(),
-            comments: Vec::new(),
-            inactive: Vec::new(),
-        },
-    };
+    let mut preprocessor = Preprocessor::new(cx, input.includes, predefined);
     preprocessor.define_position_macros();
     let mut end = preprocessor.piece(predefined);
     for &piece in input.pieces {
@@ -90,7 +74,46 @@ pub(crate) fn preprocess(cx: &mut Context<'_>, input: &Input<'_>) -> Preprocesse
     preprocessor.out
 }
 
-impl Preprocessor<'_, '_> {
+/// The tokens that a stretch of text gives under these macros alone.
+pub(crate) fn expand_stretch<'d>(
+    cx: &mut Context<'_>,
+    stretch: Span,
+    defines: impl IntoIterator<Item = &'d Define>,
+) -> Option<Vec<Token>> {
+    let mut this = Preprocessor::new(cx, None, stretch.file);
+    for define in defines {
+        let from_name = define.name.start as usize..define.directive.end as usize;
+        this.reader = Reader::over(this.cx.sources, define.name.file, from_name);
+        this.define(define.directive);
+    }
+    this.reader = Reader::over(this.cx.sources, stretch.file, stretch.range());
+    let tokens = std::iter::from_fn(|| Some(this.lex(false)).filter(|token| !token.is_end()));
+    let tokens = Vec::from_iter(tokens);
+    let has_directive = tokens.iter().any(|it| it.starts_line && it.is(Punct::Hash));
+    let expanded = this.expand_list(tokens, this.reader.here());
+    (!has_directive && !this.cx.has_errors()).then_some(expanded)
+}
+
+impl<'a, 's> Preprocessor<'a, 's> {
+    fn new(cx: &'a mut Context<'s>, includes: Option<&'a dyn Includes>, file: FileId) -> Self {
+        Self {
+            reader: Reader::new(cx.sources, file),
+            cx,
+            includes,
+            includers: Vec::new(),
+            read_once: FxHashSet::default(),
+            macros: FxHashMap::default(),
+            replacements: Vec::new(),
+            argument_depth: 0,
+            bytes_read: 0,
+            bytes_written: 0,
+            expansion_work: 0,
+            user_has_begun: false,
+            open_braces: 0,
+            out: Preprocessed::default(),
+        }
+    }
+
     /// Reads one file and what it includes, and returns its end.
     fn piece(&mut self, file: FileId) -> Token {
         self.reader = Reader::new(self.cx.sources, file);

@@ -32,7 +32,10 @@ pub(super) struct Reader {
 
 impl Reader {
     pub fn new(sources: &Sources, file: FileId) -> Self {
-        let code = sources[file].code_range();
+        Self::over(sources, file, sources[file].code_range())
+    }
+
+    pub fn over(sources: &Sources, file: FileId, code: Range<usize>) -> Self {
         let text = sources[file].shared_text();
         let (position, end) = if code.is_empty() {
             (0, 0)
@@ -72,16 +75,6 @@ impl Reader {
 
     pub fn skip(&mut self, bytes: usize) {
         self.position += bytes;
-    }
-
-    /// Passes over the rest of a text in quotes, if it ends on this line.
-    fn finish_text(&mut self) {
-        let rest = &self.text[self.position..self.end];
-        if let Some(end) = rest.find(['"', '\n', '\r'])
-            && rest[end..].starts_with('"')
-        {
-            self.position += end + 1;
-        }
     }
 
     fn count_lines(&mut self, bytes: Range<usize>) {
@@ -145,6 +138,7 @@ impl Preprocessor<'_, '_> {
             let mut scanner = Scanner::new(&reader.text[..reader.end], reader.position);
             scanner.continues_comments =
                 in_directive || self.cx.profile.version == Version::Es(300);
+            scanner.has_quotes = !in_directive && self.cx.profile.grammar != Grammar::Glsl;
             let next = scanner
                 .next()
                 .filter(|(lexeme, _)| !(in_directive && *lexeme == Lexeme::Newline));
@@ -152,14 +146,9 @@ impl Preprocessor<'_, '_> {
                 return Token::new(TokenKind::End, reader.here());
             };
             reader.position = bytes.end;
-            let has_texts = !in_directive && self.cx.profile.grammar != Grammar::Glsl;
-            if has_texts && lexeme == Lexeme::Other('"') {
-                reader.finish_text();
-            }
-            let bytes = bytes.start..reader.position;
             let span = Span::new(reader.file, bytes.clone());
             let kind = match lexeme {
-                Lexeme::Other('"') if bytes.len() > 1 => {
+                Lexeme::Quoted => {
                     TokenKind::Text(self.cx.names.intern(&self.reader.text[bytes]))
                 }
                 Lexeme::Word => TokenKind::Word(self.spell(span)),

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use shadewright_source::{Code, Diagnostic, FileId, Sources, Span};
 
 use super::Preprocessor;
-use crate::lex::{Lexeme, Punct, Scanner, Token, characters};
-use crate::{Grammar, Profile, Version};
+use crate::lex::{Punct, Token};
+use crate::{Grammar, Profile, Version, syntax};
 
 const ES_100_EXTENSIONS: &[&str] = &[
     "GL_OES_standard_derivatives",
@@ -53,19 +53,8 @@ pub fn declared_version(text: &str) -> Option<Version> {
     if !text.contains("version") {
         return None;
     }
-    let mut line = Vec::new();
-    for (lexeme, bytes) in Scanner::new(text, 0).chain([(Lexeme::Newline, 0..0)]) {
-        match lexeme {
-            Lexeme::Newline => match line.as_slice() {
-                ["#", "version", words @ ..] => return named(words),
-                _ => line.clear(),
-            },
-            Lexeme::Space | Lexeme::Comment | Lexeme::Continuation => {}
-            Lexeme::Other(character) if characters::is_invisible(character) => {}
-            _ => line.push(&text[bytes]),
-        }
-    }
-    None
+    let line = syntax::directives(text).find(|line| line.name == "version")?;
+    named(&Vec::from_iter(line.rest.iter().map(|word| word.text)))
 }
 
 /// The version named by the user's files, else by the engine's.

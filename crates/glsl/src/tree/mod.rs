@@ -20,6 +20,7 @@ pub use types::{Dimension, Field, Sampler, Scalar, Shape, Struct, Type, TypeId, 
 
 use shadewright_source::Span;
 
+use crate::syntax::Define;
 use crate::{Stage, Version};
 
 /// Names a variable of a shader.
@@ -55,6 +56,8 @@ pub struct Shader {
     pub comments: Vec<Span>,
     /// The text of the user's files that `#if` left out.
     pub inactive: Vec<Span>,
+    /// Its macros, those of its engine too, in the order defined.
+    pub defines: Vec<Define>,
     /// What only Godot's grammar can say.
     pub annotations: Annotations,
 }

@@ -7,3 +7,4 @@ mod preprocessor;
 mod profiles;
 mod promises;
 mod support;
+mod syntax;

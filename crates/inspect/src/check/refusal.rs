@@ -2,6 +2,7 @@
 
 use shadewright_engines::{Build, Compiled, Platform};
 use shadewright_glsl::{Version, identifiers};
+use shadewright_source::facts::{Between, Directive, Feature};
 use shadewright_source::{Code, Diagnostic, Files, Severity, Sources, Span};
 
 use super::repair;
@@ -48,7 +49,7 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
         // Three.js has dropped WebGL 1, so a shader that uses newer things has left it on purpose.
         let is_newer = diagnostics
             .iter()
-            .any(|each| each.code == Code::NotInVersion);
+            .any(|each| matches!(each.code, Code::NotInVersion(_)));
         if is_newer && concern == Concern::MayFail && compiled.engine.name() == "three" {
             continue;
         }
@@ -100,20 +101,16 @@ fn matters(diagnostic: &Diagnostic, compiled: &Compiled, build: Build, concern: 
         Code::GlobalInitialiser => !is_angle,
         Code::LateExtension => !(is_gamemaker && build.desktop),
         // LÖVE turns on an extension for these wherever a device has one.
-        Code::NotInVersion if compiled.engine.name() == "love" => {
-            !diagnostic.message.ends_with("`sampler2DArray`")
-        }
+        Code::NotInVersion(Feature::ArraySampler) => compiled.engine.name() != "love",
         // GameMaker's editor folds these, and its compiler leaves them out.
-        Code::UnknownDirective => !(is_gamemaker && diagnostic.message.contains("region`")),
+        Code::UnknownDirective(Directive::Region) => !is_gamemaker,
         _ => true,
     }
 }
 
 /// LÖVE leaves it to the driver to compare the stages' uniforms, and not every ES 2 driver does.
 fn passes_loves_validator(diagnostic: &Diagnostic, compiled: &Compiled, build: Build) -> bool {
-    let is_between_stages = diagnostic.message.ends_with("in each stage");
-    (compiled.engine.name(), diagnostic.code) == ("love", Code::PrecisionMismatch)
-        && is_between_stages
+    (compiled.engine.name(), diagnostic.code) == ("love", Code::PrecisionMismatch(Between::Stages))
         && !build.version.is_modern()
         && !build.webgl
 }

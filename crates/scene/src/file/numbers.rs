@@ -8,7 +8,6 @@ use crate::numbers::{
     Control, ControlKind, Evaluation, Level, Literal, RESERVED, Value, Wanted, check_count,
     hex_colour,
 };
-use crate::set::blame;
 
 /// How many numbers make one element of a control or value, and whether there can be several.
 fn layout(node: &Node, value: &Value) -> (usize, bool) {
@@ -142,15 +141,13 @@ impl Reader<'_> {
             is_set: false,
         };
         // Now, since it can change an array's length, the picture's size or the duration.
-        if let Some((name, text)) = self
+        if let Some((_, text)) = self
             .options
             .set
             .iter()
             .rfind(|(name, _)| name.trim() == node.name)
         {
-            control.value = control
-                .parse(self.option_files, text)
-                .map_err(|error| blame(name, error))?;
+            control.value = control.parse(self.option_files, text)?;
             control.is_set = true;
         }
         self.scene

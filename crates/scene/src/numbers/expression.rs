@@ -6,6 +6,7 @@ use std::sync::Arc;
 use shadewright_glsl::tree::{self, ExprKind, Scalar, StmtKind};
 use shadewright_glsl::{self as glsl, Profile, Stage, Version};
 use shadewright_ir::{self as ir, Component, Evaluator, Memory, Op, Output, Program, Shape};
+use shadewright_source::facts::Spelling;
 use shadewright_source::{Code, Diagnostic, FileId, SourceFile, Sources, Span};
 
 use super::{Level, Scope, Value, VariableId, type_name};
@@ -231,20 +232,14 @@ impl Job<'_> {
             return Diagnostic::error(Code::BadExpression, self.span, "this is not whole GLSL")
                 .hint("check its brackets, and that no name in it is a word that GLSL keeps");
         };
-        if error.code != Code::Undeclared {
-            return error;
-        }
+        let Code::Undeclared(spelling) = error.code else {
+ return error;
+ };
         // The compiler knows only the names that were mentioned, and its advice is for shaders.
         let name = self.sources.text(span);
         let advice = match shadewright_source::closest(name, self.scope.names()) {
             Some(close) => format!("did you mean `{close}`?"),
-            None if error
-                .hints
-                .iter()
-                .any(|hint| hint.message.starts_with("did you mean")) =>
-            {
-                return error;
-            }
+            None if spelling == Spelling::Close => return error,
             None => "add it to [controls] or [values]; a colour is written as \"#ff8800\"".into(),
         };
         (error.hints, error.fix) = (Vec::new(), None);

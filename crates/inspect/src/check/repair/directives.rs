@@ -1,6 +1,5 @@
 //! Lines that belong at the top of a shader.
 
-use shadewright_glsl::identifiers;
 use shadewright_source::Diagnostic;
 
 use super::Replacement;
@@ -56,18 +55,13 @@ pub(super) fn add_precision(site: &Site<'_>) -> Option<Repair> {
     )
 }
 
-pub(super) fn enable_extension(site: &Site<'_>, diagnostic: &mut Diagnostic) -> Option<Repair> {
+pub(super) fn enable_extension(site: &Site<'_>, diagnostic: &mut Diagnostic, name: &str) -> Option<Repair> {
     if site.is_for("gamemaker") {
         let hint = "GameMaker cannot turn an extension on for macOS or iOS, so do without it there";
         *diagnostic = diagnostic.clone().hint(hint);
     }
     // Any other host puts its own declarations first.
-    let advice = &diagnostic
-        .hints
-        .first()
-        .filter(|_| site.is_for("glsl"))?
-        .message;
-    let (_, name) = identifiers(advice).find(|(_, word)| word.starts_with("GL_"))?;
+    site.is_for("glsl").then_some(())?;
     let lines = format!("#ifdef {name}\n#extension {name} : enable\n#endif");
     Repair::new("add that line", add_at_top(site, &["version"], &lines))
 }

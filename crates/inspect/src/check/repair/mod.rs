@@ -14,6 +14,7 @@ use std::ops::Range;
 use shadewright_engines::Compiled;
 use shadewright_glsl::tree::Variable;
 use shadewright_glsl::{Shader, identifiers};
+use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, FileId, SourceFile, Sources, Span};
 
 /// Bytes of a text, and what to put there.
@@ -45,13 +46,13 @@ pub(super) fn improve(
         | Code::ReservedName
         | Code::BuiltinRedefined
         | Code::Redeclared
-        | Code::NotAFunction => names::rename(&site, diagnostic),
+        | Code::NotAFunction => names::rename(&site, diagnostic, sources),
         Code::UniformInitialiser => uniforms::send_instead(&site, diagnostic),
         Code::GlobalInitialiser => globals::initialise_later(&site, has_old_es),
-        Code::NotInVersion if diagnostic.message.ends_with("array constructors") => {
+        Code::NotInVersion(Feature::ArrayConstructor) => {
             globals::fill_local_array(&site).or_else(|| globals::initialise_later(&site, true))
         }
-        Code::NotInVersion => {
+        Code::NotInVersion(_) => {
             let repairs = [
                 numbers::through_floats,
                 numbers::square,
@@ -62,11 +63,11 @@ pub(super) fn improve(
         }
         Code::NotConstant => numbers::drop_const(&site),
         Code::UndefinedMacro => directives::test_defined(&site),
-        Code::PrecisionMismatch => {
+        Code::PrecisionMismatch(_) => {
             precision::of_entry(&site).or_else(|| precision::of_uniform(&site))
         }
         Code::MissingPrecision => directives::add_precision(&site),
-        Code::NeedsExtension => directives::enable_extension(&site, diagnostic),
+        Code::NeedsExtension(extension) => directives::enable_extension(&site, diagnostic, extension.name()),
         Code::LateExtension => directives::drop_extension(&site),
         _ => None,
     };

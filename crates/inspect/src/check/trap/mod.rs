@@ -11,6 +11,7 @@ use shadewright_engines::Compiled;
 use shadewright_glsl::identifiers;
 use shadewright_glsl::tree::{Builtin, BuiltinVariable, ExprId, ExprKind};
 use shadewright_scene::Scene;
+use shadewright_source::facts::Extension;
 use shadewright_source::{Code, Diagnostic, Files, SourceFile, Sources, Span};
 
 pub(super) use self::alpha::alpha_twice;
@@ -112,7 +113,7 @@ fn derivative(
     })?;
     let message = "this needs an extension, which GameMaker cannot turn on for iOS";
     let hint = "work the step out from a uniform, such as the size of a texel";
-    Some(Diagnostic::warning(Code::NeedsExtension, first.span, message).hint(hint))
+    Some(Diagnostic::warning(Code::NeedsExtension(Extension::Derivatives), first.span, message).hint(hint))
 }
 
 /// Reading a file drops its byte-order mark, but an engine hands it to the driver.

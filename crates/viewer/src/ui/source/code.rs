@@ -9,7 +9,7 @@ use eframe::egui::{
 };
 
 use super::listing::{Line, Listing, wrap};
-use super::syntax::COMMENT;
+use super::colours::COMMENT;
 use super::values::{self, VALUE};
 use crate::model::checker::Remark;
 use crate::model::story::Cursor;

@@ -6,7 +6,7 @@ use std::path::Path;
 use eframe::egui::Color32;
 use shadewright_source::{SourceFile, Sources, Span};
 
-use super::syntax::Highlighter;
+use super::colours;
 
 pub struct Listing {
     /// What traces and findings call it.
@@ -34,12 +34,11 @@ impl Listing {
         let start = Span::new(sources.add(source.clone()), start..start);
 
         let code = code.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let mut highlighter = Highlighter::default();
-        let lines = code.trim_end().split(['\n', '\r']).map(|line| {
-            let text = line.trim_end().replace('\t', "    ");
-            let colours = highlighter.line(&text);
-            Line { text, colours }
-        });
+        let lines = code.trim_end().split(['\n', '\r']);
+        let lines = Vec::from_iter(lines.map(|line| line.trim_end().replace('\t', "    ")));
+        let colours = colours::of_lines(&lines.join("\n"));
+        let lines = lines.into_iter().zip(colours);
+        let lines = lines.map(|(text, colours)| Line { text, colours });
         Self {
             file: source.name().into(),
             first_line: sources.location(start).line,

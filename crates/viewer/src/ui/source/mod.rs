@@ -3,7 +3,7 @@
 mod code;
 mod listing;
 mod stepper;
-mod syntax;
+mod colours;
 mod values;
 
 use std::sync::Arc;
