@@ -86,6 +86,11 @@ impl Engine {
         self.dialect.name()
     }
 
+    /// Its version's number; `None` for the newest that is known.
+    pub fn release(self) -> Option<u32> {
+        self.release
+    }
+
     /// Its name in a sentence.
     pub fn title(self) -> &'static str {
         self.dialect.title()

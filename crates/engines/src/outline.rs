@@ -36,7 +36,8 @@ impl<'a> Outline<'a> {
         let (mut before, mut depth) = ("", 0_usize);
         while let Some(token) = tokens.next() {
             if token.directive.is_some() {
-                let line = std::iter::from_fn(|| tokens.next_if(|it| it.directive == token.directive));
+                let line =
+                    std::iter::from_fn(|| tokens.next_if(|it| it.directive == token.directive));
                 self.read_directive(line.map(|it| it.text));
                 continue;
             }

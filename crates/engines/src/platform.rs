@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use shadewright_glsl::{Profile, Stage, Version};
+use shadewright_source::facts::Extension;
 use shadewright_source::{Diagnostic, Files, Sources};
 
 use crate::dialect::Unit;
@@ -164,10 +165,10 @@ impl Stages {
     }
 }
 
-/// Turns on extensions of GLSL ES 1.00, whose names spaces separate.
-pub(crate) fn enable(extensions: &str) -> String {
-    let line = |name| format!("#extension GL_{name} : enable\n");
-    extensions.split(' ').map(line).collect()
+/// Turns on extensions of GLSL ES 1.00.
+pub(crate) fn enable(extensions: &[Extension]) -> String {
+    let line = |it: &Extension| format!("#extension {} : enable\n", it.name());
+    extensions.iter().map(line).collect()
 }
 
 /// Lets `attribute` and `varying` stand in GLSL ES 3.00.

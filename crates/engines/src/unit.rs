@@ -1,5 +1,7 @@
 //! Compiling one stage inside what its engine puts around it.
 
+use std::collections::HashSet;
+
 use shadewright_glsl::{self as glsl, Compilation, Input, Profile, Stage, Version};
 use shadewright_ir::Shader;
 use shadewright_source::{
@@ -88,6 +90,7 @@ impl<'a> Compiler<'a> {
         });
         if let Some(build) = self.build {
             wrapping.profile = build.profile(wrapping.profile, self.strict);
+            wrapping.profile.excused = (self.engine.rules().excused)(build);
         }
         let ids: Vec<FileId> = texts
             .iter()
@@ -163,13 +166,9 @@ impl<'a> Compiler<'a> {
             );
         }
         // A text that holds both stages is compiled twice.
-        let place = |diagnostic: &Diagnostic| diagnostic.location(&self.sources);
-        shown.retain(|new| {
-            !self
-                .diagnostics
-                .iter()
-                .any(|old| old.message == new.message && place(old) == place(new))
-        });
+        let key = |it: &Diagnostic| (it.message.clone(), it.location(&self.sources));
+        let earlier: HashSet<_> = self.diagnostics.iter().map(key).collect();
+        shown.retain(|new| !earlier.contains(&key(new)));
         self.diagnostics.extend(shown);
     }
 

@@ -8,19 +8,6 @@ use crate::lex::Names;
 use crate::profile::Since;
 use crate::{Grammar, Profile, Stage, Version, limits};
 
-/// The rules of GLSL ES that do not reach a text in Godot's grammar, since Godot rewrites it.
-const EXCUSED_BY_GODOT: [Code; 9] = [
-    Code::BraceInitialiser,
-    Code::FloatSuffix,
-    Code::NotAFunction,
-    Code::QualifierOrder,
-    Code::ReservedMacro,
-    Code::ReservedName,
-    Code::ReservedWord,
-    Code::UndefinedMacro,
-    Code::UniformInitialiser,
-];
-
 pub(crate) struct Context<'a> {
     pub sources: &'a mut Sources,
     pub names: Names,
@@ -38,6 +25,8 @@ pub(crate) struct Context<'a> {
     diagnostics: Vec<Diagnostic>,
     reported: FxHashSet<(Code, Option<Span>)>,
     errors: usize,
+    /// The errors that every profile has.
+    mistakes: usize,
 }
 
 impl<'a> Context<'a> {
@@ -54,6 +43,7 @@ impl<'a> Context<'a> {
             diagnostics: Vec::new(),
             reported: FxHashSet::default(),
             errors: 0,
+            mistakes: 0,
         }
     }
 
@@ -111,31 +101,37 @@ impl<'a> Context<'a> {
         self.sources.is_hidden(self.sources.outermost(span))
     }
 
+    /// Reports something, unless enough of its kind have been.
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        let crowded =
-            !diagnostic.is_error() && self.diagnostics.len() - self.errors >= limits::ERRORS;
-        // A mistake in a macro is reported once, however often the macro is used.
-        let place = diagnostic
-            .span
-            .map(|span| self.sources.visible(span).unwrap_or(span));
-        let place = place.map(|span| Span {
-            expansion: 0,
-            ..span
-        });
-        if self.halted || crowded || !self.reported.insert((diagnostic.code, place)) {
+        let is_error = diagnostic.is_error();
+        let crowded = !is_error && self.diagnostics.len() - self.errors >= limits::ERRORS;
+        if crowded || !self.record(diagnostic) || !is_error {
             return;
         }
-        self.errors += usize::from(diagnostic.is_error());
-        self.diagnostics.push(diagnostic);
-        if self.errors == limits::ERRORS {
+        self.mistakes += 1;
+        if self.mistakes == limits::ERRORS {
             let message = format!("stopped after {} errors", limits::ERRORS);
-            self.diagnostics.push(Diagnostic::new(
+            self.record(Diagnostic::new(
                 Severity::Note,
                 Code::TooManyErrors,
                 message,
             ));
             self.halted = true;
         }
+    }
+
+    /// Returns whether it is new. A mistake in a macro counts once, however often that is used.
+    fn record(&mut self, diagnostic: Diagnostic) -> bool {
+        let place = diagnostic.span.map(|span| Span {
+            expansion: 0,
+            ..self.sources.visible(span).unwrap_or(span)
+        });
+        let is_new = !self.halted && self.reported.insert((diagnostic.code, place));
+        if is_new {
+            self.errors += usize::from(diagnostic.is_error());
+            self.diagnostics.push(diagnostic);
+        }
+        is_new
     }
 
     pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
@@ -153,18 +149,17 @@ impl<'a> Context<'a> {
         self.halt(Diagnostic::error(Code::NestingLimit, span, message));
     }
 
-    /// Reports what only a strict profile refuses. An engine's own code is not held to it.
+    /// Reports what only a strict profile refuses, however often: each may have a repair to make.
+    /// An engine's own code is not held to it.
     pub fn strict(&mut self, diagnostic: Diagnostic) {
-        let is_excused =
-            self.profile.grammar != Grammar::Glsl && EXCUSED_BY_GODOT.contains(&diagnostic.code);
-        if self.profile.strict
-            && !is_excused
-            && !diagnostic
-                .span
-                .is_some_and(|span| self.is_engine_code(span))
-        {
-            self.report(diagnostic);
+        if self.profile.strict && self.is_users_fault(&diagnostic) {
+            self.record(diagnostic);
         }
+    }
+
+    fn is_users_fault(&self, diagnostic: &Diagnostic) -> bool {
+        let is_engines = |span| self.is_engine_code(span);
+        !self.profile.excused.contains(&diagnostic.code) && !diagnostic.span.is_some_and(is_engines)
     }
 
     pub fn strict_error(&mut self, code: Code, span: Span, message: impl Into<String>) {
@@ -183,10 +178,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn warn(&mut self, diagnostic: Diagnostic) {
-        if !diagnostic
-            .span
-            .is_some_and(|span| self.is_engine_code(span))
-        {
+        if self.is_users_fault(&diagnostic) {
             self.report(Diagnostic {
                 severity: Severity::Warning,
                 ..diagnostic
@@ -224,7 +216,8 @@ impl<'a> Context<'a> {
         let sources = &*self.sources;
         let is_in_entry_call = |span: Span| {
             let span = sources.outermost(span);
-            let holds = |call: &Span| call.file == span.file && call.range().contains(&span.range().start);
+            let holds =
+                |call: &Span| call.file == span.file && call.range().contains(&span.range().start);
             self.entry_calls.iter().any(holds)
         };
         let moved = self.diagnostics.into_iter().map(|found| {

@@ -8,7 +8,7 @@ pub const NESTING: usize = 256;
 pub const EXPRESSION_DEPTH: usize = 3 * NESTING + 8;
 /// Scalars in all of a shader's variables.
 pub const SCALARS: usize = 1_000_000;
-/// Errors reported by one compilation.
+/// Errors reported by one compilation, besides those that only a strict profile has.
 pub const ERRORS: usize = 100;
 /// The length of `gl_FragData`, and the number of fragment output locations.
 pub const DRAW_BUFFERS: u32 = 8;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use shadewright_source::Code;
+
 /// A stage of the pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
@@ -85,6 +87,8 @@ pub struct Profile {
     pub legacy_builtins: bool,
     /// Whose grammar it is.
     pub grammar: Grammar,
+    /// What the version's rules forbid, but the engine lets pass or never hands to a driver.
+    pub excused: &'static [Code],
 }
 
 impl Profile {
@@ -96,6 +100,7 @@ impl Profile {
             webgl: false,
             legacy_builtins: true,
             grammar: Grammar::Glsl,
+            excused: &[],
         }
     }
 

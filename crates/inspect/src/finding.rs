@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use shadewright_source::{Code, Diagnostic, Error, Location, Sources};
+use shadewright_source::{Diagnostic, Error, Location, Sources};
+
+/// A code's name, with the place or else the message.
+pub(crate) type Identity = (&'static str, Result<(String, u32, u32), String>);
 
 /// A diagnostic, with the texts that it points into.
 #[derive(Clone, Debug)]
@@ -49,8 +52,8 @@ impl Finding {
     }
 
     /// What two findings share when they tell of the same fault.
-    pub(crate) fn identity(&self) -> (Code, Result<(String, u32, u32), String>) {
+    pub(crate) fn identity(&self) -> Identity {
         let place = self.place().ok_or_else(|| self.diagnostic.message.clone());
-        (self.diagnostic.code, place)
+        (self.diagnostic.code.name(), place)
     }
 }

@@ -1,7 +1,7 @@
 //! The texts of a compilation, and places in them.
 
 use std::ops::{Index, Range};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Names a file in [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -12,6 +12,8 @@ pub struct FileId(u32);
 pub struct SourceFile {
     name: Arc<str>,
     text: Arc<str>,
+    /// Where each line after the first starts.
+    line_starts: Arc<OnceLock<Vec<usize>>>,
     code: Range<usize>,
     first_line: u32,
     hidden: bool,
@@ -26,6 +28,7 @@ impl SourceFile {
             name: name.into(),
             code: 0..text.len(),
             text,
+            line_starts: Arc::default(),
             first_line: 1,
             hidden: false,
             included_at: None,
@@ -96,18 +99,19 @@ impl SourceFile {
     pub fn line_at(&self, offset: usize) -> (u32, Range<usize>) {
         let bytes = self.text.as_bytes();
         let offset = offset.min(bytes.len());
-        let mut line = self.first_line;
-        let mut start = if self.text.starts_with('\u{feff}') && offset >= 3 {
-            3
-        } else {
-            0
+        let starts = self.line_starts.get_or_init(|| {
+            let ends_line = |at: usize| {
+                bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n')
+            };
+            (1..=bytes.len()).filter(|at| ends_line(at - 1)).collect()
+        });
+        let before = starts.partition_point(|&start| start <= offset);
+        let line = self.first_line.saturating_add(before as u32);
+        let start = match before {
+            0 if self.text.starts_with('\u{feff}') && offset >= 3 => 3,
+            0 => 0,
+            _ => starts[before - 1],
         };
-        for (at, &byte) in bytes[..offset].iter().enumerate() {
-            if byte == b'\n' || byte == b'\r' && bytes.get(at + 1) != Some(&b'\n') {
-                line = line.saturating_add(1);
-                start = at + 1;
-            }
-        }
         let length = bytes[start..]
             .iter()
             .take_while(|byte| !matches!(byte, b'\n' | b'\r'))
@@ -181,7 +185,7 @@ pub struct Expansion {
 }
 
 /// A place as people and editors count it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     /// The file's name.
     pub file: String,

@@ -18,7 +18,7 @@ use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
 use crate::{
-    Build, Camera, Conventions, Engine, FlatSpace, Options, Platform, Role, Stages, Target,
+    Build, Camera, Conventions, Engine, FlatSpace, Options, Platform, Role, Rules, Stages, Target,
 };
 
 /// Of two that are equally sure of a shader, the earlier has it.
@@ -40,6 +40,8 @@ pub(crate) trait Dialect: Sync {
     fn release(&self, _version: &str) -> Result<Option<u32>, String> {
         Err(format!("`{}` takes no version", self.name()))
     }
+
+    fn rules(&self) -> &'static Rules;
 
     /// How sure it is that a shader is its own.
     fn claim(&self, evidence: &Evidence<'_>) -> Option<Claim>;

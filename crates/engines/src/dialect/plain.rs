@@ -11,7 +11,7 @@ use crate::outline::Outline;
 use crate::platform::upgrade;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, Platform, Role, Stages, Transform};
+use crate::{Build, Conventions, Engine, Platform, Role, Rules, Stages, Transform};
 
 pub(super) struct Plain;
 
@@ -30,6 +30,13 @@ impl Dialect for Plain {
 
     fn title(&self) -> &'static str {
         "plain GLSL"
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &Rules {
+            text_comes_first: true,
+            ..Rules::OPENGL
+        }
     }
 
     fn claim(&self, _evidence: &Evidence<'_>) -> Option<Claim> {

@@ -28,7 +28,11 @@ impl Checker<'_, '_> {
             return self.fixed_transform(span);
         }
         let exists = own > 0 || !builtins.is_empty() || texture.is_some();
-        if builtins.is_empty() && texture.is_none() && self.is_in("main") && self.cx.is_engine_code(span) {
+        if builtins.is_empty()
+            && texture.is_none()
+            && self.is_in("main")
+            && self.cx.is_engine_code(span)
+        {
             self.cx.entry_calls.push(self.cx.sources.outermost(span));
         }
         self.check_callable(name, exists);
@@ -197,12 +201,13 @@ impl Checker<'_, '_> {
             self.require_extension(Extension::Derivatives, name.span, &what);
         } else if !(text.contains("Bits") && self.cx.has_extension(&["GL_ARB_shader_bit_encoding"]))
         {
-            self.cx.require_feature(Feature::Function, overload.since, name.span, &what);
+            self.cx
+                .require_feature(Feature::Function, overload.since, name.span, &what);
         }
     }
 
     pub(super) fn require_extension(&mut self, extension: Extension, span: Span, what: &str) {
- let name = extension.name();
+        let name = extension.name();
         if self.cx.profile.strict && !self.cx.has_extension(&[name]) {
             let error = Diagnostic::error(
                 Code::NeedsExtension(extension),

@@ -21,8 +21,12 @@ impl Checker<'_, '_> {
                 }
             },
             Type::Array { .. } => {
-                self.cx
-                    .require_feature(Feature::ArrayConstructor, Since::both(300, 120), span, "array constructors");
+                self.cx.require_feature(
+                    Feature::ArrayConstructor,
+                    Since::both(300, 120),
+                    span,
+                    "array constructors",
+                );
                 self.aggregate(ty, arguments, span)
             }
             _ => self.aggregate(ty, arguments, span),

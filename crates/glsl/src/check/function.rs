@@ -327,7 +327,10 @@ impl Checker<'_, '_> {
             && (prototype.precision != function.precision
                 || pairs().any(|(a, b)| a.precision != b.precision))
         {
-            let error = differs(Code::PrecisionMismatch(Between::Declarations), "other precisions");
+            let error = differs(
+                Code::PrecisionMismatch(Between::Declarations),
+                "other precisions",
+            );
             let hint = if self.cx.is_engine_code(prototype.span) {
                 "the engine declares it ahead of the shader, so a `precision` statement here does not reach that declaration"
             } else {

@@ -68,7 +68,8 @@ impl Checker<'_, '_> {
             _ => Feature::Other,
         };
         if !self.cx.has_extension(allowed_by) {
-            self.cx.require_feature(feature, since, token.span, &format!("`{text}`"));
+            self.cx
+                .require_feature(feature, since, token.span, &format!("`{text}`"));
         }
     }
 
@@ -188,7 +189,8 @@ impl Checker<'_, '_> {
             },
         };
         let error = Diagnostic::error(Code::Undeclared(spelling), name.span, message);
-        self.cx.report(hint.into_iter().fold(error, Diagnostic::hint));
+        self.cx
+            .report(hint.into_iter().fold(error, Diagnostic::hint));
     }
 
     /// The names that an undeclared one may be a slip for.

@@ -93,7 +93,12 @@ impl Checker<'_, '_> {
             return self.refuse(error, span);
         }
         if op == UnaryOp::BitNot {
-            self.cx.require_feature(Feature::IntegerOperator, Since::MODERN, op_span, "the `~` operator");
+            self.cx.require_feature(
+                Feature::IntegerOperator,
+                Since::MODERN,
+                op_span,
+                "the `~` operator",
+            );
         }
         self.add(ExprKind::Unary(op, operand), self.ty(operand), span)
     }
@@ -121,7 +126,9 @@ impl Checker<'_, '_> {
         match typing {
             None => self.cx.report(self.bad_operands(left, op, span, right)),
             Some(_) if needs_integers(op) && self.cx.lacks(Since::MODERN) => {
-                self.cx.require_feature(Feature::IntegerOperator, Since::MODERN,
+                self.cx.require_feature(
+                    Feature::IntegerOperator,
+                    Since::MODERN,
                     span,
                     &format!("the `{}` operator", op.symbol()),
                 );

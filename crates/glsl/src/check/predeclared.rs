@@ -152,9 +152,12 @@ impl Checker<'_, '_> {
                 Kind::Pipeline(_, _, BuiltinVariable::FragColor | BuiltinVariable::FragData, _)
                     if matches!(self.cx.version(), Version::Es(300..)) =>
                 {
-                    let error =
-                        self.cx
-                            .unavailable(Code::NotInVersion(Feature::Other), Since::NEVER, name.span, &what);
+                    let error = self.cx.unavailable(
+                        Code::NotInVersion(Feature::Other),
+                        Since::NEVER,
+                        name.span,
+                        &what,
+                    );
                     self.cx
                         .strict(error.hint(
                             "declare an output, as in `out vec4 colour;`, and write to that",

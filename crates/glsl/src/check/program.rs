@@ -45,9 +45,9 @@ impl Checker<'_, '_> {
             blocks: self.blocks,
             globals: self.globals,
             main,
-comments: text.comments,
-inactive: text.inactive,
-defines: text.defines,
+            comments: text.comments,
+            inactive: text.inactive,
+            defines: text.defines,
             annotations: self.annotations,
         })
     }

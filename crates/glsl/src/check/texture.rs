@@ -339,9 +339,12 @@ impl Checker<'_, '_> {
         if function.only.is_none() {
             self.cx.require(Since::MODERN, name.span, &what);
         } else if version.is_es() && version.is_modern() || foreign_vendor {
-            let error = self
-                .cx
-                .unavailable(Code::NotInVersion(Feature::Other), Since::NEVER, name.span, &what);
+            let error = self.cx.unavailable(
+                Code::NotInVersion(Feature::Other),
+                Since::NEVER,
+                name.span,
+                &what,
+            );
             self.cx.strict(error.hint(
                 "newer versions have `texture`, `textureLod` and so on, for every kind of sampler",
             ));

@@ -67,7 +67,8 @@ impl Preprocessor<'_, '_> {
             name @ ("region" | "endregion") => {
                 let error = Diagnostic::error(
                     Code::UnknownDirective(Directive::Region),
- span, format!("`#{name}` is not part of GLSL"),
+                    span,
+                    format!("`#{name}` is not part of GLSL"),
                 );
                 self.cx
                     .strict(error.fix("make it a comment", [(span.before(), "//".to_owned())]));

@@ -148,9 +148,7 @@ impl Preprocessor<'_, '_> {
             reader.position = bytes.end;
             let span = Span::new(reader.file, bytes.clone());
             let kind = match lexeme {
-                Lexeme::Quoted => {
-                    TokenKind::Text(self.cx.names.intern(&self.reader.text[bytes]))
-                }
+                Lexeme::Quoted => TokenKind::Text(self.cx.names.intern(&self.reader.text[bytes])),
                 Lexeme::Word => TokenKind::Word(self.spell(span)),
                 Lexeme::Number => TokenKind::Number(self.spell(span)),
                 Lexeme::Punct(punct) => {

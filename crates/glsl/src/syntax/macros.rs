@@ -57,7 +57,8 @@ pub fn expand<'a>(
                 && are_neighbours(sources, before, span)
             {
                 run.end = span.end;
-                last.text += sources.text(Span::new(span.file, before.end as usize..span.end as usize));
+                last.text +=
+                    sources.text(Span::new(span.file, before.end as usize..span.end as usize));
                 continue;
             }
             if token.space_before || would_merge(&before_text, &text) {

@@ -1,6 +1,8 @@
 //! What must hold for any text at all. The fuzzers use this too.
 
-use shadewright_glsl::{Grammar, Includes, Input, Profile, Shader, Stage, Version, compile, syntax};
+use shadewright_glsl::{
+    Grammar, Includes, Input, Profile, Shader, Stage, Version, compile, syntax,
+};
 use shadewright_source::{Diagnostic, SourceFile, Sources};
 
 pub const PROFILES: [Profile; 6] = [
@@ -37,7 +39,10 @@ impl Includes for Mirror {
 
 /// Compiles a text behind a prelude, and panics if a promise is broken.
 pub fn compile_checked(text: &str, stage: Stage, profile: Profile) -> Option<Shader> {
-    assert_eq!(String::from_iter(syntax::tokens(text).map(|it| it.text)), text);
+    assert_eq!(
+        String::from_iter(syntax::tokens(text).map(|it| it.text)),
+        text
+    );
     let mut sources = Sources::new();
     let pieces = [
         SourceFile::hidden("prelude", PRELUDE),

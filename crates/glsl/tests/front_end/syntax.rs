@@ -61,7 +61,10 @@ void main() {}",
     );
     assert_eq!(outcome.answer(), 16);
     let (sources, shader) = (&outcome.sources, outcome.compilation.shader.unwrap());
-    let own = shader.defines.iter().filter(|it| !sources.is_hidden(it.name));
+    let own = shader
+        .defines
+        .iter()
+        .filter(|it| !sources.is_hidden(it.name));
     let [two, less, negative] = Vec::from_iter(own)[..] else {
         panic!("{:?}", shader.defines)
     };
@@ -70,7 +73,11 @@ void main() {}",
     let written = |stretch, defines: &[&Define]| {
         let pieces = syntax::expand(sources, stretch, defines.iter().copied()).unwrap();
         for piece in &pieces {
-            assert!(piece.span.is_none_or(|span| sources.text(span) == piece.text));
+            assert!(
+                piece
+                    .span
+                    .is_none_or(|span| sources.text(span) == piece.text)
+            );
         }
         String::from_iter(pieces.into_iter().map(|piece| piece.text))
     };

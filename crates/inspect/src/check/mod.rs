@@ -23,7 +23,7 @@ use crate::Finding;
 pub fn static_findings(scene: &Scene, files: &dyn Files, targets: &[Platform]) -> Vec<Finding> {
     let mut all = Vec::new();
     for compiled in scene.user_shaders() {
-        all.extend(refusal::find(compiled, files, targets));
+        all.extend(refusal::find(compiled, files, targets).findings);
         all.extend(trap::in_shader(compiled, scene, files));
     }
     let warnings = scene.warnings().into_iter();

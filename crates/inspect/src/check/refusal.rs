@@ -1,12 +1,14 @@
 //! What each platform's compiler refuses.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
 use shadewright_engines::{Build, Compiled, Platform};
-use shadewright_glsl::{Version, identifiers};
-use shadewright_source::facts::{Between, Directive, Feature};
+use shadewright_glsl::{Version, syntax};
 use shadewright_source::{Code, Diagnostic, Files, Severity, Sources, Span};
 
 use super::repair;
-use crate::Finding;
+use crate::finding::{Finding, Identity};
 
 /// How much one platform's refusals matter.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,60 +21,124 @@ enum Concern {
     Successor,
 }
 
-pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform]) -> Vec<Finding> {
-    if let Some(finding) = second_version(compiled) {
-        return vec![finding];
-    }
-    let mut all = Vec::new();
-    let mut builds: Vec<(Build, Concern, Vec<Platform>)> = Vec::new();
-    for (platform, concern) in concerns(compiled, targets) {
-        for build in compiled.engine.builds(&compiled.stages, platform) {
-            // Godot translates its own language for each platform.
-            if !platform.has(build.version) && compiled.engine.name() != "godot" {
-                if concern != Concern::Fails {
-                    continue;
-                }
-                all.push(too_new(compiled, build.version, platform));
-            }
-            let mut earlier = builds.iter_mut();
-            match earlier.find(|other| (other.0, other.1) == (build, concern)) {
-                Some((.., platforms)) => platforms.push(platform),
-                None => builds.push((build, concern, vec![platform])),
-            }
+/// What the platforms make of one shader.
+pub(super) struct Refusals {
+    pub findings: Vec<Finding>,
+    /// Each target, then each other platform that was tried, with whether the shader loads there.
+    pub loads: Vec<(Platform, bool)>,
+}
+
+impl Refusals {
+    fn fails_on(&mut self, platforms: &[Platform]) {
+        for (platform, loads) in &mut self.loads {
+            *loads &= !platforms.contains(platform);
         }
     }
-    let has_old_es = builds.iter().any(|each| each.0.version == Version::Es(100));
-    let mut refused: Vec<(Finding, Vec<Platform>)> = Vec::new();
-    for (build, concern, platforms) in builds {
+}
+
+/// A build, and the platforms of one concern that share it.
+type Trial = (Build, Concern, Vec<Platform>);
+
+pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform]) -> Refusals {
+    let concerns = concerns(compiled, targets);
+    let mut all = Refusals {
+        findings: Vec::new(),
+        loads: Vec::new(),
+    };
+    for &(platform, concern) in &concerns {
+        if concern != Concern::Successor && !all.loads.contains(&(platform, true)) {
+            all.loads.push((platform, true));
+        }
+    }
+    if let Some(finding) = second_version(compiled) {
+        all.findings.push(finding);
+        all.fails_on(&Platform::ALL);
+        return all;
+    }
+    let (trials, rules) = (
+        trials(compiled, &concerns, &mut all),
+        compiled.engine.rules(),
+    );
+    let has_old_es = trials.iter().any(|each| each.0.version == Version::Es(100));
+    let mut refused = Merged::default();
+    for (build, concern, platforms) in trials {
         let (sources, mut diagnostics) = compiled.refusals(files, build);
-        diagnostics.retain(|each| matters(each, compiled, build, concern));
-        // Three.js has dropped WebGL 1, so a shader that uses newer things has left it on purpose.
-        let is_newer = diagnostics
-            .iter()
-            .any(|each| matches!(each.code, Code::NotInVersion(_)));
-        if is_newer && concern == Concern::MayFail && compiled.engine.name() == "three" {
+        diagnostics.retain(|each| matters(each.code, build, concern));
+        let is_certain = |each: &Diagnostic| {
+            each.is_error() && !(rules.left_to_driver)(build).contains(&each.code)
+        };
+        if concern != Concern::Successor && diagnostics.iter().any(is_certain) {
+            all.fails_on(&platforms);
+        }
+        let is_newer = |each: &Diagnostic| matches!(each.code, Code::NotInVersion(_));
+        if rules.has_left_old_platforms
+            && concern == Concern::MayFail
+            && diagnostics.iter().any(is_newer)
+        {
             continue;
         }
         for diagnostic in &mut diagnostics {
             repair::improve(diagnostic, &sources, compiled, has_old_es);
-            if concern != Concern::Fails || passes_loves_validator(diagnostic, compiled, build) {
+        }
+        for diagnostic in &mut diagnostics {
+            if concern != Concern::Fails || !is_certain(diagnostic) {
                 diagnostic.severity = diagnostic.severity.min(Severity::Warning);
             }
         }
-        for finding in Finding::all(diagnostics, sources) {
-            let identity = finding.identity();
-            match refused.iter_mut().find(|old| old.0.identity() == identity) {
-                Some((old, others)) => {
-                    let severity = &mut old.diagnostic.severity;
-                    *severity = finding.diagnostic.severity.max(*severity);
-                    others.extend(&platforms);
+        refused.extend(Finding::all(diagnostics, sources), &platforms);
+    }
+    all.findings
+        .extend(refused.all.into_iter().map(name_platforms));
+    all
+}
+
+/// The builds to try. A platform that lacks the shader's language fails without one.
+fn trials(compiled: &Compiled, concerns: &[(Platform, Concern)], all: &mut Refusals) -> Vec<Trial> {
+    let mut trials: Vec<Trial> = Vec::new();
+    for &(platform, concern) in concerns {
+        for build in compiled.engine.builds(&compiled.stages, platform) {
+            if !platform.has(build.version) && !compiled.engine.rules().translates {
+                all.fails_on(&[platform]);
+                if concern != Concern::Fails {
+                    continue;
                 }
-                None => refused.push((finding, platforms.clone())),
+                all.findings
+                    .push(too_new(compiled, build.version, platform));
+            }
+            let mut earlier = trials.iter_mut();
+            match earlier.find(|other| (other.0, other.1) == (build, concern)) {
+                Some((.., platforms)) => platforms.push(platform),
+                None => trials.push((build, concern, vec![platform])),
             }
         }
     }
-    all.extend(refused.into_iter().map(name_platforms));
-    all
+    trials
+}
+
+/// Each fault once, as the first build told it, with all the platforms that it concerns.
+#[derive(Default)]
+struct Merged {
+    all: Vec<(Finding, Vec<Platform>)>,
+    places: HashMap<Identity, usize>,
+}
+
+impl Merged {
+    fn extend(&mut self, findings: Vec<Finding>, platforms: &[Platform]) {
+        for finding in findings {
+            match self.places.entry(finding.identity()) {
+                Entry::Occupied(place) => {
+                    let (old, others) = &mut self.all[*place.get()];
+                    let severity = &mut old.diagnostic.severity;
+                    *severity = finding.diagnostic.severity.max(*severity);
+                    others.extend(platforms);
+                }
+                Entry::Vacant(place) => {
+                    place.insert(self.all.len());
+                    self.all.push((finding, platforms.to_vec()));
+                }
+            }
+        }
+    }
 }
 
 /// The targets first, so that a fault is told as they see it.
@@ -92,27 +158,13 @@ fn concerns(compiled: &Compiled, targets: &[Platform]) -> Vec<(Platform, Concern
         .collect()
 }
 
-fn matters(diagnostic: &Diagnostic, compiled: &Compiled, build: Build, concern: Concern) -> bool {
-    let is_gamemaker = compiled.engine.name() == "gamemaker";
-    // Browsers share their compiler with GameMaker's Windows build.
+fn matters(code: Code, build: Build, concern: Concern) -> bool {
+    // Browsers compile GLSL ES 1.00 with ANGLE, and so do the engines that take it to Windows.
     let is_angle = build.version == Version::Es(100) && (build.webgl || build.desktop);
-    match diagnostic.code {
-        code if concern == Concern::Successor => code == Code::ReservedWord,
-        Code::GlobalInitialiser => !is_angle,
-        Code::LateExtension => !(is_gamemaker && build.desktop),
-        // LÖVE turns on an extension for these wherever a device has one.
-        Code::NotInVersion(Feature::ArraySampler) => compiled.engine.name() != "love",
-        // GameMaker's editor folds these, and its compiler leaves them out.
-        Code::UnknownDirective(Directive::Region) => !is_gamemaker,
-        _ => true,
+    match concern {
+        Concern::Successor => code == Code::ReservedWord,
+        _ => !(is_angle && code == Code::GlobalInitialiser),
     }
-}
-
-/// LÖVE leaves it to the driver to compare the stages' uniforms, and not every ES 2 driver does.
-fn passes_loves_validator(diagnostic: &Diagnostic, compiled: &Compiled, build: Build) -> bool {
-    (compiled.engine.name(), diagnostic.code) == ("love", Code::PrecisionMismatch(Between::Stages))
-        && !build.version.is_modern()
-        && !build.webgl
 }
 
 fn name_platforms((mut finding, platforms): (Finding, Vec<Platform>)) -> Finding {
@@ -141,29 +193,27 @@ fn too_new(compiled: &Compiled, version: Version, platform: Platform) -> Finding
 
 /// A `#version` line in an engine that writes its own.
 fn second_version(compiled: &Compiled) -> Option<Finding> {
-    let (engine, (sources, span)) = (compiled.engine, directive(compiled, "version")?);
-    // A shader that was taken from a built game has the engine's own lines in it.
-    let is_built = sources[span.file()].code().contains("#define LOWPREC");
+    let (engine, rules) = (compiled.engine, compiled.engine.rules());
+    let (advice, (sources, span)) = (rules.version_advice?, directive(compiled, "version")?);
+    let is_built = syntax::directives(sources[span.file()].code()).any(|line| {
+        let mut names = line.rest.first().zip(rules.mark_of_built_game).into_iter();
+        line.name == "define" && names.any(|(name, mark)| name.text == mark)
+    });
     let mut skipped = compiled.fragment.inactive.iter();
-    if skipped.any(|each| each.range().contains(&span.range().start)) {
+    if is_built || skipped.any(|each| each.range().contains(&span.range().start)) {
         return None;
     }
     let message = format!("{} writes the `#version` line itself", engine.title());
-    let error = Diagnostic::error(Code::LateVersion, span, message).hint(match engine.name() {
-        "love" => "delete it; for GLSL 3, start with `#pragma language glsl3`",
-        "gamemaker" if !is_built => "delete it",
-        _ => return None,
-    });
+    let error = Diagnostic::error(Code::LateVersion, span, message).hint(advice);
     Some(Finding::new(error, &sources))
 }
 
 /// The first directive of that name in the user's stages.
 fn directive(compiled: &Compiled, name: &str) -> Option<(Sources, Span)> {
     compiled.stages.texts().find_map(|text| {
-        let code = text.code();
-        let is_directive = |at: usize| code[..at].trim_end().ends_with('#');
-        let (at, _) = identifiers(code).find(|&(at, word)| word == name && is_directive(at))?;
-        let (mut sources, start) = (Sources::new(), text.code_range().start + at);
+        let line = syntax::directives(text.code()).find(|line| line.name == name)?;
+        let (mut sources, start) = (Sources::new(), text.code_range().start);
+        let start = start + line.range.start + text.code()[line.range].find(name)?;
         let span = Span::new(sources.add(text.clone()), start..start + name.len());
         Some((sources, span))
     })

@@ -64,8 +64,9 @@ impl Control {
             most: if self.is_array { usize::MAX } else { 1 },
             is_colour: self.kind == ControlKind::Colour,
         };
-        let literal = Literal::of_option(files, text).map_err(|error| crate::set::blame(name, error))?;
- let value = Value::from(literal).fitted(wanted, name)?;
+        let literal =
+            Literal::of_option(files, text).map_err(|error| crate::set::blame(name, error))?;
+        let value = Value::from(literal).fitted(wanted, name)?;
         let numbers = value.constant().unwrap_or_default();
         if self.kind == ControlKind::Switch
             && numbers.iter().any(|&number| number != 0.0 && number != 1.0)

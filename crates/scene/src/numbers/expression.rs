@@ -233,8 +233,8 @@ impl Job<'_> {
                 .hint("check its brackets, and that no name in it is a word that GLSL keeps");
         };
         let Code::Undeclared(spelling) = error.code else {
- return error;
- };
+            return error;
+        };
         // The compiler knows only the names that were mentioned, and its advice is for shaders.
         let name = self.sources.text(span);
         let advice = match shadewright_source::closest(name, self.scope.names()) {

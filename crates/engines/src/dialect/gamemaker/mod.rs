@@ -1,9 +1,12 @@
 //! GameMaker's GLSL ES shaders, as its Windows build runs them.
 
+mod rules;
+
 use glam::{Mat4, Vec3};
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation, Size};
 use shadewright_glsl::{Stage, Version};
 use shadewright_ir::{Attribute, Shader, Uniform};
+use shadewright_source::facts::Extension;
 
 use super::{Claim, Dialect, Evidence, OPENGL, Unit, Wrapping, clamped, roles_by_name};
 use crate::built_in::{BuiltIn, extent};
@@ -12,7 +15,7 @@ use crate::platform::enable;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
 use crate::{
-    Build, Camera, Conventions, Engine, FlatSpace, Lights, Platform, Role, Stages, Transform,
+    Build, Camera, Conventions, Engine, FlatSpace, Lights, Platform, Role, Rules, Stages, Transform,
 };
 
 pub(super) struct GameMaker;
@@ -93,6 +96,10 @@ impl Dialect for GameMaker {
         "GameMaker"
     }
 
+    fn rules(&self) -> &'static Rules {
+        &rules::RULES
+    }
+
     fn claim(&self, Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Claim> {
         if all.mentions_any("gm_BaseTexture gm_Matrices MATRIX_WORLD_VIEW_PROJECTION") {
             return Some(Claim::Dependence);
@@ -143,7 +150,7 @@ impl Dialect for GameMaker {
         prelude.add(text, unit.outline);
         match unit.build {
             Some(Build { desktop: true, .. }) => {
-                prelude.prepend(enable("OES_standard_derivatives EXT_draw_buffers"));
+                prelude.prepend(enable(&[Extension::Derivatives, Extension::DrawBuffers]));
             }
             Some(_) => prelude.add_one_of(["#undef _YY_HLSL11_\n#define _YY_GLSLES_ 1"]),
             None => {}

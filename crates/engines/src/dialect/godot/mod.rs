@@ -1,6 +1,7 @@
 //! Godot's `canvas_item` shaders, versions 4 and 3.
 
 pub(crate) mod project;
+mod rules;
 
 use std::path::Path;
 
@@ -14,7 +15,9 @@ use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, FlatSpace, Platform, Role, Stages, Target, Transform};
+use crate::{
+    Build, Conventions, Engine, FlatSpace, Platform, Role, Rules, Stages, Target, Transform,
+};
 
 pub(super) struct Godot;
 
@@ -93,6 +96,10 @@ impl Dialect for Godot {
             Some("4") => Ok(None),
             _ => Err(format!("there is no Godot {version}; give 3 or 4")),
         }
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &rules::RULES
     }
 
     fn claim(&self, Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Claim> {

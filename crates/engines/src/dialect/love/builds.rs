@@ -1,7 +1,9 @@
 //! How LÖVE compiles a shader on each platform.
 
 use shadewright_glsl::{Stage, Version};
+use shadewright_source::facts::Extension;
 
+use super::rules::RULES;
 use super::{Call, asks_for_glsl3};
 use crate::dialect::Unit;
 use crate::platform::{enable, old_qualifiers};
@@ -49,9 +51,7 @@ pub(super) fn finish(prelude: &mut Prelude, unit: &Unit<'_>, build: Build, call:
     if build.version.is_modern() {
         prelude.add_one_of([old_qualifiers(unit.stage)]);
     } else {
-        prelude.prepend(enable(
-            "OES_standard_derivatives OES_texture_3D EXT_texture_array EXT_draw_buffers",
-        ));
+        prelude.prepend(enable(RULES.enabled_extensions) + &enable(&[Extension::DrawBuffers]));
     }
     if build.version == Version::Desktop(120) {
         prelude.add_one_of(["#define lowp\n#define mediump\n#define highp"]);

@@ -1,6 +1,7 @@
 //! LÖVE's shaders, as 11 runs them on a desktop, with the entry points of 0.10 and 12.
 
 mod builds;
+mod rules;
 
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
 use shadewright_glsl::{Profile, Stage, Version};
@@ -14,7 +15,9 @@ use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, FlatSpace, Platform, Role, Stages, Target, Transform};
+use crate::{
+    Build, Conventions, Engine, FlatSpace, Platform, Role, Rules, Stages, Target, Transform,
+};
 
 pub(super) struct Love;
 
@@ -177,6 +180,10 @@ impl Dialect for Love {
             Some("12") => Ok(Some(12)),
             _ => Err(format!("there is no LÖVE {version}; give 0.10, 11 or 12")),
         }
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &rules::RULES
     }
 
     fn claim(&self, Evidence { all, .. }: &Evidence<'_>) -> Option<Claim> {

@@ -4,6 +4,7 @@ use glam::Vec2;
 use shadewright_frame::{Direction, Filter, Sampling, Wrap};
 use shadewright_glsl::{Stage, Version, identifiers};
 use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
+use shadewright_source::facts::Extension;
 
 use super::plain::Plain;
 use super::{Claim, Dialect, Entry, Evidence, OPENGL, Unit, Wrapping};
@@ -12,7 +13,7 @@ use crate::outline::Outline;
 use crate::platform::enable;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, Platform, Role, Situation, Stages};
+use crate::{Build, Conventions, Engine, Platform, Role, Rules, Situation, Stages};
 
 pub(super) struct Shadertoy;
 
@@ -63,6 +64,14 @@ impl Dialect for Shadertoy {
         "Shadertoy"
     }
 
+    fn rules(&self) -> &'static Rules {
+        &Rules {
+            // A channel is as likely to be a buffer as a picture.
+            images_may_be_floats: true,
+            ..Rules::OPENGL
+        }
+    }
+
     fn claim(&self, Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Claim> {
         if all.defines("mainImage") && !all.defines("main") {
             Some(Claim::EntryPoint)
@@ -96,7 +105,7 @@ impl Dialect for Shadertoy {
             prelude.add_one_of(["#define SHADERTOY_HAS_MAIN", ""]);
         }
         if unit.strict && unit.build.is_some_and(|build| !build.version.is_modern()) {
-            prelude.prepend(enable("OES_standard_derivatives EXT_shader_texture_lod"));
+            prelude.prepend(enable(&[Extension::Derivatives, Extension::TextureLod]));
             prelude.add_one_of([NEW_LOOK_UPS]);
         }
         Wrapping {

@@ -2,10 +2,12 @@
 
 mod chunks;
 mod lights;
+mod rules;
 
 use shadewright_frame::{Blend, Direction, Equation, Factor, Filter};
 use shadewright_glsl::{Stage, Version};
 use shadewright_ir::{Attribute, Shader, Uniform};
+use shadewright_source::facts::Extension;
 
 use super::{Claim, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name};
 use crate::built_in::BuiltIn;
@@ -13,7 +15,7 @@ use crate::outline::Outline;
 use crate::platform::{enable, upgrade};
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, Platform, Role, Stages, Target, Transform};
+use crate::{Build, Conventions, Engine, Platform, Role, Rules, Stages, Target, Transform};
 
 pub(super) struct Three;
 
@@ -128,6 +130,10 @@ impl Dialect for Three {
         }
     }
 
+    fn rules(&self) -> &'static Rules {
+        &rules::RULES
+    }
+
     fn claim(
         &self,
         Evidence {
@@ -209,9 +215,12 @@ impl Dialect for Three {
         {
             Some(build) if build.version.is_modern() => prelude.prepend(upgrade(unit)),
             // A material turns these on, outside its text.
-            Some(_) => prelude.prepend(enable(
-                "OES_standard_derivatives EXT_frag_depth EXT_draw_buffers EXT_shader_texture_lod",
-            )),
+            Some(_) => prelude.prepend(enable(&[
+                Extension::Derivatives,
+                Extension::FragDepth,
+                Extension::DrawBuffers,
+                Extension::TextureLod,
+            ])),
             None => {}
         }
         Wrapping {

@@ -55,7 +55,11 @@ pub(super) fn add_precision(site: &Site<'_>) -> Option<Repair> {
     )
 }
 
-pub(super) fn enable_extension(site: &Site<'_>, diagnostic: &mut Diagnostic, name: &str) -> Option<Repair> {
+pub(super) fn enable_extension(
+    site: &Site<'_>,
+    diagnostic: &mut Diagnostic,
+    name: &str,
+) -> Option<Repair> {
     if site.is_for("gamemaker") {
         let hint = "GameMaker cannot turn an extension on for macOS or iOS, so do without it there";
         *diagnostic = diagnostic.clone().hint(hint);

@@ -67,7 +67,9 @@ pub(super) fn improve(
             precision::of_entry(&site).or_else(|| precision::of_uniform(&site))
         }
         Code::MissingPrecision => directives::add_precision(&site),
-        Code::NeedsExtension(extension) => directives::enable_extension(&site, diagnostic, extension.name()),
+        Code::NeedsExtension(extension) => {
+            directives::enable_extension(&site, diagnostic, extension.name())
+        }
         Code::LateExtension => directives::drop_extension(&site),
         _ => None,
     };

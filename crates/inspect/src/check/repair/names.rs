@@ -10,11 +10,16 @@ use shadewright_source::{Code, Diagnostic, Sources};
 use super::{Repair, Site};
 
 /// Gives the refused name another, unless the game knows it by that name.
-pub(super) fn rename(site: &Site<'_>, diagnostic: &mut Diagnostic, sources: &Sources) -> Option<Repair> {
+pub(super) fn rename(
+    site: &Site<'_>,
+    diagnostic: &mut Diagnostic,
+    sources: &Sources,
+) -> Option<Repair> {
     diagnostic.fix = None;
     // The place may be an engine's macro that calls the name, as `Texel` calls `texture`.
     let hider = diagnostic.hints.iter().find_map(|hint| hint.span);
-    let called = hider.map(|span| sources.text(span))
+    let called = hider
+        .map(|span| sources.text(span))
         .filter(|_| diagnostic.code == Code::NotAFunction);
     let name = &called.unwrap_or(&site.text()[site.at.clone()]).to_owned();
     let places = match diagnostic.code {

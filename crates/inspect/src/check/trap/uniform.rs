@@ -8,10 +8,11 @@ use shadewright_glsl::tree::Storage;
 use shadewright_scene::live_uniforms;
 use shadewright_source::{Code, Diagnostic, Severity};
 
-/// The user's uniforms that cannot affect the picture. Only LÖVE minds one that is never named.
+/// The user's uniforms that cannot affect the picture.
+/// One that is never named matters only where setting it fails.
 pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
     let (sources, stages) = (&compiled.sources, [&compiled.fragment, &compiled.vertex]);
-    let is_love = compiled.engine.name() == "love";
+    let removed = compiled.engine.rules().removed_uniform;
     let mut live = live_uniforms(compiled);
     let all = compiled.shader.uniforms.iter().enumerate();
     let from_engine = all.filter(|&(index, _)| compiled.is_built_in(index));
@@ -25,10 +26,10 @@ pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
         let (name, file) = (uniform.name.as_str(), &sources[uniform.span.file()]);
         let is_own = !file.is_hidden() && uniform.block.is_none() && !name.starts_with("gl_");
         is_own
-            && (is_love || uniform.used)
+            && (removed.is_some() || uniform.used)
             && !live.contains(name)
             && !configurable.contains(name)
-            && !is_guarded(file.text(), name)
+            && !removed.is_some_and(|it| is_guarded(file.text(), it.test, name))
             && seen.insert(name)
     });
     let warning = |name: &str, span, is_named| {
@@ -37,18 +38,15 @@ pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
         } else {
             "is never used"
         };
-        let severity = if is_love {
-            Severity::Warning
-        } else {
-            Severity::Note
+        let (severity, advice) = match removed {
+            Some(removed) => (Severity::Warning, (removed.advice)(name)),
+            None => (
+                Severity::Note,
+                "whatever is worked out from it is overwritten or never used".into(),
+            ),
         };
         let finding = Diagnostic::new(severity, Code::UnusedUniform, format!("`{name}` {how}"));
-        finding.at(span).hint(match is_love {
-            true => format!(
-                "drivers remove it, and `send` then throws an error; delete it, or first ask `shader:hasUniform(\"{name}\")`"
-            ),
-            false => "whatever is worked out from it is overwritten or never used".into(),
-        })
+        finding.at(span).hint(advice)
     };
     idle.map(|each| warning(&each.name, each.span, each.used))
         .collect()
@@ -81,9 +79,9 @@ fn left_out_everywhere(compiled: &Compiled) -> HashSet<&str> {
     words
 }
 
-/// Whether the Lua around a shader asks for the uniform before sending it.
-fn is_guarded(text: &str, name: &str) -> bool {
-    text.split("hasUniform").skip(1).any(|rest| {
+/// Whether the program around a shader asks for the uniform before sending it.
+fn is_guarded(text: &str, test: &str, name: &str) -> bool {
+    text.split(test).skip(1).any(|rest| {
         let argument = rest
             .trim_start_matches(['(', ' '])
             .strip_prefix(['"', '\'']);

@@ -8,8 +8,8 @@ use eframe::egui::{
     pos2, vec2,
 };
 
-use super::listing::{Line, Listing, wrap};
 use super::colours::COMMENT;
+use super::listing::{Line, Listing, wrap};
 use super::values::{self, VALUE};
 use crate::model::checker::Remark;
 use crate::model::story::Cursor;

@@ -64,7 +64,12 @@ mod tests {
         };
         assert_eq!(
             runs(0),
-            [("vec2", TYPE), ("(", theme::TEXT), (".5", NUMBER), ("/*é", COMMENT)]
+            [
+                ("vec2", TYPE),
+                ("(", theme::TEXT),
+                (".5", NUMBER),
+                ("/*é", COMMENT)
+            ]
         );
         assert_eq!(
             runs(1),

@@ -1,9 +1,9 @@
 //! The panel of source: a pixel's values beside its lines, and `check`'s findings under them.
 
 mod code;
+mod colours;
 mod listing;
 mod stepper;
-mod colours;
 mod values;
 
 use std::sync::Arc;
