@@ -13,6 +13,7 @@ mod file;
 mod import;
 mod info;
 mod live;
+mod mesh_uvs;
 mod model;
 mod numbers;
 mod open;
@@ -24,6 +25,7 @@ mod scene;
 mod set;
 mod solid;
 mod survey;
+mod triangulate;
 mod vary;
 
 pub use build::{Dissection, DrawOrigin};

@@ -188,8 +188,17 @@ pub(crate) struct TileLayer {
     pub tile: Size,
     /// In tiles.
     pub extent: Size,
-    /// The column, row and number of each tile that is not empty.
+    /// The column, row and number of each tile that is not empty. As in Tiled, a number's top bits
+    /// are its flips, of which the diagonal one is made first.
     pub tiles: Vec<[u32; 3]>,
+}
+
+impl TileLayer {
+    pub(crate) const FLIP_X: u32 = 1 << 31;
+    pub(crate) const FLIP_Y: u32 = 1 << 30;
+    pub(crate) const FLIP_DIAGONAL: u32 = 1 << 29;
+    pub(crate) const HEXAGONAL: u32 = 1 << 28;
+    pub(crate) const INDEX: u32 = Self::HEXAGONAL - 1;
 }
 
 /// The edge of a shape.

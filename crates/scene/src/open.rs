@@ -79,6 +79,8 @@ impl Scene {
             }
         }
         self.unbound = unbound;
+        let draws = self.passes.iter_mut().flat_map(|pass| &mut pass.draws);
+        draws.for_each(crate::mesh_uvs::keep_files_uvs);
         self.choose_output(options.output)?;
         oversample::apply(self, options.oversample);
         Ok(())

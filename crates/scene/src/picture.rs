@@ -1,6 +1,6 @@
 //! Pictures that shaders read, and loading them.
 
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::reuse::{Key, Reuse};
 /// The longest side of an input image or a surface.
 pub(crate) const LONGEST_SIDE: u32 = 16_384;
 /// The most bytes of an image or mesh file.
-const LARGEST_FILE: u64 = 1 << 30;
+const LARGEST_FILE: usize = 1 << 30;
 
 /// What a sampler reads.
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ pub(crate) struct Cell {
     pub offset: Vec2,
 }
 
-/// Reads a PNG, JPEG, GIF, BMP, TGA or EXR file, turned as its EXIF data says.
+/// Reads a PNG, JPEG, WebP, GIF, BMP, TGA, EXR or Radiance HDR file, turned as its EXIF data says.
 /// Channels of more than 8 bits become floats.
 pub fn read_image(files: &dyn Files, path: &Path) -> Result<Image, Error> {
     load(files, path)
@@ -106,27 +106,12 @@ pub(crate) fn load(files: &dyn Files, path: &Path) -> Result<Arc<Image>, Diagnos
 }
 
 pub(crate) fn read_bytes(files: &dyn Files, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let mut bytes = Vec::new();
-    files
-        .open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-        .map_err(|cause| {
-            fault(
-                Code::Unreadable,
-                format!("cannot read {}: {cause}", path.display()),
-            )
-        })?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(fault(
-            Code::Limit,
-            format!("{} is larger than the limit of 1 GiB", path.display()),
-        ));
-    }
-    Ok(bytes)
+    shadewright_source::read_bytes(files, path, LARGEST_FILE)
+        .map_err(|mut error| error.diagnostics.remove(0))
 }
 
 fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
-    const FORMATS: &str = "it is not a PNG, JPEG, GIF, BMP, TGA or EXR file";
+    const FORMATS: &str = "it is not a PNG, JPEG, WebP, GIF, BMP, TGA, EXR or HDR file";
     const CUT_SHORT: &str = "the file is cut short";
     let describe = |error: ImageError| match error {
         ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => {
@@ -136,6 +121,10 @@ fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
     };
     if bytes.is_empty() {
         return Err("the file is empty".into());
+    }
+    // The decoder knows only one of Radiance's two signatures.
+    if let Some(rest) = bytes.strip_prefix(b"#?RGBE") {
+        return decode(&[b"#?RADIANCE", rest].concat(), path);
     }
     // TGA alone has no signature.
     let by_name = || {

@@ -1,5 +1,6 @@
 //! The one way that files are reached.
 
+use std::fmt::Display;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
@@ -59,23 +60,46 @@ impl Files for Disk {
 
 /// A file as text: UTF-8, or UTF-16 after its byte-order mark.
 pub fn read_text(files: &dyn Files, path: &Path) -> Result<String, Error> {
+    let bytes = read_bytes(files, path, SOURCE_BYTES)?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+    refuse_stand_in(path, text.as_bytes())?;
+    Ok(text)
+}
+
+/// A file of at most `limit` bytes.
+pub fn read_bytes(files: &dyn Files, path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     files
         .open(path)
-        .and_then(|file| file.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| {
-            Error::new(
-                Code::Unreadable,
-                format!("cannot read {}: {cause}", path.display()),
-            )
-        })?;
-    if bytes.len() > SOURCE_BYTES {
-        let limit = SOURCE_BYTES >> 20;
-        let message = format!(
-            "{} is larger than the limit of {limit} MiB for source text",
-            path.display()
-        );
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| unreadable(path, cause))?;
+    if bytes.len() > limit {
+        let (path, limit) = (path.display(), limit >> 20);
+        let message = format!("{path} is larger than the limit of {limit} MiB");
         return Err(Error::new(Code::Limit, message));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    refuse_stand_in(path, &bytes)?;
+    Ok(bytes)
+}
+
+fn unreadable(path: &Path, cause: impl Display) -> Error {
+    let message = format!("cannot read {}: {cause}", path.display());
+    Error::new(Code::Unreadable, message)
+}
+
+/// Names what Git or a paste from a chat leaves in place of a file of any kind.
+fn refuse_stand_in(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let bytes = (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).trim_ascii();
+    let is_fenced = [b"```", b"~~~"].iter().any(|fence| {
+        let before = bytes.strip_suffix(*fence).and_then(<[u8]>::last);
+        bytes.starts_with(*fence) || matches!(before, Some(b'\n' | b'\r'))
+    });
+    let cause = if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
+        "it is a Git LFS pointer, and not the file itself; run `git lfs pull`"
+    } else if is_fenced {
+        "it has a Markdown code fence; keep only what is between the lines of ``` or ~~~"
+    } else {
+        return Ok(());
+    };
+    Err(unreadable(path, cause))
 }

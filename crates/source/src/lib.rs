@@ -6,11 +6,13 @@ mod error;
 pub mod facts;
 mod files;
 mod overlay;
+mod palette;
 mod text;
 
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Edit, Fix, Hint, Severity, closest, counted};
 pub use error::Error;
-pub use files::{Disk, Files, SOURCE_BYTES, read_text, tidy};
+pub use files::{Disk, Files, SOURCE_BYTES, read_bytes, read_text, tidy};
 pub use overlay::Overlay;
+pub use palette::read_palette;
 pub use text::{Expansion, FileId, Location, SourceFile, Sources, Span};

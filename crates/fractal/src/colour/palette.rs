@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use shadewright_source::{Disk, read_palette};
+
 use crate::error::{Error, Result, quote};
 use crate::files;
 use crate::location::kalles;
@@ -144,31 +146,18 @@ impl Palette {
         }
     }
 
-    /// Reads a Fractint `.map`, the colours of a `.kfp` or `.kfr`, or else a list of hex colours.
+    /// Reads a paint program's palette, the colours of a `.kfp` or `.kfr`, or else a list of hex colours.
     pub fn open(path: &Path) -> Result<Self> {
-        let read = files::read_text(path).and_then(|text| match files::extension(path).as_str() {
-            "map" => Self::from_map(&text),
-            "kfp" | "kfr" => kalles::palette(&text),
-            _ => Self::from_hex_list(&text),
-        });
-        read.map_err(|error| error.within(path.display()))
-    }
-
-    /// Anything after a line's third number is a remark.
-    fn from_map(text: &str) -> Result<Self> {
-        // DOS ended its text files with this.
-        let text = text.split('\u{1a}').next().unwrap_or_default();
-        let colours = numbered_lines(text).map(|(number, line)| {
-            let mut words = line.split([' ', '\t', ',', ';']).filter(|w| !w.is_empty());
-            match [(); 3].map(|()| words.next()?.parse().ok()) {
-                [Some(red), Some(green), Some(blue)] => Ok(Rgb([red, green, blue])),
-                _ => Err(Error::Input(format!(
-                    "line {number}: expected red, green and blue from 0 to 255, not {}",
-                    quote(line)
-                ))),
-            }
-        });
-        Self::new(colours.collect::<Result<_>>()?)
+        let named = |error: Error| error.within(path.display());
+        let text = files::read_text(path).map_err(named)?;
+        let colours = read_palette(&Disk, path)
+            .map_err(|mut error| Error::Input(error.diagnostics.remove(0).message))?;
+        let read = match colours {
+            Some(all) => Self::new(all.iter().map(|&[r, g, b, _]| Rgb([r, g, b])).collect()),
+            None if matches!(&*files::extension(path), "kfp" | "kfr") => kalles::palette(&text),
+            None => Self::from_hex_list(&text),
+        };
+        read.map_err(named)
     }
 
     /// The colours may have the quotes and brackets of a list copied from code.

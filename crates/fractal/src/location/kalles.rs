@@ -7,16 +7,7 @@ use crate::error::{Error, Result, quote};
 use crate::{Colouring, Decimal, Orientation, Palette, Rgb, View};
 
 /// The values that make it the Mandelbrot set, which are also the defaults.
-const FORMULA: [(&str, u32); 5] = [
-    ("FractalType", 0),
-    ("Power", 2),
-    ("UseHybridFormula", 0),
-    ("SeedR", 0),
-    ("SeedI", 0),
-];
-
-const MIRROR_NOTE: &str =
-    "Kalles Fraktaler draws the imaginary axis downwards; mirror the view to see it that way up";
+const FORMULA: [(&str, u32); 4] = [("SeedR", 0), ("SeedI", 0), ("FractalType", 0), ("Power", 2)];
 
 /// Older files turn and stretch in a way that Kalles Fraktaler itself no longer reads.
 const OLD_TURN_NOTE: &str =
@@ -47,24 +38,58 @@ fn number(text: &str, key: &str) -> Result<Option<Decimal>> {
     field(text, key, str::parse)
 }
 
-pub fn read(text: &str, shape: Size) -> Result<Opened> {
-    for (key, mandelbrot) in FORMULA {
-        if let Some(value) = number(text, key)?.filter(|value| *value != mandelbrot.into()) {
-            return Err(Error::Input(format!(
-                "it is for another formula ({key}: {}), and only the Mandelbrot set of power 2 is \
-                 drawn",
-                value.rounded(6)
-            )));
+fn differs(text: &str, key: &str, plain: u32) -> Result<bool> {
+    Ok(number(text, key)?.is_some_and(|value| value != plain.into()))
+}
+
+fn check_formula(text: &str) -> Result<()> {
+    let refuse = |key: &str, value: String| {
+        Err(Error::Input(format!(
+            "it is for another formula ({key}: {value:.60}), and only the Mandelbrot set of power 2 \
+             is drawn"
+        )))
+    };
+    let mut plain = &FORMULA[..];
+    if differs(text, "UseHybridFormula", 0)? {
+        match field(text, "HybridFormula", |formula| Ok(formula.to_owned()))? {
+            // It takes the place of the type and the power.
+            Some(formula) if is_plain_hybrid(&formula) => plain = &FORMULA[..2],
+            Some(formula) => return refuse("HybridFormula", formula),
+            None => return refuse("UseHybridFormula", "1".into()),
         }
     }
+    for &(key, mandelbrot) in plain {
+        if let Some(value) = number(text, key)?.filter(|value| *value != mandelbrot.into()) {
+            return refuse(key, value.rounded(6).to_string());
+        }
+    }
+    Ok(())
+}
+
+/// Whether every stanza of `start/repeats|line/...` is the one line z² plus or minus 0. A line is
+/// two operators and how they combine; an operator is four switches, a power and a complex factor.
+fn is_plain_hybrid(formula: &str) -> bool {
+    let is_square = |stanza: &str| {
+        let line = stanza.split_once('|').unwrap_or_default().1;
+        let numbers: Option<Vec<f64>> = line.split([',', ';']).map(|it| it.parse().ok()).collect();
+        let numbers = numbers.unwrap_or_default();
+        matches!(numbers[..], [0.0, 0.0, minus_x, minus_y, 2.0, 1.0, 0.0, ..] if minus_x == minus_y)
+            && matches!(numbers[7..], [_, _, _, _, 0.0, 0.0, 0.0, 0.0 | 1.0])
+    };
+    (formula.split_once('/')).is_some_and(|(_, stanzas)| stanzas.split('/').all(is_square))
+}
+
+pub fn read(text: &str, shape: Size) -> Result<Opened> {
+    check_formula(text)?;
     let required = |key| {
         let missing = || Error::Input(format!("it has no `{key}:` line"));
         number(text, key)?.ok_or_else(missing)
     };
-    let orientation = Orientation {
-        degrees: number(text, "RotateAngle")?.unwrap_or_default().to_f64(),
-        mirror: false,
-    };
+    // Its imaginary axis runs down. `ImagPointsUp` reflects the plane after the turn.
+    let mirror = !differs(text, "ImagPointsUp", 0)?;
+    let angle = number(text, "RotateAngle")?.unwrap_or_default().to_f64();
+    let degrees = if mirror { angle } else { 0.0 - angle };
+    let orientation = Orientation { degrees, mirror };
     let (re, im) = (required("Re")?, required("Im")?);
     let view = View::new(
         re,
@@ -85,14 +110,10 @@ pub fn read(text: &str, shape: Size) -> Result<Opened> {
         iterations: field(text, "Iterations", Location::parse_iterations)?.flatten(),
         colouring,
     });
-    opened.notes.push(MIRROR_NOTE.into());
-    let differs = |key, plain: u32| -> Result<bool> {
-        Ok(number(text, key)?.is_some_and(|value| value != plain.into()))
-    };
-    if differs("StretchAmount", 0)? || differs("Ratio", OLD_PLAIN_RATIO)? {
+    if differs(text, "StretchAmount", 0)? || differs(text, "Ratio", OLD_PLAIN_RATIO)? {
         opened.notes.push(STRETCH_NOTE.into());
     }
-    if differs("Rotate", 0)? {
+    if differs(text, "Rotate", 0)? {
         opened.notes.push(OLD_TURN_NOTE.into());
     }
     Ok(opened)

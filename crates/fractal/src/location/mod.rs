@@ -67,8 +67,8 @@ impl Location {
         BUILT_IN.iter().map(move |&(name, text)| (name, read(text)))
     }
 
-    /// Opens a built-in location by name, or our own TOML, a `.kfr`, an `.f3.toml` or a PNG that we
-    /// wrote. Other programs give the view's height, which the picture's `shape` makes a width.
+    /// Opens a built-in location by name, or our own TOML, a `.kfr`, an `.f3.toml` or a PNG that
+    /// carries one. Other programs give the view's height, which the picture's `shape` makes a width.
     pub fn open(path: &Path, shape: Size) -> Result<Opened> {
         let name = path.to_string_lossy();
         if !path.is_file() && !name.contains(['.', '/', '\\']) {
@@ -139,7 +139,7 @@ impl From<Location> for Opened {
 
 fn read(path: &Path, shape: Size) -> Result<Opened> {
     match files::extension(path).as_str() {
-        "png" | "apng" => native::read(&Fields::parse(&note_in_png(path)?)?),
+        "png" | "apng" => read_png(path, shape),
         "kfr" => kalles::read(&files::read_text(path)?, shape),
         "toml" => {
             let text = files::read_text(path)?;
@@ -150,7 +150,7 @@ fn read(path: &Path, shape: Size) -> Result<Opened> {
             }
         }
         _ => Err(Error::input(
-            "a location is a .toml, a .kfr, an .f3.toml, or a .png that `fractal` wrote",
+            "a location is a .toml, a .kfr, an .f3.toml, or a .png that `fractal` or Kalles Fraktaler wrote",
         )),
     }
 }
@@ -159,16 +159,22 @@ fn is_fraktaler(path: &Path) -> bool {
     path.to_string_lossy().to_lowercase().ends_with(".f3.toml")
 }
 
-fn note_in_png(path: &Path) -> Result<String> {
+fn read_png(path: &Path, shape: Size) -> Result<Opened> {
     let unreadable = |cause| Error::Input(format!("cannot read it as a PNG: {cause}"));
     let decoder = png::Decoder::new(BufReader::new(files::open(path)?));
     let reader = decoder.read_info().map_err(unreadable)?;
-    let mut notes = reader.info().utf8_text.iter();
-    let note = notes.find(|note| note.keyword == PNG_KEYWORD && !note.compressed);
-    let note = note.ok_or_else(|| {
-        Error::input("it carries no location; only a PNG just as `fractal` wrote it does")
-    })?;
-    note.get_text().map_err(unreadable)
+    let mut ours = reader.info().utf8_text.iter();
+    if let Some(note) = ours.find(|note| note.keyword == PNG_KEYWORD && !note.compressed) {
+        return native::read(&Fields::parse(&note.get_text().map_err(unreadable)?)?);
+    }
+    let comment = reader.info().uncompressed_latin1_text.iter().find(|note| {
+        note.keyword.eq_ignore_ascii_case("Comment")
+            && note.text.lines().any(|line| line.starts_with("Re: "))
+    });
+    let comment = comment.ok_or(Error::input(
+        "it carries no location; only a PNG just as `fractal` or Kalles Fraktaler wrote it does",
+    ))?;
+    kalles::read(&comment.text, shape)
 }
 
 /// Other programs give the size as a zoom: the view is `4 / zoom` high.

@@ -103,7 +103,12 @@ fn a_kfr_gives_its_place_and_colours_however_it_was_saved() {
     ] {
         let location = open("A.KFR", bytes).unwrap().location;
         let im = "0.0123456789012345678901234567890123456789";
-        assert_eq!(location.view, view("-1.25", im, "2e-533"));
+        let down = Orientation {
+            degrees: 0.0,
+            mirror: true,
+        };
+        let expected = View::new(number("-1.25"), number(im), number("2e-533"), down);
+        assert_eq!(location.view, expected.unwrap());
         assert_eq!(location.iterations, Some(120_000));
         assert_eq!(
             location.colouring.palette.colours(),

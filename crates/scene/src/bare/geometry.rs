@@ -209,6 +209,7 @@ fn point_cloud() -> Solid {
     };
     Solid {
         topology: Topology::Points,
+        keeps_v_down: false,
         vertices: (0..COUNT).map(vertex).collect(),
         indices: (0..COUNT).collect(),
     }

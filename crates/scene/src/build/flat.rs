@@ -2,18 +2,19 @@
 //!
 //! As in GameMaker and LÖVE, they are moved into the world here, so that many share one draw.
 
-use glam::{Affine2, Mat2, Mat4, Vec2};
+use glam::{Affine2, Mat2, Mat4, Vec2, Vec2Swizzles};
 use shadewright_engines::{Camera, FlatSpace};
 use shadewright_frame::Direction;
 use shadewright_source::Diagnostic;
 
 use super::batch::Triangles;
 use super::camera::{flat_rotation, widened};
-use super::{Builder, extent, outline, triangulate};
+use super::{Builder, extent, outline};
 use crate::angle::turn;
 use crate::model::{Draw, Figure, Flat, FlatCamera, Geometry, Path, Source, TileLayer};
 use crate::numbers::{BuiltIn, Level, Value};
 use crate::picture::Picture;
+use crate::triangulate;
 
 /// The most points of one shape.
 pub(crate) const MOST_CORNERS: usize = 10_000;
@@ -406,19 +407,21 @@ fn add_tiles(
     let across = (sheet.size.x as u32 / layer.tile.width).max(1);
     let [scale, offset] = sheet.to_uv;
     for &[column, row, number] in &layer.tiles {
-        let source = Vec2::new((number % across) as f32, (number / across) as f32) * tile;
+        let index = number & TileLayer::INDEX;
+        let source = Vec2::new((index % across) as f32, (index / across) as f32) * tile;
         let [low, high] = sheet.kept.unwrap_or([Vec2::ZERO, sheet.size]);
         let (first, last) = (source.max(low), (source + tile).min(high));
         if first.cmplt(last).all() {
             // Whole numbers until the last step, so that neighbours share their corners exactly.
-            let shift = Vec2::new(column as f32, row as f32) * tile - source;
+            let cell = Vec2::new(column as f32, row as f32) * tile;
             let corners = [
                 first,
                 Vec2::new(first.x, last.y),
                 Vec2::new(last.x, first.y),
                 last,
             ]
-            .map(|corner| to_positions.transform_point2(corner + shift));
+            .map(|corner| cell + flipped(corner - source, tile, number))
+            .map(|corner| to_positions.transform_point2(corner));
             triangles.add_quad(
                 corners,
                 [first * scale + offset, last * scale + offset],
@@ -426,4 +429,14 @@ fn add_tiles(
             );
         }
     }
+}
+
+/// Where a point of a tile lands in its cell. Tiled keeps a turned tile in the bottom left corner.
+fn flipped(point: Vec2, tile: Vec2, number: u32) -> Vec2 {
+    let (point, size) = match number & TileLayer::FLIP_DIAGONAL {
+        0 => (point, tile),
+        _ => (point.yx(), tile.yx()),
+    };
+    let flips = [TileLayer::FLIP_X, TileLayer::FLIP_Y].map(|flip| number & flip != 0);
+    Vec2::select(flips.into(), size - point, point) + Vec2::Y * (tile.y - size.y)
 }

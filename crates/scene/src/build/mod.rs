@@ -5,7 +5,6 @@ mod camera;
 mod dissect;
 mod flat;
 mod outline;
-mod triangulate;
 
 use std::sync::{Arc, PoisonError};
 

@@ -25,20 +25,25 @@ fn tile_count(picture: &Picture, tile: Size) -> Option<u32> {
     Some((width / tile.width) * (height / tile.height))
 }
 
-/// The tile that a number in a map means.
+/// The tile that a number in a map means. Tiled writes one with flips as signed or as unsigned.
 fn tile(number: f64, count: Option<u32>) -> Result<Option<u32>, String> {
+    let bits = number as i64 as u32;
+    let index = bits & TileLayer::INDEX;
+    let range = f64::from(i32::MIN)..=f64::from(u32::MAX);
+    // The bit below the flips is set in any small negative number.
+    let is_marked = bits & TileLayer::HEXAGONAL != 0;
     match count {
         _ if number == -1.0 => Ok(None),
-        _ if number < 0.0 || number.fract() != 0.0 => {
+        _ if number.fract() != 0.0 || !range.contains(&number) || is_marked && index >= 1 << 24 => {
             Err(format!("{number} is not a tile's number, or -1 for none"))
         }
-        _ if number >= f64::from(1 << 28) => Err(format!(
-            "{number} is not a tile's number: Tiled writes such for a flipped or turned tile, which a layer cannot have"
+        _ if is_marked => Err(format!(
+            "{number} is a tile turned on one of Tiled's hexagonal maps, and a layer is a square grid"
         )),
-        Some(count) if number >= f64::from(count) => Err(format!(
-            "there is no tile {number}: the picture holds {count}, numbered from 0"
+        Some(count) if index >= count => Err(format!(
+            "there is no tile {index}: the picture holds {count}, numbered from 0"
         )),
-        _ => Ok(Some(number as u32)),
+        _ => Ok(Some(bits)),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use shadewright_source::{Code, Diagnostic, Files, read_text};
+use shadewright_source::{Code, Diagnostic, Files};
 
 use crate::error::fault;
 
@@ -27,35 +27,7 @@ impl Literal {
         )
     }
 
-    /// A list in a file. Palette sites leave the `#` off colours, so six hex digits are one too.
-    pub fn of_file(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
-        let text = read_text(files, path).map_err(|mut error| error.diagnostics.remove(0))?;
-        let lines = text
-            .split('\n')
-            .flat_map(|line| line.trim_end().split('\r'))
-            .zip(1..);
-        let all: Vec<_> = lines
-            .flat_map(|(line, number)| words(uncommented(line)).map(move |word| (word, number)))
-            .collect();
-        let bare_colour = |word: &str| {
-            hex_digits(word.trim_start_matches('#')).filter(|_| word.len() >= 6 && word.len() <= 7)
-        };
-        let all_colours = all.iter().all(|(word, _)| bare_colour(word).is_some());
-        let items = all.iter().map(|&(word, line)| {
-            bare_colour(word)
-                .filter(|_| all_colours)
-                .map_or_else(|| item(word), Ok)
-                .map_err(|cause| {
-                    fault(
-                        Code::BadValue,
-                        format!("{}, line {line}: {cause}", path.display()),
-                    )
-                })
-        });
-        Self::of_items(items.collect::<Result<_, _>>()?, &path.to_string_lossy())
-    }
-
-    fn of_items(items: Vec<Self>, what: &str) -> Result<Self, Diagnostic> {
+    pub(super) fn of_items(items: Vec<Self>, what: &str) -> Result<Self, Diagnostic> {
         if items.is_empty() {
             return Err(fault(
                 Code::BadValue,
@@ -93,22 +65,12 @@ impl Literal {
     }
 }
 
-fn uncommented(line: &str) -> &str {
-    let line = line.trim_start();
-    if line.starts_with(';') || line == "#" {
-        return "";
-    }
-    ["//", "# "].iter().fold(line, |line, mark| {
-        line.split_once(mark).map_or(line, |(kept, _)| kept)
-    })
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || ",;\"'[]{}()".contains(c))
         .filter(|word| !word.is_empty())
 }
 
-fn item(word: &str) -> Result<Literal, String> {
+pub(super) fn item(word: &str) -> Result<Literal, String> {
     if word.starts_with('#') {
         return hex_colour(word);
     }
@@ -137,7 +99,7 @@ pub(crate) fn hex_colour(text: &str) -> Result<Literal, String> {
         .ok_or_else(|| format!("`{text}` is not a colour: write #rgb, #rrggbb or #rrggbbaa"))
 }
 
-fn hex_digits(text: &str) -> Option<Literal> {
+pub(super) fn hex_digits(text: &str) -> Option<Literal> {
     let digits: Vec<u32> = text
         .chars()
         .map(|digit| digit.to_digit(16))

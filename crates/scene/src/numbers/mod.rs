@@ -2,6 +2,7 @@
 
 mod control;
 mod expression;
+mod list_file;
 mod literal;
 mod scope;
 mod value;

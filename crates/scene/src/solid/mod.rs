@@ -44,6 +44,8 @@ pub(crate) struct Solid {
     pub topology: Topology,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
+    /// Whether shaders get v running down, as its file has it, whatever their engine.
+    pub keeps_v_down: bool,
 }
 
 impl Solid {
@@ -99,6 +101,7 @@ impl Solid {
             topology: Topology::Triangles,
             vertices: Vec::new(),
             indices: Vec::new(),
+            keeps_v_down: false,
         }
     }
 

@@ -13,6 +13,7 @@ mod manual;
 mod outputs;
 mod picture_tests;
 mod porting;
+mod safety;
 mod sameness;
 mod support;
 mod window;

@@ -37,7 +37,9 @@ use crate::model::{Session, Wake};
 use crate::window::Page;
 use crate::{Input, Launch, theme};
 
-const IMAGES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "bmp", "tga", "exr", "webp"];
+const IMAGES: [&str; 9] = [
+    "png", "jpg", "jpeg", "gif", "bmp", "tga", "exr", "webp", "hdr",
+];
 
 pub struct Viewer {
     pub session: Session,

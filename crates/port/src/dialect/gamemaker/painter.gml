@@ -51,7 +51,7 @@ function painter_surface(_surface, _width, _height, _left = 0, _top = 0, _across
 }
 
 /// @param {Asset.GMSprite} _sprite
-/// @param {Array<Array<Real>>} _map Rows of tiles' numbers, with -1 for none.
+/// @param {Array<Array<Real>>} _map Rows of tiles' numbers, with -1 for none. As in Tiled, a number's top bits flip it.
 /// @param {Real} _width
 /// @param {Real} _height
 function painter_tiles(_sprite, _map, _width, _height) {
@@ -60,8 +60,16 @@ function painter_tiles(_sprite, _map, _width, _height) {
         for (var _column = 0; _column < array_length(_map[_row]); _column++) {
             var _number = _map[_row][_column];
             if (_number < 0) continue;
-            draw_sprite_part_ext(_sprite, 0, (_number mod _across) * _width, (_number div _across) * _height,
-                _width, _height, _column * _width, _row * _height, 1, 1, draw_get_colour(), draw_get_alpha());
+            var _index = _number & $FFFFFFF;
+            var _flip_x = (_number >> 31) & 1;
+            var _flip_y = (_number >> 30) & 1;
+            var _turned = (_number >> 29) & 1;
+            var _colour = draw_get_colour();
+            draw_sprite_general(_sprite, 0, (_index mod _across) * _width, (_index div _across) * _height, _width, _height,
+                _column * _width + _flip_x * (_turned ? _height : _width),
+                (_row + 1) * _height - (1 - _flip_y) * (_turned ? _width : _height),
+                1 - 2 * (_turned ? _flip_y : _flip_x), _turned ? 2 * _flip_x - 1 : 1 - 2 * _flip_y, -90 * _turned,
+                _colour, _colour, _colour, _colour, draw_get_alpha());
         }
     }
 }

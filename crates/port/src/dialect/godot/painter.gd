@@ -120,7 +120,7 @@ func sprite(
 	_draw(texture, _corners(Rect2(0, 0, width, height)), _corners(part), [])
 
 
-# `map` is rows of tiles' numbers, with -1 for none.
+# `map` is rows of tiles' numbers, with -1 for none. As in Tiled, a number's top bits flip it.
 func tiles(texture: Texture2D, map: Array, width: int, height: int) -> void:
 	var size := Vector2(width, height)
 	var across := int(texture.get_size().x / width)
@@ -132,8 +132,14 @@ func tiles(texture: Texture2D, map: Array, width: int, height: int) -> void:
 			var number: int = map[row][column]
 			if number >= 0:
 				faces.append(PackedInt32Array(range(points.size(), points.size() + 4)))
-				points += _corners(Rect2(Vector2(column, row) * size, size))
-				texels += _corners(Rect2(Vector2(number % across, floor(float(number) / across)) * size, size))
+				var index := number & 0xfffffff
+				var is_turned := number & (1 << 29) != 0
+				var span := Vector2(height, width) if is_turned else size
+				for corner in _corners(Rect2(0, 0, 1, 1)):
+					texels.append((Vector2(index % across, floor(float(index) / across)) + corner) * size)
+					var at: Vector2 = Vector2(corner.y, corner.x) if is_turned else corner
+					at = (Vector2((number >> 31) & 1, (number >> 30) & 1) - at).abs()
+					points.append(Vector2(column * width, (row + 1) * height - span.y) + at * span)
 	_draw(texture, points, texels, faces)
 
 

@@ -41,7 +41,7 @@ function painter.sprite(image, width, height, left, top, across, down)
 end
 
 ---@param image love.Texture
----@param map integer[][] Rows of tiles' numbers, with -1 for none.
+---@param map integer[][] Rows of tiles' numbers, with -1 for none. As in Tiled, a number's top bits flip it.
 ---@param width integer
 ---@param height integer
 function painter.tiles(image, map, width, height)
@@ -50,8 +50,15 @@ function painter.tiles(image, map, width, height)
     for row, numbers in ipairs(map) do
         for column, number in ipairs(numbers) do
             if number >= 0 then
-                quad:setViewport(number % across * width, math.floor(number / across) * height, width, height)
-                love.graphics.draw(image, quad, (column - 1) * width, (row - 1) * height)
+                local index, flips = number % 2 ^ 28, math.floor(number / 2 ^ 29)
+                quad:setViewport(index % across * width, math.floor(index / across) * height, width, height)
+                local flip_x, flip_y = math.floor(flips / 4), math.floor(flips / 2) % 2
+                local wide, high, angle, scale_x, scale_y = width, height, 0, 1 - 2 * flip_x, 1 - 2 * flip_y
+                if flips % 2 == 1 then
+                    wide, high, angle, scale_x, scale_y = height, width, math.pi / 2, scale_y, -scale_x
+                end
+                local x, y = (column - 1) * width + flip_x * wide, row * height - (1 - flip_y) * high
+                love.graphics.draw(image, quad, x, y, angle, scale_x, scale_y)
             end
         end
     end

@@ -19,6 +19,11 @@ function pointsOf(shape) {
   return Array.from({ length: shape.length / 2 }, (_, at) => new THREE.Vector2(shape[2 * at], shape[2 * at + 1]));
 }
 
+/** @param {number[]} rectangle Its left, top, width and height. */
+function cornersOf([x, y, width, height]) {
+  return pointsOf([x, y, x, y + height, x + width, y, x + width, y + height]);
+}
+
 export class Painter {
   /** @type {THREE.ShaderMaterial | null} With none, a picture is drawn times the tint. */
   material = null;
@@ -100,23 +105,32 @@ export class Painter {
    */
   sprite(texture, width, height, ...region) {
     const whole = [0, 0, texture.image.width, texture.image.height];
-    this.#quads(texture, [[[0, 0, width, height], region.length > 0 ? region : whole]]);
+    this.#quads(texture, [[[0, 0, width, height], region.length > 0 ? region : whole].map(cornersOf)]);
   }
 
   /**
    * @param {THREE.Texture<{width: number, height: number}>} texture
-   * @param {number[][]} map Rows of tiles' numbers, with -1 for none.
+   * @param {number[][]} map Rows of tiles' numbers, with -1 for none. As in Tiled, a number's top bits flip it.
    * @param {number} width
    * @param {number} height
    */
   tiles(texture, map, width, height) {
     const across = Math.floor(texture.image.width / width);
-    /** @type {(column: number, row: number) => number[]} */
-    const cell = (column, row) => [column * width, row * height, width, height];
+    /** @type {(number: number, column: number, row: number) => THREE.Vector2[][]} */
+    const quad = (number, column, row) => {
+      const [flipX, flipY, isTurned] = [31, 30, 29].map((bit) => (number >>> bit) & 1);
+      const [wide, high] = isTurned ? [height, width] : [width, height];
+      const place = ({ x, y }) =>
+        new THREE.Vector2(
+          column * width + wide * Math.abs(flipX - (isTurned ? y : x)),
+          (row + 1) * height + high * (Math.abs(flipY - (isTurned ? x : y)) - 1),
+        );
+      const index = number & 0xfffffff;
+      const part = [(index % across) * width, Math.floor(index / across) * height, width, height];
+      return [cornersOf([0, 0, 1, 1]).map(place), cornersOf(part)];
+    };
     const quads = map.flatMap((numbers, row) =>
-      numbers.flatMap((number, column) =>
-        number < 0 ? [] : [[cell(column, row), cell(number % across, Math.floor(number / across))]],
-      ),
+      numbers.flatMap((number, column) => (number < 0 ? [] : [quad(number, column, row)])),
     );
     this.#quads(texture, quads);
   }
@@ -240,13 +254,11 @@ export class Painter {
 
   /**
    * @param {THREE.Texture<{width: number, height: number}>} texture
-   * @param {number[][][]} quads For each, where it goes and the part of the texture that is on it.
+   * @param {THREE.Vector2[][][]} quads For each, its corners and the texels that are at them.
    */
   #quads(texture, quads) {
-    /** @type {(rectangle: number[]) => THREE.Vector2[]} */
-    const corners = ([x, y, width, height]) => pointsOf([x, y, x, y + height, x + width, y, x + width, y + height]);
-    const points = quads.flatMap(([place]) => corners(place));
-    const texels = quads.flatMap(([, part]) => corners(part));
+    const points = quads.flatMap(([place]) => place);
+    const texels = quads.flatMap(([, part]) => part);
     const uvs = texels.flatMap(({ x, y }) => [x / texture.image.width, 1 - y / texture.image.height]);
     const indices = quads.flatMap((_, at) => [0, 1, 2, 2, 1, 3].map((corner) => 4 * at + corner));
     this.#draw(texture, points, uvs, indices);

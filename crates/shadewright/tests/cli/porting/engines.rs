@@ -14,9 +14,22 @@ use crate::support::{Folder, Outcome};
 const TOLERANCE: u8 = 2;
 const AGREEMENT: f64 = 0.99;
 
+/// Every flip of a tile that is not square, large enough that one wrong tile is a miss.
+fn write_flipped_tiles(folder: &Folder) {
+    let colour = |x, y| image::Rgba([20 * x as u8, 60 * y as u8, 99, 255]);
+    let sheet = RgbaImage::from_fn(12, 4, colour);
+    sheet.save(folder.path("sheet.png")).unwrap();
+    let row = |flips: [u32; 4]| flips.map(|flip| flip << 29 | 1);
+    let map = format!("[[], {:?}, [], {:?}]", row([0, 1, 2, 3]), row([4, 5, 6, 7]));
+    let draw = format!("tiles = 'sheet.png'\ntile_size = [6, 4]\nscale = 10\nmap = {map}");
+    let scene = format!("format = 1\nfilter = 'nearest'\n[[draw]]\n{draw}");
+    folder.write("flips.toml", scene);
+}
+
 /// Makes a folder for each shader and each effect, and gives their names with their inputs.
 fn cases(folder: &Folder, engine: &str, effects: &[&str]) -> Vec<(String, String)> {
-    let shaders = SHADERS.map(|it| {
+    write_flipped_tiles(folder);
+    let shaders = SHADERS.into_iter().chain(["flips.toml"]).map(|it| {
         (
             format!("port {it} {SIZE} --to {engine} -o"),
             format!("{it} {SIZE}"),
@@ -30,7 +43,7 @@ fn cases(folder: &Folder, engine: &str, effects: &[&str]) -> Vec<(String, String
         folder.run(&format!("{command} {name}")).succeeds();
         (name, input)
     };
-    shaders.into_iter().chain(effects).map(make).collect()
+    shaders.chain(effects).map(make).collect()
 }
 
 /// Holds what `draw` makes of each case's folder against our picture of the *source*.
@@ -182,7 +195,9 @@ fn glslang_accepts_the_gamemaker_ports_as_es_100() {
         ),
     ];
     let folder = with_shaders();
-    for (name, _) in cases(&folder, "gamemaker", &flat_effects()) {
+    let cases = cases(&folder, "gamemaker", &flat_effects());
+    // The tiles have no shader.
+    for (name, _) in cases.iter().filter(|(name, _)| !name.starts_with("flips")) {
         for shader in fs::read_dir(folder.path(&format!("{name}/shaders"))).unwrap() {
             let shader = shader.unwrap().file_name().into_string().unwrap();
             let files = PREFIXES.map(|(own, stage, prefix)| {

@@ -9,7 +9,7 @@ use crate::model::Wake;
 use crate::model::exporter::Exporter;
 use crate::model::notice::Notice;
 
-const PALETTE_EXTENSIONS: [&str; 4] = ["map", "kfp", "hex", "txt"];
+const PALETTE_EXTENSIONS: [&str; 8] = ["map", "kfp", "hex", "txt", "gpl", "pal", "ase", "act"];
 
 pub struct Files {
     exporter: Exporter,

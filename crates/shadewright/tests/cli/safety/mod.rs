@@ -1,0 +1,3 @@
+//! Nothing is lost, and nothing is passed over in silence.
+
+mod files;
