@@ -31,7 +31,7 @@ pub use shadewright_core::*;
 
 /// Compiles the manual's examples.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
-#[doc = include_str!("../../../docs/check.md")]
-#[doc = include_str!("../../../docs/debugging.md")]
+#[doc = include_str!("../../../docs/manual/library.md")]
+#[doc = include_str!("../../../docs/manual/check.md")]
+#[doc = include_str!("../../../docs/manual/debugging.md")]
 struct Manual;

@@ -12,6 +12,9 @@ macro_rules! codes {
         }
 
         impl Code {
+            /// Every code's name.
+            pub const NAMES: &[&str] = &[$($name,)*];
+
             /// What users know it by, which stays the same between releases.
             pub fn name(self) -> &'static str {
                 match self {

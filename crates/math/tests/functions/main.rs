@@ -1,4 +1,4 @@
-//! Every function against `f64` or Rust's own integers, to the bounds in `docs/arithmetic.md`.
+//! Every function against `f64` or Rust's own integers, to the bounds in `docs/manual/arithmetic.md`.
 
 mod accuracy;
 mod exact;

@@ -1,4 +1,4 @@
-//! Scene files: the TOML that `docs/scenes.md` describes.
+//! Scene files: the TOML that `docs/manual/scenes.md` describes.
 
 mod atlas;
 mod blend;

@@ -4,12 +4,20 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use shadewright_inspect::folder::files_in;
-
 use crate::support::Folder;
 
 fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// Every Markdown file under a folder.
+fn pages_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    let pages = paths.flat_map(|path| match path.is_dir() {
+        true => pages_in(&path),
+        false => Vec::from_iter((path.extension() == Some("md".as_ref())).then_some(path)),
+    });
+    pages.collect()
 }
 
 /// What is outside a page's code blocks.
@@ -50,15 +58,15 @@ fn the_readmes_commands_work() {
 
 #[test]
 fn every_link_leads_somewhere_and_every_page_is_linked_to() {
-    let mut pages = files_in(&repository().join("docs"));
-    pages.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let mut pages = pages_in(&repository().join("docs"));
+    pages.push(repository().join("CHANGELOG.md"));
     let (mut broken, mut reached) = (Vec::new(), HashSet::new());
     for page in pages.iter().chain([&repository().join("README.md")]) {
         let text = prose(page);
-        let links = text
-            .split("](")
-            .skip(1)
-            .filter_map(|rest| rest.split(')').next());
+        let links = ["](", "src=\""]
+            .into_iter()
+            .flat_map(|start| text.split(start).skip(1));
+        let links = links.filter_map(|rest| rest.split([')', '"']).next());
         for link in links.filter(|link| !link.starts_with("http")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = match file {
@@ -75,4 +83,26 @@ fn every_link_leads_somewhere_and_every_page_is_linked_to() {
     assert!(broken.is_empty(), "{broken:#?}");
     pages.retain(|page| !reached.contains(&page.canonicalize().unwrap()));
     assert!(pages.is_empty(), "nothing links to {pages:#?}");
+}
+
+#[test]
+fn every_benchmark_draws_something() {
+    let (folder, bench) = (Folder::new(), repository().join("bench"));
+    let shaders = fs::read_dir(bench.join("shaders")).unwrap();
+    let figures = fs::read_to_string(repository().join("docs/measurements.md")).unwrap();
+    for path in shaders
+        .map(|it| it.unwrap().path())
+        .chain([bench.join("sprites.toml")])
+    {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        assert!(
+            figures.contains(name) || figures.contains(&format!("`{}`", name.replace(".glsl", "")))
+        );
+        folder.write(name, fs::read(&path).unwrap());
+        let picture = folder.render(&format!("{name} --size 256x144 --time 1"));
+        assert!(
+            picture.pixels().any(|pixel| *pixel != picture[(0, 0)]),
+            "{name} is flat"
+        );
+    }
 }

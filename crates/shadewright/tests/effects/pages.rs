@@ -1,4 +1,4 @@
-//! The pages in `docs/effects`, whose pictures are also the effects' references.
+//! The pages in `docs/manual/effects`, whose pictures are also the effects' references.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use shadewright::Effect;
 use crate::support::{Folder, agreement, open, repository};
 
 fn docs() -> PathBuf {
-    repository().join("docs/effects")
+    repository().join("docs/manual/effects")
 }
 
 fn page(effect: Effect) -> String {
@@ -66,7 +66,7 @@ fn each_command_gives_its_picture_without_a_warning() {
     }
     assert!(
         changed.is_empty(),
-        "{changed:?} changed; docs/effects/README.md says how to update"
+        "{changed:?} changed; docs/contributing/README.md says how to update"
     );
 }
 

@@ -44,7 +44,9 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
 fn riff(bytes: &[u8]) -> Option<Vec<[u8; 4]>> {
     let mut rest = bytes.get(22..)?;
     let count = u16::from_le_bytes(take(&mut rest)?);
-    (0..count).map(|_| Some(opaque(&take::<4>(&mut rest)?))).collect()
+    (0..count)
+        .map(|_| Some(opaque(&take::<4>(&mut rest)?)))
+        .collect()
 }
 
 /// Adobe's `.ase`: blocks, of which some are a name, a colour model and its channels.

@@ -126,15 +126,14 @@ fn triangles(
     if order.iter().any(|&index| index as usize >= vertex_count) {
         return Err("a triangle names a vertex that does not exist".into());
     }
-    let threes = order.windows(3).enumerate();
+    let threes = order.windows(3);
     Ok(match primitive.mode() {
         Mode::Triangles => order.as_chunks().0.to_vec(),
         Mode::TriangleStrip => threes
+            .enumerate()
             .map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]])
             .collect(),
-        Mode::TriangleFan => threes
-            .map(|(_, three)| [order[0], three[1], three[2]])
-            .collect(),
+        Mode::TriangleFan => threes.map(|three| [order[0], three[1], three[2]]).collect(),
         _ => Vec::new(),
     })
 }

@@ -5,10 +5,12 @@ mod fix;
 mod game;
 mod validator;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
+use shadewright_source::Code;
 
 use crate::support::Folder;
 
@@ -152,47 +154,19 @@ fn a_version_that_the_author_chose_matters_only_to_a_target() {
     );
 }
 
-/// The text of every file under a folder.
-fn texts(folder: &Path) -> String {
-    let paths = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let text = |path: &Path| match path.is_dir() {
-        true => texts(path),
-        false => fs::read_to_string(path).unwrap_or_default(),
-    };
-    paths.map(|path| text(&path)).collect()
-}
-
 #[test]
 fn every_code_is_in_the_manual() {
-    const MAKERS: [&str; 8] = [
-        "error(",
-        "warning(",
-        "fault(",
-        "Error::new(",
-        "Error::at(",
-        "unavailable(",
-        "differ(",
-        "Diagnostic::new(",
-    ];
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let manual = texts(&root.join("docs"));
-    let crates = ["glsl", "ir", "engines", "scene", "inspect"];
-    let code: String = crates
-        .map(|name| texts(&root.join("crates").join(name).join("src")))
-        .concat();
-    let calls = MAKERS.iter().flat_map(|maker| code.split(maker).skip(1));
-    let first_strings = calls.filter_map(|call| {
-        let (before, rest) = call.split_once('"')?;
-        (!before.contains(['(', ')'])).then_some(rest.split_once('"')?.0)
-    });
-    let is_code = |word: &&str| {
-        word.bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
-    };
-    let mut codes: Vec<_> = first_strings.filter(is_code).collect();
-    assert!(codes.contains(&"alpha-twice") && codes.contains(&"webgl-loop"));
-    codes.retain(|code| !manual.contains(&format!("`{code}`")));
-    assert!(codes.is_empty(), "add these to docs/findings.md: {codes:?}");
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/manual/findings.md");
+    let page = fs::read_to_string(page).unwrap();
+    let rows = page.lines().filter(|line| line.starts_with("| `"));
+    let first_cells = rows.filter_map(|row| row.split('|').nth(1));
+    let listed: BTreeSet<_> = first_cells
+        .flat_map(|cell| cell.split('`').skip(1).step_by(2))
+        .collect();
+    let codes = BTreeSet::from_iter(Code::NAMES.iter().copied());
+    let strays: Vec<_> = codes.symmetric_difference(&listed).collect();
+    assert!(
+        strays.is_empty(),
+        "only in `Code`, or only in findings.md: {strays:?}"
+    );
 }

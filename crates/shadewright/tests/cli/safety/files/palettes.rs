@@ -58,7 +58,13 @@ fn every_binary_format_does_too_and_none_panics_when_cut_short() {
     let folder = with_swatches();
     let swatch = |model: &[u8], [red, green, blue, _]: [u8; 4]| {
         let channels = [red, green, blue].map(|byte| (f32::from(byte) / 255.0).to_be_bytes());
-        [b"\0\x01\0\0\0\x18\0\x02\0a\0\0", model, channels.as_flattened(), b"\0\x02"].concat()
+        [
+            b"\0\x01\0\0\0\x18\0\x02\0a\0\0",
+            model,
+            channels.as_flattened(),
+            b"\0\x02",
+        ]
+        .concat()
     };
     let adobe = |model| {
         let start = b"ASEF\0\x01\0\0\0\0\0\x03\xc0\x01\0\0\0\x04\0\x01\0\0";
@@ -66,17 +72,38 @@ fn every_binary_format_does_too_and_none_panics_when_cut_short() {
     };
     let aseprite = |chunk: &[u8]| {
         let [frame, size] = [20, 4].map(|more| (chunk.len() as u32 + more).to_le_bytes());
-        [&b"\0\0\0\0\xe0\xa5"[..], &[0; 122], &frame, &[0; 12], &size, chunk].concat()
+        [
+            &b"\0\0\0\0\xe0\xa5"[..],
+            &[0; 122],
+            &frame,
+            &[0; 12],
+            &size,
+            chunk,
+        ]
+        .concat()
     };
-    let named = [&b"\x19\x20\x02\0\0\0"[..], &[0; 16], b"\x01\0", &RED, b"\x01\0a\0\0", &INK];
+    let named = [
+        &b"\x19\x20\x02\0\0\0"[..],
+        &[0; 16],
+        b"\x01\0",
+        &RED,
+        b"\x01\0a\0\0",
+        &INK,
+    ];
     let table = [&RED[..3], &INK[..3], &[0; 762], b"\0\x02\xff\xff"];
     let strip = RgbaImage::from_fn(16, 8, |x, _| Rgba(if x < 8 { RED } else { INK }));
     strip.save(folder.path("8x.png")).unwrap();
     for (name, bytes) in [
         ("adobe.ase", adobe(b"RGB ")),
         ("new.aseprite", aseprite(&named.concat())),
-        ("old.ase", aseprite(b"\x04\0\x01\0\0\x02\xff\0\0\x11\x22\x33")),
-        ("riff.pal", b"RIFF\x18\0\0\0PAL data\x0c\0\0\0\0\x03\x02\0\xff\0\0\0\x11\x22\x33\0".into()),
+        (
+            "old.ase",
+            aseprite(b"\x04\0\x01\0\0\x02\xff\0\0\x11\x22\x33"),
+        ),
+        (
+            "riff.pal",
+            b"RIFF\x18\0\0\0PAL data\x0c\0\0\0\0\x03\x02\0\xff\0\0\0\x11\x22\x33\0".into(),
+        ),
         ("table.ACT", table.concat()),
         ("8x.png", folder.read("8x.png")),
     ] {
@@ -140,4 +167,3 @@ fn commas_between_numbers_are_not_taken_for_decimal_ones() {
         assert_eq!(pixels(&picture), [RED, GREEN], "{text}");
     }
 }
-
