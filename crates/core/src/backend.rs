@@ -1,5 +1,6 @@
 //! The choice between the processor and the graphics card.
 
+use std::any::Any;
 use std::time::Duration;
 
 use shadewright_cpu::Cpu;
@@ -22,7 +23,7 @@ pub enum Backend {
 }
 
 /// A back end that can say what it is, and how long it has compiled for.
-pub(crate) trait Started: frame::Backend + Send {
+pub(crate) trait RunningBackend: frame::Backend + Any + Send {
     fn describe(&self) -> String;
     fn take_compile_time(&mut self) -> Duration;
 }
@@ -31,7 +32,7 @@ impl Backend {
     pub(crate) fn start(
         self,
         for_cpu: shadewright_cpu::Options,
-    ) -> Result<Box<dyn Started>, Error> {
+    ) -> Result<Box<dyn RunningBackend>, Error> {
         match self {
             Self::Cpu => Ok(Box::new(Cpu::new(for_cpu).map_err(unexplained)?)),
             #[cfg(feature = "gpu")]
@@ -45,7 +46,7 @@ impl Backend {
     }
 }
 
-impl Started for Cpu {
+impl RunningBackend for Cpu {
     fn describe(&self) -> String {
         self.describe()
     }
@@ -56,7 +57,7 @@ impl Started for Cpu {
 }
 
 #[cfg(feature = "gpu")]
-impl Started for Gpu {
+impl RunningBackend for Gpu {
     fn describe(&self) -> String {
         self.describe()
     }

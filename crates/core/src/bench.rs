@@ -1,13 +1,14 @@
 //! How long a frame takes.
 
 use std::num::NonZeroU32;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 use shadewright_frame::Format;
 
 use crate::strips::Shot;
-use crate::{Error, Moment, Renderer, Scene};
+use crate::{Error, Moment, Renderer, Scene, SceneOptions};
 
 /// What [`Renderer::bench`] measures.
 #[derive(Clone, Debug)]
@@ -17,11 +18,21 @@ pub struct Timings {
     pub frame: Duration,
     /// The median processor time of the whole process for a frame, over all threads.
     pub cpu: Duration,
-    /// Opening the scene, which compiles its shaders and reads its pictures, and then making the
-    /// back end's code, if this renderer had not drawn the scene before.
+    /// Opening the scene, if [`SceneOptions::open_timed`] did, and then making the back end's code,
+    /// if this renderer had not drawn the scene before.
     pub compile: Duration,
     /// The back end, with its instruction set and threads.
     pub renderer: String,
+}
+
+impl SceneOptions {
+    /// As [`open`](Self::open), which reads no clock, but timed for [`Timings::compile`].
+    pub fn open_timed(&self, input: impl AsRef<Path>) -> Result<Scene, Error> {
+        let started = Instant::now();
+        let mut scene = self.open(input)?;
+        scene.opening_time = started.elapsed();
+        Ok(scene)
+    }
 }
 
 impl Renderer {

@@ -2,7 +2,6 @@
 //!
 //! See [`Renderer::trace`] and [`Renderer::show`].
 
-use shadewright_export::into_bytes;
 use shadewright_frame::{Format, SurfaceId};
 use shadewright_inspect::Probe;
 pub use shadewright_inspect::{
@@ -54,12 +53,7 @@ impl Renderer {
         show: &Show,
     ) -> Result<(Picture, Legend), Error> {
         let map = self.probe(scene, moment, |probe| probe.show(show))?;
-        let picture = Picture {
-            size: map.image.size(),
-            pixels: into_bytes(map.image),
-            inputs: scene.inputs.clone(),
-        };
-        Ok((picture, map.legend))
+        Ok((Picture::of(map.image, scene), map.legend))
     }
 
     fn probe<T>(
@@ -76,21 +70,28 @@ impl Renderer {
         let shot = Shot::new(scene, moment, Format::Rgba8)?;
         self.catch_up(&shot, moment.frame(), &mut || {})?;
         self.held = None;
-        let seen = look(&mut Probe {
-            scene: &scene.inner,
-            moment: moment.of_frame(moment.frame()),
-            backend: &mut *self.backend,
-            run: &self.run,
-        });
+        let seen = self.probe_at(scene, moment.of_frame(moment.frame()), look);
         if self.run.cancel.is_cancelled() {
-            return Err(Error::new(
-                ErrorKind::Cancelled,
-                Code::Cancelled,
-                "the render was cancelled",
-            ));
+            return Err(Error::cancelled("render"));
         }
         // A probe leaves the last frame as it was, so the next one need not replay it.
         self.held = (moment.frame().checked_sub(1)).map(|last| shot.held_after(last));
-        seen.map_err(Error::input)
+        seen
+    }
+
+    /// Looks at a frame on top of whatever the surfaces hold.
+    pub(crate) fn probe_at<T>(
+        &mut self,
+        scene: &Scene,
+        moment: scene::Moment,
+        look: impl FnOnce(&mut Probe) -> Result<T, shadewright_source::Error>,
+    ) -> Result<T, Error> {
+        let mut probe = Probe {
+            scene: &scene.inner,
+            moment,
+            backend: &mut *self.backend,
+            run: &self.run,
+        };
+        look(&mut probe).map_err(Error::input)
     }
 }

@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind, Scene};
 /// A scene that comes with Shadewright. [`SceneOptions::open`](crate::SceneOptions::open) takes
 /// its name.
 #[derive(Clone, Copy)]
-pub struct Effect(&'static shadewright_effects::Effect);
+pub struct Effect(pub(crate) &'static shadewright_effects::Effect);
 
 impl Effect {
     /// Every one of them.

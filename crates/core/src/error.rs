@@ -3,10 +3,10 @@
 use std::fmt;
 
 use shadewright_export::ExportError;
-use shadewright_source::{self as source, Code, Diagnostic, Sources};
+use shadewright_source::{self as source, Code, Diagnostic, Location, Sources, Span};
 
 /// How much a [`Message`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Severity {
     /// Worth knowing, such as a value that was guessed.
@@ -39,6 +39,29 @@ pub struct Place {
     pub column: u32,
 }
 
+impl Place {
+    /// Where a span of the user's own text starts, and the place just after it.
+    fn ends_of(span: Span, sources: &Sources) -> [Self; 2] {
+        [span.range().start, span.range().end].map(|at| {
+            let Location { file, line, column } = sources.location(Span::new(span.file(), at..at));
+            Self { file, line, column }
+        })
+    }
+}
+
+/// One change to a file. A repair's edits do not overlap, and their places are all in the text as
+/// it was before any of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// The first character to replace.
+    pub start: Place,
+    /// The character after the last; `start` for an insertion.
+    pub end: Place,
+    /// What to put there. Its lines end in `\n`, whatever the file's do.
+    pub text: String,
+}
+
 /// One error, warning or note. It displays with its source lines and hints.
 #[derive(Clone, Debug)]
 pub struct Message {
@@ -50,17 +73,29 @@ pub struct Message {
     pub text: String,
     /// Where it points, if anywhere.
     pub place: Option<Place>,
+    /// The place just after the text that it points at.
+    pub end: Option<Place>,
     /// Its advice, with that of its repair last.
     pub help: Vec<String>,
     /// Whether [`Check::fix`](crate::Check::fix) has a repair for it.
     pub is_fixable: bool,
+    /// That repair, to be made as a whole.
+    pub edits: Vec<Edit>,
     plain: String,
     coloured: String,
 }
 
 impl Message {
     pub(crate) fn new(diagnostic: &Diagnostic, sources: &Sources) -> Self {
-        let place = diagnostic.location(sources);
+        let span = diagnostic.span.and_then(|span| sources.visible(span));
+        let ends = span.map(|span| Place::ends_of(span, sources));
+        let (place, end) = ends.map(<(_, _)>::from).unzip();
+        let edits = diagnostic.fix.iter().flat_map(|fix| fix.edits.iter());
+        let edits = edits.map(|edit| {
+            let [start, end] = Place::ends_of(edit.span, sources);
+            let text = edit.text.replace("\r\n", "\n").replace('\r', "\n");
+            Edit { start, end, text }
+        });
         let hints = diagnostic.hints.iter().filter(|hint| hint.span.is_none());
         let repair = diagnostic.fix.iter().map(|fix| &fix.message);
         Self {
@@ -71,17 +106,15 @@ impl Message {
             },
             code: diagnostic.code.name(),
             text: diagnostic.message.clone(),
-            place: place.map(|source::Location { file, line, column }| Place {
-                file,
-                line,
-                column,
-            }),
+            place,
+            end,
             help: hints
                 .map(|hint| &hint.message)
                 .chain(repair)
                 .cloned()
                 .collect(),
             is_fixable: diagnostic.fix.is_some(),
+            edits: edits.collect(),
             plain: diagnostic.render(sources, false),
             coloured: diagnostic.render(sources, true),
         }
@@ -127,6 +160,7 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     messages: Vec<Message>,
+    is_gpu_only: bool,
 }
 
 impl Error {
@@ -139,11 +173,22 @@ impl Error {
         Self {
             kind,
             messages: vec![Message::new(diagnostic, &Sources::new())],
+            is_gpu_only: false,
         }
     }
 
     pub(crate) fn usage(text: impl Into<String>) -> Self {
         Self::new(ErrorKind::Usage, Code::Usage, text)
+    }
+
+    pub(crate) fn cancelled(work: &str) -> Self {
+        let text = format!("the {work} was cancelled");
+        Self::new(ErrorKind::Cancelled, Code::Cancelled, text)
+    }
+
+    pub(crate) fn gpu_only(mut self) -> Self {
+        self.is_gpu_only = true;
+        self
     }
 
     // These two are not `From`, which would make the inner crates' types public.
@@ -155,6 +200,7 @@ impl Error {
         Self {
             kind: ErrorKind::Input,
             messages: messages.collect(),
+            is_gpu_only: false,
         }
     }
 
@@ -175,6 +221,11 @@ impl Error {
     /// Where the fault lies.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// Whether the GPU is missing or past a limit of its own, so that the CPU may do better.
+    pub fn is_gpu_only(&self) -> bool {
+        self.is_gpu_only
     }
 
     /// At least one error, and any warnings that came with it.

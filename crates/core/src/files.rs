@@ -2,20 +2,36 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use shadewright_source::{Disk, Files};
 
-/// The disk, remembering what was read so that no output replaces it.
-pub(crate) struct RecordingDisk<'a> {
-    disk: &'a dyn Files,
+/// Where a scene's files are read from. Clones share it.
+#[derive(Clone)]
+pub(crate) struct SharedFiles(pub Arc<dyn Files>);
+
+impl Default for SharedFiles {
+    fn default() -> Self {
+        Self(Arc::new(Disk))
+    }
+}
+
+impl std::fmt::Debug for SharedFiles {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Files").finish_non_exhaustive()
+    }
+}
+
+/// Files that remember what was read, so that no output replaces it.
+pub(crate) struct Recording<'a> {
+    files: &'a dyn Files,
     read: Mutex<Vec<PathBuf>>,
 }
 
-impl<'a> RecordingDisk<'a> {
-    pub fn over(disk: &'a dyn Files) -> Self {
+impl<'a> Recording<'a> {
+    pub fn over(files: &'a dyn Files) -> Self {
         let read = Mutex::default();
-        Self { disk, read }
+        Self { files, read }
     }
 
     pub fn into_paths(self) -> Vec<PathBuf> {
@@ -25,28 +41,21 @@ impl<'a> RecordingDisk<'a> {
     }
 }
 
-impl Default for RecordingDisk<'_> {
-    fn default() -> Self {
-        Self::over(&Disk)
-    }
-}
-
-impl Files for RecordingDisk<'_> {
+impl Files for Recording<'_> {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let file = self.disk.open(path)?;
-        self.read
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(std::path::absolute(path)?);
+        let file = self.files.open(path)?;
+        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        // A browser has no current folder.
+        read.push(std::path::absolute(path).unwrap_or_else(|_| path.into()));
         Ok(file)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        self.disk.list(folder)
+        self.files.list(folder)
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
-        self.disk.real_path(path)
+        self.files.real_path(path)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The library proper. Depend on `shadewright`, which exports all of it.
 
 mod backend;
+#[cfg(any(unix, windows))]
 mod bench;
 mod check;
 pub mod debug;
@@ -10,7 +11,10 @@ mod export;
 mod files;
 mod flatness;
 mod folder;
+pub mod fractal;
 mod info;
+pub mod live;
+mod open;
 mod options;
 mod picture;
 mod port;
@@ -18,14 +22,13 @@ mod renderer;
 mod scene;
 mod strips;
 mod testing;
-#[cfg(feature = "viewer")]
-mod view;
 
 pub use backend::Backend;
+#[cfg(any(unix, windows))]
 pub use bench::Timings;
 pub use check::{Check, Report};
 pub use effect::Effect;
-pub use error::{Error, ErrorKind, Message, Place, Severity};
+pub use error::{Edit, Error, ErrorKind, Message, Place, Severity};
 pub use export::{Export, Exported};
 pub use info::{Info, Setting, Shader, Texture};
 pub use options::{Alpha, Filter, SceneOptions, Target, Wrap};
@@ -33,6 +36,6 @@ pub use picture::Picture;
 pub use port::{Port, Trial};
 pub use renderer::{Cancel, Renderer, RendererOptions, Simd};
 pub use scene::{Moment, Scene};
+pub use shadewright_export::discard_unfinished;
+pub use shadewright_source::{Disk, Files, Overlay};
 pub use testing::{TestCase, Tested, Tests, Verdict};
-#[cfg(feature = "viewer")]
-pub use view::view;

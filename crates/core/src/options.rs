@@ -1,9 +1,13 @@
 //! What can be chosen when a scene is opened.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use shadewright_frame as frame;
 use shadewright_scene as scene;
+use shadewright_source::Files;
+
+use crate::files::SharedFiles;
 
 /// How pictures are sampled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,12 +85,25 @@ pub struct SceneOptions {
     /// Parsed on opening, so that no method here can fail.
     pub(crate) engine: Option<String>,
     pub(crate) inner: scene::Options,
+    files: SharedFiles,
 }
 
 impl SceneOptions {
     /// With nothing chosen.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Reads everything from these, and not from the disk: a game's archive, files in memory, or
+    /// an editor's unsaved text over the disk. What is written still goes to the disk.
+    pub fn files(mut self, files: impl Files + 'static) -> Self {
+        self.files = SharedFiles(Arc::new(files));
+        self
+    }
+
+    /// Where every file is read from.
+    pub(crate) fn tree(&self) -> &dyn Files {
+        &*self.files.0
     }
 
     /// Whose rules apply, such as `love` or `three@71`.

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shadewright_export::{Destination, Export};
+use shadewright_export::{Destination, Export, into_bytes};
 use shadewright_frame::{Image, Pixels, Size};
 
-use crate::Error;
+use crate::{Error, Scene};
 
 /// What [`Renderer::render`](crate::Renderer::render) makes.
 #[derive(Clone)]
@@ -18,6 +18,14 @@ pub struct Picture {
 }
 
 impl Picture {
+    pub(crate) fn of(image: Image, scene: &Scene) -> Self {
+        Self {
+            size: image.size(),
+            pixels: into_bytes(image),
+            inputs: scene.inputs.clone(),
+        }
+    }
+
     /// Its width and height.
     pub fn size(&self) -> (u32, u32) {
         (self.size.width, self.size.height)

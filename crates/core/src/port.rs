@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_port::{self as port, Request, SCENE_FILE};
-use shadewright_source::Code;
 
 use crate::folder::{self, Existing};
-use crate::{Error, ErrorKind, Message, Moment, Renderer, Scene};
+use crate::{Error, Message, Moment, Renderer, Scene};
 
 /// Both pictures are held in memory whole.
 const MOST_PIXELS: usize = 8192 * 8192;
@@ -61,11 +60,7 @@ impl Renderer {
         };
         let ported = port::port(&scene.inner, request, &mut *self.backend, &self.run);
         if self.run.cancel.is_cancelled() {
-            return Err(Error::new(
-                ErrorKind::Cancelled,
-                Code::Cancelled,
-                "the port was cancelled",
-            ));
+            return Err(Error::cancelled("port"));
         }
         let ported = ported.map_err(Error::input)?;
         let trials = ported.trials.iter().map(|trial| Trial {

@@ -5,10 +5,9 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use shadewright_cpu::SimdLevel;
 use shadewright_export::into_bytes;
 use shadewright_frame::{self as frame, Format, Frame, RenderError, Run};
-use shadewright_scene as scene;
-use shadewright_source::Code;
+use shadewright_source::{Code, Diagnostic, Severity};
 
-use crate::backend::Started;
+use crate::backend::RunningBackend;
 use crate::strips::Shot;
 use crate::{Backend, Error, ErrorKind, Moment, Picture, Scene};
 
@@ -20,12 +19,6 @@ impl Cancel {
     /// Makes the renderer's work end soon with [`ErrorKind::Cancelled`].
     pub fn cancel(&self) {
         self.0.cancel();
-    }
-
-    /// The same switch, for the command line to give to the inner crates.
-    #[doc(hidden)]
-    pub fn shared(&self) -> &frame::Cancel {
-        &self.0
     }
 }
 
@@ -96,15 +89,20 @@ impl RendererOptions {
 
     /// Starts its threads, or opens the GPU.
     pub fn start(self) -> Result<Renderer, Error> {
-        Ok(Renderer {
-            backend: self.backend.unwrap_or_default().start(self.for_cpu())?,
+        let backend = self.backend.unwrap_or_default().start(self.for_cpu())?;
+        Ok(self.around(backend))
+    }
+
+    pub(crate) fn around(self, backend: Box<dyn RunningBackend>) -> Renderer {
+        Renderer {
+            backend,
             is_on_gpu: self.backend == Some(Backend::Gpu),
             run: self.run,
             held: None,
-        })
+        }
     }
 
-    pub(crate) fn for_cpu(&self) -> shadewright_cpu::Options {
+    fn for_cpu(&self) -> shadewright_cpu::Options {
         let simd = self.simd.map(|level| match level {
             Simd::Baseline => SimdLevel::Baseline,
             Simd::Avx2 => SimdLevel::Avx2,
@@ -130,7 +128,7 @@ pub(crate) struct Held {
 
 /// Draws scenes. It keeps its threads and compiled code, so make one and use it for every frame.
 pub struct Renderer {
-    pub(crate) backend: Box<dyn Started>,
+    pub(crate) backend: Box<dyn RunningBackend>,
     is_on_gpu: bool,
     pub(crate) run: Run,
     pub(crate) held: Option<Held>,
@@ -185,16 +183,12 @@ impl Renderer {
         self.backend
             .render(frame, &self.run)
             .map_err(|error| match error {
-                RenderError::Cancelled => unexplained(error),
+                RenderError::Cancelled | RenderError::BeyondGpu(_) => unexplained(error),
                 RenderError::LoopLimit { limit, .. } if limit < self.run.max_steps => {
-                    Error::input(past_drivers_limit(scene.inner.explain(frame, error)))
+                    Error::input(past_drivers_limit(scene.inner.explain(frame, error))).gpu_only()
                 }
                 _ => Error::input(scene.inner.explain(frame, error)),
             })
-    }
-
-    pub(crate) fn read_screen(&mut self) -> Result<frame::Image, Error> {
-        self.read_surface(scene::Scene::SCREEN)
     }
 
     pub(crate) fn read_surface(
@@ -207,8 +201,10 @@ impl Renderer {
 
 pub(crate) fn unexplained(error: RenderError) -> Error {
     match error {
-        RenderError::Cancelled => {
-            Error::new(ErrorKind::Cancelled, Code::Cancelled, error.to_string())
+        RenderError::Cancelled => Error::cancelled("render"),
+        RenderError::BeyondGpu(reason) => {
+            let error = Diagnostic::new(Severity::Error, Code::Render, reason);
+            Error::of(ErrorKind::Input, &error.hint("--backend cpu needs no GPU")).gpu_only()
         }
         _ => Error::new(ErrorKind::Input, Code::Render, error.to_string()),
     }

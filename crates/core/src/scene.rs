@@ -3,18 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use shadewright_effects::SCENE_FILE;
 use shadewright_scene::{self as scene, Mouse};
-use shadewright_source::{Code, Diagnostic, Disk, Files, Severity, Sources};
+use shadewright_source::{Code, Overlay};
 
-use crate::files::{EffectFolder, RecordingDisk};
 use crate::options::spell;
-use crate::{Effect, Error, Message, SceneOptions};
-
-const LONGEST_SIDE: u32 = 65_535;
-const MOST_OVERSAMPLING: u32 = 16;
+use crate::{Error, Message, SceneOptions};
 
 /// Something to draw, with its shaders compiled and its pictures loaded.
 #[derive(Debug)]
@@ -25,98 +20,8 @@ pub struct Scene {
     pub(crate) oversample: u32,
     /// The files that it was read from.
     pub(crate) inputs: Arc<[PathBuf]>,
+    #[cfg_attr(not(any(unix, windows)), expect(dead_code))]
     pub(crate) opening_time: Duration,
-}
-
-impl SceneOptions {
-    /// Opens a shader file, a GameMaker shader folder, `FILE.lua:LINE`, a scene (`.toml`, Shadertoy
-    /// `.json`, Three.js `.js`), a folder that holds a `scene.toml` or, if no file has that name, a
-    /// built-in effect.
-    pub fn open(&self, input: impl AsRef<Path>) -> Result<Scene, Error> {
-        self.open_on(&Disk, input.as_ref())
-    }
-
-    pub(crate) fn open_on(&self, disk: &dyn Files, input: &Path) -> Result<Scene, Error> {
-        let (options, disk) = (self.checked()?, RecordingDisk::over(disk));
-        let started = Instant::now();
-        let opened = open_input(&disk, input, &options).map_err(Error::input)?;
-        Ok(Scene {
-            opening_time: started.elapsed(),
-            ..Scene::of(opened, disk.into_paths())
-        })
-    }
-
-    /// Refuses what would be wrong for any input.
-    pub(crate) fn checked(&self) -> Result<scene::Options, Error> {
-        let mut sides = self
-            .inner
-            .size
-            .iter()
-            .flat_map(|size| [size.width, size.height]);
-        if let Some(side) = sides.find(|side| !(1..=LONGEST_SIDE).contains(side)) {
-            let message =
-                format!("a side of {side} pixels is outside the limit of 1 to {LONGEST_SIDE}");
-            return Err(Error::usage(message));
-        }
-        if !(1..=MOST_OVERSAMPLING).contains(&self.inner.oversample) {
-            return Err(Error::usage(format!(
-                "oversampling must be from 1 to {MOST_OVERSAMPLING}"
-            )));
-        }
-        let engine = self
-            .engine
-            .as_deref()
-            .map(str::parse)
-            .transpose()
-            .map_err(Error::usage)?;
-        Ok(scene::Options {
-            engine,
-            ..self.inner.clone()
-        })
-    }
-}
-
-/// Opens any kind of input. `disk` is the machine's files, or a view of them.
-pub(crate) fn open_input(
-    disk: &dyn Files,
-    input: &Path,
-    options: &scene::Options,
-) -> Result<scene::Scene, shadewright_source::Error> {
-    match built_in(input)? {
-        Some(folder) => scene::Scene::open_with(&folder, &folder.path(SCENE_FILE), disk, options),
-        None if input.join(SCENE_FILE).is_file() => {
-            scene::Scene::open(disk, &input.join(SCENE_FILE), options)
-        }
-        None => scene::Scene::open(disk, input, options),
-    }
-}
-
-/// The effect that `input` names. A folder of the same name, as for its frames, does not hide it
-/// unless it holds a scene.
-fn built_in(input: &Path) -> Result<Option<EffectFolder>, shadewright_source::Error> {
-    let name = input
-        .to_str()
-        .filter(|name| !name.contains(['.', '/', '\\', ':']));
-    let Some(name) = name.filter(|_| !input.is_file() && !input.join(SCENE_FILE).is_file()) else {
-        return Ok(None);
-    };
-    match shadewright_effects::find(name) {
-        Some(effect) if !holds_shader_of_its_name(input) => Ok(Some(EffectFolder(effect))),
-        _ if input.exists() => Ok(None),
-        _ => {
-            let message = format!("there is no file, folder or built-in effect `{name}`");
-            let error = Diagnostic::new(Severity::Error, Code::Unreadable, message);
-            Err(shadewright_source::Error {
-                sources: Sources::new(),
-                diagnostics: vec![Effect::unknown(name, error)],
-            })
-        }
-    }
-}
-
-/// Whether it is a GameMaker shader folder.
-fn holds_shader_of_its_name(folder: &Path) -> bool {
-    folder.join(folder).with_extension("fsh").is_file()
 }
 
 impl Scene {
@@ -144,7 +49,7 @@ impl Scene {
     /// Changes a control or a uniform, with no compiling. An array control keeps its length.
     pub fn set(&mut self, name: &str, numbers: impl IntoIterator<Item = f64>) -> Result<(), Error> {
         self.inner
-            .set(&Disk, name, &spell(numbers))
+            .set(&Overlay::default(), name, &spell(numbers))
             .map_err(Error::input)
     }
 

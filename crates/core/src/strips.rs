@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use shadewright_export::{Alpha, develop};
-use shadewright_frame::{Format, Frame, Image, Rect, Size};
+use shadewright_frame::{Format, Frame, Image, Rect, Size, SurfaceId};
 use shadewright_scene as scene;
 use shadewright_source::Code;
 
@@ -121,16 +121,24 @@ impl Renderer {
     pub(crate) fn strip(&mut self, shot: &Shot, frame: u32, strip: Rect) -> Result<Image, Error> {
         self.draw(shot.scene, &shot.frame(frame, strip)?)?;
         self.held = Some(shot.held_after(frame));
-        let alpha = match shot.scene.inner.alpha() {
+        let alpha = shot.scene.inner.alpha();
+        self.developed(shot.scene, scene::Scene::SCREEN, strip.y, alpha)
+    }
+
+    /// The finished pixels of a surface, whose first row is the picture's `top`th.
+    pub(crate) fn developed(
+        &mut self,
+        scene: &Scene,
+        surface: SurfaceId,
+        top: u32,
+        alpha: scene::Alpha,
+    ) -> Result<Image, Error> {
+        let alpha = match alpha {
             scene::Alpha::Keep => Alpha::Keep,
             scene::Alpha::Opaque => Alpha::Opaque,
             scene::Alpha::Over => Alpha::Over,
         };
-        Ok(develop(
-            self.read_screen()?,
-            strip.y,
-            shot.scene.oversample,
-            alpha,
-        ))
+        let side = scene.inner.samples_of(surface);
+        Ok(develop(self.read_surface(surface)?, top, side, alpha))
     }
 }

@@ -30,9 +30,13 @@ impl Cpu {
         })
     }
 
-    /// The time that it has spent compiling since this was last called.
+    /// The time that it has spent compiling since this was last called. The first call starts
+    /// the timing.
     pub fn take_compile_time(&mut self) -> Duration {
-        std::mem::take(&mut self.compiler.time)
+        self.compiler
+            .time
+            .replace(Duration::ZERO)
+            .unwrap_or_default()
     }
 
     /// Such as "native code, AVX-512, 8 threads".

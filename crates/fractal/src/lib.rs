@@ -1,7 +1,7 @@
 //! Deep-zoom Mandelbrot counts and their colouring.
 //!
 //! A [`Location`] is a [`View`] and a [`Colouring`]. A [`Plan`] turns the view into [`Counts`], and
-//! a [`Painter`] turns those into pixels. [`Export`] streams both into files, and an
+//! a [`Colourer`] turns those into pixels. [`Export`] streams both into files, and an
 //! [`Explorer`] keeps a picture up to date while the view moves.
 
 mod colour;
@@ -12,12 +12,13 @@ mod explorer;
 mod export;
 mod files;
 mod location;
+mod threads;
 mod view;
 mod wide;
 
-pub use colour::{Colouring, Painter, Palette, Rgb};
+pub use colour::{Colourer, Colouring, Palette, Rgb};
 pub use decimal::Decimal;
-pub use engine::{Counts, Escape, Plan};
+pub use engine::{Counts, Escape, Plan, checked_iterations};
 pub use error::{Error, MAX_DEPTH, MAX_ITERATIONS, MAX_OVERSAMPLE};
 pub use explorer::{Explorer, Layer, Picture, Status};
 pub use export::{Export, Exported};

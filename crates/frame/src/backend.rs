@@ -123,4 +123,7 @@ pub enum RenderError {
     /// The frame breaks a rule of its types, or asks for more than the back end has.
     #[error("{0}")]
     Unsupported(String),
+    /// There is no GPU, or it cannot do what the CPU can.
+    #[error("{0}; --backend cpu needs no GPU")]
+    BeyondGpu(String),
 }

@@ -4,26 +4,26 @@ use std::time::Duration;
 
 use shadewright_frame::{Backend, Direction, Frame, Image, RenderError, Run, Size, SurfaceId};
 
-use crate::device::{Company, Device};
-use crate::pass::{Painter, Resources};
+use crate::device::{Device, Sharing};
+use crate::pass::{PassEncoder, Resources};
 use crate::surface::{Storage, plain_texture};
 
 /// The GPU back end.
 pub struct Gpu {
     device: Device,
-    contents: Contents,
+    contents: DeviceState,
 }
 
 /// All that it holds on the device.
 #[derive(Default)]
-struct Contents {
+struct DeviceState {
     resources: Resources,
     surfaces: Vec<Storage>,
 }
 
 /// How a surface's samples become a picture for a window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Finish {
+pub struct ResolveOptions {
     /// A pixel is the average of this many samples each way.
     pub oversample: u32,
     /// Whether alpha is ignored.
@@ -43,13 +43,13 @@ impl Gpu {
         device: wgpu::Device,
         queue: wgpu::Queue,
     ) -> Result<Self, RenderError> {
-        Device::new(adapter, device, queue, Company::Window).map(Self::on)
+        Device::new(adapter, device, queue, Sharing::Window).map(Self::on)
     }
 
     fn on(device: Device) -> Self {
         Self {
             device,
-            contents: Contents::default(),
+            contents: DeviceState::default(),
         }
     }
 
@@ -75,7 +75,7 @@ impl Gpu {
     pub fn picture(
         &mut self,
         surface: SurfaceId,
-        finish: Finish,
+        finish: ResolveOptions,
     ) -> Result<wgpu::TextureView, RenderError> {
         self.work(|device, contents| {
             let tile = find(&contents.surfaces, surface)?.whole(device)?;
@@ -93,15 +93,15 @@ impl Gpu {
 
     fn work<T>(
         &mut self,
-        work: impl FnOnce(&mut Device, &mut Contents) -> Result<T, RenderError>,
+        work: impl FnOnce(&mut Device, &mut DeviceState) -> Result<T, RenderError>,
     ) -> Result<T, RenderError> {
         let outcome = self.device.guard(|device| work(device, &mut self.contents));
         // After the device has failed, anything that was made may be invalid.
-        outcome.inspect_err(|_| self.contents = Contents::default())?
+        outcome.inspect_err(|_| self.contents = DeviceState::default())?
     }
 }
 
-impl Contents {
+impl DeviceState {
     fn match_surfaces(&mut self, device: &mut Device, frame: &Frame) {
         let mut draws = frame.passes.iter().flat_map(|pass| &pass.draws);
         let rows = draws
@@ -133,12 +133,14 @@ impl Backend for Gpu {
         self.work(|device, contents| {
             contents.resources.forget_dropped();
             contents.match_surfaces(device, frame);
-            let Contents {
+            let DeviceState {
                 resources,
                 surfaces,
             } = contents;
             let mut passes = frame.passes.iter().enumerate();
-            passes.try_for_each(|pass| Painter::new(device, resources, surfaces, pass, run).paint())
+            passes.try_for_each(|pass| {
+                PassEncoder::new(device, resources, surfaces, pass, run).draw()
+            })
         })
     }
 

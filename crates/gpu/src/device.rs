@@ -16,16 +16,16 @@ const APIS: wgpu::Backends = wgpu::Backends::PRIMARY;
 
 /// Whether a window draws on the device too.
 #[derive(Clone, Copy)]
-pub enum Company {
-    Alone,
+pub enum Sharing {
+    Exclusive,
     Window,
 }
 
-impl Company {
+impl Sharing {
     /// Waiting keeps other threads from the queue, so it is done in turns of this length.
     fn waiting_turn(self) -> Duration {
         match self {
-            Self::Alone => Duration::from_secs(1),
+            Self::Exclusive => Duration::from_secs(1),
             Self::Window => Duration::from_millis(5),
         }
     }
@@ -33,7 +33,7 @@ impl Company {
     /// How long a band of a slow pass should take. Windows resets a GPU after two seconds.
     pub fn band_time(self) -> Duration {
         match self {
-            Self::Alone => Duration::from_millis(120),
+            Self::Exclusive => Duration::from_millis(120),
             Self::Window => Duration::from_millis(30),
         }
     }
@@ -54,7 +54,7 @@ pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'sta
 
 /// An error for what only the GPU cannot do.
 pub fn beyond(reason: impl Display) -> RenderError {
-    RenderError::Unsupported(format!("{reason}; --backend cpu needs no GPU"))
+    RenderError::BeyondGpu(reason.to_string())
 }
 
 pub struct Device {
@@ -63,7 +63,7 @@ pub struct Device {
     pub info: wgpu::AdapterInfo,
     pub limits: wgpu::Limits,
     pub blends_floats: bool,
-    pub company: Company,
+    pub sharing: Sharing,
     /// Why it was lost.
     loss: Arc<OnceLock<String>>,
     encoder: Option<wgpu::CommandEncoder>,
@@ -89,14 +89,14 @@ impl Device {
         let (device, queue) =
             pollster::block_on(adapter.request_device(&device_descriptor(&adapter)))
                 .map_err(|error| beyond(format_args!("the GPU could not be opened ({error})")))?;
-        Self::new(&adapter, device, queue, Company::Alone)
+        Self::new(&adapter, device, queue, Sharing::Exclusive)
     }
 
     pub fn new(
         adapter: &wgpu::Adapter,
         device: wgpu::Device,
         queue: wgpu::Queue,
-        company: Company,
+        sharing: Sharing,
     ) -> Result<Self, RenderError> {
         let info = adapter.get_info();
         if !APIS.contains(info.backend.into()) {
@@ -124,7 +124,7 @@ impl Device {
             limits: device.limits(),
             blends_floats: device.features().contains(needed)
                 && floats.flags.contains(TextureFormatFeatureFlags::BLENDABLE),
-            company,
+            sharing,
             wgpu: device,
             queue,
             loss,
@@ -192,7 +192,7 @@ impl Device {
         loop {
             let wait = wgpu::PollType::Wait {
                 submission_index: Some(submission.clone()),
-                timeout: Some(self.company.waiting_turn()),
+                timeout: Some(self.sharing.waiting_turn()),
             };
             match self.wgpu.poll(wait) {
                 Ok(_) => return Ok(()),

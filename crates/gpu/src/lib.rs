@@ -6,17 +6,18 @@
 //! sampler before it is read. Edges and texel boundaries then break their ties as on the CPU.
 
 mod backend;
+mod band_size;
 mod blit;
+mod cache;
 mod device;
-mod kept;
 mod mesh;
 mod overrun;
-mod pace;
 mod pass;
 mod pipeline;
 mod surface;
 mod textures;
 mod wgsl;
 
-pub use backend::{Finish, Gpu};
+pub use backend::{Gpu, ResolveOptions};
 pub use device::device_descriptor;
+pub use wgpu::TextureView;

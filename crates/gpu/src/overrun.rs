@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 
 use crate::device::Device;
 use crate::surface::Tile;
-use crate::wgsl::{Stage, Survey};
+use crate::wgsl::{Reflection, Stage};
 
 /// The words of all the draws on one tile.
 pub struct Overruns {
@@ -46,11 +46,11 @@ impl Overruns {
 pub fn earliest<'a>(
     words: &[u32],
     shader: &'a Shader,
-    survey: &Survey,
+    reflection: &Reflection,
     tile: &Tile,
 ) -> Option<(&'a Loop, Invocation)> {
     Stage::BOTH.into_iter().find_map(|stage| {
-        let (&rank, by_loop) = words[survey.overrun_offset(stage) as usize..].split_first()?;
+        let (&rank, by_loop) = words[reflection.overrun_offset(stage) as usize..].split_first()?;
         let place = (rank != 0).then_some(!rank)?;
         let mut loops = stage.loops(shader).into_iter().zip(by_loop);
         let (repeat, _) = loops.find(|(_, earliest)| **earliest == rank)?;

@@ -10,21 +10,21 @@ use shadewright_frame::{
 use shadewright_ir::Interpolation;
 use wgpu::{BindingResource, BufferUsages, LoadOp};
 
+use crate::cache::WeakCache;
 use crate::device::{Device, SOFTWARE_MAX_STEPS};
-use crate::kept::Kept;
 use crate::mesh::{self, Geometry, Layout};
 use crate::overrun::{self, Overruns};
 use crate::pipeline::{Compiler, DEPTH_FORMAT, Pipeline, State};
 use crate::surface::{Storage, Tile, plain_texture};
 use crate::textures::Textures;
-use crate::wgsl::{self, Header, Stage, Survey, Variant};
+use crate::wgsl::{self, Header, Reflection, Stage, Variant};
 
 /// What lasts from frame to frame, besides the surfaces.
 #[derive(Default)]
 pub struct Resources {
     pub compiler: Compiler,
     pub textures: Textures,
-    meshes: Kept<Mesh, Layout, Geometry>,
+    meshes: WeakCache<Mesh, Layout, Geometry>,
     /// The last depth buffer.
     depths: Option<wgpu::TextureView>,
 }
@@ -34,7 +34,7 @@ struct Job<'a> {
     /// Among the pass's draws.
     index: usize,
     draw: &'a Draw,
-    survey: Arc<Survey>,
+    reflection: Arc<Reflection>,
     pipeline: Arc<Pipeline>,
     geometry: Geometry,
     textures: Vec<(wgpu::TextureView, wgpu::Sampler)>,
@@ -43,7 +43,7 @@ struct Job<'a> {
 }
 
 /// A pass that is being drawn.
-pub struct Painter<'a> {
+pub struct PassEncoder<'a> {
     device: &'a mut Device,
     resources: &'a mut Resources,
     surfaces: &'a [Storage],
@@ -89,7 +89,7 @@ impl Resources {
     }
 }
 
-impl<'a> Painter<'a> {
+impl<'a> PassEncoder<'a> {
     pub fn new(
         device: &'a mut Device,
         resources: &'a mut Resources,
@@ -116,7 +116,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    pub fn paint(mut self) -> Result<(), RenderError> {
+    pub fn draw(mut self) -> Result<(), RenderError> {
         self.resources.textures.start_pass();
         for (index, draw) in self.pass.draws.iter().enumerate() {
             self.check_wanted()?;
@@ -124,7 +124,7 @@ impl<'a> Painter<'a> {
                 self.add_job(index, draw)?;
             }
         }
-        (0..self.first_target().tiles.len()).try_for_each(|nth| self.paint_tile(nth))
+        (0..self.first_target().tiles.len()).try_for_each(|nth| self.draw_tile(nth))
     }
 
     fn check_wanted(&self) -> Result<(), RenderError> {
@@ -143,8 +143,8 @@ impl<'a> Painter<'a> {
         &self.surfaces[self.pass.targets[0].0 as usize]
     }
 
-    fn state(&self, draw: &Draw, survey: &Survey) -> State {
-        let block_bytes = size_of::<Header>() + 16 * survey.block_vectors(&draw.shader);
+    fn state(&self, draw: &Draw, reflection: &Reflection) -> State {
+        let block_bytes = size_of::<Header>() + 16 * reflection.block_vectors(&draw.shader);
         let filters = draw.textures.iter().map(|texture| texture.sampling.filter);
         let ignores_depth = DepthTest {
             compare: Compare::Always,
@@ -156,7 +156,7 @@ impl<'a> Painter<'a> {
                 targets: self.pass.targets.len(),
                 tests_depth: draw.depth.is_some(),
                 filters: filters.collect(),
-                counts_steps: survey.could_pass(self.max_steps),
+                counts_steps: reflection.could_pass(self.max_steps),
                 driver_cuts_loops: self.device.is_software(),
                 has_large_block: block_bytes
                     > self.device.limits.max_uniform_buffer_binding_size as usize,
@@ -171,26 +171,26 @@ impl<'a> Painter<'a> {
 
     fn add_job(&mut self, index: usize, draw: &'a Draw) -> Result<(), RenderError> {
         let shader = &draw.shader;
-        let survey = self.resources.compiler.survey(shader)?;
-        let state = self.state(draw, &survey);
+        let reflection = self.resources.compiler.reflection(shader)?;
+        let state = self.state(draw, &reflection);
         let first_overrun = state.variant.counts_steps.contains(&true).then(|| {
             let first = self.overrun_words;
-            self.overrun_words += survey.overrun_words();
+            self.overrun_words += reflection.overrun_words();
             first
         });
         let (device, resources) = (&mut *self.device, &mut *self.resources);
         let pipeline = resources
             .compiler
-            .pipeline(device, shader, &survey, state)?;
+            .pipeline(device, shader, &reflection, state)?;
         let layout = Layout {
-            attributes: survey.attributes.clone(),
+            attributes: reflection.attributes.clone(),
             has_flat_varyings: shader.varyings.contains(&Interpolation::Flat),
         };
         let geometry = resources.meshes.get(&draw.mesh, layout, |layout| {
             Geometry::new(device, &draw.mesh, layout)
         })?;
         let mut textures = Vec::new();
-        for &sampler in &survey.textures {
+        for &sampler in &reflection.textures {
             let texture = &draw.textures[sampler as usize];
             let read = (texture, shader.samplers[sampler as usize].dimension);
             let cache = &mut resources.textures;
@@ -200,7 +200,7 @@ impl<'a> Painter<'a> {
         self.jobs.push(Job {
             index,
             draw,
-            survey,
+            reflection,
             pipeline,
             geometry,
             textures,
@@ -209,7 +209,7 @@ impl<'a> Painter<'a> {
         Ok(())
     }
 
-    fn paint_tile(&mut self, nth: usize) -> Result<(), RenderError> {
+    fn draw_tile(&mut self, nth: usize) -> Result<(), RenderError> {
         let tiles = Vec::from_iter(self.targets().map(|target| &target.tiles[nth]));
         let tile = tiles[0];
         let words = self.overrun_words;
@@ -220,7 +220,7 @@ impl<'a> Painter<'a> {
             bindings: self.bindings(tile, overruns.as_ref()),
             overruns,
         };
-        let has_loops = |job: &&Job| job.survey.stage(Stage::Fragment).loops > 0;
+        let has_loops = |job: &&Job| job.reflection.stage(Stage::Fragment).loops > 0;
         let paced = self.jobs.iter().filter(has_loops);
         let paced = Vec::from_iter(paced.map(|job| job.pipeline.clone()));
         let mut rest = tile.picture_rows();
@@ -234,7 +234,7 @@ impl<'a> Painter<'a> {
             self.check_wanted()?;
             let heights = paced
                 .iter()
-                .map(|each| each.pace.rows(tile.area.size, vertices));
+                .map(|each| each.band_sizer.rows(tile.area.size, vertices));
             let height = heights.fold(rest.end - rest.start, u32::min);
             let started = Instant::now();
             self.record(&canvas, rest.start..rest.start + height);
@@ -242,8 +242,8 @@ impl<'a> Painter<'a> {
             let (pixels, time) = (Size::new(tile.area.size.width, height), started.elapsed());
             for pipeline in &paced {
                 pipeline
-                    .pace
-                    .learn(pixels.area(), time, self.device.company.band_time());
+                    .band_sizer
+                    .learn(pixels.area(), time, self.device.sharing.band_time());
             }
             rest.start += height;
         }
@@ -267,8 +267,8 @@ impl<'a> Painter<'a> {
                 ..placement(tile, self.first_target().surface.size, job.draw.axes)
             };
             words.extend(bytemuck::cast_slice::<_, u32>(&[header]));
-            let end = words.len() + 4 * job.survey.block_vectors(&job.draw.shader);
-            words.extend(job.draw.uniforms.iter().chain(&job.survey.tables));
+            let end = words.len() + 4 * job.reflection.block_vectors(&job.draw.shader);
+            words.extend(job.draw.uniforms.iter().chain(&job.reflection.tables));
             words.resize(end, 0);
             blocks.push((start, wgpu::BufferSize::new(4 * end as u64 - start)));
         }
@@ -348,7 +348,7 @@ impl<'a> Painter<'a> {
         let overrun = self.jobs.iter().find_map(|job| {
             let words = &words[job.first_overrun? as usize..];
             let (repeat, invocation) =
-                overrun::earliest(words, &job.draw.shader, &job.survey, canvas.tiles[0])?;
+                overrun::earliest(words, &job.draw.shader, &job.reflection, canvas.tiles[0])?;
             Some(RenderError::LoopLimit {
                 pass: self.index,
                 draw: job.index,

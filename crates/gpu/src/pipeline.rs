@@ -11,12 +11,12 @@ use shadewright_frame::{
 use shadewright_ir::Shader;
 use wgpu::ShaderStages;
 
+use crate::band_size::BandSizer;
+use crate::cache::WeakCache;
 use crate::device::{Device, beyond};
-use crate::kept::Kept;
-use crate::pace::Pace;
 use crate::surface::texture_format;
 use crate::textures::view_dimension;
-use crate::wgsl::{self, Stage, Survey, Variant};
+use crate::wgsl::{self, Reflection, Stage, Variant};
 
 /// How many pipelines outlive their shaders.
 const RECENT: usize = 128;
@@ -39,13 +39,13 @@ pub struct State {
 pub struct Pipeline {
     pub wgpu: wgpu::RenderPipeline,
     pub layout: wgpu::BindGroupLayout,
-    pub pace: Pace,
+    pub band_sizer: BandSizer,
 }
 
 #[derive(Default)]
 pub struct Compiler {
-    surveys: Kept<Shader, (), Arc<Survey>>,
-    pipelines: Kept<Shader, State, Arc<Pipeline>>,
+    reflections: WeakCache<Shader, (), Arc<Reflection>>,
+    pipelines: WeakCache<Shader, State, Arc<Pipeline>>,
     /// With their WGSL, the last used first: a scene that is reloaded has mostly the same shaders.
     recent: VecDeque<(String, State, Arc<Pipeline>)>,
     pub time: Duration,
@@ -53,31 +53,31 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn forget_dropped(&mut self) {
-        self.surveys.forget_dropped();
+        self.reflections.forget_dropped();
         self.pipelines.forget_dropped();
     }
 
-    pub fn survey(&mut self, shader: &Arc<Shader>) -> Result<Arc<Survey>, RenderError> {
-        let make = |_: &()| timed(&mut self.time, || Survey::new(shader).map(Arc::new));
-        self.surveys.get(shader, (), make)
+    pub fn reflection(&mut self, shader: &Arc<Shader>) -> Result<Arc<Reflection>, RenderError> {
+        let make = |_: &()| timed(&mut self.time, || Reflection::new(shader).map(Arc::new));
+        self.reflections.get(shader, (), make)
     }
 
     pub fn pipeline(
         &mut self,
         device: &Device,
         shader: &Arc<Shader>,
-        survey: &Survey,
+        reflection: &Reflection,
         state: State,
     ) -> Result<Arc<Pipeline>, RenderError> {
         self.pipelines.get(shader, state, |state| {
-            check_features(device, shader, survey, state)?;
+            check_features(device, shader, reflection, state)?;
             Ok(timed(&mut self.time, || {
-                let text = wgsl::module(shader, survey, &state.variant);
+                let text = wgsl::module(shader, reflection, &state.variant);
                 let mut recent = self.recent.iter();
                 let found = recent.position(|known| (&known.0, &known.1) == (&text, state));
                 let pipeline = match found.and_then(|at| self.recent.remove(at)) {
                     Some((.., pipeline)) => pipeline,
-                    None => Arc::new(compile(&device.wgpu, &text, shader, survey, state)),
+                    None => Arc::new(compile(&device.wgpu, &text, shader, reflection, state)),
                 };
                 self.recent.truncate(RECENT - 1);
                 self.recent
@@ -98,13 +98,13 @@ fn timed<T>(total: &mut Duration, make: impl FnOnce() -> T) -> T {
 fn check_features(
     device: &Device,
     shader: &Shader,
-    survey: &Survey,
+    reflection: &Reflection,
     state: &State,
 ) -> Result<(), RenderError> {
     let limits = &device.limits;
     let max_textures =
         (limits.max_sampled_textures_per_shader_stage).min(limits.max_samplers_per_shader_stage);
-    let textures = Stage::BOTH.map(|stage| survey.stage(stage).textures.len());
+    let textures = Stage::BOTH.map(|stage| reflection.stage(stage).textures.len());
     let lack = if state.blend != Blend::REPLACE
         && state.formats.contains(&Format::Rgba32Float)
         && !device.blends_floats
@@ -134,27 +134,26 @@ fn compile(
     device: &wgpu::Device,
     text: &str,
     shader: &Shader,
-    survey: &Survey,
+    reflection: &Reflection,
     state: &State,
 ) -> Pipeline {
     let module = create_module(device, text);
     let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
         label: None,
-        entries: &bindings(shader, survey, &state.variant),
+        entries: &bindings(shader, reflection, &state.variant),
     });
     let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         bind_group_layouts: &[&layout],
         ..Default::default()
     });
     let format = wgpu::VertexFormat::Uint32x4;
-    let attributes =
-        Vec::from_iter(
-            (0..survey.vertex_vectors() as u32).map(|location| wgpu::VertexAttribute {
-                format,
-                offset: u64::from(location) * format.size(),
-                shader_location: location,
-            }),
-        );
+    let attributes = Vec::from_iter((0..reflection.vertex_vectors() as u32).map(|location| {
+        wgpu::VertexAttribute {
+            format,
+            offset: u64::from(location) * format.size(),
+            shader_location: location,
+        }
+    }));
     let vertices = wgpu::VertexBufferLayout {
         array_stride: attributes.len() as u64 * format.size(),
         step_mode: match state.variant.topology {
@@ -196,7 +195,7 @@ fn compile(
     Pipeline {
         wgpu: pipeline,
         layout,
-        pace: Pace::default(),
+        band_sizer: BandSizer::default(),
     }
 }
 
@@ -211,13 +210,13 @@ fn create_module(device: &wgpu::Device, text: &str) -> wgpu::ShaderModule {
         force_loop_bounding: false,
     };
     // SAFETY: no loop is endless. Each either counts its steps against a limit, or was shown by
-    // the survey to end on constants.
+    // the reflection to end on constants.
     unsafe { device.create_shader_module_trusted(descriptor, checks) }
 }
 
 fn bindings(
     shader: &Shader,
-    survey: &Survey,
+    reflection: &Reflection,
     variant: &Variant,
 ) -> Vec<wgpu::BindGroupLayoutEntry> {
     let entry = |binding, [vertex, fragment]: [bool; 2], ty| {
@@ -250,8 +249,8 @@ fn bindings(
             overruns,
         ));
     }
-    for (nth, index) in survey.textures.iter().enumerate() {
-        let readers = Stage::BOTH.map(|stage| survey.stage(stage).textures.contains(index));
+    for (nth, index) in reflection.textures.iter().enumerate() {
+        let readers = Stage::BOTH.map(|stage| reflection.stage(stage).textures.contains(index));
         let filterable = variant.filters[*index as usize] != Filter::Nearest;
         let texture = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable },

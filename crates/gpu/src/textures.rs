@@ -11,15 +11,15 @@ use shadewright_ir::Dimension;
 use wgpu::{TextureFormat, TextureView, TextureViewDimension};
 
 use crate::blit::{Blitter, Source};
+use crate::cache::WeakCache;
 use crate::device::{Device, beyond};
-use crate::kept::Kept;
 use crate::surface::{Storage, plain_texture};
 
 const CUBE_FACES: u32 = 6;
 
 /// What a sampler needs of its texels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Form {
+struct TextureVariant {
     dimension: Dimension,
     has_mipmaps: bool,
     rows: Direction,
@@ -28,12 +28,12 @@ struct Form {
 #[derive(Default)]
 pub struct Textures {
     pub blitter: Blitter,
-    images: Kept<Image, Form, TextureView>,
-    layers: Kept<[Image], Form, TextureView>,
+    images: WeakCache<Image, TextureVariant, TextureView>,
+    layers: WeakCache<[Image], TextureVariant, TextureView>,
     /// Of surfaces that cannot be read where they lie.
-    copies: FxHashMap<(SurfaceId, Form), TextureView>,
+    copies: FxHashMap<(SurfaceId, TextureVariant), TextureView>,
     /// The copies that have been filled for this pass.
-    filled: FxHashSet<(SurfaceId, Form)>,
+    filled: FxHashSet<(SurfaceId, TextureVariant)>,
     samplers: FxHashMap<(Filter, Wrap), wgpu::Sampler>,
 }
 
@@ -68,7 +68,7 @@ impl Textures {
         surfaces: &[Storage],
         targets: &[SurfaceId],
     ) -> Result<TextureView, RenderError> {
-        let form = Form {
+        let form = TextureVariant {
             dimension,
             has_mipmaps: sampling.filter == Filter::Mipmap,
             rows: match dimension {
@@ -103,7 +103,7 @@ impl Textures {
     fn of_surface(
         &mut self,
         device: &mut Device,
-        key @ (_, form): (SurfaceId, Form),
+        key @ (_, form): (SurfaceId, TextureVariant),
         storage: &Storage,
         is_target: bool,
     ) -> Result<TextureView, RenderError> {
@@ -168,7 +168,7 @@ impl Textures {
 /// An empty texture of that form, for `count` pictures of that size.
 fn create(
     device: &Device,
-    form: Form,
+    form: TextureVariant,
     size: Size,
     count: u32,
     format: TextureFormat,
@@ -220,7 +220,7 @@ fn upload(
     device: &mut Device,
     blitter: &mut Blitter,
     images: &[Image],
-    form: Form,
+    form: TextureVariant,
 ) -> Result<TextureView, RenderError> {
     let size = images[0].size();
     let is_bytes = |image: &Image| matches!(image.pixels(), Pixels::Bytes(_));
@@ -231,7 +231,7 @@ fn upload(
     };
     let view = create(device, form, size, images.len() as u32, format)?;
     if form.dimension == Dimension::Cube && size.width != size.height {
-        let stack = Form {
+        let stack = TextureVariant {
             dimension: Dimension::Array,
             has_mipmaps: false,
             ..form

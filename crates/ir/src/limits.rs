@@ -11,8 +11,19 @@ pub const MAX_NESTING: usize = 512;
 pub(crate) const MAX_WORK: usize = 16 * MAX_INSTRUCTIONS;
 /// Calls, statements and expressions within one another.
 pub(crate) const MAX_DEPTH: usize = 8192;
-/// Enough for [`MAX_DEPTH`] in an unoptimised build. Only the part that is used takes memory.
-pub(crate) const STACK_BYTES: usize = MAX_DEPTH * 8192;
+
+/// Runs code that recurses through a program's blocks, on a new stack if the caller's is too small.
+pub(crate) fn with_stack_for_blocks<T>(work: impl FnOnce() -> T) -> T {
+    // Enough for each level in an unoptimised build.
+    const BYTES: usize = MAX_NESTING * 8192;
+    stacker::maybe_grow(BYTES, 2 * BYTES, work)
+}
+
+/// Runs one level of [`MAX_DEPTH`], which no thread's own stack could hold all of.
+pub(crate) fn with_stack_for_a_level<T>(work: impl FnOnce() -> T) -> T {
+    // A level may walk one whole expression or type.
+    stacker::maybe_grow(1 << 20, 8 << 20, work)
+}
 
 /// A limit that a shader went past.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@ use shadewright_math::{Function, Kind, Primitive};
 
 use crate::{Block, Exit, Label, Level, MAX_NESTING, Memory, Node, Op, Program, Sample, Value};
 
-type Verdict = Result<(), String>;
+type Validity = Result<(), String>;
 
 impl Program {
     /// Says which rule of the IR the program breaks, if any. One from [`link`](crate::link) breaks none.
@@ -39,7 +39,7 @@ struct Validator<'a> {
     depth: usize,
 }
 
-fn require(holds: bool, rule: &str) -> Verdict {
+fn require(holds: bool, rule: &str) -> Validity {
     if holds { Ok(()) } else { Err(rule.to_owned()) }
 }
 
@@ -48,7 +48,7 @@ impl<'a> Validator<'a> {
         self.program.instruction(value).kind
     }
 
-    fn read(&self, value: Value, kind: Kind) -> Verdict {
+    fn read(&self, value: Value, kind: Kind) -> Validity {
         if self.states.get(value.index()) != Some(&State::Visible) {
             return Err(format!("{value:?} is used where it is not visible"));
         }
@@ -58,7 +58,7 @@ impl<'a> Validator<'a> {
         Ok(())
     }
 
-    fn hand(&self, values: &[Value], receivers: &[Value]) -> Verdict {
+    fn hand(&self, values: &[Value], receivers: &[Value]) -> Validity {
         require(
             values.len() == receivers.len(),
             "an exit must hand on one value for each result",
@@ -69,7 +69,7 @@ impl<'a> Validator<'a> {
             .try_for_each(|(&value, &receiver)| self.read(value, self.kind(receiver)))
     }
 
-    fn define(&mut self, values: &[Value], is_bound: bool) -> Verdict {
+    fn define(&mut self, values: &[Value], is_bound: bool) -> Validity {
         for value in values {
             require(
                 self.states.get(value.index()) == Some(&State::Undefined),
@@ -90,7 +90,7 @@ impl<'a> Validator<'a> {
             .for_each(|value| self.states[value.index()] = State::Ended);
     }
 
-    fn block(&mut self, block: &'a Block, receivers: &[Value]) -> Verdict {
+    fn block(&mut self, block: &'a Block, receivers: &[Value]) -> Validity {
         require(self.depth <= MAX_NESTING, "blocks are nested too deep")?;
         for node in &block.nodes {
             self.node(node)?;
@@ -119,7 +119,7 @@ impl<'a> Validator<'a> {
         block: &'a Block,
         receivers: &[Value],
         target: Option<(Label, &'a [Value])>,
-    ) -> Verdict {
+    ) -> Validity {
         let outer = self.targets.len();
         self.targets.extend(target);
         self.depth += 1;
@@ -129,7 +129,7 @@ impl<'a> Validator<'a> {
         Ok(())
     }
 
-    fn node(&mut self, node: &'a Node) -> Verdict {
+    fn node(&mut self, node: &'a Node) -> Validity {
         match node {
             Node::Define(value) => self.instruction(*value),
             Node::Store {
@@ -170,7 +170,7 @@ impl<'a> Validator<'a> {
         }
     }
 
-    fn instruction(&self, value: Value) -> Verdict {
+    fn instruction(&self, value: Value) -> Validity {
         let (op, kind) = (self.program.instruction(value).op, self.kind(value));
         let (operands, result) = match op {
             Op::Constant(_) | Op::Unwritten | Op::Uniform(_) | Op::Input(_) | Op::Bound => {
@@ -199,7 +199,7 @@ impl<'a> Validator<'a> {
             .try_for_each(|(&operand, kind)| self.read(operand, kind))
     }
 
-    fn access(&self, memory: Memory, index: Value, kind: Kind) -> Verdict {
+    fn access(&self, memory: Memory, index: Value, kind: Kind) -> Validity {
         let len = match memory {
             Memory::Uniforms { len, .. } => len as usize,
             Memory::Table(table) => self
@@ -218,7 +218,7 @@ impl<'a> Validator<'a> {
         self.read(index, Kind::Int)
     }
 
-    fn sample(&self, sample: &Sample) -> Verdict {
+    fn sample(&self, sample: &Sample) -> Validity {
         require(
             matches!(sample.coordinates.len(), 2 | 3),
             "a texture has two or three coordinates",

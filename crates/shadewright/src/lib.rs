@@ -28,6 +28,12 @@
 //! [`Renderer::export`] writes animations, and stills that are too large to hold in memory.
 
 pub use shadewright_core::*;
+#[cfg(feature = "viewer")]
+pub use shadewright_viewer::{explore, view};
+
+/// Hides the core's module of this name, which is for the window.
+#[expect(hidden_glob_reexports)]
+mod live {}
 
 /// Compiles the manual's examples.
 #[cfg(doctest)]

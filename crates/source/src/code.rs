@@ -87,6 +87,7 @@ codes! {
     LinkMismatch = "link-mismatch",
     LocalFunction = "local-function",
     LookAlikeCharacter = "look-alike-character",
+    Location = "location",
     LoopLimit = "loop-limit",
     MacroArguments = "macro-arguments",
     MacroRedefined = "macro-redefined",

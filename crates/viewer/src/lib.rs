@@ -1,9 +1,8 @@
 //! Shadewright's live window.
 //!
 //! `model` holds all that happens, and draws nothing: reloading, controls, the clock, and the
-//! threads that render. `ui` shows it. What lies above this crate comes in through a [`Host`].
+//! threads that call the library. `ui` shows it.
 
-mod host;
 mod model;
 #[cfg(test)]
 mod tests;
@@ -11,25 +10,37 @@ mod theme;
 mod ui;
 mod window;
 
-pub use host::{Animation, Host, Input, Launch, Preference};
+use std::path::Path;
+
+use shadewright_core::live::LaunchOptions;
+use shadewright_core::{Backend, Error, Moment, RendererOptions, SceneOptions};
+
 pub use ui::fractal::explore;
-pub use window::WindowError;
 
 use ui::Viewer;
 use window::Drivers;
 
-/// Shows the window until it is closed. Only the main thread may call this.
-pub fn run(mut launch: Launch) -> Result<(), WindowError> {
-    let drivers = match launch.preference {
-        Preference::Gpu => Drivers::Any,
-        Preference::Fastest | Preference::Cpu => Drivers::Hardware,
+/// Shows the live window until it is closed; with no input, at the gallery of effects.
+///
+/// A faulty shader or scene is shown in the window, to be mended there. Only a program's main
+/// thread may call this.
+pub fn view(
+    input: Option<&Path>,
+    options: SceneOptions,
+    start: Moment,
+    renderer: RendererOptions,
+) -> Result<(), Error> {
+    let mut launch = LaunchOptions::new(input, options, start, renderer)?;
+    let drivers = match launch.backend {
+        Some(Backend::Gpu) => Drivers::Any,
+        _ => Drivers::Hardware,
     };
     window::open(
         "Shadewright",
         drivers,
         |context, graphics, lost: Option<Viewer>| {
             if lost.is_some() {
-                launch.preference = Preference::Cpu;
+                launch.backend = Some(Backend::Cpu);
             }
             let mut viewer = Viewer::new(&launch, context, graphics);
             if let Some(lost) = lost {

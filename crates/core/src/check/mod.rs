@@ -10,7 +10,7 @@ use shadewright_scene::{self as scene, Platform};
 use shadewright_source::{Code, Diagnostic, Disk, Files, Overlay};
 
 use self::search::Subject;
-use crate::scene::open_input;
+use crate::open::open_input;
 use crate::{Error, ErrorKind, Message, Moment, Renderer, SceneOptions, Severity, Target};
 
 /// How shaders are checked. Each method is the command-line option of the same name.

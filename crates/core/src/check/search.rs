@@ -10,7 +10,7 @@ use shadewright_inspect::folder::{files_in, is_scene};
 use shadewright_scene as scene;
 use shadewright_source::{Code, Disk, Files, Severity, read_text};
 
-use crate::files::RecordingDisk;
+use crate::files::Recording;
 
 const SHADER_EXTENSIONS: [&str; 16] = [
     "fsh", "vsh", "glsl", "frag", "vert", "fs", "vs", "ps", "fp", "vp", "glslf", "glslv",
@@ -140,7 +140,7 @@ fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
         .filter(|path| is_scene(path) || is_shadertoy(path));
     let mut all: Vec<_> = scenes.map(|path| found(path, None)).collect();
     all.extend(paths.iter().flat_map(|path| in_script(path)));
-    let disk = RecordingDisk::default();
+    let disk = Recording::over(&Disk);
     for subject in all.iter().filter(|each| !has_extension(&each.path, "lua")) {
         // Only what it reads is wanted here. Its faults are found when it is checked.
         let _ = scene::Scene::open(&disk, &subject.input(&Disk), options);

@@ -13,21 +13,21 @@ use crate::lanes::{Lanes, at_level};
 
 /// A result and its operands.
 #[derive(Clone, Copy)]
-struct Places {
+struct Operands {
     dst: Place,
     operands: [Place; 3],
     /// The first chunk of the result and of each operand, in each row of a full-width strip.
     rows: [[u32; 4]; 2],
 }
 
-type Routine = fn(Level, &Memory, &Places);
+type Routine = fn(Level, &Memory, &Operands);
 
 /// An operation on its registers, ready to run.
 #[derive(Clone, Copy)]
 pub struct Arithmetic {
     /// For a narrow strip, and for one of the full width.
     routines: [Routine; 2],
-    places: Places,
+    places: Operands,
 }
 
 impl Arithmetic {
@@ -44,7 +44,7 @@ impl Arithmetic {
                     .filter(|_| dst.extent != Extent::Chunk)
                     .unwrap_or(general),
             ],
-            places: Places {
+            places: Operands {
                 dst,
                 operands,
                 rows: [0, 1].map(|row| {

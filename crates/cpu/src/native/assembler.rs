@@ -29,7 +29,7 @@ pub enum Section {
 
 /// A place in the code, which may not be known yet.
 #[derive(Clone, Copy)]
-pub struct Mark(usize);
+pub struct CodeLabel(usize);
 
 /// A byte of a section.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub struct Assembler {
     pub section: Section,
     marks: Vec<Option<Address>>,
     /// The end of each jump, and where it goes.
-    jumps: Vec<(Address, Mark)>,
+    jumps: Vec<(Address, CodeLabel)>,
     /// An AVX-512 mask under which the next instruction writes.
     predicate: Register,
 }
@@ -139,22 +139,22 @@ impl Assembler {
         Address(self.section, self.lens[self.section as usize])
     }
 
-    pub fn mark(&mut self) -> Mark {
+    pub fn mark(&mut self) -> CodeLabel {
         self.marks.push(None);
-        Mark(self.marks.len() - 1)
+        CodeLabel(self.marks.len() - 1)
     }
 
-    pub fn place(&mut self, mark: Mark, address: Address) {
+    pub fn place(&mut self, mark: CodeLabel, address: Address) {
         self.marks[mark.0] = Some(address);
     }
 
-    pub fn mark_here(&mut self) -> Mark {
+    pub fn mark_here(&mut self) -> CodeLabel {
         self.marks.push(Some(self.here()));
-        Mark(self.marks.len() - 1)
+        CodeLabel(self.marks.len() - 1)
     }
 
     /// `code` is a jump with a 32-bit distance.
-    pub fn jump(&mut self, code: Code, mark: Mark) {
+    pub fn jump(&mut self, code: Code, mark: CodeLabel) {
         self.emit(Instruction::with_branch(code, 0));
         self.jumps.push((self.here(), mark));
     }

@@ -3,8 +3,8 @@
 use iced_x86::{Code, MemoryOperand, Register};
 use shadewright_math::Primitive;
 
-use super::assembler::{Assembler, Mark, Section};
-use super::joins::Junction;
+use super::assembler::{Assembler, CodeLabel, Section};
+use super::joins::JoinPoint;
 use super::layout::{BATCH, LITERALS, Layout, SCRATCH_SLOTS, at};
 use super::registers::Registers;
 use super::widen::{Value, Wide, widen};
@@ -27,12 +27,12 @@ pub struct Generator<'a> {
     pub layout: Layout,
     pub registers: Registers,
     /// By label.
-    pub junctions: Vec<Vec<Junction>>,
+    pub junctions: Vec<Vec<JoinPoint>>,
     /// The index of the step that is being written.
     pub position: u32,
     first_output: usize,
-    over_budget: Mark,
-    cancelled: Mark,
+    over_budget: CodeLabel,
+    cancelled: CodeLabel,
 }
 
 /// `None` if an offset or a jump would not fit in 32 bits.

@@ -8,16 +8,16 @@ use std::cmp::Reverse;
 use iced_x86::Code;
 use rustc_hash::FxHashMap;
 
-use super::assembler::{Mark, Section};
+use super::assembler::{CodeLabel, Section};
 use super::generator::Generator;
-use super::registers::{Class, Seat, State};
-use super::widen::{Home, Value};
+use super::registers::{Class, PhysReg, State};
+use super::widen::{Value, ValueLocation};
 use crate::kernel::{Label, Step};
 
 /// A jump, or the start of a loop, and what the registers hold there.
 #[derive(Clone)]
-pub struct Junction {
-    pub mark: Mark,
+pub struct JoinPoint {
+    pub mark: CodeLabel,
     pub state: State,
 }
 
@@ -32,7 +32,7 @@ impl Generator<'_> {
     pub fn jump_forward(&mut self, code: Code, label: Label) {
         let mark = self.asm.mark();
         self.asm.jump(code, mark);
-        self.junctions[label.0 as usize].push(Junction {
+        self.junctions[label.0 as usize].push(JoinPoint {
             mark,
             state: self.registers.state.clone(),
         });
@@ -47,15 +47,15 @@ impl Generator<'_> {
         if let Some(last) = jumps.last().filter(|_| !falls_through) {
             self.adopt(&last.state);
         }
-        for (seat, value) in self.registers.state.values() {
+        for (phys, value) in self.registers.state.values() {
             let elsewhere = jumps.iter().map(|jump| {
                 jump.state
-                    .seat_of(value)
-                    .map(|seat| jump.state.dirty.has(seat))
+                    .phys_of(value)
+                    .map(|phys| jump.state.dirty.has(phys))
             });
             if elsewhere.clone().any(|is_dirty| is_dirty == Some(true)) {
-                self.registers.state.dirty.set(seat, true);
-            } else if !self.registers.state.dirty.has(seat)
+                self.registers.state.dirty.set(phys, true);
+            } else if !self.registers.state.dirty.has(phys)
                 && elsewhere.clone().any(|is_dirty| is_dirty.is_none())
             {
                 self.registers.vacate(value);
@@ -83,27 +83,27 @@ impl Generator<'_> {
             .state
             .values()
             .for_each(|(_, value)| self.registers.vacate(value));
-        for (seat, value) in state.values() {
+        for (phys, value) in state.values() {
             if self.is_live(value) {
-                self.registers.assign(value, seat, state.dirty.has(seat));
+                self.registers.assign(value, phys, state.dirty.has(phys));
             }
         }
     }
 
     /// Writes the stores, moves and loads that turn one state into another.
     fn conform(&mut self, from: &State, to: &State) {
-        for (seat, value) in from.values() {
-            if from.dirty.has(seat)
+        for (phys, value) in from.values() {
+            if from.dirty.has(phys)
                 && self.is_live(value)
-                && !to.seat_of(value).is_some_and(|seat| to.dirty.has(seat))
+                && !to.phys_of(value).is_some_and(|phys| to.dirty.has(phys))
             {
                 let home = self.home(value);
-                self.save(home, self.name(seat));
+                self.save(home, self.name(phys));
             }
         }
-        let (mut moves, mut loads): (Vec<(Seat, Seat, Value)>, Vec<_>) = Default::default();
+        let (mut moves, mut loads): (Vec<(PhysReg, PhysReg, Value)>, Vec<_>) = Default::default();
         for (dst, value) in to.values() {
-            match from.seat_of(value) {
+            match from.phys_of(value) {
                 Some(src) if src == dst => {}
                 Some(src) => moves.push((dst, src, value)),
                 None => loads.push((dst, value)),
@@ -144,7 +144,7 @@ impl Generator<'_> {
         let mut ranked: Vec<(Value, Usage)> = usages.into_iter().collect();
         ranked.sort_unstable_by_key(|&(value, usage)| {
             let is_computed =
-                self.wide.values[value.index()].home == Home::Spill && usage.mentions > 0;
+                self.wide.values[value.index()].home == ValueLocation::Spill && usage.mentions > 0;
             (
                 Reverse((usage.is_written, is_computed, usage.mentions)),
                 value.index(),
@@ -158,22 +158,22 @@ impl Generator<'_> {
             std::mem::replace(room, room.saturating_sub(1)) > 0
         });
         for &(value, _) in &dropped {
-            if let Some(seat) = self.registers.seat(value) {
-                self.evict(seat, value);
+            if let Some(phys) = self.registers.phys(value) {
+                self.evict(phys, value);
             }
         }
         for (value, usage) in kept {
             self.register(value);
-            let seat = self.registers.seat(value).expect("it was just loaded");
+            let phys = self.registers.phys(value).expect("it was just loaded");
             if usage.is_written {
-                self.registers.state.dirty.set(seat, true);
+                self.registers.state.dirty.set(phys, true);
             } else if !dropped.is_empty() {
                 // Saved once here, it need not be saved in each round that crowds it out.
-                self.clean(seat, value);
+                self.clean(phys, value);
             }
         }
         let mark = self.asm.mark_here();
-        self.junctions[label.0 as usize].push(Junction {
+        self.junctions[label.0 as usize].push(JoinPoint {
             mark,
             state: self.registers.state.clone(),
         });
@@ -193,7 +193,9 @@ impl Generator<'_> {
         for (position, step) in (self.position..).zip(body) {
             let mut mention = |value: Value, is_write| {
                 let first = self.liveness.mentions(value.index())[0];
-                if first < self.position || self.wide.values[value.index()].home != Home::Spill {
+                if first < self.position
+                    || self.wide.values[value.index()].home != ValueLocation::Spill
+                {
                     let usage = usages.entry(value).or_default();
                     usage.mentions += 1;
                     usage.is_written |= is_write;
@@ -220,7 +222,7 @@ impl Generator<'_> {
     }
 
     /// Puts the registers back as the loop began with them, and gives its start.
-    pub fn end_loop(&mut self, label: Label) -> Mark {
+    pub fn end_loop(&mut self, label: Label) -> CodeLabel {
         let start = self.junctions[label.0 as usize]
             .pop()
             .expect("every loop begins");

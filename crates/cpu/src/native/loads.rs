@@ -7,7 +7,7 @@ use shadewright_math::Primitive::{BitOr, BitXor, IntAdd, IntSub, ShiftLeft, Uint
 
 use super::Isa;
 use super::arithmetic::{binary_code, shift_code};
-use super::assembler::{Mark, Operand, Section};
+use super::assembler::{CodeLabel, Operand, Section};
 use super::generator::Generator;
 use super::layout::{BufferFields, SCRATCH_SLOTS, shifted};
 use super::registers::Class;
@@ -143,7 +143,7 @@ impl Generator<'_> {
         buffer: BufferFields,
         indices: [Register; 2],
         spare: [Register; 2],
-        apart: Mark,
+        apart: CodeLabel,
     ) {
         let (isa, [starts, mask], [left, right]) = (self.isa, spare, dst);
         let [saved, window, _] = SCRATCH_SLOTS.map(|slot| self.layout.spill_slot(slot));

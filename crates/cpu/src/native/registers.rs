@@ -8,7 +8,7 @@ use iced_x86::{Code, MemoryOperand, Register};
 use super::Isa;
 use super::assembler::Operand;
 use super::generator::Generator;
-use super::widen::{Home, Value};
+use super::widen::{Value, ValueLocation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -19,16 +19,16 @@ pub enum Class {
 
 /// A register: vectors are 0 to 31, and masks follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Seat(u8);
+pub struct PhysReg(u8);
 
 const FIRST_MASK: u8 = 32;
-const SEATS: usize = FIRST_MASK as usize + 8;
+const PHYS_REGS: usize = FIRST_MASK as usize + 8;
 
 fn is_mask(register: Register) -> bool {
     (Register::K0..=Register::K7).contains(&register)
 }
 
-impl Seat {
+impl PhysReg {
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -43,26 +43,26 @@ impl Seat {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Seats(u64);
+pub struct PhysRegSet(u64);
 
-impl Seats {
-    pub fn has(self, seat: Seat) -> bool {
-        self.0 >> seat.0 & 1 == 1
+impl PhysRegSet {
+    pub fn has(self, phys: PhysReg) -> bool {
+        self.0 >> phys.0 & 1 == 1
     }
 
-    pub fn set(&mut self, seat: Seat, is_in: bool) {
-        self.0 = self.0 & !(1 << seat.0) | u64::from(is_in) << seat.0;
+    pub fn set(&mut self, phys: PhysReg, is_in: bool) {
+        self.0 = self.0 & !(1 << phys.0) | u64::from(is_in) << phys.0;
     }
 
     fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
-    pub fn iter(mut self) -> impl Iterator<Item = Seat> {
+    pub fn iter(mut self) -> impl Iterator<Item = PhysReg> {
         std::iter::from_fn(move || {
-            let seat = (self.0 != 0).then(|| Seat(self.0.trailing_zeros() as u8));
+            let phys = (self.0 != 0).then(|| PhysReg(self.0.trailing_zeros() as u8));
             self.0 &= self.0.wrapping_sub(1);
-            seat
+            phys
         })
     }
 }
@@ -70,36 +70,36 @@ impl Seats {
 /// What the registers hold at one place in the code.
 #[derive(Clone)]
 pub struct State {
-    held: [Option<Value>; SEATS],
-    occupied: Seats,
+    held: [Option<Value>; PHYS_REGS],
+    occupied: PhysRegSet,
     /// Those whose value is newer than what is at its home.
-    pub dirty: Seats,
+    pub dirty: PhysRegSet,
 }
 
 impl State {
-    pub fn values(&self) -> impl Iterator<Item = (Seat, Value)> + use<> {
+    pub fn values(&self) -> impl Iterator<Item = (PhysReg, Value)> + use<> {
         let held = self.held;
         self.occupied
             .iter()
-            .filter_map(move |seat| Some((seat, held[seat.index()]?)))
+            .filter_map(move |phys| Some((phys, held[phys.index()]?)))
     }
 
-    pub fn seat_of(&self, value: Value) -> Option<Seat> {
+    pub fn phys_of(&self, value: Value) -> Option<PhysReg> {
         self.occupied
             .iter()
-            .find(|seat| self.held[seat.index()] == Some(value))
+            .find(|phys| self.held[phys.index()] == Some(value))
     }
 }
 
 pub struct Registers {
     pub state: State,
     /// By value.
-    seats: Vec<Option<Seat>>,
+    assigned: Vec<Option<PhysReg>>,
     spill_slots: Vec<Option<u32>>,
     free_slots: Vec<u32>,
     /// Those that the present step uses.
-    pinned: Seats,
-    next_uses: [u32; SEATS],
+    pinned: PhysRegSet,
+    next_uses: [u32; PHYS_REGS],
     /// The positions of the loops around the present step.
     pub loops: Vec<Range<u32>>,
 }
@@ -108,37 +108,37 @@ impl Registers {
     pub fn new(value_count: usize) -> Self {
         Self {
             state: State {
-                held: [None; SEATS],
-                occupied: Seats::default(),
-                dirty: Seats::default(),
+                held: [None; PHYS_REGS],
+                occupied: PhysRegSet::default(),
+                dirty: PhysRegSet::default(),
             },
-            seats: vec![None; value_count],
+            assigned: vec![None; value_count],
             spill_slots: vec![None; value_count],
             free_slots: Vec::new(),
-            pinned: Seats::default(),
-            next_uses: [0; SEATS],
+            pinned: PhysRegSet::default(),
+            next_uses: [0; PHYS_REGS],
             loops: Vec::new(),
         }
     }
 
-    pub fn seat(&self, value: Value) -> Option<Seat> {
-        self.seats[value.index()]
+    pub fn phys(&self, value: Value) -> Option<PhysReg> {
+        self.assigned[value.index()]
     }
 
-    pub fn assign(&mut self, value: Value, seat: Seat, is_dirty: bool) {
+    pub fn assign(&mut self, value: Value, phys: PhysReg, is_dirty: bool) {
         self.vacate(value);
-        self.seats[value.index()] = Some(seat);
-        self.state.held[seat.index()] = Some(value);
-        self.state.occupied.set(seat, true);
-        self.state.dirty.set(seat, is_dirty);
+        self.assigned[value.index()] = Some(phys);
+        self.state.held[phys.index()] = Some(value);
+        self.state.occupied.set(phys, true);
+        self.state.dirty.set(phys, is_dirty);
     }
 
     /// Forgets that a value is in a register, without saving it.
     pub fn vacate(&mut self, value: Value) {
-        if let Some(seat) = self.seats[value.index()].take() {
-            self.state.held[seat.index()] = None;
-            self.state.occupied.set(seat, false);
-            self.state.dirty.set(seat, false);
+        if let Some(phys) = self.assigned[value.index()].take() {
+            self.state.held[phys.index()] = None;
+            self.state.occupied.set(phys, false);
+            self.state.dirty.set(phys, false);
         }
     }
 
@@ -166,24 +166,24 @@ impl Generator<'_> {
         }
     }
 
-    fn usable(&self, class: Class) -> Seats {
+    fn usable(&self, class: Class) -> PhysRegSet {
         let first = if class == Class::Mask {
             FIRST_MASK + 1
         } else {
             0
         };
-        Seats(((1 << self.capacity(class)) - 1) << first)
+        PhysRegSet(((1 << self.capacity(class)) - 1) << first)
     }
 
-    pub fn name(&self, seat: Seat) -> Register {
-        match seat.class() {
-            Class::Vector => self.isa.pick(Register::ZMM0, Register::YMM0) + u32::from(seat.0),
-            Class::Mask => Register::K0 + u32::from(seat.0 - FIRST_MASK),
+    pub fn name(&self, phys: PhysReg) -> Register {
+        match phys.class() {
+            Class::Vector => self.isa.pick(Register::ZMM0, Register::YMM0) + u32::from(phys.0),
+            Class::Mask => Register::K0 + u32::from(phys.0 - FIRST_MASK),
         }
     }
 
     pub fn is_resident(&self, value: Value) -> bool {
-        self.registers.seat(value).is_some()
+        self.registers.phys(value).is_some()
     }
 
     /// Whether this step is the last that needs the value.
@@ -193,7 +193,7 @@ impl Generator<'_> {
 
     pub fn literal_of(&self, value: Value) -> Option<u32> {
         match self.wide.values[value.index()].home {
-            Home::Literal(bits) => Some(bits),
+            ValueLocation::Literal(bits) => Some(bits),
             _ => None,
         }
     }
@@ -205,10 +205,10 @@ impl Generator<'_> {
 
     pub fn home(&mut self, value: Value) -> MemoryOperand {
         match self.wide.values[value.index()].home {
-            Home::Literal(bits) => self.layout.literal(bits),
-            Home::Setup(index) => self.layout.setup_value(index),
-            Home::Input(slot, instance) => self.layout.batch_slot(slot as usize, instance),
-            Home::Spill => {
+            ValueLocation::Literal(bits) => self.layout.literal(bits),
+            ValueLocation::Setup(index) => self.layout.setup_value(index),
+            ValueLocation::Input(slot, instance) => self.layout.batch_slot(slot as usize, instance),
+            ValueLocation::Spill => {
                 let known = self.registers.spill_slots[value.index()]
                     .or_else(|| self.registers.free_slots.pop());
                 let slot = known.unwrap_or_else(|| self.new_spill_slot());
@@ -274,21 +274,21 @@ impl Generator<'_> {
     }
 
     /// Brings a value's home up to date.
-    pub fn clean(&mut self, seat: Seat, value: Value) {
-        if self.registers.state.dirty.has(seat) {
+    pub fn clean(&mut self, phys: PhysReg, value: Value) {
+        if self.registers.state.dirty.has(phys) {
             let home = self.home(value);
-            self.save(home, self.name(seat));
-            self.registers.state.dirty.set(seat, false);
+            self.save(home, self.name(phys));
+            self.registers.state.dirty.set(phys, false);
         }
     }
 
-    pub fn evict(&mut self, seat: Seat, value: Value) {
-        self.clean(seat, value);
+    pub fn evict(&mut self, phys: PhysReg, value: Value) {
+        self.clean(phys, value);
         self.registers.vacate(value);
     }
 
     /// An empty register, which is pinned until the step ends.
-    fn take(&mut self, class: Class) -> Seat {
+    fn take(&mut self, class: Class) -> PhysReg {
         let Registers {
             state,
             pinned,
@@ -297,35 +297,35 @@ impl Generator<'_> {
         } = &self.registers;
         let candidates = self.usable(class).without(*pinned);
         // What need not be saved first is cheaper to give up.
-        let merit = |&seat: &Seat| {
-            u64::from(next_uses[seat.index()].saturating_sub(self.position))
-                << if state.dirty.has(seat) { 0 } else { 2 }
+        let merit = |&phys: &PhysReg| {
+            u64::from(next_uses[phys.index()].saturating_sub(self.position))
+                << if state.dirty.has(phys) { 0 } else { 2 }
         };
-        let seat = candidates
+        let phys = candidates
             .without(state.occupied)
             .iter()
             .next()
             .or_else(|| candidates.iter().max_by_key(merit));
-        let seat = seat.expect("no step needs more registers than the fewest allowed");
-        if let Some(value) = state.held[seat.index()] {
-            self.evict(seat, value);
+        let phys = phys.expect("no step needs more registers than the fewest allowed");
+        if let Some(value) = state.held[phys.index()] {
+            self.evict(phys, value);
         }
-        self.registers.pinned.set(seat, true);
-        seat
+        self.registers.pinned.set(phys, true);
+        phys
     }
 
     /// A register for this step's own use.
     pub fn temporary(&mut self, class: Class) -> Register {
-        let seat = self.take(class);
-        self.name(seat)
+        let phys = self.take(class);
+        self.name(phys)
     }
 
     /// A value where it is.
     pub fn operand(&mut self, value: Value) -> Operand {
-        match self.registers.seat(value) {
-            Some(seat) => {
-                self.registers.pinned.set(seat, true);
-                self.name(seat).into()
+        match self.registers.phys(value) {
+            Some(phys) => {
+                self.registers.pinned.set(phys, true);
+                self.name(phys).into()
             }
             None => self.home(value).into(),
         }
@@ -339,7 +339,7 @@ impl Generator<'_> {
                 let register = self.distinct_result(value);
                 self.move_into(register, home);
                 self.registers.state.dirty.set(
-                    self.registers.seat(value).expect("it was just seated"),
+                    self.registers.phys(value).expect("it was just allocated"),
                     false,
                 );
                 register
@@ -349,26 +349,26 @@ impl Generator<'_> {
 
     /// A register for a result, which is not one of the step's operands.
     pub fn distinct_result(&mut self, value: Value) -> Register {
-        let seat = self.take(self.class(value));
-        self.registers.assign(value, seat, true);
-        self.name(seat)
+        let phys = self.take(self.class(value));
+        self.registers.assign(value, phys, true);
+        self.name(phys)
     }
 
     /// A register for the result of a step's last instruction, which may be one of its operands.
     pub fn result(&mut self, value: Value) -> Register {
-        let mut seat = self.registers.seat(value);
+        let mut phys = self.registers.phys(value);
         self.wide.steps[self.position as usize].for_each_read(|operand| {
-            if seat.is_none() && self.is_dying(operand) && self.class(operand) == self.class(value)
+            if phys.is_none() && self.is_dying(operand) && self.class(operand) == self.class(value)
             {
-                seat = self.registers.seat(operand);
+                phys = self.registers.phys(operand);
                 self.registers.vacate(operand);
             }
         });
-        let Some(seat) = seat else {
+        let Some(phys) = phys else {
             return self.distinct_result(value);
         };
-        self.registers.assign(value, seat, true);
-        self.name(seat)
+        self.registers.assign(value, phys, true);
+        self.name(phys)
     }
 
     /// A register for a result, which starts out holding `initial`. Fetch the other operands first.
@@ -376,21 +376,21 @@ impl Generator<'_> {
         let source = self.operand(initial);
         let own = self
             .registers
-            .seat(value)
-            .filter(|&seat| initial == value || !self.registers.pinned.has(seat));
+            .phys(value)
+            .filter(|&phys| initial == value || !self.registers.pinned.has(phys));
         let inherited = self
             .registers
-            .seat(initial)
+            .phys(initial)
             .filter(|_| self.is_dying(initial));
-        let seat = inherited
+        let phys = inherited
             .or(own)
             .unwrap_or_else(|| self.take(self.class(value)));
         if inherited.is_some() {
             self.registers.vacate(initial);
         }
-        self.registers.assign(value, seat, true);
-        self.move_into(self.name(seat), source);
-        self.name(seat)
+        self.registers.assign(value, phys, true);
+        self.move_into(self.name(phys), source);
+        self.name(phys)
     }
 
     /// A measure of how long after this step a value is wanted, as a position.
@@ -412,12 +412,12 @@ impl Generator<'_> {
     }
 
     pub fn note_next_use(&mut self, value: Value) {
-        if let Some(seat) = self.registers.seat(value) {
-            self.registers.next_uses[seat.index()] = self.next_use(value);
+        if let Some(phys) = self.registers.phys(value) {
+            self.registers.next_uses[phys.index()] = self.next_use(value);
         }
     }
 
     pub fn unpin_all(&mut self) {
-        self.registers.pinned = Seats::default();
+        self.registers.pinned = PhysRegSet::default();
     }
 }

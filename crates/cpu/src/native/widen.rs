@@ -50,7 +50,7 @@ impl Value {
 
 /// Where a value is when it is not in a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Home {
+pub enum ValueLocation {
     Literal(u32),
     /// An index into [`Wide::setup`].
     Setup(u32),
@@ -60,7 +60,7 @@ pub enum Home {
 
 #[derive(Clone, Copy)]
 pub struct ValueInfo {
-    pub home: Home,
+    pub home: ValueLocation,
     pub is_mask: bool,
     /// Whether all its lanes are equal.
     pub is_uniform: bool,
@@ -192,12 +192,12 @@ impl Widener<'_> {
             return value;
         }
         let home = match register.origin {
-            Origin::Step | Origin::Cell => Home::Spill,
-            Origin::Input(slot) => Home::Input(slot, instance),
-            Origin::Constant(bits) => Home::Literal(bits),
+            Origin::Step | Origin::Cell => ValueLocation::Spill,
+            Origin::Input(slot) => ValueLocation::Input(slot, instance),
+            Origin::Constant(bits) => ValueLocation::Literal(bits),
             _ => {
                 self.wide.setup.push(reg);
-                Home::Setup(self.wide.setup.len() as u32 - 1)
+                ValueLocation::Setup(self.wide.setup.len() as u32 - 1)
             }
         };
         let value = self.new_value(ValueInfo {
@@ -254,7 +254,7 @@ impl Widener<'_> {
         let (first, second) = masks.split_at(masks.len() / 2);
         let (a, b) = (self.union(first), self.union(second));
         let dst = self.new_value(ValueInfo {
-            home: Home::Spill,
+            home: ValueLocation::Spill,
             is_mask: true,
             is_uniform: false,
         });

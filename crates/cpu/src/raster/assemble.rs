@@ -3,7 +3,7 @@
 use shadewright_frame::{Cull, Direction, Draw, Rect, Size, Surface, Topology};
 use shadewright_ir::Interpolation;
 
-use super::clip::Volume;
+use super::clip::ClipVolume;
 use super::polygon::{Edge, Plane, Point, Polygon, Polygons, SUBPIXELS, bounds, turn};
 use super::vertices::{FIRST_VARYING, POINT_SIZE, Vertices};
 
@@ -11,7 +11,7 @@ const MAX_POINT_SIZE: f32 = 2048.0;
 
 /// A vertex on the picture.
 #[derive(Clone, Copy)]
-struct Corner<'a> {
+struct ScreenVertex<'a> {
     at: Point,
     depth: f64,
     inverse_w: f64,
@@ -23,7 +23,7 @@ pub struct Assembler<'a> {
     vertices: &'a Vertices,
     size: Size,
     region: Rect,
-    volume: Volume,
+    volume: ClipVolume,
     /// Those that differ between vertices, and so have planes. Perspective is left out of any that
     /// it cannot change.
     pub varyings: Vec<(usize, Interpolation)>,
@@ -48,7 +48,7 @@ impl<'a> Assembler<'a> {
             vertices,
             size: target.size,
             region: target.stored(),
-            volume: Volume::new(target.size),
+            volume: ClipVolume::new(target.size),
             varyings: changing.map(simplified).collect(),
         }
     }
@@ -79,7 +79,7 @@ impl<'a> Assembler<'a> {
         out
     }
 
-    fn project<'v>(&self, vertex: &'v [f32]) -> Corner<'v> {
+    fn project<'v>(&self, vertex: &'v [f32]) -> ScreenVertex<'v> {
         let inverse_w = 1.0 / f64::from(vertex[3]);
         let [x, y, z] = [0, 1, 2].map(|axis| f64::from(vertex[axis]) * inverse_w);
         let y = if self.draw.axes.clip_y == Direction::Up {
@@ -93,7 +93,7 @@ impl<'a> Assembler<'a> {
             let subpixels = (coordinate + 1.0) * f64::from(extent) * (SUBPIXELS / 2) as f64;
             ((subpixels + (SHIFT as f64 + 0.5)) as i64 - SHIFT).clamp(-(1 << 29), 1 << 29)
         };
-        Corner {
+        ScreenVertex {
             at: [snap(x, self.size.width), snap(y, self.size.height)],
             depth: 0.5 * z + 0.5,
             inverse_w,
@@ -154,7 +154,7 @@ impl<'a> Assembler<'a> {
             .then(|| self.face(&corners, vertices[0], out))
     }
 
-    fn face(&self, corners: &[Corner], flat: &[f32], out: &mut Polygons) {
+    fn face(&self, corners: &[ScreenVertex], flat: &[f32], out: &mut Polygons) {
         let is_front = turn(corners[0].at, corners[1].at, corners[2].at) < 0;
         if self.draw.cull != if is_front { Cull::Front } else { Cull::Back } {
             self.polygon(corners, flat, is_front, out);
@@ -217,7 +217,7 @@ impl<'a> Assembler<'a> {
     /// `flat` is the vertex that gives the flat varyings.
     fn polygon(
         &self,
-        corners: &[Corner],
+        corners: &[ScreenVertex],
         flat: &[f32],
         is_front: bool,
         out: &mut Polygons,
@@ -283,7 +283,7 @@ impl<'a> Assembler<'a> {
     }
 }
 
-impl Corner<'_> {
+impl ScreenVertex<'_> {
     fn moved(self, offset: Point) -> Self {
         Self {
             at: [self.at[0] + offset[0], self.at[1] + offset[1]],

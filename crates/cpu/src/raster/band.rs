@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use shadewright_frame::{Cancel, Format};
 
+use super::batcher::QuadBatcher;
 use super::job::Job;
-use super::painter::Painter;
 use super::polygon::{Polygons, Shape};
 use super::{Scratch, Stop, store};
 use crate::surface::Storage;
@@ -105,8 +105,8 @@ impl Band<'_> {
             .chunk_by(|(first, _), (second, _)| first.index == second.index)
         {
             let job = shapes[0].0;
-            let painter = Painter::new(job, &mut self.canvas, scratch, cancel);
-            painter.paint(shapes).map_err(|stop| (job.index, stop))?;
+            let batcher = QuadBatcher::new(job, &mut self.canvas, scratch, cancel);
+            batcher.draw(shapes).map_err(|stop| (job.index, stop))?;
         }
         Ok(())
     }

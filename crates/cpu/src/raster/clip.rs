@@ -9,12 +9,12 @@ const GUARD_BAND: f32 = (1 << 19) as f32;
 const PLANES: usize = 6;
 
 #[derive(Clone, Copy)]
-pub struct Volume {
+pub struct ClipVolume {
     /// In clip space, along each axis.
     reach: [f32; 3],
 }
 
-impl Volume {
+impl ClipVolume {
     pub fn new(size: Size) -> Self {
         Self {
             reach: [

@@ -5,8 +5,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u32x16};
 
+use super::batcher::Run;
 use super::job::Job;
-use super::painter::Run;
 use super::polygon::{INVERSE_W_PLANE, Plane, Shape};
 use crate::batch::{Batch, GRAIN, ROW_LANES};
 use crate::kernel::Rate;
@@ -31,12 +31,12 @@ pub enum Source {
 
 /// How far each lane of the upper row is from its polygon's anchor.
 #[repr(align(64))]
-pub struct Places {
+pub struct LaneOffsets {
     across: [f32; ROW_LANES],
     down: [f32; ROW_LANES],
 }
 
-impl Default for Places {
+impl Default for LaneOffsets {
     fn default() -> Self {
         Self {
             across: [0.0; ROW_LANES],
@@ -54,7 +54,13 @@ fn vectors<T>(row: &mut [T], first: usize, len: usize) -> &mut [[T; CHUNK]] {
 }
 
 #[inline(always)]
-pub fn feed<S: Simd>(simd: S, job: &Job, runs: &[Run], places: &mut Places, batch: &mut Batch) {
+pub fn feed<S: Simd>(
+    simd: S,
+    job: &Job,
+    runs: &[Run],
+    places: &mut LaneOffsets,
+    batch: &mut Batch,
+) {
     for run in runs {
         let anchor = run.shape.polygon.anchor;
         let mut across = (lane_numbers(simd) + (run.x - anchor[0])).to_float::<f32x16<S>>();

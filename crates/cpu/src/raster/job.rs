@@ -11,9 +11,9 @@ use super::store::Outputs;
 use super::vertices::{FIRST_VARYING, Vertices};
 use super::{Resources, Stop};
 use crate::kernel::{Feed, Product};
-use crate::stage::{Compiler, Stage, Supply};
+use crate::stage::{Bindings, Compiler, Stage};
 use crate::surface::Storage;
-use crate::translate::{Delivery, TextureKind, Variant, Variation};
+use crate::translate::{ColourForm, TextureKind, Variant, Variation};
 use crate::workers::Workers;
 
 /// The indices that one thread assembles at a time: whole points, lines and pairs of triangles.
@@ -60,7 +60,7 @@ impl<'a> Job<'a> {
             frag_coord_y: draw.axes.frag_coord_y,
         };
         let mut stage = |program: &'a Program, variant, varyings| {
-            let supply = Supply {
+            let bindings = Bindings {
                 program,
                 uniforms: &draw.uniforms,
                 textures: textures.clone(),
@@ -68,7 +68,7 @@ impl<'a> Job<'a> {
                 run: resources.run,
                 sink: resources.sink.map(|sink| (sink, index)),
             };
-            Stage::new(compiler.code(shader, program, variant), supply)
+            Stage::new(compiler.code(shader, program, variant), bindings)
         };
 
         let vertex_stage = stage(&shader.vertex, variant.clone(), Vec::new());
@@ -98,13 +98,13 @@ impl<'a> Job<'a> {
             return Ok(None);
         }
 
-        let delivery = |target: &Storage| match (target.surface.format, draw.blend) {
-            (Format::Rgba8, Blend::REPLACE) => Delivery::Packed,
-            _ => Delivery::Channels,
+        let colour_form = |target: &Storage| match (target.surface.format, draw.blend) {
+            (Format::Rgba8, Blend::REPLACE) => ColourForm::Packed,
+            _ => ColourForm::Channels,
         };
         let variant = Variant {
             varyings: variations(draw, &assembler, &geometry),
-            targets: targets.iter().map(delivery).collect(),
+            targets: targets.iter().map(colour_form).collect(),
             ..variant
         };
         let constants = vertices.get(0)[FIRST_VARYING..]

@@ -2,11 +2,11 @@
 
 mod assemble;
 mod band;
+mod batcher;
 mod blend;
 mod clip;
 mod feed;
 mod job;
-mod painter;
 mod polygon;
 mod store;
 mod vertices;
@@ -33,7 +33,7 @@ pub struct Resources<'a> {
 #[derive(Default)]
 pub struct Scratch {
     workspace: Workspace,
-    places: feed::Places,
+    places: feed::LaneOffsets,
     depths: Vec<u32>,
 }
 

@@ -6,10 +6,10 @@ use shadewright_frame::{Blend, Compare, DepthTest, Format};
 use shadewright_math::{Function, Machine, Scalar};
 
 use super::band::{Canvas, Target};
+use super::batcher::Run;
 use super::blend::{ByAlpha, Colours, blend, channels};
 use super::feed::evaluate;
 use super::job::Job;
-use super::painter::Run;
 use super::polygon::DEPTH_PLANE;
 use crate::batch::Batch;
 use crate::kernel::Operation;
@@ -54,8 +54,8 @@ pub fn prepare(runs: &[Run], canvas: &Canvas) {
     {
         for run in runs.iter().filter(|run| run.len > 2 * CHUNK) {
             for row in 0..2 {
-                if let Some(stretch) = Stretch::new(run, row, canvas) {
-                    prefetch(&words[stretch.pixel..][..stretch.len]);
+                if let Some(row_span) = RowSpan::new(run, row, canvas) {
+                    prefetch(&words[row_span.pixel..][..row_span.len]);
                 }
             }
         }
@@ -64,14 +64,14 @@ pub fn prepare(runs: &[Run], canvas: &Canvas) {
 
 /// The covered pixels in one row of a run.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct RowSpan {
     lane: usize,
     /// Counted along the canvas's rows, from its top left.
     pixel: usize,
     len: usize,
 }
 
-impl Stretch {
+impl RowSpan {
     #[inline(always)]
     fn new(run: &Run, row: usize, canvas: &Canvas) -> Option<Self> {
         let span = run.covered[row];
@@ -114,7 +114,7 @@ pub fn store<S: Simd>(
 fn copy(slot: usize, runs: &[Run], batch: &Batch, canvas: &mut Canvas) {
     for run in runs {
         for row in 0..2 {
-            if let Some(Stretch { lane, pixel, len }) = Stretch::new(run, row, canvas) {
+            if let Some(RowSpan { lane, pixel, len }) = RowSpan::new(run, row, canvas) {
                 canvas.targets[0].words[pixel..][..len]
                     .copy_from_slice(&batch.row(slot, row)[lane..][..len]);
             }
@@ -137,7 +137,7 @@ fn lay_over<S: Simd>(
         let colours = channels!(|at| batch.row(outputs.colours[0] + at, row));
         let kept = outputs.kept.map(|slot| batch.row(slot, row));
         for run in runs {
-            let Some(Stretch { lane, pixel, len }) = Stretch::new(run, row, canvas) else {
+            let Some(RowSpan { lane, pixel, len }) = RowSpan::new(run, row, canvas) else {
                 continue;
             };
             let words = &mut canvas.targets[0].words[pixel..];

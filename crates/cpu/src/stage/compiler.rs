@@ -18,7 +18,8 @@ pub struct Compiler {
     native: Option<native::Target>,
     /// By the address of the program, which the weak reference keeps from being reused.
     compiled: FxHashMap<(usize, Variant), (Weak<Shader>, Arc<Code>)>,
-    pub time: Duration,
+    /// `None` until somebody asks, since not every host has a clock.
+    pub time: Option<Duration>,
 }
 
 impl Compiler {
@@ -32,7 +33,7 @@ impl Compiler {
             level,
             native,
             compiled: FxHashMap::default(),
-            time: Duration::ZERO,
+            time: None,
         }
     }
 
@@ -54,9 +55,9 @@ impl Compiler {
         if let Some((_, code)) = self.compiled.get(&key) {
             return code.clone();
         }
-        let started = Instant::now();
+        let started = self.time.map(|so_far| (so_far, Instant::now()));
         let code = Arc::new(self.compile(program, key.1.clone()));
-        self.time += started.elapsed();
+        self.time = started.map(|(so_far, started)| so_far + started.elapsed());
         self.compiled
             .insert(key, (Arc::downgrade(shader), code.clone()));
         code

@@ -1,7 +1,7 @@
 //! One stage of a draw, from compiling it to running its batches.
 
+mod bindings;
 mod compiler;
-mod supply;
 
 use std::borrow::Cow;
 
@@ -18,8 +18,8 @@ use crate::kernel::{Kernel, Product, Word};
 use crate::lanes::{CHUNK, Chunk};
 use crate::translate::{Counting, Variant, translate};
 use crate::{interpreter, native};
+pub use bindings::Bindings;
 pub use compiler::Compiler;
-pub use supply::Supply;
 
 /// A compiled kernel.
 pub struct Code {
@@ -81,20 +81,20 @@ pub struct Workspace {
 pub struct Stage<'a> {
     id: u64,
     code: Arc<Code>,
-    supply: Supply<'a>,
+    bindings: Bindings<'a>,
     buffers: Vec<Cow<'a, [Word]>>,
     /// See [`Kernel::evaluate_setup`].
     values: Vec<u32>,
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(code: Arc<Code>, supply: Supply<'a>) -> Self {
+    pub fn new(code: Arc<Code>, bindings: Bindings<'a>) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let (buffers, values) = supply.bind(&code.kernel);
+        let (buffers, values) = bindings.bind(&code.kernel);
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             code,
-            supply,
+            bindings,
             buffers,
             values,
         }
@@ -139,7 +139,7 @@ impl<'a> Stage<'a> {
                 Runner::Native(program) => program.load(&self.values, chunks),
             }
         }
-        let run = self.supply.run;
+        let run = self.bindings.run;
         let call = Call {
             lanes,
             buffers: &self.buffers,
@@ -166,16 +166,16 @@ impl<'a> Stage<'a> {
         let (kernel, program) = self
             .code
             .counting
-            .get_or_init(|| self.code.compile_counting(self.supply.program));
-        let (buffers, values) = self.supply.bind(kernel);
+            .get_or_init(|| self.code.compile_counting(self.bindings.program));
+        let (buffers, values) = self.bindings.bind(kernel);
         workspace.loaded = None;
         program.load(&values, &mut workspace.chunks);
         let call = Call {
             lanes,
             buffers: &buffers,
             budget: u64::MAX,
-            cancel: &self.supply.run.cancel,
-            listener: (self.supply.sink.filter(|_| self.code.reports))
+            cancel: &self.bindings.run.cancel,
+            listener: (self.bindings.sink.filter(|_| self.code.reports))
                 .map(|(sink, draw)| sink.listen(draw)),
         };
         let mut failure = None;

@@ -44,7 +44,7 @@ pub enum Variation {
 
 /// The form in which a target wants its colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Delivery {
+pub enum ColourForm {
     /// Ready to store in an 8-bit surface.
     Packed,
     Channels,
@@ -57,7 +57,7 @@ pub struct Variant {
     /// Empty for a vertex stage.
     pub varyings: Vec<Variation>,
     /// Empty for a vertex stage.
-    pub targets: Vec<Delivery>,
+    pub targets: Vec<ColourForm>,
     pub frag_coord_y: Direction,
 }
 
@@ -257,9 +257,9 @@ impl Translator<'_> {
                 _ => self.b.output(Product::Output(output), value),
             }
         }
-        for ((target, delivery), colour) in (0..).zip(&self.variant.targets).zip(colours) {
-            match delivery {
-                Delivery::Packed => {
+        for ((target, colour_form), colour) in (0..).zip(&self.variant.targets).zip(colours) {
+            match colour_form {
+                ColourForm::Packed => {
                     // Alpha goes first because it is so often a constant.
                     let mut word = self.b.int(Operation::UNPACKED);
                     for (byte, channel) in (0..4).zip(colour).rev() {
@@ -269,7 +269,7 @@ impl Translator<'_> {
                     }
                     self.b.output(Product::Packed(target), word);
                 }
-                Delivery::Channels => {
+                ColourForm::Channels => {
                     for (channel, value) in (0..).zip(colour) {
                         self.b
                             .output(Product::Output(Output::Colour { target, channel }), value);

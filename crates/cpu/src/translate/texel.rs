@@ -24,7 +24,7 @@ pub struct Lookup {
 
 /// The two texels around a coordinate, along one axis.
 #[derive(Clone, Copy)]
-struct Straddle {
+struct TexelPair {
     texels: [Reg; 2],
     /// How far it is towards the second, out of [`STEPS`].
     weight: Reg,
@@ -157,7 +157,7 @@ impl TextureCode<'_> {
         )
     }
 
-    fn straddle(&mut self, lookup: &Lookup, axis: u8, level: Option<Reg>) -> Straddle {
+    fn texel_pair(&mut self, lookup: &Lookup, axis: u8, level: Option<Reg>) -> TexelPair {
         let coordinate = self.wrapped(lookup, axis, level);
         let (extent, last) = (self.extent(axis, level), self.last_texel(axis, level));
         let float_extent = self.float_extent(axis, level);
@@ -188,7 +188,7 @@ impl TextureCode<'_> {
                 ]
             }
         };
-        Straddle { texels, weight }
+        TexelPair { texels, weight }
     }
 
     pub fn filter(&mut self, lookup: &Lookup, level: Option<Reg>) -> Colour {
@@ -198,7 +198,7 @@ impl TextureCode<'_> {
             Dimension::D2 => self.b.int(0),
             Dimension::D3 if is_nearest => self.nearest(lookup, 2, level),
             Dimension::D3 => {
-                let Straddle { texels, weight } = self.straddle(lookup, 2, level);
+                let TexelPair { texels, weight } = self.texel_pair(lookup, 2, level);
                 let [near, far] = texels.map(|layer| self.bilinear(lookup, layer, level));
                 let fraction = self.fraction(weight);
                 return self.mix(near, far, fraction);
@@ -264,7 +264,7 @@ impl TextureCode<'_> {
     }
 
     fn bilinear(&mut self, lookup: &Lookup, layer: Reg, level: Option<Reg>) -> Colour {
-        let [across, down] = [0, 1].map(|axis| self.straddle(lookup, axis, level));
+        let [across, down] = [0, 1].map(|axis| self.texel_pair(lookup, axis, level));
         let buffer = Buffer::Texels(self.texture);
         let indices = down.texels.map(|row| {
             let start = self.row_start(row, layer, level);

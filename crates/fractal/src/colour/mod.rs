@@ -1,10 +1,10 @@
 //! From counts to colours.
 
+mod colourer;
 mod gradient;
-mod painter;
 mod palette;
 
-pub use painter::Painter;
+pub use colourer::Colourer;
 pub use palette::{Palette, Rgb};
 
 use crate::Counts;

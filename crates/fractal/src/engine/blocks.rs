@@ -1,6 +1,6 @@
 //! Bilinear approximation: runs of iterations collapsed to `d ← a·d + b·dc`.
 
-use super::orbit::Station;
+use super::orbit::OrbitPoint;
 use crate::wide::Wide;
 
 /// `d²` is dropped while `|d|` is under two to this power times `|Z|`.
@@ -21,16 +21,16 @@ pub struct Block {
 
 /// A block with its radius in full, as joining needs it.
 #[derive(Clone, Copy)]
-struct Draft {
+struct WideBlock {
     a: Wide,
     b: Wide,
     radius: Wide,
     steps: u32,
 }
 
-impl Draft {
-    fn step(station: &Station) -> Self {
-        let z = station.value();
+impl WideBlock {
+    fn step(orbit_point: &OrbitPoint) -> Self {
+        let z = orbit_point.value();
         Self {
             a: z.shifted(1),
             b: Wide::ONE,
@@ -71,7 +71,7 @@ pub struct Blocks {
 
 impl Blocks {
     /// For points no further than `spread` from the reference.
-    pub fn new(orbit: &[Station], spread: Wide) -> Self {
+    pub fn new(orbit: &[OrbitPoint], spread: Wide) -> Self {
         let steps = &orbit[1..orbit.len() - 1];
         let leaves = steps.len().div_ceil(1 << SHORTEST);
         let height = leaves.next_power_of_two().ilog2() as usize;
@@ -83,10 +83,10 @@ impl Blocks {
         blocks
     }
 
-    fn build(&mut self, steps: &[Station], level: usize, spread: Wide) -> Option<Draft> {
-        let join = |first: Draft, next| first.then(next, spread);
+    fn build(&mut self, steps: &[OrbitPoint], level: usize, spread: Wide) -> Option<WideBlock> {
+        let join = |first: WideBlock, next| first.then(next, spread);
         let whole = match level.checked_sub(1) {
-            None => steps.iter().map(Draft::step).reduce(join),
+            None => steps.iter().map(WideBlock::step).reduce(join),
             Some(below) => steps
                 .chunks(1 << SHORTEST << below)
                 .flat_map(|half| self.build(half, below, spread))

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use shadewright_frame::Cancel;
 
-use super::escape::{ESCAPE_NORM, Escape, Patience};
+use super::escape::{ESCAPE_NORM, Escape, Limits};
 use super::lanes::{Complexes, LANES, Reals, each_lane, first_lanes};
 use crate::wide::exp2;
 
@@ -49,7 +49,7 @@ fn is_in_main_body([x, y]: [f64; 2]) -> bool {
 pub fn count<S: Simd>(
     simd: S,
     points: &[[f64; 2]],
-    patience: Patience,
+    limits: Limits,
     cancel: &Cancel,
 ) -> Vec<Escape> {
     let mut escapes = vec![Escape::UNDECIDED; points.len()];
@@ -66,17 +66,17 @@ pub fn count<S: Simd>(
     }
     // Every point in the queue is at `z[n]`, which has yet to be tested.
     let mut n = 1;
-    while queue.points > 0 && n <= patience.limit && !cancel.is_cancelled() {
+    while queue.points > 0 && n <= limits.limit && !cancel.is_cancelled() {
         let steps = n
             .clamp(FIRST_ROUND, LONGEST_ROUND)
-            .min(patience.limit - n + 1);
+            .min(limits.limit - n + 1);
         let waiting = std::mem::take(&mut queue.points);
         for number in 0..waiting.div_ceil(LANES) {
             let batch = queue.batches[number].clone();
             let used = first_lanes((waiting - number * LANES).min(LANES));
             let run = Run::of(simd, &batch, steps);
             let escaped = used & run.taken.below(steps.into()).lanes();
-            let interior = used & !escaped & run.gain.below(exp2(patience.interior_gain)).lanes();
+            let interior = used & !escaped & run.gain.below(exp2(limits.interior_gain)).lanes();
             let (taken, norm) = (run.taken.to_array(), run.z.norm().to_array());
             for lane in each_lane(escaped) {
                 escapes[batch.index[lane] as usize] =

@@ -68,14 +68,14 @@ pub struct Counts {
 
 /// When to give up on a point.
 #[derive(Clone, Copy, Debug)]
-pub struct Patience {
+pub struct Limits {
     /// The iteration limit.
     pub limit: u32,
     /// A point is interior once its gain, `|dz[n] / dz[1]|²`, falls under two to this power.
     pub interior_gain: i32,
 }
 
-impl Patience {
+impl Limits {
     /// An escaping orbit that passes close to 0 loses only the gain that it won on the way there.
     /// It sinks lowest in the bottleneck beside a cusp, where crossing in `n` iterations takes the
     /// gain down to about `n^-4`. So the threshold is that, for the limit, with a wide margin.

@@ -3,7 +3,7 @@
 use shadewright_frame::{Cancel, Size};
 
 use super::Plan;
-use super::escape::{Escape, Patience};
+use super::escape::{Escape, Limits};
 use super::orbit::MAX_ORBIT;
 use crate::error::Result;
 
@@ -36,7 +36,7 @@ pub fn fit(plan: &Plan, cancel: &Cancel) -> Result<u32> {
     let mut counts: Vec<u32> = Vec::new();
     let mut limit = plan.orbit_length().saturating_mul(4).clamp(LOWEST, HIGHEST);
     loop {
-        let escapes = plan.count_points(&undecided, Patience::new(limit), cancel)?;
+        let escapes = plan.count_points(&undecided, Limits::new(limit), cancel)?;
         let earlier = counts.len();
         counts.extend(escapes.iter().filter_map(|escape| escape.count()));
         let mut fates = escapes.iter();

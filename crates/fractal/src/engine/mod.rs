@@ -20,7 +20,7 @@ use crate::error::{Error, MAX_ITERATIONS, Result};
 use crate::wide::Wide;
 use crate::{Offset, Orientation, View};
 use blocks::Blocks;
-use escape::Patience;
+use escape::Limits;
 use lanes::at_level;
 use perturb::Reference;
 
@@ -48,7 +48,7 @@ pub struct Plan {
     orientation: Orientation,
     /// A coarse grid of the picture's shape.
     probes: Size,
-    patience: Patience,
+    limits: Limits,
     level: Level,
 }
 
@@ -88,18 +88,18 @@ impl Plan {
             width,
             orientation: view.orientation(),
             probes: limit::probes(finest),
-            patience: Patience::new(limit),
+            limits: Limits::new(limit),
             level: Level::new(),
         };
         if iterations.is_none() {
-            plan.patience = Patience::new(limit::fit(&plan, cancel)?);
+            plan.limits = Limits::new(limit::fit(&plan, cancel)?);
         }
         Ok(plan)
     }
 
     /// The iteration limit.
     pub fn iterations(&self) -> u32 {
-        self.patience.limit
+        self.limits.limit
     }
 
     fn orbit_length(&self) -> u32 {
@@ -134,7 +134,7 @@ impl Plan {
                 .iter()
                 .map(|(x, y)| place(left + x, top + y))
                 .collect();
-            let found = self.count_points(&points, self.patience, cancel)?;
+            let found = self.count_points(&points, self.limits, cancel)?;
             for ((x, y), escape) in cells.into_iter().zip(found) {
                 pieces[y as usize][x as usize] = escape;
             }
@@ -169,16 +169,16 @@ impl Plan {
     fn count_points(
         &self,
         points: &[[f64; 2]],
-        patience: Patience,
+        limits: Limits,
         cancel: &Cancel,
     ) -> Result<Vec<Escape>> {
         let escapes = match &self.method {
             Method::Direct(_) => {
-                at_level!(self.level, simd => direct::count(simd, points, patience, cancel))
+                at_level!(self.level, simd => direct::count(simd, points, limits, cancel))
             }
             Method::Perturbed(reference) => at_level!(
                 self.level,
-                simd => perturb::count(simd, reference, points, patience, cancel)
+                simd => perturb::count(simd, reference, points, limits, cancel)
             ),
         };
         match cancel.is_cancelled() {
@@ -202,7 +202,7 @@ fn in_patches(tile: Size) -> Vec<(u32, u32)> {
 }
 
 /// An iteration limit, if it is one that is allowed.
-pub(crate) fn checked_iterations(count: f64) -> Result<u32> {
+pub fn checked_iterations(count: f64) -> Result<u32> {
     if count > MAX_ITERATIONS.into() {
         let message = format!("the iteration count is past the limit of {MAX_ITERATIONS}");
         return Err(Error::Input(message));

@@ -2,7 +2,7 @@
 
 use shadewright_frame::Cancel;
 
-use super::escape::{ESCAPE_NORM, Patience};
+use super::escape::{ESCAPE_NORM, Limits};
 use crate::View;
 use crate::error::{Error, Result};
 use crate::wide::{Wide, exponent_of};
@@ -22,7 +22,7 @@ pub const GLITCH_NORM: f64 = 1.0 / 4096.0;
 
 /// One value of the reference orbit, laid out for the inner loop.
 #[derive(Clone, Copy)]
-pub struct Station {
+pub struct OrbitPoint {
     /// The value itself, except at a dip, where it is the mantissa.
     pub z: (f64, f64),
     /// The inner loop stops if a point's norm is below this: always, at a dip or the end.
@@ -30,7 +30,7 @@ pub struct Station {
     exponent: i32,
 }
 
-impl Station {
+impl OrbitPoint {
     fn new(z: Wide) -> Self {
         let is_dip = z.exponent < DIP_EXPONENT;
         let exponent = if is_dip { z.exponent } else { 0 };
@@ -63,14 +63,14 @@ impl Station {
 /// sooner: as soon as `|Z| < |dZ/dc| · radius`, when the image of the view covers 0. The points'
 /// differences from the reference are then as large as the reference, so they lose nothing by
 /// starting again from `Z[0]`. Around a minibrot, that leaves one period.
-pub fn follow(view: &View, radius: Wide, limit: u32, cancel: &Cancel) -> Result<Vec<Station>> {
+pub fn follow(view: &View, radius: Wide, limit: u32, cancel: &Cancel) -> Result<Vec<OrbitPoint>> {
     let bits = (SPARE_BITS - view.width().to_wide().exponent.min(0)) as usize;
     let c = (view.re().to_fixed(bits), view.im().to_fixed(bits));
     let (mut re, mut im) = c.clone();
     // Twice over, so that the points around the reference are found to be interior first.
-    let settled = 2 * Patience::new(limit).interior_gain;
+    let settled = 2 * Limits::new(limit).interior_gain;
     let (mut by_c, mut by_first) = (Wide::ONE, Wide::ONE);
-    let mut orbit = vec![Station::new(Wide::ZERO)];
+    let mut orbit = vec![OrbitPoint::new(Wide::ZERO)];
     for n in 1..=limit {
         if cancel.is_cancelled() {
             return Err(Error::Cancelled);
@@ -82,7 +82,7 @@ pub fn follow(view: &View, radius: Wide, limit: u32, cancel: &Cancel) -> Result<
             )));
         }
         let z = Wide::from_fixed(&re, &im, bits);
-        orbit.push(Station::new(z));
+        orbit.push(OrbitPoint::new(z));
         let has_escaped = z.norm_exponent() >= exponent_of(ESCAPE_NORM);
         let covers_zero = z.norm_exponent() <= (by_c * radius).norm_exponent() + 2;
         if has_escaped || covers_zero || by_first.norm_exponent() < settled {

@@ -9,9 +9,9 @@ use fearless_simd::Simd;
 use shadewright_frame::Cancel;
 
 use super::blocks::{Block, Blocks};
-use super::escape::{ESCAPE_NORM, Escape, Patience};
+use super::escape::{ESCAPE_NORM, Escape, Limits};
 use super::lanes::{Complexes, LANES, LaneSet, Mask, Reals, each_lane, first_lanes};
-use super::orbit::{GLITCH_NORM, Station};
+use super::orbit::{GLITCH_NORM, OrbitPoint};
 use crate::wide::{Wide, exp2, exponent_of};
 
 /// A point may start again from `Z[0]` once `|d|²` is this fraction of `|Z|²`, which costs ten bits.
@@ -31,7 +31,7 @@ const PLAIN_EXPONENT: i32 = -300;
 
 /// What the points follow.
 pub struct Reference {
-    pub orbit: Vec<Station>,
+    pub orbit: Vec<OrbitPoint>,
     pub blocks: Blocks,
     /// Each point's `dc` is given in units of two to this power.
     pub unit: i32,
@@ -39,8 +39,8 @@ pub struct Reference {
 
 /// A point between batches.
 #[derive(Clone, Copy)]
-struct Traveller {
-    /// Its difference from the station at which it will start.
+struct PendingPoint {
+    /// Its difference from the orbit point at which it will start.
     d: Wide,
     /// The exponent of the larger term of its next value, `d² + dc`.
     size: i32,
@@ -54,9 +54,9 @@ struct Traveller {
 struct Tile<'a> {
     reference: &'a Reference,
     points: &'a [[f64; 2]],
-    patience: Patience,
+    limits: Limits,
     escapes: Vec<Escape>,
-    pool: Vec<Traveller>,
+    pool: Vec<PendingPoint>,
 }
 
 /// The fate of the point at each `dc`. If cancelled, some are left undecided.
@@ -65,17 +65,17 @@ pub fn count<S: Simd>(
     simd: S,
     reference: &Reference,
     points: &[[f64; 2]],
-    patience: Patience,
+    limits: Limits,
     cancel: &Cancel,
 ) -> Vec<Escape> {
     let mut tile = Tile {
         reference,
         points,
-        patience,
+        limits,
         escapes: vec![Escape::UNDECIDED; points.len()],
         pool: Vec::new(),
     };
-    let at_first_step = (0..).zip(points).map(|(index, &[re, im])| Traveller {
+    let at_first_step = (0..).zip(points).map(|(index, &[re, im])| PendingPoint {
         d: Wide::new(re, im, reference.unit),
         size: reference.unit,
         n: 1,
@@ -88,20 +88,20 @@ pub fn count<S: Simd>(
         while let Some(first) = rest.first() {
             let alike = rest.iter().take(LANES);
             let alike = alike.take_while(|other| other.size - first.size <= WIDEST_BATCH);
-            let travellers;
-            (travellers, rest) = rest.split_at(alike.count());
-            Batch::new(simd, &tile, travellers, m).travel(&mut tile, cancel);
+            let points;
+            (points, rest) = rest.split_at(alike.count());
+            Batch::new(simd, &tile, points, m).travel(&mut tile, cancel);
         }
         waiting.clear();
         std::mem::swap(&mut waiting, &mut tile.pool);
         // Coarsely, so that neighbours, which tend to end together, stay together.
-        waiting.sort_by_key(|traveller| traveller.size >> 3);
+        waiting.sort_by_key(|point| point.size >> 3);
         m = 0;
     }
     tile.escapes
 }
 
-/// Points at the same station. An empty lane has no `d` or `dc`, and so is the reference itself.
+/// Points at the same orbit point. An empty lane has no `d` or `dc`, and so is the reference itself.
 struct Batch<S: Simd> {
     simd: S,
     live: LaneSet,
@@ -132,21 +132,21 @@ struct Values<S: Simd> {
 
 impl<S: Simd> Batch<S> {
     #[inline(always)]
-    fn new(simd: S, tile: &Tile, travellers: &[Traveller], m: usize) -> Self {
-        let exponents = travellers.iter().map(|traveller| traveller.d.exponent);
+    fn new(simd: S, tile: &Tile, points: &[PendingPoint], m: usize) -> Self {
+        let exponents = points.iter().map(|point| point.d.exponent);
         let exponent = exponents.max().unwrap_or_default();
         let [mut re, mut im, mut dc_re, mut dc_im] = [[0.0; LANES]; 4];
         let [mut start, mut gain, mut gain_exponent] = [[0.0; LANES]; 3];
         let mut index = [0; LANES];
-        for (lane, traveller) in travellers.iter().enumerate().take(LANES) {
-            (re[lane], im[lane]) = traveller.d.in_units(exponent);
-            [dc_re[lane], dc_im[lane]] = tile.points[traveller.index as usize];
-            (gain[lane], gain_exponent[lane]) = traveller.gain;
-            (start[lane], index[lane]) = (traveller.n.into(), traveller.index);
+        for (lane, point) in points.iter().enumerate().take(LANES) {
+            (re[lane], im[lane]) = point.d.in_units(exponent);
+            [dc_re[lane], dc_im[lane]] = tile.points[point.index as usize];
+            (gain[lane], gain_exponent[lane]) = point.gain;
+            (start[lane], index[lane]) = (point.n.into(), point.index);
         }
         Self {
             simd,
-            live: first_lanes(travellers.len()),
+            live: first_lanes(points.len()),
             index,
             m,
             d: Complexes::load(simd, &re, &im),
@@ -156,7 +156,7 @@ impl<S: Simd> Batch<S> {
             steps: 0,
             gain: Reals::load(simd, &gain),
             gain_exponent: Reals::load(simd, &gain_exponent),
-            quorum: travellers.len().div_ceil(2) as u32,
+            quorum: points.len().div_ceil(2) as u32,
             thin_steps: 0,
         }
     }
@@ -226,8 +226,8 @@ impl<S: Simd> Batch<S> {
     }
 
     #[inline(always)]
-    fn values(&self, station: &Station) -> Values<S> {
-        let value = station.value();
+    fn values(&self, orbit_point: &OrbitPoint) -> Values<S> {
+        let value = orbit_point.value();
         let exponent = value.exponent.max(self.exponent);
         let reference = value.in_units(exponent);
         let z = self
@@ -245,10 +245,10 @@ impl<S: Simd> Batch<S> {
     /// Records the points that have met their fate.
     #[inline(always)]
     fn retire(&mut self, values: &Values<S>, tile: &mut Tile) {
-        let Patience {
+        let Limits {
             limit,
             interior_gain,
-        } = tile.patience;
+        } = tile.limits;
         let left = f64::from(limit) - f64::from(self.steps);
         let bound = ESCAPE_NORM * exp2(-2 * values.exponent);
         let escaped = !values.norm.at_most(bound).lanes() & self.start.at_most(left).lanes();
@@ -310,7 +310,7 @@ impl<S: Simd> Batch<S> {
         let start = self.start.to_array();
         for lane in each_lane(free) {
             let d = Wide::new(re[lane], im[lane], values.exponent);
-            tile.pool.push(Traveller {
+            tile.pool.push(PendingPoint {
                 d,
                 size: (2 * d.exponent).max(tile.reference.unit),
                 n: start[lane] as u32 + self.steps,
@@ -347,14 +347,14 @@ impl<S: Simd> Batch<S> {
         let dc = self.dc.scaled(exp2(reference.unit));
         let (mut d, mut gain) = (self.d.scaled(exp2(self.exponent)), self.gain);
         let mut steps = 0;
-        for station in &reference.orbit[self.m..end] {
-            let z = d.plus(station.z);
+        for orbit_point in &reference.orbit[self.m..end] {
+            let z = d.plus(orbit_point.z);
             let norm = z.norm();
-            if norm.any_outside(station.guard, ESCAPE_NORM) {
+            if norm.any_outside(orbit_point.guard, ESCAPE_NORM) {
                 break;
             }
             gain = gain * norm;
-            d = z.plus(station.z).mul_add(d, dc);
+            d = z.plus(orbit_point.z).mul_add(d, dc);
             steps += 1;
         }
         if steps > 0 {

@@ -2,16 +2,17 @@
 
 mod history;
 mod passes;
-mod studio;
+mod workers;
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use shadewright_frame::Size;
 
 use crate::{Colouring, Location, Offset, Opened, Palette, View};
 use history::History;
-pub use studio::Picture;
-use studio::{Order, Studio};
+pub use workers::Picture;
+use workers::{Request, Workers};
 
 /// What one notch of the wheel multiplies the zoom speed by.
 const SPEED_STEP: f64 = 1.2;
@@ -52,7 +53,7 @@ pub struct Explorer {
     pending_fit: Option<f64>,
     /// The user's own palette, which takes its turn after the built-in ones.
     own_palette: Option<Palette>,
-    studio: Studio,
+    workers: Workers,
 }
 
 impl Explorer {
@@ -63,10 +64,14 @@ impl Explorer {
 
     /// Nothing is drawn until it has a size. `wake` is called from other threads when there is
     /// something new to show.
-    pub fn new(start: Opened, wake: impl Fn() + Send + Sync + 'static) -> Self {
+    pub fn new(
+        start: Opened,
+        threads: Option<NonZeroUsize>,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
         let colouring = start.location.colouring.clone();
         let mut explorer = Self {
-            studio: Studio::new(&colouring, wake),
+            workers: Workers::new(&colouring, threads, wake),
             location: start.location,
             history: History::default(),
             size: Size::new(0, 0),
@@ -96,7 +101,7 @@ impl Explorer {
             self.draw();
         }
         if let Some(shift) = self.pending_fit
-            && let Some(counts) = self.studio.counts_of(&self.location.view)
+            && let Some(counts) = self.workers.counts_of(&self.location.view)
         {
             self.pending_fit = None;
             let mut colouring = self.location.colouring.clone();
@@ -107,20 +112,20 @@ impl Explorer {
 
     fn draw(&self) {
         if self.size.area() > 0 {
-            let order = Order {
+            let request = Request {
                 view: self.location.view.clone(),
                 iterations: self.location.iterations,
                 size: self.size,
                 oversample: self.oversample,
             };
-            self.studio.order(order, self.is_moving);
+            self.workers.request(request, self.is_moving);
         }
     }
 
     /// What to show, from the back to the front.
     pub fn layers(&self) -> Vec<Layer> {
         let view = &self.location.view;
-        let pictures = self.studio.pictures().into_iter();
+        let pictures = self.workers.pictures().into_iter();
         let placed = pictures.filter_map(|picture| {
             let (centre, width) = view.place_of(&picture.view)?;
             Some(Layer {
@@ -137,7 +142,7 @@ impl Explorer {
 
     /// How the drawing stands.
     pub fn status(&self) -> Status {
-        let status = self.studio.status();
+        let status = self.workers.status();
         Status {
             is_busy: status.is_busy || self.pending_fit.is_some() && status.error.is_none(),
             ..status
@@ -244,7 +249,7 @@ impl Explorer {
         if colouring.palette.name().is_none() {
             self.own_palette = Some(colouring.palette.clone());
         }
-        self.studio.recolour(&colouring);
+        self.workers.recolour(&colouring);
         self.location.colouring = colouring;
     }
 

@@ -3,6 +3,7 @@
 mod npy;
 pub(crate) mod strips;
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use shadewright_export::{self as files, Destination, ExportError};
@@ -10,7 +11,8 @@ use shadewright_frame::{Cancel, Image, Pixels, Size};
 
 use crate::error::{Error, MAX_OVERSAMPLE, Result};
 use crate::location::PNG_KEYWORD;
-use crate::{Counts, Escape, Location, Painter, Plan};
+use crate::threads::on_threads;
+use crate::{Colourer, Counts, Escape, Location, Plan};
 use strips::Strips;
 
 const LONGEST_SIDE: u32 = 65_535;
@@ -38,6 +40,8 @@ pub struct Export {
     pub fit_colours: bool,
     /// Files that must not be overwritten.
     pub inputs: Vec<PathBuf>,
+    /// The most threads to use, in place of one for each core.
+    pub threads: Option<NonZeroUsize>,
 }
 
 /// What [`Export::write`] wrote.
@@ -52,7 +56,7 @@ pub struct Exported {
 }
 
 /// Takes each strip of counts.
-type Tap<'a> = &'a mut dyn FnMut(&Counts) -> Result<(), ExportError>;
+type CountsSink<'a> = &'a mut dyn FnMut(&Counts) -> Result<(), ExportError>;
 
 impl Export {
     /// A still with one sample to a pixel, and no file chosen yet.
@@ -67,6 +71,7 @@ impl Export {
             fps: 30.0,
             fit_colours: false,
             inputs: Vec::new(),
+            threads: None,
         }
     }
 
@@ -99,9 +104,8 @@ impl Export {
         Ok(self.picture.as_deref().map(read).transpose()?)
     }
 
-    /// Writes the files, each whole or not at all, on the threads of the current rayon pool.
-    /// `progress` is told the fraction that is done.
-    pub fn write(&self, cancel: &Cancel, progress: &dyn Fn(f64)) -> Result<Exported> {
+    /// The location with its colours fitted, and the plan for counting it.
+    fn prepare(&self, cancel: &Cancel) -> Result<(Location, Plan)> {
         self.check()?;
         let mut location = self.location.clone();
         let grid = strips::grid(self.size, self.oversample);
@@ -110,6 +114,31 @@ impl Export {
             let shift = location.colouring.offset;
             location.colouring.fit(&plan.sketch(cancel)?, shift);
         }
+        Ok((location, plan))
+    }
+
+    /// The still's pixels, top row first, and no file.
+    pub fn render(&self, cancel: &Cancel) -> Result<Vec<[u8; 4]>> {
+        on_threads(self.threads, || {
+            let (location, plan) = self.prepare(cancel)?;
+            let (colourer, mut frame) =
+                (Colourer::new(&location.colouring), Frame::new(self, None));
+            let mut pixels = Vec::with_capacity(self.size.area());
+            while !frame.strips.is_done() {
+                let counts = frame.strips.next(&plan, cancel)?;
+                pixels.append(&mut frame.colour(&counts, &colourer, self.oversample));
+            }
+            Ok(pixels)
+        })
+    }
+
+    /// Writes the files, each whole or not at all. `progress` is told the fraction that is done.
+    pub fn write(&self, cancel: &Cancel, progress: &(dyn Fn(f64) + Sync)) -> Result<Exported> {
+        on_threads(self.threads, || self.write_files(cancel, progress))
+    }
+
+    fn write_files(&self, cancel: &Cancel, progress: &dyn Fn(f64)) -> Result<Exported> {
+        let (location, plan) = self.prepare(cancel)?;
         let job = Job {
             export: self,
             location: &location,
@@ -144,7 +173,7 @@ struct Job<'a> {
 impl Job<'_> {
     /// Writes the picture, if one is wanted, and shows `tap` the location's counts. Gives the
     /// number of frames.
-    fn write(&self, mut tap: Option<Tap>) -> Result<u32> {
+    fn write(&self, mut tap: Option<CountsSink>) -> Result<u32> {
         let export = self.export;
         let mut frames = 1;
         if let Some(destination) = export.destination()? {
@@ -171,7 +200,7 @@ impl Job<'_> {
         &self,
         destination: &Destination,
         frames: u32,
-        mut tap: Option<Tap>,
+        mut tap: Option<CountsSink>,
     ) -> Result<()> {
         let Export {
             size, oversample, ..
@@ -185,7 +214,7 @@ impl Job<'_> {
             fps: self.export.fps,
             inputs: &self.export.inputs,
         };
-        let painter = Painter::new(&self.location.colouring);
+        let colourer = Colourer::new(&self.location.colouring);
         let (mut started, mut current) = (0, None::<Frame>);
         file.write(|| {
             let frame = match current.take().filter(|frame| !frame.strips.is_done()) {
@@ -198,9 +227,7 @@ impl Job<'_> {
             let plan = frame.plan.as_ref().unwrap_or(self.plan);
             let counts = frame.strips.next(plan, self.cancel)?;
             tap.as_mut().map_or(Ok(()), |tap| tap(&counts))?;
-            let pixels = painter.paint(&counts, frame.last_row.as_deref(), oversample);
-            let mut rows = counts.escapes.chunks(counts.size.width as usize);
-            frame.last_row = rows.next_back().map(<[Escape]>::to_vec);
+            let pixels = frame.colour(&counts, &colourer, oversample);
             let done = f64::from(started - 1) + frame.strips.fraction_done();
             (self.progress)(done / f64::from(frames));
             let strip = Size::new(size.width, counts.size.height / oversample);
@@ -218,11 +245,8 @@ impl Job<'_> {
             let grid = strips::grid(size, oversample);
             Plan::new(&view, grid, self.location.iterations, self.cancel)
         };
-        Ok(Frame {
-            plan: (number + 1 < frames).then(on_the_way).transpose()?,
-            strips: Strips::new(size, oversample),
-            last_row: None,
-        })
+        let plan = (number + 1 < frames).then(on_the_way).transpose()?;
+        Ok(Frame::new(self.export, plan))
     }
 }
 
@@ -232,4 +256,22 @@ struct Frame {
     plan: Option<Plan>,
     strips: Strips,
     last_row: Option<Vec<Escape>>,
+}
+
+impl Frame {
+    fn new(export: &Export, plan: Option<Plan>) -> Self {
+        Self {
+            plan,
+            strips: Strips::new(export.size, export.oversample),
+            last_row: None,
+        }
+    }
+
+    /// Colours the next strip, whose relief carries on from the one before.
+    fn colour(&mut self, counts: &Counts, colourer: &Colourer, oversample: u32) -> Vec<[u8; 4]> {
+        let pixels = colourer.paint(counts, self.last_row.as_deref(), oversample);
+        let mut rows = counts.escapes.chunks(counts.size.width as usize);
+        self.last_row = rows.next_back().map(<[Escape]>::to_vec);
+        pixels
+    }
 }

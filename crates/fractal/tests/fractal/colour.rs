@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use shadewright_fractal::{Colouring, Counts, Error, Painter, Palette, Rgb, View};
+use shadewright_fractal::{Colourer, Colouring, Counts, Error, Palette, Rgb, View};
 use shadewright_frame::Size;
 
 use crate::support::{assert_refused, count, view};
@@ -22,7 +22,7 @@ fn flat(colours: &str) -> Colouring {
 }
 
 fn paint(colouring: &Colouring, counts: &Counts) -> Vec<[u8; 4]> {
-    Painter::new(colouring).paint(counts, None, 1)
+    Colourer::new(colouring).paint(counts, None, 1)
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn samples_are_averaged_in_linear_light() {
         size: Size::new(2, 2),
         escapes: vec![all[0], inside, inside, all[0]],
     };
-    let half_white = Painter::new(&flat("#fff")).paint(&counts, None, 2);
+    let half_white = Colourer::new(&flat("#fff")).paint(&counts, None, 2);
     assert_eq!(half_white, [[188, 188, 188, 255]]);
 }
 

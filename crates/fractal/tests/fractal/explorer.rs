@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use shadewright_fractal::{Explorer, Location, Offset, Opened, Painter, Palette, Rgb, View};
+use shadewright_fractal::{Colourer, Explorer, Location, Offset, Opened, Palette, Rgb, View};
 use shadewright_frame::Size;
 
 use crate::support::{count, view};
@@ -41,7 +41,7 @@ fn settle(explorer: &mut Explorer) {
 }
 
 fn settled() -> Explorer {
-    let mut explorer = Explorer::new(at(View::default(), 200), || {});
+    let mut explorer = Explorer::new(at(View::default(), 200), None, || {});
     settle(&mut explorer);
     explorer
 }
@@ -57,7 +57,7 @@ fn assert_finished(explorer: &mut Explorer) {
         panic!("there should be one layer")
     };
     assert_eq!((layer.centre, layer.width), (Offset::default(), 1.0));
-    assert!(layer.picture.pixels == Painter::new(&location.colouring).paint(&counts, None, side));
+    assert!(layer.picture.pixels == Colourer::new(&location.colouring).paint(&counts, None, side));
 }
 
 /// Just outside the cusp, where every point takes hundreds of millions of iterations.
@@ -88,7 +88,7 @@ fn the_last_picture_is_stretched_at_once() {
             inner.wait();
         }
     };
-    let mut explorer = Explorer::new(at(View::default(), 200), wake);
+    let mut explorer = Explorer::new(at(View::default(), 200), None, wake);
     until(&mut explorer, |explorer| !explorer.layers().is_empty());
     explorer.zoom(CURSOR, 1.0 / explorer.zoom_speed());
     let layer = &explorer.layers()[0];
@@ -118,7 +118,7 @@ fn new_colours_and_a_still_view_count_nothing() {
 
 #[test]
 fn stale_work_is_cancelled() {
-    let mut explorer = Explorer::new(endless(), || {});
+    let mut explorer = Explorer::new(endless(), None, || {});
     // At this size it would take hours.
     explorer.update(Size::new(4000, 4000));
     std::thread::sleep(Duration::from_millis(300));
@@ -166,7 +166,7 @@ fn the_users_palette_comes_round_again() {
     let mut start = at(View::default(), 20);
     let own = Palette::new(vec![Rgb([1, 2, 3])]).unwrap();
     start.location.colouring.palette = own.clone();
-    let mut explorer = Explorer::new(start, || {});
+    let mut explorer = Explorer::new(start, None, || {});
     explorer.cycle_palette(1);
     assert_eq!(explorer.location().colouring.palette, Palette::default());
     explorer.cycle_palette(-1);

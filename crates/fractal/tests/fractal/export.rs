@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::Path;
 
-use shadewright_fractal::{Export, Exported, Location, Painter};
+use shadewright_fractal::{Colourer, Export, Exported, Location};
 use shadewright_frame::{Cancel, Size};
 
 use crate::support::{assert_refused, count, view};
@@ -47,7 +47,7 @@ fn a_picture_made_in_strips_has_no_seams() {
         )
     });
     let counts = count(&location.view, Size::new(9000, 150), 50);
-    let whole = Painter::new(&location.colouring).paint(&counts, None, 3);
+    let whole = Colourer::new(&location.colouring).paint(&counts, None, 3);
     assert!(
         rgb(&path)
             .iter()

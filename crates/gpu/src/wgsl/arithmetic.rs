@@ -50,7 +50,7 @@ impl Writer<'_> {
             Memory::Array(array) => return self.array_word(array, index),
             Memory::Uniforms { start, len } => (start, len),
             Memory::Table(table) => (
-                self.survey.stage(self.stage).table_starts[table.0 as usize],
+                self.reflection.stage(self.stage).table_starts[table.0 as usize],
                 self.program.tables[table.0 as usize].len() as u32,
             ),
         };

@@ -181,7 +181,7 @@ impl<'a> Writer<'a> {
 
     /// `rank` is greater for an earlier vertex or pixel, and never 0.
     fn start_counting(&mut self) {
-        let offset = self.survey.overrun_offset(self.stage);
+        let offset = self.reflection.overrun_offset(self.stage);
         self.line("var steps_left = draw.max_steps;");
         self.line("var overrun = 0u;");
         self.line(format!("let report = draw.first_overrun + {offset}u;"));

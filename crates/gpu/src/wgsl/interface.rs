@@ -5,7 +5,7 @@ use shadewright_frame::Topology;
 use shadewright_ir::{Dimension, Input, Interpolation, Output, Shader, Value};
 use shadewright_math::Kind;
 
-use super::{Name, Stage, Survey, Variant, Writer, arithmetic, from_word, list, to_word};
+use super::{Name, Reflection, Stage, Variant, Writer, arithmetic, from_word, list, to_word};
 
 /// Binding 0 is the draw's block: a [`Header`], its uniforms, and its tables.
 pub const OVERRUNS_BINDING: u32 = 1;
@@ -46,18 +46,18 @@ const HEADER: &str = "
 const MAX_POINT_SIZE: u32 = 2048;
 
 /// Varyings that share a location.
-struct Pack {
+struct VaryingPack {
     interpolation: Interpolation,
     varyings: Vec<u32>,
 }
 
-fn packs(shader: &Shader) -> Vec<Pack> {
+fn packs(shader: &Shader) -> Vec<VaryingPack> {
     use Interpolation::*;
     let mut packs = Vec::new();
     for interpolation in [Smooth, NoPerspective, Flat] {
         let all = 0..shader.varyings.len() as u32;
         let alike = Vec::from_iter(all.filter(|&at| shader.varyings[at as usize] == interpolation));
-        packs.extend(alike.chunks(4).map(|varyings| Pack {
+        packs.extend(alike.chunks(4).map(|varyings| VaryingPack {
             interpolation,
             varyings: varyings.to_vec(),
         }));
@@ -72,7 +72,7 @@ pub fn varying_words(shader: &Shader, variant: &Variant) -> u32 {
 
 /// The member of `corner` that holds a varying, and whether it is a `u32`.
 fn place_of(shader: &Shader, varying: u32) -> (String, bool) {
-    let place = |(location, pack): (usize, &Pack)| {
+    let place = |(location, pack): (usize, &VaryingPack)| {
         let component = pack.varyings.iter().position(|&each| each == varying)?;
         let is_flat = pack.interpolation == Interpolation::Flat;
         Some((format!("corner.varyings{location}[{component}]"), is_flat))
@@ -81,8 +81,8 @@ fn place_of(shader: &Shader, varying: u32) -> (String, bool) {
     found.expect("every varying is in a pack")
 }
 
-pub(super) fn declarations(shader: &Shader, survey: &Survey, variant: &Variant) -> String {
-    let vectors = survey.block_vectors(shader);
+pub(super) fn declarations(shader: &Shader, reflection: &Reflection, variant: &Variant) -> String {
+    let vectors = reflection.block_vectors(shader);
     let space = if variant.has_large_block {
         "storage"
     } else {
@@ -99,7 +99,7 @@ pub(super) fn declarations(shader: &Shader, survey: &Survey, variant: &Variant) 
              var<storage, read_write> overruns: array<atomic<u32>>;"
         ));
     }
-    for (nth, &index) in survey.textures.iter().enumerate() {
+    for (nth, &index) in reflection.textures.iter().enumerate() {
         let shape = match shader.samplers[index as usize].dimension {
             Dimension::D2 => "2d",
             Dimension::D3 => "3d",
@@ -147,7 +147,7 @@ impl Writer<'_> {
     }
 
     fn vertex(&mut self) {
-        let vectors = 0..self.survey.vertex_vectors();
+        let vectors = 0..self.reflection.vertex_vectors();
         let attributes = list(vectors.map(|at| format!("@location({at}) attributes{at}: vec4u")));
         self.open(format_args!(
             "@vertex fn vertex({attributes}, @builtin(vertex_index) nth: u32) -> Corner"
@@ -205,7 +205,7 @@ impl Writer<'_> {
         let topology = self.variant.topology;
         match input {
             Input::Attribute { index, component } => {
-                let attributes = &self.survey.attributes;
+                let attributes = &self.reflection.attributes;
                 let word = 1 + attributes.partition_point(|&each| each < (index, component));
                 from_word(kind, format_args!("attributes{}[{}]", word / 4, word % 4))
             }

@@ -5,8 +5,8 @@
 mod arithmetic;
 mod control;
 mod interface;
+mod reflection;
 mod sample;
-mod survey;
 
 use std::fmt::{Display, Formatter};
 
@@ -16,7 +16,7 @@ use shadewright_math::Kind;
 
 use control::Construct;
 pub use interface::{Header, OVERRUNS_BINDING, texture_binding, varying_words};
-pub use survey::{Stage, Survey};
+pub use reflection::{Reflection, Stage};
 
 /// Everything besides the shader that its WGSL depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,18 +37,22 @@ pub struct Variant {
     pub has_large_block: bool,
 }
 
-/// The module for a shader, given its [`Survey`].
-pub fn module(shader: &shadewright_ir::Shader, survey: &Survey, variant: &Variant) -> String {
-    let mut text = interface::declarations(shader, survey, variant);
+/// The module for a shader, given its [`Reflection`].
+pub fn module(
+    shader: &shadewright_ir::Shader,
+    reflection: &Reflection,
+    variant: &Variant,
+) -> String {
+    let mut text = interface::declarations(shader, reflection, variant);
     for stage in Stage::BOTH {
         let program = stage.of(shader);
         let mut writer = Writer {
             shader,
-            survey,
+            reflection,
             variant,
             stage,
             program,
-            needs_neighbours: survey.stage(stage).needs_neighbours(&variant.filters),
+            needs_neighbours: reflection.stage(stage).needs_neighbours(&variant.filters),
             text: &mut text,
             depth: 0,
             names: program.instructions.len() as u32,
@@ -79,7 +83,7 @@ impl Display for Name {
 /// Writes one stage.
 struct Writer<'a> {
     shader: &'a shadewright_ir::Shader,
-    survey: &'a Survey,
+    reflection: &'a Reflection,
     variant: &'a Variant,
     stage: Stage,
     program: &'a Program,

@@ -7,7 +7,7 @@ use shadewright_frame::{
     Backend, Blend, Direction, Draw, Equation, Factor, Filter, Format, Frame, Image, Pixels, Run,
     Sampling, Size, SurfaceId, Texture, TextureSource, Wrap,
 };
-use shadewright_gpu::{Finish, Gpu};
+use shadewright_gpu::{Gpu, ResolveOptions};
 
 use crate::support::{Pair, VERTEX, cover, cover_with, fragment, frame, gpu, lesser_gpu, link};
 
@@ -137,7 +137,7 @@ fn a_window_gets_a_premultiplied_texture_with_its_top_row_first() {
         let view = gpu
             .picture(
                 SurfaceId(0),
-                Finish {
+                ResolveOptions {
                     oversample: 2,
                     opaque,
                 },

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadewright_engines::Compiled;
 use shadewright_frame::{Draw, Filter, Image, Rect, RenderError, Size, Surface};
 use shadewright_frame::{Texture, TextureSource};
-use shadewright_ir::watch::{Surroundings, Watch};
+use shadewright_ir::watch::{DrawFacts, Watch};
 use shadewright_ir::{Component, Shader};
 use shadewright_scene::{DrawOrigin, Scene};
 use shadewright_source::Error;
@@ -123,14 +123,14 @@ impl<'a, 'b> Search<'a, 'b> {
             let Some(subject) = subject else { continue };
             let ignores_alpha = origin.compiled.engine.conventions().ignores_alpha;
             let page = origin.page.filter(|_| hunt.quarry == Quarry::Undefined);
-            let surroundings = Surroundings {
+            let draw_facts = DrawFacts {
                 bounds: page.map_or([0.0; 4], |(page, own)| {
                     widened(own, &draw.textures[page as usize])
                 }),
                 alpha_counts: !(is_screen && ignores_alpha),
             };
             draw.shader = subject.shader.clone();
-            draw.uniforms.extend(surroundings.words());
+            draw.uniforms.extend(draw_facts.words());
         }
         draws
     }

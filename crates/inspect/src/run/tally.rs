@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use shadewright_engines::Compiled;
 use shadewright_frame::{Direction, Draw, Format, Invocation, Listener, Rect, Sink, Surface};
 use shadewright_ir::Shader;
-use shadewright_ir::watch::{Hazard, Seat, Verdict, Watched};
+use shadewright_ir::watch::{Hazard, InvocationId, Verdict, Watched};
 use shadewright_source::Span;
 
 /// A shader that reports hazards.
@@ -180,10 +180,12 @@ impl Sink for Strip<'_> {
 
 impl Strip<'_> {
     /// Which run a verdict is of, and its bit in [`Seen::places`], if it counts.
-    fn locate(&self, draw: usize, seat: Seat) -> Option<(Invocation, usize)> {
-        let [x, y] = match seat {
-            Seat::Vertex(index) => return Some((Invocation::Vertex(index), index as usize)),
-            Seat::Fragment(place) => place.map(|along| along as u32),
+    fn locate(&self, draw: usize, invocation: InvocationId) -> Option<(Invocation, usize)> {
+        let [x, y] = match invocation {
+            InvocationId::Vertex(index) => {
+                return Some((Invocation::Vertex(index), index as usize));
+            }
+            InvocationId::Fragment(place) => place.map(|along| along as u32),
         };
         let y = match self.draws[draw].axes.frag_coord_y {
             Direction::Down => y,
@@ -195,10 +197,10 @@ impl Strip<'_> {
 
     fn note(&self, all: &mut BTreeMap<Key, Seen>, draw: usize, verdict: &Verdict) -> Option<()> {
         let subject = self.subjects[draw].as_ref()?;
-        let (at, place) = self.locate(draw, verdict.seat)?;
-        let sighted = verdict.sightings.iter().filter_map(|sighting| {
-            let (hazard, span, first) = subject.hazards[sighting.hazard];
-            Some((Some(first?), Fault::Hazard(hazard, span), sighting.operands))
+        let (at, place) = self.locate(draw, verdict.invocation)?;
+        let sighted = verdict.hits.iter().filter_map(|hit| {
+            let (hazard, span, first) = subject.hazards[hit.hazard];
+            Some((Some(first?), Fault::Hazard(hazard, span), hit.operands))
         });
         let unwritten = (None, Fault::Unwritten(verdict.unwritten), &[][..]);
         for (group, fault, operands) in sighted.chain((verdict.unwritten != 0).then_some(unwritten))

@@ -10,7 +10,7 @@ use shadewright_glsl::tree::{Shape, StmtId, StmtKind};
 use shadewright_scene::Scene;
 use shadewright_source::{Code, Diagnostic, Error, FileId, Files, SourceFile, Span};
 
-use super::place::{Gap, Survey};
+use super::place::{InsertionPoint, LineContext};
 use crate::probe::refusal;
 
 /// The code of every refusal here.
@@ -92,8 +92,8 @@ fn edit(
     let code = code_range(file);
     let bytes = bytes.filter(|bytes| bytes.end >= code.start && bytes.start < code.end);
     let bytes = bytes.ok_or(None)?;
-    let survey = Survey::new(compiled, id, bytes.clone());
-    if !survey.has_code() {
+    let context = LineContext::new(compiled, id, bytes.clone());
+    if !context.has_code() {
         return Err(None);
     }
     let (expression, gaps) = match expression {
@@ -102,13 +102,13 @@ fn edit(
             let message = format!("`{}` is not one expression", text.escape_debug());
             return Err(Some(refusal(CODE, message)));
         }
-        Some(text) => (text.to_owned(), survey.gaps()),
+        Some(text) => (text.to_owned(), context.gaps()),
         None => {
             let message = format!(
                 "line {line} of {} assigns, returns and tests nothing",
                 file.name()
             );
-            let (text, gap) = survey.subject().ok_or_else(|| refusal(CODE, message))?;
+            let (text, gap) = context.subject().ok_or_else(|| refusal(CODE, message))?;
             (text, vec![gap])
         }
     };
@@ -172,7 +172,12 @@ fn line_bytes(text: &str, skipped: u32) -> Option<Range<usize>> {
     Some(start..end_from(start).unwrap_or(text.len()))
 }
 
-fn compile(old: &Arc<Compiled>, id: FileId, expression: &str, gap: &Gap) -> Result<Edited, Error> {
+fn compile(
+    old: &Arc<Compiled>,
+    id: FileId,
+    expression: &str,
+    gap: &InsertionPoint,
+) -> Result<Edited, Error> {
     let file = &old.sources[id];
     let around = gap.braces.clone().unwrap_or(gap.at..gap.at);
     let [open, close] = gap.braces.as_ref().map_or(["", ""], |_| ["{ ", " }"]);

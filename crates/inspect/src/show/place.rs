@@ -7,7 +7,7 @@ use shadewright_glsl::tree::{Case, ExprId, ExprKind, Shader, StmtId, StmtKind};
 use shadewright_source::{FileId, Sources, Span};
 
 /// Where one more statement can go.
-pub(super) struct Gap {
+pub(super) struct InsertionPoint {
     /// The byte before which it goes.
     pub at: usize,
     /// A statement that stands alone under an `if` or a loop, and so needs braces around both.
@@ -16,7 +16,7 @@ pub(super) struct Gap {
 
 /// A statement of the file in question.
 #[derive(Clone)]
-struct Found {
+struct Statement {
     id: StmtId,
     bytes: Range<usize>,
     stands_alone: bool,
@@ -24,30 +24,34 @@ struct Found {
 }
 
 /// One line of a fragment stage.
-pub(super) struct Survey<'a> {
+pub(super) struct LineContext<'a> {
     tree: &'a Shader,
     sources: &'a Sources,
     file: FileId,
     line: Range<usize>,
     /// In the order of the text, each before those inside it.
-    statements: Vec<Found>,
+    statements: Vec<Statement>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> LineContext<'a> {
     pub fn new(compiled: &'a Compiled, file: FileId, line: Range<usize>) -> Self {
-        let mut survey = Self {
+        let mut context = Self {
             tree: &compiled.fragment,
             sources: &compiled.sources,
             file,
             line,
             statements: Vec::new(),
         };
-        let bodies = survey.tree.functions.iter().filter_map(|(_, own)| own.body);
+        let bodies = context
+            .tree
+            .functions
+            .iter()
+            .filter_map(|(_, own)| own.body);
         for body in bodies {
-            survey.visit(body, false, true);
+            context.visit(body, false, true);
         }
-        survey.statements.sort_by_key(|found| found.bytes.start);
-        survey
+        context.statements.sort_by_key(|found| found.bytes.start);
+        context
     }
 
     fn bytes(&self, span: Span) -> Option<Range<usize>> {
@@ -57,7 +61,7 @@ impl<'a> Survey<'a> {
 
     fn visit(&mut self, id: StmtId, stands_alone: bool, is_function_body: bool) {
         if let Some(bytes) = self.bytes(self.tree[id].span) {
-            self.statements.push(Found {
+            self.statements.push(Statement {
                 id,
                 bytes,
                 stands_alone,
@@ -83,11 +87,11 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn kind(&self, found: &Found) -> &'a StmtKind {
+    fn kind(&self, found: &Statement) -> &'a StmtKind {
         &self.tree[found.id].kind
     }
 
-    fn is_simple(&self, found: &Found) -> bool {
+    fn is_simple(&self, found: &Statement) -> bool {
         use StmtKind::{Block, If, Loop, Switch};
         !matches!(self.kind(found), Block(_) | If(..) | Loop(_) | Switch(..))
     }
@@ -106,28 +110,28 @@ impl<'a> Survey<'a> {
         !left_out.any(|bytes| bytes.start <= self.line.start && self.line.end <= bytes.end)
     }
 
-    fn before(found: &Found) -> Gap {
-        Gap {
+    fn before(found: &Statement) -> InsertionPoint {
+        InsertionPoint {
             at: found.bytes.start,
             braces: found.stands_alone.then(|| found.bytes.clone()),
         }
     }
 
     /// Nothing runs after a jump, so the gap is before one.
-    fn after(&self, found: &Found) -> Gap {
+    fn after(&self, found: &Statement) -> InsertionPoint {
         use StmtKind::{Break, Continue, Discard, Return};
         match self.kind(found) {
             Break | Continue | Discard | Return(_) => Self::before(found),
-            _ => Gap {
+            _ => InsertionPoint {
                 at: found.bytes.end,
                 ..Self::before(found)
             },
         }
     }
 
-    fn at_start(&self, found: &Found) -> Gap {
+    fn at_start(&self, found: &Statement) -> InsertionPoint {
         match self.kind(found) {
-            StmtKind::Block(_) => Gap {
+            StmtKind::Block(_) => InsertionPoint {
                 at: found.bytes.start + 1,
                 braces: None,
             },
@@ -135,12 +139,12 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn find(&self, id: StmtId) -> Option<&Found> {
+    fn find(&self, id: StmtId) -> Option<&Statement> {
         self.statements.iter().find(|found| found.id == id)
     }
 
     /// The gaps that the line may mean, best first. An expression may be in scope in only some.
-    pub fn gaps(&self) -> Vec<Gap> {
+    pub fn gaps(&self) -> Vec<InsertionPoint> {
         let Range { start, end } = self.line;
         let all = || self.statements.iter();
         let open = all().rfind(|found| found.bytes.start < end && end < found.bytes.end);
@@ -167,14 +171,14 @@ impl<'a> Survey<'a> {
         gaps
     }
 
-    fn closes_with_brace(&self, found: &Found) -> bool {
+    fn closes_with_brace(&self, found: &Statement) -> bool {
         let text = self.sources[self.file].text();
         text.get(..found.bytes.end)
             .is_some_and(|text| text.ends_with('}'))
     }
 
     /// The gap at the line's end, in a statement that goes on past it.
-    fn within(&self, open: &Found) -> Option<Gap> {
+    fn within(&self, open: &Statement) -> Option<InsertionPoint> {
         let inner = self.inside(open.id);
         let mut inner = inner.iter().filter_map(|&id| self.find(id));
         Some(match self.kind(open) {
@@ -195,7 +199,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether no statement of a `switch` comes between its latest label and the line's end.
-    fn ends_in_label(&self, switch: &Found, cases: &[Case]) -> bool {
+    fn ends_in_label(&self, switch: &Statement, cases: &[Case]) -> bool {
         let labels = cases.iter().filter_map(|case| self.bytes(case.span));
         let statements = self.inside(switch.id).into_iter();
         let statements = statements.filter_map(|id| Some(self.find(id)?.bytes.end));
@@ -205,7 +209,7 @@ impl<'a> Survey<'a> {
 
     /// The end of a function that closes on the line, or the start of one that is named on it.
     /// Anywhere else only globals are in scope, so the last function's start will do.
-    fn outside_functions(&self) -> Option<Gap> {
+    fn outside_functions(&self) -> Option<InsertionPoint> {
         let bodies = || self.statements.iter().filter(|own| own.is_function_body);
         if let Some(closed) = bodies().find(|body| self.touches(&body.bytes)) {
             return self.within(closed);
@@ -221,7 +225,7 @@ impl<'a> Survey<'a> {
     }
 
     /// What the line itself assigns, returns or tests, and where that has its value.
-    pub fn subject(&self) -> Option<(String, Gap)> {
+    pub fn subject(&self) -> Option<(String, InsertionPoint)> {
         let text = |id: ExprId| {
             let span = self.sources.outermost(self.tree[id].span);
             self.sources.text(span).to_owned()

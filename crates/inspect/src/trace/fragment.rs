@@ -8,7 +8,7 @@ use shadewright_ir::Output;
 use shadewright_ir::watch::{Site, SiteKind};
 use shadewright_scene::DrawOrigin;
 
-use super::record::{Record, Script};
+use super::record::{DebugInfo, Record};
 use super::value::{Decoder, scalar};
 use super::{Draw, Step, StepKind, Value};
 
@@ -33,7 +33,7 @@ pub struct Fragment {
     /// The pixel after it.
     pub after: [f32; 4],
     origin: Arc<DrawOrigin>,
-    script: Arc<Script>,
+    info: Arc<DebugInfo>,
     record: Record,
 }
 
@@ -69,14 +69,14 @@ pub struct Variable {
 impl Fragment {
     pub(super) fn new(
         origin: Arc<DrawOrigin>,
-        script: Arc<Script>,
+        info: Arc<DebugInfo>,
         record: Record,
         target: u8,
     ) -> Self {
         let mut depth = f32::from_bits(record.words[1]);
         let output = record.end.map(|at| {
             let mut colour = [0.0; 4];
-            let (site, words) = report(&script, &record, at);
+            let (site, words) = report(&info, &record, at);
             let SiteKind::End(outputs) = &site.kind else {
                 unreachable!("that is where the outputs are");
             };
@@ -107,7 +107,7 @@ impl Fragment {
             before: [0.0; 4],
             after: [0.0; 4],
             origin,
-            script,
+            info,
             record,
         }
     }
@@ -124,14 +124,14 @@ impl Fragment {
 
     /// The uniforms, varyings and built-in inputs that the user's code reads.
     pub fn inputs(&self) -> Vec<Variable> {
-        let tree = &self.script.compiled.fragment;
+        let tree = &self.info.compiled.fragment;
         let given = self.record.given.iter().filter_map(|&at| {
-            let (site, words) = report(&self.script, &self.record, at);
+            let (site, words) = report(&self.info, &self.record, at);
             let SiteKind::Given(id) = site.kind else {
                 return None;
             };
             let is_input = matches!(tree[id].storage, Storage::Uniform | Storage::Input);
-            (is_input && self.script.known.contains(&id))
+            (is_input && self.info.known.contains(&id))
                 .then(|| self.variable(id, &written(site, words, 0)))
         });
         given.collect()
@@ -140,11 +140,11 @@ impl Fragment {
     /// The step of that number, if there is one.
     pub fn step(&self, index: usize) -> Option<Step<'_>> {
         let at = *self.record.steps.get(index)?;
-        let (site, words) = report(&self.script, &self.record, at);
-        let compiled = &self.script.compiled;
+        let (site, words) = report(&self.info, &self.record, at);
+        let compiled = &self.info.compiled;
         let tree = &compiled.fragment;
         let step = |kind, name: &str, value| Step {
-            line: self.script.line(self.record.words[at as usize] as usize),
+            line: self.info.line(self.record.words[at as usize] as usize),
             depth: site.depth,
             kind,
             name: name.into(),
@@ -196,15 +196,15 @@ impl Fragment {
         let Some(steps) = self.record.steps.get(..=index) else {
             return Vec::new();
         };
-        let (script, tree) = (&self.script, &self.script.compiled.fragment);
-        let entry = |at: Option<u32>| Some(script.scopes[at? as usize]);
+        let (info, tree) = (&self.info, &self.info.compiled.fragment);
+        let entry = |at: Option<u32>| Some(info.scopes[at? as usize]);
         let chain = std::iter::successors(entry(self.site(index).scope), |own| entry(own.previous));
         let mut found: Vec<(VariableId, Vec<Option<u32>>)> = Vec::new();
         for id in chain.map(|own| own.variable) {
             let is_shadowed = found
                 .iter()
                 .any(|&(inner, _)| tree[inner].name == tree[id].name);
-            if script.known.contains(&id) && !is_shadowed {
+            if info.known.contains(&id) && !is_shadowed {
                 let scalars = tree.types.scalars(tree[id].ty).min(MOST_SCALARS);
                 found.push((id, vec![None; scalars]));
             }
@@ -214,7 +214,7 @@ impl Fragment {
             places[id.index()] = Some(place);
         }
         for &at in self.record.given.iter().chain(steps) {
-            let (site, words) = report(script, &self.record, at);
+            let (site, words) = report(info, &self.record, at);
             let (id, first, skipped) = match site.kind {
                 SiteKind::Given(id) | SiteKind::Declare(id) => (id, 0, 0),
                 SiteKind::Set(id, _) => (id, words[0] as usize, 1),
@@ -255,9 +255,9 @@ impl Fragment {
 
     /// The first step that writes or returns a NaN or an infinity.
     pub fn first_non_finite(&self) -> Option<usize> {
-        let types = &self.script.compiled.fragment.types;
+        let types = &self.info.compiled.fragment.types;
         self.record.steps.iter().position(|&at| {
-            let (site, words) = report(&self.script, &self.record, at);
+            let (site, words) = report(&self.info, &self.record, at);
             let (SiteKind::Set(_, ty) | SiteKind::Return(ty)) = site.kind else {
                 return false;
             };
@@ -273,12 +273,12 @@ impl Fragment {
     }
 
     pub(super) fn site(&self, index: usize) -> &Site {
-        report(&self.script, &self.record, self.record.steps[index]).0
+        report(&self.info, &self.record, self.record.steps[index]).0
     }
 
     fn decoder(&self) -> Decoder<'_> {
         Decoder {
-            tree: &self.script.compiled.fragment,
+            tree: &self.info.compiled.fragment,
             pictures: &self.origin.pictures,
         }
     }
@@ -288,11 +288,11 @@ impl Fragment {
     }
 
     fn name(&self, id: VariableId) -> String {
-        self.script.compiled.fragment[id].name.clone()
+        self.info.compiled.fragment[id].name.clone()
     }
 
     fn variable(&self, id: VariableId, words: &[Option<u32>]) -> Variable {
-        let tree = &self.script.compiled.fragment;
+        let tree = &self.info.compiled.fragment;
         Variable {
             name: self.name(id),
             type_name: tree.types.name(tree[id].ty),
@@ -302,8 +302,8 @@ impl Fragment {
 }
 
 /// The site whose index is at that place in a record, and its words.
-fn report<'a>(script: &'a Script, record: &'a Record, at: u32) -> (&'a Site, &'a [u32]) {
-    let site = &script.sites[record.words[at as usize] as usize];
+fn report<'a>(info: &'a DebugInfo, record: &'a Record, at: u32) -> (&'a Site, &'a [u32]) {
+    let site = &info.sites[record.words[at as usize] as usize];
     (
         site,
         &record.words[at as usize + 1..][..site.words as usize],

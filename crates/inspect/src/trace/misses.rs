@@ -99,31 +99,34 @@ impl Tracer<'_> {
             draw.shader = last.get_or_insert_with(made).1.clone();
             (draw.cull, draw.depth) = (Cull::None, None);
         }
-        let heard = Heard::default();
+        let reporting = ReportingDraws::default();
         let drawn = self
             .rehearsal
-            .try_out(&[self.spot], None, draws, Some(&heard));
+            .try_out(&[self.spot], None, draws, Some(&reporting));
         drawn.map_err(|error| self.rehearsal.explain(pass, error))?;
-        let heard = heard.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok(heard.iter().map(|&draw| origins[draw].index).collect())
+        let reporting = reporting
+            .0
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        Ok(reporting.iter().map(|&draw| origins[draw].index).collect())
     }
 }
 
 /// The draws that reported anything.
 #[derive(Default)]
-struct Heard(Mutex<BTreeSet<usize>>);
+struct ReportingDraws(Mutex<BTreeSet<usize>>);
 
-struct Ear<'a>(&'a Heard, usize);
+struct DrawListener<'a>(&'a ReportingDraws, usize);
 
-impl Sink for Heard {
+impl Sink for ReportingDraws {
     fn listen(&self, draw: usize) -> Box<dyn Listener + '_> {
-        Box::new(Ear(self, draw))
+        Box::new(DrawListener(self, draw))
     }
 }
 
-impl Listener for Ear<'_> {
+impl Listener for DrawListener<'_> {
     fn hear(&self, _: usize, _: u32) {
-        let Self(Heard(draws), draw) = self;
+        let Self(ReportingDraws(draws), draw) = self;
         let mut draws = draws.lock().unwrap_or_else(PoisonError::into_inner);
         draws.insert(*draw);
     }

@@ -22,7 +22,7 @@ use crate::probe::{Probe, Rehearsal, paint, refusal};
 pub use fragment::{Fate, Fragment, Variable};
 pub use misses::{Miss, Reason};
 pub use outline::Part;
-use record::{Heard, Recorder, stop_endless};
+use record::{Recorded, Recorder, stop_endless};
 pub use step::{Line, Step, StepKind};
 pub(crate) use value::Number;
 pub use value::Value;
@@ -191,7 +191,7 @@ impl<'a> Tracer<'a> {
     fn settle(
         &mut self,
         pass: usize,
-        records: Vec<Heard>,
+        records: Vec<Recorded>,
     ) -> Result<Vec<Arc<DrawOrigin>>, RenderError> {
         let own = &self.rehearsal.passes[pass];
         let mut targets = own.targets.iter();
@@ -202,11 +202,11 @@ impl<'a> Tracer<'a> {
         };
         self.trace.colour = self.blended(start, Blend::REPLACE)?;
         let (mut nearest, mut touched) = (1.0, Vec::new());
-        for (draw, script, record) in records {
+        for (draw, info, record) in records {
             let origin = self.rehearsal.origins[pass][draw].clone();
             let draw = &self.rehearsal.passes[pass].draws[draw];
             let (blend, test) = (draw.blend, draw.depth);
-            let mut fragment = Fragment::new(origin.clone(), script, record, target as u8);
+            let mut fragment = Fragment::new(origin.clone(), info, record, target as u8);
             fragment.blend = blend::describe(blend);
             fragment.before = self.trace.colour;
             if let Some(output) = fragment.output {

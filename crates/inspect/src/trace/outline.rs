@@ -20,7 +20,7 @@ impl Fragment {
     /// All its steps, in order. Of each loop's rounds, those that stay unfolded are the first
     /// `rounds`, the last, and the one with the [first NaN or infinity](Self::first_non_finite).
     pub fn outline(&self, rounds: usize) -> Vec<Part> {
-        let mut folder = Folder {
+        let mut folder = LoopFolder {
             fragment: self,
             rounds,
             notable: self.first_non_finite(),
@@ -31,14 +31,14 @@ impl Fragment {
     }
 }
 
-struct Folder<'a> {
+struct LoopFolder<'a> {
     fragment: &'a Fragment,
     rounds: usize,
     notable: Option<usize>,
     parts: Vec<Part>,
 }
 
-impl Folder<'_> {
+impl LoopFolder<'_> {
     fn fold(&mut self, mut steps: Range<usize>) {
         let is_loop = |&index: &usize| self.fragment.site(index).kind == SiteKind::Loop;
         while let Some(start) = steps.clone().find(is_loop) {

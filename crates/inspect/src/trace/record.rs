@@ -20,7 +20,7 @@ use crate::probe::watch;
 const MOST_WORDS: usize = 24 << 20;
 
 /// What the reports of one shader mean.
-pub(super) struct Script {
+pub(super) struct DebugInfo {
     pub compiled: Arc<Compiled>,
     shader: Arc<Shader>,
     pub sites: Vec<Site>,
@@ -31,7 +31,7 @@ pub(super) struct Script {
     pub known: HashSet<VariableId>,
 }
 
-impl Script {
+impl DebugInfo {
     fn new(compiled: &Arc<Compiled>) -> Result<Self, Error> {
         let Watched {
             shader,
@@ -126,18 +126,18 @@ impl Record {
 }
 
 /// A fragment's record, after the index of its draw and the key to its words.
-pub(super) type Heard = (usize, Arc<Script>, Record);
+pub(super) type Recorded = (usize, Arc<DebugInfo>, Record);
 
 /// Ends the records with the fragment of that draw whose loops went past the limit. A back end
 /// lets it out of its loop and runs on, but nothing that it did from then is real.
-pub(super) fn stop_endless(records: &mut Vec<Heard>, draw: usize, limit: u32) {
+pub(super) fn stop_endless(records: &mut Vec<Recorded>, draw: usize, limit: u32) {
     let of_draw = (0..records.len()).rev().filter(|&at| records[at].0 == draw);
     let Some(at) = of_draw.max_by_key(|&at| records[at].2.all_rounds) else {
         return;
     };
     records.truncate(at + 1);
-    let (_, script, record) = &mut records[at];
-    let kind = |step: usize| &script.sites[record.words[record.steps[step] as usize] as usize].kind;
+    let (_, info, record) = &mut records[at];
+    let kind = |step: usize| &info.sites[record.words[record.steps[step] as usize] as usize].kind;
     let mut rounds = (0..record.steps.len()).filter(|&step| *kind(step) == SiteKind::Round);
     if let Some(first_unreal) = rounds.nth(limit as usize) {
         record.steps.truncate(first_unreal);
@@ -148,35 +148,35 @@ pub(super) fn stop_endless(records: &mut Vec<Heard>, draw: usize, limit: u32) {
 /// Records the fragments of a pass.
 #[derive(Default)]
 pub(super) struct Recorder {
-    made: Vec<Arc<Script>>,
+    made: Vec<Arc<DebugInfo>>,
     /// By draw.
-    scripts: Vec<Arc<Script>>,
+    infos: Vec<Arc<DebugInfo>>,
     spent: AtomicUsize,
-    records: Mutex<Vec<Heard>>,
+    records: Mutex<Vec<Recorded>>,
 }
 
 impl Recorder {
     /// Gives each draw the form of its shader that reports.
     pub fn watch(&mut self, draws: &mut [Draw], origins: &[Arc<DrawOrigin>]) -> Result<(), Error> {
-        self.scripts.clear();
+        self.infos.clear();
         for (draw, origin) in draws.iter_mut().zip(origins) {
             let mut made = self.made.iter();
-            let script = match made.find(|made| Arc::ptr_eq(&made.compiled, &origin.compiled)) {
-                Some(script) => script.clone(),
+            let info = match made.find(|made| Arc::ptr_eq(&made.compiled, &origin.compiled)) {
+                Some(info) => info.clone(),
                 None => {
-                    let script = Arc::new(Script::new(&origin.compiled)?);
-                    self.made.push(script.clone());
-                    script
+                    let info = Arc::new(DebugInfo::new(&origin.compiled)?);
+                    self.made.push(info.clone());
+                    info
                 }
             };
-            draw.shader = script.shader.clone();
-            self.scripts.push(script);
+            draw.shader = info.shader.clone();
+            self.infos.push(info);
         }
         Ok(())
     }
 
     /// Each fragment since the last call.
-    pub fn take(&mut self) -> Vec<Heard> {
+    pub fn take(&mut self) -> Vec<Recorded> {
         let records = self.records.get_mut();
         std::mem::take(records.unwrap_or_else(PoisonError::into_inner))
     }
@@ -207,7 +207,7 @@ impl Listener for Batch<'_> {
         let record = &mut lanes[lane];
         match &mut record.pending {
             (0, _) => {
-                let site = &self.recorder.scripts[self.draw].sites[word as usize];
+                let site = &self.recorder.infos[self.draw].sites[word as usize];
                 record.begin(word, site, &self.recorder.spent);
             }
             (left, is_kept) => {
@@ -222,12 +222,10 @@ impl Listener for Batch<'_> {
 
 impl Drop for Batch<'_> {
     fn drop(&mut self) {
-        let Recorder {
-            scripts, records, ..
-        } = self.recorder;
+        let Recorder { infos, records, .. } = self.recorder;
         let ran = self.lanes.take().into_iter();
         let ran = ran.filter(|record| !record.words.is_empty());
         let mut records = records.lock().unwrap_or_else(PoisonError::into_inner);
-        records.extend(ran.map(|record| (self.draw, scripts[self.draw].clone(), record)));
+        records.extend(ran.map(|record| (self.draw, infos[self.draw].clone(), record)));
     }
 }

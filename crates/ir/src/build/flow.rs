@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shadewright_source::Span;
 
 use super::slots::Changes;
-use super::{Builder, Company, Slot};
+use super::{Builder, LaneSet, Slot};
 use crate::{Block, Exit, If, Label, Loop, Node, Op, Scope, Value};
 
 /// A block that is being written.
@@ -12,7 +12,7 @@ pub(super) struct Construct {
     label: Label,
     first_node: usize,
     outer_ending: Option<Exit>,
-    outer_company: Company,
+    outer_lane_set: LaneSet,
     /// The slots at each way out to the code after it, in the order of the text.
     edges: Vec<Changes>,
     /// Whether some lanes leave it for a construct further out.
@@ -49,7 +49,7 @@ impl Builder {
     /// Opens either arm of an `If`.
     pub fn begin_arm(&mut self) {
         self.begin_scope();
-        self.company = self.next_serial();
+        self.lane_set = self.next_serial();
     }
 
     pub fn end_arm(&mut self) -> Arm {
@@ -108,7 +108,7 @@ impl Builder {
             label,
             first_node: self.nodes.len(),
             outer_ending: std::mem::replace(&mut self.ending, unreachable),
-            outer_company: self.company,
+            outer_lane_set: self.lane_set,
             edges: Vec::new(),
             loses_lanes: false,
         });
@@ -154,7 +154,7 @@ impl Builder {
             .map(|&value| self.new_value(Op::Bound, self.kind(value)))
             .collect();
         let label = self.begin_scope();
-        self.company = self.next_serial();
+        self.lane_set = self.next_serial();
         self.set_visible(&carried, true);
         for (&slot, &value) in slots.iter().zip(&carried) {
             self.slots.set(slot, value);
@@ -232,10 +232,10 @@ impl Builder {
         let construct = self.open.pop().expect("a block is open");
         self.slots.roll_back();
         self.ending = construct.outer_ending;
-        self.company = if construct.loses_lanes {
+        self.lane_set = if construct.loses_lanes {
             self.next_serial()
         } else {
-            construct.outer_company
+            construct.outer_lane_set
         };
         construct.edges
     }

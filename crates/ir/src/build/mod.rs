@@ -22,7 +22,7 @@ use flow::Construct;
 pub(crate) use slots::{Slot, Slots};
 
 /// Names the lanes that run a stretch of code together, on which derivatives depend.
-type Company = u32;
+type LaneSet = u32;
 
 /// All that the results of a texture read depend on.
 #[derive(PartialEq, Eq, Hash)]
@@ -31,7 +31,7 @@ struct SampleKey {
     level: std::mem::Discriminant<crate::Level>,
     operands: Vec<Value>,
     offset: [i32; 3],
-    company: Option<Company>,
+    lane_set: Option<LaneSet>,
 }
 
 pub(crate) struct Builder {
@@ -51,8 +51,8 @@ pub(crate) struct Builder {
     /// How the innermost open block has ended, if it has. Whatever follows is dropped.
     ending: Option<Exit>,
     open: Vec<Construct>,
-    company: Company,
-    /// The last label or company given out.
+    lane_set: LaneSet,
+    /// The last label or lane set given out.
     serial: u32,
     /// By value: whether the next node may use it.
     visible: Vec<bool>,
@@ -76,7 +76,7 @@ impl Builder {
             nodes: Vec::new(),
             ending: None,
             open: Vec::new(),
-            company: 0,
+            lane_set: 0,
             serial: 0,
             visible: Vec::new(),
             facts: Vec::new(),
@@ -243,7 +243,7 @@ impl Builder {
             level: std::mem::discriminant(&sample.level),
             operands: sample.operands().collect(),
             offset: sample.offset,
-            company: matches!(sample.level, crate::Level::Implicit(_)).then_some(self.company),
+            lane_set: matches!(sample.level, crate::Level::Implicit(_)).then_some(self.lane_set),
         };
         if let Some(&results) = self.samples.get(&key)
             && self.visible[results[0].index()]

@@ -7,12 +7,12 @@ mod varyings;
 
 use rustc_hash::FxHashMap;
 use shadewright_glsl::tree::{self, Storage, VariableId};
-use shadewright_source::{Code, Diagnostic, Severity, Sources};
+use shadewright_source::{Code, Diagnostic, Sources};
 
-use crate::limits::STACK_BYTES;
-use crate::lower::{Export, Feed, Interface, Watching, lower};
+use crate::limits::with_stack_for_blocks;
+use crate::lower::{Export, Feed, Interface, StageWatch, lower};
 use crate::optimise::optimise;
-use crate::watch::{Surroundings, Watch, Watched, draw_map, follow};
+use crate::watch::{DrawFacts, Watch, Watched, draw_map, follow};
 use crate::{Program, Shader};
 use members::Member;
 use uniforms::Uniforms;
@@ -50,7 +50,7 @@ pub fn link(
     fragment: &tree::Shader,
     options: &Options,
 ) -> Result<Shader, Vec<Diagnostic>> {
-    on_deep_stack(|| join(vertex, fragment, options, None)).map(|linked| linked.shader)
+    with_stack_for_blocks(|| join(vertex, fragment, options, None)).map(|linked| linked.shader)
 }
 
 /// As [`link`], under a watch. `sources` tells the user's code from an engine's.
@@ -61,24 +61,7 @@ pub fn link_watched(
     sources: &Sources,
     watch: Watch,
 ) -> Result<Watched, Vec<Diagnostic>> {
-    on_deep_stack(|| join(vertex, fragment, options, Some((watch, sources))))
-}
-
-fn on_deep_stack(
-    link: impl FnOnce() -> Result<Watched, Vec<Diagnostic>> + Send,
-) -> Result<Watched, Vec<Diagnostic>> {
-    // Inlining recurses far deeper than the caller's stack can be trusted to allow.
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    std::thread::scope(|scope| match thread.spawn_scoped(scope, link) {
-        Ok(running) => running
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(vec![Diagnostic::new(
-            Severity::Error,
-            Code::System,
-            format!("cannot start the compiler's thread: {error}"),
-        )]),
-    })
+    with_stack_for_blocks(|| join(vertex, fragment, options, Some((watch, sources))))
 }
 
 fn join(
@@ -99,10 +82,10 @@ fn join(
     }
 
     let samplers = &uniforms.sampler_types;
-    let watching = watch.map(|(watch, sources)| Watching {
+    let watching = watch.map(|(watch, sources)| StageWatch {
         watch,
         sources,
-        surroundings: uniforms.words,
+        draw_facts: uniforms.words,
     });
     let for_hazards = watching.filter(|watching| watching.watch.finds_hazards());
     let mut watched = Watched::default();
@@ -134,7 +117,7 @@ fn join(
         vertex,
         fragment,
         uniforms: uniforms.uniforms,
-        uniform_words: uniforms.words + for_hazards.map_or(0, |_| Surroundings::WORDS),
+        uniform_words: uniforms.words + for_hazards.map_or(0, |_| DrawFacts::WORDS),
         samplers: uniforms.samplers,
         attributes,
         varyings: varyings.interpolations(),
@@ -146,7 +129,7 @@ fn compile(
     shader: &tree::Shader,
     interface: &Interface<'_>,
     options: &Options,
-    watching: Option<Watching<'_>>,
+    watching: Option<StageWatch<'_>>,
     watched: &mut Watched,
 ) -> Result<Program, Vec<Diagnostic>> {
     let span = shader[shader.main].span;
@@ -154,17 +137,15 @@ fn compile(
         lower(shader, interface, options.half, watching).map_err(|error| vec![*error])?;
     watched.sites.extend(notes.sites);
     watched.scopes.extend(notes.scopes);
-    if let Some(Watching {
-        watch,
-        surroundings,
-        ..
+    if let Some(StageWatch {
+        watch, draw_facts, ..
     }) = watching
     {
         if watch.is_map() {
             program = draw_map(program, watch, span);
         } else if watch.finds_hazards() {
             let (job, hazards) = ((watch, shader.stage, span), &mut watched.hazards);
-            program = follow(program, &notes.marks, job, surroundings, hazards);
+            program = follow(program, &notes.marks, job, draw_facts, hazards);
         }
     }
     // A shader that reports is run once, which is quicker than optimising it.

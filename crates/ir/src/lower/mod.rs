@@ -19,14 +19,16 @@ use shadewright_glsl::tree::{self, Precision, Scalar, StmtId, Type, TypeId, Vari
 use shadewright_source::{Diagnostic, Span};
 
 use crate::build::{Arm, Builder, Slot};
-use crate::limits::{Limit, MAX_DEPTH, MAX_INSTRUCTIONS, MAX_NESTING, MAX_WORK};
+use crate::limits::{
+    Limit, MAX_DEPTH, MAX_INSTRUCTIONS, MAX_NESTING, MAX_WORK, with_stack_for_a_level,
+};
 use crate::{Label, Program, Value};
 use arithmetic::Term;
 pub(crate) use interface::{Export, Feed, Interface};
-use place::Home;
+use place::Backing;
 use usage::Usage;
-pub(crate) use watch::Watching;
-use watch::{Context, Notes};
+pub(crate) use watch::StageWatch;
+use watch::{Context, WatchInfo};
 
 type Result<T = ()> = std::result::Result<T, Box<Diagnostic>>;
 
@@ -34,8 +36,8 @@ pub(crate) fn lower(
     shader: &tree::Shader,
     interface: &Interface<'_>,
     half: bool,
-    watching: Option<Watching<'_>>,
-) -> Result<(Program, Notes)> {
+    watching: Option<StageWatch<'_>>,
+) -> Result<(Program, WatchInfo)> {
     let span = shader[shader.main].span;
     let size = usage::inlined_size(shader);
     if size > MAX_INSTRUCTIONS {
@@ -45,7 +47,7 @@ pub(crate) fn lower(
         shader,
         interface,
         b: Builder::new(span, MAX_WORK),
-        usage: usage::survey(shader),
+        usage: usage::analyse(shader),
         homes: vec![None; shader.variables.len()],
         loop_writes: FxHashMap::default(),
         jumps: Jumps::default(),
@@ -53,7 +55,7 @@ pub(crate) fn lower(
         depth: 0,
         half,
         watching,
-        notes: Notes::default(),
+        notes: WatchInfo::default(),
         context: Context::default(),
     };
     lowerer.b.reserve(2 * size);
@@ -79,7 +81,7 @@ struct Lowerer<'a> {
     /// By variable.
     usage: Vec<Usage>,
     /// By variable: where it was last declared to live. Nothing recurses, so one place is enough.
-    homes: Vec<Option<Home>>,
+    homes: Vec<Option<Backing>>,
     /// By a loop's body: the variables that it carries.
     loop_writes: FxHashMap<StmtId, Vec<VariableId>>,
     jumps: Jumps,
@@ -87,8 +89,8 @@ struct Lowerer<'a> {
     depth: usize,
     /// Whether `mediump` floats have 16 bits.
     half: bool,
-    watching: Option<Watching<'a>>,
-    notes: Notes,
+    watching: Option<StageWatch<'a>>,
+    notes: WatchInfo,
     context: Context,
 }
 
@@ -114,7 +116,7 @@ impl Lowerer<'_> {
         let span = self.seen_at(span);
         let outer = (std::mem::replace(&mut self.b.span, span), self.b.precision);
         self.depth += 1;
-        let lowered = lower(self);
+        let lowered = with_stack_for_a_level(|| lower(self));
         self.depth -= 1;
         (self.b.span, self.b.precision) = outer;
         lowered

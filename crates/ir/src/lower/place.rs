@@ -15,7 +15,7 @@ use crate::{Array, ArrayId, Memory, Node, Op, Value};
 const MERGED_SCALARS: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Home {
+pub(super) enum Backing {
     /// SSA values, from this slot on.
     Slots(Slot),
     Array(ArrayId),
@@ -24,7 +24,7 @@ pub(super) enum Home {
 /// A variable or a part of one, with its indices already evaluated.
 #[derive(Clone, Debug)]
 pub(super) struct Place {
-    home: Home,
+    home: Backing,
     /// Its first scalar, when all of `indices` are 0.
     offset: usize,
     indices: Vec<Index>,
@@ -43,7 +43,7 @@ struct Index {
 }
 
 impl Place {
-    fn new(home: Home, ty: TypeId) -> Self {
+    fn new(home: Backing, ty: TypeId) -> Self {
         Self {
             home,
             offset: 0,
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
             usage.is_indexed && !values.iter().all(is_given)
         };
         if !needs_memory {
-            self.homes[id.index()] = Some(Home::Slots(self.b.slots.allocate(values)));
+            self.homes[id.index()] = Some(Backing::Slots(self.b.slots.allocate(values)));
             return Ok(());
         }
         self.array_words += values.len();
@@ -95,7 +95,7 @@ impl Lowerer<'_> {
         let array = self.b.add_array(Array {
             len: values.len() as u32,
         });
-        self.homes[id.index()] = Some(Home::Array(array));
+        self.homes[id.index()] = Some(Backing::Array(array));
         let may_have_run = self.jumps.on_discard.is_some();
         if may_have_run
             || values
@@ -110,10 +110,10 @@ impl Lowerer<'_> {
     /// The slots of a variable, which are none if it lives in memory.
     pub(super) fn slots_of(&self, id: VariableId) -> std::ops::Range<Slot> {
         match self.homes[id.index()] {
-            Some(Home::Slots(first)) => {
+            Some(Backing::Slots(first)) => {
                 first..first + self.shader.types.scalars(self.shader[id].ty)
             }
-            Some(Home::Array(_)) | None => 0..0,
+            Some(Backing::Array(_)) | None => 0..0,
         }
     }
 
@@ -152,7 +152,7 @@ impl Lowerer<'_> {
             _ => {
                 let values = values(&this.expression(id)?);
                 Ok(Place::new(
-                    Home::Slots(this.b.slots.allocate(&values)),
+                    Backing::Slots(this.b.slots.allocate(&values)),
                     expression.ty,
                 ))
             }
@@ -195,10 +195,10 @@ impl Lowerer<'_> {
             (0..self.shader.types.scalars(place.ty)).map(|scalar| place.position(scalar));
         self.b.work += positions.len();
         match place.home {
-            Home::Slots(first) if place.indices.is_empty() => positions
+            Backing::Slots(first) if place.indices.is_empty() => positions
                 .map(|position| self.b.slots.get(first + position))
                 .collect(),
-            Home::Slots(first) => {
+            Backing::Slots(first) => {
                 let (index, offsets) = self.candidates(place);
                 let choose = |position| {
                     let choices: Vec<_> = offsets
@@ -209,7 +209,7 @@ impl Lowerer<'_> {
                 };
                 positions.map(choose).collect()
             }
-            Home::Array(array) => {
+            Backing::Array(array) => {
                 let scalars = self.scalars(place.ty);
                 let load = |(position, scalar)| {
                     let load = Op::Load(Memory::Array(array), self.address(place, position));
@@ -227,10 +227,10 @@ impl Lowerer<'_> {
             .enumerate()
             .map(|(scalar, &value)| (place.position(scalar), value));
         match place.home {
-            Home::Slots(first) if place.indices.is_empty() => {
+            Backing::Slots(first) if place.indices.is_empty() => {
                 writes.for_each(|(position, value)| self.b.slots.set(first + position, value))
             }
-            Home::Slots(first) => {
+            Backing::Slots(first) => {
                 let (index, offsets) = self.candidates(place);
                 for (number, offset) in (0..).zip(offsets) {
                     let is_chosen = self.b.with_int(Primitive::IntEqual, index, number);
@@ -241,7 +241,7 @@ impl Lowerer<'_> {
                     }
                 }
             }
-            Home::Array(array) => {
+            Backing::Array(array) => {
                 for ((position, value), scalar) in writes.zip(self.scalars(place.ty)) {
                     let index = self.address(place, position);
                     let value = self.convert(value, scalar, stored_as(scalar));

@@ -19,7 +19,7 @@ pub(super) struct Usage {
 }
 
 /// The usage of each variable.
-pub(super) fn survey(shader: &Shader) -> Vec<Usage> {
+pub(super) fn analyse(shader: &Shader) -> Vec<Usage> {
     let mut usage = vec![Usage::default(); shader.variables.len()];
     for (id, expression) in shader.expressions.iter() {
         for_each_written(shader, id, |variable| {

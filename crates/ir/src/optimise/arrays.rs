@@ -10,14 +10,14 @@ use crate::{ArrayId, Block, Memory, Node, Op, Program, Value};
 const MAX_VALUES: usize = 1024;
 
 /// What an array can become.
-pub(super) struct Form {
+pub(super) struct ArrayPlan {
     /// The words that can be SSA values: those with a constant index, if every store has one.
     pub values: BTreeMap<u32, Kind>,
     /// What serves the other loads.
-    pub rest: Rest,
+    pub rest: DynamicLoads,
 }
 
-pub(super) enum Rest {
+pub(super) enum DynamicLoads {
     /// There are none.
     Nothing,
     /// The array is filled with these constants before anything reads it.
@@ -40,39 +40,39 @@ struct Accesses {
 }
 
 /// The form of each array.
-pub(super) fn forms(program: &Program) -> Vec<Form> {
+pub(super) fn forms(program: &Program) -> Vec<ArrayPlan> {
     let arrays = program.arrays.iter().map(|_| Accesses::default()).collect();
-    let mut survey = Survey {
+    let mut analysis = AccessAnalysis {
         program,
         arrays,
         open: Vec::new(),
         blocks: 0,
     };
     if !program.arrays.is_empty() {
-        survey.block(&program.body);
+        analysis.block(&program.body);
     }
-    let pairs = survey.arrays.into_iter().zip(&program.arrays);
+    let pairs = analysis.arrays.into_iter().zip(&program.arrays);
     pairs
         .map(|(accesses, array)| accesses.form(array.len))
         .collect()
 }
 
 impl Accesses {
-    fn form(self, len: u32) -> Form {
+    fn form(self, len: u32) -> ArrayPlan {
         let has_values =
             self.has_constant_load && !self.has_varying_store && self.words.len() <= MAX_VALUES;
         let rest = if has_values && !self.has_varying_load {
-            Rest::Nothing
+            DynamicLoads::Nothing
         } else if self.changes {
-            Rest::Memory
+            DynamicLoads::Memory
         } else {
-            Rest::Table(
+            DynamicLoads::Table(
                 (0..len)
                     .map(|word| self.constants.get(&word).copied().unwrap_or(0))
                     .collect(),
             )
         };
-        Form {
+        ArrayPlan {
             values: if has_values {
                 self.words
             } else {
@@ -89,7 +89,7 @@ pub(super) fn constant_word(program: &Program, array: ArrayId, index: Value) -> 
     Some(program.instruction(index).op.constant()?.min(last))
 }
 
-struct Survey<'a> {
+struct AccessAnalysis<'a> {
     program: &'a Program,
     arrays: Vec<Accesses>,
     /// The numbers of the blocks around the node being looked at.
@@ -97,7 +97,7 @@ struct Survey<'a> {
     blocks: usize,
 }
 
-impl Survey<'_> {
+impl AccessAnalysis<'_> {
     fn block(&mut self, block: &Block) {
         let number = self.blocks;
         self.blocks += 1;

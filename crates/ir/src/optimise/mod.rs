@@ -8,9 +8,9 @@ pub(crate) mod cost;
 mod hoist;
 mod rebuild;
 mod simplify;
+mod simulate;
 mod sweep;
 mod tabulate;
-mod trial;
 mod unroll;
 
 use crate::Program;

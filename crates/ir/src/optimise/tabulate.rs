@@ -4,7 +4,7 @@
 use shadewright_math::{Kind, Primitive};
 
 use super::cost;
-use super::trial::{Iteration, Trial};
+use super::simulate::{Iteration, LoopSimulation};
 use crate::{Block, Exit, Instruction, Loop, Memory, Node, Op, Program, TableId, Value};
 
 const MAX_ITERATIONS: usize = 1024;
@@ -67,7 +67,7 @@ impl Tabulator<'_> {
             _ => None,
         });
         let mut columns: Vec<Column> = costly.collect();
-        let mut trial = Trial::new(program, repeat, |value| {
+        let mut simulation = LoopSimulation::new(program, repeat, |value| {
             program.instruction(value).op.constant()
         });
         let size = repeat.body.nodes.len().max(1);
@@ -76,10 +76,13 @@ impl Tabulator<'_> {
                 .effort
                 .checked_sub(size)
                 .filter(|_| !columns.is_empty())?;
-            let iteration = trial.iterate(|_, _| {});
+            let iteration = simulation.iterate(|_, _| {});
             // After the exit of the last iteration, a value keeps its bits from the one before.
             columns.retain_mut(|(value, words)| {
-                trial.bits(*value).map(|bits| words.push(bits)).is_some()
+                simulation
+                    .bits(*value)
+                    .map(|bits| words.push(bits))
+                    .is_some()
             });
             match iteration {
                 Iteration::Counted => {}

@@ -1,7 +1,7 @@
 //! Decides which loops to write out.
 
 use super::cost;
-use super::trial::{Iteration, Trial};
+use super::simulate::{Iteration, LoopSimulation};
 use crate::{Loop, Node, Program, Value};
 
 /// How many loops of the largest size one program may gain.
@@ -63,12 +63,12 @@ fn unrolled_cost(
         .iter()
         .map(|node| cost::of_node(program, node))
         .collect::<Option<_>>()?;
-    let mut trial = Trial::new(program, repeat, outer);
+    let mut simulation = LoopSimulation::new(program, repeat, outer);
     let mut spent = 0u32;
     loop {
         let is_first = spent == 0;
         let mut folded = 0;
-        let iteration = trial.iterate(|index, is_constant| {
+        let iteration = simulation.iterate(|index, is_constant| {
             if is_constant {
                 folded += 1;
             } else {
@@ -76,7 +76,7 @@ fn unrolled_cost(
             }
         });
         spent = spent.saturating_add(1 + folded / FOLDS_FOR_A_PRIMITIVE);
-        let penalty = if trial.leaves_early {
+        let penalty = if simulation.leaves_early {
             EARLY_EXIT_PENALTY
         } else {
             1

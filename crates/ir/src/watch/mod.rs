@@ -25,16 +25,16 @@ pub enum Watch {
     Value(StmtId),
     /// The red of colour 0 is about how many primitives the fragment took.
     Cost,
-    /// Both stages report what GLSL leaves undefined, as [`Sighting`]s.
+    /// Both stages report what GLSL leaves undefined, as [`HazardHit`]s.
     Undefined {
-        /// The texture whose reads must stay within [`Surroundings::bounds`].
+        /// The texture whose reads must stay within [`DrawFacts::bounds`].
         page: Option<u32>,
         /// A bit for each of the first 32 textures that has mipmaps.
         mipmapped: u32,
     },
-    /// Both stages report where a NaN or an infinity starts, as [`Sighting`]s.
+    /// Both stages report where a NaN or an infinity starts, as [`HazardHit`]s.
     NonFinite,
-    /// Both stages report where a number is too large for 16 bits, as [`Sighting`]s.
+    /// Both stages report where a number is too large for 16 bits, as [`HazardHit`]s.
     Overflow,
 }
 
@@ -63,13 +63,13 @@ pub fn only_reporting(shader: &Shader, span: Span) -> Shader {
 #[derive(Clone, Debug, Default)]
 pub struct Watched {
     /// It has the plain shader's inputs. One that reports hazards takes
-    /// [`Surroundings::words`] after its uniforms.
+    /// [`DrawFacts::words`] after its uniforms.
     pub shader: Shader,
     /// For [`Watch::Steps`].
     pub sites: Vec<Site>,
     /// What [`Site::scope`] points into.
     pub scopes: Vec<InScope>,
-    /// What [`Sighting::hazard`] points into.
+    /// What [`HazardHit::hazard`] points into.
     pub hazards: Vec<(Hazard, Span)>,
 }
 
@@ -141,7 +141,7 @@ pub enum SiteKind {
     End(Vec<Output>),
 }
 
-/// Something that drivers disagree on, and the operands that a [`Sighting`] of it has.
+/// Something that drivers disagree on, and the operands that a [`HazardHit`] of it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hazard {
     /// A function is given what it is not defined for: its arguments.
@@ -162,7 +162,7 @@ pub enum Hazard {
     Derivative,
     /// The same, for the derivatives that choose a mipmap level: the coordinates.
     Mipmap,
-    /// A read is outside [`Surroundings::bounds`]: the coordinates.
+    /// A read is outside [`DrawFacts::bounds`]: the coordinates.
     OutsideBounds,
     /// Numbers give a NaN or an infinity: the result, then the operands.
     NonFinite,
@@ -174,14 +174,14 @@ pub enum Hazard {
 
 /// What a search for hazards must know of a draw.
 #[derive(Clone, Copy, Debug)]
-pub struct Surroundings {
+pub struct DrawFacts {
     /// The least `u` and `v` that the page may be read at, and then the greatest.
     pub bounds: [f32; 4],
     /// Whether anything looks at the alpha that the fragment writes.
     pub alpha_counts: bool,
 }
 
-impl Surroundings {
+impl DrawFacts {
     pub(crate) const ALPHA_COUNTS: u32 = 4;
     pub(crate) const WORDS: u32 = 5;
 
@@ -194,7 +194,7 @@ impl Surroundings {
 
 /// The first time that one run of a stage met a hazard.
 #[derive(Clone, Copy, Debug)]
-pub struct Sighting<'a> {
+pub struct HazardHit<'a> {
     /// An index into [`Watched::hazards`].
     pub hazard: usize,
     /// See [`Hazard`].
@@ -203,7 +203,7 @@ pub struct Sighting<'a> {
 
 /// Which run of a stage something was seen in.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Seat {
+pub enum InvocationId {
     /// The vertex of that index.
     Vertex(u32),
     /// The fragment with that `gl_FragCoord.xy`.
@@ -214,9 +214,9 @@ pub enum Seat {
 #[derive(Clone, Debug)]
 pub struct Verdict<'a> {
     /// Which run it was.
-    pub seat: Seat,
+    pub invocation: InvocationId,
     /// The hazards that its outputs, or its way through the code, depended on.
-    pub sightings: Vec<Sighting<'a>>,
+    pub hits: Vec<HazardHit<'a>>,
     /// A bit for each channel that was never written, four to a target; or for each of a position.
     pub unwritten: u32,
     /// Whether an output is a NaN.
@@ -234,7 +234,7 @@ impl<'a> Verdict<'a> {
 
 /// What lowering knows of a value that may be undefined.
 #[derive(Clone, Debug)]
-pub(crate) struct Mark {
+pub(crate) struct HazardMark {
     pub hazard: Hazard,
     pub span: Span,
     /// A boolean. `None` for whether the value is unwritten, which only [`follow`] can tell.

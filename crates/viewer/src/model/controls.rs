@@ -2,11 +2,11 @@
 
 use shadewright_scene::{Control, ControlKind, Moment, Origin, Scene, ShaderInfo, UniformInfo};
 
-use super::take::Edits;
+use shadewright_core::live::Edits;
 
 /// A control or a uniform.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Dial {
+pub struct Parameter {
     pub name: String,
     pub about: Option<String>,
     pub kind: ControlKind,
@@ -32,7 +32,7 @@ pub struct Dial {
     pub is_edited: bool,
 }
 
-impl Dial {
+impl Parameter {
     fn of_control(control: &Control) -> Self {
         Self {
             name: control.name.clone(),
@@ -172,33 +172,35 @@ fn is_same(a: &[f64], b: &[f64]) -> bool {
 
 #[derive(Default)]
 pub struct Controls {
-    dials: Vec<Dial>,
+    parameters: Vec<Parameter>,
 }
 
 impl Controls {
-    pub fn dials(&self) -> &[Dial] {
-        &self.dials
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
     }
 
     pub fn is_edited(&self) -> bool {
         self.edited().next().is_some()
     }
 
-    pub fn edited(&self) -> impl Iterator<Item = &Dial> {
-        self.dials.iter().filter(|dial| dial.is_edited)
+    pub fn edited(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters
+            .iter()
+            .filter(|parameter| parameter.is_edited)
     }
 
-    /// Takes its dials from a scene. An edit stays, unless the files now give that dial another
+    /// Takes its parameters from a scene. An edit stays, unless the files now give that parameter another
     /// type or value: whichever was changed last wins.
     pub fn load(&mut self, scene: &Scene) {
-        let old = std::mem::replace(&mut self.dials, dials_of(scene));
-        for old in old.into_iter().filter(|dial| dial.is_edited) {
-            let is_untouched = |new: &&mut Dial| {
+        let old = std::mem::replace(&mut self.parameters, parameters_of(scene));
+        for old in old.into_iter().filter(|parameter| parameter.is_edited) {
+            let is_untouched = |new: &&mut Parameter| {
                 (&new.name, &new.kind, new.whole) == (&old.name, &old.kind, old.whole)
                     && is_same(&new.written, &old.written)
                     && !is_same(&new.written, &old.value)
             };
-            if let Some(new) = self.dials.iter_mut().find(is_untouched) {
+            if let Some(new) = self.parameters.iter_mut().find(is_untouched) {
                 (new.value, new.is_edited) = (old.value, true);
             }
         }
@@ -206,32 +208,36 @@ impl Controls {
 
     /// Numbers that its type cannot hold are brought within it.
     pub fn set(&mut self, name: &str, numbers: &[f64]) {
-        let Some(dial) = self.dials.iter_mut().find(|dial| dial.name == name) else {
+        let Some(parameter) = self
+            .parameters
+            .iter_mut()
+            .find(|parameter| parameter.name == name)
+        else {
             return;
         };
-        for (held, &number) in dial.value.iter_mut().zip(numbers) {
-            *held = match dial.whole {
+        for (held, &number) in parameter.value.iter_mut().zip(numbers) {
+            *held = match parameter.whole {
                 _ if number.is_nan() => 0.0,
                 Some([least, most]) => number.round().clamp(least, most),
                 None => number.clamp(f32::MIN.into(), f32::MAX.into()),
             };
         }
-        dial.is_edited = true;
+        parameter.is_edited = true;
     }
 
     /// With no name, all of them.
     pub fn reset(&mut self, name: Option<&str>) {
-        for dial in &mut self.dials {
-            if name.is_none_or(|name| name == dial.name) {
-                dial.value.clone_from(&dial.written);
-                dial.is_edited = false;
+        for parameter in &mut self.parameters {
+            if name.is_none_or(|name| name == parameter.name) {
+                parameter.value.clone_from(&parameter.written);
+                parameter.is_edited = false;
             }
         }
     }
 
     pub fn edits(&self) -> Edits {
         self.edited()
-            .map(|dial| (dial.name.clone(), dial.text()))
+            .map(|parameter| (parameter.name.clone(), parameter.text()))
             .collect()
     }
 
@@ -239,20 +245,20 @@ impl Controls {
     pub fn follow(&mut self, scene: &Scene, moment: &Moment) {
         let shaders = scene.info(moment).unwrap_or_default();
         let uniforms = || shaders.iter().flat_map(|shader| &shader.uniforms);
-        for dial in &mut self.dials {
-            if dial.uniform.is_some()
-                && !dial.is_edited
-                && let Some(now) = uniforms().find(|uniform| uniform.name == dial.name)
+        for parameter in &mut self.parameters {
+            if parameter.uniform.is_some()
+                && !parameter.is_edited
+                && let Some(now) = uniforms().find(|uniform| uniform.name == parameter.name)
             {
-                dial.value.clone_from(&now.value);
+                parameter.value.clone_from(&now.value);
             }
         }
     }
 
     /// The edits as command-line options.
     pub fn as_options(&self) -> String {
-        let option = |dial: &Dial| {
-            let assignment = format!("{}={}", dial.name, dial.text());
+        let option = |parameter: &Parameter| {
+            let assignment = format!("{}={}", parameter.name, parameter.text());
             let is_plain = |c: char| c.is_ascii_alphanumeric() || "_=,.-#".contains(c);
             match assignment.chars().all(is_plain) {
                 true => format!("--set {assignment}"),
@@ -263,8 +269,9 @@ impl Controls {
     }
 }
 
-fn dials_of(scene: &Scene) -> Vec<Dial> {
-    let mut dials: Vec<Dial> = scene.controls().iter().map(Dial::of_control).collect();
+fn parameters_of(scene: &Scene) -> Vec<Parameter> {
+    let mut parameters: Vec<Parameter> =
+        scene.controls().iter().map(Parameter::of_control).collect();
     // A scene that cannot give this cannot be drawn either, which reports the error.
     let shaders = scene.info(&Moment::default()).unwrap_or_default();
     let all = || {
@@ -275,11 +282,15 @@ fn dials_of(scene: &Scene) -> Vec<Dial> {
         // A name is set in every shader at once, so it needs one type in all of them.
         let has_two_types = all()
             .any(|(_, other)| other.name == uniform.name && other.type_name != uniform.type_name);
-        if !has_two_types && dials.iter().all(|dial| dial.name != uniform.name) {
-            dials.push(Dial::of_uniform(scene, shader, uniform));
+        if !has_two_types
+            && parameters
+                .iter()
+                .all(|parameter| parameter.name != uniform.name)
+        {
+            parameters.push(Parameter::of_uniform(scene, shader, uniform));
         }
     }
-    dials
+    parameters
 }
 
 #[cfg(test)]

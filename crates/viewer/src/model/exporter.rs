@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use shadewright_core::Error;
 use shadewright_frame::Cancel;
 
 use super::Wake;
@@ -11,9 +12,9 @@ use super::notice::Notice;
 use super::worker::Worker;
 
 /// Takes the fraction that is done.
-pub type Progress<'a> = &'a dyn Fn(f64);
+pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
 
-type Job = Box<dyn FnOnce(&Cancel) -> Result<PathBuf, String> + Send>;
+type Job = Box<dyn FnOnce(&Cancel) -> Result<PathBuf, Error> + Send>;
 
 pub struct Exporter {
     worker: Worker<Job, PathBuf>,
@@ -33,7 +34,7 @@ impl Exporter {
     pub fn start(
         &mut self,
         file: PathBuf,
-        write: impl FnOnce(&Cancel, Progress) -> Result<(), String> + Send + 'static,
+        write: impl FnOnce(&Cancel, Progress) -> Result<(), Error> + Send + 'static,
     ) {
         self.progress = Arc::default();
         let progress = self.progress.clone();
@@ -57,6 +58,6 @@ impl Exporter {
     pub fn take(&mut self) -> Option<Notice> {
         let outcome = self.worker.take()?;
         let wrote = |file: PathBuf| format!("Wrote {}", file.display());
-        Some(Notice::of(outcome.map(wrote)))
+        Some(Notice::of(outcome.map(wrote).map_err(|it| it.to_string())))
     }
 }

@@ -2,84 +2,84 @@
 
 use std::sync::Arc;
 
-use shadewright_cpu::Cpu;
-use shadewright_frame::{Backend, Cancel, SurfaceId};
-use shadewright_inspect::{Legend, Probe, Show};
+use shadewright_core::debug::{Legend, Show};
+use shadewright_core::live::Replay;
+use shadewright_core::{Error, RendererOptions};
+use shadewright_frame::Cancel;
 
 use super::Wake;
-use super::equipment::Equipment;
-use super::journal::Past;
-use super::painter::Painting;
-use super::picture::Picture;
-use super::story::Story;
+use super::picture::{Picture, colour_image};
+use super::render::{RenderedFrame, surface_named};
+use super::trace_index::TraceIndex;
 use super::worker::Worker;
 
 /// A pixel of a surface, from its top left.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Spot {
+pub struct SurfacePixel {
     pub surface: String,
     pub pixel: [u32; 2],
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Question {
-    pub spot: Option<Spot>,
+pub struct Query {
+    pub spot: Option<SurfacePixel>,
     pub show: Option<Show>,
 }
 
-pub struct Map {
+pub struct ValueMap {
     pub picture: Picture,
     pub legend: Legend,
+    /// As it is saved.
+    pub original: shadewright_core::Picture,
 }
 
 /// Each part is there if it was asked for.
 #[derive(Clone, Default)]
-pub struct Answer {
-    pub story: Option<Result<Arc<Story>, String>>,
-    pub map: Option<Result<Arc<Map>, String>>,
+pub struct QueryResult {
+    pub traced: Option<Result<Arc<TraceIndex>, Error>>,
+    pub map: Option<Result<Arc<ValueMap>, Error>>,
 }
 
-type Job = (Arc<Painting>, Question);
+type Job = (Arc<RenderedFrame>, Query);
 
 pub struct Inspector {
-    worker: Worker<Job, Answer>,
-    question: Question,
+    worker: Worker<Job, QueryResult>,
+    query: Query,
     asked: Option<Job>,
-    answer: Answer,
+    answer: QueryResult,
 }
 
 impl Inspector {
-    pub fn new(equipment: Equipment, wake: Wake) -> Self {
-        let mut bench = Bench {
-            equipment,
-            cpu: None,
-            held: Past::default(),
+    pub fn new(cpu: RendererOptions, wake: Wake) -> Self {
+        let mut task = Task {
+            cpu,
+            replay: None,
             last: None,
         };
         Self {
-            worker: Worker::new(wake, move |job, cancel| bench.answer(job, cancel)),
-            question: Question::default(),
+            worker: Worker::new(wake, move |job, cancel| task.answer(job, cancel)),
+            query: Query::default(),
             asked: None,
-            answer: Answer::default(),
+            answer: QueryResult::default(),
         }
     }
 
-    pub fn question(&self) -> &Question {
-        &self.question
+    pub fn query(&self) -> &Query {
+        &self.query
     }
 
-    /// Until the next one comes, this is to the question before, so that nothing flickers.
-    pub fn answer(&self) -> &Answer {
+    /// Until the next one comes, this is to the query before, so that nothing flickers.
+    pub fn answer(&self) -> &QueryResult {
         &self.answer
     }
 
-    pub fn ask(&mut self, change: impl FnOnce(&mut Question)) {
-        change(&mut self.question);
+    pub fn ask(&mut self, change: impl FnOnce(&mut Query)) {
+        change(&mut self.query);
         self.worker.cancel();
         self.asked = None;
-        let Answer { story, map } = &mut self.answer;
-        story.take_if(|_| self.question.spot.is_none());
-        map.take_if(|_| self.question.show.is_none());
+        let QueryResult { traced, map } = &mut self.answer;
+        traced.take_if(|_| self.query.spot.is_none());
+        map.take_if(|_| self.query.show.is_none());
     }
 
     pub fn busy_for(&self) -> Option<std::time::Duration> {
@@ -87,103 +87,65 @@ impl Inspector {
     }
 
     /// Takes an answer, and asks again if the picture has moved on.
-    pub fn update(&mut self, painting: Option<&Arc<Painting>>) {
+    pub fn update(&mut self, rendered: Option<&Arc<RenderedFrame>>) {
         if let Some(outcome) = self.worker.take() {
-            self.answer = outcome.unwrap_or_else(|error| Answer {
-                story: self.question.spot.as_ref().map(|_| Err(error.clone())),
-                map: self.question.show.as_ref().map(|_| Err(error)),
+            self.answer = outcome.unwrap_or_else(|error| QueryResult {
+                traced: self.query.spot.as_ref().map(|_| Err(error.clone())),
+                map: self.query.show.as_ref().map(|_| Err(error)),
             });
         }
-        let is_new = |painting: &&Arc<Painting>| {
+        let is_new = |rendered: &&Arc<RenderedFrame>| {
             self.asked
                 .as_ref()
-                .is_none_or(|(asked, _)| !Arc::ptr_eq(asked, painting))
+                .is_none_or(|(asked, _)| !Arc::ptr_eq(asked, rendered))
         };
-        if let Some(painting) = painting.filter(is_new)
-            && self.question != Question::default()
+        if let Some(rendered) = rendered.filter(is_new)
+            && self.query != Query::default()
             && !self.worker.is_busy()
         {
-            let job = self.asked.insert((painting.clone(), self.question.clone()));
+            let job = self.asked.insert((rendered.clone(), self.query.clone()));
             self.worker.start(job.clone());
         }
     }
 }
 
 /// What the inspector's thread keeps.
-struct Bench {
-    equipment: Equipment,
-    cpu: Option<Box<Cpu>>,
-    /// The frames that its surfaces have been through.
-    held: Past,
-    last: Option<(Job, Answer)>,
+struct Task {
+    cpu: RendererOptions,
+    replay: Option<Replay>,
+    last: Option<(Job, QueryResult)>,
 }
 
-impl Bench {
-    fn answer(&mut self, job: Job, cancel: &Cancel) -> Result<Answer, String> {
-        let (painting, question) = &job;
-        let cpu = match &mut self.cpu {
-            Some(cpu) => cpu,
-            empty => empty.insert(self.equipment.cpu()?),
+impl Task {
+    fn answer(&mut self, job: Job, cancel: &Cancel) -> Result<QueryResult, Error> {
+        let (rendered, query) = &job;
+        let replay = match &mut self.replay {
+            Some(replay) => replay,
+            empty => empty.insert(Replay::new(self.cpu.clone().start()?)),
         };
-        if !self.held.leads_to(&painting.past) {
-            cpu.reset();
-            self.held = painting.past.start();
-        }
-        // It stops only between frames, since half of one would spoil all that follow.
-        let whole = self.equipment.run(&Cancel::default());
-        while !cancel.is_cancelled()
-            && let Some(take) = self.held.advance_towards(&painting.past)
-        {
-            let frame = take
-                .scene()
-                .frame(&take.moment)
-                .map_err(|it| it.to_string());
-            let drawn =
-                frame.and_then(|frame| cpu.render(&frame, &whole).map_err(|it| it.to_string()));
-            drawn.inspect_err(|_| self.held = Past::default())?;
-        }
-
-        let scene = painting.take.scene();
-        let mut probe = Probe {
-            scene: &scene,
-            moment: painting.take.moment,
-            backend: &mut **cpu,
-            run: &self.equipment.run(cancel),
+        replay.catch_up(&rendered.past, cancel, &|_| {})?;
+        let (asked, old) = match self.last.take() {
+            Some(((last, asked), old)) if Arc::ptr_eq(&last, rendered) => (asked, old),
+            _ => Default::default(),
         };
-        let last = self
-            .last
-            .take()
-            .filter(|((last, _), _)| Arc::ptr_eq(last, painting));
-        let (asked, old) = last
-            .map(|((_, asked), old)| (asked, old))
-            .unwrap_or_default();
-        let story = old
-            .story
-            .filter(|_| asked.spot == question.spot)
-            .or_else(|| {
-                let Spot {
-                    surface,
-                    pixel: [x, y],
-                } = question.spot.as_ref()?;
-                let index = scene.surface_names().position(|name| name == surface);
-                let trace = probe.trace(SurfaceId(index.unwrap_or(0) as u32), *x, *y);
-                Some(trace.map(Story::of).map(Arc::new).map_err(gist))
-            });
-        let map = old.map.filter(|_| asked.show == question.show).or_else(|| {
-            let map = probe.show(question.show.as_ref()?).map(|map| Map {
-                picture: Picture::of(map.image, true),
-                legend: map.legend,
-            });
-            Some(map.map(Arc::new).map_err(gist))
+        let state = &rendered.state;
+        let traced = (old.traced.filter(|_| asked.spot == query.spot)).or_else(|| {
+            let SurfacePixel { surface, pixel } = query.spot.as_ref()?;
+            let trace = replay.trace(state, surface_named(&state.base, Some(surface)), *pixel);
+            Some(trace.map(TraceIndex::of).map(Arc::new))
         });
-        let answer = Answer { story, map };
+        let map = old.map.filter(|_| asked.show == query.show).or_else(|| {
+            let map = replay.show(state, query.show.as_ref()?);
+            Some(map.map(|(original, legend)| {
+                Arc::new(ValueMap {
+                    picture: Picture::Pixels(Arc::new(colour_image(&original))),
+                    legend,
+                    original,
+                })
+            }))
+        });
+        let answer = QueryResult { traced, map };
         self.last = (!cancel.is_cancelled()).then(|| (job, answer.clone()));
         Ok(answer)
     }
-}
-
-/// Without its source lines, which are beside it in the window.
-fn gist(error: shadewright_source::Error) -> String {
-    let first = error.diagnostics.into_iter().find(|it| it.is_error());
-    first.map(|it| it.message).unwrap_or_default()
 }

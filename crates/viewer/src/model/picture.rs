@@ -32,3 +32,8 @@ impl Picture {
         }
     }
 }
+
+pub fn colour_image(picture: &shadewright_core::Picture) -> ColorImage {
+    let size = <[u32; 2]>::from(picture.size()).map(|side| side as usize);
+    ColorImage::from_rgba_unmultiplied(size, picture.rgba())
+}

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use notify::event::ModifyKind;
 use notify::{Event, EventHandler, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
@@ -18,7 +18,8 @@ const STAGES: [&str; 14] = [
     "glslv", "glslf",
 ];
 
-pub struct WatchedDisk(Mutex<State>);
+#[derive(Clone)]
+pub struct WatchedDisk(Arc<Mutex<State>>);
 
 struct State {
     watcher: notify::Result<RecommendedWatcher>,
@@ -26,30 +27,22 @@ struct State {
     /// Every file that was asked for, found or not, as events spell it.
     wanted: BTreeSet<PathBuf>,
     listed: BTreeSet<PathBuf>,
-    /// The files that were found, in order.
-    read: Vec<PathBuf>,
     trouble: Option<String>,
 }
 
 impl WatchedDisk {
     pub fn new(handler: impl EventHandler) -> Self {
-        Self(Mutex::new(State {
+        Self(Arc::new(Mutex::new(State {
             watcher: notify::recommended_watcher(handler),
             folders: BTreeSet::new(),
             wanted: BTreeSet::new(),
             listed: BTreeSet::new(),
-            read: Vec::new(),
             trouble: None,
-        }))
+        })))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Absolute paths.
-    pub fn files_read(&self) -> Vec<PathBuf> {
-        self.state().read.clone()
     }
 
     /// Why some saves will go unnoticed.
@@ -115,9 +108,7 @@ impl Files for WatchedDisk {
         if let Ok(real) = absolute.canonicalize() {
             state.want(&real);
         }
-        let file = Disk.open(path)?;
-        state.read.push(absolute);
-        Ok(file)
+        Disk.open(path)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -128,5 +119,9 @@ impl Files for WatchedDisk {
             state.watch(real);
         }
         Disk.list(folder)
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        Disk.real_path(path)
     }
 }

@@ -5,14 +5,17 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use shadewright_core::Error;
 use shadewright_frame::Cancel;
 
-use super::Wake;
+use super::{Wake, failure};
 
 /// Turns a bug into an error, so that the window and its unsaved controls outlive it.
-pub fn survive<R>(work: impl FnOnce() -> Result<R, String>) -> Result<R, String> {
+pub fn survive<R>(work: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
-        Err("error: Shadewright has a bug here; the terminal has the details".into())
+        Err(failure(
+            "Shadewright has a bug here; the terminal has the details",
+        ))
     })
 }
 
@@ -20,14 +23,14 @@ pub struct Worker<J, R> {
     /// Both are `None` only while it is being dropped.
     jobs: Option<Sender<(J, Cancel)>>,
     thread: Option<JoinHandle<()>>,
-    results: Receiver<(Result<R, String>, Cancel)>,
+    results: Receiver<(Result<R, Error>, Cancel)>,
     running: Option<(Cancel, Instant)>,
 }
 
 impl<J: Send + 'static, R: Send + 'static> Worker<J, R> {
     pub fn new(
         wake: Wake,
-        mut work: impl FnMut(J, &Cancel) -> Result<R, String> + Send + 'static,
+        mut work: impl FnMut(J, &Cancel) -> Result<R, Error> + Send + 'static,
     ) -> Self {
         let (jobs, queue) = mpsc::channel::<(J, Cancel)>();
         let (done, results) = mpsc::channel();
@@ -68,7 +71,7 @@ impl<J, R> Worker<J, R> {
         }
     }
 
-    pub fn take(&mut self) -> Option<Result<R, String>> {
+    pub fn take(&mut self) -> Option<Result<R, Error>> {
         let mut results = self.results.try_iter();
         let (result, _) = results.find(|(_, cancel)| !cancel.is_cancelled())?;
         self.running = None;

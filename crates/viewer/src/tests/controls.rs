@@ -75,7 +75,7 @@ fn keys_go_to_the_shader_under_the_pointer() {
 fn a_drag_orbits_a_mesh() {
     let scene = "format = 1\nengine = 'three'\n[[draw]]\nmesh = 'cube'\nposition = [0, 0, 2]\nscale = 0.3\n";
     let mut window = Window::on(&[("a.toml", scene)]);
-    let middle = |window: &Window| colour_at(&window.session().painting().unwrap().picture, 20, 10);
+    let middle = |window: &Window| colour_at(&window.session().rendered().unwrap().picture, 20, 10);
     assert_ne!(middle(&window), [0, 0, 0]);
     // A quarter of a turn, which takes the cube from between the camera and its target.
     window.drag(window.place_of(10, 10), vec2(200.0, 0.0));
@@ -88,7 +88,9 @@ fn a_slow_shader_leaves_the_controls_working() {
         "    colour = vec4(level,",
         "float x = at.x; while (level > 0.5 && x > -2.0) x = sin(x);\ncolour = vec4(level + x * 1e-9,",
     );
-    let mut window = Window::with(&[("a.glsl", &slow)], |launch| launch.max_steps = u32::MAX);
+    let mut window = Window::with(&[("a.glsl", &slow)], |launch| {
+        launch.renderer = launch.renderer.clone().max_steps(std::num::NonZeroU32::MAX)
+    });
     let role = eframe::egui::accesskit::Role::Slider;
     let end = window
         .ui
@@ -102,7 +104,10 @@ fn a_slow_shader_leaves_the_controls_working() {
     window.until(|window| window.shows("drawing for"));
     window.click("Reset level");
     assert_eq!(
-        (window.colour(), window.session().error()),
+        (
+            window.colour(),
+            window.session().error().map(ToString::to_string)
+        ),
         ([51, 0, 0], None)
     );
 }

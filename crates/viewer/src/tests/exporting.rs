@@ -1,3 +1,5 @@
+use std::num::NonZeroU32;
+
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
@@ -82,7 +84,11 @@ fn a_name_of_no_format_can_be_mended_in_the_dialog() {
 
 #[test]
 fn an_animation_shows_its_progress_and_ends_only_when_that_is_meant() {
-    let mut window = Window::on(&[("a.glsl", LEVEL)]);
+    // Of four seconds, the first two are quick, and the next frame takes minutes.
+    let slow = "vec4(0);\nwhile (iTime > 1.99 && colour.y < 2.0) colour.y = sin(colour.y + at.x)";
+    let mut window = Window::with(&[("a.glsl", &toy("", slow))], |launch| {
+        launch.renderer = launch.renderer.clone().max_steps(NonZeroU32::MAX)
+    });
     ask_for(&mut window, "b.gif");
     window.until(|window| window.session().export_progress() == Some(0.5));
     ask_for(&mut window, "c.png");

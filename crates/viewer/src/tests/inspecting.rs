@@ -136,13 +136,13 @@ fn of_several_draws_the_one_that_coloured_the_pixel_comes_first() {
 
 #[test]
 fn a_map_stays_with_its_line_when_an_edit_moves_it() {
-    use shadewright_inspect::Show;
+    use shadewright_core::debug::Show;
     let mut window = Window::on(&[("a.glsl", SUM)]);
     window.click("Source");
     window.click("Line 3");
     window.write("a.glsl", format!("\n\n{SUM}"));
     window.until(|window| {
-        let show = &window.session().inspector().question().show;
+        let show = &window.session().inspector().query().show;
         matches!(show, Some(Show::Value { line: 5, .. }))
     });
 }

@@ -22,8 +22,8 @@ fn the_wipe_has_the_picture_without_the_shader_or_as_it_was() {
         |order| format!("vec4 effect(vec4 c, Image i, vec2 u, vec2 p) {{ return c.{order}; }}");
     let mut window = Window::on(&[("a.toml", scene), ("a.glsl", &shader("bgra"))]);
     let before = |window: &Window| {
-        let painting = window.session().painting().unwrap();
-        colour_at(painting.before.as_ref().unwrap(), 0, 0)
+        let rendered = window.session().rendered().unwrap();
+        colour_at(rendered.before.as_ref().unwrap(), 0, 0)
     };
     window.click("Compare");
     window.click("With no shaders");
@@ -73,7 +73,7 @@ fn the_gallery_opens_an_effect() {
 #[test]
 fn with_no_gpu_it_says_so_and_carries_on() {
     let window = Window::with(&[("a.glsl", LEVEL)], |it| {
-        it.preference = crate::Preference::Gpu
+        it.backend = Some(shadewright_core::Backend::Gpu)
     });
     assert!(window.shows("Drawing on the CPU: no GPU"));
     assert_eq!(window.colour(), [51, 0, 0]);

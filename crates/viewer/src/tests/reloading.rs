@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::support::*;
 use crate::model::Session;
-use crate::model::equipment::Equipment;
+use crate::model::backends::Backends;
 
 fn green(byte: u8) -> String {
     toy("", &format!("vec4(0, {byte}.0 / 255.0, 0, 1)"))
@@ -107,7 +107,7 @@ fn an_input_that_starts_broken_can_be_mended() {
     let mut window = Window::on(&[("a.glsl", "")]);
     assert!(window.shows("error"));
     window.write("a.glsl", green(9));
-    window.until(|window| window.session().painting().is_some());
+    window.until(|window| window.session().rendered().is_some());
     assert_eq!(window.colour(), [0, 9, 0]);
 }
 
@@ -122,13 +122,13 @@ fn a_value_typed_in_the_file_beats_an_earlier_slider() {
 #[test]
 fn nothing_is_drawn_while_nothing_changes() {
     let mut window = Window::with(&[("a.glsl", LEVEL)], |launch| launch.time = 0.0);
-    let painting = window.session().painting().unwrap().clone();
+    let rendered = window.session().rendered().unwrap().clone();
     window.write("notes.txt", "nothing to do with it");
     std::thread::sleep(Duration::from_millis(100));
     // This fails if the interface keeps asking for another pass.
     window.ui.run();
     assert!(!window.ui.ctx.has_requested_repaint());
-    assert!(Arc::ptr_eq(&painting, window.session().painting().unwrap()));
+    assert!(Arc::ptr_eq(&rendered, window.session().rendered().unwrap()));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn a_new_window_takes_over_the_values_and_time_of_one_that_lost_its_device() {
     lost.slide_to_the_top("Time");
     let mut window = Window::on(&[("b.glsl", &green(1))]);
     let launch = launch(None, None);
-    let empty = Session::new(&launch, Equipment::new(&launch, None), Arc::new(|| {}));
+    let empty = Session::new(&launch, Backends::new(&launch, None), Arc::new(|| {}));
     let old = std::mem::replace(&mut lost.ui.state_mut().session, empty);
     window.ui.state_mut().session.take_over(old);
     window.settle();

@@ -1,23 +1,22 @@
 //! A window on a scratch folder.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Context, DroppedFile, Pos2, Vec2, ViewportEvent, ViewportId, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use shadewright_frame::{Cancel, Size};
-use shadewright_scene::{Options, Scene};
-use shadewright_source::Files;
+use shadewright_core::live::LaunchOptions;
+use shadewright_core::{Moment, Renderer, SceneOptions};
+use shadewright_frame::Size;
 use tempfile::TempDir;
 
 use crate::model::Session;
 use crate::model::picture::Picture;
+use crate::theme;
 use crate::ui::Viewer;
 use crate::window::Page;
-use crate::{Animation, Host, Input, Launch, Preference, theme};
 
 pub const SIZE: Size = Size::new(40, 20);
 
@@ -42,33 +41,6 @@ pub fn toy(head: &str, colour: &str) -> String {
     format!("{head}\nvoid mainImage(out vec4 colour, in vec2 at) {{\n    colour = {colour};\n}}\n")
 }
 
-/// Opens files. Its export gets half way, and waits to be cancelled.
-pub struct Plain(pub Option<Size>);
-
-impl Host for Plain {
-    fn open(&self, input: &Input, disk: &dyn Files) -> Result<Scene, String> {
-        let options = Options {
-            size: self.0,
-            image: input.image.clone(),
-            platform: input.platform,
-            ..Options::default()
-        };
-        Scene::open(disk, &input.path, &options).map_err(|error| error.to_string())
-    }
-
-    fn export(&self, _: &Animation, cancel: &Cancel, progress: &dyn Fn(f64)) -> Result<(), String> {
-        progress(0.5);
-        while !cancel.is_cancelled() {
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        Err("cancelled".into())
-    }
-
-    fn copy_effect(&self, _: &str, _: &Path) -> Result<PathBuf, String> {
-        Err("it has no effects".into())
-    }
-}
-
 pub struct Window {
     pub ui: Harness<'static, Viewer>,
     folder: TempDir,
@@ -80,12 +52,12 @@ impl Window {
         Self::with(files, |_| {})
     }
 
-    pub fn with(files: &[(&str, &str)], change: impl FnOnce(&mut Launch)) -> Self {
+    pub fn with(files: &[(&str, &str)], change: impl FnOnce(&mut LaunchOptions)) -> Self {
         let folder = TempDir::new().unwrap();
         for (name, text) in files {
             fs::write(folder.path().join(name), text).unwrap();
         }
-        let mut launch = Launch {
+        let mut launch = LaunchOptions {
             time: 1.0,
             ..launch(Some(SIZE), Some(folder.path().join(files[0].0)))
         };
@@ -143,7 +115,7 @@ impl Window {
     }
 
     pub fn colour(&self) -> [u8; 3] {
-        colour_at(&self.session().painting().unwrap().picture, 0, 0)
+        colour_at(&self.session().rendered().unwrap().picture, 0, 0)
     }
 
     pub fn shows(&self, words: &str) -> bool {
@@ -203,16 +175,15 @@ impl Window {
     }
 }
 
-pub fn launch(size: Option<Size>, input: Option<PathBuf>) -> Launch {
-    Launch {
-        host: Arc::new(Plain(size)),
+pub fn launch(size: Option<Size>, input: Option<PathBuf>) -> LaunchOptions {
+    let options = SceneOptions::new();
+    let options = size
+        .iter()
+        .fold(options, |it, size| it.size(size.width, size.height));
+    let launch = LaunchOptions::new(None, options, Moment::at(0.0), Renderer::options());
+    LaunchOptions {
         input,
-        platform: Default::default(),
-        time: 0.0,
-        mouse: None,
-        preference: Preference::Fastest,
-        cpu: shadewright_cpu::Options::default(),
-        max_steps: shadewright_frame::DEFAULT_MAX_STEPS,
+        ..launch.unwrap()
     }
 }
 
@@ -222,7 +193,7 @@ impl eframe::App for Viewer {
     }
 }
 
-pub fn harness(launch: Launch) -> Harness<'static, Viewer> {
+pub fn harness(launch: LaunchOptions) -> Harness<'static, Viewer> {
     let builder = Harness::builder()
         .with_size([1280.0, 720.0])
         .with_step_dt(0.02);

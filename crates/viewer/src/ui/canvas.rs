@@ -8,12 +8,12 @@ use eframe::egui::{
 use shadewright_scene::{Follows, Orbit};
 
 use super::textures::{Slot, Textures};
-use super::viewport::{Stage, Viewport};
+use super::viewport::{Placement, Viewport};
 use super::{legend, widgets};
 use crate::model::Session;
-use crate::model::inspector::{Map, Spot};
-use crate::model::painter::Painting;
+use crate::model::inspector::{SurfacePixel, ValueMap};
 use crate::model::picture::Picture;
+use crate::model::render::RenderedFrame;
 use crate::theme;
 
 const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -79,29 +79,29 @@ impl Canvas {
         let area = ui.max_rect();
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
         self.is_hovered = response.contains_pointer();
-        if let Some(painting) = session.painting().cloned() {
+        if let Some(rendered) = session.rendered().cloned() {
             let map = session
                 .inspector()
                 .answer()
                 .map
                 .clone()
                 .and_then(Result::ok);
-            let shown = Shown::of(&painting, map.as_deref());
+            let shown = DisplayedFrame::of(&rendered, map.as_deref());
             let size = shown.picture.size();
-            let stage = Stage {
+            let placement = Placement {
                 area,
                 picture: vec2(size.width as f32, size.height as f32),
                 pixels_per_point: ui.pixels_per_point(),
             };
             let mut follows = session.follows();
             follows.button &= !is_inspecting;
-            self.scroll(&response, stage, session);
-            self.drag(&response, stage, session, follows);
+            self.scroll(&response, placement, session);
+            self.drag(&response, placement, session, follows);
             // The toolbar has already shown the old one.
-            if std::mem::replace(&mut self.zoom, self.viewport.zoom(stage)) != self.zoom {
+            if std::mem::replace(&mut self.zoom, self.viewport.zoom(placement)) != self.zoom {
                 ui.ctx().request_repaint();
             }
-            let rect = self.viewport.rect(stage);
+            let rect = self.viewport.rect(placement);
             let picture = ui.interact(rect, ui.id().with("picture"), Sense::hover());
             widgets::named(picture, WidgetType::Image, "The picture");
             self.paint(ui, rect, &shown, textures);
@@ -109,16 +109,16 @@ impl Canvas {
             let pointer = response.interact_pointer_pos().or(response.hover_pos());
             let pixel = pointer
                 .filter(|&at| rect.contains(at))
-                .map(|at| pixel_at(at, rect, stage));
+                .map(|at| pixel_at(at, rect, placement));
             let traces = response.secondary_clicked() || response.clicked() && !follows.button;
             if let Some(pixel) = pixel.filter(|_| traces) {
                 let surface = shown.surface.into();
                 session.set_playing(false);
-                session.inspect(|question| question.spot = Some(Spot { surface, pixel }));
+                session.inspect(|query| query.spot = Some(SurfacePixel { surface, pixel }));
             }
-            let spot = session.inspector().question().spot.as_ref();
+            let spot = session.inspector().query().spot.as_ref();
             if let Some(spot) = spot.filter(|spot| spot.surface == shown.surface) {
-                mark(ui, rect, stage, spot.pixel);
+                mark(ui, rect, placement, spot.pixel);
             }
             if self.is_hovered {
                 tag(
@@ -133,12 +133,12 @@ impl Canvas {
             tag(ui, area.center(), Align2::CENTER_CENTER, text);
         }
         match session.error() {
-            Some(error) => show_error(ui, area, error),
+            Some(error) => show_error(ui, area, &error.to_string()),
             None => legend::show(ui, area, session),
         }
     }
 
-    fn scroll(&mut self, response: &Response, stage: Stage, session: &mut Session) {
+    fn scroll(&mut self, response: &Response, placement: Placement, session: &mut Session) {
         // The wipe's line takes the hover, but has no use for the wheel.
         let is_within = response.contains_pointer() && session.error().is_none();
         let pointer = response.ctx.pointer_hover_pos().filter(|_| is_within);
@@ -165,12 +165,18 @@ impl Canvas {
         }
         self.notches += notches;
         for _ in 0..self.notches.abs() as u32 {
-            self.viewport = self.viewport.zoomed(stage, self.notches > 0.0, anchor);
+            self.viewport = self.viewport.zoomed(placement, self.notches > 0.0, anchor);
         }
         self.notches = self.notches.fract();
     }
 
-    fn drag(&mut self, response: &Response, stage: Stage, session: &mut Session, follows: Follows) {
+    fn drag(
+        &mut self,
+        response: &Response,
+        placement: Placement,
+        session: &mut Session,
+        follows: Follows,
+    ) {
         let by = response.drag_delta();
         let (is_shifted, is_primary) = response.ctx.input(|input| {
             let is_primary = input.pointer.primary_down() || input.pointer.primary_pressed();
@@ -183,7 +189,7 @@ impl Canvas {
         if let Some((at, loaded)) = response.interact_pointer_pos().zip(session.loaded())
             && points
         {
-            let (rect, size) = (self.viewport.rect(stage), loaded.scene.size());
+            let (rect, size) = (self.viewport.rect(placement), loaded.size());
             let Vec2 { x, y } = (at - rect.min) / rect.size();
             self.held = Some(glam::vec2(x * size.width as f32, y * size.height as f32));
         }
@@ -203,7 +209,7 @@ impl Canvas {
                 ..orbit
             });
         } else if by != Vec2::ZERO {
-            self.viewport = self.viewport.panned(stage, by);
+            self.viewport = self.viewport.panned(placement, by);
         }
     }
 
@@ -218,7 +224,7 @@ impl Canvas {
             .image(chequer.id(), rect, squares, Color32::WHITE);
     }
 
-    fn paint(&mut self, ui: &mut Ui, rect: Rect, shown: &Shown, textures: &mut Textures) {
+    fn paint(&mut self, ui: &mut Ui, rect: Rect, shown: &DisplayedFrame, textures: &mut Textures) {
         if !shown.is_opaque {
             self.paint_chequer(ui, rect);
         }
@@ -262,33 +268,33 @@ impl Canvas {
     }
 }
 
-/// A painting, or the map that takes its place.
-struct Shown<'a> {
+/// A frame, or the map that takes its place.
+struct DisplayedFrame<'a> {
     picture: &'a Picture,
     before: Option<&'a Picture>,
     is_opaque: bool,
     surface: &'a str,
 }
 
-impl<'a> Shown<'a> {
-    fn of(painting: &'a Painting, map: Option<&'a Map>) -> Self {
-        let own = painting
-            .take
+impl<'a> DisplayedFrame<'a> {
+    fn of(rendered: &'a RenderedFrame, map: Option<&'a ValueMap>) -> Self {
+        let own = rendered
+            .state
             .base
             .surface_names()
-            .nth(painting.surface.0 as usize);
+            .nth(rendered.surface.0 as usize);
         Self {
-            picture: map.map_or(&painting.picture, |map| &map.picture),
-            before: painting.before.as_ref().filter(|_| map.is_none()),
-            is_opaque: painting.is_opaque || map.is_some(),
+            picture: map.map_or(&rendered.picture, |map| &map.picture),
+            before: rendered.before.as_ref().filter(|_| map.is_none()),
+            is_opaque: rendered.is_opaque || map.is_some(),
             surface: map.map_or(own.unwrap_or_default(), |map| &map.legend.surface),
         }
     }
 }
 
 /// Cross hairs round a pixel, which can be seen on any colour.
-fn mark(ui: &Ui, rect: Rect, stage: Stage, [x, y]: [u32; 2]) {
-    let side = rect.size() / stage.picture;
+fn mark(ui: &Ui, rect: Rect, placement: Placement, [x, y]: [u32; 2]) {
+    let side = rect.size() / placement.picture;
     let middle = rect.min + side * vec2(x as f32 + 0.5, y as f32 + 0.5);
     let square = Rect::from_center_size(middle, side.max(Vec2::splat(9.0)));
     for (width, colour) in [(4.0_f32, Color32::BLACK), (2.0, Color32::WHITE)] {
@@ -302,9 +308,9 @@ fn mark(ui: &Ui, rect: Rect, stage: Stage, [x, y]: [u32; 2]) {
     }
 }
 
-fn pixel_at(at: Pos2, rect: Rect, stage: Stage) -> [u32; 2] {
-    let place = (at - rect.min) / rect.size() * stage.picture;
-    let Vec2 { x, y } = place.min(stage.picture - Vec2::splat(1.0));
+fn pixel_at(at: Pos2, rect: Rect, placement: Placement) -> [u32; 2] {
+    let place = (at - rect.min) / rect.size() * placement.picture;
+    let Vec2 { x, y } = place.min(placement.picture - Vec2::splat(1.0));
     [x as u32, y as u32]
 }
 

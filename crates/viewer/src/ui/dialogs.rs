@@ -6,10 +6,10 @@ use eframe::egui::{Button, Context, DragValue, Ui, ViewportCommand};
 use shadewright_export::Destination;
 
 use super::form::{caption, complaint, confirm, confirm_or, path_field, unused};
-use crate::Input;
 use crate::model::Session;
-use crate::model::loader::Home;
-use crate::model::session::Length;
+use crate::model::session::AnimationLength;
+use shadewright_core::live::Input;
+use shadewright_core::live::InputKind;
 
 const STILLS: [&str; 3] = ["png", "jpg", "exr"];
 const ANIMATIONS: [&str; 4] = ["gif", "apng", "mp4", "webm"];
@@ -22,7 +22,7 @@ pub enum Dialog {
 
 pub struct Export {
     file: String,
-    length: Length,
+    length: AnimationLength,
     error: Option<String>,
 }
 
@@ -42,7 +42,7 @@ pub enum Exit {
 impl Dialog {
     /// Pauses, so that the picture is the one that was asked for. One export runs at a time.
     pub fn export(session: &mut Session) -> Option<Self> {
-        let scene = &session.painting()?.take.base;
+        let scene = &session.rendered()?.state.base;
         let path = session.input()?.path.as_path();
         let folder = path
             .parent()
@@ -51,7 +51,7 @@ impl Dialog {
         let stem = stem.unwrap_or("picture".as_ref()).to_string_lossy();
         let export = Export {
             file: unused(&stem, ".png"),
-            length: Length {
+            length: AnimationLength {
                 seconds: scene.duration().map_or(4.0, f64::from),
                 fps: 30.0,
             },
@@ -65,11 +65,11 @@ impl Dialog {
 
     /// `None` unless a built-in effect is shown.
     pub fn save_copy(session: &Session) -> Option<Self> {
-        let Home::Effect(name) = session.loaded()?.home else {
+        let InputKind::Effect(effect) = session.loaded()?.kind else {
             return None;
         };
         Some(Self::SaveCopy(SaveCopy {
-            folder: unused(&format!("my-{name}"), ""),
+            folder: unused(&format!("my-{}", effect.name()), ""),
             error: None,
         }))
     }
@@ -105,7 +105,7 @@ impl Export {
         ui.add_enabled_ui(is_animation, |ui| {
             ui.horizontal(|ui| {
                 caption(ui, "Length");
-                let Length { seconds, fps } = &mut self.length;
+                let AnimationLength { seconds, fps } = &mut self.length;
                 let seconds = DragValue::new(seconds).range(0.1..=3600.0).speed(0.1);
                 ui.add(seconds.suffix(" s"));
                 let fps = DragValue::new(fps).range(1.0..=240.0);
@@ -140,8 +140,8 @@ impl SaveCopy {
 
 /// Playing with a built-in effect does not count.
 fn has_unsaved_values(session: &Session) -> bool {
-    let home = session.loaded().map(|loaded| &loaded.home);
-    !matches!(home, None | Some(Home::Effect(_))) && session.controls().is_edited()
+    let kind = session.loaded().map(|loaded| &loaded.kind);
+    !matches!(kind, None | Some(InputKind::Effect(_))) && session.controls().is_edited()
 }
 
 impl Exit {

@@ -8,7 +8,6 @@ use shadewright_effects::{ALL, Effect};
 
 use super::widgets::named;
 use crate::model::gallery::Gallery;
-use crate::model::picture::Picture;
 use crate::theme;
 
 const NARROWEST_CARD: f32 = 225.0;
@@ -36,13 +35,9 @@ impl GalleryPage {
     }
 
     pub fn show(&mut self, context: &Context, can_go_back: bool) -> Option<Choice> {
-        for thumbnail in &self.gallery.thumbnails()[self.textures.len()..] {
-            self.textures.push(match thumbnail {
-                Ok(Picture::Pixels(image)) => {
-                    Some(context.load_texture("thumbnail", image.clone(), TextureOptions::LINEAR))
-                }
-                _ => None,
-            });
+        if let Some(thumbnail) = self.gallery.next_thumbnail() {
+            let load = |image| context.load_texture("thumbnail", image, TextureOptions::LINEAR);
+            self.textures.push(thumbnail.ok().map(load));
         }
         let mut chosen = None;
         CentralPanel::default()

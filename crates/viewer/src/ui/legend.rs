@@ -3,14 +3,14 @@
 use eframe::egui::{
     Align, Id, Label, Layout, Rect, RichText, TextEdit, TextStyle, Ui, UiBuilder, WidgetType, vec2,
 };
-use shadewright_inspect::{Legend, Show};
+use shadewright_core::debug::{Legend, Show};
 
 use super::widgets::{self, faint, short};
-use crate::model::Session;
+use crate::model::{Session, gist};
 use crate::theme;
 
 pub fn show(ui: &mut Ui, area: Rect, session: &mut Session) {
-    let Some(asked) = session.inspector().question().show.clone() else {
+    let Some(asked) = session.inspector().query().show.clone() else {
         return;
     };
     let map = session.inspector().answer().map.clone();
@@ -21,13 +21,13 @@ pub fn show(ui: &mut Ui, area: Rect, session: &mut Session) {
             subject(ui, &asked, legend, session);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if widgets::icon(ui, "🗙", "Back to the picture (Esc)").clicked() {
-                    session.inspect(|question| question.show = None);
+                    session.inspect(|query| query.show = None);
                 }
             });
         });
         ui.horizontal_wrapped(|ui| match &map {
             Some(Ok(map)) => key(ui, &map.legend, asked == Show::Cost),
-            Some(Err(error)) => drop(ui.add(Label::new(faint(error).color(theme::WARNING)))),
+            Some(Err(error)) => drop(ui.add(Label::new(faint(gist(error)).color(theme::WARNING)))),
             None => drop(ui.label(faint("Drawing…"))),
         });
     });

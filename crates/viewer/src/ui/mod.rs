@@ -2,13 +2,13 @@
 
 mod canvas;
 mod dialogs;
-mod dials;
 mod form;
 pub mod fractal;
 mod gallery;
 mod keys;
 mod legend;
 mod notices;
+mod parameters;
 mod source;
 mod textures;
 mod toolbar;
@@ -24,6 +24,8 @@ use eframe::egui::{
     ViewportCommand,
 };
 use eframe::egui_wgpu::RenderState;
+use shadewright_core::SceneOptions;
+use shadewright_core::live::{Input, LaunchOptions};
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, Exit};
@@ -31,11 +33,11 @@ use self::gallery::{Choice, GalleryPage};
 use self::notices::Notices;
 use self::source::SourcePanel;
 use self::textures::Textures;
-use crate::model::equipment::Equipment;
+use crate::model::backends::Backends;
 use crate::model::gallery::Gallery;
 use crate::model::{Session, Wake};
+use crate::theme;
 use crate::window::Page;
-use crate::{Input, Launch, theme};
 
 const IMAGES: [&str; 9] = [
     "png", "jpg", "jpeg", "gif", "bmp", "tga", "exr", "webp", "hdr",
@@ -47,8 +49,8 @@ pub struct Viewer {
     canvas: Canvas,
     source: SourcePanel,
     gallery: GalleryPage,
-    /// Whether the command line's options are meant for the effects, having no input of their own.
-    effects_take_options: bool,
+    /// The command line's, unless those are for an input of their own.
+    effect_options: SceneOptions,
     /// What was open before the gallery.
     last_input: Option<Input>,
     dialog: Option<Dialog>,
@@ -59,19 +61,22 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(launch: &Launch, context: &Context, graphics: Option<&RenderState>) -> Self {
+    pub fn new(launch: &LaunchOptions, context: &Context, graphics: Option<&RenderState>) -> Self {
         let context = context.clone();
         // With no delay at all, egui would draw the window twice.
         let wake: Wake = Arc::new(move || context.request_repaint_after(Duration::from_nanos(1)));
-        let equipment = Equipment::new(launch, graphics);
-        let gallery = Gallery::new(launch.host.clone(), equipment.clone(), wake.clone());
+        let backends = Backends::new(launch, graphics);
+        let gallery = Gallery::new(backends.cpu.clone(), wake.clone());
         Self {
-            session: Session::new(launch, equipment, wake),
+            session: Session::new(launch, backends, wake),
             textures: Textures::new(graphics.cloned()),
             canvas: Canvas::default(),
             source: SourcePanel::default(),
             gallery: GalleryPage::new(gallery),
-            effects_take_options: launch.input.is_none(),
+            effect_options: match launch.input {
+                Some(_) => SceneOptions::new(),
+                None => launch.options.clone(),
+            },
             last_input: None,
             dialog: None,
             notices: Notices::default(),
@@ -185,10 +190,10 @@ impl Viewer {
             .show(context, |ui| {
                 let header = ui.horizontal(|ui| {
                     ui.label(RichText::new("Controls").strong());
-                    dials::buttons(ui, session)
+                    parameters::buttons(ui, session)
                 });
                 ui.add_space(2.0);
-                dials::show(ui, session);
+                parameters::show(ui, session);
                 header.inner
             });
         shown.inner
@@ -198,8 +203,7 @@ impl Viewer {
         match self.gallery.show(context, self.last_input.is_some()) {
             Some(Choice::Effect(name)) => self.session.open(Some(Input {
                 path: name.into(),
-                with_options: self.effects_take_options,
-                ..Input::default()
+                options: self.effect_options.clone(),
             })),
             Some(Choice::Back) => self.session.open(self.last_input.take()),
             None => {}

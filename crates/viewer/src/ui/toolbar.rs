@@ -9,7 +9,7 @@ use super::source::SourcePanel;
 use super::viewport::Viewport;
 use super::widgets;
 use crate::model::Session;
-use crate::model::painter::Before;
+use crate::model::render::Before;
 
 pub fn show(
     ui: &mut Ui,
@@ -51,7 +51,7 @@ fn title(ui: &mut Ui, session: &Session) {
     let name = input.path.iter().rev().take(2).collect::<Vec<_>>();
     let name: std::path::PathBuf = name.into_iter().rev().collect();
     ui.add(Label::new(RichText::new(name.to_string_lossy()).strong()).truncate());
-    if let Some(about) = session.loaded().and_then(|loaded| loaded.scene.about()) {
+    if let Some(about) = session.loaded().and_then(|loaded| loaded.about()) {
         ui.add(Label::new(widgets::faint(about)).truncate());
     }
 }
@@ -62,7 +62,7 @@ fn export(ui: &mut Ui, session: &mut Session, dialog: &mut Option<Dialog>) {
             session.cancel_export();
         }
     } else if ui
-        .add_enabled(session.painting().is_some(), Button::new("Export…"))
+        .add_enabled(session.rendered().is_some(), Button::new("Export…"))
         .clicked()
     {
         *dialog = Dialog::export(session);
@@ -80,19 +80,19 @@ fn source_button(ui: &mut Ui, session: &mut Session, source: &mut SourcePanel) {
 }
 
 fn findings(ui: &mut Ui, session: &Session, source: &mut SourcePanel) {
-    let remarks = session.remarks().unwrap_or_default();
-    if let Some(gravest) = remarks.iter().map(|remark| remark.severity).max() {
+    let findings = session.findings().unwrap_or_default();
+    if let Some(gravest) = findings.iter().map(|finding| finding.severity).max() {
         let text = format!(
             "⚠ {} finding{}",
-            remarks.len(),
-            if remarks.len() == 1 { "" } else { "s" }
+            findings.len(),
+            if findings.len() == 1 { "" } else { "s" }
         );
         let button = ui.button(RichText::new(text).color(widgets::colour_of(gravest)));
         if button
             .on_hover_text("What may break on another device")
             .clicked()
         {
-            source.open_at_findings(remarks);
+            source.open_at_findings(findings);
         }
     }
 }
@@ -111,7 +111,7 @@ fn phone(ui: &mut Ui, session: &mut Session) {
 }
 
 fn compare(ui: &mut Ui, session: &mut Session) {
-    let is_on = !matches!(session.look().before, Before::Nothing);
+    let is_on = !matches!(session.mode().before, Before::Nothing);
     let menu = ui.add(Button::new("Compare ⏷").selected(is_on));
     let menu = widgets::named(menu, WidgetType::Button, "Compare");
     eframe::egui::Popup::menu(&menu).show(|ui| {
@@ -124,7 +124,7 @@ fn compare(ui: &mut Ui, session: &mut Session) {
             .on_hover_text("Keeps this version on the left while you edit")
             .clicked()
         {
-            let scene = session.loaded().map(|loaded| loaded.scene.clone());
+            let scene = session.loaded().cloned();
             chosen = scene.map(|scene| Before::Snapshot(scene, session.controls().edits()));
         }
         if ui
@@ -134,19 +134,19 @@ fn compare(ui: &mut Ui, session: &mut Session) {
             chosen = Some(Before::Nothing);
         }
         if let Some(before) = chosen {
-            session.change_look(|look| look.before = before);
+            session.change_mode(|mode| mode.before = before);
         }
     });
 }
 
 fn surfaces(ui: &mut Ui, session: &mut Session) {
-    let Some(scene) = session.loaded().map(|loaded| loaded.scene.clone()) else {
+    let Some(scene) = session.loaded().cloned() else {
         return;
     };
     if scene.surface_names().count() == 1 {
         return;
     }
-    let mut chosen = session.look().surface.clone();
+    let mut chosen = session.mode().surface.clone();
     let menu =
         ComboBox::from_id_salt("surface").selected_text(chosen.as_deref().unwrap_or("screen"));
     let menu = menu.width(0.0).show_ui(ui, |ui| {
@@ -156,8 +156,8 @@ fn surfaces(ui: &mut Ui, session: &mut Session) {
     });
     widgets::named(menu.response, WidgetType::ComboBox, "Surface")
         .on_hover_text("The surface that is shown");
-    if chosen != session.look().surface {
-        session.change_look(|look| look.surface = chosen);
+    if chosen != session.mode().surface {
+        session.change_mode(|mode| mode.surface = chosen);
     }
 }
 

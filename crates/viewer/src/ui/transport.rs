@@ -9,7 +9,6 @@ use eframe::egui::{
 
 use super::widgets::{self, faint, icon};
 use crate::model::Session;
-use crate::model::easel::Device;
 
 /// A frame that takes longer than this is said to be under way.
 const SLOW: Duration = Duration::from_millis(400);
@@ -108,19 +107,19 @@ fn speed(ui: &mut Ui, session: &Session) {
         ui.label(faint(format!("drawing for {:.1} s…", spent.as_secs_f64())));
         return;
     }
-    let Some(painting) = session.painting() else {
+    let Some(rendered) = session.rendered() else {
         return;
     };
-    let (size, milliseconds) = (painting.picture.size(), |time: Duration| {
+    let (size, milliseconds) = (rendered.picture.size(), |time: Duration| {
         time.as_secs_f64() * 1e3
     });
-    let Device { is_gpu, details } = &painting.device;
-    let device = if *is_gpu { "GPU" } else { "CPU" };
+    let details = &rendered.device;
+    let device = if rendered.is_on_gpu() { "GPU" } else { "CPU" };
     let text = format!(
         "{}×{}  ·  {device} {:.1} ms",
         size.width,
         size.height,
-        milliseconds(painting.time)
+        milliseconds(rendered.time)
     );
     ui.add(Label::new(faint(text)).extend()).on_hover_ui(|ui| {
         ui.label(format!("The time to draw one frame\n{device}: {details}"));

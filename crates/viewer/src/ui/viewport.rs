@@ -12,7 +12,7 @@ const MARGIN: f32 = 12.0;
 
 /// The panel and the picture, as they are in this pass.
 #[derive(Clone, Copy)]
-pub struct Stage {
+pub struct Placement {
     pub area: Rect,
     /// In its own pixels.
     pub picture: Vec2,
@@ -37,12 +37,12 @@ impl Viewport {
         centre: vec2(0.5, 0.5),
     };
 
-    pub fn zoom(self, stage: Stage) -> f32 {
+    pub fn zoom(self, placement: Placement) -> f32 {
         if let Self::Placed { zoom, .. } = self {
             return zoom;
         }
-        let room = (stage.area.size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::splat(1.0));
-        let most = (room * stage.pixels_per_point / stage.picture).min_elem();
+        let room = (placement.area.size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::splat(1.0));
+        let most = (room * placement.pixels_per_point / placement.picture).min_elem();
         // A whole zoom is worth a smaller picture, up to a point.
         if most.floor() >= 0.7 * most {
             most.floor()
@@ -59,10 +59,10 @@ impl Viewport {
     }
 
     /// Its corner is on a pixel of the screen.
-    pub fn rect(self, stage: Stage) -> Rect {
-        let size = stage.picture * self.zoom(stage) / stage.pixels_per_point;
-        let corner = stage.area.center() - size * self.centre();
-        Rect::from_min_size(corner.round_to_pixels(stage.pixels_per_point), size)
+    pub fn rect(self, placement: Placement) -> Rect {
+        let size = placement.picture * self.zoom(placement) / placement.pixels_per_point;
+        let corner = placement.area.center() - size * self.centre();
+        Rect::from_min_size(corner.round_to_pixels(placement.pixels_per_point), size)
     }
 
     /// The picture cannot be lost: the middle of the panel stays on it.
@@ -71,22 +71,22 @@ impl Viewport {
         Self::Placed { zoom, centre }
     }
 
-    pub fn panned(self, stage: Stage, by: Vec2) -> Self {
+    pub fn panned(self, placement: Placement, by: Vec2) -> Self {
         Self::placed(
-            self.zoom(stage),
-            self.centre() - by / self.rect(stage).size(),
+            self.zoom(placement),
+            self.centre() - by / self.rect(placement).size(),
         )
     }
 
     /// To the next stop, with what is under `anchor` staying there.
-    pub fn zoomed(self, stage: Stage, inwards: bool, anchor: Pos2) -> Self {
-        let now = self.zoom(stage);
+    pub fn zoomed(self, placement: Placement, inwards: bool, anchor: Pos2) -> Self {
+        let now = self.zoom(placement);
         let next = match inwards {
             true => STOPS.into_iter().find(|&stop| stop > now * 1.01),
             false => STOPS.into_iter().rfind(|&stop| stop < now / 1.01),
         };
         let zoom = next.unwrap_or(now);
-        let from_middle = (anchor - stage.area.center()) / self.rect(stage).size();
+        let from_middle = (anchor - placement.area.center()) / self.rect(placement).size();
         Self::placed(zoom, self.centre() + from_middle * (1.0 - now / zoom))
     }
 }
@@ -97,8 +97,8 @@ mod tests {
 
     use super::*;
 
-    fn stage(pixels_per_point: f32) -> Stage {
-        Stage {
+    fn placement(pixels_per_point: f32) -> Placement {
+        Placement {
             area: Rect::from_min_size(pos2(0.3, 40.0), vec2(990.0, 640.0)),
             picture: vec2(320.0, 180.0),
             pixels_per_point,
@@ -108,20 +108,22 @@ mod tests {
     #[test]
     fn fitting_gives_whole_screen_pixels_at_any_density() {
         for (density, zoom) in [(1.0, 3.0), (1.5, 4.0), (2.0, 6.0)] {
-            let rect = Viewport::Fit.rect(stage(density));
-            assert_eq!(Viewport::Fit.zoom(stage(density)), zoom);
+            let rect = Viewport::Fit.rect(placement(density));
+            assert_eq!(Viewport::Fit.zoom(placement(density)), zoom);
             let corner = rect.min.to_vec2() * density;
             assert!((corner - corner.round()).length() < 1e-3);
-            assert!(stage(density).area.contains_rect(rect));
+            assert!(placement(density).area.contains_rect(rect));
         }
     }
 
     #[test]
     fn zooming_keeps_the_pixel_under_the_pointer() {
-        let (stage, anchor) = (stage(1.0), pos2(700.0, 200.0));
-        let under = |view: Viewport| (anchor - view.rect(stage).min) / view.zoom(stage);
-        let view = (0..5).fold(Viewport::Fit, |view, _| view.zoomed(stage, true, anchor));
-        assert_eq!(view.zoom(stage), 16.0);
+        let (placement, anchor) = (placement(1.0), pos2(700.0, 200.0));
+        let under = |view: Viewport| (anchor - view.rect(placement).min) / view.zoom(placement);
+        let view = (0..5).fold(Viewport::Fit, |view, _| {
+            view.zoomed(placement, true, anchor)
+        });
+        assert_eq!(view.zoom(placement), 16.0);
         assert!((under(view) - under(Viewport::Fit)).length() < 0.5);
     }
 }

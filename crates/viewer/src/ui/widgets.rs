@@ -6,7 +6,7 @@ use eframe::egui::{
     Align2, Area, Button, Color32, Context, Frame, Id, Label, Margin, Order, ProgressBar, Rect,
     Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
 };
-use shadewright_source::Severity;
+use shadewright_core::{Message, Severity};
 
 use crate::model::notice::Notice;
 use crate::theme;
@@ -106,8 +106,14 @@ pub fn colour_of(severity: Severity) -> Color32 {
     match severity {
         Severity::Error => theme::ERROR,
         Severity::Warning => theme::WARNING,
-        Severity::Note => theme::ACCENT,
+        _ => theme::ACCENT,
     }
+}
+
+/// A finding's code and its advice.
+pub fn details(finding: &Message) -> String {
+    let help = String::from_iter(finding.help.iter().map(|it| format!("\n{it}")));
+    format!("{}[{}]{help}", finding.severity, finding.code)
 }
 
 /// Alpha is left out, since a shader's is often 0 or means something else.

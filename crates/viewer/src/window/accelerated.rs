@@ -9,10 +9,10 @@ use eframe::egui_wgpu::{RenderState, WgpuConfiguration, WgpuSetupCreateNew};
 use winit::event_loop::EventLoop;
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 
-use super::shield::{Canary, Shield};
-use super::{Contents, Drivers, Page, WindowError};
+use super::device_loss::{LossDetector, PanicGuard};
+use super::{Drivers, Error, Page, WindowState, no_window};
 
-pub enum Ending {
+pub enum ExitReason {
     Closed,
     /// None would do, or it was lost.
     NoDevice,
@@ -22,27 +22,27 @@ pub fn run<P: Page>(
     events: &mut EventLoop<UserEvent>,
     viewport: &ViewportBuilder,
     drivers: Drivers,
-    contents: &mut Contents<P>,
-) -> Result<Ending, WindowError> {
+    contents: &mut WindowState<P>,
+) -> Result<ExitReason, Error> {
     let will_do = |graphics: &&RenderState| {
         drivers == Drivers::Any || graphics.adapter.get_info().device_type != wgpu::DeviceType::Cpu
     };
-    let canary = OnceCell::new();
+    let detector = OnceCell::new();
     // The window stays hidden until its first frame, so one that is refused here is never seen.
     let creator: eframe::AppCreator = Box::new(|creation| {
         let graphics = creation.wgpu_render_state.as_ref().filter(will_do);
         let graphics = graphics.ok_or("no graphics driver will do")?;
-        canary.get_or_init(|| Canary::new(graphics));
+        detector.get_or_init(|| LossDetector::new(graphics));
         contents.move_into(&creation.egui_ctx, Some(graphics));
-        Ok(Box::new(Lent(contents)))
+        Ok(Box::new(BorrowedApp(contents)))
     });
     let window = eframe::create_native("Shadewright", options(viewport), creator, events);
-    let mut shield = Shield::new(window, &canary);
-    (events.run_app_on_demand(&mut shield)).map_err(WindowError::of)?;
-    let has_no_device = canary.get().is_none() || shield.has_lost_its_window();
+    let mut guard = PanicGuard::new(window, &detector);
+    (events.run_app_on_demand(&mut guard)).map_err(no_window)?;
+    let has_no_device = detector.get().is_none() || guard.has_lost_its_window();
     Ok(match has_no_device {
-        true => Ending::NoDevice,
-        false => Ending::Closed,
+        true => ExitReason::NoDevice,
+        false => ExitReason::Closed,
     })
 }
 
@@ -63,9 +63,9 @@ fn options(viewport: &ViewportBuilder) -> eframe::NativeOptions {
     }
 }
 
-struct Lent<'a, 'b, P>(&'a mut Contents<'b, P>);
+struct BorrowedApp<'a, 'b, P>(&'a mut WindowState<'b, P>);
 
-impl<P: Page> eframe::App for Lent<'_, '_, P> {
+impl<P: Page> eframe::App for BorrowedApp<'_, '_, P> {
     fn raw_input_hook(&mut self, context: &Context, input: &mut RawInput) {
         self.0.filter(context, input);
     }

@@ -2,18 +2,20 @@
 
 mod accelerated;
 mod clicks;
+mod device_loss;
 mod plain;
 mod raster;
-mod shield;
 
 use std::cell::RefCell;
 
 use eframe::UserEvent;
 use eframe::egui::{Context, RawInput, Vec2, ViewportBuilder, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
+use shadewright_core::{Error, live};
+use shadewright_source::{Code, Diagnostic, Severity};
 use winit::event_loop::EventLoop;
 
-use self::accelerated::Ending;
+use self::accelerated::ExitReason;
 use self::clicks::Clicks;
 use crate::theme;
 
@@ -29,22 +31,22 @@ thread_local! {
     static EVENT_LOOP: RefCell<Option<EventLoop<UserEvent>>> = const { RefCell::new(None) };
 }
 
-/// Why there is no window.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "cannot open a window: {0}\nit needs a desktop in 24-bit colour (on Linux, X11 or XWayland)"
-)]
-pub struct WindowError(String);
-
-impl WindowError {
-    fn of(cause: impl std::error::Error) -> Self {
-        let text = cause.to_string();
-        // The system's errors start with a place in winit's source.
-        match text.split_once(": ") {
-            Some((place, gist)) if place.starts_with("os error at") => Self(gist.into()),
-            _ => Self(text),
-        }
-    }
+/// Says why there is no window.
+fn no_window(cause: impl std::error::Error) -> Error {
+    let text = cause.to_string();
+    // The system's errors start with a place in winit's source.
+    let cause = match text.split_once(": ") {
+        Some((place, gist)) if place.starts_with("os error at") => gist,
+        _ => &text,
+    };
+    let error = Diagnostic::new(
+        Severity::Error,
+        Code::Window,
+        format!("cannot open a window: {cause}"),
+    )
+    .hint("it needs a desktop in 24-bit colour (on Linux, X11 or XWayland)")
+    .hint("`render` and `fractal -o FILE` need no window");
+    live::error(error)
 }
 
 /// What a window shows.
@@ -68,13 +70,13 @@ pub(crate) fn open<P: Page>(
     title: &str,
     drivers: Drivers,
     make: impl FnMut(&Context, Option<&RenderState>, Option<P>) -> P,
-) -> Result<(), WindowError> {
+) -> Result<(), Error> {
     EVENT_LOOP.with_borrow_mut(|events| {
         let events = match events {
             Some(events) => events,
             none => {
                 let events = EventLoop::with_user_event().build();
-                none.insert(events.map_err(WindowError::of)?)
+                none.insert(events.map_err(no_window)?)
             }
         };
         let viewport = ViewportBuilder::default()
@@ -83,28 +85,28 @@ pub(crate) fn open<P: Page>(
             .with_inner_size(SIZE)
             .with_min_inner_size([800.0, 450.0])
             .with_drag_and_drop(true);
-        let mut contents = Contents {
+        let mut contents = WindowState {
             make: Box::new(make),
             page: None,
             clicks: Clicks::default(),
         };
         match accelerated::run(events, &viewport, drivers, &mut contents)? {
-            Ending::Closed => Ok(()),
-            Ending::NoDevice => plain::run(events, &viewport, &mut contents),
+            ExitReason::Closed => Ok(()),
+            ExitReason::NoDevice => plain::run(events, &viewport, &mut contents),
         }
     })
 }
 
-type Maker<'a, P> = dyn FnMut(&Context, Option<&RenderState>, Option<P>) -> P + 'a;
+type PageFactory<'a, P> = dyn FnMut(&Context, Option<&RenderState>, Option<P>) -> P + 'a;
 
 /// A page, which outlives its window.
-struct Contents<'a, P> {
-    make: Box<Maker<'a, P>>,
+struct WindowState<'a, P> {
+    make: Box<PageFactory<'a, P>>,
     page: Option<P>,
     clicks: Clicks,
 }
 
-impl<P: Page> Contents<'_, P> {
+impl<P: Page> WindowState<'_, P> {
     fn move_into(&mut self, context: &Context, graphics: Option<&RenderState>) {
         theme::apply(context);
         self.page = Some((self.make)(context, graphics, self.page.take()));

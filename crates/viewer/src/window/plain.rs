@@ -16,7 +16,7 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{Window, WindowId};
 
 use super::raster::{Raster, Screen};
-use super::{Contents, LONGEST_PLAIN_SIDE, Page, SIZE, WindowError};
+use super::{Error, LONGEST_PLAIN_SIDE, Page, SIZE, WindowState, no_window};
 
 /// Nothing here waits for the display, so this stands in for its refresh.
 const REFRESH: Duration = Duration::from_micros(16_667);
@@ -26,73 +26,73 @@ const HEAD_START: Duration = REFRESH.saturating_mul(2);
 pub fn run<P: Page>(
     events: &mut EventLoop<UserEvent>,
     viewport: &ViewportBuilder,
-    contents: &mut Contents<P>,
-) -> Result<(), WindowError> {
+    contents: &mut WindowState<P>,
+) -> Result<(), Error> {
     let mut handler = Handler {
         viewport,
         contents,
         proxy: events.create_proxy(),
-        pane: None,
+        open: None,
         outcome: Ok(()),
     };
-    (events.run_app_on_demand(&mut handler)).map_err(WindowError::of)?;
+    (events.run_app_on_demand(&mut handler)).map_err(no_window)?;
     handler.outcome
 }
 
 struct Handler<'a, 'b, P> {
     viewport: &'a ViewportBuilder,
-    contents: &'a mut Contents<'b, P>,
+    contents: &'a mut WindowState<'b, P>,
     proxy: EventLoopProxy<UserEvent>,
-    pane: Option<Pane>,
-    outcome: Result<(), WindowError>,
+    open: Option<OpenWindow>,
+    outcome: Result<(), Error>,
 }
 
 impl<P: Page> Handler<'_, '_, P> {
-    fn frame(&mut self, events: &ActiveEventLoop, cause: Cause) {
+    fn frame(&mut self, events: &ActiveEventLoop, cause: RedrawCause) {
         match self
-            .pane
+            .open
             .as_mut()
-            .map(|pane| pane.frame(self.contents, cause))
+            .map(|open| open.frame(self.contents, cause))
         {
             None | Some(Ok(Next::Stay)) => {}
-            Some(outcome) => self.end(events, outcome.map(drop).map_err(WindowError::of)),
+            Some(outcome) => self.end(events, outcome.map(drop).map_err(no_window)),
         }
     }
 
-    fn end(&mut self, events: &ActiveEventLoop, outcome: Result<(), WindowError>) {
-        (self.pane, self.outcome) = (None, outcome);
+    fn end(&mut self, events: &ActiveEventLoop, outcome: Result<(), Error>) {
+        (self.open, self.outcome) = (None, outcome);
         events.exit();
     }
 }
 
 impl<P: Page> ApplicationHandler<UserEvent> for Handler<'_, '_, P> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match Pane::open(events, self.viewport, self.proxy.clone()) {
-            Ok(pane) => self.contents.move_into(&self.pane.insert(pane).egui, None),
+        match OpenWindow::open(events, self.viewport, self.proxy.clone()) {
+            Ok(open) => self.contents.move_into(&self.open.insert(open).egui, None),
             Err(error) => self.end(events, Err(error)),
         }
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        let Some(pane) = self.pane.as_mut().filter(|pane| pane.window.id() == id) else {
+        let Some(open) = self.open.as_mut().filter(|open| open.window.id() == id) else {
             return;
         };
         match event {
-            WindowEvent::RedrawRequested => self.frame(events, Cause::System),
-            _ => pane.take(&event),
+            WindowEvent::RedrawRequested => self.frame(events, RedrawCause::System),
+            _ => open.take(&event),
         }
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, event: UserEvent) {
-        if let (Some(pane), UserEvent::RequestRepaint { when, .. }) = (&mut self.pane, event) {
-            pane.redraw_by(when);
+        if let (Some(open), UserEvent::RequestRepaint { when, .. }) = (&mut self.open, event) {
+            open.redraw_by(when);
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let next = |this: &Self| this.pane.as_ref().and_then(Pane::next_frame);
+        let next = |this: &Self| this.open.as_ref().and_then(OpenWindow::next_frame);
         if next(self).is_some_and(|when| when <= Instant::now()) {
-            self.frame(events, Cause::Change);
+            self.frame(events, RedrawCause::Change);
         }
         events.set_control_flow(next(self).map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
@@ -100,7 +100,7 @@ impl<P: Page> ApplicationHandler<UserEvent> for Handler<'_, '_, P> {
 
 /// Why a frame is drawn.
 #[derive(Clone, Copy, PartialEq)]
-enum Cause {
+enum RedrawCause {
     Change,
     /// It may have lost what the window showed.
     System,
@@ -112,7 +112,7 @@ enum Next {
 }
 
 /// The open window.
-struct Pane {
+struct OpenWindow {
     window: Rc<Window>,
     surface: Surface<Rc<Window>, Rc<Window>>,
     egui: Context,
@@ -123,12 +123,12 @@ struct Pane {
     caught_up: Instant,
 }
 
-impl Pane {
+impl OpenWindow {
     fn open(
         events: &ActiveEventLoop,
         viewport: &ViewportBuilder,
         proxy: EventLoopProxy<UserEvent>,
-    ) -> Result<Self, WindowError> {
+    ) -> Result<Self, Error> {
         let egui = Context::default();
         egui.set_request_repaint_callback(move |request| {
             let event = UserEvent::RequestRepaint {
@@ -139,7 +139,7 @@ impl Pane {
             proxy.send_event(event).ok();
         });
         let window = egui_winit::create_window(&egui, events, &within_a_screen(viewport, events));
-        let window = Rc::new(window.map_err(WindowError::of)?);
+        let window = Rc::new(window.map_err(no_window)?);
         let surface = softbuffer::Context::new(window.clone())
             .and_then(|display| Surface::new(&display, window.clone()));
         let input = egui_winit::State::new(
@@ -151,8 +151,8 @@ impl Pane {
             Some(LONGEST_PLAIN_SIDE as usize),
         );
         Ok(Self {
-            surface: surface.map_err(WindowError::of)?,
-            raster: Raster::new().map_err(WindowError::of)?,
+            surface: surface.map_err(no_window)?,
+            raster: Raster::new().map_err(no_window)?,
             due: Some(Instant::now()),
             caught_up: Instant::now(),
             window,
@@ -181,8 +181,8 @@ impl Pane {
 
     fn frame<P: Page>(
         &mut self,
-        contents: &mut Contents<P>,
-        cause: Cause,
+        contents: &mut WindowState<P>,
+        cause: RedrawCause,
     ) -> Result<Next, SoftBufferError> {
         // The system asks for frames too, as the window is resized.
         let now = Instant::now();
@@ -205,14 +205,14 @@ impl Pane {
         self.paint(output, cause).map(|()| Next::Stay)
     }
 
-    fn paint(&mut self, output: FullOutput, cause: Cause) -> Result<(), SoftBufferError> {
+    fn paint(&mut self, output: FullOutput, cause: RedrawCause) -> Result<(), SoftBufferError> {
         self.raster.set_textures(output.textures_delta.set);
         let size = self.window.inner_size();
         if let [Some(width), Some(height)] = [size.width, size.height].map(NonZeroU32::new) {
             self.surface.resize(width, height)?;
             let mut buffer = self.surface.buffer_mut()?;
             let screen = Screen {
-                holds_last_frame: buffer.age() == 1 && cause == Cause::Change,
+                holds_last_frame: buffer.age() == 1 && cause == RedrawCause::Change,
                 pixels: &mut buffer,
                 width: size.width as usize,
                 pixels_per_point: output.pixels_per_point,

@@ -7,7 +7,7 @@ use shadewright_source::Span;
 
 use crate::lower::expression::Typed;
 use crate::lower::{Lowerer, Term, usage, values};
-use crate::watch::{Hazard, Mark, Watch};
+use crate::watch::{Hazard, HazardMark, Watch};
 use crate::{Axis, Input, Level, Memory, Op, Sample, Value};
 
 impl Lowerer<'_> {
@@ -16,7 +16,7 @@ impl Lowerer<'_> {
     }
 
     /// Puts a copy in a value's place, so that its other uses are not suspected too.
-    fn mark(&mut self, value: &mut Value, mark: Mark) {
+    fn mark(&mut self, value: &mut Value, mark: HazardMark) {
         if mark.fault.and_then(|fault| self.b.bits(fault)) != Some(FALSE) {
             *value = self.b.copy(*value);
             self.notes.marks.insert(*value, mark);
@@ -24,7 +24,7 @@ impl Lowerer<'_> {
     }
 
     fn mark_if(&mut self, fault: Value, value: &mut Value, hazard: Hazard, operands: &[Value]) {
-        let mark = Mark {
+        let mark = HazardMark {
             hazard,
             span: self.b.span,
             fault: Some(fault),
@@ -43,7 +43,7 @@ impl Lowerer<'_> {
             | Op::Primitive(Primitive::Select | Primitive::Not | Primitive::IntEqual, _) =
                 self.b.op(*value)
             {
-                let mark = Mark {
+                let mark = HazardMark {
                     hazard,
                     span,
                     fault: None,
@@ -217,7 +217,7 @@ impl Lowerer<'_> {
         {
             let [left, top, right, bottom] = [0, 1, 2, 3].map(|word| {
                 self.b
-                    .define(Op::Uniform(watching.surroundings + word), Kind::Float)
+                    .define(Op::Uniform(watching.draw_facts + word), Kind::Float)
             });
             let mut fault = self.b.boolean(false);
             for (lesser, greater) in [(u, left), (v, top), (right, u), (bottom, v)] {

@@ -9,23 +9,23 @@ use shadewright_source::{Sources, Span};
 
 use super::Lowerer;
 use crate::Value;
-use crate::watch::{InScope, Mark, Site, Watch};
+use crate::watch::{HazardMark, InScope, Site, Watch};
 
 /// A watch on one stage.
 #[derive(Clone, Copy)]
-pub(crate) struct Watching<'a> {
+pub(crate) struct StageWatch<'a> {
     pub watch: Watch,
     pub sources: &'a Sources,
     /// The first word after the shader's own uniforms.
-    pub surroundings: u32,
+    pub draw_facts: u32,
 }
 
 /// What a watch learns while a stage is lowered.
 #[derive(Default)]
-pub(crate) struct Notes {
+pub(crate) struct WatchInfo {
     pub sites: Vec<Site>,
     pub scopes: Vec<InScope>,
-    pub marks: FxHashMap<Value, Mark>,
+    pub marks: FxHashMap<Value, HazardMark>,
 }
 
 /// Where in the shader's calls, loops and declarations lowering has got to.

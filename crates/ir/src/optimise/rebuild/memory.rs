@@ -4,12 +4,12 @@ use shadewright_math::Kind;
 
 use super::Rebuilder;
 use crate::build::Slot;
-use crate::optimise::arrays::{self, Form, Rest};
+use crate::optimise::arrays::{self, ArrayPlan, DynamicLoads};
 use crate::{ArrayId, Block, Memory, Node, Op, TableId, Value};
 
 impl Rebuilder<'_> {
     pub(super) fn place_arrays(&mut self) {
-        for (index, Form { values, rest }) in (0..).zip(arrays::forms(self.old)) {
+        for (index, ArrayPlan { values, rest }) in (0..).zip(arrays::forms(self.old)) {
             self.changed_shape |= !values.is_empty();
             for (word, kind) in values {
                 let unwritten = self.b.unwritten(kind);
@@ -17,12 +17,12 @@ impl Rebuilder<'_> {
                     .insert((ArrayId(index), word), self.b.slots.allocate(&[unwritten]));
             }
             self.memories.push(match rest {
-                Rest::Nothing => None,
-                Rest::Table(words) => {
+                DynamicLoads::Nothing => None,
+                DynamicLoads::Table(words) => {
                     self.tables.push((words, None));
                     Some(Memory::Table(TableId(self.tables.len() as u32 - 1)))
                 }
-                Rest::Memory => Some(Memory::Array(
+                DynamicLoads::Memory => Some(Memory::Array(
                     self.b.add_array(self.old.arrays[index as usize]),
                 )),
             });

@@ -12,9 +12,9 @@ use shadewright_math::{Function, Kind, Primitive, TRUE};
 use shadewright_source::Span;
 
 use super::edit::Editor;
-use super::{Hazard, Mark, Watch};
+use super::{Hazard, HazardMark, Watch};
 use crate::{Array, ArrayId, Block, Exit, If, Label, Memory, Node, Op, Program, Value};
-use reach::{Reach, is_origin};
+use reach::{Reachability, is_origin};
 pub(super) use verdict::read;
 
 /// The bit of a shadow that says that the value is a copy of something unwritten.
@@ -22,23 +22,23 @@ const UNWRITTEN: u32 = 1 << 31;
 /// From here up, a 16-bit float is a whole number.
 const WHOLE_IN_16_BITS: f32 = 1024.0;
 
-/// The word of [`Follower::memory`] with the shadows of every condition that was branched on.
+/// The word of [`TaintTracker::memory`] with the shadows of every condition that was branched on.
 const STEERED: u32 = 0;
 /// The word that counts the bits given out.
 const BITS_GIVEN: u32 = 1;
 /// The word with the first hazard's bit, or 0 until it has one.
 const FIRST_BIT: u32 = 2;
 
-/// Adds the reports of a watch that finds hazards. `surroundings` is the first word after the
+/// Adds the reports of a watch that finds hazards. `draw_facts` is the first word after the
 /// shader's own uniforms.
 pub(crate) fn follow(
     program: Program,
-    marks: &FxHashMap<Value, Mark>,
+    marks: &FxHashMap<Value, HazardMark>,
     (watch, stage, span): (Watch, Stage, Span),
-    surroundings: u32,
+    draw_facts: u32,
     hazards: &mut Vec<(Hazard, Span)>,
 ) -> Program {
-    let reach = Reach::of(&program, marks, watch);
+    let reach = Reachability::of(&program, marks, watch);
     let (values, arrays) = (program.instructions.len(), program.arrays.len() as u32);
     let (mut e, body) = Editor::open(program, span);
     let mut add_array = |like: Option<u32>| {
@@ -50,7 +50,7 @@ pub(crate) fn follow(
     let arrays = (0..arrays)
         .map(|array| (reach.array_has_shadow(ArrayId(array))).then(|| add_array(Some(array))))
         .collect();
-    let mut follower = Follower {
+    let mut tracker = TaintTracker {
         shadows: vec![None; values],
         numbers: FxHashMap::default(),
         targets: Vec::new(),
@@ -62,17 +62,17 @@ pub(crate) fn follow(
         memory,
         hazards,
     };
-    body.nodes.into_iter().for_each(|node| follower.node(node));
-    follower.report_verdict(body.exit.values(), stage, surroundings);
-    follower.e.program.arrays[memory.0 as usize].len = FIRST_BIT + follower.hazards.len() as u32;
-    follower.e.finish(body.exit.values().to_vec())
+    body.nodes.into_iter().for_each(|node| tracker.node(node));
+    tracker.report_verdict(body.exit.values(), stage, draw_facts);
+    tracker.e.program.arrays[memory.0 as usize].len = FIRST_BIT + tracker.hazards.len() as u32;
+    tracker.e.finish(body.exit.values().to_vec())
 }
 
-struct Follower<'a> {
+struct TaintTracker<'a> {
     e: Editor,
-    marks: &'a FxHashMap<Value, Mark>,
+    marks: &'a FxHashMap<Value, HazardMark>,
     watch: Watch,
-    reach: Reach,
+    reach: Reachability,
     /// By value. `None` is always 0.
     shadows: Vec<Option<Value>>,
     /// By array: the array of its shadows.
@@ -84,7 +84,7 @@ struct Follower<'a> {
     targets: Vec<(Label, Vec<Value>)>,
 }
 
-impl Follower<'_> {
+impl TaintTracker<'_> {
     fn shadow(&self, value: Value) -> Option<Value> {
         self.shadows[value.index()]
     }
@@ -317,7 +317,7 @@ impl Follower<'_> {
     }
 
     /// The shadow of a marked copy of `original`.
-    fn marked(&mut self, mark: &Mark, original: Value) -> Option<Value> {
+    fn marked(&mut self, mark: &HazardMark, original: Value) -> Option<Value> {
         let mut inherited = self.shadow(original);
         let fault = match mark.fault {
             Some(fault) => fault,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use shadewright_math::{Function, Kind};
 
-use crate::watch::{Mark, Watch};
+use crate::watch::{HazardMark, Watch};
 use crate::{ArrayId, Block, Exit, Instruction, Label, Memory, Node, Op, Program, Value};
 
 /// It may be a copy of something that was never written.
@@ -11,14 +11,14 @@ const UNWRITTEN: u8 = 1;
 /// It may depend on a hazard.
 const TAINTED: u8 = 2;
 
-pub(super) struct Reach {
+pub(super) struct Reachability {
     /// By value, and then by array.
     flags: Vec<u8>,
     first_array: usize,
 }
 
-impl Reach {
-    pub fn of(program: &Program, marks: &FxHashMap<Value, Mark>, watch: Watch) -> Self {
+impl Reachability {
+    pub fn of(program: &Program, marks: &FxHashMap<Value, HazardMark>, watch: Watch) -> Self {
         let first_array = program.instructions.len();
         let mut flags = vec![0; first_array];
         let fresh = u8::from(matches!(watch, Watch::Undefined { .. })) * UNWRITTEN;
@@ -68,9 +68,9 @@ pub(super) fn is_origin(watch: Watch, instruction: &Instruction) -> bool {
 
 struct Search<'a> {
     program: &'a Program,
-    marks: &'a FxHashMap<Value, Mark>,
+    marks: &'a FxHashMap<Value, HazardMark>,
     watch: Watch,
-    found: Reach,
+    found: Reachability,
     targets: Vec<(Label, &'a [Value])>,
     has_grown: bool,
 }
@@ -143,8 +143,8 @@ impl<'a> Search<'a> {
         let instruction = self.program.instruction(value);
         let inherited = self.union(instruction.op.operands().iter().copied());
         match (instruction.op, self.marks.get(&value)) {
-            (_, Some(Mark { fault: None, .. })) if inherited & UNWRITTEN == 0 => inherited,
-            (_, Some(Mark { fault: None, .. })) => TAINTED,
+            (_, Some(HazardMark { fault: None, .. })) if inherited & UNWRITTEN == 0 => inherited,
+            (_, Some(HazardMark { fault: None, .. })) => TAINTED,
             (_, Some(_)) => inherited | TAINTED,
             _ if self.watch == Watch::NonFinite && instruction.kind != Kind::Float => 0,
             (Op::Unwritten, _) if matches!(self.watch, Watch::Undefined { .. }) => UNWRITTEN,

@@ -3,12 +3,12 @@
 use shadewright_glsl::Stage;
 use shadewright_math::{Kind, Primitive, TRUE};
 
-use super::{Follower, STEERED, UNWRITTEN};
+use super::{STEERED, TaintTracker, UNWRITTEN};
 use crate::watch::edit::Editor;
-use crate::watch::{Seat, Sighting, Surroundings, Verdict};
+use crate::watch::{DrawFacts, HazardHit, InvocationId, Verdict};
 use crate::{Input, Node, Op, Output, Value};
 
-/// A sighting starts with its hazard's index, above this many bits that count its operands.
+/// A hit starts with its hazard's index, above this many bits that count its operands.
 const COUNT_BITS: u32 = 3;
 const VERTEX_END: u32 = u32::MAX;
 const FRAGMENT_END: u32 = u32::MAX - 1;
@@ -26,15 +26,15 @@ fn report(e: &mut Editor, words: &[Value]) {
     e.nodes.extend(reports);
 }
 
-impl Follower<'_> {
+impl TaintTracker<'_> {
     /// Ends the stage by reporting what is wrong with its outputs, if anything is.
-    pub(super) fn report_verdict(&mut self, values: &[Value], stage: Stage, surroundings: u32) {
+    pub(super) fn report_verdict(&mut self, values: &[Value], stage: Stage, draw_facts: u32) {
         let (zero, steered) = (self.e.int(0), self.e.int(STEERED));
         let mut wrong = [self.e.load(self.memory, steered, Kind::Int), zero, zero];
         for (output, &value) in self.e.program.outputs.clone().into_iter().zip(values) {
             let mut own = self.faults_of(output, value);
             if matches!(output, Output::Colour { channel: 3, .. }) {
-                let word = Op::Uniform(surroundings + Surroundings::ALPHA_COUNTS);
+                let word = Op::Uniform(draw_facts + DrawFacts::ALPHA_COUNTS);
                 let counts = self.e.source(word, Kind::Int);
                 own = own.map(|word| self.e.binary(Primitive::IntMul, word, counts));
             }
@@ -45,7 +45,7 @@ impl Follower<'_> {
         let any = (wrong.into_iter()).fold(zero, |any, word| e.binary(Primitive::BitOr, any, word));
         let is_fine = e.binary(Primitive::IntEqual, any, zero);
         let is_wrong = e.unary(Primitive::Not, is_fine);
-        let seat = match stage {
+        let invocation = match stage {
             Stage::Vertex => {
                 let index = e.source(Op::Input(Input::VertexId), Kind::Int);
                 [e.int(VERTEX_END), index, zero]
@@ -56,7 +56,7 @@ impl Follower<'_> {
                 [e.int(FRAGMENT_END), x, y]
             }
         };
-        e.when(is_wrong, |e| report(e, &[seat, wrong].concat()));
+        e.when(is_wrong, |e| report(e, &[invocation, wrong].concat()));
     }
 
     /// An output's shadow, its bit if it is unwritten, and whether it is NaN or infinite.
@@ -83,7 +83,7 @@ impl Follower<'_> {
 }
 
 pub(in crate::watch) fn read(mut words: &[u32]) -> Option<Verdict<'_>> {
-    let mut sightings = Vec::new();
+    let mut hits = Vec::new();
     loop {
         if let [
             end @ (VERTEX_END | FRAGMENT_END),
@@ -94,18 +94,18 @@ pub(in crate::watch) fn read(mut words: &[u32]) -> Option<Verdict<'_>> {
             kinds,
         ] = *words
         {
-            // Each sighting was given the next bit.
-            sightings.retain(|_| {
+            // Each hit was given the next bit.
+            hits.retain(|_| {
                 let has_reached = reached & 1 != 0;
                 reached >>= 1;
                 has_reached
             });
             return Some(Verdict {
-                seat: match end {
-                    VERTEX_END => Seat::Vertex(x),
-                    _ => Seat::Fragment([x, y].map(f32::from_bits)),
+                invocation: match end {
+                    VERTEX_END => InvocationId::Vertex(x),
+                    _ => InvocationId::Fragment([x, y].map(f32::from_bits)),
                 },
-                sightings,
+                hits,
                 unwritten,
                 has_nan: kinds & HAS_NAN != 0,
                 has_infinity: kinds & HAS_INFINITY != 0,
@@ -114,7 +114,7 @@ pub(in crate::watch) fn read(mut words: &[u32]) -> Option<Verdict<'_>> {
         let (head, rest) = words.split_first()?;
         let operands;
         (operands, words) = rest.split_at_checked((head % (1 << COUNT_BITS)) as usize)?;
-        sightings.push(Sighting {
+        hits.push(HazardHit {
             hazard: (head >> COUNT_BITS) as usize,
             operands,
         });

@@ -197,11 +197,14 @@ macro_rules! forward {
 impl Input {
     /// Opens it, and reports its warnings and guesses.
     pub fn open(&self, console: &mut Console) -> Result<Scene, Error> {
-        let options = self.setup.options();
-        let options = options.target(self.target.unwrap_or(Target::Desktop));
-        let scene = options.open(&self.input)?;
+        let scene = self.options().open(&self.input)?;
         console.report(&scene.messages());
         Ok(scene)
+    }
+
+    pub fn options(&self) -> SceneOptions {
+        let target = self.target.unwrap_or(Target::Desktop);
+        self.setup.options().target(target)
     }
 
     pub fn moment(&self) -> Moment {

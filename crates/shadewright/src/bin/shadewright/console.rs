@@ -74,12 +74,6 @@ impl Console {
         }
     }
 
-    /// A note of the command line's own.
-    pub fn note(&mut self, code: &str, text: &str) {
-        say("note", text);
-        self.keep(Severity::Note, code, text, None);
-    }
-
     fn keep(&mut self, severity: Severity, code: &str, text: &str, place: Option<&Place>) {
         self.messages
             .push(message_data(severity, code, text, place));

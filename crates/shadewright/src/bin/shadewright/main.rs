@@ -38,8 +38,7 @@ fn main() -> ExitCode {
         _ if status == DONE => {}
         Failure::Reported => {}
         Failure::Library(error) => console.fail(error.messages()),
-        Failure::Usage(_) | Failure::Options(_) => console.fail_with("usage", failure),
-        Failure::Other(code, text) => console.fail_with(code, text),
+        Failure::Usage(_) => console.fail_with("usage", failure),
         Failure::StandardOutput(_) => console.fail_with("unwritable", failure),
     }
     status.into()
@@ -51,7 +50,7 @@ fn exit_status(failure: &Failure) -> u8 {
         Failure::Library(error) if error.kind() == ErrorKind::OutputClosed => DONE,
         Failure::StandardOutput(error) if error.kind() == io::ErrorKind::BrokenPipe => DONE,
         Failure::Library(error) if error.kind() == ErrorKind::Usage => WRONG_USAGE,
-        Failure::Usage(_) | Failure::Options(_) => WRONG_USAGE,
+        Failure::Usage(_) => WRONG_USAGE,
         _ => FAULT,
     }
 }

@@ -66,7 +66,7 @@ impl Watch {
             return;
         };
         EXIT.call_once(|| {
-            shadewright_export::discard_unfinished();
+            shadewright::discard_unfinished();
             let (code, message, status) = match reason {
                 Reason::Interrupt => ("cancelled", "interrupted".to_owned(), INTERRUPTED),
                 Reason::Timeout(limit) => {

@@ -8,25 +8,30 @@ use std::path::Path;
 use shadewright_export::replace_file;
 use shadewright_scene::Scene;
 
-use super::controls::Dial;
+use super::controls::Parameter;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A line for each value that had no place in the text, which names it and says why.
 pub type LeftOut = Vec<String>;
 
-pub fn to_scene_file(path: &Path, dials: &[&Dial]) -> Result<LeftOut, String> {
-    rewrite(path, |text| scene_file::with_values(text, dials))
+pub fn to_scene_file(path: &Path, parameters: &[&Parameter]) -> Result<LeftOut, String> {
+    rewrite(path, |text| scene_file::with_values(text, parameters))
 }
 
 /// Each value goes where its uniform is declared.
-pub fn to_shaders(scene: &Scene, dials: &[&Dial]) -> Result<LeftOut, String> {
+pub fn to_shaders(scene: &Scene, parameters: &[&Parameter]) -> Result<LeftOut, String> {
     let mut left_out = LeftOut::new();
     let mut places = Vec::new();
-    for &dial in dials {
-        match scene.declaration(&dial.name) {
-            Some((file, end)) if Path::new(file.name()).is_file() => places.push((file, end, dial)),
-            _ => left_out.push(format!("`{}` is not declared in a shader file", dial.name)),
+    for &parameter in parameters {
+        match scene.declaration(&parameter.name) {
+            Some((file, end)) if Path::new(file.name()).is_file() => {
+                places.push((file, end, parameter))
+            }
+            _ => left_out.push(format!(
+                "`{}` is not declared in a shader file",
+                parameter.name
+            )),
         }
     }
     // From the end of each file, so that one edit does not move the place of the next.
@@ -38,9 +43,9 @@ pub fn to_shaders(scene: &Scene, dials: &[&Dial]) -> Result<LeftOut, String> {
                 return Err("its text is not the one that is shown".into());
             }
             let (mut text, mut left_out) = (text.to_owned(), LeftOut::new());
-            for &(_, end, dial) in group {
-                if let Err(cause) = shader::write_value(&mut text, end, dial) {
-                    left_out.push(format!("`{}` {cause}", dial.name));
+            for &(_, end, parameter) in group {
+                if let Err(cause) = shader::write_value(&mut text, end, parameter) {
+                    left_out.push(format!("`{}` {cause}", parameter.name));
                 }
             }
             Ok((text, left_out))

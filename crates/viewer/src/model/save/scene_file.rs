@@ -6,24 +6,24 @@ use shadewright_scene::{ControlKind, Origin};
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
 
 use super::LeftOut;
-use crate::model::controls::{Dial, hex};
+use crate::model::controls::{Parameter, hex};
 
 const FROM_A_LIST: &str = "is read from a list in another file";
 
-pub fn with_values(text: &str, dials: &[&Dial]) -> Result<(String, LeftOut), String> {
+pub fn with_values(text: &str, parameters: &[&Parameter]) -> Result<(String, LeftOut), String> {
     let mut document: DocumentMut = text
         .parse()
         .map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
     let mut left_out = LeftOut::new();
-    for dial in dials {
-        let outcome = match dial.uniform {
-            None => write_control(&mut document, dial),
-            Some(_) => write_uniform(&mut document, dial),
+    for parameter in parameters {
+        let outcome = match parameter.uniform {
+            None => write_control(&mut document, parameter),
+            Some(_) => write_uniform(&mut document, parameter),
         };
         left_out.extend(
             outcome
                 .err()
-                .map(|cause| format!("`{}` {cause}", dial.name)),
+                .map(|cause| format!("`{}` {cause}", parameter.name)),
         );
     }
     let mut changed = document.to_string();
@@ -33,12 +33,12 @@ pub fn with_values(text: &str, dials: &[&Dial]) -> Result<(String, LeftOut), Str
     Ok((changed, left_out))
 }
 
-fn write_control(document: &mut DocumentMut, dial: &Dial) -> Result<(), &'static str> {
+fn write_control(document: &mut DocumentMut, parameter: &Parameter) -> Result<(), &'static str> {
     let controls = document
         .get_mut("controls")
         .and_then(Item::as_table_like_mut);
     let old = controls
-        .and_then(|controls| controls.get_mut(&dial.name))
+        .and_then(|controls| controls.get_mut(&parameter.name))
         .and_then(|control| match control.is_table_like() {
             true => control.as_table_like_mut()?.get_mut("value"),
             false => Some(control),
@@ -51,16 +51,16 @@ fn write_control(document: &mut DocumentMut, dial: &Dial) -> Result<(), &'static
     {
         return Err(FROM_A_LIST);
     }
-    replace(old, value_of(dial));
+    replace(old, value_of(parameter));
     Ok(())
 }
 
 /// Over the plain numbers that the scene gives it, or else into the `set` of its shader.
-fn write_uniform(document: &mut DocumentMut, dial: &Dial) -> Result<(), &'static str> {
-    let mut tables = feeding_tables(document);
+fn write_uniform(document: &mut DocumentMut, parameter: &Parameter) -> Result<(), &'static str> {
+    let mut tables = set_owners(document);
     let sets = tables.iter_mut().filter_map(|table| table.set());
     let written: Vec<&mut Value> = sets
-        .filter_map(|set| set.get_mut(&dial.name)?.as_value_mut())
+        .filter_map(|set| set.get_mut(&parameter.name)?.as_value_mut())
         .collect();
     if !written.iter().all(|value| is_plain(value)) {
         return Err("is computed by the scene");
@@ -68,20 +68,20 @@ fn write_uniform(document: &mut DocumentMut, dial: &Dial) -> Result<(), &'static
     if !written.is_empty() {
         written
             .into_iter()
-            .for_each(|old| replace(old, value_of(dial)));
+            .for_each(|old| replace(old, value_of(parameter)));
         return Ok(());
     }
-    let shader = Path::new(dial.shader.as_deref().unwrap_or_default());
+    let shader = Path::new(parameter.shader.as_deref().unwrap_or_default());
     tables.retain(|table| table.draws_with(shader));
-    if tables.is_empty() || dial.uniform == Some(Origin::Scene) {
+    if tables.is_empty() || parameter.uniform == Some(Origin::Scene) {
         return Err("has no `set` of its own in the scene");
     }
-    for Feeding(table) in tables {
+    for SetOwner(table) in tables {
         let set = table
             .entry("set")
             .or_insert(toml_edit::value(InlineTable::new()));
         if let Some(entries) = set.as_table_like_mut() {
-            entries.insert(&dial.name, Item::Value(value_of(dial)));
+            entries.insert(&parameter.name, Item::Value(value_of(parameter)));
         }
         if let Some(entries) = set.as_inline_table_mut() {
             entries.fmt();
@@ -91,9 +91,9 @@ fn write_uniform(document: &mut DocumentMut, dial: &Dial) -> Result<(), &'static
 }
 
 /// A shader's or a draw's table.
-struct Feeding<'a>(&'a mut dyn TableLike);
+struct SetOwner<'a>(&'a mut dyn TableLike);
 
-impl Feeding<'_> {
+impl SetOwner<'_> {
     fn set(&mut self) -> Option<&mut dyn TableLike> {
         self.0.get_mut("set")?.as_table_like_mut()
     }
@@ -107,7 +107,7 @@ impl Feeding<'_> {
     }
 }
 
-fn feeding_tables(document: &mut DocumentMut) -> Vec<Feeding<'_>> {
+fn set_owners(document: &mut DocumentMut) -> Vec<SetOwner<'_>> {
     let mut tables = Vec::new();
     for (key, item) in document.iter_mut() {
         match (key.get(), item) {
@@ -119,11 +119,11 @@ fn feeding_tables(document: &mut DocumentMut) -> Vec<Feeding<'_>> {
                 tables.extend(
                     shaders
                         .filter_map(|(_, it)| it.as_table_like_mut())
-                        .map(Feeding),
+                        .map(SetOwner),
                 );
             }
             ("draw", Item::ArrayOfTables(draws)) => {
-                tables.extend(draws.iter_mut().map(|draw| Feeding(draw)));
+                tables.extend(draws.iter_mut().map(|draw| SetOwner(draw)));
             }
             _ => {}
         }
@@ -156,22 +156,22 @@ fn replace(old: &mut Value, mut new: Value) {
 }
 
 /// In the form that is read back as the same kind of control.
-fn value_of(dial: &Dial) -> Value {
-    let number = |&number: &f64| match dial.kind {
+fn value_of(parameter: &Parameter) -> Value {
+    let number = |&number: &f64| match parameter.kind {
         ControlKind::Switch => Value::from(number != 0.0),
         _ if number.fract() == 0.0 && number.abs() < 1e15 => Value::from(number as i64),
         // Through its shortest spelling, so that 0.1 does not become 0.10000000149.
         _ => Value::from((number as f32).to_string().parse().unwrap_or(number)),
     };
-    let is_hex = dial.kind == ControlKind::Colour && dial.text().starts_with('#');
-    let element = |numbers: &[f64]| match (&dial.kind, numbers) {
-        (ControlKind::Choice(_), _) if dial.uniform.is_none() => Value::from(dial.text()),
+    let is_hex = parameter.kind == ControlKind::Colour && parameter.text().starts_with('#');
+    let element = |numbers: &[f64]| match (&parameter.kind, numbers) {
+        (ControlKind::Choice(_), _) if parameter.uniform.is_none() => Value::from(parameter.text()),
         _ if is_hex => Value::from(hex(numbers)),
-        (_, [only]) if !dial.is_array || dial.value.len() > 4 => number(only),
+        (_, [only]) if !parameter.is_array || parameter.value.len() > 4 => number(only),
         _ => Value::from_iter(numbers.iter().map(number)),
     };
-    match dial.is_array {
-        true => Value::from_iter(dial.value.chunks(dial.components).map(element)),
-        false => element(&dial.value),
+    match parameter.is_array {
+        true => Value::from_iter(parameter.value.chunks(parameter.components).map(element)),
+        false => element(&parameter.value),
     }
 }

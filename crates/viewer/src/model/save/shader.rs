@@ -3,20 +3,24 @@
 
 use shadewright_scene::{ControlKind, Origin};
 
-use crate::model::controls::Dial;
+use crate::model::controls::Parameter;
 
 const SHARES_ITS_LINE: &str = "needs a declaration and a line of its own";
 
 /// `name_end` is the offset just after the uniform's name. An error says why it has no place.
-pub fn write_value(text: &mut String, name_end: usize, dial: &Dial) -> Result<(), &'static str> {
-    if dial.uniform == Some(Origin::Scene) {
+pub fn write_value(
+    text: &mut String,
+    name_end: usize,
+    parameter: &Parameter,
+) -> Result<(), &'static str> {
+    if parameter.uniform == Some(Origin::Scene) {
         return Err("gets its value from outside the shader");
     }
     let line_start = text[..name_end].rfind(['\n', '\r']).map_or(0, |at| at + 1);
     let line = text[name_end..].split(['\n', '\r']).next().unwrap_or("");
     let (declarator, after) = line.split_once(';').ok_or(SHARES_ITS_LINE)?;
     let before = text[line_start..name_end].rsplit([';', ')']).next();
-    if dial.name.contains('.')
+    if parameter.name.contains('.')
         || before.is_some_and(|words| words.contains(','))
         || has_comma_outside_brackets(declarator)
     {
@@ -26,15 +30,19 @@ pub fn write_value(text: &mut String, name_end: usize, dial: &Dial) -> Result<()
     let (range, new) = match declarator.find('=') {
         Some(equals) => (
             name_end + equals + 1..semicolon,
-            format!(" {}", constructor(dial)),
+            format!(" {}", constructor(parameter)),
         ),
         // Godot gives a uniform its initialiser's value on every platform, as GLSL does not.
-        None if text.contains("shader_type") => {
-            (semicolon..semicolon, format!(" = {}", constructor(dial)))
-        }
+        None if text.contains("shader_type") => (
+            semicolon..semicolon,
+            format!(" = {}", constructor(parameter)),
+        ),
         None => {
             let range = semicolon + 1..name_end + line.len();
-            (range, comment(after, &dial.items().concat().join(", "))?)
+            (
+                range,
+                comment(after, &parameter.items().concat().join(", "))?,
+            )
         }
     };
     text.replace_range(range, &new);
@@ -50,10 +58,10 @@ fn has_comma_outside_brackets(code: &str) -> bool {
 }
 
 /// The value as GLSL.
-fn constructor(dial: &Dial) -> String {
-    let element_type = dial.type_name.split('[').next().unwrap_or("");
-    let number = |&number: &f64| match dial.whole {
-        _ if dial.kind == ControlKind::Switch => (number != 0.0).to_string(),
+fn constructor(parameter: &Parameter) -> String {
+    let element_type = parameter.type_name.split('[').next().unwrap_or("");
+    let number = |&number: &f64| match parameter.whole {
+        _ if parameter.kind == ControlKind::Switch => (number != 0.0).to_string(),
         Some([0.0, _]) => format!("{number}u"),
         Some(_) => number.to_string(),
         None => format!("{:?}", number as f32),
@@ -65,9 +73,10 @@ fn constructor(dial: &Dial) -> String {
             Vec::from_iter(numbers.iter().map(number)).join(", ")
         ),
     };
-    let elements = Vec::from_iter(dial.value.chunks(dial.components).map(element)).join(", ");
-    match dial.is_array {
-        true => format!("{}({elements})", dial.type_name),
+    let elements =
+        Vec::from_iter(parameter.value.chunks(parameter.components).map(element)).join(", ");
+    match parameter.is_array {
+        true => format!("{}({elements})", parameter.type_name),
         false => elements,
     }
 }

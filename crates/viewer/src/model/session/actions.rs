@@ -1,25 +1,23 @@
 //! What the user does.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use shadewright_core::live::{Input, InputKind, Replay};
+use shadewright_core::{Backend, Export, Target};
 use shadewright_export::Destination;
-use shadewright_scene::{Mouse, Orbit, Platform};
+use shadewright_scene::{Mouse, Orbit};
 
 use super::{Session, Stale};
 use crate::model::clock::Clock;
 use crate::model::controls::Controls;
-use crate::model::inspector::Question;
+use crate::model::inspector::Query;
 use crate::model::keyboard::Keyboard;
-use crate::model::loader::Home;
-use crate::model::painter::Look;
+use crate::model::render::ViewMode;
 use crate::model::save;
-use crate::model::still::Still;
-use crate::{Animation, Input};
 
 /// Of an animation that is to be exported.
 #[derive(Clone, Copy)]
-pub struct Length {
+pub struct AnimationLength {
     pub seconds: f64,
     pub fps: f64,
 }
@@ -27,11 +25,11 @@ pub struct Length {
 impl Session {
     /// Starts afresh with another input, or with none.
     pub fn open(&mut self, input: Option<Input>) {
-        self.painter.cancel();
+        self.renderer.cancel();
         self.checker.forget();
-        self.inspect(|question| *question = Question::default());
+        self.inspect(|query| *query = Query::default());
         self.epoch += 1;
-        (self.input, self.fallback, self.loaded, self.painting) = (None, None, None, None);
+        (self.input, self.fallback, self.loaded, self.rendered) = (None, None, None, None);
         (
             self.load_error,
             self.draw_error,
@@ -39,7 +37,7 @@ impl Session {
             self.reload_time,
         ) = (None, None, None, None);
         (self.follows, self.controls, self.keyboard) = Default::default();
-        (self.mouse, self.unseen_press, self.orbit, self.look) = Default::default();
+        (self.mouse, self.unseen_press, self.orbit, self.mode) = Default::default();
         self.clock = Clock::new(0.0);
         if let Some(input) = input {
             self.load(input);
@@ -50,7 +48,7 @@ impl Session {
     pub fn take_over(&mut self, lost: Self) {
         self.open(lost.input().cloned());
         (self.controls, self.clock) = (lost.controls, lost.clock);
-        (self.mouse, self.orbit, self.look) = (lost.mouse, lost.orbit, lost.look);
+        (self.mouse, self.orbit, self.mode) = (lost.mouse, lost.orbit, lost.mode);
         self.exporter = lost.exporter;
         self.say(Err("Drawing on the CPU: the GPU was lost".into()));
     }
@@ -67,24 +65,23 @@ impl Session {
             return self.say(Err("Open a shader or an effect first".into()));
         };
         self.fallback.get_or_insert(input.clone());
-        self.load(Input {
-            image: Some(image),
-            ..input
-        });
+        let options = input.options.image(image);
+        self.load(Input { options, ..input });
     }
 
     pub fn set_as_a_phone(&mut self, is_on: bool) {
         if let Some(input) = self.input().cloned() {
-            let platform = if is_on {
-                Platform::Mobile
+            let target = if is_on {
+                Target::Mobile
             } else {
-                Platform::Desktop
+                Target::Desktop
             };
-            self.load(Input { platform, ..input });
+            let options = input.options.target(target);
+            self.load(Input { options, ..input });
         }
     }
 
-    pub fn inspect(&mut self, change: impl FnOnce(&mut Question)) {
+    pub fn inspect(&mut self, change: impl FnOnce(&mut Query)) {
         self.inspector.ask(change);
         (self.wake)();
     }
@@ -94,8 +91,8 @@ impl Session {
         self.outdate(Stale::Tuned);
     }
 
-    pub fn change_look(&mut self, change: impl FnOnce(&mut Look)) {
-        change(&mut self.look);
+    pub fn change_mode(&mut self, change: impl FnOnce(&mut ViewMode)) {
+        change(&mut self.mode);
         self.outdate(Stale::Tuned);
     }
 
@@ -134,13 +131,13 @@ impl Session {
     /// Writes the edits to the scene or the shaders, and says whether all had a place there. An
     /// effect needs [`Session::save_copy`].
     pub fn save(&mut self) -> bool {
-        let dials: Vec<_> = self.controls.edited().collect();
-        let outcome = match self.loaded.as_ref().map(|it| (&it.home, &it.scene)) {
-            Some((Home::SceneFile(path), _)) => save::to_scene_file(path, &dials),
-            Some((Home::Shader, scene)) => save::to_shaders(scene, &dials),
-            Some((Home::Effect(_), _)) | None => return false,
+        let parameters: Vec<_> = self.controls.edited().collect();
+        let outcome = match self.loaded.as_ref().map(|it| (&it.kind, it)) {
+            Some((InputKind::SceneFile(path), _)) => save::to_scene_file(path, &parameters),
+            Some((InputKind::Shader, scene)) => save::to_shaders(scene, &parameters),
+            Some((InputKind::Effect(_), _)) | None => return false,
         };
-        let outcome = outcome.and_then(|left_out| saved(dials.len(), &left_out));
+        let outcome = outcome.and_then(|left_out| saved(parameters.len(), &left_out));
         let is_saved = outcome.is_ok();
         self.say(outcome);
         is_saved
@@ -148,51 +145,42 @@ impl Session {
 
     /// Copies the built-in effect into a folder with the edits, and goes on with the copy.
     pub fn save_copy(&mut self, folder: &Path) -> Result<(), String> {
-        let home = self.loaded.as_ref().map(|loaded| &loaded.home);
-        let (Some(Home::Effect(name)), Some(input)) = (home, self.input().cloned()) else {
+        let kind = self.loaded.as_ref().map(|loaded| &loaded.kind);
+        let (Some(InputKind::Effect(effect)), Some(input)) = (kind, self.input().cloned()) else {
             return Ok(());
         };
-        let path = self.host.copy_effect(name, folder)?;
-        let dials: Vec<_> = self.controls.edited().collect();
-        let left_out = save::to_scene_file(&path, &dials)?;
+        let path = effect.copy_to(folder).map_err(|it| it.to_string())?;
+        let parameters: Vec<_> = self.controls.edited().collect();
+        let left_out = save::to_scene_file(&path, &parameters)?;
         let done = format!("Now showing {}: edit its files and save", path.display());
-        self.say(saved(dials.len(), &left_out).map(|_| done));
+        self.say(saved(parameters.len(), &left_out).map(|_| done));
         self.load(Input { path, ..input });
         Ok(())
     }
 
     /// A picture is of what is shown. An animation is of the screen, from time 0.
-    pub fn export(&mut self, file: PathBuf, length: Length) -> Result<(), String> {
-        let (Some(painting), Some(loaded)) = (self.painting.clone(), &self.loaded) else {
-            return Err("there is no picture yet".into());
-        };
+    pub fn export(&mut self, file: PathBuf, length: AnimationLength) -> Result<(), String> {
+        let rendered = self.rendered.clone().ok_or("there is no picture yet")?;
         let destination = Destination::new(&file, false)
             .map_err(|_| "The name must end in one of these formats")?;
-        let inputs = loaded.files.clone();
-        if destination.is_animation() {
-            let (host, take) = (self.host.clone(), &painting.take);
-            let job = Animation {
-                scene: Arc::new(take.scene()),
-                inputs,
-                file: file.clone(),
-                mouse: take.moment.mouse.map(|mouse| mouse.position),
-                seconds: length.seconds,
-                fps: length.fps,
-            };
-            self.exporter.start(file, move |cancel, progress| {
-                host.export(&job, cancel, progress)
-            });
-        } else {
-            let still = Still {
-                painting,
-                map: self.inspector.answer().map.clone().and_then(Result::ok),
-                destination,
-                inputs,
-                equipment: self.equipment.clone(),
-            };
-            self.exporter
-                .start(file, move |cancel, progress| still.write(cancel, progress));
-        }
+        let map = self.inspector.answer().map.clone().and_then(Result::ok);
+        // The window's own device has one stack of errors, and the render thread is using it.
+        let renderer = match rendered.is_on_gpu() {
+            true => self.backends.cpu.clone().backend(Backend::Gpu),
+            false => self.backends.cpu.clone(),
+        };
+        self.exporter.start(file.clone(), move |cancel, progress| {
+            let state = &rendered.state;
+            if destination.is_animation() {
+                let to = Export::to(file).duration(length.seconds).progress(progress);
+                state.animate(to, length.fps, renderer, cancel)
+            } else if let Some(map) = map {
+                map.original.save(file)
+            } else {
+                let (replay, frame) = (Replay::new(renderer.start()?), (&rendered.past, state));
+                replay.export(frame, rendered.surface, &file, cancel, progress)
+            }
+        });
         Ok(())
     }
 

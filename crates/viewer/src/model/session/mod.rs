@@ -5,23 +5,23 @@ mod actions;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use shadewright_scene::{Follows, Moment, Mouse, Orbit, Platform};
+use shadewright_core::live::{FrameState, Input, LaunchOptions, LoadedScene};
+use shadewright_core::{Error, Message};
+use shadewright_scene::{Follows, Moment, Mouse, Orbit};
 
-pub use self::actions::Length;
-use super::Wake;
-use super::checker::{Checker, Remark};
+pub use self::actions::AnimationLength;
+use super::backends::Backends;
+use super::checker::Checker;
 use super::clock::Clock;
 use super::controls::Controls;
-use super::equipment::Equipment;
 use super::exporter::Exporter;
 use super::inspector::Inspector;
 use super::keyboard::Keyboard;
-use super::loader::{Loaded, Loader, News, Report};
+use super::loader::{LoadEvent, Loader, Report};
 use super::notice::Notice;
-use super::painter::{Job, Look, Painter, Painting};
-use super::take::Take;
+use super::render::{Job, RenderTask, RenderedFrame, ViewMode};
 use super::worker::Worker;
-use crate::{Host, Input, Launch};
+use super::{Wake, gist};
 
 /// How long a frame that is out of date may still take. Were it cut short at once, a slider on a
 /// slow shader would show nothing until it was let go.
@@ -50,17 +50,16 @@ enum Reload {
 }
 
 pub struct Session {
-    host: Arc<dyn Host>,
-    equipment: Equipment,
+    backends: Backends,
     wake: Wake,
     input: Option<(Input, Loader)>,
     /// What to go back to if the input cannot take the image that was dropped on it.
     fallback: Option<Input>,
-    loaded: Option<Loaded>,
+    loaded: Option<Arc<LoadedScene>>,
     reload: Option<Reload>,
     follows: Follows,
-    load_error: Option<String>,
-    draw_error: Option<String>,
+    load_error: Option<Error>,
+    draw_error: Option<Error>,
     notice: Option<Notice>,
 
     controls: Controls,
@@ -71,12 +70,12 @@ pub struct Session {
     unseen_press: Option<Mouse>,
     keyboard: Keyboard,
     orbit: Orbit,
-    look: Look,
+    mode: ViewMode,
 
-    painter: Worker<Job, Painting>,
+    renderer: Worker<Job, RenderedFrame>,
     epoch: u64,
     stale: Option<Stale>,
-    painting: Option<Arc<Painting>>,
+    rendered: Option<Arc<RenderedFrame>>,
     /// When the save was noticed that the next picture, and the one being drawn, will show.
     saved: [Option<Instant>; 2],
     reload_time: Option<Duration>,
@@ -87,10 +86,9 @@ pub struct Session {
 
 impl Session {
     /// Starts opening the input. `wake` is called whenever [`Session::update`] has work.
-    pub fn new(launch: &Launch, equipment: Equipment, wake: Wake) -> Self {
-        let mut painter = Painter::new(equipment.clone());
+    pub fn new(launch: &LaunchOptions, backends: Backends, wake: Wake) -> Self {
+        let mut renderer = RenderTask::new(backends.clone());
         let mut session = Self {
-            host: launch.host.clone(),
             input: None,
             fallback: None,
             loaded: None,
@@ -102,33 +100,28 @@ impl Session {
             controls: Controls::default(),
             clock: Clock::new(launch.time),
             is_hidden: false,
-            mouse: launch.mouse.map(|position| Mouse {
-                position,
-                pressed_at: Some(position),
-            }),
+            mouse: launch.mouse,
             unseen_press: None,
             keyboard: Keyboard::default(),
             orbit: Orbit::default(),
-            look: Look::default(),
-            painter: Worker::new(wake.clone(), move |job, cancel| painter.paint(job, cancel)),
+            mode: ViewMode::default(),
+            renderer: Worker::new(wake.clone(), move |job, cancel| {
+                renderer.render(job, cancel)
+            }),
             epoch: 0,
             stale: None,
-            painting: None,
+            rendered: None,
             saved: [None; 2],
             reload_time: None,
             exporter: Exporter::new(wake.clone()),
-            inspector: Inspector::new(equipment.clone(), wake.clone()),
-            checker: Checker::new(launch.host.clone(), equipment.clone(), wake.clone()),
-            equipment,
+            inspector: Inspector::new(backends.cpu.clone(), wake.clone()),
+            checker: Checker::new(backends.cpu.clone(), wake.clone()),
+            backends,
             wake,
         };
         if let Some(path) = launch.input.clone() {
-            session.load(Input {
-                path,
-                with_options: true,
-                platform: launch.platform,
-                ..Input::default()
-            });
+            let options = launch.options.clone();
+            session.load(Input { path, options });
         }
         session
     }
@@ -142,23 +135,21 @@ impl Session {
         while let Some(news) = self.input.as_ref().and_then(|(_, loader)| loader.take()) {
             match news {
                 // The last save gets its picture first, or a file that keeps changing would get none.
-                News::Saved if self.saved != [None; 2] => {}
-                News::Saved => self.make_way(now),
-                News::Report(report) => self.take_report(report),
+                LoadEvent::Saved if self.saved != [None; 2] => {}
+                LoadEvent::Saved => self.make_way(now),
+                LoadEvent::Report(report) => self.take_report(report),
             }
         }
-        match self.painter.take() {
-            Some(Ok(painting)) => {
+        match self.renderer.take() {
+            Some(Ok(rendered)) => {
                 let told = self
-                    .painting
+                    .rendered
                     .as_ref()
                     .and_then(|it| it.gpu_refusal.as_ref());
-                if let (None, Some(reason)) = (told, &painting.gpu_refusal) {
-                    // What follows a semicolon is advice for the command line.
-                    let reason = reason.split(';').next().unwrap_or_default();
-                    self.say(Err(format!("Drawing on the CPU: {reason}")));
+                if let (None, Some(reason)) = (told, &rendered.gpu_refusal) {
+                    self.say(Err(format!("Drawing on the CPU: {}", gist(reason))));
                 }
-                (self.painting, self.draw_error) = (Some(Arc::new(painting)), None);
+                (self.rendered, self.draw_error) = (Some(Arc::new(rendered)), None);
                 let reload_time = self.saved[1].take().map(|saved| saved.elapsed());
                 self.reload_time = reload_time.or(self.reload_time);
                 if reload_time.is_some() && self.reload.is_none() {
@@ -181,7 +172,7 @@ impl Session {
 
     /// Whether time is passing, and nothing stands in the way of drawing the next moment.
     pub fn wants_next_frame(&self) -> bool {
-        self.is_running() && !self.painter.is_busy() && self.reload.is_none()
+        self.is_running() && !self.renderer.is_busy() && self.reload.is_none()
     }
 
     /// Whether something is under way that may need [`Self::update`] before it wakes the window.
@@ -193,32 +184,30 @@ impl Session {
     fn make_way(&mut self, now: Instant) {
         self.reload = Some(Reload::Reading { since: now });
         self.checker.interrupt();
-        if self.painter.is_busy() && !self.has_feedback() {
-            self.painter.cancel();
+        if self.renderer.is_busy() && !self.has_feedback() {
+            self.renderer.cancel();
             self.outdate(Stale::Tuned);
         }
     }
 
     fn has_feedback(&self) -> bool {
-        self.loaded
-            .as_ref()
-            .is_some_and(|it| it.scene.has_feedback())
+        self.loaded.as_ref().is_some_and(|it| it.has_feedback())
     }
 
     /// Has the picture's shaders checked, unless they have been.
     pub fn check(&mut self) {
-        if let (Some((input, _)), Some(loaded), Some(painting)) =
-            (&self.input, &self.loaded, &self.painting)
-            && Arc::ptr_eq(&painting.take.base, &loaded.scene)
+        if let (Some((input, _)), Some(loaded), Some(rendered)) =
+            (&self.input, &self.loaded, &self.rendered)
+            && Arc::ptr_eq(&rendered.state.base, loaded)
             && self.load_error.is_none()
             && self.reload.is_none()
         {
-            self.checker.check(input, &painting.take);
+            self.checker.check(input, &rendered.state);
         }
     }
 
     pub fn start_what_is_due(&mut self) {
-        self.inspector.update(self.painting.as_ref());
+        self.inspector.update(self.rendered.as_ref());
         let patience = match (self.stale, self.has_feedback()) {
             (None, _) => return,
             _ if self.reload.is_some() => return,
@@ -228,11 +217,11 @@ impl Session {
             _ => PATIENCE,
         };
         if self
-            .painter
+            .renderer
             .busy_for()
             .is_none_or(|spent| spent >= patience)
         {
-            self.paint();
+            self.render();
         }
     }
 
@@ -244,13 +233,13 @@ impl Session {
     /// Whether the picture or the error shown is that of all that it knows of.
     #[cfg(test)]
     pub fn is_settled(&self) -> bool {
-        let has_outcome = self.painting.is_some() || self.error().is_some();
+        let has_outcome = self.rendered.is_some() || self.error().is_some();
         has_outcome && self.stale.is_none() && self.drawing_for().is_none() && self.reload.is_none()
     }
 
     /// Why the picture is not that of the files as they are.
-    pub fn error(&self) -> Option<&str> {
-        self.load_error.as_deref().or(self.draw_error.as_deref())
+    pub fn error(&self) -> Option<&Error> {
+        self.load_error.as_ref().or(self.draw_error.as_ref())
     }
 
     /// Plays or pauses.
@@ -269,18 +258,18 @@ impl Session {
         }
         match (report.outcome, self.fallback.take()) {
             (Ok(loaded), _) => {
-                self.follows = loaded.scene.follows();
+                self.follows = loaded.follows();
                 self.checker.forget();
-                self.controls.load(&loaded.scene);
-                self.clock.set_duration(loaded.scene.duration());
-                let is_there = |name: &String| loaded.scene.surface_names().any(|it| it == name);
-                self.look.surface = self.look.surface.take().filter(is_there);
+                self.controls.load(&loaded);
+                self.clock.set_duration(loaded.duration());
+                let is_there = |name: &String| loaded.surface_names().any(|it| it == name);
+                self.mode.surface = self.mode.surface.take().filter(is_there);
                 (self.loaded, self.load_error) = (Some(loaded), None);
                 (self.saved, self.reload_time) = ([report.saved, None], None);
                 self.outdate(Stale::Reloaded);
             }
             (Err(error), Some(fallback)) => {
-                self.say(Err(error));
+                self.say(Err(error.to_string()));
                 self.load(fallback);
             }
             (Err(error), None) => (self.load_error, self.reload_time) = (Some(error), None),
@@ -291,14 +280,14 @@ impl Session {
         self.stale = self.stale.max(Some(why)).filter(|_| self.loaded.is_some());
     }
 
-    fn paint(&mut self) {
-        let Some(take) = self.take() else { return };
+    fn render(&mut self) {
+        let Some(state) = self.state() else { return };
         self.stale = None;
-        self.controls.follow(&take.scene(), &take.moment);
+        self.controls.follow(&state.scene(), &state.moment);
         self.saved = [None, self.saved[0].or(self.saved[1])];
-        self.painter.start(Job {
-            take,
-            look: self.look.clone(),
+        self.renderer.start(Job {
+            state,
+            mode: self.mode.clone(),
             epoch: self.epoch,
         });
         if self.keyboard.end_frame() | self.unseen_press.take().is_some() {
@@ -306,9 +295,9 @@ impl Session {
         }
     }
 
-    fn take(&self) -> Option<Take> {
-        Some(Take {
-            base: self.loaded.as_ref()?.scene.clone(),
+    fn state(&self) -> Option<FrameState> {
+        Some(FrameState {
+            base: self.loaded.clone()?,
             edits: self.controls.edits(),
             orbit: self.orbit,
             keys: self.follows.keyboard.then(|| self.keyboard.image()),
@@ -320,7 +309,7 @@ impl Session {
     }
 
     fn load(&mut self, input: Input) {
-        let loader = Loader::start(self.host.clone(), input.clone(), self.wake.clone());
+        let loader = Loader::start(input.clone(), self.wake.clone());
         (self.input, self.reload) = (Some((input, loader)), None);
     }
 
@@ -335,7 +324,7 @@ impl Session {
         self.input.as_ref().map(|(input, _)| input)
     }
 
-    pub fn loaded(&self) -> Option<&Loaded> {
+    pub fn loaded(&self) -> Option<&Arc<LoadedScene>> {
         self.loaded.as_ref()
     }
 
@@ -355,13 +344,13 @@ impl Session {
         self.orbit
     }
 
-    pub fn look(&self) -> &Look {
-        &self.look
+    pub fn mode(&self) -> &ViewMode {
+        &self.mode
     }
 
     /// The last good one.
-    pub fn painting(&self) -> Option<&Arc<Painting>> {
-        self.painting.as_ref()
+    pub fn rendered(&self) -> Option<&Arc<RenderedFrame>> {
+        self.rendered.as_ref()
     }
 
     /// Whether time is passing. It stands still while there is an error, or nobody can see it.
@@ -369,26 +358,25 @@ impl Session {
         self.clock.is_playing()
             && !self.is_hidden
             && self.follows.time
-            && self.painting.is_some()
+            && self.rendered.is_some()
             && self.error().is_none()
     }
 
     /// How long the frame that is being drawn has taken so far.
     pub fn drawing_for(&self) -> Option<Duration> {
-        self.painter.busy_for().max(self.inspector.busy_for())
+        self.renderer.busy_for().max(self.inspector.busy_for())
     }
 
     pub fn inspector(&self) -> &Inspector {
         &self.inspector
     }
 
-    pub fn remarks(&self) -> Option<&[Remark]> {
-        self.checker.remarks()
+    pub fn findings(&self) -> Option<&[Message]> {
+        self.checker.findings()
     }
 
     pub fn is_as_a_phone(&self) -> bool {
-        self.input()
-            .is_some_and(|input| input.platform == Platform::Mobile)
+        self.input().is_some_and(Input::is_for_a_phone)
     }
 
     pub fn export_progress(&self) -> Option<f64> {

@@ -26,7 +26,7 @@ const HIGHLIGHT_SECONDS: f64 = 1.5;
 
 /// What the button that is down is doing.
 #[derive(Clone, Copy)]
-enum Grip {
+enum Gesture {
     Undecided { at: Pos2, since: f64, sign: f64 },
     Zooming { sign: f64 },
     Dragging { last: Pos2 },
@@ -35,7 +35,7 @@ enum Grip {
 #[derive(Default)]
 pub struct Canvas {
     textures: Vec<(Arc<Picture>, TextureHandle)>,
-    grip: Option<Grip>,
+    gesture: Option<Gesture>,
     highlight_until: f64,
 }
 
@@ -73,7 +73,7 @@ impl Canvas {
         });
         let Some(here) = pointer.interact_pos() else {
             // The pointer has left with its button, which may never be heard of again.
-            self.grip = None;
+            self.gesture = None;
             return explorer.let_go();
         };
         let pivot = offset(rect, rect.clamp(here) - rect.center());
@@ -81,14 +81,14 @@ impl Canvas {
             let at = pointer.press_origin().unwrap_or(here);
             let pressed = |button| pointer.button_pressed(button);
             if pressed(PointerButton::Middle) || shift && pressed(PointerButton::Primary) {
-                self.grip = Some(Grip::Dragging { last: at });
+                self.gesture = Some(Gesture::Dragging { last: at });
             } else if pressed(PointerButton::Primary) || pressed(PointerButton::Secondary) {
                 let sign = if pressed(PointerButton::Primary) {
                     1.0
                 } else {
                     -1.0
                 };
-                self.grip = Some(Grip::Undecided {
+                self.gesture = Some(Gesture::Undecided {
                     at,
                     since: now,
                     sign,
@@ -99,28 +99,28 @@ impl Canvas {
                 explorer.forward();
             }
         }
-        let Some(mut grip) = self.grip.take() else {
+        let Some(mut gesture) = self.gesture.take() else {
             return;
         };
-        if let Grip::Undecided { at, since, sign } = grip {
+        if let Gesture::Undecided { at, since, sign } = gesture {
             if sign > 0.0 && here.distance(at) > DRAG_POINTS {
-                grip = Grip::Dragging { last: at };
+                gesture = Gesture::Dragging { last: at };
             } else if !pointer.any_down() {
                 explorer.zoom(pivot, sign * CLICK_SECONDS);
             } else if now - since >= HOLD_SECONDS {
-                grip = Grip::Zooming { sign };
+                gesture = Gesture::Zooming { sign };
             }
         }
-        match &mut grip {
-            Grip::Undecided { .. } => {}
-            Grip::Zooming { sign } => explorer.zoom(pivot, *sign * frame),
-            Grip::Dragging { last } => {
+        match &mut gesture {
+            Gesture::Undecided { .. } => {}
+            Gesture::Zooming { sign } => explorer.zoom(pivot, *sign * frame),
+            Gesture::Dragging { last } => {
                 explorer.drag(offset(rect, here - std::mem::replace(last, here)));
                 ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
             }
         }
         if pointer.any_down() {
-            self.grip = Some(grip);
+            self.gesture = Some(gesture);
         } else {
             explorer.let_go();
         }

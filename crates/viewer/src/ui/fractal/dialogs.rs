@@ -14,20 +14,20 @@ use crate::ui::widgets::faint;
 const WIDTHS: [u32; 4] = [1920, 3840, 7680, 16_000];
 const LONGEST_SIDE: u32 = 65_535;
 
-enum Question {
+enum Action {
     Open,
     Save,
-    Export(Choices),
+    Export(ExportSettings),
 }
 
-struct Choices {
+struct ExportSettings {
     size: Size,
     oversample: u32,
     seconds: f64,
 }
 
 pub struct Dialog {
-    question: Question,
+    action: Action,
     file: String,
     error: Option<String>,
 }
@@ -39,41 +39,41 @@ fn shaped(width: u32, window: Size) -> Size {
 }
 
 impl Dialog {
-    fn new(question: Question, file: String) -> Self {
+    fn new(action: Action, file: String) -> Self {
         Self {
-            question,
+            action,
             file,
             error: None,
         }
     }
 
     pub fn open() -> Self {
-        Self::new(Question::Open, String::new())
+        Self::new(Action::Open, String::new())
     }
 
     pub fn save() -> Self {
-        Self::new(Question::Save, unused("location", ".toml"))
+        Self::new(Action::Save, unused("location", ".toml"))
     }
 
     pub fn export(explorer: &Explorer) -> Self {
-        let choices = Choices {
+        let settings = ExportSettings {
             size: shaped(WIDTHS[1], explorer.size()),
             oversample: explorer.oversample(),
             seconds: 20.0,
         };
-        Self::new(Question::Export(choices), unused("mandelbrot", ".png"))
+        Self::new(Action::Export(settings), unused("mandelbrot", ".png"))
     }
 
     /// Says whether it has been answered.
     pub fn ask(&mut self, ui: &mut Ui, explorer: &mut Explorer, files: &mut Files) -> bool {
-        let (verb, about) = match self.question {
-            Question::Open => (
+        let (verb, about) = match self.action {
+            Action::Open => (
                 "Open",
                 "A location (.toml, .kfr, .f3.toml, or a PNG exported here) or a palette (.map, \
                  .kfp, .hex, .txt). You can also drop one on the window.",
             ),
-            Question::Save => ("Save", "The place, with every digit, and its colours."),
-            Question::Export(_) => (
+            Action::Save => ("Save", "The place, with every digit, and its colours."),
+            Action::Export(_) => (
                 "Export",
                 "A .png, which can be opened here again, or a .jpg. An .mp4, .webm or .gif is a \
                  zoom from the whole set down to here.",
@@ -83,26 +83,26 @@ impl Dialog {
         ui.label(faint(about));
         let destination = Destination::new(Path::new(self.file.trim().trim_matches('"')), false);
         let is_animation = destination.is_ok_and(|destination| destination.is_animation());
-        if let Question::Export(choices) = &mut self.question {
-            choices.ask(ui, explorer.size(), is_animation);
+        if let Action::Export(settings) = &mut self.action {
+            settings.ask(ui, explorer.size(), is_animation);
         }
         let place = path_field(ui, "File", &mut self.file);
         complaint(ui, &self.error);
         let is_taken = place.as_ref().is_some_and(|place| place.exists());
-        let is_replacing = is_taken && !matches!(self.question, Question::Open);
+        let is_replacing = is_taken && !matches!(self.action, Action::Open);
         let label = if is_replacing { "Replace" } else { verb };
         let is_confirmed = confirm(ui, label, place.is_some());
         let Some(place) = place.filter(|_| is_confirmed) else {
             return false;
         };
-        let done = match &self.question {
-            Question::Open => files.open(&place, explorer),
-            Question::Save => files.save(&place, explorer),
-            Question::Export(choices) => files.export(Export {
+        let done = match &self.action {
+            Action::Open => files.open(&place, explorer),
+            Action::Save => files.save(&place, explorer),
+            Action::Export(settings) => files.export(Export {
                 picture: Some(place),
-                oversample: choices.oversample,
-                seconds: is_animation.then_some(choices.seconds),
-                ..Export::new(explorer.location().clone(), choices.size)
+                oversample: settings.oversample,
+                seconds: is_animation.then_some(settings.seconds),
+                ..Export::new(explorer.location().clone(), settings.size)
             }),
         };
         self.error = done.err().map(|error| error.to_string());
@@ -110,7 +110,7 @@ impl Dialog {
     }
 }
 
-impl Choices {
+impl ExportSettings {
     fn ask(&mut self, ui: &mut Ui, window: Size, is_animation: bool) {
         ui.horizontal(|ui| {
             caption(ui, "Width");

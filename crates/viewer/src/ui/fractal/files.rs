@@ -1,7 +1,9 @@
 //! Opening, saving and exporting, and word of how they went.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
+use shadewright_core::fractal::Options;
 use shadewright_fractal::{Colouring, Error, Explorer, Export, Location, Opened, Palette};
 
 use super::with_its_colours;
@@ -14,13 +16,15 @@ const PALETTE_EXTENSIONS: [&str; 8] = ["map", "kfp", "hex", "txt", "gpl", "pal",
 pub struct Files {
     exporter: Exporter,
     notice: Option<Notice>,
+    threads: Option<NonZeroUsize>,
 }
 
 impl Files {
-    pub fn new(start: &Opened, wake: Wake) -> Self {
+    pub fn new(start: &Opened, options: &Options, wake: Wake) -> Self {
         let mut files = Self {
             exporter: Exporter::new(wake),
             notice: None,
+            threads: options.threads,
         };
         files.pass_on_notes(start);
         files
@@ -76,12 +80,13 @@ impl Files {
         Ok(())
     }
 
-    pub fn export(&mut self, export: Export) -> Result<(), Error> {
+    pub fn export(&mut self, mut export: Export) -> Result<(), Error> {
+        export.threads = self.threads;
         export.check()?;
         let file = export.picture.clone().unwrap_or_default();
         self.exporter.start(file, move |cancel, progress| {
             let written = export.write(cancel, progress);
-            written.map(drop).map_err(|error| error.to_string())
+            written.map(drop).map_err(Into::into)
         });
         Ok(())
     }

@@ -13,26 +13,30 @@ use eframe::egui::{
     Align, Button, CentralPanel, Context, Event, Frame, Key, Layout, Modifiers, SidePanel,
     TopBottomPanel, Ui,
 };
+use shadewright_core::Error;
+use shadewright_core::fractal::{Fractal, Options};
 use shadewright_fractal::{Explorer, Location, Opened};
 
+use crate::theme;
 use crate::ui::notices::Notices;
 use crate::ui::{form, widgets};
 use crate::window::{self, Drivers, Page};
-use crate::{WindowError, theme};
 use canvas::Canvas;
 use dialogs::Dialog;
 use files::Files;
 
-/// Shows the Mandelbrot explorer until it is closed. Only the main thread may call this.
-pub fn explore(start: Opened, oversample: Option<u32>) -> Result<(), WindowError> {
+/// Shows the Mandelbrot explorer, from that view, until it is closed. Only a program's main thread
+/// may call this.
+pub fn explore(start: &Fractal) -> Result<(), Error> {
+    let options = &start.options;
     let title = "Mandelbrot - Shadewright";
     window::open(title, Drivers::Hardware, |context, _, lost: Option<App>| {
         let opened = lost.map_or_else(
-            || start.clone(),
+            || start.opened.clone(),
             |lost| with_its_colours(lost.explorer.location().clone()),
         );
-        let mut app = App::new(opened, context);
-        if let Some(side) = oversample {
+        let mut app = App::new(opened, options, context);
+        if let Some(side) = options.oversample {
             app.explorer.set_oversample(side);
         }
         app
@@ -56,12 +60,12 @@ struct App {
 }
 
 impl App {
-    fn new(start: Opened, context: &Context) -> Self {
+    fn new(start: Opened, options: &Options, context: &Context) -> Self {
         let context = context.clone();
         let wake = move || context.request_repaint();
         Self {
-            files: Files::new(&start, Arc::new(wake.clone())),
-            explorer: Explorer::new(start, wake),
+            files: Files::new(&start, options, Arc::new(wake.clone())),
+            explorer: Explorer::new(start, options.threads, wake),
             canvas: Canvas::default(),
             dialog: None,
             notices: Notices::default(),

@@ -31,7 +31,7 @@ impl Window {
             .with_step_dt(0.05);
         let mut window = Self(builder.build_eframe(|creation| {
             theme::apply(&creation.egui_ctx);
-            let mut app = App::new(Opened::default(), &creation.egui_ctx);
+            let mut app = App::new(Opened::default(), &Default::default(), &creation.egui_ctx);
             app.explorer.set_oversample(1);
             app
         }));

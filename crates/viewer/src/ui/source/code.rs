@@ -11,10 +11,10 @@ use eframe::egui::{
 use super::colours::COMMENT;
 use super::listing::{Line, Listing, wrap};
 use super::values::{self, VALUE};
-use crate::model::checker::Remark;
-use crate::model::story::Cursor;
+use crate::model::trace_index::Cursor;
 use crate::theme;
 use crate::ui::widgets::{self, named};
+use shadewright_core::Message;
 
 const ROW: f32 = 17.0;
 /// In characters: the line's number, and a space each side.
@@ -25,7 +25,7 @@ const GAP: usize = 5;
 pub struct Code<'a> {
     pub listing: &'a Listing,
     pub cursor: Option<Cursor<'a>>,
-    pub remarks: &'a [Remark],
+    pub findings: &'a [Message],
     /// The line whose value is drawn over the frame.
     pub mapped: Option<u32>,
     /// A line to bring into view.
@@ -43,7 +43,7 @@ struct Row<'a> {
 
 enum Content<'a> {
     Code(&'a Line, Range<usize>),
-    Remark(&'a Remark, Range<usize>),
+    Finding(&'a Message, Range<usize>),
     Nothing,
 }
 
@@ -79,12 +79,12 @@ impl<'a> Code<'a> {
                     );
                 }
                 for (index, row) in rows.iter().enumerate().take(visible.end).skip(first) {
-                    let look = Look {
+                    let style = RowStyle {
                         font: &font,
                         advance,
                         is_current: current == Some(row.number),
                     };
-                    if self.show_row(ui, place(index), index, row, look) {
+                    if self.show_row(ui, place(index), index, row, style) {
                         clicked = Some(row.number);
                     }
                 }
@@ -112,37 +112,37 @@ impl<'a> Code<'a> {
             }
             let last = self
                 .cursor
-                .map(|it| it.at_the_end().deeds(&listing.file, number));
-            if let Some(deed) = last.iter().flatten().next() {
-                if used + GAP + values::brief(deed).chars().count() > columns {
+                .map(|it| it.at_the_end().steps_on(&listing.file, number));
+            if let Some(step) = last.iter().flatten().next() {
+                if used + GAP + values::brief(step).chars().count() > columns {
                     rows.push(row(hanging.saturating_sub(2), Content::Nothing));
                 }
                 rows.last_mut().expect("every line has a row").has_value = true;
             }
-            let is_here = |remark: &&Remark| {
-                remark
+            let is_here = |finding: &&Message| {
+                finding
                     .place
                     .as_ref()
-                    .is_some_and(|(file, line)| *line == number && *file == listing.file)
+                    .is_some_and(|at| at.line == number && at.file == listing.file)
             };
-            let mut here = Vec::from_iter(self.remarks.iter().filter(is_here));
-            here.dedup_by_key(|remark| &remark.message);
-            for remark in here {
+            let mut here = Vec::from_iter(self.findings.iter().filter(is_here));
+            here.dedup_by_key(|finding| &finding.text);
+            for finding in here {
                 let indent = own.min(columns / 3) + 2;
-                let parts = wrap(&remark.message, columns - indent, 0).into_iter();
-                rows.extend(parts.map(|bytes| row(indent, Content::Remark(remark, bytes))));
+                let parts = wrap(&finding.text, columns - indent, 0).into_iter();
+                rows.extend(parts.map(|bytes| row(indent, Content::Finding(finding, bytes))));
             }
         }
         rows
     }
 
     /// Says whether it was clicked.
-    fn show_row(&self, ui: &Ui, rect: Rect, index: usize, row: &Row, look: Look) -> bool {
-        let Look {
+    fn show_row(&self, ui: &Ui, rect: Rect, index: usize, row: &Row, style: RowStyle) -> bool {
+        let RowStyle {
             font,
             advance,
             is_current,
-        } = look;
+        } = style;
         let response = ui.interact(rect, ui.id().with(index), Sense::CLICK);
         let at = |column: usize| pos2(rect.left() + advance * column as f32, rect.center().y);
         let write = |column, anchor, text: &str, colour| {
@@ -152,21 +152,21 @@ impl<'a> Code<'a> {
         let start = GUTTER + row.indent;
         let is_mapped = self.mapped == Some(row.number);
 
-        if let Content::Remark(remark, bytes) = &row.content {
-            let colour = widgets::colour_of(remark.severity);
+        if let Content::Finding(finding, bytes) = &row.content {
+            let colour = widgets::colour_of(finding.severity);
             ui.painter()
                 .rect_filled(rect, 0.0, colour.gamma_multiply(0.08));
             write(
                 start,
                 Align2::LEFT_CENTER,
-                &remark.message[bytes.clone()],
+                &finding.text[bytes.clone()],
                 colour,
             );
             if bytes.start == 0 {
                 write(start - 2, Align2::LEFT_CENTER, "⚠", colour);
             }
-            let label = format!("Line {}: {}", row.number, remark.message);
-            named(response, WidgetType::Label, &label).on_hover_text(&remark.details);
+            let label = format!("Line {}: {}", row.number, finding.text);
+            named(response, WidgetType::Label, &label).on_hover_text(widgets::details(finding));
             return false;
         }
         for (is_lit, fill) in [
@@ -179,13 +179,13 @@ impl<'a> Code<'a> {
             }
         }
         let file = &self.listing.file;
-        let deeds = self
+        let steps = self
             .cursor
-            .map(|it| it.deeds(file, row.number))
+            .map(|it| it.steps_on(file, row.number))
             .unwrap_or_default();
         let mut end = at(start).x;
         if let Content::Code(line, bytes) = &row.content {
-            let is_idle = deeds.is_empty() && self.cursor.is_some_and(|it| it.enters(file));
+            let is_idle = steps.is_empty() && self.cursor.is_some_and(|it| it.enters(file));
             let text = ui
                 .painter()
                 .layout_job(coloured(line, bytes, font, is_idle));
@@ -214,16 +214,16 @@ impl<'a> Code<'a> {
                 );
             }
         }
-        if row.has_value && !deeds.is_empty() {
+        if row.has_value && !steps.is_empty() {
             let room = rect.with_min_x(end).with_max_x(rect.right() - advance);
-            values::beside_line(ui, room, row.number, &deeds);
+            values::beside_line(ui, room, row.number, &steps);
         }
         response.on_hover_cursor(CursorIcon::PointingHand).clicked()
     }
 }
 
 #[derive(Clone, Copy)]
-struct Look<'a> {
+struct RowStyle<'a> {
     font: &'a FontId,
     /// A character's width.
     advance: f32,

@@ -12,19 +12,19 @@ use eframe::egui::{
     Align, Button, ComboBox, Frame, Label, Layout, Margin, RichText, ScrollArea, Sense,
     TopBottomPanel, Ui, WidgetType,
 };
-use shadewright_inspect::Show;
-use shadewright_scene::Scene;
+use shadewright_core::debug::Show;
 
 use self::code::Code;
 use self::listing::{Listing, short_name};
 use self::stepper::Move;
-use super::dials;
+use super::parameters;
 use super::widgets::{self, faint};
 use crate::model::Session;
-use crate::model::checker::Remark;
-use crate::model::inspector::Spot;
-use crate::model::story::{Cursor, Story};
+use crate::model::inspector::SurfacePixel;
+use crate::model::trace_index::{Cursor, TraceIndex};
 use crate::theme;
+use shadewright_core::live::LoadedScene;
+use shadewright_core::{Message, Place};
 
 /// What is under the code.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -40,12 +40,12 @@ pub struct SourcePanel {
     pub is_open: bool,
     tab: Tab,
     /// What the listings were made from.
-    scene: Option<Arc<Scene>>,
+    scene: Option<Arc<LoadedScene>>,
     listings: Vec<Listing>,
     shown: usize,
     /// A line of the shown listing to bring into view.
     reveal: Option<u32>,
-    spot: Option<Spot>,
+    spot: Option<SurfacePixel>,
     /// `None` is the likeliest.
     fragment: Option<usize>,
     step: usize,
@@ -56,27 +56,29 @@ pub struct SourcePanel {
 impl SourcePanel {
     pub fn toggle(&mut self, session: &mut Session) {
         self.is_open = !self.is_open;
-        session.inspect(|question| *question = Default::default());
+        session.inspect(|query| *query = Default::default());
     }
 
     /// Puts away the map, or else the pixel, or else the panel.
     pub fn back_out(&mut self, session: &mut Session) {
-        let mut had_question = false;
-        session.inspect(|it| had_question = it.show.take().is_some() || it.spot.take().is_some());
-        self.is_open &= had_question;
+        let mut had_query = false;
+        session.inspect(|it| had_query = it.show.take().is_some() || it.spot.take().is_some());
+        self.is_open &= had_query;
     }
 
-    pub fn open_at_findings(&mut self, remarks: &[Remark]) {
+    pub fn open_at_findings(&mut self, findings: &[Message]) {
         (self.is_open, self.tab) = (true, Tab::Findings);
         self.followed = None;
-        if let Some((file, line)) = remarks.iter().find_map(|remark| remark.place.as_ref()) {
+        if let Some(Place { file, line, .. }) =
+            findings.iter().find_map(|finding| finding.place.as_ref())
+        {
             self.go_to(file, *line);
         }
     }
 
     /// Takes the texts of the scene that is shown.
     pub fn keep_up(&mut self, session: &mut Session) {
-        let scene = session.loaded().map(|loaded| loaded.scene.clone());
+        let scene = session.loaded().cloned();
         if self.scene.as_ref().map(Arc::as_ptr) != scene.as_ref().map(Arc::as_ptr) {
             let file = self.listings.get(self.shown).map(|it| it.file.clone());
             let texts = scene.iter().flat_map(|scene| scene.shader_texts());
@@ -88,7 +90,7 @@ impl SourcePanel {
             }
             self.scene = scene;
         }
-        let spot = &session.inspector().question().spot;
+        let spot = &session.inspector().query().spot;
         if self.spot != *spot {
             (self.spot, self.fragment, self.step) = (spot.clone(), None, usize::MAX);
             self.is_open |= spot.is_some();
@@ -98,7 +100,7 @@ impl SourcePanel {
 
     /// Keeps the map on its line when an edit has moved that up or down.
     fn follow_mapped_line(&self, old: &[Listing], session: &mut Session) -> Option<()> {
-        let mut show = session.inspector().question().show.clone()?;
+        let mut show = session.inspector().query().show.clone()?;
         let Show::Value {
             file: Some(file),
             line,
@@ -114,7 +116,7 @@ impl SourcePanel {
         *line = places
             .min_by_key(|it| it.abs_diff(*line))
             .filter(|it| it != line)?;
-        session.inspect(|question| question.show = Some(show));
+        session.inspect(|query| query.show = Some(show));
         Some(())
     }
 
@@ -124,14 +126,17 @@ impl SourcePanel {
         }
     }
 
-    fn cursor<'a>(&self, story: &'a Story) -> Option<Cursor<'a>> {
-        story.at(self.fragment.unwrap_or(story.likeliest()), self.step)
+    fn cursor<'a>(&self, traced: &'a TraceIndex) -> Option<Cursor<'a>> {
+        traced.at(self.fragment.unwrap_or(traced.likeliest()), self.step)
     }
 
     /// Says whether saving was asked for.
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, has_keys: bool) -> bool {
-        let answer = session.inspector().answer().story.clone();
-        let cursor = answer.iter().flatten().find_map(|story| self.cursor(story));
+        let answer = session.inspector().answer().traced.clone();
+        let cursor = answer
+            .iter()
+            .flatten()
+            .find_map(|traced| self.cursor(traced));
         let place = cursor
             .and_then(Cursor::place)
             .map(|(file, line)| (file.to_owned(), line));
@@ -173,7 +178,7 @@ impl SourcePanel {
         match chosen {
             Some(Move::Fragment(number)) => (self.fragment, self.step) = (Some(number), usize::MAX),
             Some(Move::Step(step)) => self.step = step,
-            Some(Move::Close) => session.inspect(|question| question.spot = None),
+            Some(Move::Close) => session.inspect(|query| query.spot = None),
             None => return wants_save,
         }
         ui.ctx().request_repaint();
@@ -194,13 +199,13 @@ impl SourcePanel {
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let is_on = session.inspector().question().show == Some(Show::Cost);
+            let is_on = session.inspector().query().show == Some(Show::Cost);
             let cost = ui.add(Button::new("Cost").selected(is_on));
             if cost
                 .on_hover_text("A heat map of the work that each pixel takes")
                 .clicked()
             {
-                session.inspect(|question| question.show = (!is_on).then_some(Show::Cost));
+                session.inspect(|query| query.show = (!is_on).then_some(Show::Cost));
             }
             let advice = match self.spot {
                 Some(_) => "Click a line to see its value everywhere",
@@ -214,7 +219,7 @@ impl SourcePanel {
         let Some(listing) = self.listings.get(self.shown) else {
             return;
         };
-        let mapped = match &session.inspector().question().show {
+        let mapped = match &session.inspector().query().show {
             Some(Show::Value { file, line, .. }) if file.as_ref() == Some(&listing.file) => {
                 Some(*line)
             }
@@ -223,7 +228,7 @@ impl SourcePanel {
         let code = Code {
             listing,
             cursor,
-            remarks: session.remarks().unwrap_or_default(),
+            findings: session.findings().unwrap_or_default(),
             mapped,
             reveal: self.reveal.take(),
         };
@@ -234,7 +239,7 @@ impl SourcePanel {
                 file,
                 line,
             };
-            session.inspect(|question| question.show = (mapped != Some(line)).then_some(show));
+            session.inspect(|query| query.show = (mapped != Some(line)).then_some(show));
         }
     }
 
@@ -245,42 +250,42 @@ impl SourcePanel {
             ui.selectable_value(&mut self.tab, Tab::Controls, "Controls");
             ui.selectable_value(&mut self.tab, Tab::Variables, "Variables");
             ui.selectable_value(&mut self.tab, Tab::Findings, "Findings");
-            wants_save = self.tab == Tab::Controls && dials::buttons(ui, session);
+            wants_save = self.tab == Tab::Controls && parameters::buttons(ui, session);
         });
         match (self.tab, cursor) {
-            (Tab::Controls, _) => dials::show(ui, session),
+            (Tab::Controls, _) => parameters::show(ui, session),
             (Tab::Variables, Some(Cursor { fragment, step, .. })) => {
                 values::table(ui, &fragment.variables(step))
             }
             (Tab::Variables, None) => drop(ui.label(faint("Click a pixel of the picture."))),
-            (Tab::Findings, _) => self.show_findings(ui, session.remarks()),
+            (Tab::Findings, _) => self.show_findings(ui, session.findings()),
         }
         // The panel is as tall as what it holds.
         ui.take_available_space();
         wants_save
     }
 
-    fn show_findings(&mut self, ui: &mut Ui, remarks: Option<&[Remark]>) {
-        let remarks = match remarks {
+    fn show_findings(&mut self, ui: &mut Ui, findings: Option<&[Message]>) {
+        let findings = match findings {
             None => return drop(ui.label(faint("Checking…"))),
             Some([]) => {
                 return drop(ui.label(faint("Nothing was found that breaks on another device.")));
             }
-            Some(remarks) => remarks,
+            Some(findings) => findings,
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for remark in remarks {
-                let place = remark.place.as_ref();
-                let at = place.map(|(file, line)| format!("{}:{line}  ", short_name(file)));
-                let text = RichText::new(at.unwrap_or_default() + &remark.message);
-                let text = text.color(widgets::colour_of(remark.severity));
+            for finding in findings {
+                let place = finding.place.as_ref();
+                let at = place.map(|at| format!("{}:{}  ", short_name(&at.file), at.line));
+                let text = RichText::new(at.unwrap_or_default() + &finding.text);
+                let text = text.color(widgets::colour_of(finding.severity));
                 if ui.add(Label::new(text).sense(Sense::click())).clicked()
-                    && let Some((file, line)) = place
+                    && let Some(Place { file, line, .. }) = place
                 {
                     self.go_to(file, *line);
                 }
                 ui.add_space(-4.0);
-                ui.add(Label::new(faint(&remark.details)).selectable(true));
+                ui.add(Label::new(faint(widgets::details(finding))).selectable(true));
             }
         });
     }

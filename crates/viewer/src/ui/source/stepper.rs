@@ -4,11 +4,12 @@ use eframe::egui::{
     Align, Button, ComboBox, Context, Key, Label, Layout, Modifiers, RichText, Slider, Ui,
     WidgetType, vec2,
 };
-use shadewright_inspect::{Fate, Fragment, Reason};
+use shadewright_core::debug::{Fate, Fragment, Reason};
 
 use super::listing::short_name;
-use crate::model::inspector::Spot;
-use crate::model::story::{Cursor, Story};
+use crate::model::gist;
+use crate::model::inspector::SurfacePixel;
+use crate::model::trace_index::{Cursor, TraceIndex};
 use crate::theme;
 use crate::ui::widgets::{self, faint, icon, named};
 
@@ -39,38 +40,38 @@ pub fn shortcuts(context: &Context, cursor: Cursor) -> Option<Move> {
 
 pub fn show(
     ui: &mut Ui,
-    spot: &Spot,
-    story: Option<&Result<std::sync::Arc<Story>, String>>,
+    spot: &SurfacePixel,
+    traced: Option<&Result<std::sync::Arc<TraceIndex>, shadewright_core::Error>>,
     cursor: Option<Cursor>,
 ) -> Option<Move> {
     let mut chosen = None;
     ui.horizontal(|ui| {
         let [x, y] = spot.pixel;
         ui.label(RichText::new(format!("Pixel {x}, {y}")).strong());
-        if let Some(Ok(story)) = story {
+        if let Some(Ok(traced)) = traced {
             let (_, rect) = ui.allocate_space(vec2(16.0, 16.0));
-            let channels = story.trace.pixel.map(|byte| f32::from(byte) / 255.0);
+            let channels = traced.trace.pixel.map(|byte| f32::from(byte) / 255.0);
             widgets::paint_swatch(ui, rect, channels);
             let shown = &channels.map(f64::from)[..if channels[3] == 1.0 { 3 } else { 4 }];
             let hex = ui.add(
                 Label::new(faint(crate::model::controls::hex(shown)).monospace()).selectable(true),
             );
-            hex.on_hover_text(format!("{:?}", story.trace.colour));
+            hex.on_hover_text(format!("{:?}", traced.trace.colour));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if icon(ui, "🗙", "Forget the pixel (Esc)").clicked() {
                 chosen = Some(Move::Close);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                match (story, cursor) {
-                    (Some(Ok(story)), Some(cursor)) => {
-                        chosen = fragments(ui, story, cursor).or(chosen.take())
+                match (traced, cursor) {
+                    (Some(Ok(traced)), Some(cursor)) => {
+                        chosen = fragments(ui, traced, cursor).or(chosen.take())
                     }
-                    (Some(Ok(story)), None) => {
-                        drop(ui.add(Label::new(faint(why_untouched(story))).truncate()))
+                    (Some(Ok(traced)), None) => {
+                        drop(ui.add(Label::new(faint(why_untouched(traced))).truncate()))
                     }
                     (Some(Err(error)), _) => {
-                        drop(ui.add(Label::new(faint(error).color(theme::ERROR)).truncate()))
+                        drop(ui.add(Label::new(faint(gist(error)).color(theme::ERROR)).truncate()))
                     }
                     (None, _) => drop(ui.label(faint("Tracing…"))),
                 }
@@ -81,8 +82,8 @@ pub fn show(
     chosen.or(step.map(Move::Step))
 }
 
-fn why_untouched(story: &Story) -> String {
-    match story
+fn why_untouched(traced: &TraceIndex) -> String {
+    match traced
         .trace
         .misses
         .iter()
@@ -109,8 +110,8 @@ fn describe(fragment: &Fragment) -> String {
     format!("{} ({shader}{fate})", fragment.draw.label)
 }
 
-fn fragments(ui: &mut Ui, story: &Story, cursor: Cursor) -> Option<Move> {
-    let (all, mut number) = (&story.trace.fragments, cursor.number);
+fn fragments(ui: &mut Ui, traced: &TraceIndex, cursor: Cursor) -> Option<Move> {
+    let (all, mut number) = (&traced.trace.fragments, cursor.number);
     let text = |number: usize| {
         format!(
             "{} of {}: {}",

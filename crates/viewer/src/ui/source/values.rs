@@ -4,7 +4,7 @@ use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
     Color32, Grid, Label, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, WidgetType, pos2, vec2,
 };
-use shadewright_inspect::{Step, Value, Variable};
+use shadewright_core::debug::{Step, Value, Variable};
 
 use crate::theme;
 use crate::ui::widgets::{self, faint, named, short};
@@ -57,9 +57,9 @@ fn colour_of(value: Option<&Value>) -> Color32 {
     }
 }
 
-/// As many of a line's deeds as there is room for. There is at least one, and the latest is first.
-pub fn beside_line(ui: &Ui, mut room: Rect, line: u32, deeds: &[Step]) {
-    let latest = deeds[0].value.as_ref();
+/// As many of a line's steps as there is room for. There is at least one, and the latest is first.
+pub fn beside_line(ui: &Ui, mut room: Rect, line: u32, steps: &[Step]) {
+    let latest = steps[0].value.as_ref();
     if let Some(colour) = latest.and_then(Value::as_colour) {
         let middle = pos2(room.left() + SWATCH / 2.0, room.center().y);
         widgets::paint_swatch(
@@ -70,14 +70,14 @@ pub fn beside_line(ui: &Ui, mut room: Rect, line: u32, deeds: &[Step]) {
         room.min.x += SWATCH + 5.0;
     }
     let layout = |count: usize, width: f32| {
-        let text = Vec::from_iter(deeds[..count].iter().rev().map(brief)).join(", ");
+        let text = Vec::from_iter(steps[..count].iter().rev().map(brief)).join(", ");
         let font = TextStyle::Monospace.resolve(ui.style());
         let mut job = LayoutJob::simple_singleline(text, font, colour_of(latest));
         job.wrap = TextWrapping::truncate_at_width(width);
         ui.painter().layout_job(job)
     };
     let fits = |&count: &usize| layout(count, f32::INFINITY).size().x <= room.width();
-    let text = layout((1..=deeds.len()).rfind(fits).unwrap_or(1), room.width());
+    let text = layout((1..=steps.len()).rfind(fits).unwrap_or(1), room.width());
     let rect = room.with_max_x(room.left() + text.size().x);
     let response = ui.interact(rect, ui.id().with(("value", line)), Sense::hover());
     named(
@@ -86,10 +86,10 @@ pub fn beside_line(ui: &Ui, mut room: Rect, line: u32, deeds: &[Step]) {
         &format!("Line {line}: {}", text.text()),
     )
     .on_hover_ui(|ui| {
-        deeds
+        steps
             .iter()
             .rev()
-            .for_each(|deed| drop(ui.monospace(deed.to_string())));
+            .for_each(|step| drop(ui.monospace(step.to_string())));
     });
     ui.painter().galley(
         room.left_center() - vec2(0.0, text.size().y / 2.0),

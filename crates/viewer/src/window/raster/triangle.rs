@@ -99,13 +99,13 @@ impl<'a> Triangle<'a> {
 }
 
 /// Up to four values that change evenly over a triangle.
-struct Slope {
+struct Gradient {
     at_corner: DVec4,
     across: DVec4,
     down: DVec4,
 }
 
-impl Slope {
+impl Gradient {
     fn new(corners: [Vertex; 3], value: impl Fn(Vertex) -> DVec4) -> Self {
         let ([a, b, c], [at_corner, at_b, at_c]) = (corners.map(place), corners.map(value));
         let ([b, c], [at_b, at_c]) = ([b - a, c - a], [at_b - at_corner, at_c - at_corner]);
@@ -124,12 +124,12 @@ impl Slope {
 
 enum Tint {
     Flat(Color32),
-    Graded(Slope),
+    Graded(Gradient),
 }
 
 enum Texels<'a> {
     One(Color32),
-    Many(&'a Texture, TextureFilter, Slope),
+    Many(&'a Texture, TextureFilter, Gradient),
 }
 
 struct Paint<'a> {
@@ -142,7 +142,7 @@ impl<'a> Paint<'a> {
         let (corners @ [a, b, c], texture) = (triangle.corners, triangle.texture);
         let tint = match a.color == b.color && a.color == c.color {
             true => Tint::Flat(a.color),
-            false => Tint::Graded(Slope::new(corners, |corner| {
+            false => Tint::Graded(Gradient::new(corners, |corner| {
                 DVec4::from(corner.color.to_array().map(f64::from))
             })),
         };
@@ -150,7 +150,7 @@ impl<'a> Paint<'a> {
         let texels = if a.uv == b.uv && a.uv == c.uv {
             Texels::One(texture.read([texel(a), DVec2::ZERO], 1, texture.filter(0.0), scratch)[0])
         } else {
-            let slope = Slope::new(corners, |corner| (texel(corner), 0.0, 0.0).into());
+            let slope = Gradient::new(corners, |corner| (texel(corner), 0.0, 0.0).into());
             let spacing = slope.across.length().max(slope.down.length());
             Texels::Many(texture, texture.filter(spacing), slope)
         };

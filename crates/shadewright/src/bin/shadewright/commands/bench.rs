@@ -29,7 +29,8 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
-        let scene = self.input.open(console)?;
+        let scene = self.input.options().open_timed(&self.input.input)?;
+        console.report(&scene.messages());
         let timings =
             self.machine
                 .start(cancel)?

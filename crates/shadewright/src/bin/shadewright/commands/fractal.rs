@@ -1,17 +1,12 @@
 //! `shadewright fractal`.
 
-use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
 use shadewright::Cancel;
-use shadewright_export::ExportError;
-use shadewright_fractal::{
-    Decimal, Error, Export, Location, Opened, Orientation, Palette, Rgb, View,
-};
-use shadewright_frame::Size;
+use shadewright::fractal::{self, Decimal, Iterations, Options, Outputs, Rgb};
 
 use super::Failure;
 use crate::console::{self, Console, Progress};
@@ -24,9 +19,6 @@ Examples:
   shadewright fractal --re 0 --im 1 --width 1e-500 -o a.png
   shadewright fractal a.png --size 16000x9000 -o big.png   the same place again, larger
   shadewright fractal place.kfr --duration 20 -o zoom.mp4  a zoom down to it";
-
-/// More threads than this only cost memory.
-const MAX_THREADS: usize = 256;
 
 #[derive(Args)]
 pub struct Fractal {
@@ -83,7 +75,7 @@ struct Place {
     #[arg(long, value_name = "W", allow_hyphen_values = true)]
     width: Option<Decimal>,
     /// The iteration limit, or `auto` for one that suits the view [default: auto]
-    #[arg(long, value_name = "N", value_parser = iterations, allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
     iterations: Option<Iterations>,
     /// The angle from the real axis to the picture's rightward direction
     #[arg(long, value_name = "DEGREES", value_parser = values::number, allow_hyphen_values = true)]
@@ -91,13 +83,6 @@ struct Place {
     /// Turn the picture over, top to bottom
     #[arg(long)]
     mirror: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Iterations(Option<u32>);
-
-fn iterations(text: &str) -> Result<Iterations, Error> {
-    Location::parse_iterations(text).map(Iterations)
 }
 
 #[derive(Args)]
@@ -121,54 +106,6 @@ struct Colours {
     interior: Option<Rgb>,
 }
 
-/// The same fault is wrong usage when an option has it.
-fn in_options(error: Error) -> Failure {
-    Failure::Options(error.to_string())
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Output(ExportError::OutputClosed) => {
-                Self::StandardOutput(io::ErrorKind::BrokenPipe.into())
-            }
-            Error::Output(_) => Self::Other("unwritable", error.to_string()),
-            Error::Input(message) => Self::Other("location", message),
-            Error::Cancelled => Self::Other("cancelled", error.to_string()),
-        }
-    }
-}
-
-impl Place {
-    fn apply(&self, location: &mut Location) -> Result<(), Failure> {
-        let view = &location.view;
-        let or = |given: &Option<Decimal>, usual| given.as_ref().unwrap_or(usual).clone();
-        let orientation = Orientation {
-            degrees: self.rotate.unwrap_or(view.orientation().degrees),
-            mirror: self.mirror != view.orientation().mirror,
-        };
-        let (re, im) = (or(&self.re, view.re()), or(&self.im, view.im()));
-        let width = or(&self.width, view.width());
-        location.view = View::new(re, im, width, orientation).map_err(in_options)?;
-        location.iterations = self.iterations.map_or(location.iterations, |given| given.0);
-        Ok(())
-    }
-}
-
-impl Colours {
-    fn apply(&self, location: &mut Location) -> Result<(), Failure> {
-        let colouring = &mut location.colouring;
-        if let Some(wanted) = &self.palette {
-            colouring.palette = Palette::find(wanted)?;
-        }
-        colouring.density = self.density.unwrap_or(colouring.density);
-        colouring.offset = self.offset.unwrap_or(colouring.offset);
-        colouring.relief = self.relief.unwrap_or(colouring.relief);
-        colouring.interior = self.interior.unwrap_or(colouring.interior);
-        colouring.check().map_err(in_options)
-    }
-}
-
 impl Fractal {
     pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
         if self.list {
@@ -177,62 +114,47 @@ impl Fractal {
         if self.file.as_deref() == Some(Path::new("-")) {
             super::check_raw_output(console)?;
         }
-        let size = Size::new(self.size.0, self.size.1);
-        let Opened {
-            mut location,
-            file,
-            has_density,
-            notes,
-        } = match &self.location {
-            Some(path) => Location::open(path, size)?,
-            None => Opened::default(),
-        };
-        self.place.apply(&mut location)?;
-        self.colours.apply(&mut location)?;
-        let export = Export {
-            oversample: self.oversample.unwrap_or(1),
-            picture: self.file.clone(),
-            counts: self.counts.clone(),
-            seconds: self.duration,
-            fps: self.fps,
-            fit_colours: !has_density && self.colours.density.is_none(),
-            inputs: file
-                .into_iter()
-                .chain(self.colours.palette.clone())
-                .collect(),
-            ..Export::new(location, size)
-        };
-        export.check().map_err(in_options)?;
-        self.save
-            .as_deref()
-            .map_or(Ok(()), Location::check_name)
-            .map_err(in_options)?;
-        notes.iter().for_each(|note| console.note("location", note));
-        if let Some(count) = self.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(count.get().min(MAX_THREADS));
-            pool.build_global()
-                .map_err(|cause| Error::Input(cause.to_string()))?;
+        let fractal = self.options(cancel).open()?;
+        console.report(&fractal.messages());
+        match (&self.file, &self.counts, &self.save) {
+            (None, None, None) => explore(&fractal),
+            _ => self.write(&fractal, console),
         }
-        if self.file.is_none() && self.counts.is_none() && self.save.is_none() {
-            let start = Opened {
-                location: export.location,
-                file: None,
-                has_density: !export.fit_colours,
-                notes,
-            };
-            return explore(start, self.oversample);
-        }
-        self.write(&export, console, &cancel)
     }
 
-    fn write(&self, export: &Export, console: &Console, cancel: &Cancel) -> Result<(), Failure> {
-        let progress = Progress::new();
-        let exported = export.write(cancel.shared(), &|fraction| progress.show(fraction))?;
-        drop(progress);
-        if let Some(path) = &self.save {
-            exported.location.save(path, &export.inputs)?;
+    fn options(&self, cancel: Cancel) -> Options {
+        let Self { place, colours, .. } = self;
+        Options {
+            location: self.location.clone(),
+            re: place.re.clone(),
+            im: place.im.clone(),
+            width: place.width.clone(),
+            iterations: place.iterations,
+            rotate: place.rotate,
+            mirror: place.mirror,
+            palette: colours.palette.clone(),
+            density: colours.density,
+            offset: colours.offset,
+            relief: colours.relief,
+            interior: colours.interior,
+            size: self.size,
+            oversample: self.oversample,
+            threads: self.threads,
+            cancel,
         }
-        let (view, (width, height)) = (&export.location.view, self.size);
+    }
+
+    fn write(&self, fractal: &fractal::Fractal, console: &Console) -> Result<(), Failure> {
+        let outputs = Outputs {
+            picture: self.file.clone(),
+            counts: self.counts.clone(),
+            location: self.save.clone(),
+            duration: self.duration,
+            fps: Some(self.fps),
+        };
+        let progress = Progress::new();
+        let exported = fractal.export(&outputs, move |fraction| progress.show(fraction))?;
+        let ((re, im), (width, height)) = (fractal.centre(), self.size);
         let name = |path: &Option<PathBuf>| Some(path.as_ref()?.to_string_lossy().into_owned());
         if console.is_json() {
             return Ok(console.print_object(json!({
@@ -243,9 +165,9 @@ impl Fractal {
                 "frames": exported.frames,
                 "iterations": exported.iterations,
                 "view": {
-                    "re": view.re().to_string(),
-                    "im": view.im().to_string(),
-                    "width": view.width().to_string(),
+                    "re": re.to_string(),
+                    "im": im.to_string(),
+                    "width": fractal.width().to_string(),
                 },
             }))?);
         }
@@ -269,13 +191,12 @@ impl Fractal {
 }
 
 #[cfg(feature = "viewer")]
-fn explore(start: Opened, oversample: Option<u32>) -> Result<(), Failure> {
-    shadewright_viewer::explore(start, oversample)
-        .map_err(|error| Failure::Other("window", format!("{error}\n-o FILE needs no window")))
+fn explore(fractal: &fractal::Fractal) -> Result<(), Failure> {
+    Ok(shadewright::explore(fractal)?)
 }
 
 #[cfg(not(feature = "viewer"))]
-fn explore(_: Opened, _: Option<u32>) -> Result<(), Failure> {
+fn explore(_: &fractal::Fractal) -> Result<(), Failure> {
     Err(Failure::Usage(
         "this build has no window: give -o FILE or --counts FILE.npy, or install it again with \
          `--features viewer`",
@@ -283,15 +204,9 @@ fn explore(_: Opened, _: Option<u32>) -> Result<(), Failure> {
 }
 
 fn list(console: &Console) -> Result<(), Failure> {
-    let locations: Vec<_> = Location::built_in()
-        .map(|(name, location)| {
-            [
-                name.to_owned(),
-                location.view.width().rounded(2).to_string(),
-            ]
-        })
-        .collect();
-    let palettes: Vec<_> = Palette::built_in().map(|(name, _)| name).collect();
+    let row = |(name, width): (&str, Decimal)| [name.to_owned(), width.to_string()];
+    let locations = Vec::from_iter(fractal::locations().map(row));
+    let palettes = Vec::from_iter(fractal::palettes());
     if console.is_json() {
         let entry = |[name, width]: &[String; 2]| json!({ "name": name, "width": width });
         let locations: Vec<_> = locations.iter().map(entry).collect();

@@ -93,12 +93,6 @@ pub enum Failure {
     Reported,
     #[error("{0}")]
     Usage(&'static str),
-    /// Wrong usage, with the value that is wrong.
-    #[error("{0}")]
-    Options(String),
-    /// A message's code, and its text.
-    #[error("{1}")]
-    Other(&'static str, String),
     #[error("cannot write to standard output: {0}")]
     StandardOutput(#[from] io::Error),
 }

@@ -25,7 +25,7 @@ pub struct Run<'a> {
     pub covered: [Span; 2],
 }
 
-pub struct Painter<'a, 'b> {
+pub struct QuadBatcher<'a, 'b> {
     job: &'a Job<'a>,
     canvas: &'a mut Canvas<'b>,
     scratch: &'a mut Scratch,
@@ -34,7 +34,7 @@ pub struct Painter<'a, 'b> {
     lanes: usize,
 }
 
-impl<'a, 'b> Painter<'a, 'b> {
+impl<'a, 'b> QuadBatcher<'a, 'b> {
     pub fn new(
         job: &'a Job<'a>,
         canvas: &'a mut Canvas<'b>,
@@ -55,7 +55,7 @@ impl<'a, 'b> Painter<'a, 'b> {
         }
     }
 
-    pub fn paint(mut self, shapes: &[(&Job, Shape<'a>)]) -> Result<(), Stop> {
+    pub fn draw(mut self, shapes: &[(&Job, Shape<'a>)]) -> Result<(), Stop> {
         for (index, &(_, shape)) in shapes.iter().enumerate() {
             // A band's polygons are scattered among those of the whole draw.
             if let Some((_, coming)) = shapes.get(index + 2) {

@@ -13,9 +13,9 @@ use winit::window::WindowId;
 const WORD: wgpu::BufferSize = wgpu::BufferSize::new(4).unwrap();
 
 /// Tells whether a device is lost. The device's one callback for that is the GPU back end's.
-pub struct Canary(wgpu::Queue, wgpu::Buffer);
+pub struct LossDetector(wgpu::Queue, wgpu::Buffer);
 
-impl Canary {
+impl LossDetector {
     pub fn new(graphics: &RenderState) -> Self {
         let buffer = graphics.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -33,16 +33,16 @@ impl Canary {
 }
 
 /// Stands between the event loop and a window, since the loop cannot run again after a panic.
-pub struct Shield<'a> {
+pub struct PanicGuard<'a> {
     window: Option<EframeWinitApplication<'a>>,
     /// Empty until the window has a device.
-    canary: &'a OnceCell<Canary>,
+    detector: &'a OnceCell<LossDetector>,
 }
 
-impl<'a> Shield<'a> {
-    pub fn new(window: EframeWinitApplication<'a>, canary: &'a OnceCell<Canary>) -> Self {
+impl<'a> PanicGuard<'a> {
+    pub fn new(window: EframeWinitApplication<'a>, detector: &'a OnceCell<LossDetector>) -> Self {
         let window = Some(window);
-        Self { window, canary }
+        Self { window, detector }
     }
 
     pub fn has_lost_its_window(&self) -> bool {
@@ -63,7 +63,7 @@ impl<'a> Shield<'a> {
     }
 
     fn close_if_lost(&mut self, events: &ActiveEventLoop) -> bool {
-        let is_lost = self.canary.get().is_some_and(Canary::is_dead);
+        let is_lost = self.detector.get().is_some_and(LossDetector::is_dead);
         if is_lost {
             // A surface whose last frame could not be presented panics as it is dropped.
             let window = self.window.take();
@@ -74,7 +74,7 @@ impl<'a> Shield<'a> {
     }
 }
 
-impl ApplicationHandler<UserEvent> for Shield<'_> {
+impl ApplicationHandler<UserEvent> for PanicGuard<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         if event == WindowEvent::RedrawRequested {
             self.close_if_lost(events);

@@ -19,9 +19,9 @@ const MOST_GROWTH: f64 = 4.0;
 
 /// How many pixels of a pass with this pipeline fit in a band; 0 until one has been timed.
 #[derive(Default)]
-pub struct Pace(AtomicU64);
+pub struct BandSizer(AtomicU64);
 
-impl Pace {
+impl BandSizer {
     /// The height of a band in a tile of that size, on which so many vertices are drawn.
     pub fn rows(&self, tile: Size, vertices: u64) -> u32 {
         let most_bands = MOST_BANDS.max((SPARE_VERTICES / vertices.max(1)) as u32);
@@ -49,15 +49,15 @@ mod tests {
 
     #[test]
     fn bands_start_thin_and_follow_the_time_that_they_take() {
-        let (pace, tile) = (Pace::default(), Size::new(1000, 1000));
-        let mut heights = vec![pace.rows(tile, 4)];
+        let (band_sizer, tile) = (BandSizer::default(), Size::new(1000, 1000));
+        let mut heights = vec![band_sizer.rows(tile, 4)];
         for milliseconds in [1, 1, 1, 1, 1, 60, 30, 9000] {
-            let rows = pace.rows(tile, 4).min(tile.height) as usize;
+            let rows = band_sizer.rows(tile, 4).min(tile.height) as usize;
             let [time, aim] = [milliseconds, 30].map(Duration::from_millis);
-            pace.learn(rows * 1000, time, aim);
-            heights.push(pace.rows(tile, 4));
+            band_sizer.learn(rows * 1000, time, aim);
+            heights.push(band_sizer.rows(tile, 4));
         }
         assert_eq!(heights, [2, 8, 32, 128, 512, 1008, 496, 496, 2]);
-        assert_eq!(pace.rows(tile, 1_000_000), 32);
+        assert_eq!(band_sizer.rows(tile, 1_000_000), 32);
     }
 }

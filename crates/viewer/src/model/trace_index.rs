@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use shadewright_inspect::{Fragment, Step, StepKind, Trace};
+use shadewright_core::debug::{Fragment, Step, StepKind, Trace};
 
 /// The most steps of one line that are shown together.
 const MOST_TOGETHER: usize = 4;
@@ -10,14 +10,14 @@ const MOST_TOGETHER: usize = 4;
 /// The numbers of the steps that each file's lines took.
 type Visits = HashMap<String, HashMap<u32, Vec<u32>>>;
 
-pub struct Story {
+pub struct TraceIndex {
     pub trace: Trace,
     /// Both have an entry for each fragment.
     visits: Vec<Visits>,
     first_non_finite: Vec<Option<usize>>,
 }
 
-impl Story {
+impl TraceIndex {
     pub fn of(trace: Trace) -> Self {
         let visits_of = |fragment: &Fragment| {
             let mut files: HashMap<&str, HashMap<u32, Vec<u32>>> = HashMap::new();
@@ -95,29 +95,29 @@ impl<'a> Cursor<'a> {
     }
 
     /// What a line did when it last ran, with the latest first.
-    pub fn deeds(self, file: &str, line: u32) -> Vec<Step<'a>> {
+    pub fn steps_on(self, file: &str, line: u32) -> Vec<Step<'a>> {
         let Some(visits) = self.visits.get(file).and_then(|lines| lines.get(&line)) else {
             return Vec::new();
         };
         let so_far = &visits[..visits.partition_point(|&index| index as usize <= self.step)];
-        let mut deeds: Vec<Step> = Vec::new();
+        let mut steps: Vec<Step> = Vec::new();
         let latest = so_far.iter().rev().take(4 * MOST_TOGETHER);
         for step in latest.filter_map(|&index| self.fragment.step(index as usize)) {
             // The same thing again is from an earlier time round.
             let is_earlier = |later: &Step| {
                 (later.kind, &later.name, later.line) == (step.kind, &step.name, step.line)
             };
-            if deeds.len() == MOST_TOGETHER || deeds.iter().any(is_earlier) {
+            if steps.len() == MOST_TOGETHER || steps.iter().any(is_earlier) {
                 break;
             }
             let is_bare = matches!(
                 step.kind,
                 StepKind::Call | StepKind::Loop | StepKind::Declare
             );
-            if deeds.is_empty() || !is_bare {
-                deeds.push(step);
+            if steps.is_empty() || !is_bare {
+                steps.push(step);
             }
         }
-        deeds
+        steps
     }
 }

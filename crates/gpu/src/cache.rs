@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 use shadewright_frame::RenderError;
 
 /// A `Value` for each `Source` and `Key`.
-pub struct Kept<Source: ?Sized, Key, Value> {
+pub struct WeakCache<Source: ?Sized, Key, Value> {
     /// By the source's address, which the weak reference keeps from being reused.
     entries: FxHashMap<(usize, Key), (Weak<Source>, Value)>,
 }
 
-impl<Source: ?Sized, Key, Value> Default for Kept<Source, Key, Value> {
+impl<Source: ?Sized, Key, Value> Default for WeakCache<Source, Key, Value> {
     fn default() -> Self {
         Self {
             entries: FxHashMap::default(),
@@ -21,7 +21,7 @@ impl<Source: ?Sized, Key, Value> Default for Kept<Source, Key, Value> {
     }
 }
 
-impl<Source: ?Sized, Key: Eq + Hash, Value: Clone> Kept<Source, Key, Value> {
+impl<Source: ?Sized, Key: Eq + Hash, Value: Clone> WeakCache<Source, Key, Value> {
     pub fn get(
         &mut self,
         source: &Arc<Source>,

@@ -8,7 +8,7 @@ use shadewright_ir::{Memory, Program};
 use crate::kernel::{Buffer, Kernel, Parameter, Word, padded};
 use crate::textures::Texels;
 
-pub struct Supply<'a> {
+pub struct Bindings<'a> {
     pub program: &'a Program,
     pub uniforms: &'a [u32],
     pub textures: Vec<Texels<'a>>,
@@ -19,7 +19,7 @@ pub struct Supply<'a> {
     pub sink: Option<(&'a dyn Sink, usize)>,
 }
 
-impl<'a> Supply<'a> {
+impl<'a> Bindings<'a> {
     /// The kernel's buffers, and the values of its setup.
     pub(super) fn bind(&self, kernel: &Kernel) -> (Vec<Cow<'a, [Word]>>, Vec<u32>) {
         let buffers: Vec<_> = kernel

@@ -23,13 +23,13 @@ static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 /// A colouring, ready to be applied.
-pub struct Painter {
+pub struct Colourer {
     colouring: Colouring,
     cycle: Vec<[f32; 3]>,
     interior: [f32; 3],
 }
 
-impl Painter {
+impl Colourer {
     /// Blends the palette.
     pub fn new(colouring: &Colouring) -> Self {
         Self {

@@ -1,5 +1,6 @@
 //! The threads behind an explorer: one counts, and one repaints what has been counted.
 
+use std::num::NonZeroUsize;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Instant;
@@ -10,7 +11,7 @@ use super::Status;
 use super::passes::{Pass, passes};
 use crate::error::{Error, Result};
 use crate::export::strips::grid;
-use crate::{Colouring, Counts, Painter, Plan, View};
+use crate::{Colourer, Colouring, Counts, Plan, View};
 
 /// What a point is taken to cost until one has been timed.
 const FIRST_GUESS_SECONDS: f64 = 1e-6;
@@ -25,7 +26,7 @@ pub struct Picture {
 }
 
 /// What is to be drawn.
-pub struct Order {
+pub struct Request {
     pub view: View,
     pub iterations: Option<u32>,
     pub size: Size,
@@ -34,14 +35,14 @@ pub struct Order {
 
 /// A pass's counts, and a picture of them.
 #[derive(Clone)]
-struct Sheet {
+struct Coloured {
     counts: Arc<Counts>,
     oversample: u32,
     colouring: Arc<Colouring>,
     picture: Arc<Picture>,
 }
 
-impl Sheet {
+impl Coloured {
     fn paint(view: View, counts: Arc<Counts>, oversample: u32, colouring: Arc<Colouring>) -> Self {
         let picture = Picture {
             view,
@@ -49,7 +50,7 @@ impl Sheet {
                 counts.size.width / oversample,
                 counts.size.height / oversample,
             ),
-            pixels: Painter::new(&colouring).paint(&counts, None, oversample),
+            pixels: Colourer::new(&colouring).paint(&counts, None, oversample),
         };
         Self {
             counts,
@@ -60,7 +61,7 @@ impl Sheet {
     }
 }
 
-/// The order that is being worked on.
+/// The request that is being worked on.
 struct Running {
     view: View,
     cancel: Cancel,
@@ -69,24 +70,24 @@ struct Running {
 
 #[derive(Default)]
 struct State {
-    waiting: Option<Order>,
+    waiting: Option<Request>,
     running: Option<Running>,
     colouring: Arc<Colouring>,
     /// The last picture at full size, and any rougher one that has come since.
-    sharp: Option<Sheet>,
-    rough: Option<Sheet>,
+    sharp: Option<Coloured>,
+    rough: Option<Coloured>,
     status: Status,
     is_closed: bool,
 }
 
 impl State {
-    fn sheets(&self) -> impl DoubleEndedIterator<Item = &Sheet> {
+    fn passes_shown(&self) -> impl DoubleEndedIterator<Item = &Coloured> {
         self.sharp.iter().chain(&self.rough)
     }
 
-    fn stale_sheet(&self) -> Option<&Sheet> {
-        self.sheets()
-            .rfind(|sheet| sheet.colouring != self.colouring)
+    fn stale_pass(&self) -> Option<&Coloured> {
+        self.passes_shown()
+            .rfind(|pass| pass.colouring != self.colouring)
     }
 }
 
@@ -101,7 +102,7 @@ impl Shared {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Sleeps until `take` gives something, or else until the studio closes.
+    /// Sleeps until `take` gives something, or else until the explorer closes.
     fn wait<T>(&self, mut take: impl FnMut(&mut State) -> Option<T>) -> Option<T> {
         let mut state = self.lock();
         while !state.is_closed {
@@ -129,16 +130,16 @@ impl Shared {
     fn keep_counting(&self) {
         let mut seconds_a_point = FIRST_GUESS_SECONDS;
         let take = |state: &mut State| {
-            let (order, cancel) = (state.waiting.take()?, Cancel::default());
+            let (request, cancel) = (state.waiting.take()?, Cancel::default());
             state.running = Some(Running {
-                view: order.view.clone(),
+                view: request.view.clone(),
                 cancel: cancel.clone(),
                 has_shown: false,
             });
-            Some((order, cancel))
+            Some((request, cancel))
         };
-        while let Some((order, cancel)) = self.wait(take) {
-            let result = self.fulfil(&order, &cancel, &mut seconds_a_point);
+        while let Some((request, cancel)) = self.wait(take) {
+            let result = self.fulfil(&request, &cancel, &mut seconds_a_point);
             self.publish(|state| {
                 state.running = None;
                 if let (Err(error @ Error::Input(_)), None) = (result, &state.waiting) {
@@ -148,19 +149,20 @@ impl Shared {
         }
     }
 
-    fn fulfil(&self, order: &Order, cancel: &Cancel, seconds_a_point: &mut f64) -> Result<()> {
-        let finest = grid(order.size, order.oversample);
-        let plan = Plan::new(&order.view, finest, order.iterations, cancel)?;
-        for Pass { size, oversample } in passes(order.size, order.oversample, *seconds_a_point) {
+    fn fulfil(&self, request: &Request, cancel: &Cancel, seconds_a_point: &mut f64) -> Result<()> {
+        let finest = grid(request.size, request.oversample);
+        let plan = Plan::new(&request.view, finest, request.iterations, cancel)?;
+        for Pass { size, oversample } in passes(request.size, request.oversample, *seconds_a_point)
+        {
             let (started, grid) = (Instant::now(), grid(size, oversample));
             let counts = Arc::new(plan.count(grid, 0..grid.height, cancel)?);
             let colouring = self.lock().colouring.clone();
-            let sheet = Sheet::paint(order.view.clone(), counts, oversample, colouring);
+            let pass = Coloured::paint(request.view.clone(), counts, oversample, colouring);
             *seconds_a_point = started.elapsed().as_secs_f64() / grid.area() as f64;
             self.publish(|state| {
-                match size == order.size {
-                    true => (state.sharp, state.rough) = (Some(sheet), None),
-                    false => state.rough = Some(sheet),
+                match size == request.size {
+                    true => (state.sharp, state.rough) = (Some(pass), None),
+                    false => state.rough = Some(pass),
                 }
                 state.status.iterations = Some(plan.iterations());
                 state.status.points_counted += grid.area() as u64;
@@ -177,19 +179,19 @@ impl Shared {
     }
 
     fn keep_repainting(&self) {
-        let take =
-            |state: &mut State| Some((state.stale_sheet()?.clone(), state.colouring.clone()));
+        let take = |state: &mut State| Some((state.stale_pass()?.clone(), state.colouring.clone()));
         while let Some((old, colouring)) = self.wait(take) {
-            let new = Sheet::paint(
+            let new = Coloured::paint(
                 old.picture.view.clone(),
                 old.counts,
                 old.oversample,
                 colouring,
             );
             self.publish(|state| {
-                let mut sheets = state.sharp.iter_mut().chain(&mut state.rough);
-                if let Some(sheet) = sheets.find(|sheet| Arc::ptr_eq(&sheet.counts, &new.counts)) {
-                    *sheet = new;
+                let mut passes_shown = state.sharp.iter_mut().chain(&mut state.rough);
+                if let Some(pass) = passes_shown.find(|pass| Arc::ptr_eq(&pass.counts, &new.counts))
+                {
+                    *pass = new;
                 }
             });
         }
@@ -197,10 +199,14 @@ impl Shared {
 }
 
 /// Dropping it stops its threads.
-pub struct Studio(Arc<Shared>);
+pub struct Workers(Arc<Shared>);
 
-impl Studio {
-    pub fn new(colouring: &Colouring, wake: impl Fn() + Send + Sync + 'static) -> Self {
+impl Workers {
+    pub fn new(
+        colouring: &Colouring,
+        threads: Option<NonZeroUsize>,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
         let state = State {
             colouring: Arc::new(colouring.clone()),
             ..State::default()
@@ -210,12 +216,11 @@ impl Studio {
             changed: Condvar::new(),
             wake: Box::new(wake),
         });
-        let threads = rayon::current_num_threads();
         for work in [Shared::keep_counting, Shared::keep_repainting] {
             let shared = shared.clone();
             // With a pool each, neither waits in line behind the other's work, or an export's.
             thread::spawn(move || {
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+                let pool = crate::threads::pool(threads);
                 pool.expect("threads can be started")
                     .install(|| work(&shared));
             });
@@ -223,13 +228,13 @@ impl Studio {
         Self(shared)
     }
 
-    /// Cancels the order before it. But while the view `is_moving`, an order that is still near it
+    /// Cancels the request before it. But while the view `is_moving`, a request that is still near it
     /// may finish its first picture, or none would ever be seen.
-    pub fn order(&self, order: Order, is_moving: bool) {
+    pub fn request(&self, request: Request, is_moving: bool) {
         self.0.change(|state| {
             if let Some(running) = &state.running {
                 let is_near = || {
-                    order
+                    request
                         .view
                         .place_of(&running.view)
                         .is_some_and(is_worth_seeing)
@@ -238,7 +243,7 @@ impl Studio {
                     running.cancel.cancel();
                 }
             }
-            (state.waiting, state.status.error) = (Some(order), None);
+            (state.waiting, state.status.error) = (Some(request), None);
         });
     }
 
@@ -251,22 +256,24 @@ impl Studio {
     pub fn pictures(&self) -> Vec<Arc<Picture>> {
         self.0
             .lock()
-            .sheets()
-            .map(|sheet| sheet.picture.clone())
+            .passes_shown()
+            .map(|pass| pass.picture.clone())
             .collect()
     }
 
     pub fn counts_of(&self, view: &View) -> Option<Arc<Counts>> {
         let state = self.0.lock();
-        let sheet = state.sheets().find(|sheet| sheet.picture.view == *view)?;
-        Some(sheet.counts.clone())
+        let pass = state
+            .passes_shown()
+            .find(|pass| pass.picture.view == *view)?;
+        Some(pass.counts.clone())
     }
 
     pub fn status(&self) -> Status {
         let state = self.0.lock();
         let is_counting = state.waiting.is_some() || state.running.is_some();
         Status {
-            is_busy: is_counting || state.stale_sheet().is_some(),
+            is_busy: is_counting || state.stale_pass().is_some(),
             ..state.status.clone()
         }
     }
@@ -276,7 +283,7 @@ fn is_worth_seeing((_, width): (crate::Offset, f64)) -> bool {
     (1.0 / 16.0..=64.0).contains(&width)
 }
 
-impl Drop for Studio {
+impl Drop for Workers {
     fn drop(&mut self) {
         self.0.change(|state| {
             state.is_closed = true;

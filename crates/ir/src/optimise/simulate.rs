@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Loop, Node, Op, Program, Value};
 
-pub(super) struct Trial<'a, F> {
+pub(super) struct LoopSimulation<'a, F> {
     program: &'a Program,
     repeat: &'a Loop,
     /// Gives the bits of constants from outside the loop.
@@ -25,7 +25,7 @@ pub(super) enum Iteration {
     Unbounded,
 }
 
-impl<'a, F: Fn(Value) -> Option<u32>> Trial<'a, F> {
+impl<'a, F: Fn(Value) -> Option<u32>> LoopSimulation<'a, F> {
     pub fn new(program: &'a Program, repeat: &'a Loop, outer: F) -> Self {
         Self {
             program,
@@ -93,9 +93,10 @@ impl Program {
     /// The most times that one of its loops can start its body, if constants alone say so and it
     /// is at most `limit`.
     pub fn most_iterations(&self, repeat: &Loop, limit: usize) -> Option<usize> {
-        let mut trial = Trial::new(self, repeat, |value| self.instruction(value).op.constant());
+        let mut simulation =
+            LoopSimulation::new(self, repeat, |value| self.instruction(value).op.constant());
         for count in 1..=limit {
-            match trial.iterate(|_, _| {}) {
+            match simulation.iterate(|_, _| {}) {
                 Iteration::Last => return Some(count),
                 Iteration::Counted => {}
                 Iteration::Unbounded => return None,

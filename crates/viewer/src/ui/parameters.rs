@@ -10,9 +10,9 @@ use shadewright_scene::{ControlKind, Origin};
 
 use super::widgets::{self, faint, named, short};
 use crate::model::Session;
-use crate::model::controls::{Dial, hex};
-use crate::model::loader::Home;
+use crate::model::controls::{Parameter, hex};
 use crate::theme;
+use shadewright_core::live::InputKind;
 
 /// Of an array. The rest are still there for `--set`.
 const MOST_ELEMENTS: usize = 256;
@@ -32,11 +32,11 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let Some(loaded) = session.loaded() else {
             return;
         };
-        let has_controls = !loaded.scene.controls().is_empty();
-        let (automatic, rest): (Vec<&Dial>, Vec<_>) =
-            (session.controls().dials().iter()).partition(|dial| dial.is_automatic);
-        let (driven, free): (Vec<&Dial>, _) = (rest.into_iter())
-            .partition(|dial| has_controls && dial.uniform == Some(Origin::Scene));
+        let has_controls = !loaded.controls().is_empty();
+        let (automatic, rest): (Vec<&Parameter>, Vec<_>) =
+            (session.controls().parameters().iter()).partition(|parameter| parameter.is_automatic);
+        let (driven, free): (Vec<&Parameter>, _) = (rest.into_iter())
+            .partition(|parameter| has_controls && parameter.uniform == Some(Origin::Scene));
         if free.is_empty() {
             ui.label(faint(
                 "Each uniform that a shader reads gets a slider here, such as:",
@@ -44,18 +44,18 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             ui.label(faint("uniform float k; // = 0.2 in 0..1").monospace());
         }
         columns(ui, &free, &mut change);
-        for (title, dials) in [
+        for (title, parameters) in [
             ("Uniforms that the scene sets", driven),
             ("Time, size and pointer", automatic),
         ] {
-            if !dials.is_empty() {
+            if !parameters.is_empty() {
                 CollapsingHeader::new(faint(title))
-                    .show_unindented(ui, |ui| columns(ui, &dials, &mut change));
+                    .show_unindented(ui, |ui| columns(ui, &parameters, &mut change));
             }
         }
-        if !loaded.scene.notes().is_empty() {
+        if !loaded.notes().is_empty() {
             CollapsingHeader::new(faint("What was assumed")).show_unindented(ui, |ui| {
-                for note in loaded.scene.notes() {
+                for note in loaded.notes() {
                     ui.add(Label::new(faint(note)).selectable(true));
                 }
             });
@@ -71,9 +71,11 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 /// They go at the right of a row. Says whether saving was asked for.
 pub fn buttons(ui: &mut Ui, session: &mut Session) -> bool {
     let is_edited = session.controls().is_edited();
-    let (label, tip, can_save) = match session.loaded().map(|loaded| &loaded.home) {
-        Some(Home::Effect(_)) => ("Save a copy…", "Its scene, shaders and art, to edit", true),
-        Some(Home::SceneFile(_)) => ("Save", "Write these values into the scene file", is_edited),
+    let (label, tip, can_save) = match session.loaded().map(|loaded| &loaded.kind) {
+        Some(InputKind::Effect(_)) => ("Save a copy…", "Its scene, shaders and art, to edit", true),
+        Some(InputKind::SceneFile(_)) => {
+            ("Save", "Write these values into the scene file", is_edited)
+        }
         _ => (
             "Save",
             "Write these values beside the uniforms in the shader",
@@ -98,64 +100,72 @@ pub fn buttons(ui: &mut Ui, session: &mut Session) -> bool {
     buttons.inner
 }
 
-fn columns(ui: &mut Ui, dials: &[&Dial], change: &mut Option<Change>) {
+fn columns(ui: &mut Ui, parameters: &[&Parameter], change: &mut Option<Change>) {
     let count = ((ui.available_width() / NARROWEST_COLUMN) as usize).max(1);
     ui.spacing_mut().item_spacing.x = 20.0;
     ui.columns(count, |columns| {
-        for (ui, dials) in columns
+        for (ui, parameters) in columns
             .iter_mut()
-            .zip(dials.chunks(dials.len().div_ceil(count).max(1)))
+            .zip(parameters.chunks(parameters.len().div_ceil(count).max(1)))
         {
             ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
-            for dial in dials {
-                ui.push_id(&dial.name, |ui| show_dial(ui, dial, change));
+            for parameter in parameters {
+                ui.push_id(&parameter.name, |ui| show_dial(ui, parameter, change));
                 ui.add_space(7.0);
             }
         }
     });
 }
 
-fn show_dial(ui: &mut Ui, dial: &Dial, change: &mut Option<Change>) {
-    let mut numbers = dial.value.clone();
+fn show_dial(ui: &mut Ui, parameter: &Parameter, change: &mut Option<Change>) {
+    let mut numbers = parameter.value.clone();
     let mut is_changed = false;
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if !dial.is_array {
-                is_changed |= beside_name(ui, dial, &mut numbers);
+            if !parameter.is_array {
+                is_changed |= beside_name(ui, parameter, &mut numbers);
             }
-            if dial.is_edited {
+            if parameter.is_edited {
                 let reset =
                     ui.add(Button::new(RichText::new("⟲").color(theme::ACCENT)).frame(false));
-                let reset = named(reset, WidgetType::Button, &format!("Reset {}", dial.name));
+                let reset = named(
+                    reset,
+                    WidgetType::Button,
+                    &format!("Reset {}", parameter.name),
+                );
                 if reset.on_hover_text("Reset").clicked() {
-                    *change = Some(Change::Reset(dial.name.clone()));
+                    *change = Some(Change::Reset(parameter.name.clone()));
                 }
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let colour = if dial.is_edited {
+                let colour = if parameter.is_edited {
                     theme::ACCENT
                 } else {
                     theme::TEXT
                 };
-                let name = ui.add(Label::new(RichText::new(&dial.name).color(colour)).truncate());
-                dial.about.as_ref().map(|about| name.on_hover_text(about));
+                let name =
+                    ui.add(Label::new(RichText::new(&parameter.name).color(colour)).truncate());
+                parameter
+                    .about
+                    .as_ref()
+                    .map(|about| name.on_hover_text(about));
             });
         });
     });
-    is_changed |= below_name(ui, dial, &mut numbers);
+    is_changed |= below_name(ui, parameter, &mut numbers);
     if is_changed {
-        *change = Some(Change::Set(dial.name.clone(), numbers));
+        *change = Some(Change::Set(parameter.name.clone(), numbers));
     }
 }
 
 /// Each of these says whether it changed a number.
-fn beside_name(ui: &mut Ui, dial: &Dial, numbers: &mut [f64]) -> bool {
-    match (&dial.kind, numbers) {
-        (ControlKind::Number, [only]) => field(ui, dial, only, FIELD_WIDTH),
+fn beside_name(ui: &mut Ui, parameter: &Parameter, numbers: &mut [f64]) -> bool {
+    match (&parameter.kind, numbers) {
+        (ControlKind::Number, [only]) => field(ui, parameter, only, FIELD_WIDTH),
         (ControlKind::Number, _) => false,
-        (ControlKind::Colour, channels) => swatch(ui, &dial.name, channels, FIELD_WIDTH),
+        (ControlKind::Colour, channels) => swatch(ui, &parameter.name, channels, FIELD_WIDTH),
         (ControlKind::Switch, numbers) => {
-            any(numbers.iter_mut().rev().map(|it| switch(ui, dial, it)))
+            any(numbers.iter_mut().rev().map(|it| switch(ui, parameter, it)))
         }
         (ControlKind::Choice(choices), numbers) => {
             let mut place = numbers[0] as usize;
@@ -169,36 +179,40 @@ fn beside_name(ui: &mut Ui, dial: &Dial, numbers: &mut [f64]) -> bool {
     }
 }
 
-fn below_name(ui: &mut Ui, dial: &Dial, numbers: &mut [f64]) -> bool {
-    let count = numbers.len() / dial.components;
-    let shown = &mut numbers[..count.min(MOST_ELEMENTS) * dial.components];
-    let is_changed = match (&dial.kind, dial.is_array) {
-        (ControlKind::Number, false) if shown.len() == 1 => {
-            slider(ui, dial, &dial.name, &mut shown[0], ui.available_width())
-        }
-        (ControlKind::Number, false) if !dial.type_name.starts_with("mat") => {
-            components(ui, dial, "xyzw", shown)
+fn below_name(ui: &mut Ui, parameter: &Parameter, numbers: &mut [f64]) -> bool {
+    let count = numbers.len() / parameter.components;
+    let shown = &mut numbers[..count.min(MOST_ELEMENTS) * parameter.components];
+    let is_changed = match (&parameter.kind, parameter.is_array) {
+        (ControlKind::Number, false) if shown.len() == 1 => slider(
+            ui,
+            parameter,
+            &parameter.name,
+            &mut shown[0],
+            ui.available_width(),
+        ),
+        (ControlKind::Number, false) if !parameter.type_name.starts_with("mat") => {
+            components(ui, parameter, "xyzw", shown)
         }
         // A picker cannot make a colour that is brighter than white.
-        (ControlKind::Colour, false) if dial.uniform.is_some() => {
-            components(ui, dial, "rgba", shown)
+        (ControlKind::Colour, false) if parameter.uniform.is_some() => {
+            components(ui, parameter, "rgba", shown)
         }
         (ControlKind::Number, _) if count > 6 => {
             let list = CollapsingHeader::new(faint(format!("{count} elements")));
-            list.show_unindented(ui, |ui| grid(ui, dial, shown))
+            list.show_unindented(ui, |ui| grid(ui, parameter, shown))
                 .body_returned
                 == Some(true)
         }
-        (ControlKind::Number, _) => grid(ui, dial, shown),
+        (ControlKind::Number, _) => grid(ui, parameter, shown),
         (_, false) => false,
         (kind, true) => {
-            let elements = shown.chunks_mut(dial.components).enumerate();
+            let elements = shown.chunks_mut(parameter.components).enumerate();
             let row = ui.horizontal_wrapped(|ui| {
                 any(elements.map(|(index, element)| match kind {
                     ControlKind::Colour => {
-                        swatch(ui, &format!("{}[{index}]", dial.name), element, 24.0)
+                        swatch(ui, &format!("{}[{index}]", parameter.name), element, 24.0)
                     }
-                    _ => any(element.iter_mut().map(|it| switch(ui, dial, it))),
+                    _ => any(element.iter_mut().map(|it| switch(ui, parameter, it))),
                 }))
             });
             row.inner
@@ -215,51 +229,51 @@ fn any(changes: impl Iterator<Item = bool>) -> bool {
     changes.filter(|&is_changed| is_changed).count() > 0
 }
 
-fn components(ui: &mut Ui, dial: &Dial, letters: &str, numbers: &mut [f64]) -> bool {
+fn components(ui: &mut Ui, parameter: &Parameter, letters: &str, numbers: &mut [f64]) -> bool {
     any(letters.chars().zip(numbers).map(|(letter, number)| {
         let row = ui.horizontal(|ui| {
             ui.add_sized([10.0, 20.0], Label::new(faint(letter)));
             let width = ui.available_width() - FIELD_WIDTH - ui.spacing().item_spacing.x;
-            let label = format!("{}.{letter}", dial.name);
-            slider(ui, dial, &label, number, width) | field(ui, dial, number, FIELD_WIDTH)
+            let label = format!("{}.{letter}", parameter.name);
+            slider(ui, parameter, &label, number, width) | field(ui, parameter, number, FIELD_WIDTH)
         });
         row.inner
     }))
 }
 
 /// A row for each element, or for each column of a matrix.
-fn grid(ui: &mut Ui, dial: &Dial, numbers: &mut [f64]) -> bool {
-    let element = dial.type_name.split('[').next().unwrap_or_default();
+fn grid(ui: &mut Ui, parameter: &Parameter, numbers: &mut [f64]) -> bool {
+    let element = parameter.type_name.split('[').next().unwrap_or_default();
     let rows = element
         .strip_prefix("mat")
         .and_then(|it| it.chars().last()?.to_digit(10));
-    let across = match dial.components {
+    let across = match parameter.components {
         1 => 4,
         components => rows.map_or(components, |rows| rows as usize),
     };
     let width = ui.available_width() / across as f32 - ui.spacing().item_spacing.x;
     any(numbers.chunks_mut(across).map(|row| {
-        ui.horizontal(|ui| any(row.iter_mut().map(|it| field(ui, dial, it, width))))
+        ui.horizontal(|ui| any(row.iter_mut().map(|it| field(ui, parameter, it, width))))
             .inner
     }))
 }
 
-fn slider(ui: &mut Ui, dial: &Dial, label: &str, number: &mut f64, width: f32) -> bool {
+fn slider(ui: &mut Ui, parameter: &Parameter, label: &str, number: &mut f64, width: f32) -> bool {
     ui.spacing_mut().slider_width = width.max(20.0);
     ui.spacing_mut().interact_size.y = 16.0;
-    let [low, high] = dial.range;
+    let [low, high] = parameter.range;
     let slider = Slider::new(number, low..=high)
         .clamping(SliderClamping::Edits)
-        .step_by(dial.step.unwrap_or(0.0))
+        .step_by(parameter.step.unwrap_or(0.0))
         .logarithmic(low > 0.0 && high / low >= 1e4)
         .show_value(false);
     named(ui.add(slider), WidgetType::Slider, label).changed()
 }
 
 /// It takes values beyond the slider's ends.
-fn field(ui: &mut Ui, dial: &Dial, number: &mut f64, width: f32) -> bool {
-    let is_whole = dial.step.is_some_and(|step| step.fract() == 0.0);
-    let speed = (dial.range[1] - dial.range[0]).abs() / 300.0;
+fn field(ui: &mut Ui, parameter: &Parameter, number: &mut f64, width: f32) -> bool {
+    let is_whole = parameter.step.is_some_and(|step| step.fract() == 0.0);
+    let speed = (parameter.range[1] - parameter.range[0]).abs() / 300.0;
     let field = DragValue::new(number)
         .speed(speed)
         .update_while_editing(false);
@@ -272,9 +286,9 @@ fn field(ui: &mut Ui, dial: &Dial, number: &mut f64, width: f32) -> bool {
     ui.add_sized([width, 20.0], field).changed()
 }
 
-fn switch(ui: &mut Ui, dial: &Dial, number: &mut f64) -> bool {
+fn switch(ui: &mut Ui, parameter: &Parameter, number: &mut f64) -> bool {
     let mut is_on = *number != 0.0;
-    let is_changed = widgets::switch(ui, &mut is_on, &dial.name).changed();
+    let is_changed = widgets::switch(ui, &mut is_on, &parameter.name).changed();
     *number = is_on.into();
     is_changed
 }

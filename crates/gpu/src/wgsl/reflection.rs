@@ -44,8 +44,8 @@ impl Stage {
 
 /// What a shader reads, and where that is laid out.
 #[derive(Debug)]
-pub struct Survey {
-    stages: [StageSurvey; 2],
+pub struct Reflection {
+    stages: [StageReflection; 2],
     /// The attributes and components that are read. A vertex is its index, then these.
     pub attributes: Vec<(u32, u8)>,
     /// The samplers that either stage reads.
@@ -55,7 +55,7 @@ pub struct Survey {
 }
 
 #[derive(Debug, Default)]
-pub struct StageSurvey {
+pub struct StageReflection {
     pub loops: u32,
     /// At least the iterations of one invocation, and as many as a software driver counts.
     pub most_steps: u64,
@@ -67,17 +67,17 @@ pub struct StageSurvey {
     has_derivatives: bool,
 }
 
-impl StageSurvey {
+impl StageReflection {
     pub fn needs_neighbours(&self, filters: &[Filter]) -> bool {
         let has_levels = |&texture: &u32| filters[texture as usize] == Filter::Mipmap;
         self.has_derivatives || self.implicit.iter().any(has_levels)
     }
 }
 
-impl Survey {
+impl Reflection {
     /// Fails for a shader that is too large for a GPU.
     pub fn new(shader: &Shader) -> Result<Self, RenderError> {
-        let mut survey = Self {
+        let mut reflection = Self {
             stages: Default::default(),
             attributes: Vec::new(),
             textures: BTreeSet::new(),
@@ -85,18 +85,19 @@ impl Survey {
         };
         for stage in Stage::BOTH {
             check_size(stage.of(shader))?;
-            survey.stages[stage as usize] = survey.add(stage.of(shader), shader.uniform_words);
+            reflection.stages[stage as usize] =
+                reflection.add(stage.of(shader), shader.uniform_words);
         }
-        survey.attributes.sort_unstable();
-        survey.attributes.dedup();
-        Ok(survey)
+        reflection.attributes.sort_unstable();
+        reflection.attributes.dedup();
+        Ok(reflection)
     }
 
-    fn add(&mut self, program: &Program, uniform_words: u32) -> StageSurvey {
+    fn add(&mut self, program: &Program, uniform_words: u32) -> StageReflection {
         let mut effort = EFFORT;
-        let mut stage = StageSurvey {
+        let mut stage = StageReflection {
             most_steps: most_steps(program, &program.body, &mut effort),
-            ..StageSurvey::default()
+            ..StageReflection::default()
         };
         for table in &program.tables {
             let start = uniform_words + self.tables.len() as u32;
@@ -125,13 +126,13 @@ impl Survey {
         stage
     }
 
-    pub fn stage(&self, stage: Stage) -> &StageSurvey {
+    pub fn stage(&self, stage: Stage) -> &StageReflection {
         &self.stages[stage as usize]
     }
 
     /// For each stage, whether its loops could take more than `limit` iterations.
     pub fn could_pass(&self, limit: u32) -> [bool; 2] {
-        let could = |stage: &StageSurvey| stage.loops > 0 && stage.most_steps > limit.into();
+        let could = |stage: &StageReflection| stage.loops > 0 && stage.most_steps > limit.into();
         self.stages.each_ref().map(could)
     }
 
