@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use shadewright_glsl::{self as glsl, Stage};
-use shadewright_ir::{Dimension, Shader, Shape};
+use shadewright_ir::{Component, Dimension, Shader, Shape};
 use shadewright_source::{Diagnostic, Error, Files, SourceFile, Sources};
 
-use crate::built_in::BuiltIn;
 use crate::unit::Compiler;
-use crate::{Engine, LightCounts, Platform, Situation, Stages, dialect, stock};
+use crate::{Engine, Formula, LightCounts, Platform, Situation, Stages, dialect, stock};
 
 /// What a mesh has for an attribute or a varying to carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +71,7 @@ pub struct Compiled {
     /// The varyings that [`Options::guess_varying`] fed.
     pub guessed_varyings: Vec<(String, Role)>,
     /// One for each of the shader's uniforms.
-    built_ins: Vec<Option<BuiltIn>>,
+    built_ins: Vec<Option<Formula>>,
 }
 
 impl Engine {
@@ -152,7 +151,12 @@ impl Engine {
 impl Compiled {
     /// Whether the engine itself sets the uniform at that index.
     pub fn is_built_in(&self, uniform: usize) -> bool {
-        self.built_ins.get(uniform).is_some_and(Option::is_some)
+        self.formula(uniform).is_some()
+    }
+
+    /// What the engine sets the uniform at that index to.
+    pub fn formula(&self, uniform: usize) -> Option<&Formula> {
+        self.built_ins.get(uniform)?.as_ref()
     }
 
     /// The words of all uniforms: what the engine sets, else the initialiser, else 0.
@@ -163,8 +167,14 @@ impl Compiled {
             let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
             let words = &mut all[uniform.offset as usize..][..count as usize];
             match (built_in, &uniform.initial) {
-                (Some(built_in), _) if uniform.used || !self.sources.is_hidden(uniform.span) => {
-                    built_in.write(uniform, situation, words);
+                (Some(formula), _) if uniform.used || !self.sources.is_hidden(uniform.span) => {
+                    for (word, number) in words.iter_mut().zip(formula.numbers(self.engine, situation)) {
+                        *word = match uniform.shape.component {
+                            Component::Bool => u32::from(number != 0.0),
+                            Component::Int | Component::Uint => number as i32 as u32,
+                            Component::Float => number.to_bits(),
+                        };
+                    }
                 }
                 (_, Some(initial)) => words.copy_from_slice(initial),
                 // An unset colour is opaque black.

@@ -4,10 +4,10 @@
 //! [`Engine::compile`] wraps them as that engine does. The [`Compiled`] shader then turns an
 //! engine-neutral [`Situation`] into the engine's own uniforms.
 
-mod built_in;
 mod compile;
 mod dialect;
 mod engine;
+mod formula;
 mod hints;
 mod includes;
 mod outline;
@@ -19,11 +19,11 @@ mod stages;
 mod stock;
 mod unit;
 
-pub use built_in::Transform;
 pub use compile::{Compiled, Options, Role};
 pub use dialect::godot::project::resource_path;
 pub use engine::{Conventions, Engine, FlatSpace, Target};
+pub use formula::{Condition, Formula, LightProperty, Term};
 pub use platform::{Build, Platform};
 pub use rules::{RemovedUniform, Rules};
-pub use situation::{Camera, DirectionalLight, LightCounts, Lights, Mouse, PointLight, Situation};
+pub use situation::{Camera, DirectionalLight, LightCounts, Lights, Mouse, PointLight, Situation, Transform};
 pub use stages::{Stages, lua_shader_lines};

@@ -1,9 +1,9 @@
 //! What a draw knows, in no engine's terms.
 
-use glam::{Mat4, Vec2, Vec3};
-use shadewright_frame::Size;
+use glam::{Mat3, Mat4, Vec2, Vec3};
+use shadewright_frame::{Direction, Size};
 
-use crate::Target;
+use crate::{Engine, Target};
 
 /// A view of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,4 +116,60 @@ impl Situation {
             textures: Vec::new(),
         }
     }
+
+    /// Takes normals from object to view space.
+    pub fn normal_matrix(&self) -> Mat3 {
+        let model_view = Mat3::from_mat4(self.camera.view * self.model);
+        if model_view.determinant() == 0.0 {
+            return Mat3::ZERO;
+        }
+        model_view.inverse().transpose()
+    }
+
+    /// The size of what a sampler reads, if it is bound.
+    pub(crate) fn texture(&self, sampler: usize) -> Option<Size> {
+        *self.textures.get(sampler)?
+    }
+}
+
+/// A matrix from one space to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Transform {
+    /// Object to world.
+    Model,
+    /// World to view.
+    View,
+    /// View to clip.
+    Projection,
+    /// Object to view.
+    ModelView,
+    /// World to clip.
+    ViewProjection,
+    /// Object to clip.
+    ModelViewProjection,
+}
+
+impl Transform {
+    /// The matrix, with clip y running as that engine has it.
+    pub fn matrix(self, engine: Engine, situation: &Situation) -> Mat4 {
+        let (model, view) = (situation.model, situation.camera.view);
+        let projection = match engine.axes(situation.target).clip_y {
+            Direction::Up => situation.camera.projection,
+            Direction::Down => {
+                Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * situation.camera.projection
+            }
+        };
+        match self {
+            Self::Model => model,
+            Self::View => view,
+            Self::Projection => projection,
+            Self::ModelView => view * model,
+            Self::ViewProjection => projection * view,
+            Self::ModelViewProjection => projection * (view * model),
+        }
+    }
+}
+
+pub(crate) fn extent(size: Size) -> Vec2 {
+    Vec2::new(size.width as f32, size.height as f32)
 }

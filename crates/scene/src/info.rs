@@ -9,7 +9,7 @@ use shadewright_source::{Error, SourceFile};
 
 use crate::build::{Builder, State};
 use crate::error::placed;
-use crate::model::Material;
+use crate::model::{Material, Source};
 use crate::numbers::{decode, type_name};
 use crate::{ControlKind, Moment, Scene};
 
@@ -186,7 +186,7 @@ fn describe(
                     .or(bindings().find_map(|binding| binding.range)),
                 step: hints.and_then(|hints| hints.step),
                 kind: hints.and_then(|hints| kind(hints, words)),
-                is_automatic: (bindings().next()).is_some_and(|it| it.follows(&builder.situation)),
+                is_automatic: (bindings().next()).is_some_and(|it| matches!(&it.source, Source::Formula(it) if !it.is_constant())),
                 used: uniform.used,
             }
         });

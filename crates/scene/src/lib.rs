@@ -24,6 +24,7 @@ mod reuse;
 mod scene;
 mod set;
 mod solid;
+mod spell;
 mod survey;
 mod triangulate;
 mod vary;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec2, Vec3};
-use shadewright_engines::{Mouse, Situation, Stages};
+use glam::{Quat, Vec3};
+use shadewright_engines::{Condition, Formula, Stages, Term};
 use shadewright_frame::{
     Direction, Filter, Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap,
 };
@@ -11,7 +11,7 @@ use shadewright_glsl::identifiers;
 use shadewright_source::{Disk, Error, SourceFile};
 
 use crate::Scene;
-use crate::model::{Binding, Extent, Geometry, Material, Source};
+use crate::model::{Extent, Geometry, Material, Source};
 use crate::picture::Picture;
 
 /// What the stand-in for Shadertoy's keyboard is called, and what `--texture` takes for it.
@@ -64,18 +64,6 @@ impl Orbit {
     }
 }
 
-impl Binding {
-    /// Whether it is a guess that changes with the clock, the pointer or a size.
-    pub(crate) fn follows(&self, now: &Situation) -> bool {
-        let other = Situation {
-            time: now.time + 1000.25,
-            frame: !now.frame,
-            ..Situation::new(Size::new(now.size.width + 1, now.size.height + 3))
-        };
-        matches!(&self.source, Source::Follows(follow) if follow(now) != follow(&other))
-    }
-}
-
 impl Scene {
     /// What its picture may change with. Where that cannot be told, it says that it does.
     pub fn follows(&self) -> Follows {
@@ -86,29 +74,16 @@ impl Scene {
                 .filter(|text| !text.is_hidden())
                 .any(|text| identifiers(text.code()).any(|(_, word)| names.contains(&word)))
         };
-        let differ = |a: &Situation, b: &Situation| {
-            self.materials()
-                .any(|material| fed(material, a) != fed(material, b))
-        };
-        let start = Situation::new(self.size);
-        let later = Situation {
-            time: 1000.25,
-            frame: 60_015,
-            ..start.clone()
-        };
-        let pointing = |at: f32, pressed_at| Situation {
-            mouse: Some(Mouse {
-                position: Vec2::splat(at),
-                pressed_at,
-            }),
-            ..start.clone()
+        let reads = |test: fn(&Term) -> bool| {
+            let mut formulas = self.materials().flat_map(formulas);
+            formulas.any(|formula| formula.has(test))
         };
         let mut draws = self.passes.iter().flat_map(|pass| &pass.draws);
         let mut pictures = self.materials().flat_map(|it| it.textures.iter().flatten());
         Follows {
-            time: self.has_feedback() || mentions(&["time", "frame"]) || differ(&start, &later),
-            pointer: mentions(&["mouse"]) || differ(&pointing(1.0, None), &pointing(9.0, None)),
-            button: differ(&pointing(1.0, None), &pointing(1.0, Some(Vec2::ONE))),
+            time: self.has_feedback() || mentions(&["time", "frame"]) || reads(|it| matches!(it, Term::Time | Term::WrappedTime(_) | Term::Frame)),
+            pointer: mentions(&["mouse"]) || reads(|it| matches!(it, Term::Pointer(_))),
+            button: reads(|it| matches!(it, Term::If(Condition::ButtonHeld, _))),
             keyboard: pictures.any(|picture| picture.label == KEYBOARD),
             orbit: draws.any(|draw| matches!(draw.geometry, Geometry::Solid(_))),
         }
@@ -202,26 +177,15 @@ impl Scene {
     }
 }
 
-/// The bits of the uniforms that a shader mentions and that depend on its situation.
-fn fed(material: &Material, now: &Situation) -> Vec<u64> {
-    let now = &Situation {
-        textures: vec![None; material.textures.len()],
-        ..now.clone()
-    };
-    let words = material.compiled.uniform_words(now);
-    let mut bits = Vec::new();
-    let uniforms = material.compiled.shader.uniforms.iter().enumerate();
-    for (index, uniform) in uniforms.filter(|(_, uniform)| uniform.used) {
-        let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
-        let own = &words[uniform.offset as usize..][..count as usize];
-        bits.extend(own.iter().copied().map(u64::from));
-        for binding in material.bindings.iter().filter(|it| it.uniform == index) {
-            if let Source::Follows(follow) = &binding.source {
-                bits.extend(follow(now).into_iter().map(f64::to_bits));
-            }
-        }
-    }
-    bits
+/// The engine's and the guessed formulas of the uniforms that a shader mentions.
+fn formulas(material: &Material) -> impl Iterator<Item = &Formula> {
+    let uniforms = &material.shader.uniforms;
+    let used = (0..uniforms.len()).filter(|&at| uniforms[at].used);
+    let guessed = material.bindings.iter().filter_map(|it| match &it.source {
+        Source::Formula(formula) if uniforms[it.uniform].used => Some(formula),
+        _ => None,
+    });
+    used.filter_map(|at| material.compiled.formula(at)).chain(guessed)
 }
 
 /// A keyboard with no key down.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use shadewright_engines::{Compiled, Role, Situation};
+use shadewright_engines::{Compiled, Formula, Role};
 use shadewright_frame::{Blend, Compare, Cull, DepthTest, Format, Mesh, Size, SurfaceId};
 use shadewright_ir::Shader;
 use shadewright_source::Span;
@@ -136,14 +136,11 @@ pub(crate) struct Binding {
     pub range: Option<[f64; 2]>,
 }
 
-/// Makes a uniform's numbers from a draw's situation.
-pub(crate) type Follow = dyn Fn(&Situation) -> Vec<f64> + Send + Sync;
-
 /// Where a binding's numbers come from.
 #[derive(Clone)]
 pub(crate) enum Source {
     Value(Value),
-    Follows(Arc<Follow>),
+    Formula(Formula),
 }
 
 /// What a draw draws.

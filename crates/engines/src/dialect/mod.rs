@@ -13,12 +13,12 @@ use shadewright_glsl::{Profile, Stage, Version};
 use shadewright_ir::{Attribute, Shader, Uniform};
 use shadewright_source::{Code, Error, Files, SourceFile};
 
-use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
+use crate::situation::extent;
 use crate::stock::Stock;
 use crate::{
-    Build, Camera, Conventions, Engine, FlatSpace, Options, Platform, Role, Rules, Stages, Target,
+    Build, Camera, Conventions, Engine, FlatSpace, Formula, Options, Platform, Role, Rules, Stages, Target,
 };
 
 /// Of two that are equally sure of a shader, the earlier has it.
@@ -106,7 +106,7 @@ pub(crate) trait Dialect: Sync {
     fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>>;
 
     /// What it sets a uniform to, if it sets it.
-    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<BuiltIn>;
+    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<Formula>;
 }
 
 /// What an engine is recognised by.

@@ -1,8 +1,7 @@
 //! The values that a uniform can be guessed to want.
 
-use glam::Vec2;
-use shadewright_engines::{Engine, Situation, Transform};
-use shadewright_frame::{Direction, Size};
+use shadewright_engines::{Condition, Engine, Formula, Term, Transform};
+use shadewright_frame::Direction;
 use shadewright_ir::Shape;
 
 /// A guessed palette starts again after this many colours.
@@ -39,7 +38,7 @@ pub(super) enum Guess {
     Camera(Transform),
 }
 
-/// What turning a guess into numbers needs besides the situation.
+/// What turning a guess into a formula needs.
 #[derive(Clone, Copy)]
 pub(super) struct Subject {
     pub engine: Engine,
@@ -49,67 +48,60 @@ pub(super) struct Subject {
 }
 
 impl Guess {
-    /// One element's numbers.
-    pub fn numbers(
-        self,
-        Subject {
-            engine,
-            shape,
-            image,
-        }: Subject,
-        now: &Situation,
-    ) -> Vec<f32> {
-        let extent = |size: Size| Vec2::new(size.width as f32, size.height as f32);
-        let pick = |pair: Vec2, axis: Option<usize>| {
-            axis.map_or(vec![pair.x, pair.y, 1.0], |axis| vec![pair[axis]])
-        };
-        let size = extent(now.size);
-        let image_size = image
-            .and_then(|sampler| *now.textures.get(sampler)?)
-            .map_or(size, extent);
-        let mut numbers = match self {
-            Self::Zero => Vec::new(),
-            Self::One => vec![1.0; 4],
-            Self::Fixed(numbers) => numbers.to_vec(),
-            Self::Number(number) => vec![number],
-            Self::Identity => identity(shape),
-            Self::Palette => palette_colour(0.0).to_vec(),
-            Self::Time => vec![now.time],
-            Self::Delta => vec![now.delta],
-            Self::Frame => vec![now.frame as f32],
-            Self::Size(axis) => pick(size, axis),
-            Self::Bounds => vec![0.0, 0.0, size.x, size.y],
-            Self::Aspect => vec![size.x / size.y],
-            Self::ImageSize(axis) => pick(image_size, axis),
-            Self::ImageBounds => vec![0.0, 0.0, image_size.x, image_size.y],
-            Self::Texel(axis) => pick(image_size.recip(), axis),
-            Self::Pointer(axis) => {
-                let Vec2 { x, y } = now.mouse.map_or(size / 2.0, |mouse| mouse.position);
-                match engine.conventions().image_sampling.v {
-                    Direction::Down => pick(Vec2::new(x, y), axis),
-                    Direction::Up => pick(Vec2::new(x, size.y - y), axis),
-                }
-            }
-            Self::Eye => now.camera.position().to_array().to_vec(),
-            Self::Camera(transform) => transform.matrix(engine, now).to_cols_array().to_vec(),
-        };
-        numbers.resize(shape.words() as usize, 0.0);
-        numbers
-    }
-
-    /// The numbers of that many elements.
-    pub fn array(self, subject: Subject, now: &Situation, elements: usize) -> Vec<f32> {
-        if self != Self::Palette {
-            return self.numbers(subject, now).repeat(elements);
-        }
+    /// The formula for that many elements.
+    pub fn formula(self, subject: Subject, elements: usize) -> Formula {
+        let width = subject.shape.words() as usize;
         // A game often uses only the start of a long array.
         let period = elements.clamp(2, LONGEST_PALETTE);
-        let along = |index| (index % period) as f32 / (period - 1) as f32;
-        let colour = |index| palette_colour(along(index)).into_iter();
-        let channels = subject.shape.words() as usize;
-        (0..elements)
-            .flat_map(|index| colour(index).take(channels))
-            .collect()
+        let element = |index| {
+            let terms = self.terms(subject, (index % period) as f32 / (period - 1) as f32);
+            let zeros = std::iter::repeat(Term::Number(0.0));
+            terms.into_iter().chain(zeros).take(width)
+        };
+        match self {
+            Self::Camera(transform) => Formula::Matrices(vec![transform; elements]),
+            _ => (0..elements).flat_map(element).collect(),
+        }
+    }
+
+    /// The first terms of the element that is so far `along` a palette.
+    fn terms(self, subject: Subject, along: f32) -> Vec<Term> {
+        let numbers = |all: &[f32]| all.iter().copied().map(Term::Number).collect();
+        let pick = |term: &dyn Fn(usize) -> Term, axis: Option<usize>| {
+            axis.map_or(vec![term(0), term(1), 1.0.into()], |axis| vec![term(axis)])
+        };
+        let bounds = |side: &dyn Fn(usize) -> Term| vec![0.0.into(), 0.0.into(), side(0), side(1)];
+        let image_size = |axis| match subject.image {
+            Some(sampler) => Term::TextureSize(sampler, axis),
+            None => Term::Size(axis),
+        };
+        let pointer = |axis| {
+            let middle = Term::Size(axis) / 2.0.into();
+            let place = Condition::PointerPlaced.select(Term::Pointer(axis), middle);
+            match subject.engine.conventions().image_sampling.v {
+                Direction::Down => place,
+                Direction::Up => place.y_up(axis),
+            }
+        };
+        match self {
+            Self::Zero | Self::Camera(_) => Vec::new(),
+            Self::One => numbers(&[1.0; 4]),
+            Self::Fixed(all) => numbers(all),
+            Self::Number(number) => numbers(&[number]),
+            Self::Identity => numbers(&identity(subject.shape)),
+            Self::Palette => numbers(&palette_colour(along)),
+            Self::Time => vec![Term::Time],
+            Self::Delta => vec![Term::Delta],
+            Self::Frame => vec![Term::Frame],
+            Self::Size(axis) => pick(&Term::Size, axis),
+            Self::Bounds => bounds(&Term::Size),
+            Self::Aspect => vec![Term::Size(0) / Term::Size(1)],
+            Self::ImageSize(axis) => pick(&image_size, axis),
+            Self::ImageBounds => bounds(&image_size),
+            Self::Texel(axis) => pick(&|axis| image_size(axis).recip(), axis),
+            Self::Pointer(axis) => pick(&pointer, axis),
+            Self::Eye => (0..3).map(Term::Eye).collect(),
+        }
     }
 
     /// What it is, in a note, where its numbers alone would not say.

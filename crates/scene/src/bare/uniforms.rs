@@ -1,7 +1,5 @@
 //! Giving a value to each uniform that the engine does not set, and saying which.
 
-use std::sync::Arc;
-
 use shadewright_engines::Situation;
 use shadewright_frame::{Size, TextureSource};
 use shadewright_glsl::tree::Hints;
@@ -75,7 +73,8 @@ impl Guesser<'_> {
                 } else {
                     &mut guessed
                 };
-                list.push(as_option(uniform, guess, &guess.numbers(subject, &now)));
+                let numbers = guess.formula(subject, 1).numbers(compiled.engine, &now);
+list.push(as_option(uniform, guess, &numbers));
             }
         }
         self.note_list("guessed", &guessed);
@@ -130,16 +129,12 @@ impl Guesser<'_> {
         let elements = self.material.shader.uniforms[uniform]
             .array_len
             .unwrap_or(1) as usize;
-        let follow = move |now: &Situation| {
-            let numbers = guess.array(subject, now, elements);
-            numbers.into_iter().map(f64::from).collect()
-        };
         let origin = if guess == Guess::Zero {
             Origin::Unset
         } else {
             Origin::Guess
         };
-        let source = Source::Follows(Arc::new(follow));
+        let source = Source::Formula(guess.formula(subject, elements));
         self.material.bindings.push(Binding {
             uniform,
             element: 0,

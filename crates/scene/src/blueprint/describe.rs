@@ -13,6 +13,7 @@ use crate::build::Builder;
 use crate::error::{fault, placed};
 use crate::model::{self, Extent, Feed, Geometry, LightKind, Path, Source};
 use crate::numbers::{self, decode, tree_shape};
+use crate::spell::Speller;
 use crate::{Moment, Scene, picture, solid};
 
 /// Ends the name of a surface that keeps another's last frame.
@@ -198,27 +199,23 @@ impl Describer<'_> {
                 .collect()
         };
         let numbers = decoded(words);
-        let followed = |follow: &dyn Fn(&Situation) -> Vec<f64>| {
-            let is_whole = situation.size == self.scene.size;
-            follow::formula(situation, compiled.main_sampler, is_whole, &numbers, follow)
-        };
+        let mut speller = Speller { scene: self.scene, material, now: situation, assumption: None };
         let all = material.bindings.iter();
         let bindings: Vec<_> = all.filter(|binding| binding.uniform == index).collect();
         let as_they_are = || numbers.iter().copied().map(Part::Number).collect();
         let (formula, origin) = match bindings.last() {
             Some(last) => match &last.source {
-                Source::Follows(follow) => (followed(&**follow), last.origin),
+                Source::Formula(formula) => (speller.parts(formula, &numbers), last.origin),
                 Source::Value(value) if last.element == 0 && value.constant().is_none() => {
                     (self.formula(value), last.origin)
                 }
                 Source::Value(_) => (as_they_are(), last.origin),
             },
-            None if compiled.is_built_in(index) => {
-                let engines = |now: &Situation| decoded(&compiled.uniform_words(now));
-                (followed(&engines), Origin::Engine)
-            }
-            None if uniform.initial.is_some() => (as_they_are(), Origin::Initialiser),
-            None => (as_they_are(), Origin::Unset),
+            None => match compiled.formula(index) {
+                Some(formula) => (speller.parts(formula, &numbers), Origin::Engine),
+                None if uniform.initial.is_some() => (as_they_are(), Origin::Initialiser),
+                None => (as_they_are(), Origin::Unset),
+            },
         };
         Setting {
             name: uniform.name.clone(),
@@ -227,7 +224,7 @@ impl Describer<'_> {
             formula,
             numbers,
             origin,
-            range: bindings.iter().rev().find_map(|binding| binding.range),
+ assumption: speller.assumption,           range: bindings.iter().rev().find_map(|binding| binding.range),
         }
     }
 

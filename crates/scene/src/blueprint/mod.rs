@@ -1,7 +1,6 @@
 //! A scene as plain data, whatever it was opened from, for writing it out in another form.
 
 mod describe;
-mod follow;
 
 use std::sync::Arc;
 
@@ -121,6 +120,8 @@ pub struct Setting {
     pub origin: Origin,
     /// The ends of its slider.
     pub range: Option<[f64; 2]>,
+    /// What its formula takes for granted, where a scene has no name for something.
+    pub assumption: Option<&'static str>,
 }
 
 /// What a sampler reads, and how.

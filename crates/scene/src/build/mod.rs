@@ -235,7 +235,10 @@ impl<'a> Builder<'a> {
                 Source::Value(value) => self
                     .evaluation
                     .with_numbers(value, |_, numbers| write(numbers)),
-                Source::Follows(follow) => write(&follow(&self.situation)),
+                Source::Formula(formula) => {
+                    let numbers = formula.numbers(material.compiled.engine, &self.situation);
+                    write(&numbers.into_iter().map(f64::from).collect::<Vec<_>>());
+                }
             }
         }
         let conventions = material.compiled.engine.conventions();

@@ -1,5 +1,6 @@
 //! GameMaker's GLSL ES shaders, as its Windows build runs them.
 
+mod inputs;
 mod rules;
 
 use glam::{Mat4, Vec3};
@@ -9,13 +10,13 @@ use shadewright_ir::{Attribute, Shader, Uniform};
 use shadewright_source::facts::Extension;
 
 use super::{Claim, Dialect, Evidence, OPENGL, Unit, Wrapping, clamped, roles_by_name};
-use crate::built_in::{BuiltIn, extent};
+use crate::situation::extent;
 use crate::outline::Outline;
 use crate::platform::enable;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
 use crate::{
-    Build, Camera, Conventions, Engine, FlatSpace, Lights, Platform, Role, Rules, Stages, Transform,
+    Build, Camera, Conventions, Engine, FlatSpace, Formula, Platform, Role, Rules, Stages,
 };
 
 pub(super) struct GameMaker;
@@ -24,18 +25,6 @@ const AXES: Axes = Axes {
     clip_y: Direction::Up,
     frag_coord_y: Direction::Down,
 };
-
-/// In the order of the `MATRIX_` macros.
-const MATRICES: [Transform; 5] = [
-    Transform::View,
-    Transform::Projection,
-    Transform::Model,
-    Transform::ModelView,
-    Transform::ModelViewProjection,
-];
-
-/// Of the eight lights, those before this one are directional and the rest are point lights.
-const FIRST_POINT_LIGHT: usize = 4;
 
 /// The presets treat alpha as they treat colour.
 const fn mode(source: Factor, destination: Factor, operation: Operation) -> Blend {
@@ -214,52 +203,8 @@ impl Dialect for GameMaker {
         roles
     }
 
-    fn built_in(&self, engine: Engine, uniform: &Uniform, _shader: &Shader) -> Option<BuiltIn> {
-        Some(match uniform.name.as_str() {
-            "gm_Matrices" => BuiltIn::new(move |now| {
-                MATRICES
-                    .map(|which| which.matrix(engine, now).to_cols_array())
-                    .concat()
-            }),
-            "gm_LightingEnabled" => {
-                BuiltIn::new(|now| [f32::from(now.lights != Lights::default())])
-            }
-            "gm_AmbientColour" => BuiltIn::new(|now| now.lights.ambient.extend(0.0).to_array()),
-            "gm_Lights_Colour" => BuiltIn::new(|now| light_table(&now.lights, 0)),
-            "gm_Lights_Direction" => BuiltIn::new(|now| light_table(&now.lights, 1)),
-            "gm_Lights_PosRange" => BuiltIn::new(|now| light_table(&now.lights, 2)),
-            "gm_VS_FogEnabled"
-            | "gm_PS_FogEnabled"
-            | "gm_FogStart"
-            | "gm_RcpFogRange"
-            | "gm_FogColour"
-            | "gm_AlphaTestEnabled"
-            | "gm_AlphaRefValue" => BuiltIn::constant([0.0]),
-            _ => return None,
-        })
+    fn built_in(&self, _engine: Engine, uniform: &Uniform, _shader: &Shader) -> Option<Formula> {
+        inputs::of(&uniform.name)
     }
 }
 
-/// The colours, directions or places of the lights, as `column` is 0, 1 or 2.
-fn light_table(lights: &Lights, column: usize) -> Vec<f32> {
-    let off = glam::Vec4::ZERO;
-    let directional = lights.directional.iter().map(|light| {
-        [
-            light.colour.extend(1.0),
-            (-light.direction).extend(1.0),
-            off,
-        ]
-    });
-    let point = lights.point.iter().map(|light| {
-        [
-            light.colour.extend(1.0),
-            off,
-            light.position.extend(light.range),
-        ]
-    });
-    let rows = directional
-        .chain(std::iter::repeat([off; 3]))
-        .take(FIRST_POINT_LIGHT)
-        .chain(point);
-    rows.flat_map(|row| row[column].to_array()).collect()
-}

@@ -1,30 +1,24 @@
 //! Godot's `canvas_item` shaders, versions 4 and 3.
 
+mod inputs;
 pub(crate) mod project;
 mod rules;
 
 use std::path::Path;
 
-use glam::Vec2;
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
 use shadewright_glsl::{Grammar, Profile, Stage, Version};
 use shadewright_ir::{Attribute, Shader, Uniform};
 
 use super::{Claim, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name};
-use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{
-    Build, Conventions, Engine, FlatSpace, Platform, Role, Rules, Stages, Target, Transform,
-};
+use crate::{Build, Conventions, Engine, FlatSpace, Formula, Platform, Role, Rules, Stages, Target};
 
 pub(super) struct Godot;
 
 const THREE: Option<u32> = Some(3);
-
-/// `TIME` starts again after this many seconds.
-const ROLLOVER: f32 = 3600.0;
 
 const SIGNS_OF_3: &str =
     "hint_color hint_albedo hint_black hint_white hint_black_albedo hint_aniso";
@@ -260,26 +254,8 @@ impl Dialect for Godot {
         )
     }
 
-    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<BuiltIn> {
-        let matrix = |transform| BuiltIn::matrix(engine, transform);
-        Some(match uniform.name.as_str() {
-            "TIME" => BuiltIn::new(|now| [now.time.rem_euclid(ROLLOVER)]),
-            "SCREEN_PIXEL_SIZE" => BuiltIn::new(|now| extent(now.size).recip().to_array()),
-            "TEXTURE_PIXEL_SIZE" => {
-                let mut samplers = shader.samplers.iter();
-                let texture = samplers.position(|sampler| sampler.name == self.main_sampler());
-                BuiltIn::new(move |now| {
-                    let size = texture.map(|at| now.texture_extent(at));
-                    let size = size.filter(|&size| size != Vec2::ZERO);
-                    size.unwrap_or(extent(now.size)).recip().to_array()
-                })
-            }
-            "MODEL_MATRIX" => matrix(Transform::Model),
-            "CANVAS_MATRIX" => matrix(Transform::View),
-            "WORLD_MATRIX" => matrix(Transform::ModelView),
-            "SCREEN_MATRIX" | "PROJECTION_MATRIX" => matrix(Transform::Projection),
-            "godot_to_clip" => matrix(Transform::ModelViewProjection),
-            _ => return None,
-        })
+    fn built_in(&self, _engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<Formula> {
+        inputs::of(&uniform.name, shader)
     }
 }
+

@@ -1,5 +1,6 @@
 //! LÖVE's shaders, as 11 runs them on a desktop, with the entry points of 0.10 and 12.
 
+mod inputs;
 mod builds;
 mod rules;
 
@@ -11,13 +12,10 @@ use shadewright_source::SourceFile;
 use super::{
     Claim, Dialect, Entry, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name,
 };
-use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{
-    Build, Conventions, Engine, FlatSpace, Platform, Role, Rules, Stages, Target, Transform,
-};
+use crate::{Build, Conventions, Engine, FlatSpace, Formula, Platform, Role, Rules, Stages};
 
 pub(super) struct Love;
 
@@ -320,21 +318,8 @@ impl Dialect for Love {
         )
     }
 
-    fn built_in(&self, engine: Engine, uniform: &Uniform, _shader: &Shader) -> Option<BuiltIn> {
-        Some(match uniform.name.as_str() {
-            "ViewSpaceFromLocal" => BuiltIn::matrix(engine, Transform::ModelView),
-            "ClipSpaceFromView" => BuiltIn::matrix(engine, Transform::Projection),
-            "ClipSpaceFromLocal" => BuiltIn::matrix(engine, Transform::ModelViewProjection),
-            "ViewNormalFromLocal" => BuiltIn::normal_matrix(),
-            "love_ScreenSize" => BuiltIn::new(|now| {
-                let [width, height] = extent(now.size).to_array();
-                match now.target {
-                    Target::Screen => [width, height, -1.0, height],
-                    Target::Surface => [width, height, 1.0, 0.0],
-                }
-            }),
-            _ => return None,
-        })
+    fn built_in(&self, _engine: Engine, uniform: &Uniform, _shader: &Shader) -> Option<Formula> {
+        inputs::of(&uniform.name)
     }
 }
 

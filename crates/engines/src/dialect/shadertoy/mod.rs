@@ -1,6 +1,7 @@
 //! One pass of a Shadertoy shader.
 
-use glam::Vec2;
+mod inputs;
+
 use shadewright_frame::{Direction, Filter, Sampling, Wrap};
 use shadewright_glsl::{Stage, Version, identifiers};
 use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
@@ -8,12 +9,11 @@ use shadewright_source::facts::Extension;
 
 use super::plain::Plain;
 use super::{Claim, Dialect, Entry, Evidence, OPENGL, Unit, Wrapping};
-use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::platform::enable;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, Platform, Role, Rules, Situation, Stages};
+use crate::{Build, Conventions, Engine, Formula, Platform, Role, Rules, Stages};
 
 pub(super) struct Shadertoy;
 
@@ -149,33 +149,8 @@ impl Dialect for Shadertoy {
         Plain.roles(attributes)
     }
 
-    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<BuiltIn> {
-        Some(match uniform.name.as_str() {
-            "iResolution" => BuiltIn::new(|now| extent(now.size).extend(1.0).to_array()),
-            "iTime" | "iGlobalTime" => BuiltIn::new(|now| [now.time]),
-            "iChannelTime" => BuiltIn::new(|now| [now.time; 4]),
-            "iTimeDelta" => BuiltIn::new(|now| [now.delta]),
-            "iFrameRate" => BuiltIn::new(|now| [now.delta.recip()]),
-            "iFrame" => BuiltIn::new(|now| [now.frame as f32]),
-            "iSampleRate" => BuiltIn::constant([44_100.0]),
-            "iDate" => BuiltIn::date(),
-            "iMouse" => BuiltIn::new(mouse),
-            "iChannelResolution" => {
-                let samplers = CHANNELS.map(|name| {
-                    shader
-                        .samplers
-                        .iter()
-                        .position(|sampler| sampler.name == name)
-                });
-                BuiltIn::new(move |now| {
-                    let sizes = samplers
-                        .map(|sampler| sampler.map_or(Vec2::ZERO, |at| now.texture_extent(at)));
-                    sizes.map(|size| [size.x, size.y, size.x.min(1.0)]).concat()
-                })
-            }
-            "u_modelViewProjectionMatrix" => return Plain.built_in(engine, uniform, shader),
-            _ => return None,
-        })
+    fn built_in(&self, _engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<Formula> {
+        inputs::of(&uniform.name, shader)
     }
 }
 
@@ -208,18 +183,3 @@ fn channel_forms(name: &str, unit: &Unit<'_>) -> Vec<String> {
         .collect()
 }
 
-/// Where the pointer was last held, then where it went down. `z` is positive while it is held,
-/// and `w` only on the frame of the press.
-fn mouse(now: &Situation) -> [f32; 4] {
-    let Some(mouse) = now.mouse else {
-        return [0.0; 4];
-    };
-    let at = now.y_up(mouse.position).floor();
-    let down = now.y_up(mouse.pressed_at.unwrap_or(mouse.position)).floor();
-    let held = if mouse.pressed_at.is_some() {
-        1.0
-    } else {
-        -1.0
-    };
-    [at.x, at.y, down.x * held, -down.y]
-}

@@ -1,5 +1,6 @@
 //! Three.js's `ShaderMaterial` and `RawShaderMaterial`, from the legacy releases to the current.
 
+mod inputs;
 mod chunks;
 mod lights;
 mod rules;
@@ -10,12 +11,11 @@ use shadewright_ir::{Attribute, Shader, Uniform};
 use shadewright_source::facts::Extension;
 
 use super::{Claim, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name};
-use crate::built_in::BuiltIn;
 use crate::outline::Outline;
 use crate::platform::{enable, upgrade};
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, Platform, Role, Rules, Stages, Target, Transform};
+use crate::{Build, Conventions, Engine, Formula, Platform, Role, Rules, Stages};
 
 pub(super) struct Three;
 
@@ -281,21 +281,8 @@ impl Dialect for Three {
         )
     }
 
-    fn built_in(&self, engine: Engine, uniform: &Uniform, _shader: &Shader) -> Option<BuiltIn> {
-        let matrix = |transform| BuiltIn::matrix(engine, transform);
-        Some(match uniform.name.as_str() {
-            "modelMatrix" => matrix(Transform::Model),
-            "viewMatrix" => matrix(Transform::View),
-            "modelViewMatrix" => matrix(Transform::ModelView),
-            "projectionMatrix" => matrix(Transform::Projection),
-            "normalMatrix" => BuiltIn::normal_matrix(),
-            "cameraPosition" => BuiltIn::camera_position(),
-            "isOrthographic" => {
-                BuiltIn::new(|now| [f32::from(now.camera.projection.z_axis.w == 0.0)])
-            }
-            "toneMappingExposure" => BuiltIn::constant([1.0]),
-            "outputIsSRGB" => BuiltIn::new(|now| [f32::from(now.target == Target::Screen)]),
-            name => return lights::built_in(name, engine.release.unwrap_or(NEWEST)),
-        })
+    fn built_in(&self, engine: Engine, uniform: &Uniform, _shader: &Shader) -> Option<Formula> {
+        inputs::of(uniform, engine.release.unwrap_or(NEWEST))
     }
 }
+

@@ -1,17 +1,17 @@
 //! Plain GLSL, with the names that glslViewer, glslCanvas, GLSL Sandbox and old OpenGL fill in.
 
-use glam::Vec2;
+mod inputs;
+
 use shadewright_frame::{Direction, Filter};
 use shadewright_glsl::{Stage, Version};
 use shadewright_ir::{Attribute, Shader, Uniform};
 
 use super::{Claim, Dialect, Evidence, OPENGL, Unit, Wrapping, clamped, roles_by_name};
-use crate::built_in::{BuiltIn, extent};
 use crate::outline::Outline;
 use crate::platform::upgrade;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, Platform, Role, Rules, Stages, Transform};
+use crate::{Build, Conventions, Engine, Formula, Platform, Role, Rules, Stages};
 
 pub(super) struct Plain;
 
@@ -149,49 +149,8 @@ impl Dialect for Plain {
         )
     }
 
-    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<BuiltIn> {
-        let matrix = |transform| BuiltIn::matrix(engine, transform);
-        // A host sets a uniform only if it has the type that the host expects.
-        Some(match (uniform.name.as_str(), uniform.shape.words()) {
-            ("u_resolution" | "resolution", 2) => BuiltIn::new(|now| extent(now.size).to_array()),
-            ("u_time" | "time", 1) => BuiltIn::new(|now| [now.time]),
-            ("u_delta", 1) => BuiltIn::new(|now| [now.delta]),
-            ("u_frame", 1) => BuiltIn::new(|now| [now.frame as f32]),
-            ("u_date", 4) => BuiltIn::date(),
-            ("u_pixelDensity", 1) => BuiltIn::constant([1.0]),
-            ("u_mouse", 2) => BuiltIn::new(|now| {
-                now.mouse
-                    .map_or(Vec2::ZERO, |mouse| now.y_up(mouse.position))
-                    .to_array()
-            }),
-            ("mouse", 2) => BuiltIn::new(|now| {
-                let fraction = now
-                    .mouse
-                    .map(|mouse| now.y_up(mouse.position) / extent(now.size));
-                fraction.unwrap_or(Vec2::splat(0.5)).to_array()
-            }),
-            ("surfaceSize" | "stock_surfaceSize", 2) => {
-                BuiltIn::new(|now| (extent(now.size) / now.size.height as f32).to_array())
-            }
-            ("u_view2d", 9) => BuiltIn::constant(glam::Mat3::IDENTITY.to_cols_array()),
-            ("u_camera", 3) => BuiltIn::camera_position(),
-            ("u_normalMatrix" | "gl_NormalMatrix", 9) => BuiltIn::normal_matrix(),
-            ("u_modelMatrix", 16) => matrix(Transform::Model),
-            ("u_viewMatrix", 16) => matrix(Transform::View),
-            ("u_projectionMatrix" | "gl_ProjectionMatrix", 16) => matrix(Transform::Projection),
-            ("gl_ModelViewMatrix", 16) => matrix(Transform::ModelView),
-            ("u_modelViewProjectionMatrix" | "gl_ModelViewProjectionMatrix", 16) => {
-                matrix(Transform::ModelViewProjection)
-            }
-            (name, 2) => {
-                let image = name.strip_suffix("Resolution")?;
-                let sampler = shader
-                    .samplers
-                    .iter()
-                    .position(|sampler| sampler.name == image)?;
-                BuiltIn::new(move |now| now.texture_extent(sampler).to_array())
-            }
-            _ => return None,
-        })
+    fn built_in(&self, _engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<Formula> {
+        inputs::of(uniform, shader)
     }
 }
+

@@ -1,0 +1,27 @@
+//! The uniforms that Godot sets.
+
+use shadewright_ir::Shader;
+
+use crate::Term::{Size, TextureSize, WrappedTime};
+use crate::{Condition, Formula, Transform};
+
+pub(super) fn of(name: &str, shader: &Shader) -> Option<Formula> {
+    Some(match name {
+        "TIME" => [WrappedTime(3600.0)].into(),
+        "SCREEN_PIXEL_SIZE" => Formula::axes(2, |axis| Size(axis).recip()),
+        "TEXTURE_PIXEL_SIZE" => {
+            let texture = shader.samplers.iter().position(|it| it.name == "TEXTURE");
+            let side = |axis| match texture {
+                Some(at) => Condition::Bound(at).select(TextureSize(at, axis), Size(axis)),
+                None => Size(axis),
+            };
+            Formula::axes(2, |axis| side(axis).recip())
+        }
+        "MODEL_MATRIX" => Transform::Model.into(),
+        "CANVAS_MATRIX" => Transform::View.into(),
+        "WORLD_MATRIX" => Transform::ModelView.into(),
+        "SCREEN_MATRIX" | "PROJECTION_MATRIX" => Transform::Projection.into(),
+        "godot_to_clip" => Transform::ModelViewProjection.into(),
+        _ => return None,
+    })
+}

@@ -1,0 +1,103 @@
+//! An engine's or a guessed formula, in the names that a scene's expressions use.
+
+use shadewright_engines::{Condition, Formula, Situation, Term};
+
+use crate::Scene;
+use crate::blueprint::Part;
+use crate::model::{Extent, Material};
+
+const STILL_CAMERA: &str = "the camera and what it sees stand still";
+
+/// Spells the formulas of one draw.
+pub(crate) struct Speller<'a> {
+    pub scene: &'a Scene,
+    pub material: &'a Material,
+    /// The draw's, in the first frame.
+    pub now: &'a Situation,
+    /// What had to be taken for granted, where a scene has no name for something.
+    pub assumption: Option<&'static str>,
+}
+
+impl Speller<'_> {
+    /// A part for each of `numbers`, which are the uniform's in the first frame.
+    pub fn parts(&mut self, formula: &Formula, numbers: &[f64]) -> Vec<Part> {
+        let mut parts: Vec<_> = numbers.iter().copied().map(Part::Number).collect();
+        let Formula::Terms(terms) = formula else {
+            self.assumption = Some(STILL_CAMERA);
+            return parts;
+        };
+        for (part, term) in parts.iter_mut().zip(terms) {
+            if let Some(text) = self.text(term) {
+                *part = Part::Glsl(text, 1);
+            }
+        }
+        parts
+    }
+
+    /// `None` if it keeps the value that it has now.
+    fn text(&mut self, term: &Term) -> Option<String> {
+        let lane = |name: &str, axis: usize| Some(format!("{name}.{}", ["x", "y"][axis]));
+        match *term {
+            Term::Number(_) => None,
+            // Starting again only guards a float's precision, which is the target's own affair.
+            Term::Time | Term::WrappedTime(_) => Some("time".into()),
+            Term::Frame => Some("frame".into()),
+            Term::Size(axis) if self.now.size == self.scene.size => lane("size", axis),
+            Term::Size(axis) => lane("target_size", axis),
+            Term::Pointer(axis) | Term::Press(axis) => lane("mouse", axis),
+            Term::TextureSize(sampler, axis) => lane(self.texture_size(sampler)?, axis),
+            // A game's pointer moves by whole pixels already.
+            Term::Pixel(ref place) => self.text(place),
+            Term::Negated(ref term) => match &**term {
+                Term::Pixel(place) => self.text(&-(**place).clone()),
+                Term::Difference(pair) => self.binary(&pair[1], "-", &pair[0]),
+                other => self.binary(&Term::Number(0.0), "-", other),
+            },
+            Term::Difference(ref pair) => self.binary(&pair[0], "-", &pair[1]),
+            Term::Quotient(ref pair) => self.binary(&pair[0], "/", &pair[1]),
+            Term::If(condition, ref pair) => {
+                let holds = self.holds(condition);
+                self.text(&pair[usize::from(!holds)])
+            }
+            Term::Delta => self.assume("every frame lasts 1/60 of a second"),
+            Term::Eye(_) => self.assume(STILL_CAMERA),
+            Term::Ambient(_) | Term::Light(..) => self.assume("the lights and the camera stay as they begin"),
+        }
+    }
+
+    fn assume<T>(&mut self, what: &'static str) -> Option<T> {
+        self.assumption = Some(what);
+        None
+    }
+
+    fn holds(&mut self, condition: Condition) -> bool {
+        if condition == Condition::ButtonHeld {
+            self.assumption = Some("the pointer's button is always held");
+        }
+        // A scene's pointer is always somewhere. The others hold in every frame or in none.
+        matches!(condition, Condition::PointerPlaced | Condition::ButtonHeld) || condition.holds(self.now)
+    }
+
+    fn texture_size(&mut self, sampler: usize) -> Option<&'static str> {
+        let picture = self.material.textures[sampler].as_ref()?;
+        if Some(sampler) == self.material.compiled.main_sampler {
+            return Some("texture_size");
+        }
+        match &self.scene.surfaces[picture.surface()?.0 as usize].size {
+            Extent::Screen | Extent::Picture => Some("size"),
+            Extent::Given(size) if size.constant().is_some() => None,
+            Extent::Given(_) => self.assume("the surface that is read keeps its size"),
+        }
+    }
+
+    fn binary(&mut self, left: &Term, operator: &str, right: &Term) -> Option<String> {
+        let (first, second) = (self.text(left), self.text(right));
+        let operand = |text: Option<String>, term: &Term| match text {
+            Some(text) if text.contains(' ') => format!("({text})"),
+            Some(text) => text,
+            None => format!("{:?}", term.value(self.material.compiled.engine, self.now)),
+        };
+        (first.is_some() || second.is_some())
+            .then(|| format!("{} {operator} {}", operand(first, left), operand(second, right)))
+    }
+}
