@@ -168,7 +168,10 @@ impl Compiled {
             let words = &mut all[uniform.offset as usize..][..count as usize];
             match (built_in, &uniform.initial) {
                 (Some(formula), _) if uniform.used || !self.sources.is_hidden(uniform.span) => {
-                    for (word, number) in words.iter_mut().zip(formula.numbers(self.engine, situation)) {
+                    for (word, number) in words
+                        .iter_mut()
+                        .zip(formula.numbers(self.engine, situation))
+                    {
                         *word = match uniform.shape.component {
                             Component::Bool => u32::from(number != 0.0),
                             Component::Int | Component::Uint => number as i32 as u32,

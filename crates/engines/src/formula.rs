@@ -148,7 +148,9 @@ impl Term {
                 now.texture(sampler).map_or(0.0, |size| extent(size)[axis])
             }
             Self::Pointer(axis) => now.mouse.map_or(0.0, |mouse| mouse.position[axis]),
-            Self::Press(axis) => (now.mouse).map_or(0.0, |it| it.pressed_at.unwrap_or(it.position)[axis]),
+            Self::Press(axis) => {
+                (now.mouse).map_or(0.0, |it| it.pressed_at.unwrap_or(it.position)[axis])
+            }
             Self::Eye(axis) => now.camera.position()[axis],
             Self::Ambient(axis) => now.lights.ambient[axis],
             Self::Light(property, index, axis) => {
@@ -180,7 +182,11 @@ impl Term {
 
     /// A place along an axis of the picture, counted from the bottom left instead.
     pub fn y_up(self, axis: usize) -> Self {
-        if axis == 1 { Self::Size(1) - self } else { self }
+        if axis == 1 {
+            Self::Size(1) - self
+        } else {
+            self
+        }
     }
 }
 
@@ -207,7 +213,10 @@ impl Condition {
 
 impl LightProperty {
     fn of(self, index: usize, engine: Engine, now: &Situation) -> Option<Vec3> {
-        let (directional, point) = (now.lights.directional.get(index), now.lights.point.get(index));
+        let (directional, point) = (
+            now.lights.directional.get(index),
+            now.lights.point.get(index),
+        );
         let matrix = |transform: Option<Transform>| {
             transform.map_or(glam::Mat4::IDENTITY, |it| it.matrix(engine, now))
         };

@@ -25,5 +25,7 @@ pub use engine::{Conventions, Engine, FlatSpace, Target};
 pub use formula::{Condition, Formula, LightProperty, Term};
 pub use platform::{Build, Platform};
 pub use rules::{RemovedUniform, Rules};
-pub use situation::{Camera, DirectionalLight, LightCounts, Lights, Mouse, PointLight, Situation, Transform};
+pub use situation::{
+    Camera, DirectionalLight, LightCounts, Lights, Mouse, PointLight, Situation, Transform,
+};
 pub use stages::{Stages, lua_shader_lines};

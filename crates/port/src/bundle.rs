@@ -14,8 +14,8 @@ use shadewright_scene::blueprint::Draw;
 use shadewright_scene::{Options, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Files, Severity, Sources};
 
+use crate::blending::Blending;
 use crate::job::{Care, Job};
-use crate::lone::Lone;
 use crate::{Request, dialect, host, scene_file, shader};
 
 /// The name of the scene among a port's files.
@@ -187,7 +187,7 @@ impl Bundle {
         scene: &Scene,
         request: Request,
         care: Care,
-        lone: Option<&Lone>,
+        blending: Option<&Blending>,
     ) -> Result<Self, Error> {
         let blueprint = &scene.blueprint()?;
         let refused = |Refusal(diagnostics)| Error {
@@ -244,7 +244,7 @@ impl Bundle {
                 dialect,
                 language: dialect.languages()[0],
                 care,
-                lone_blend: lone.map(|it| it.blend),
+                bare_blend: blending.map(|it| it.blend),
             };
             let sources = || compiled.sources.clone();
             let shader = shader::port(job, compiled).map_err(|Refusal(diagnostics)| Error {
@@ -275,18 +275,15 @@ impl Bundle {
     }
 
     /// Adds the code that draws the scene in the target's own engine.
-    pub fn add_host(&mut self, request: Request, lone: Option<&Lone>) -> Result<(), Error> {
-        let Some(host) = dialect::of(request.engine)
-            .ok()
-            .and_then(|dialect| dialect.host(request.engine))
-        else {
+    pub fn add_host(&mut self, request: Request, blending: Option<&Blending>) -> Result<(), Error> {
+        let Some(host) = host::of(request.engine) else {
             return Ok(());
         };
-        let note = lone.and_then(|it| it.note.as_ref());
+        let note = blending.and_then(|it| it.note.as_ref());
         let note = note.map(|note| Diagnostic::new(Severity::Note, Code::HostCode, note));
         self.notes.extend(note.map(|note| (note, Sources::new())));
-        let (blueprint, lone_blend) = (self.scene.blueprint()?, lone.map(|it| it.blend));
-        match host::write(&*host, &blueprint, lone_blend, &self.name, &self.folder) {
+        let (blueprint, bare_blend) = (self.scene.blueprint()?, blending.map(|it| it.blend));
+        match host::write(&*host, &blueprint, bare_blend, &self.name, &self.folder) {
             Ok((files, notes)) => {
                 self.folder.files.extend(files);
                 let notes = notes

@@ -42,7 +42,7 @@ pub(crate) struct Job<'a> {
     pub language: Language,
     pub care: Care,
     /// How a game blends it, if it is the scene's only draw.
-    pub lone_blend: Option<Blend>,
+    pub bare_blend: Option<Blend>,
 }
 
 impl Job<'_> {

@@ -5,6 +5,7 @@
 //! target's GLSL lacks. The target's module in `dialect` then gives it that engine's form. The scene
 //! around it is written as a scene file, and from that as the target's own host code.
 
+mod blending;
 mod bundle;
 mod dialect;
 mod host;
@@ -12,11 +13,11 @@ mod idle;
 mod input;
 mod job;
 mod lift;
-mod lone;
 mod lower;
 mod proof;
 mod scene_file;
 mod shader;
+mod translate;
 
 use shadewright_engines::Engine;
 use shadewright_frame::{Backend, Run};

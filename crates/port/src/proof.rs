@@ -9,9 +9,9 @@ use shadewright_glsl::tree::Scalar;
 use shadewright_scene::{Alpha, Moment, Origin, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
+use crate::blending::Blending;
 use crate::bundle::{Bundle, Folder, unplaced};
 use crate::job::Care;
-use crate::lone::Lone;
 use crate::{Port, Request};
 
 /// The share of pixels that must be within 1/255 in every channel.
@@ -103,14 +103,14 @@ impl Prover<'_> {
         let moment = self.request.moment;
         let picture = self.picture(scene, &moment)?;
         let is_opaque = bytes(&picture).iter().all(|pixel| pixel[3] == u8::MAX);
-        let lone = Lone::of(&scene.blueprint()?, self.request.engine, is_opaque);
-        let lone = lone.as_ref();
-        let usual = self.attempt(scene, &picture, Care::Usual, lone)?;
+        let blending = Blending::of(&scene.blueprint()?, self.request.engine, is_opaque);
+        let blending = blending.as_ref();
+        let usual = self.attempt(scene, &picture, Care::Usual, blending)?;
         let rank = |(_, trials, failed): &Attempt| (failed.is_none(), trials[0].agreement);
         let best = if usual.2.is_none() && usual.1[0].agrees() {
             usual
         } else {
-            let exact = self.attempt(scene, &picture, Care::Exact, lone)?;
+            let exact = self.attempt(scene, &picture, Care::Exact, blending)?;
             if rank(&exact) > rank(&usual) {
                 exact
             } else {
@@ -132,7 +132,7 @@ impl Prover<'_> {
                 Sources::new(),
             ));
         }
-        bundle.add_host(self.request, lone)?;
+        bundle.add_host(self.request, blending)?;
         Ok(Port {
             files: bundle.folder.files,
             trials,
@@ -164,9 +164,9 @@ impl Prover<'_> {
         scene: &Scene,
         picture: &Image,
         care: Care,
-        lone: Option<&Lone>,
+        blending: Option<&Blending>,
     ) -> Result<Attempt, Error> {
-        let bundle = Bundle::make(scene, self.request, care, lone)?;
+        let bundle = Bundle::make(scene, self.request, care, blending)?;
         let moment = self.request.moment;
         let first = self.trial("as given", (scene, picture), &bundle.scene, &moment)?;
         let mut trials = vec![first.clone()];
@@ -203,7 +203,7 @@ impl Prover<'_> {
         };
         // Values that were made up may send a loop past its limit, which is no fault of the port's.
         if let Ok(picture) = self.picture(&stirred, &later) {
-            let ported = Bundle::make(&stirred, self.request, care, lone)?.scene;
+            let ported = Bundle::make(&stirred, self.request, care, blending)?.scene;
             trials.push(self.trial(
                 "later, with the pointer moved and no uniform at 0",
                 (&stirred, &picture),

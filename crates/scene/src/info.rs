@@ -186,7 +186,9 @@ fn describe(
                     .or(bindings().find_map(|binding| binding.range)),
                 step: hints.and_then(|hints| hints.step),
                 kind: hints.and_then(|hints| kind(hints, words)),
-                is_automatic: (bindings().next()).is_some_and(|it| matches!(&it.source, Source::Formula(it) if !it.is_constant())),
+                is_automatic: (bindings().next()).is_some_and(
+                    |it| matches!(&it.source, Source::Formula(it) if !it.is_constant()),
+                ),
                 used: uniform.used,
             }
         });

@@ -81,7 +81,9 @@ impl Scene {
         let mut draws = self.passes.iter().flat_map(|pass| &pass.draws);
         let mut pictures = self.materials().flat_map(|it| it.textures.iter().flatten());
         Follows {
-            time: self.has_feedback() || mentions(&["time", "frame"]) || reads(|it| matches!(it, Term::Time | Term::WrappedTime(_) | Term::Frame)),
+            time: self.has_feedback()
+                || mentions(&["time", "frame"])
+                || reads(|it| matches!(it, Term::Time | Term::WrappedTime(_) | Term::Frame)),
             pointer: mentions(&["mouse"]) || reads(|it| matches!(it, Term::Pointer(_))),
             button: reads(|it| matches!(it, Term::If(Condition::ButtonHeld, _))),
             keyboard: pictures.any(|picture| picture.label == KEYBOARD),
@@ -185,7 +187,8 @@ fn formulas(material: &Material) -> impl Iterator<Item = &Formula> {
         Source::Formula(formula) if uniforms[it.uniform].used => Some(formula),
         _ => None,
     });
-    used.filter_map(|at| material.compiled.formula(at)).chain(guessed)
+    used.filter_map(|at| material.compiled.formula(at))
+        .chain(guessed)
 }
 
 /// A keyboard with no key down.

@@ -61,7 +61,9 @@ impl Speller<'_> {
             }
             Term::Delta => self.assume("every frame lasts 1/60 of a second"),
             Term::Eye(_) => self.assume(STILL_CAMERA),
-            Term::Ambient(_) | Term::Light(..) => self.assume("the lights and the camera stay as they begin"),
+            Term::Ambient(_) | Term::Light(..) => {
+                self.assume("the lights and the camera stay as they begin")
+            }
         }
     }
 
@@ -75,7 +77,8 @@ impl Speller<'_> {
             self.assumption = Some("the pointer's button is always held");
         }
         // A scene's pointer is always somewhere. The others hold in every frame or in none.
-        matches!(condition, Condition::PointerPlaced | Condition::ButtonHeld) || condition.holds(self.now)
+        matches!(condition, Condition::PointerPlaced | Condition::ButtonHeld)
+            || condition.holds(self.now)
     }
 
     fn texture_size(&mut self, sampler: usize) -> Option<&'static str> {
@@ -97,7 +100,12 @@ impl Speller<'_> {
             Some(text) => text,
             None => format!("{:?}", term.value(self.material.compiled.engine, self.now)),
         };
-        (first.is_some() || second.is_some())
-            .then(|| format!("{} {operator} {}", operand(first, left), operand(second, right)))
+        (first.is_some() || second.is_some()).then(|| {
+            format!(
+                "{} {operator} {}",
+                operand(first, left),
+                operand(second, right)
+            )
+        })
     }
 }

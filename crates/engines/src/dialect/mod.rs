@@ -18,7 +18,8 @@ use crate::prelude::Prelude;
 use crate::situation::extent;
 use crate::stock::Stock;
 use crate::{
-    Build, Camera, Conventions, Engine, FlatSpace, Formula, Options, Platform, Role, Rules, Stages, Target,
+    Build, Camera, Conventions, Engine, FlatSpace, Formula, Options, Platform, Role, Rules, Stages,
+    Target,
 };
 
 /// Of two that are equally sure of a shader, the earlier has it.

@@ -1,7 +1,7 @@
 //! What each engine's module supplies, as a source and as a target. A new engine is one more
 //! module, listed in [`ALL`].
 
-mod gamemaker;
+pub(crate) mod gamemaker;
 mod godot;
 mod love;
 mod plain;
@@ -15,7 +15,6 @@ use shadewright_rewrite::{Draft, Refusal, Result};
 use shadewright_scene::blueprint::Part;
 
 use crate::bundle::File;
-use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Feed, Job, Language, Work};
 
@@ -110,11 +109,6 @@ pub(crate) trait Dialect: Sync {
 
     /// Gives lowered drafts its own form, and names their files.
     fn write(&self, job: &Job<'_>, work: &mut Work) -> Result<Written>;
-
-    /// What writes its host code, if it has any.
-    fn host(&self, _engine: Engine) -> Option<Box<dyn Host>> {
-        None
-    }
 }
 
 /// The names of a port's shader files.

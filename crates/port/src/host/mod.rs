@@ -2,21 +2,34 @@
 //!
 //! The steps are the same for every engine. An engine's [`Host`] spells them, and puts them in files.
 
-mod code;
 mod frame;
-mod glsl;
-mod translate;
+mod gamemaker;
+mod godot;
+mod love;
+mod three;
 
+use shadewright_engines::Engine;
 use shadewright_frame::{Blend, Format, Image, Sampling, Size};
 use shadewright_ir::Dimension;
 use shadewright_scene::blueprint::{Blueprint, Draw, Figure, Mesh, Picture, Setting, Texels};
 use shadewright_scene::{ControlKind, Origin};
 
-pub(crate) use self::code::{Code, Syntax, fill};
-pub(crate) use self::glsl::in_shader;
-use self::translate::element;
 use crate::bundle::{File, Folder, identifier};
+use crate::translate::{Code, Syntax, element, fill};
 use shadewright_rewrite::{Refusal, Result, Tokens};
+
+/// What writes an engine's host code, if it has any.
+pub(crate) fn of(engine: Engine) -> Option<Box<dyn Host>> {
+    Some(match engine.name() {
+        "gamemaker" => Box::new(gamemaker::Gml),
+        "godot" => Box::new(godot::GdScript {
+            is_3: engine.to_string().ends_with("@3"),
+        }),
+        "love" => Box::new(love::Lua),
+        "three" => Box::new(three::JavaScript),
+        _ => return None,
+    })
+}
 
 pub(crate) trait Host {
     fn syntax(&self) -> &'static Syntax;
@@ -164,7 +177,7 @@ pub(crate) struct Script<'a> {
     /// Whether it is one shader over the whole screen.
     pub is_simple: bool,
     /// How a game blends the only draw.
-    pub lone_blend: Option<Blend>,
+    pub bare_blend: Option<Blend>,
 }
 
 impl Script<'_> {
@@ -287,7 +300,7 @@ fn one_line(text: &str) -> String {
 pub(crate) fn write(
     host: &dyn Host,
     blueprint: &Blueprint,
-    lone_blend: Option<Blend>,
+    bare_blend: Option<Blend>,
     name: &str,
     folder: &Folder,
 ) -> Result<(Vec<File>, Vec<String>)> {
@@ -303,7 +316,7 @@ pub(crate) fn write(
         tables: Vec::new(),
         functions: Vec::new(),
         frame: Vec::new(),
-        lone_blend,
+        bare_blend,
         is_simple: blueprint.surfaces.len() == 1
             && draws().count() == 1
             && draws().all(|it| {

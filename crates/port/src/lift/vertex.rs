@@ -382,8 +382,8 @@ fn fold(mut vertex: Draft, fragment: &mut Draft, varyings: &[String]) -> Result<
     vertex.replace_word("main", &function);
     let is_read = Tokens::of(vertex.text()).uses("gl_Position").count() > 1;
     vertex.respell(|text, tokens| {
-        let lone = tokens.uses("gl_Position").filter(|_| !is_read);
-        let sizes = lone.chain(tokens.uses("gl_PointSize"));
+        let blending = tokens.uses("gl_Position").filter(|_| !is_read);
+        let sizes = blending.chain(tokens.uses("gl_PointSize"));
         let end = |at| (at..tokens.len()).find(|&end| tokens.text(end) == ";");
         sizes
             .filter_map(|at| Some(text.removal(tokens.bytes(at..end(at)? + 1))))

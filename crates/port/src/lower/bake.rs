@@ -4,7 +4,7 @@ use shadewright_glsl::tree::{Scalar, Shape, Storage, Type, TypeId, Variable};
 use shadewright_rewrite::{Component, Draft, Edit, Parsed, Result, spell, text};
 use shadewright_scene::blueprint::Setting;
 
-use crate::host::in_shader;
+use super::formula::in_shader;
 use crate::job::{Job, constant};
 
 pub(crate) struct Baking<'a> {

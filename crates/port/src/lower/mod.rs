@@ -4,6 +4,7 @@ pub(crate) mod arrays;
 pub(crate) mod bake;
 mod builtins;
 pub(crate) mod conversions;
+mod formula;
 mod globals;
 pub(crate) mod inputs;
 mod integers;

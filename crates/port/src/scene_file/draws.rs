@@ -198,7 +198,7 @@ impl Writer<'_> {
                 ),
                 ("premultiplied", is_premultiplied.then(|| "true".into())),
             ]),
-            None if crate::dialect::of(self.engine)?.host(self.engine).is_some() => {
+            None if crate::host::of(self.engine).is_some() => {
                 return Err(Refusal::new(format!(
                     "{title} has no blend mode like that of one of the scene's draws"
                 )));

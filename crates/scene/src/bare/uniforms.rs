@@ -74,7 +74,7 @@ impl Guesser<'_> {
                     &mut guessed
                 };
                 let numbers = guess.formula(subject, 1).numbers(compiled.engine, &now);
-list.push(as_option(uniform, guess, &numbers));
+                list.push(as_option(uniform, guess, &numbers));
             }
         }
         self.note_list("guessed", &guessed);

@@ -199,7 +199,12 @@ impl Describer<'_> {
                 .collect()
         };
         let numbers = decoded(words);
-        let mut speller = Speller { scene: self.scene, material, now: situation, assumption: None };
+        let mut speller = Speller {
+            scene: self.scene,
+            material,
+            now: situation,
+            assumption: None,
+        };
         let all = material.bindings.iter();
         let bindings: Vec<_> = all.filter(|binding| binding.uniform == index).collect();
         let as_they_are = || numbers.iter().copied().map(Part::Number).collect();
@@ -224,7 +229,8 @@ impl Describer<'_> {
             formula,
             numbers,
             origin,
- assumption: speller.assumption,           range: bindings.iter().rev().find_map(|binding| binding.range),
+            assumption: speller.assumption,
+            range: bindings.iter().rev().find_map(|binding| binding.range),
         }
     }
 

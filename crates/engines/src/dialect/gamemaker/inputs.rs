@@ -27,18 +27,29 @@ pub(super) fn of(name: &str) -> Option<Formula> {
         ),
         "gm_Lights_Direction" => {
             let away = |at, axis| HasDirectional(at).select(-Light(Direction(None), at, axis), 0.0);
-            lights(|at| [away(at, 0), away(at, 1), away(at, 2), directional(at)], off)
+            lights(
+                |at| [away(at, 0), away(at, 1), away(at, 2), directional(at)],
+                off,
+            )
         }
         "gm_Lights_PosRange" => lights(off, |at| row(Position(None), at, Light(Range, at, 0))),
-        "gm_VS_FogEnabled" | "gm_PS_FogEnabled" | "gm_FogStart" | "gm_RcpFogRange" | "gm_FogColour"
-        | "gm_AlphaTestEnabled" | "gm_AlphaRefValue" => [0.0].into(),
+        "gm_VS_FogEnabled"
+        | "gm_PS_FogEnabled"
+        | "gm_FogStart"
+        | "gm_RcpFogRange"
+        | "gm_FogColour"
+        | "gm_AlphaTestEnabled"
+        | "gm_AlphaRefValue" => [0.0].into(),
         _ => return None,
     })
 }
 
 /// Of the eight lights, the first four are directional and the rest are point lights.
 fn lights(directional: impl Fn(usize) -> [Term; 4], point: impl Fn(usize) -> [Term; 4]) -> Formula {
-    (0..4).flat_map(directional).chain((0..4).flat_map(point)).collect()
+    (0..4)
+        .flat_map(directional)
+        .chain((0..4).flat_map(point))
+        .collect()
 }
 
 fn row(property: LightProperty, at: usize, w: Term) -> [Term; 4] {

@@ -10,10 +10,10 @@ use shadewright_ir::{Attribute, Shader, Uniform};
 use shadewright_source::facts::Extension;
 
 use super::{Claim, Dialect, Evidence, OPENGL, Unit, Wrapping, clamped, roles_by_name};
-use crate::situation::extent;
 use crate::outline::Outline;
 use crate::platform::enable;
 use crate::prelude::Prelude;
+use crate::situation::extent;
 use crate::stock::Stock;
 use crate::{
     Build, Camera, Conventions, Engine, FlatSpace, Formula, Platform, Role, Rules, Stages,
@@ -207,4 +207,3 @@ impl Dialect for GameMaker {
         inputs::of(&uniform.name)
     }
 }
-

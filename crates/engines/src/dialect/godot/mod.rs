@@ -14,7 +14,9 @@ use super::{Claim, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, rol
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, FlatSpace, Formula, Platform, Role, Rules, Stages, Target};
+use crate::{
+    Build, Conventions, Engine, FlatSpace, Formula, Platform, Role, Rules, Stages, Target,
+};
 
 pub(super) struct Godot;
 
@@ -258,4 +260,3 @@ impl Dialect for Godot {
         inputs::of(&uniform.name, shader)
     }
 }
-

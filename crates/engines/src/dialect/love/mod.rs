@@ -1,7 +1,7 @@
 //! LÖVE's shaders, as 11 runs them on a desktop, with the entry points of 0.10 and 12.
 
-mod inputs;
 mod builds;
+mod inputs;
 mod rules;
 
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};

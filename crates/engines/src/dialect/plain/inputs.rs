@@ -17,7 +17,9 @@ pub(super) fn of(uniform: &Uniform, shader: &Shader) -> Option<Formula> {
         ("u_date", 4) => Formula::date(),
         ("u_pixelDensity", 1) => [1.0].into(),
         ("u_mouse", 2) => Formula::axes(2, |axis| PointerPlaced.select(pointer(axis), 0.0)),
-        ("mouse", 2) => Formula::axes(2, |axis| PointerPlaced.select(pointer(axis) / Size(axis), 0.5)),
+        ("mouse", 2) => Formula::axes(2, |axis| {
+            PointerPlaced.select(pointer(axis) / Size(axis), 0.5)
+        }),
         ("surfaceSize" | "stock_surfaceSize", 2) => [Size(0) / Size(1), Term::Number(1.0)].into(),
         ("u_view2d", 9) => glam::Mat3::IDENTITY.to_cols_array().into(),
         ("u_camera", 3) => Formula::axes(3, Eye),

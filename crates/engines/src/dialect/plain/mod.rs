@@ -153,4 +153,3 @@ impl Dialect for Plain {
         inputs::of(uniform, shader)
     }
 }
-

@@ -8,8 +8,13 @@ use crate::Term::{self, Delta, Frame, Number, Pointer, Press, Size, TextureSize,
 use crate::{Formula, Transform};
 
 pub(super) fn of(name: &str, shader: &Shader) -> Option<Formula> {
-    let resolution = |channel: &str| match shader.samplers.iter().position(|it| it.name == channel) {
-        Some(at) => [TextureSize(at, 0), TextureSize(at, 1), Bound(at).select(1.0, 0.0)],
+    let resolution = |channel: &str| match shader.samplers.iter().position(|it| it.name == channel)
+    {
+        Some(at) => [
+            TextureSize(at, 0),
+            TextureSize(at, 1),
+            Bound(at).select(1.0, 0.0),
+        ],
         None => [0.0; 3].map(Number),
     };
     Some(match name {

@@ -182,4 +182,3 @@ fn channel_forms(name: &str, unit: &Unit<'_>) -> Vec<String> {
         .chain(declarations)
         .collect()
 }
-

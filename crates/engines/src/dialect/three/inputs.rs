@@ -28,7 +28,10 @@ pub(super) fn of(uniform: &Uniform, release: u32) -> Option<Formula> {
 fn lights(uniform: &Uniform, release: u32) -> Option<Formula> {
     let (kind, rest) = uniform.name.split_once("Light")?;
     let (indices, member) = if release < FIRST_WITH_LIGHT_STRUCTS {
-        (0..=uniform.array_len.unwrap_or(1).saturating_sub(1) as usize, rest)
+        (
+            0..=uniform.array_len.unwrap_or(1).saturating_sub(1) as usize,
+            rest,
+        )
     } else {
         let (index, member) = rest.strip_prefix("s[")?.split_once("].")?;
         let index = index.parse().ok()?;

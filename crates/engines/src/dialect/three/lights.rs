@@ -20,4 +20,3 @@ pub(super) fn counts(release: u32, LightCounts { directional, point }: LightCoun
     all.map(|(kind, count)| format!("#define {prefix}_{kind} {count}\n"))
         .collect()
 }
-

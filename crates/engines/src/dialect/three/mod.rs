@@ -1,7 +1,7 @@
 //! Three.js's `ShaderMaterial` and `RawShaderMaterial`, from the legacy releases to the current.
 
-mod inputs;
 mod chunks;
+mod inputs;
 mod lights;
 mod rules;
 
@@ -285,4 +285,3 @@ impl Dialect for Three {
         inputs::of(uniform, engine.release.unwrap_or(NEWEST))
     }
 }
-

@@ -1,8 +1,6 @@
 //! GameMaker: GLSL ES 1.00 in a pair of files, and an object that draws with them.
 
-mod host;
-
-use shadewright_engines::{Engine, Platform, Transform};
+use shadewright_engines::{Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Dimension, Sampler, Scalar};
@@ -10,7 +8,6 @@ use shadewright_rewrite::Result;
 
 use super::{Dialect, Supply, Written};
 use crate::bundle::File;
-use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Job, Language, Work};
 use crate::lower::{self, inputs::Bindings, textures};
@@ -22,7 +19,7 @@ const DERIVATIVES: &str =
     "#ifndef _YY_HLSL11_\n#extension GL_OES_standard_derivatives : enable\n#endif\n";
 
 /// The name of an asset, with the usual prefix of its kind.
-fn asset(prefix: &str, name: &str) -> String {
+pub(crate) fn asset(prefix: &str, name: &str) -> String {
     let is_prefixed = ["shd_", "sh_", "shader_"]
         .iter()
         .any(|it| prefix == "shd_" && name.starts_with(it));
@@ -139,9 +136,5 @@ impl Dialect for GameMaker {
             others: vec![File::text(format!("{stem}.yy"), description)],
             ..Written::pair(&stem, "fsh", "vsh")
         })
-    }
-
-    fn host(&self, _engine: Engine) -> Option<Box<dyn Host>> {
-        Some(Box::new(host::Gml))
     }
 }

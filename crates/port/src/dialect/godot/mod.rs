@@ -3,7 +3,6 @@
 mod globals;
 mod grammar;
 mod hints;
-mod host;
 mod limits;
 mod operators;
 mod read;
@@ -17,7 +16,6 @@ use shadewright_glsl::tree::{Sampler, Storage};
 use shadewright_rewrite::{Draft, Edit, Result};
 
 use super::{Dialect, Source, Supply, Written};
-use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Care, Job, Language, Work};
 use crate::lift;
@@ -194,10 +192,6 @@ impl Dialect for Godot {
         );
         Ok(written(job))
     }
-
-    fn host(&self, engine: Engine) -> Option<Box<dyn Host>> {
-        Some(Box::new(host::GdScript { is_3: is_3(engine) }))
-    }
 }
 
 fn written(job: &Job<'_>) -> Written {
@@ -213,7 +207,7 @@ fn written(job: &Job<'_>) -> Written {
 }
 
 fn render_mode(job: &Job<'_>) -> String {
-    match blend_name(job.engine, job.lone_blend.unwrap_or(job.draws[0].blend)) {
+    match blend_name(job.engine, job.bare_blend.unwrap_or(job.draws[0].blend)) {
         Some(("none", _)) => "render_mode blend_disabled; // Without this, its alpha blends it with what is behind.\n".into(),
         Some((mode, _)) if mode != "mix" => format!("render_mode blend_{mode};\n"),
         _ => String::new(),

@@ -1,14 +1,11 @@
 //! LÖVE 11: an `effect` function, and a game that draws with it.
 
-mod host;
-
-use shadewright_engines::{Engine, Platform, Transform};
+use shadewright_engines::{Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_rewrite::{Draft, Edit, Result, Text, Tokens};
 
 use super::{Dialect, Supply, Written};
-use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Job, Language, Work};
 use crate::lower::{self, inputs::Bindings};
@@ -147,10 +144,6 @@ impl Dialect for Love {
         }
         lower::match_precisions(work);
         Ok(Written::pair(job.name, "glsl", "vert"))
-    }
-
-    fn host(&self, _engine: Engine) -> Option<Box<dyn Host>> {
-        Some(Box::new(host::Lua))
     }
 }
 

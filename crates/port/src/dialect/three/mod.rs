@@ -1,14 +1,11 @@
 //! Three.js: the two stages of a `ShaderMaterial`, and a page that draws with it.
 
-mod host;
-
-use shadewright_engines::{Engine, Platform, Transform};
+use shadewright_engines::{Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_rewrite::Result;
 
 use super::{Dialect, Source, Supply, Written};
-use crate::host::Host;
 use crate::input::Input;
 use crate::job::{Feed, Job, Language, Work};
 use crate::lift;
@@ -108,9 +105,5 @@ impl Dialect for Three {
             lower::preamble(draft, "");
         }
         Ok(Written::pair(job.name, "frag", "vert"))
-    }
-
-    fn host(&self, _engine: Engine) -> Option<Box<dyn Host>> {
-        Some(Box::new(host::JavaScript))
     }
 }

@@ -8,11 +8,11 @@ use shadewright_glsl::tree::Scalar;
 use shadewright_rewrite::{Refusal, Result};
 use shadewright_scene::blueprint::{Draw, Figure, Formula, Part, Picture, Surface, Texels};
 
-use super::translate::Translator;
 use super::{Code, Host, Program, Resource, Script, Step, fed, fill, hosted, one_line, white};
 use crate::bundle::Folder;
 use crate::job::is_all;
 use crate::scene_file::{blend_name, resting_mouse};
+use crate::translate::Translator;
 
 /// More zeros than this at an array's end are not written out.
 const LONG_TAIL: usize = 8;
@@ -304,7 +304,7 @@ impl<'a> Writer<'a> {
         }
         self.set("shader", Step::Shader(program));
         let engine = script.programs.first()?.compiled.engine;
-        let (mode, is_premultiplied) = blend_name(engine, script.lone_blend.unwrap_or(draw.blend))?;
+        let (mode, is_premultiplied) = blend_name(engine, script.bare_blend.unwrap_or(draw.blend))?;
         self.set("blend", Step::Blend(mode, is_premultiplied));
         self.feed(draw, program, picture.as_ref(), false)?;
         let outside = self.code.depth;

@@ -7,8 +7,8 @@ use shadewright_glsl::tree::Scalar;
 use shadewright_ir::Sampler;
 use shadewright_rewrite::Result;
 
-use super::asset;
 use crate::bundle::File;
+use crate::dialect::gamemaker::asset;
 use crate::host::{Host, Kind, Program, Resource, Script, Step, Syntax, hosted};
 
 pub(super) struct Gml;

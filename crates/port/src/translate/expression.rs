@@ -3,8 +3,8 @@
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{Builtin, ExprId, ExprKind, Scalar, Storage, UnaryOp};
 
+use super::Code;
 use super::Translator;
-use crate::host::Code;
 
 impl Translator<'_> {
     pub(super) fn expression(&mut self, shader: &Shader, id: ExprId) -> Option<Vec<Code>> {

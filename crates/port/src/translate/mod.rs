@@ -1,5 +1,6 @@
 //! A scene's expressions, which are GLSL, as code on single numbers.
 
+mod code;
 mod expression;
 mod function;
 
@@ -12,7 +13,7 @@ use shadewright_scene::blueprint::{Blueprint, Part, Value};
 use shadewright_scene::{Control, ControlKind};
 use shadewright_source::{SourceFile, Sources};
 
-use super::code::{Code, Syntax, fill};
+pub(crate) use self::code::{Code, Syntax, fill};
 use crate::job::constant;
 
 /// What a scene's expressions can use besides its own names.
@@ -33,7 +34,7 @@ enum Level {
     Corner,
 }
 
-pub(super) struct Translator<'a> {
+pub(crate) struct Translator<'a> {
     blueprint: &'a Blueprint,
     pub syntax: &'static Syntax,
     /// Whether there is anywhere to declare things. If not, controls and values are written out.
@@ -360,7 +361,7 @@ impl<'a> Translator<'a> {
 }
 
 /// A number, or a list of a few.
-pub(super) fn element(syntax: &Syntax, numbers: &[f64], is_bool: bool) -> String {
+pub(crate) fn element(syntax: &Syntax, numbers: &[f64], is_bool: bool) -> String {
     let spell = |&it: &f64| {
         if is_bool {
             syntax.boolean(it != 0.0).text

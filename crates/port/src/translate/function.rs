@@ -4,7 +4,7 @@ use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{ExprId, ExprKind, FunctionId, StmtId, StmtKind};
 
 use super::Translator;
-use crate::host::{Code, fill};
+use super::{Code, fill};
 
 impl Translator<'_> {
     /// Writes one of the scene's functions, once, and gives its name.

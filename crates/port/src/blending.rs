@@ -8,13 +8,13 @@ use shadewright_scene::blueprint::{Blueprint, Figure};
 use crate::dialect;
 use crate::scene_file::blend_name;
 
-pub(crate) struct Lone {
+pub(crate) struct Blending {
     pub blend: Blend,
     /// Why it is not what its user would expect.
     pub note: Option<String>,
 }
 
-impl Lone {
+impl Blending {
     /// `None` for any other scene. `is_opaque` says whether every pixel's alpha is 1.
     pub fn of(blueprint: &Blueprint, target: Engine, is_opaque: bool) -> Option<Self> {
         let [surface] = &blueprint.surfaces[..] else {

@@ -2,11 +2,10 @@
 
 use shadewright_scene::blueprint::{Formula, Part, Texels};
 
-use super::translate::Translator;
-use super::{Code, Syntax};
 use crate::input::Input;
 use crate::job::Job;
 use crate::scene_file::resting_mouse;
+use crate::translate::{Code, Syntax, Translator};
 
 const GLSL: Syntax = Syntax {
     comment: "//",
