@@ -1,9 +1,9 @@
 //! Finding what `#include` names.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use shadewright_glsl::Includes;
-use shadewright_source::{Files, SourceFile, read_text};
+use shadewright_source::{Files, SourceFile, read_text, tidy};
 
 use crate::Engine;
 use crate::dialect::godot::project::resource_folders;
@@ -47,17 +47,4 @@ impl Includes for Finder<'_> {
             read_text(self.files, path).map_err(|mut error| error.diagnostics.remove(0).message)?;
         Ok(SourceFile::user(path.to_string_lossy(), text))
     }
-}
-
-/// Removes `.` and `folder/..`, so that one file has one name and a cycle shows.
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match (part, tidy.components().next_back()) {
-            (Component::CurDir, _) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => _ = tidy.pop(),
-            _ => tidy.push(part),
-        }
-    }
-    tidy
 }

@@ -1,6 +1,6 @@
 //! How each game engine treats a shader.
 //!
-//! [`Stages::load`] finds a shader's texts, [`Engine::recognise`] says whose they are, and
+//! [`Engine::recognise`] says whose a shader's [`Stages`] are, and
 //! [`Engine::compile`] wraps them as that engine does. The [`Compiled`] shader then turns an
 //! engine-neutral [`Situation`] into the engine's own uniforms.
 
@@ -28,4 +28,4 @@ pub use rules::{RemovedUniform, Rules};
 pub use situation::{
     Camera, DirectionalLight, LightCounts, Lights, Mouse, PointLight, Situation, Transform,
 };
-pub use stages::{Stages, lua_shader_lines};
+pub use stages::Stages;

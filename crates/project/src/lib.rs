@@ -1,1 +1,19 @@
 //! A game's files, read for the materials that they hold.
+//!
+//! A [`Project`] finds the [`Material`] at an [`Address`], or all those of a folder. A file's
+//! [`Kind`] picks its reader. A game's code is parsed, and never run.
+
+mod address;
+mod kind;
+mod listing;
+mod material;
+mod project;
+mod reader;
+mod search;
+
+pub use address::{Address, Pick};
+pub use kind::Kind;
+pub use material::{Content, Contents, Material, Place, Setting, Shader, Value};
+pub use project::Project;
+pub use reader::shadertoy;
+pub use search::{Found, files_in, scenes_in};

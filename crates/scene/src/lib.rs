@@ -31,7 +31,6 @@ mod vary;
 
 pub use build::{Dissection, DrawOrigin};
 pub use file::cases::{Case, Cases, ExpectedPixel, Reference};
-pub use import::three::script_shader_lines;
 pub use info::{Origin, ShaderInfo, TextureInfo, UniformInfo};
 pub use live::{Follows, KEYBOARD_SIZE, Orbit};
 pub use numbers::{Control, ControlKind};

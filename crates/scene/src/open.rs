@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use shadewright_engines::{Engine, Stages};
+use shadewright_engines::Engine;
 use shadewright_frame::{Image, Size};
+use shadewright_project::Kind;
 use shadewright_source::{Code, Error, Files};
 
 use crate::error::{fault, unplaced};
-use crate::import::{buffers, godot, numbered, shadertoy, three};
 use crate::model::{Extent, Surface};
-use crate::{Options, Scene, file, oversample};
+use crate::{Options, Scene, file, import, oversample};
 
 /// The longest side of a finished picture.
 const LONGEST_OUTPUT_SIDE: u32 = 65_535;
@@ -38,19 +38,9 @@ impl Scene {
             let message = format!("oversampling must be from 1 to {MOST_OVERSAMPLING}");
             return Err(unplaced(fault(Code::Limit, message)));
         }
-        let extension = input.extension().unwrap_or_default().to_ascii_lowercase();
-        let material = numbered(input, godot::EXTENSIONS);
-        // A folder may be called `three.js`.
-        let script = three::script_path(input).filter(|_| files.list(input).is_err());
-        let mut scene = match (extension.to_str(), script, material) {
-            (Some("toml"), ..) => file::open(files, input, option_files, options)?,
-            (Some("json"), ..) => shadertoy::open(files, input, option_files, options)?,
-            (_, Some((path, line)), _) => three::open(files, path, line, options)?,
-            (.., Some((path, line))) => godot::open(files, path, line, options)?,
-            _ => {
-                let stages = Stages::load(files, input, options.vertex.as_deref())?;
-                buffers::open(option_files, &stages, options)?
-            }
+        let mut scene = match Kind::of(input) {
+            Kind::Toml => file::open(files, input, option_files, options)?,
+            _ => import::open(files, input, option_files, options)?,
         };
         scene.apply(option_files, options)?;
         Ok(scene)

@@ -1,9 +1,11 @@
 //! What a caller can choose: once for a scene, and for each frame.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use shadewright_engines::{Engine, Mouse, Platform};
 use shadewright_frame::{Filter, Format, Rect, Size, Wrap};
+use shadewright_project::Project;
 
 /// How an input is opened. What is left out is up to the scene, or is guessed for a bare shader.
 #[derive(Clone, Debug)]
@@ -40,6 +42,8 @@ pub struct Options {
     pub format: Format,
     /// The screen surface has this many pixels each way for one of the picture's.
     pub oversample: u32,
+    /// What the inputs of one run share, so that each folder and script is read once.
+    pub project: Option<Arc<Project>>,
 }
 
 impl Default for Options {
@@ -61,7 +65,14 @@ impl Default for Options {
             alpha: None,
             format: Format::Rgba8,
             oversample: 1,
+            project: None,
         }
+    }
+}
+
+impl Options {
+    pub(crate) fn project(&self) -> Arc<Project> {
+        self.project.clone().unwrap_or_default()
     }
 }
 

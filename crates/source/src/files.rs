@@ -22,6 +22,29 @@ pub trait Files: Send + Sync {
     fn real_path(&self, path: &Path) -> PathBuf {
         tidy(path)
     }
+
+    /// What a path that a folder lists is.
+    fn entry(&self, path: &Path) -> Entry {
+        let parent = || self.real_path(path.parent().unwrap_or(path));
+        match self.list(path) {
+            Ok(_) if self.real_path(path).parent() == Some(&parent()) => Entry::Folder,
+            Ok(_) => Entry::LinkToFolder,
+            Err(_) => Entry::File,
+        }
+    }
+}
+
+/// One of the things in a folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A file, or a link to one.
+    File,
+    /// A folder that is really there.
+    Folder,
+    /// A folder that is somewhere else.
+    LinkToFolder,
+    /// A pipe, a device or a broken link, which may never open.
+    Other,
 }
 
 /// A path without `.`, and with `..` only at its start.
@@ -34,6 +57,22 @@ pub fn tidy(path: &Path) -> PathBuf {
         }
     }
     parts.iter().collect()
+}
+
+/// The folders that hold a file, nearest first, under the shortest names that reach them.
+pub fn enclosing(file: &Path) -> Vec<PathBuf> {
+    let named = file.ancestors().skip(1).map(Path::to_owned);
+    let mut folders: Vec<_> = named.take_while(|folder| !folder.ends_with("..")).collect();
+    if file.is_relative() {
+        let top = file.ancestors().nth(folders.len()).unwrap_or(file);
+        let depth =
+            std::path::absolute(Path::new(".").join(top)).map_or(0, |top| top.components().count());
+        let first = file.ancestors().nth(folders.len() + 1);
+        let first = first.map_or_else(|| "..".into(), Path::to_owned);
+        let above = std::iter::successors(Some(first), |folder| Some(folder.join("..")));
+        folders.extend(above.take(depth));
+    }
+    folders
 }
 
 /// The machine's own files.
@@ -56,11 +95,25 @@ impl Files for Disk {
         let real = path.canonicalize().or_else(|_| std::path::absolute(&path));
         tidy(&real.unwrap_or(path))
     }
+
+    fn entry(&self, path: &Path) -> Entry {
+        match path.metadata() {
+            Ok(found) if found.is_file() => Entry::File,
+            Ok(found) if found.is_dir() && path.is_symlink() => Entry::LinkToFolder,
+            Ok(found) if found.is_dir() => Entry::Folder,
+            _ => Entry::Other,
+        }
+    }
 }
 
 /// A file as text: UTF-8, or UTF-16 after its byte-order mark.
 pub fn read_text(files: &dyn Files, path: &Path) -> Result<String, Error> {
-    let bytes = read_bytes(files, path, SOURCE_BYTES)?;
+    read_long_text(files, path, SOURCE_BYTES)
+}
+
+/// As [`read_text`], with another limit.
+pub fn read_long_text(files: &dyn Files, path: &Path, limit: usize) -> Result<String, Error> {
+    let bytes = read_bytes(files, path, limit)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
     refuse_stand_in(path, text.as_bytes())?;
     Ok(text)
@@ -102,4 +155,19 @@ fn refuse_stand_in(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         return Ok(());
     };
     Err(unreadable(path, cause))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn climbs_past_the_start_of_a_relative_path() {
+        let first = |file, count| enclosing(Path::new(file))[..count].to_vec();
+        assert_eq!(first("a/b.gdshader", 3), ["a", "", ".."].map(PathBuf::from));
+        assert_eq!(
+            first("../a/b.gdshader", 3),
+            ["../a", "..", "../.."].map(PathBuf::from)
+        );
+    }
 }

@@ -12,7 +12,9 @@ mod text;
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Edit, Fix, Hint, Severity, closest, counted};
 pub use error::Error;
-pub use files::{Disk, Files, SOURCE_BYTES, read_bytes, read_text, tidy};
+pub use files::{
+    Disk, Entry, Files, SOURCE_BYTES, enclosing, read_bytes, read_long_text, read_text, tidy,
+};
 pub use overlay::Overlay;
 pub use palette::read_palette;
 pub use text::{Expansion, FileId, Location, SourceFile, Sources, Span};

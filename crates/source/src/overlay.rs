@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
-use crate::{Files, SourceFile, tidy};
+use crate::{Entry, Files, SourceFile, tidy};
 
 /// Files in memory. [`Overlay::over`] puts them in front of others, as unsaved edits.
 #[derive(Clone, Default)]
@@ -85,6 +85,17 @@ impl Files for Overlay<'_> {
 
     fn real_path(&self, path: &Path) -> PathBuf {
         (self.beneath).map_or_else(|| tidy(path), |files| files.real_path(path))
+    }
+
+    fn entry(&self, path: &Path) -> Entry {
+        let real = self.real_path(path);
+        let next = self.own.range(real.clone()..).next();
+        match (next, self.beneath.map(|files| files.entry(path))) {
+            (Some((own, _)), _) if *own == real => Entry::File,
+            (_, Some(Entry::LinkToFolder)) => Entry::LinkToFolder,
+            (Some((own, _)), _) if own.starts_with(&real) => Entry::Folder,
+            (_, beneath) => beneath.unwrap_or(Entry::Other),
+        }
     }
 }
 

@@ -9,8 +9,8 @@ use shadewright_inspect::{self as inspect, Finding};
 use shadewright_scene::{self as scene, Platform};
 use shadewright_source::{Code, Diagnostic, Disk, Files, Overlay};
 
-use self::search::Subject;
-use crate::open::open_input;
+pub(crate) use self::search::stands_alone;
+use self::search::{Search, Subject};
 use crate::{Error, ErrorKind, Message, Moment, Renderer, SceneOptions, Severity, Target};
 
 /// How shaders are checked. Each method is the command-line option of the same name.
@@ -104,19 +104,23 @@ impl Renderer {
         let options = check.options.checked()?;
         check.moment.check()?;
         let mut report = Report::default();
-        let subjects = search::subjects(inputs, &options);
+        let inputs = Vec::from_iter(inputs.into_iter().map(|it| it.as_ref().to_owned()));
+        let search = Search::new(check.options.tree(), &inputs, &options);
         if check.fix {
-            for subject in &subjects {
+            for subject in &search.subjects {
                 self.repair(subject, check, &options, &mut report)?;
             }
         }
-        for subject in &subjects {
+        for subject in &search.subjects {
             let findings = self.inspect(subject, check, &options, |each| each.findings(&Disk))?;
-            let skipped = subject.why_skipped(&findings);
+            let skipped = subject.why_not_checked(&findings);
             report.checked += usize::from(skipped.is_none());
             for finding in skipped.map_or(findings, |note| vec![note]) {
                 report.add(Message::new(&finding.diagnostic, &finding.sources));
             }
+        }
+        for finding in &search.not_checked {
+            report.add(Message::new(&finding.diagnostic, &finding.sources));
         }
         Ok(report)
     }
@@ -133,7 +137,7 @@ impl Renderer {
                 platform,
                 ..options.clone()
             };
-            open_input(files, &subject.input(files), &options)
+            subject.open(files, &options)
         };
         self.held = None;
         let result = work(&mut inspect::Check {

@@ -1,186 +1,306 @@
-//! Finding a game's shaders.
+//! Deciding what a check covers, so that each shader is checked once or named as left out.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use shadewright_engines::{Stages, lua_shader_lines};
 use shadewright_inspect::Finding;
-use shadewright_inspect::folder::{files_in, is_scene};
+use shadewright_project::{Address, Found, Kind, Material, Pick, Project};
 use shadewright_scene as scene;
-use shadewright_source::{Code, Disk, Files, Severity, read_text};
+use shadewright_source::{Code, Error, Files, Severity, SourceFile};
 
 use crate::files::Recording;
+use crate::open::open_input;
 
-const SHADER_EXTENSIONS: [&str; 16] = [
-    "fsh", "vsh", "glsl", "frag", "vert", "fs", "vs", "ps", "fp", "vp", "glslf", "glslv",
-    "fshader", "vshader", "shader", "gdshader",
-];
-const SCRIPT_EXTENSIONS: [&str; 5] = ["js", "mjs", "jsx", "ts", "tsx"];
-/// A script this long is a library or a bundle, and not what the author edits.
-const LONGEST_SCRIPT: usize = 300_000;
+/// What some inputs hold.
+pub(crate) struct Search {
+    /// In the order that they are reported in.
+    pub subjects: Vec<Subject>,
+    /// A note for each thing that was seen and is no subject.
+    pub not_checked: Vec<Finding>,
+    project: Arc<Project>,
+}
 
 /// One thing to check.
-pub(super) struct Subject {
-    path: PathBuf,
-    /// Which of a script's shaders it is. Its line moves when an earlier one is repaired.
-    ordinal: Option<usize>,
+pub(crate) struct Subject {
+    /// A script's material goes by its index, since its line moves when an earlier one is repaired.
+    address: Address,
     /// Whether a search found it, and the user did not name it.
     is_found: bool,
+    project: Arc<Project>,
 }
 
 impl Subject {
-    /// What opens it.
-    pub fn input(&self, files: &dyn Files) -> PathBuf {
-        let mut input = self.path.clone().into_os_string();
-        if let Some(line) = self
-            .ordinal
-            .and_then(|n| shader_lines(files, &self.path).get(n).copied())
-        {
-            input.push(format!(":{line}"));
-        }
-        input.into()
+    /// The file or folder that holds it.
+    #[allow(dead_code, reason = "for repairs across a game")]
+    pub fn path(&self) -> &Path {
+        &self.address.file
     }
 
-    /// A note in place of an error, for what a search found and cannot be read as a shader.
-    pub fn why_skipped(&self, findings: &[Finding]) -> Option<Finding> {
-        let mut errors = findings.iter().filter(|each| each.diagnostic.is_error());
-        let mut note = errors.next().filter(|_| self.is_found)?.clone();
-        note.diagnostic.severity = Severity::Note;
-        note.diagnostic.message += ", so it was not checked";
-        note.diagnostic.hints.clear();
-        matches!(
-            note.diagnostic.code,
-            Code::Unsupported | Code::NotAShader | Code::BadScript
+    /// As it is in `files` now.
+    pub fn open(&self, files: &dyn Files, options: &scene::Options) -> Result<scene::Scene, Error> {
+        let project = Some(self.project.clone());
+        open_input(
+            files,
+            &self.address.input(),
+            &scene::Options {
+                project,
+                ..options.clone()
+            },
         )
-        .then_some(note)
+    }
+
+    /// A note in place of the findings, for what a search found and cannot be read as a shader.
+    pub fn why_not_checked(&self, findings: &[Finding]) -> Option<Finding> {
+        let first = findings.iter().find(|each| each.diagnostic.is_error())?;
+        (self.is_found && is_unreadable(first.diagnostic.code)).then(|| not_checked(first.clone()))
     }
 }
 
-pub(super) fn subjects(
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-    options: &scene::Options,
-) -> Vec<Subject> {
-    let mut all = Vec::new();
-    for input in inputs {
-        let input = input.as_ref();
-        let found = match input {
-            _ if input.is_dir() => in_folder(input, options),
-            _ => in_script(input),
+fn is_unreadable(code: Code) -> bool {
+    use Code::*;
+    matches!(
+        code,
+        Unsupported | NotAShader | BadScript | BadResource | Empty | NotText
+    )
+}
+
+fn not_checked(mut cause: Finding) -> Finding {
+    cause.diagnostic.severity = Severity::Note;
+    cause.diagnostic.code = Code::NotChecked;
+    cause.diagnostic.message += ", so it was not checked";
+    cause.diagnostic.hints.clear();
+    cause
+}
+
+impl Search {
+    pub fn new(files: &dyn Files, inputs: &[PathBuf], options: &scene::Options) -> Self {
+        let (subjects, not_checked, project) = Default::default();
+        let mut search = Self {
+            subjects,
+            not_checked,
+            project,
         };
-        // With nothing found, opening it finds the effect of that name or says what is wrong.
-        if found.is_empty() {
-            all.push(named(input));
+        for input in inputs {
+            let before = search.subjects.len();
+            if let Some(found) = search.project.search(files, input) {
+                search.add(files, found, options);
+            }
+            // With nothing found, opening it finds the effect of that name or says what is wrong.
+            if search.subjects.len() == before {
+                search.subjects.push(search.named(files, input));
+            }
         }
-        all.extend(found);
+        search
     }
-    all
-}
 
-fn named(input: &Path) -> Subject {
-    let in_lua = input.to_str().and_then(|text| text.rsplit_once(':'));
-    let in_lua = in_lua.filter(|(path, _)| has_extension(path.as_ref(), "lua"));
-    let in_lua = in_lua.and_then(|(path, _)| {
-        let stages = Stages::load(&Disk, input, None).ok()?;
-        let first = stages.texts().min_by_key(|text| text.code_range().start)?;
-        let line = 1 + first.text()[..first.code_range().start]
-            .matches('\n')
-            .count();
-        let lines = lua_shader_lines(first.text());
-        Some((
-            path.into(),
-            Some(lines.iter().position(|&each| each == line)?),
-        ))
-    });
-    let (path, ordinal) = in_lua.unwrap_or((input.into(), None));
-    Subject {
-        path,
-        ordinal,
-        is_found: false,
+    /// The folder of the game that a file is in.
+    #[allow(dead_code, reason = "for repairs across a game")]
+    pub fn root(&self, files: &dyn Files, file: &Path) -> Option<PathBuf> {
+        self.project.root(files, file)
     }
-}
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case(wanted))
-}
-
-fn shader_lines(files: &dyn Files, path: &Path) -> Vec<usize> {
-    let text = || read_text(files, path).unwrap_or_default();
-    if has_extension(path, "lua") {
-        return lua_shader_lines(&text());
-    }
-    let is_script = SCRIPT_EXTENSIONS
-        .iter()
-        .any(|each| has_extension(path, each));
-    let own = is_script
-        .then(text)
-        .filter(|text| text.len() <= LONGEST_SCRIPT);
-    own.map_or(Vec::new(), |text| scene::script_shader_lines(&text))
-}
-
-fn found(path: &Path, ordinal: Option<usize>) -> Subject {
-    Subject {
-        path: path.into(),
-        ordinal,
-        is_found: true,
-    }
-}
-
-fn in_script(path: &Path) -> Vec<Subject> {
-    let ordinals = 0..shader_lines(&Disk, path).len();
-    ordinals.map(|ordinal| found(path, Some(ordinal))).collect()
-}
-
-/// The scenes and scripts, then each pair of stages that none of them draws with.
-fn in_folder(folder: &Path, options: &scene::Options) -> Vec<Subject> {
-    let paths = files_in(folder);
-    let scenes = paths
-        .iter()
-        .filter(|path| is_scene(path) || is_shadertoy(path));
-    let mut all: Vec<_> = scenes.map(|path| found(path, None)).collect();
-    all.extend(paths.iter().flat_map(|path| in_script(path)));
-    let disk = Recording::over(&Disk);
-    for subject in all.iter().filter(|each| !has_extension(&each.path, "lua")) {
-        // Only what it reads is wanted here. Its faults are found when it is checked.
-        let _ = scene::Scene::open(&disk, &subject.input(&Disk), options);
-    }
-    let mut covered: HashSet<_> = disk
-        .into_paths()
-        .iter()
-        .flat_map(fs::canonicalize)
-        .collect();
-    for path in &paths {
-        let is_shader = SHADER_EXTENSIONS
+    /// All that may use a text in that folder, even where a scene draws with it too.
+    #[allow(dead_code, reason = "for repairs across a game")]
+    pub fn all_in(
+        &self,
+        files: &dyn Files,
+        folder: &Path,
+        options: &scene::Options,
+    ) -> Vec<Subject> {
+        let found = self.project.search(files, folder).unwrap_or_default();
+        let whole = found
+            .includes
             .iter()
-            .any(|each| has_extension(path, each));
-        if !is_shader
-            || path
-                .canonicalize()
-                .is_ok_and(|real| covered.contains(&real))
-        {
-            continue;
-        }
-        match Stages::load(&Disk, path, None) {
-            Ok(stages) if stages.has_entry_point() => {
-                covered.extend(
-                    stages
-                        .texts()
-                        .flat_map(|text| fs::canonicalize(text.name())),
-                );
-                let fragment = stages.fragment.as_ref().map(|text| Path::new(text.name()));
-                all.push(found(fragment.unwrap_or(path), None));
-            }
-            Err(error) if error.diagnostics[0].code == Code::Unreadable => {
-                all.push(found(path, None))
-            }
-            _ => {}
+            .filter(|it| stands_alone(files, it, options));
+        let materials = found.materials.iter().chain(&found.shaders).chain(whole);
+        let scenes = found
+            .scenes
+            .iter()
+            .map(|path| self.subject(Address::of(path), true));
+        scenes
+            .chain(materials.map(|it| self.material(it, true)))
+            .collect()
+    }
+
+    fn subject(&self, address: Address, is_found: bool) -> Subject {
+        Subject {
+            address,
+            is_found,
+            project: self.project.clone(),
         }
     }
-    all
+
+    fn material(&self, material: &Material, is_found: bool) -> Subject {
+        let mut address = material.address.clone();
+        address.pick = address.pick.map(|_| Pick::Index(material.index));
+        self.subject(address, is_found)
+    }
+
+    fn named(&self, files: &dyn Files, input: &Path) -> Subject {
+        let address = Address::parse(input);
+        match address
+            .pick
+            .as_ref()
+            .map(|_| self.project.open(files, input, None))
+        {
+            Some(Ok((material, _))) => self.material(&material, false),
+            _ => self.subject(address, false),
+        }
+    }
+
+    /// The scenes and materials, then each shader that none of them draws with.
+    fn add(&mut self, files: &dyn Files, found: Found, options: &scene::Options) {
+        let mut covered = Coverage {
+            files,
+            options,
+            paths: HashSet::new(),
+            includes: HashSet::new(),
+        };
+        for path in &found.scenes {
+            let subject = self.subject(Address::of(path), true);
+            covered.add_reads(&subject);
+            self.subjects.push(subject);
+        }
+        for material in &found.materials {
+            let subject = self.material(material, true);
+            covered.add_texts(material);
+            covered.add_includes(material, &subject);
+            self.subjects.push(subject);
+        }
+        let shaders: Vec<_> = found
+            .shaders
+            .iter()
+            .filter(|it| !covered.has_texts(it))
+            .collect();
+        let included = found.includes.iter().map(|it| &it.address.file);
+        let mut unseen: Vec<_> = included
+            .chain(found.left_out.iter().map(|(path, _)| path))
+            .collect();
+        for material in shaders {
+            let subject = self.material(material, true);
+            while unseen.last().is_some_and(|path| covered.has(path)) {
+                unseen.pop();
+            }
+            covered.add_texts(material);
+            if !unseen.is_empty() {
+                covered.add_includes(material, &subject);
+            }
+            self.subjects.push(subject);
+        }
+        for material in &found.includes {
+            if !covered.has(&material.address.file) && stands_alone(files, material, options) {
+                let subject = self.material(material, true);
+                covered.add_reads(&subject);
+                self.subjects.push(subject);
+            }
+        }
+        let unused = found
+            .includes
+            .iter()
+            .filter(|it| !covered.has(&it.address.file));
+        let unused = unused.flat_map(no_entry_point);
+        let left_out = found.left_out.into_iter();
+        // A script that a material was read from may still have a fault that hides another.
+        let left_out = left_out.filter(|(path, _)| Kind::of(path).is_host() || !covered.has(path));
+        let causes = left_out
+            .map(|(_, error)| error)
+            .chain(unused)
+            .flat_map(Finding::of_error);
+        self.not_checked.extend(causes.map(not_checked));
+    }
 }
 
-fn is_shadertoy(path: &Path) -> bool {
-    has_extension(path, "json")
-        && read_text(&Disk, path).is_ok_and(|text| text.contains("\"renderpass\""))
+/// Whether a file with no entry point in sight gets one from a macro or an include.
+pub(crate) fn stands_alone(
+    files: &dyn Files,
+    material: &Material,
+    options: &scene::Options,
+) -> bool {
+    let could = |code: &str| {
+        ["include", "main", "effect"]
+            .iter()
+            .any(|word| code.contains(word))
+    };
+    let mut texts = material
+        .shader()
+        .into_iter()
+        .flat_map(|shader| shader.stages.texts());
+    texts.any(|text| could(text.code()))
+        && scene::Scene::open(files, &material.address.file, options).is_ok()
+}
+
+fn no_entry_point(material: &Material) -> Option<Error> {
+    let file = material
+        .shader()?
+        .stages
+        .texts()
+        .find(|it| material.address.file == Path::new(it.name()))?;
+    let message = format!(
+        "{} has no entry point, and no shader here includes it",
+        file.name()
+    );
+    Some(Error::at(Code::NotAShader, file, 0..0, message))
+}
+
+/// The files that the subjects so far will check.
+struct Coverage<'a> {
+    files: &'a dyn Files,
+    options: &'a scene::Options,
+    paths: HashSet<PathBuf>,
+    /// Each folder with a list of `#include` lines that has been followed from it.
+    includes: HashSet<(PathBuf, String)>,
+}
+
+impl Coverage<'_> {
+    fn has(&self, path: &Path) -> bool {
+        self.paths.contains(&self.files.real_path(path))
+    }
+
+    fn has_texts(&self, material: &Material) -> bool {
+        let is_covered = |text: &SourceFile| self.has(text.name().as_ref());
+        material
+            .shader()
+            .is_some_and(|shader| shader.stages.texts().all(is_covered))
+    }
+
+    fn add_texts(&mut self, material: &Material) {
+        if let Some(shader) = material.shader() {
+            let texts = shader.stages.texts().map(|text| Path::new(text.name()));
+            let paths = texts.chain(shader.parts.iter().map(PathBuf::as_path));
+            self.paths
+                .extend(paths.map(|path| self.files.real_path(path)));
+        }
+    }
+
+    fn add_includes(&mut self, material: &Material, subject: &Subject) {
+        let texts = material
+            .shader()
+            .into_iter()
+            .flat_map(|shader| shader.stages.texts());
+        let mut is_new = false;
+        for text in texts {
+            let lines = text
+                .code()
+                .split(['\r', '\n'])
+                .filter(|line| line.contains("include"));
+            let (lines, folder): (String, _) =
+                (lines.collect(), Path::new(text.name()).with_file_name(""));
+            is_new |= !lines.is_empty() && self.includes.insert((folder, lines));
+        }
+        if is_new {
+            self.add_reads(subject);
+        }
+    }
+
+    /// Only what it reads is wanted here. Its faults are found when it is checked.
+    fn add_reads(&mut self, subject: &Subject) {
+        let recording = Recording::over(self.files);
+        let error = subject.open(&recording, self.options).err();
+        if error.is_none_or(|error| subject.why_not_checked(&Finding::of_error(error)).is_none()) {
+            let paths = recording.into_paths();
+            self.paths
+                .extend(paths.iter().map(|path| self.files.real_path(path)));
+        }
+    }
 }

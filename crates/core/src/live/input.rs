@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use shadewright_project::Kind;
 use shadewright_scene::{self as scene, Mouse, Platform};
 use shadewright_source::{Code, Files};
 
@@ -75,10 +76,7 @@ impl Input {
         let scene = options.open(&self.path)?;
         let place = std::path::absolute(&self.path).unwrap_or_default();
         let own = scene.inputs.iter().find(|file| file.starts_with(&place));
-        let is_toml = |file: &&PathBuf| {
-            let extension = file.extension().unwrap_or_default();
-            extension.eq_ignore_ascii_case("toml")
-        };
+        let is_toml = |file: &&PathBuf| Kind::of(file) == Kind::Toml;
         let kind = match (built_in(options.tree(), &self.path), own.filter(is_toml)) {
             (Ok(Some(effect)), _) => InputKind::Effect(effect),
             (_, Some(file)) => InputKind::SceneFile(file.clone()),

@@ -6,8 +6,8 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use shadewright_effects::SCENE_FILE;
-use shadewright_inspect::folder::{files_in, is_scene};
 use shadewright_inspect::picture_test::plan;
+use shadewright_project::{Address, Kind, scenes_in};
 use shadewright_scene::{Case, Cases};
 use shadewright_source::{Code, Disk, Sources};
 
@@ -76,17 +76,14 @@ impl<'a> Tests<'a> {
 
     fn scenes(&self) -> Result<Vec<PathBuf>, Error> {
         let path = &self.path;
-        if let Err(cause) = path.metadata() {
+        if let Err(cause) = Address::parse(path).file.metadata() {
             let message = format!("cannot read {}: {cause}", path.display());
             return Err(Error::new(ErrorKind::Input, Code::Unreadable, message));
         }
         if !path.is_dir() {
             return Ok(vec![path.clone()]);
         }
-        Ok(files_in(path)
-            .into_iter()
-            .filter(|path| is_scene(path))
-            .collect())
+        Ok(scenes_in(&Disk, path))
     }
 
     fn none_found(&self) -> Error {
@@ -234,10 +231,8 @@ impl std::fmt::Display for Tested {
 }
 
 fn read_cases(scene: &Path) -> Result<Cases, Error> {
-    match scene.extension() {
-        Some(extension) if extension.eq_ignore_ascii_case("toml") => {
-            Cases::read(&Disk, scene).map_err(Error::input)
-        }
+    match Kind::of(scene) {
+        Kind::Toml => Cases::read(&Disk, scene).map_err(Error::input),
         _ => Ok(Cases {
             sources: Sources::new(),
             cases: vec![Case::default()],

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use shadewright_project::Kind;
 use shadewright_scene::{Case, Reference};
 use shadewright_source::{Code, Diagnostic, Severity};
 
@@ -50,14 +51,13 @@ pub fn plan(scene: &Path, cases: &[Case]) -> Result<Vec<Vec<Planned>>, Diagnosti
 }
 
 fn pictures(scene: &Path, case: &Case) -> Vec<Planned> {
-    let is_toml =
-        (scene.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let own = if is_toml {
+    let own = if Kind::of(scene) == Kind::Toml {
         scene.file_stem()
     } else {
         scene.file_name()
     };
-    let mut stem = own.unwrap_or_default().to_string_lossy().into_owned();
+    // Windows takes no colon in a file's name.
+    let mut stem = own.unwrap_or_default().to_string_lossy().replace(':', ".");
     if let Some(name) = &case.name {
         stem = format!("{stem}.{}", safe_name(name));
     }

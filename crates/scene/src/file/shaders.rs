@@ -86,8 +86,11 @@ impl Reader<'_> {
             }
         } else {
             let vertex = vertex.as_ref().map(|(_, path)| path.as_path());
-            Stages::load(self.files, &self.path(text.text()?), vertex)
-                .map_err(|error| self.locate(text, error))?
+            (self
+                .options
+                .project()
+                .stages(self.files, &self.path(text.text()?), vertex))
+            .map_err(|error| self.locate(text, error))?
         };
         let defines = node
             .entries_of("defines")?
@@ -173,7 +176,7 @@ impl Reader<'_> {
                 )
                 .into());
         }
-        let load = |this: &Self| Stages::load(this.files, &path, None);
+        let load = |this: &Self| this.options.project().stages(this.files, &path, None);
         self.cached(name, engine, load)
             .map_err(|error| self.locate(node, error))
     }

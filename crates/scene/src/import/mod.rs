@@ -1,25 +1,99 @@
-//! Other tools' files that hold more than a shader. What they leave open is guessed, as it is for
-//! a bare shader.
+//! A game's materials as scenes. What they leave open is guessed, as it is for a bare shader.
 
-pub(crate) mod buffers;
-pub(crate) mod godot;
-pub(crate) mod shadertoy;
-pub(crate) mod three;
+mod buffers;
+mod shadertoy;
 
 use std::path::Path;
 
 use shadewright_frame::SurfaceId;
+use shadewright_project::{Content, Setting, Shader, Value};
+use shadewright_source::{Code, Error, Files, SourceFile, Span, read_text};
 
-use crate::Scene;
+use crate::bare::{self, Given};
+use crate::picture::{self, Picture, usual_sampling};
+use crate::{Options, Scene};
 
-/// The path and the line of `FILE:LINE`, or of a plain `FILE`, if it has one of those extensions.
-pub(crate) fn numbered<'a>(input: &'a Path, extensions: &[&str]) -> Option<(&'a Path, u32)> {
-    let numbered = input.to_str().and_then(|text| text.rsplit_once(':'));
-    let numbered = numbered.and_then(|(path, line)| Some((Path::new(path), line.parse().ok()?)));
-    let (path, line) = numbered.unwrap_or((input, 1));
-    let extension = path.extension()?.to_ascii_lowercase();
-    let is_known = extensions.iter().any(|known| extension == *known);
-    is_known.then_some((path, line))
+pub(crate) fn open(
+    files: &dyn Files,
+    input: &Path,
+    option_files: &dyn Files,
+    options: &Options,
+) -> Result<Scene, Error> {
+    let (material, notes) = (options.project()).open(files, input, options.vertex.as_deref())?;
+    let mut scene = match material.content {
+        Content::Shader(shader) if shader.engine.is_none() => {
+            buffers::open(option_files, &shader.stages, options)?
+        }
+        Content::Shader(shader) => with_settings(files, &shader, options)?,
+        Content::Shadertoy(passes) => {
+            shadertoy::open(files, &material.address, &passes, option_files, options)?
+        }
+        Content::NoVertex(_, error) => return Err(error.hint("give that stage with --vertex")),
+        Content::Unreadable(error) => return Err(error),
+    };
+    scene.notes.extend(notes);
+    Ok(scene)
+}
+
+fn with_settings(files: &dyn Files, shader: &Shader, options: &Options) -> Result<Scene, Error> {
+    let engine = options.engine.or(shader.engine);
+    let (mut given, mut defines, mut unread) = (Given::default(), Vec::new(), Vec::new());
+    for Setting { name, value, .. } in &shader.settings {
+        let name = name.clone();
+        match value {
+            Value::Macro(_) if options.defines.iter().any(|(own, _)| *own == name) => {}
+            Value::Macro(text) => defines.push((name, text.clone())),
+            Value::Picture(path) => match picture::load(files, path).ok().zip(engine) {
+                Some((image, engine)) => {
+                    let sampling = usual_sampling(engine, &image);
+                    given
+                        .pictures
+                        .push((name, Picture::of(image, path.to_string_lossy(), sampling)));
+                }
+                None => unread.push(name),
+            },
+            _ => match value.numbers(engine) {
+                Some(numbers) => given.values.push((name, numbers)),
+                None => unread.push(name),
+            },
+        }
+    }
+    defines.extend_from_slice(&options.defines);
+    let options = Options {
+        engine,
+        defines,
+        ..options.clone()
+    };
+    let opened = bare::open(files, &shader.stages, &options, &given);
+    let mut scene = opened.map_err(|error| place_at_macros(files, shader, error))?;
+    if !unread.is_empty() {
+        let names = unread.join("`, `");
+        scene.notes.push(format!(
+            "could not read the material's values for `{names}`"
+        ));
+    }
+    Ok(scene)
+}
+
+/// A fault in a material's own macros has no place in either stage.
+fn place_at_macros(files: &dyn Files, shader: &Shader, mut error: Error) -> Error {
+    let is_macro = |setting: &&Setting| matches!(setting.value, Value::Macro(_));
+    let Some(Setting { place, .. }) = shader.settings.iter().find(is_macro) else {
+        return error;
+    };
+    for diagnostic in &mut error.diagnostics {
+        if diagnostic.code == Code::BadDirective && diagnostic.location(&error.sources).is_none() {
+            let text = read_text(files, &place.file).unwrap_or_default();
+            let line = text
+                .lines()
+                .nth(place.line as usize - 1)
+                .unwrap_or_default();
+            let file = SourceFile::user(place.file.to_string_lossy(), line);
+            let file = error.sources.add(file.starting_at_line(place.line));
+            diagnostic.span = Some(Span::new(file, 0..line.len()));
+        }
+    }
+    error
 }
 
 impl Scene {

@@ -1,9 +1,8 @@
-//! Shadertoy's JSON, in the site's form and the API's.
+//! A Shadertoy shader's passes, run as the site runs them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde_json::Value as Json;
 use shadewright_engines::Stages;
 use shadewright_frame::{
@@ -11,7 +10,9 @@ use shadewright_frame::{
 };
 use shadewright_glsl::identifiers;
 use shadewright_ir::Dimension;
-use shadewright_source::{Code, Error, Files, SourceFile, read_text};
+use shadewright_project::Address;
+use shadewright_project::shadertoy::{CHANNELS, Input, Pass};
+use shadewright_source::{Code, Error, Files, SourceFile};
 
 use crate::angle::turn;
 use crate::bare::{self, Given};
@@ -21,8 +22,6 @@ use crate::open::known_engine;
 use crate::picture::{self, Picture};
 use crate::{Alpha, Options, Scene, read_image};
 
-const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
-const MOST_PASSES: usize = 16;
 const CUBE_SIDE: f64 = 1024.0;
 
 /// Draws a cube's faces one below another.
@@ -40,82 +39,47 @@ void mainImage(out vec4 sw_colour, in vec2 sw_place) {
 }
 ";
 
-#[derive(Deserialize)]
-struct Pass {
-    #[serde(rename = "type")]
-    kind: String,
-    #[serde(default)]
-    name: String,
-    code: String,
-    #[serde(default)]
-    inputs: Vec<Input>,
-    #[serde(default)]
-    outputs: Vec<Output>,
-}
-
-#[derive(Deserialize)]
-struct Input {
-    channel: usize,
-    #[serde(default)]
-    id: Json,
-    #[serde(rename = "type", alias = "ctype")]
-    kind: String,
-    #[serde(default, alias = "src")]
-    filepath: String,
-    #[serde(default)]
-    sampler: Json,
-}
-
-#[derive(Deserialize)]
-struct Output {
-    id: Json,
-}
-
-impl Input {
-    fn sampling(&self) -> Sampling {
-        let sampler = &self.sampler;
-        let is_flipped = match self.kind.as_str() {
-            "buffer" => true,
-            "texture" | "video" | "webcam" => {
-                sampler["vflip"] == "true" || sampler["vflip"] == true
-            }
-            _ => false,
-        };
-        Sampling {
-            filter: match sampler["filter"].as_str() {
-                Some("linear") | None => Filter::Linear,
-                Some("mipmap") => Filter::Mipmap,
-                Some(_) => Filter::Nearest,
-            },
-            wrap: if sampler["wrap"] == "clamp" {
-                Wrap::Clamp
-            } else {
-                Wrap::Repeat
-            },
-            v: if is_flipped {
-                Direction::Up
-            } else {
-                Direction::Down
-            },
-        }
+fn sampling(input: &Input) -> Sampling {
+    let sampler = &input.sampler;
+    let is_flipped = match input.kind.as_str() {
+        "buffer" => true,
+        "texture" | "video" | "webcam" => sampler["vflip"] == "true" || sampler["vflip"] == true,
+        _ => false,
+    };
+    Sampling {
+        filter: match sampler["filter"].as_str() {
+            Some("linear") | None => Filter::Linear,
+            Some("mipmap") => Filter::Mipmap,
+            Some(_) => Filter::Nearest,
+        },
+        wrap: if sampler["wrap"] == "clamp" {
+            Wrap::Clamp
+        } else {
+            Wrap::Repeat
+        },
+        v: if is_flipped {
+            Direction::Up
+        } else {
+            Direction::Down
+        },
     }
+}
 
-    fn dimension(&self) -> Dimension {
-        match self.kind.as_str() {
-            "cubemap" => Dimension::Cube,
-            "volume" => Dimension::D3,
-            _ => Dimension::D2,
-        }
+fn dimension(input: &Input) -> Dimension {
+    match input.kind.as_str() {
+        "cubemap" => Dimension::Cube,
+        "volume" => Dimension::D3,
+        _ => Dimension::D2,
     }
+}
 
-    /// What an input that is no picture holds here.
-    fn stand_in(&self) -> Option<(Image, &'static str)> {
-        match self.kind.as_str() {
-            "keyboard" => Some((reds(256, 3, |_, _| 0.0), crate::live::KEYBOARD)),
-            "music" | "musicstream" | "mic" => Some((reds(512, 2, chord), "a steady chord")),
-            "buffer" => Some((Image::solid([0; 4]), "a buffer that no pass draws")),
-            _ => None,
-        }
+/// What an input that is no picture holds here.
+fn stand_in(input: &Input) -> Option<(Image, &'static str)> {
+    match input.kind.as_str() {
+        "keyboard" => Some((reds(256, 3, |_, _| 0.0), crate::live::KEYBOARD)),
+        "music" | "musicstream" | "mic" => Some((reds(512, 2, chord), "a steady chord")),
+        "buffer" => Some((Image::solid([0; 4]), "a buffer that no pass draws")),
+        _ => None,
     }
 }
 
@@ -143,44 +107,10 @@ fn chord(along: f32, row: u32) -> f32 {
     }
 }
 
-/// The passes of the first shader in a file, and how many shaders it holds.
-fn parse(text: &str) -> Result<(Vec<Pass>, usize), String> {
-    if text.trim().is_empty() {
-        return Err("the file is empty".into());
-    }
-    let json: Json = serde_json::from_str(text).map_err(|cause| match cause.is_eof() {
-        true => "the file is cut short".to_owned(),
-        false => format!("it is not JSON: {cause}"),
-    })?;
-    let list = json.get("shaders").unwrap_or(&json).as_array();
-    let first = list.and_then(|list| list.first()).unwrap_or(&json);
-    let passes = first.get("Shader").unwrap_or(first).get("renderpass");
-    let passes = passes.ok_or("it has no `renderpass`, so it is not a Shadertoy export")?;
-    let passes =
-        Vec::<Pass>::deserialize(passes).map_err(|cause| format!("in `renderpass`: {cause}"))?;
-    if passes.len() > MOST_PASSES {
-        return Err(format!(
-            "it has {} passes, and the limit is {MOST_PASSES}",
-            passes.len()
-        ));
-    }
-    if let Some(input) = passes
-        .iter()
-        .flat_map(|pass| &pass.inputs)
-        .find(|input| input.channel >= CHANNELS.len())
-    {
-        return Err(format!(
-            "an input is on channel {}, and the last is 3",
-            input.channel
-        ));
-    }
-    Ok((passes, list.map_or(1, Vec::len)))
-}
-
 /// An export as it is being read.
 struct Export<'a> {
     files: &'a dyn Files,
-    path: &'a Path,
+    address: &'a Address,
     option_files: &'a dyn Files,
     options: &'a Options,
     common: Option<SourceFile>,
@@ -192,17 +122,17 @@ struct Export<'a> {
 
 pub(crate) fn open(
     files: &dyn Files,
-    path: &Path,
+    address: &Address,
+    passes: &[Pass],
     option_files: &dyn Files,
     options: &Options,
 ) -> Result<Scene, Error> {
     let refuse = |cause: &str| {
         unplaced(fault(
             Code::BadShadertoy,
-            format!("cannot read {}: {cause}", path.display()),
+            format!("cannot read {address}: {cause}"),
         ))
     };
-    let (passes, shaders) = parse(&read_text(files, path)?).map_err(|cause| refuse(&cause))?;
     let of_kind = |kind: &'static str| passes.iter().filter(move |pass| pass.kind == kind);
     let last = of_kind("image")
         .next()
@@ -221,7 +151,7 @@ pub(crate) fn open(
     let earlier = of_kind("buffer").chain(of_kind("cubemap")).collect();
     let mut export = Export {
         files,
-        path,
+        address,
         option_files,
         options,
         common: None,
@@ -239,14 +169,14 @@ pub(crate) fn open(
             .chain([&last])
             .flat_map(|pass| &pass.inputs);
         let mut media =
-            inputs.filter(|input| export.surface_of(input).is_none() && input.stand_in().is_none());
+            inputs.filter(|input| export.surface_of(input).is_none() && stand_in(input).is_none());
         let input = media
             .next()
             .ok_or_else(|| refuse("it has no picture for --image to replace"))?;
         let pixels = read_image(option_files, image)?;
         size = pixels.size();
         export.image = Some((
-            Picture::of(Arc::new(pixels), image.to_string_lossy(), input.sampling()),
+            Picture::of(Arc::new(pixels), image.to_string_lossy(), sampling(input)),
             &input.id,
         ));
     }
@@ -261,7 +191,7 @@ pub(crate) fn open(
             _ => (Extent::Picture, Format::Rgba32Float),
         };
         let target = scene.add_surface(Surface {
-            name: title(pass).into(),
+            name: pass.title().into(),
             size: extent,
             format,
         });
@@ -271,37 +201,21 @@ pub(crate) fn open(
     if of_kind("sound").next().is_some() {
         scene.notes.push("the Sound pass is left out".into());
     }
-    if shaders > 1 {
-        scene.notes.push(format!(
-            "the file holds {shaders} shaders, and this is the first"
-        ));
-    }
     Ok(scene)
-}
-
-fn title(pass: &Pass) -> &str {
-    if pass.name.is_empty() {
-        &pass.kind
-    } else {
-        &pass.name
-    }
 }
 
 impl Export<'_> {
     /// A pass's text, whose lines count as in its tab on the site.
     fn source(&self, pass: &Pass, after: &str) -> SourceFile {
         SourceFile::user(
-            format!("{} ({})", self.path.display(), title(pass)),
+            format!("{} ({})", self.address, pass.title()),
             format!("{}{after}", pass.code),
         )
     }
 
     fn surface_of(&self, input: &Input) -> Option<(SurfaceId, &str)> {
-        let writes = |pass: &&Pass| {
-            pass.kind == input.kind && pass.outputs.iter().any(|output| output.id == input.id)
-        };
-        let index = self.earlier.iter().position(writes)?;
-        Some((SurfaceId(index as u32 + 1), title(self.earlier[index])))
+        let index = self.earlier.iter().position(|pass| pass.feeds(input))?;
+        Some((SurfaceId(index as u32 + 1), self.earlier[index].title()))
     }
 
     /// One of the site's media files, if a copy lies beside the export.
@@ -309,7 +223,7 @@ impl Export<'_> {
         let name = Path::new(&input.filepath)
             .file_name()
             .filter(|_| input.kind == "texture")?;
-        let path = self.path.with_file_name(name);
+        let path = self.address.file.with_file_name(name);
         self.files.open(&path).is_ok().then_some(path)
     }
 
@@ -320,7 +234,7 @@ impl Export<'_> {
         input: Option<&Input>,
         usual: Sampling,
     ) -> Result<Option<Picture>, Error> {
-        let sampling = input.map_or(usual, Input::sampling);
+        let sampling = input.map_or(usual, sampling);
         let load = |files, path: &Path| {
             Ok(Some(Picture::of(
                 picture::load(files, path).map_err(unplaced)?,
@@ -343,7 +257,7 @@ impl Export<'_> {
             let nothing = Arc::new(Image::solid([0, 0, 0, 255]));
             return Ok(Some(Picture::of(nothing, "nothing", sampling)));
         };
-        if let Some((image, label)) = input.stand_in() {
+        if let Some((image, label)) = stand_in(input) {
             return Ok(Some(Picture::of(Arc::new(image), label, sampling)));
         }
         if let Some((image, _)) = self.image.as_ref().filter(|(_, id)| **id == input.id) {
@@ -369,7 +283,7 @@ impl Export<'_> {
                 .extend(picture.map(|picture| (name.to_owned(), picture)));
             given
                 .dimensions
-                .extend(input_at(channel).map(|input| (name.to_owned(), input.dimension())));
+                .extend(input_at(channel).map(|input| (name.to_owned(), dimension(input))));
         }
         let is_cube = pass.kind == "cubemap";
         if is_cube {
@@ -409,7 +323,7 @@ impl Export<'_> {
                     .position(|&name| name == sampler.name)
                     .and_then(input_at);
                 if let (Some(input), Some(picture)) = (input, picture) {
-                    picture.sampling = input.sampling();
+                    picture.sampling = sampling(input);
                 }
             }
         }

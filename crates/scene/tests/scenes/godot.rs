@@ -240,7 +240,7 @@ fn hints_say_how_a_sampler_reads_unless_an_option_does() {
 fn a_search_takes_a_shader_but_not_what_it_includes() {
     let is_shader = |text: String| {
         let project = Project::default().with(FILE, text);
-        let stages = shadewright_engines::Stages::load(&project, FILE.as_ref(), None);
+        let stages = shadewright_project::Project::default().stages(&project, FILE.as_ref(), None);
         stages.unwrap().has_entry_point()
     };
     assert!(is_shader(file("")) && !is_shader("float f() { return 1.0; }".into()));
@@ -349,7 +349,7 @@ fn materials_open_with_their_values() {
             render(&project.load("maps/level.tscn:22"), 0).at(0, 0),
             GREEN
         );
-        project.assert_refuses("maps/level.tscn:24", &["no `ShaderMaterial` from line 24"]);
+        project.assert_refuses("maps/level.tscn:24", &["no shader at line 24"]);
     }
     let slip = level(LEVEL.replace("float(pick)", "pock"));
     slip.assert_refuses("maps/level.tscn:21", &["level.tscn:10:", "`pick`"]);

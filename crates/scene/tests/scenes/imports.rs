@@ -201,7 +201,7 @@ fn a_broken_script_is_shown_at_its_line() {
             CURRENT.replace("${ TAPS }", "${ count() }"),
             "without running the script",
         ),
-        (CURRENT.replace("}`,", "},"), "never ends"),
+        (CURRENT.replace("}`,", "},"), "syntax error: Unterminated"),
         ("let a = 1;".into(), "no object with a `fragmentShader`"),
         (
             "const a = a; f({ fragmentShader: a })".into(),
@@ -213,7 +213,7 @@ fn a_broken_script_is_shown_at_its_line() {
                 "[".repeat(50_000),
                 "]".repeat(50_000)
             ),
-            "without running",
+            "nests too deeply",
         ),
         (
             format!(
@@ -282,6 +282,6 @@ fn a_value_that_needs_the_script_to_run_is_named() {
         loaded
             .notes()
             .iter()
-            .any(|note| note.ends_with("for: pink, reach"))
+            .any(|note| note.ends_with("for `pink`, `reach`"))
     );
 }

@@ -10,13 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use notify::event::ModifyKind;
 use notify::{Event, EventHandler, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use shadewright_project::Kind;
 use shadewright_source::{Disk, Files};
-
-/// The extensions of a stage that may turn up beside its partner.
-const STAGES: [&str; 14] = [
-    "glsl", "vsh", "fsh", "vert", "frag", "vertex", "fragment", "vs", "fs", "ps", "vp", "fp",
-    "glslv", "glslf",
-];
 
 #[derive(Clone)]
 pub struct WatchedDisk(Arc<Mutex<State>>);
@@ -60,9 +55,8 @@ impl WatchedDisk {
         let matters = |path: &PathBuf| {
             let holds_wanted = || state.wanted.iter().any(|wanted| wanted.starts_with(path));
             let is_new_stage = || {
-                let extension = path.extension().unwrap_or_default();
                 path.parent().is_some_and(|it| state.listed.contains(it))
-                    && STAGES.iter().any(|it| extension.eq_ignore_ascii_case(it))
+                    && Kind::of(path).is_shader()
             };
             state.wanted.contains(path) || is_renaming && (holds_wanted() || is_new_stage())
         };

@@ -2,25 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use shadewright_source::{Files, read_text};
+use shadewright_source::{Files, enclosing, read_text};
 
 const SETTINGS: &str = "project.godot";
-
-/// The folders that hold a file, nearest first, under the shortest names that reach them.
-fn enclosing(file: &Path) -> Vec<PathBuf> {
-    let named = file.ancestors().skip(1).map(Path::to_owned);
-    let mut folders: Vec<_> = named.take_while(|folder| !folder.ends_with("..")).collect();
-    if file.is_relative() {
-        let top = file.ancestors().nth(folders.len()).unwrap_or(file);
-        let depth =
-            std::path::absolute(Path::new(".").join(top)).map_or(0, |top| top.components().count());
-        let first = file.ancestors().nth(folders.len() + 1);
-        let first = first.map_or_else(|| "..".into(), Path::to_owned);
-        let above = std::iter::successors(Some(first), |folder| Some(folder.join("..")));
-        folders.extend(above.take(depth));
-    }
-    folders
-}
 
 fn root(files: &dyn Files, file: &Path) -> Option<PathBuf> {
     let mut folders = enclosing(file).into_iter();
@@ -52,19 +36,4 @@ pub(super) fn is_godot_3(files: &dyn Files, file: &Path) -> Option<bool> {
     let mut pairs = settings.lines().filter_map(|line| line.split_once('='));
     let (_, version) = pairs.find(|(key, _)| key.trim() == "config_version")?;
     Some(version.trim().parse::<u32>().ok()? < 5)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn climbs_past_the_start_of_a_relative_path() {
-        let first = |file, count| enclosing(Path::new(file))[..count].to_vec();
-        assert_eq!(first("a/b.gdshader", 3), ["a", "", ".."].map(PathBuf::from));
-        assert_eq!(
-            first("../a/b.gdshader", 3),
-            ["../a", "..", "../.."].map(PathBuf::from)
-        );
-    }
 }

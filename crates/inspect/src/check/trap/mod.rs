@@ -8,6 +8,7 @@ use std::io::Read;
 use std::path::Path;
 
 use shadewright_engines::Compiled;
+use shadewright_project::Kind;
 use shadewright_scene::Scene;
 use shadewright_source::{Code, Diagnostic, Files, SourceFile, Sources, Span};
 
@@ -60,12 +61,6 @@ pub(super) fn byte_order_marks(sources: &Sources, files: &dyn Files) -> Vec<Find
 /// Whether the file's own first bytes reach a driver: not so for a host program, a scene, or the
 /// files that GameMaker's compiler decodes.
 fn is_read_by_driver(file: &SourceFile) -> bool {
-    const DECODED: [&str; 11] = [
-        "lua", "toml", "json", "js", "mjs", "jsx", "ts", "tsx", "fsh", "vsh", "gdshader",
-    ];
-    let extension = Path::new(file.name()).extension().unwrap_or_default();
-    file.code_range().start == 0
-        && !DECODED
-            .iter()
-            .any(|each| extension.eq_ignore_ascii_case(each))
+    let kind = Kind::of(Path::new(file.name()));
+    file.code_range().start == 0 && matches!(kind, Kind::Glsl | Kind::Unknown)
 }

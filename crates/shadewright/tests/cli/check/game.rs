@@ -64,11 +64,15 @@ fn a_games_shaders_are_each_found_once() {
     let expected = [
         "warning uniform-initialiser game/main.lua:2",
         "warning implicit-conversion game/main.lua:6",
-        "note not-a-shader game/main.lua:9",
+        "note not-checked game/main.lua:9",
         "error reserved-word game/web/glow.js:2",
         "warning implicit-conversion game/fx/tools.glsl:1",
-        "note unsupported :null",
+        "note not-checked :null",
         "error implicit-conversion game/sh/sh.vsh:1",
+        // `.git`, `node_modules` and `notes.txt`.
+        "note not-checked :null",
+        "note not-checked :null",
+        "note not-checked :null",
     ];
     assert_eq!(Vec::from_iter(all.iter().map(brief)), expected, "{all:#?}");
     folder

@@ -1,3 +1,4 @@
 //! Nothing is lost, and nothing is passed over in silence.
 
 mod files;
+mod unseen;

@@ -5,6 +5,7 @@ mod check;
 mod effects;
 mod fractal;
 mod info;
+mod list;
 mod new;
 mod port;
 mod render;
@@ -29,6 +30,8 @@ pub enum Command {
     View(view::View),
     /// Show the engine, the stages, and each uniform with its value and where that came from
     Info(info::Info),
+    /// List every shader and material of a game
+    List(list::List),
     /// Find what will break on another device, in one shader or a whole game
     #[command(after_help = check::EXAMPLES)]
     Check(check::Check),
@@ -56,6 +59,7 @@ impl Command {
             Self::Render(render) => render.run(console, cancel),
             Self::View(view) => view.run(),
             Self::Info(info) => info.run(console),
+            Self::List(list) => list.run(console),
             Self::Check(check) => check.run(console, cancel),
             Self::Bench(bench) => bench.run(console, cancel),
             Self::Test(test) => test.run(console, cancel),

@@ -8,7 +8,8 @@ pub(super) struct Section<'a> {
     heading: &'a str,
     /// Each key, with the bytes of its value.
     pub entries: Vec<(&'a str, Range<usize>)>,
-    pub lines: Range<u32>,
+    /// From its heading to the end of its last value.
+    pub bytes: Range<usize>,
 }
 
 impl<'a> Section<'a> {
@@ -35,25 +36,24 @@ impl<'a> Section<'a> {
 /// The error is the offset of a statement whose string or brackets never end.
 pub(super) fn sections(text: &str) -> Result<Vec<Section<'_>>, usize> {
     let mut sections: Vec<Section<'_>> = Vec::new();
-    let (mut start, mut line) = (text.len() - text.trim_start_matches('\u{feff}').len(), 1);
+    let mut start = 0;
     while start < text.len() {
         let whole = &text[start..start + statement_length(&text[start..]).ok_or(start)?];
-        let (statement, next_line) = (whole.trim(), line + whole.matches('\n').count() as u32);
+        let (statement, end) = (whole.trim(), start + whole.trim_end().len());
         if let Some(heading) = statement.strip_prefix('[') {
             sections.push(Section {
                 heading: heading.trim_end_matches(']'),
                 entries: Vec::new(),
-                lines: line..next_line,
+                bytes: start..end,
             });
         } else if let Some((section, (key, value))) =
             sections.last_mut().zip(statement.split_once('='))
         {
-            let end = start + whole.trim_end().len();
             let value = end - value.trim_start().len()..end;
             section.entries.push((key.trim(), value));
-            section.lines.end = next_line + u32::from(!whole.ends_with('\n'));
+            section.bytes.end = end;
         }
-        (start, line) = (start + whole.len(), next_line);
+        start += whole.len();
     }
     Ok(sections)
 }

@@ -1,0 +1,50 @@
+//! A shader's texts.
+
+use shadewright_source::SourceFile;
+
+use crate::dialect::love;
+use crate::outline::Outline;
+
+/// A shader's texts, each named by its path. The engine's own stands in for one that is missing.
+#[derive(Clone, Debug, Default)]
+pub struct Stages {
+    /// The vertex stage.
+    pub vertex: Option<SourceFile>,
+    /// The fragment stage. It may hold both stages, as a LÖVE shader can.
+    pub fragment: Option<SourceFile>,
+    /// Read before the fragment stage, as Shadertoy's Common tab is.
+    pub common: Option<SourceFile>,
+}
+
+impl Stages {
+    /// With no common text.
+    pub fn pair(vertex: Option<SourceFile>, fragment: Option<SourceFile>) -> Self {
+        Self {
+            vertex,
+            fragment,
+            common: None,
+        }
+    }
+
+    /// Whether it has a function for an engine to call, as a file that is only included has not.
+    pub fn has_entry_point(&self) -> bool {
+        let outline = Outline::of(self.texts().map(SourceFile::code));
+        let mut others = ["main", "mainImage"].into_iter();
+        love::has_entry_point(&outline)
+            || outline.mentions("shader_type")
+            || others.any(|name| outline.defines(name))
+    }
+
+    /// Whether it is a compute, geometry or tessellation stage.
+    pub fn is_other_stage(&self) -> bool {
+        let outline = Outline::of(self.texts().map(SourceFile::code));
+        outline.mentions_any("local_size_x EmitVertex gl_InvocationID gl_TessCoord")
+    }
+
+    /// Each text that there is.
+    pub fn texts(&self) -> impl Iterator<Item = &SourceFile> {
+        [&self.vertex, &self.common, &self.fragment]
+            .into_iter()
+            .flatten()
+    }
+}

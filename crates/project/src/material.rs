@@ -1,0 +1,275 @@
+//! What a game's files say about one thing to draw with.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use shadewright_engines::{Engine, Stages};
+use shadewright_source::{Error, Files, SourceFile};
+
+use crate::reader::{self, shadertoy};
+use crate::{Address, Kind, Pick};
+
+/// The most other materials that a message names.
+const MOST_NAMED: usize = 20;
+
+/// A shader as a game uses it.
+#[derive(Clone, Debug)]
+pub struct Material {
+    /// What opens it.
+    pub address: Address,
+    /// Its place among its file's materials, which stays when lines are added above it.
+    pub index: usize,
+    /// What the game calls it, else its file's stem.
+    pub name: String,
+    /// Where it begins in its file.
+    pub line: u32,
+    /// What could be read of it.
+    pub content: Content,
+    /// The lines of its file that make it or hold its text.
+    pub(crate) lines: Vec<RangeInclusive<u32>>,
+    /// Where its string starts, if it is only a text that nothing in its own file uses.
+    pub(crate) unused_string: Option<usize>,
+}
+
+/// What could be read of a material.
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// One pair of stages.
+    Shader(Shader),
+    /// All but the vertex stage, and why not that.
+    NoVertex(Shader, Error),
+    /// Passes that read each other.
+    Shadertoy(Vec<shadertoy::Pass>),
+    /// Why it cannot be drawn.
+    Unreadable(Error),
+}
+
+/// A pair of stages, and what the game gives them.
+#[derive(Clone, Debug, Default)]
+pub struct Shader {
+    /// The texts.
+    pub stages: Stages,
+    /// The files that parts of a joined text came from.
+    pub parts: Vec<PathBuf>,
+    /// The engine, if the file says more than the texts do.
+    pub engine: Option<Engine>,
+    /// Its macros, uniforms and pictures. Of two with one name, the later counts.
+    pub settings: Vec<Setting>,
+}
+
+/// One thing that a game sets.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    /// The macro, uniform or sampler.
+    pub name: String,
+    /// What it is set to.
+    pub value: Value,
+    /// What said so.
+    pub place: Place,
+}
+
+/// What a game sets something to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// A macro's replacement.
+    Macro(String),
+    /// A uniform's numbers.
+    Numbers(Vec<f64>),
+    /// Colours' channels as they were written, which an engine may make linear.
+    Colours {
+        /// From 0 to 1.
+        channels: Vec<f64>,
+        /// Whether the script is from before its engine did so.
+        is_legacy: bool,
+    },
+    /// A picture's file.
+    Picture(PathBuf),
+    /// It is set, and cannot be read.
+    Unread,
+}
+
+impl Value {
+    /// The numbers that a uniform gets under that engine.
+    pub fn numbers(&self, engine: Option<Engine>) -> Option<Vec<f64>> {
+        match self {
+            Self::Numbers(numbers) => Some(numbers.clone()),
+            Self::Colours {
+                channels,
+                is_legacy,
+            } => Some(reader::three::colours(channels, *is_legacy, engine)),
+            _ => None,
+        }
+    }
+}
+
+/// A line of a game's file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The file.
+    pub file: PathBuf,
+    /// From 1.
+    pub line: u32,
+}
+
+impl From<Result<Shader, Error>> for Content {
+    fn from(read: Result<Shader, Error>) -> Self {
+        read.map_or_else(Self::Unreadable, Self::Shader)
+    }
+}
+
+impl Material {
+    /// `lines` begins with those that name it.
+    pub(crate) fn new(
+        file: &Path,
+        name: Option<String>,
+        lines: Vec<RangeInclusive<u32>>,
+        content: Content,
+    ) -> Self {
+        let stem = || {
+            file.file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into()
+        };
+        Self {
+            address: Address::of(file),
+            index: 0,
+            name: name.filter(|name| !name.is_empty()).unwrap_or_else(stem),
+            line: lines.first().map_or(1, |lines| *lines.start()),
+            content,
+            lines,
+            unused_string: None,
+        }
+    }
+
+    /// Its stages and settings, if it is one pair of stages that could be read.
+    pub fn shader(&self) -> Option<&Shader> {
+        match &self.content {
+            Content::Shader(shader) => Some(shader),
+            _ => None,
+        }
+    }
+
+    /// Whose it is, if that can be told.
+    pub fn engine(&self, files: &dyn Files) -> Option<Engine> {
+        let own = self.shader().and_then(|shader| {
+            let recognised = || Engine::recognise_among(files, &shader.stages).ok();
+            shader.engine.or_else(recognised)
+        });
+        own.or(reader::engine_of(Kind::of(&self.address.file)))
+    }
+
+    /// Why it cannot be drawn, as far as shows without compiling it.
+    pub fn unsupported(&self) -> Option<Error> {
+        match &self.content {
+            Content::Shader(Shader { stages, .. }) => {
+                (Engine::recognise(stages).err()).or_else(|| reader::godot::unsupported(stages))
+            }
+            Content::NoVertex(_, error) | Content::Unreadable(error) => Some(error.clone()),
+            Content::Shadertoy(_) => None,
+        }
+    }
+
+    fn is_readable(&self) -> bool {
+        !matches!(self.content, Content::Unreadable(_))
+    }
+}
+
+/// All that one file holds.
+#[derive(Debug, Default)]
+pub struct Contents {
+    /// In the file's order.
+    pub materials: Vec<Material>,
+    /// A syntax error that the parser went on from, which may hide a material.
+    pub fault: Option<Error>,
+    /// The texts that it was read from.
+    pub(crate) read: Vec<SourceFile>,
+    /// The file and offset of each string in the materials' stages.
+    pub(crate) strings: HashSet<(PathBuf, usize)>,
+}
+
+impl Contents {
+    /// Puts the materials in order, and gives each the plainest address that is its alone.
+    pub(crate) fn assign_addresses(&mut self) {
+        self.materials.sort_by_key(|material| material.line);
+        let mut counts = HashMap::new();
+        let picks = |it: &Material| [Pick::Line(it.line), Pick::Name(it.name.clone())];
+        for pick in self.materials.iter().flat_map(picks) {
+            *counts.entry(pick).or_insert(0) += 1;
+        }
+        let is_alone = self.materials.len() == 1;
+        for (index, material) in self.materials.iter_mut().enumerate() {
+            let own = (picks(material).into_iter())
+                .find(|pick| counts[pick] == 1 && is_easily_typed(pick));
+            material.index = index;
+            material.address.pick = (!is_alone).then(|| own.unwrap_or(Pick::Index(index)));
+        }
+    }
+
+    /// The material that an address means.
+    pub fn pick(&self, address: &Address) -> Result<&Material, Error> {
+        let (file, kind) = (address.file.display(), Kind::of(&address.file));
+        let (all, count) = (&self.materials, self.materials.len());
+        if count == 0 {
+            let none = || reader::none_found(&address.file);
+            return Err(self.fault.clone().unwrap_or_else(none));
+        }
+        let (found, missing) = match &address.pick {
+            // A Lua file's shaders are a whole game's, so that none is the one to expect.
+            None if kind == Kind::Lua && count > 1 => {
+                (None, format!("{file} holds {count} shaders"))
+            }
+            None => return Ok(all.iter().find(|it| it.is_readable()).unwrap_or(&all[0])),
+            Some(Pick::Line(line)) => (
+                self.at_line(*line),
+                format!("there is no shader at line {line} of {file}, or below it"),
+            ),
+            Some(Pick::Name(name)) => {
+                let mut named = all.iter().filter(|it| it.name == *name);
+                match (named.next(), named.count()) {
+                    (only, 0) => (only, format!("{file} has no shader named `{name}`")),
+                    (_, more) => (
+                        None,
+                        format!("{file} has {} shaders named `{name}`", more + 1),
+                    ),
+                }
+            }
+            Some(Pick::Index(index)) => (all.get(*index), format!("there is no {address}")),
+        };
+        found.ok_or_else(|| {
+            let error = Error::new(reader::code_of(kind), missing);
+            error.hint(format!("name one of them: {}", self.addresses_but(None)))
+        })
+    }
+
+    fn at_line(&self, line: u32) -> Option<&Material> {
+        let all = || self.materials.iter();
+        let covering = all().filter_map(|material| {
+            let around = material.lines.iter().filter(|lines| lines.contains(&line));
+            let length = around.map(|lines| lines.end() - lines.start()).min()?;
+            Some((
+                (material.line != line, length, !material.is_readable()),
+                material,
+            ))
+        });
+        let nearest = covering.min_by_key(|&(rank, _)| rank);
+        (nearest.map(|(_, material)| material)).or_else(|| all().find(|it| it.line > line))
+    }
+
+    /// The other materials' addresses, for a message.
+    pub fn addresses_but(&self, index: Option<usize>) -> String {
+        let others = self.materials.iter().filter(|it| Some(it.index) != index);
+        let named = others.clone().take(MOST_NAMED);
+        let mut named: Vec<_> = named.map(|it| it.address.to_string()).collect();
+        named.extend((others.count() > MOST_NAMED).then(|| "...".into()));
+        named.join(", ")
+    }
+}
+
+/// Whether it passes through any shell, and into the name of an output file, as it is.
+fn is_easily_typed(pick: &Pick) -> bool {
+    let Pick::Name(name) = pick else { return true };
+    let is_plain = |letter: char| letter.is_alphanumeric() || letter == '_';
+    name.starts_with(char::is_alphabetic) && name.chars().all(is_plain)
+}

@@ -1,0 +1,148 @@
+//! From a path to its materials, with what many paths share read once.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use shadewright_engines::Stages;
+use shadewright_source::{Code, Error, Files, SourceFile, enclosing};
+
+use crate::listing::Listing;
+use crate::reader::{self, shader_file};
+use crate::{Address, Content, Contents, Kind, Material, Shader};
+
+type Cache<T> = Mutex<HashMap<PathBuf, Arc<T>>>;
+
+/// Reads games' files. It lists a folder once and parses a script again only when that has changed,
+/// so one serves a whole run, and a new one sees new files.
+#[derive(Debug, Default)]
+pub struct Project {
+    listings: Cache<Listing>,
+    hosts: Cache<Contents>,
+}
+
+fn lock<T>(cache: &Cache<T>) -> MutexGuard<'_, HashMap<PathBuf, Arc<T>>> {
+    cache.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Project {
+    /// The material that an input names, and notes about its file. `vertex` replaces its vertex
+    /// stage.
+    pub fn open(
+        &self,
+        files: &dyn Files,
+        input: &Path,
+        vertex: Option<&Path>,
+    ) -> Result<(Material, Vec<String>), Error> {
+        let (mut material, notes) = self.find(files, input, vertex.is_none())?;
+        if let Some(vertex) = vertex
+            && let Content::Shader(shader) | Content::NoVertex(shader, _) = &material.content
+        {
+            let (own, other) = (shader.stages.clone(), self.stages_of(files, vertex, false)?);
+            let stages = Stages::pair(other.vertex.or(other.fragment), own.fragment.or(own.vertex));
+            material.content = Content::Shader(Shader {
+                stages,
+                ..shader.clone()
+            });
+        }
+        Ok((material, notes))
+    }
+
+    /// The texts of a shader file, a GameMaker shader's folder or a string in Lua.
+    pub fn stages(
+        &self,
+        files: &dyn Files,
+        input: &Path,
+        vertex: Option<&Path>,
+    ) -> Result<Stages, Error> {
+        only_stages(self.open(files, input, vertex)?.0)
+    }
+
+    fn stages_of(&self, files: &dyn Files, input: &Path, paired: bool) -> Result<Stages, Error> {
+        only_stages(self.find(files, input, paired)?.0)
+    }
+
+    fn find(
+        &self,
+        files: &dyn Files,
+        input: &Path,
+        paired: bool,
+    ) -> Result<(Material, Vec<String>), Error> {
+        let address = Address::parse(input);
+        // A folder may be called `three.js`.
+        if !Kind::of(&address.file).is_host() || files.list(input).is_ok() {
+            let path = shader_file::locate(files, input)?;
+            return Ok((self.shader_file(files, &path, paired), Vec::new()));
+        }
+        let contents = self.contents(files, &address.file)?;
+        let material = contents.pick(&address)?;
+        let mut notes = Vec::from_iter(contents.fault.iter().map(reader::placed_message));
+        if address.pick.is_none() && contents.materials.len() > 1 {
+            let others = contents.addresses_but(Some(material.index));
+            notes.push(format!("the file has other shaders: {others}"));
+        }
+        Ok((material.clone(), notes))
+    }
+
+    pub(crate) fn shader_file(&self, files: &dyn Files, path: &Path, paired: bool) -> Material {
+        let beside = || match path.parent() {
+            Some(folder) if paired => self.listing(files, folder),
+            _ => Arc::default(),
+        };
+        let stages = shader_file::read(files, path, beside);
+        let shader = stages.map(|stages| Shader {
+            stages,
+            ..Shader::default()
+        });
+        Material::new(path, None, Vec::new(), shader.into())
+    }
+
+    /// The materials of a script, a Godot resource or a Shadertoy export.
+    pub fn contents(&self, files: &dyn Files, path: &Path) -> Result<Arc<Contents>, Error> {
+        let is_current = |known: &SourceFile| {
+            reader::read(files, known.name().as_ref()).is_ok_and(|now| now.text() == known.text())
+        };
+        let known = lock(&self.hosts).get(path).cloned();
+        match known.filter(|known| known.read.iter().all(is_current)) {
+            Some(contents) => Ok(contents),
+            None => self.parse(files, reader::read(files, path)?),
+        }
+    }
+
+    pub(crate) fn parse(
+        &self,
+        files: &dyn Files,
+        file: SourceFile,
+    ) -> Result<Arc<Contents>, Error> {
+        let path = file.name().into();
+        let contents = Arc::new(reader::contents(files, file)?);
+        if !contents.materials.is_empty() {
+            lock(&self.hosts).insert(path, contents.clone());
+        }
+        Ok(contents)
+    }
+
+    /// The folder of a file's game: the nearest above it that has a `.yyp`, `project.godot`,
+    /// `main.lua`, `package.json` or `.git`.
+    pub fn root(&self, files: &dyn Files, file: &Path) -> Option<PathBuf> {
+        let mut folders = enclosing(file).into_iter();
+        folders.find(|folder| self.listing(files, folder).is_root)
+    }
+
+    fn listing(&self, files: &dyn Files, folder: &Path) -> Arc<Listing> {
+        let mut listings = lock(&self.listings);
+        let list = || Arc::new(Listing::of(files, folder));
+        listings.entry(folder.into()).or_insert_with(list).clone()
+    }
+}
+
+fn only_stages(material: Material) -> Result<Stages, Error> {
+    match material.content {
+        Content::Shader(shader) if shader.engine.is_none() => Ok(shader.stages),
+        Content::NoVertex(_, error) | Content::Unreadable(error) => Err(error),
+        _ => {
+            let message = format!("{} is a whole material, and not a shader", material.address);
+            Err(Error::new(Code::NotAShader, message).hint("name a shader file, or FILE.lua:LINE"))
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! One reader for each engine, and what they share.
+
+pub(crate) mod godot;
+mod host;
+mod love;
+mod nesting;
+pub(crate) mod shader_file;
+pub mod shadertoy;
+mod text;
+pub(crate) mod three;
+
+use std::path::Path;
+
+use shadewright_engines::Engine;
+use shadewright_source::{Code, Error, Files, SourceFile, read_long_text};
+
+use self::host::Host;
+use crate::{Contents, Kind};
+
+/// The most bytes of a script or a resource, which may be a bundle or hold a level's meshes.
+const HOST_BYTES: usize = 512 << 20;
+
+/// What differs between the kinds of file that hold materials.
+struct Reader {
+    engine: &'static str,
+    /// For what cannot be read.
+    code: Code,
+    /// A file in which none of these is spelled is not parsed by a search.
+    signs: &'static [&'static str],
+    /// What a file with no material lacks.
+    wanted: &'static str,
+    read: fn(&dyn Files, Host) -> Result<Contents, Error>,
+}
+
+fn reader_of(kind: Kind) -> &'static Reader {
+    match kind {
+        Kind::Lua => &love::READER,
+        Kind::Script => &three::READER,
+        Kind::Json => &shadertoy::READER,
+        _ => &godot::READER,
+    }
+}
+
+fn engine(name: &'static str) -> Engine {
+    name.parse().expect("the engine is built in")
+}
+
+/// The engine that alone has such files.
+pub(crate) fn engine_of(kind: Kind) -> Option<Engine> {
+    match kind {
+        Kind::GameMakerStage => Some(engine("gamemaker")),
+        Kind::GodotShader => Some(engine("godot")),
+        _ => kind.is_host().then(|| engine(reader_of(kind).engine)),
+    }
+}
+
+pub(crate) fn code_of(kind: Kind) -> Code {
+    reader_of(kind).code
+}
+
+pub(crate) fn may_hold_shader(kind: Kind, text: &str) -> bool {
+    reader_of(kind).signs.iter().any(|sign| text.contains(sign))
+}
+
+pub(crate) fn none_found(path: &Path) -> Error {
+    let Reader { code, wanted, .. } = reader_of(Kind::of(path));
+    Error::new(*code, format!("{} has no {wanted}", path.display()))
+}
+
+pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<SourceFile, Error> {
+    let text = read_long_text(files, path, HOST_BYTES)?;
+    Ok(SourceFile::user(path.to_string_lossy(), text))
+}
+
+pub(crate) fn contents(files: &dyn Files, file: SourceFile) -> Result<Contents, Error> {
+    let reader = reader_of(Kind::of(file.name().as_ref()));
+    let mut contents = (reader.read)(files, Host::new(file.clone()))?;
+    contents.read.push(file);
+    contents.assign_addresses();
+    Ok(contents)
+}
+
+/// An error in one line, for a note.
+pub(crate) fn placed_message(error: &Error) -> String {
+    let first = &error.diagnostics[0];
+    match first.location(&error.sources) {
+        Some(at) => format!("{}:{}: {}", at.file, at.line, first.message),
+        None => first.message.clone(),
+    }
+}

@@ -1,0 +1,299 @@
+//! Looking through a game's folder.
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use shadewright_source::{Code, Entry, Error, Files, SOURCE_BYTES, read_text, tidy};
+
+use crate::kind::OTHER_STAGE;
+use crate::{Address, Content, Contents, Kind, Material, Project, Shader, reader};
+
+/// What a text of an unknown kind is taken to hold a shader by.
+const SHADER_SIGNS: [&str; 7] = [
+    "gl_FragColor",
+    "gl_FragCoord",
+    "gl_Position",
+    "void mainImage",
+    "vec4 effect",
+    "shader_type ",
+    "fragmentShader",
+];
+
+/// What a search saw. Every file that may hold a shader is in one of these.
+#[derive(Debug, Default)]
+pub struct Found {
+    /// Scene files.
+    pub scenes: Vec<PathBuf>,
+    /// The materials in scripts and resources.
+    pub materials: Vec<Material>,
+    /// The shader files, one for each pair of stages.
+    pub shaders: Vec<Material>,
+    /// Shader files with no entry point in sight, which others may include.
+    pub includes: Vec<Material>,
+    /// What was not read, and why.
+    pub left_out: Vec<(PathBuf, Error)>,
+}
+
+/// A search under way.
+struct Search<'a> {
+    project: &'a Project,
+    files: &'a dyn Files,
+    found: Found,
+    /// Shader files that were found as another's partner.
+    paired: HashSet<PathBuf>,
+    /// The strings that any material uses, which may be in another script than it.
+    strings: HashSet<(PathBuf, usize)>,
+}
+
+impl Project {
+    /// All that is in a script, a resource or a game: its folder, `.yyp` or `project.godot`.
+    /// `None` for any other input, and for a file in which nothing is found.
+    pub fn search(&self, files: &dyn Files, input: &Path) -> Option<Found> {
+        let mut search = Search {
+            project: self,
+            files,
+            found: Found::default(),
+            paired: HashSet::new(),
+            strings: HashSet::new(),
+        };
+        match Kind::of(input) {
+            _ if files.list(input).is_ok() => search.folder(input),
+            Kind::Game if files.open(input).is_ok() => search.folder(input.parent()?),
+            kind if kind.is_host() && Address::parse(input).pick.is_none() => {
+                let contents = self.contents(files, input).ok();
+                search.add(input, Ok(&*contents.filter(|it| !it.materials.is_empty())?));
+            }
+            _ => return None,
+        }
+        let Search {
+            mut found, strings, ..
+        } = search;
+        found.materials.retain(|material| {
+            let is_used = |at| strings.contains(&(tidy(&material.address.file), at));
+            !material.unused_string.is_some_and(is_used)
+        });
+        Some(found)
+    }
+}
+
+impl Search<'_> {
+    fn folder(&mut self, folder: &Path) {
+        for (path, skipped) in Walk::of(self.files, folder) {
+            match skipped {
+                None => self.file(&path),
+                Some(Skipped::Folder(_)) if !holds_code(self.files, &path) => {}
+                Some(Skipped::Folder(what) | Skipped::Other(what)) => self.leave_out(&path, what),
+            }
+        }
+        let Self { found, paired, .. } = self;
+        found
+            .includes
+            .retain(|it| !paired.contains(&it.address.file));
+        found.left_out.retain(|(path, _)| !paired.contains(path));
+    }
+
+    fn leave_out(&mut self, path: &Path, what: &str) {
+        let error = Error::new(Code::Unsupported, format!("{} is {what}", path.display()));
+        self.found.left_out.push((path.into(), error));
+    }
+
+    fn file(&mut self, path: &Path) {
+        match Kind::of(path) {
+            kind if kind.is_shader() && is_hidden(path) => self.leave_out(path, "a hidden file"),
+            kind if kind.is_shader() => self.shader_file(path),
+            kind if kind.is_host() => match reader::read(self.files, path) {
+                Ok(file) if !reader::may_hold_shader(kind, file.text()) => {}
+                Ok(file) => self.add(path, self.project.parse(self.files, file).as_deref()),
+                Err(error) => self.add(path, Err(&error)),
+            },
+            Kind::Toml if is_scene(self.files, path) => self.found.scenes.push(path.into()),
+            Kind::Unsupported(what) => self.leave_out(path, what),
+            Kind::Unknown if shows_shader(self.files, path) => {
+                let what = "of a kind that is not searched, though it seems to hold a shader";
+                self.leave_out(path, what);
+            }
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, path: &Path, contents: Result<&Contents, &Error>) {
+        let fault = contents.map_or_else(Some, |contents| contents.fault.as_ref());
+        let left_out = &mut self.found.left_out;
+        left_out.extend(fault.map(|error| (path.into(), error.clone())));
+        let Ok(contents) = contents else { return };
+        let sounds = contents
+            .materials
+            .iter()
+            .filter_map(reader::shadertoy::sound);
+        left_out.extend(sounds.map(|error| (path.into(), error)));
+        self.found.materials.extend_from_slice(&contents.materials);
+        self.strings.extend(contents.strings.iter().cloned());
+    }
+
+    fn shader_file(&mut self, path: &Path) {
+        if self.paired.contains(path) {
+            return;
+        }
+        let material = self.project.shader_file(self.files, path, true);
+        let Content::Shader(Shader { stages, .. }) = &material.content else {
+            return self.found.shaders.push(material);
+        };
+        if stages.is_other_stage() {
+            return self.leave_out(path, OTHER_STAGE);
+        }
+        if !stages.has_entry_point() && material.unsupported().is_none() {
+            return self.found.includes.push(material);
+        }
+        let names = |material: &Material| {
+            let texts = material
+                .shader()
+                .into_iter()
+                .flat_map(|it| it.stages.texts());
+            Vec::from_iter(texts.map(|text| PathBuf::from(text.name())))
+        };
+        self.paired.extend(names(&material));
+        // A pair goes by its fragment stage, unless that alone would find another partner.
+        let fragment = stages.fragment.as_ref().map(|text| Path::new(text.name()));
+        let by_fragment = (fragment.filter(|fragment| *fragment != path))
+            .map(|fragment| self.project.shader_file(self.files, fragment, true));
+        match by_fragment {
+            Some(other) if names(&other) == names(&material) => self.found.shaders.push(other),
+            Some(other) => {
+                let is_listed = |it: &Material| it.address == other.address;
+                let is_new = !self.found.shaders.iter().any(is_listed);
+                self.found
+                    .shaders
+                    .extend([material].into_iter().chain(is_new.then_some(other)));
+            }
+            None => self.found.shaders.push(material),
+        }
+    }
+}
+
+/// Why a walk did not go into something. Each text completes "PATH is".
+enum Skipped {
+    /// It matters only if there is code in it.
+    Folder(&'static str),
+    Other(&'static str),
+}
+
+/// The files in and below a folder, in order, with no `./` in front.
+struct Walk<'a> {
+    files: &'a dyn Files,
+    /// The next one last.
+    pending: Vec<PathBuf>,
+    /// Whether folders that are not the game's own are entered too.
+    enters_all: bool,
+}
+
+impl<'a> Walk<'a> {
+    fn of(files: &'a dyn Files, folder: &Path) -> Self {
+        let mut walk = Self {
+            files,
+            pending: Vec::new(),
+            enters_all: false,
+        };
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        walk.enter(files.list(folder).unwrap_or_default());
+        walk
+    }
+
+    fn enter(&mut self, mut entries: Vec<PathBuf>) {
+        entries.sort_by(|a, b| b.file_name().cmp(&a.file_name()));
+        self.pending.extend(entries);
+    }
+
+    fn folder(&mut self, path: &Path) -> Option<Skipped> {
+        let Ok(entries) = self.files.list(path) else {
+            return Some(Skipped::Other("a folder that cannot be read"));
+        };
+        // Cargo and others mark a folder of copies and built files with that tag.
+        let is_cache = || entries.iter().any(|entry| entry.ends_with("CACHEDIR.TAG"));
+        match () {
+            _ if self.enters_all => {}
+            _ if path.ends_with("node_modules") => {
+                return Some(Skipped::Folder("a folder of packages"));
+            }
+            _ if is_hidden(path) => return Some(Skipped::Folder("a hidden folder")),
+            _ if is_cache() => return Some(Skipped::Folder("a folder of built files")),
+            _ => {}
+        }
+        self.enter(entries);
+        None
+    }
+}
+
+impl Iterator for Walk<'_> {
+    type Item = (PathBuf, Option<Skipped>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let path = self.pending.pop()?;
+            let skipped = match self.files.entry(&path) {
+                Entry::File => return Some((path, None)),
+                Entry::Folder => self.folder(&path),
+                // It may go round, or lead out of the game.
+                Entry::LinkToFolder => Some(Skipped::Folder("a link to a folder")),
+                Entry::Other => (Kind::of(&path).is_shader())
+                    .then_some(Skipped::Other("a broken link, or not a plain file")),
+            };
+            if skipped.is_some() {
+                return Some((path, skipped));
+            }
+        }
+    }
+}
+
+/// Every file of the game's own in and below a folder, in order.
+pub fn files_in(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
+    let entered = Walk::of(files, folder).filter(|(_, skipped)| skipped.is_none());
+    entered.map(|(path, _)| path).collect()
+}
+
+/// The scene files among [`files_in`] a folder.
+pub fn scenes_in(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
+    let mut paths = files_in(files, folder);
+    paths.retain(|path| Kind::of(path) == Kind::Toml && is_scene(files, path));
+    paths
+}
+
+fn holds_code(files: &dyn Files, folder: &Path) -> bool {
+    let mut walk = Walk {
+        enters_all: true,
+        ..Walk::of(files, folder)
+    };
+    walk.any(|(path, skipped)| {
+        let kind = Kind::of(&path);
+        skipped.is_some() || kind.is_shader() || kind.is_host() && kind != Kind::Json
+    })
+}
+
+fn is_hidden(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// Tells a scene from a game's other TOML files. It goes by the lines, so that one with a mistake
+/// in it is not passed over.
+fn is_scene(files: &dyn Files, path: &Path) -> bool {
+    let text = read_text(files, path)
+        .unwrap_or_default()
+        .replace([' ', '\t'], "");
+    let has = |start| text.split(['\r', '\n']).any(|line| line.starts_with(start));
+    has("[[draw]]") || has("format=") && ["draw=[", "[draw]", "[[test]]"].into_iter().any(has)
+}
+
+fn shows_shader(files: &dyn Files, path: &Path) -> bool {
+    let start = |limit: usize| {
+        let mut bytes = Vec::new();
+        let file = files.open(path).ok()?;
+        file.take(limit as u64).read_to_end(&mut bytes).ok()?;
+        Some(bytes).filter(|bytes| !bytes.contains(&0))
+    };
+    let bytes = start(1024)
+        .and_then(|_| start(SOURCE_BYTES))
+        .unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    SHADER_SIGNS.iter().any(|sign| text.contains(sign))
+}
