@@ -73,11 +73,7 @@ impl<'a> Annotation<'a> {
     }
 
     fn of(comment: &'a str) -> Self {
-        // Words of the author's own may follow.
-        let ends = [";", "//", " - ", ":"]
-            .iter()
-            .filter_map(|mark| comment.find(mark));
-        let comment = &comment[..ends.min().unwrap_or(comment.len())];
+        let comment = before_remark(comment);
         let (value, range) = match comment.strip_prefix("in ") {
             Some(range) => ("", range),
             None => comment.split_once(" in ").unwrap_or((comment, "")),
@@ -98,6 +94,12 @@ impl<'a> Annotation<'a> {
             range: range.filter(|ends: &[f64; 2]| ends.iter().all(|end| end.is_finite())),
         }
     }
+}
+
+/// Without the words of the author's own that may follow.
+pub(crate) fn before_remark(comment: &str) -> &str {
+    let ends = [";", "//", " - ", ":"].map(|mark| comment.find(mark));
+    &comment[..ends.into_iter().flatten().min().unwrap_or(comment.len())]
 }
 
 /// A value as `--set` takes it, or as a constructor; but a comment cannot name a file.

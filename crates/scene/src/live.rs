@@ -8,11 +8,11 @@ use shadewright_frame::{
     Direction, Filter, Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap,
 };
 use shadewright_glsl::identifiers;
-use shadewright_source::{Disk, Error, SourceFile};
+use shadewright_source::{Error, Overlay, SourceFile};
 
-use crate::Scene;
 use crate::model::{Extent, Geometry, Material, Source};
 use crate::picture::Picture;
+use crate::{Engine, Scene};
 
 /// What the stand-in for Shadertoy's keyboard is called, and what `--texture` takes for it.
 pub(crate) const KEYBOARD: &str = "keyboard";
@@ -134,13 +134,18 @@ impl Scene {
     }
 
     /// Where a uniform is first declared in the user's text: the offset just after its name.
-    pub fn declaration(&self, name: &str) -> Option<(&SourceFile, usize)> {
+    pub(crate) fn declaration(&self, name: &str) -> Option<(Engine, &SourceFile, usize)> {
         self.materials().find_map(|Material { compiled, .. }| {
             let mut uniforms = compiled.shader.uniforms.iter();
             let span = uniforms.find(|uniform| uniform.name == name)?.span;
             let is_plain = compiled.sources.outermost(span) == span;
-            (is_plain && !compiled.sources.is_hidden(span))
-                .then(|| (&compiled.sources[span.file()], span.range().end))
+            (is_plain && !compiled.sources.is_hidden(span)).then(|| {
+                (
+                    compiled.engine,
+                    &compiled.sources[span.file()],
+                    span.range().end,
+                )
+            })
         })
     }
 
@@ -160,7 +165,11 @@ impl Scene {
             let mut plain = match stock.iter().find(|it| it.compiled.engine == engine) {
                 Some(plain) => plain.clone(),
                 None => {
-                    let own = engine.compile(&Disk, &Stages::default(), &Default::default())?;
+                    let own = engine.compile(
+                        &Overlay::default(),
+                        &Stages::default(),
+                        &Default::default(),
+                    )?;
                     stock.push(Material::new(Arc::new(own)));
                     stock[stock.len() - 1].clone()
                 }

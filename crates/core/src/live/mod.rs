@@ -15,9 +15,23 @@ pub use renderer::LiveRenderer;
 pub use replay::Replay;
 pub use state::{Edits, FrameState};
 
-use shadewright_source::Diagnostic;
+use shadewright_export::replace_file;
+use shadewright_source::{self as source, Diagnostic, Files, Overlay};
 
 use crate::{Error, ErrorKind};
+
+/// Writes the files that `edit` changes, each whole or not at all. If it fails, none is written.
+pub fn save<T>(
+    files: &dyn Files,
+    edit: impl FnOnce(&mut Overlay) -> Result<T, source::Error>,
+) -> Result<T, Error> {
+    let mut edited = Overlay::over(files);
+    let outcome = edit(&mut edited).map_err(Error::input)?;
+    for (path, bytes) in edited.iter() {
+        replace_file(path, bytes).map_err(Error::output)?;
+    }
+    Ok(outcome)
+}
 
 /// An error of the view's own, which has no place in any text.
 pub fn error(diagnostic: Diagnostic) -> Error {

@@ -209,6 +209,7 @@ impl Layout {
         self.scalar(LITERALS, (first * size_of::<u32>()) as isize)
     }
 
+    #[cfg(target_arch = "x86_64")]
     pub fn literals(&self) -> &[Chunk] {
         &self.literals
     }

@@ -103,6 +103,7 @@ enum Status {
 
 /// A kernel as machine code.
 pub struct Program {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     code: Mmap,
     layout: Layout,
 }

@@ -1,14 +1,14 @@
 //! Compiling a shader again, with the expression that is to be shown written into its text.
 
-use std::io::{self, Read};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use shadewright_engines::Compiled;
 use shadewright_glsl::tree::{Shape, StmtId, StmtKind};
+use shadewright_rewrite::{Edit, Text, edited_file};
 use shadewright_scene::Scene;
-use shadewright_source::{Code, Diagnostic, Error, FileId, Files, SourceFile, Span};
+use shadewright_source::{Code, Diagnostic, Error, FileId, Overlay, SourceFile, Span};
 
 use super::place::{InsertionPoint, LineContext};
 use crate::probe::refusal;
@@ -86,10 +86,7 @@ fn edit(
     line: u32,
 ) -> Result<Edited, Option<Error>> {
     let file = &compiled.sources[id];
-    let bytes = line
-        .checked_sub(first_line(compiled, id))
-        .and_then(|skipped| line_bytes(file.text(), skipped));
-    let code = code_range(file);
+    let (bytes, code) = (line_bytes(file, line), file.code_range());
     let bytes = bytes.filter(|bytes| bytes.end >= code.start && bytes.start < code.end);
     let bytes = bytes.ok_or(None)?;
     let context = LineContext::new(compiled, id, bytes.clone());
@@ -142,56 +139,35 @@ fn at_users_line(error: Error, expression: &str, compiled: &Compiled, line: Span
     }
 }
 
-fn first_line(compiled: &Compiled, file: FileId) -> u32 {
-    compiled.sources.location(Span::new(file, 0..0)).line
-}
-
-/// The bytes that are shader code, which in a Lua file are those of one string.
-fn code_range(file: &SourceFile) -> Range<usize> {
-    let start = file.code().as_ptr().addr() - file.text().as_ptr().addr();
-    start..start + file.code().len()
-}
-
 fn has_comment(text: &str) -> bool {
     text.contains("//") || text.contains("/*")
 }
 
-/// A line, without its ending, after so many others.
-fn line_bytes(text: &str, skipped: u32) -> Option<Range<usize>> {
-    let end_from = |start: usize| text[start..].find(['\n', '\r']).map(|at| start + at);
-    let mut start = 0;
-    for _ in 0..skipped {
-        let end = end_from(start)?;
-        start = end
-            + if text[end..].starts_with("\r\n") {
-                2
-            } else {
-                1
-            };
-    }
-    Some(start..end_from(start).unwrap_or(text.len()))
+/// The line of that number, without its ending.
+fn line_bytes(file: &SourceFile, line: u32) -> Option<Range<usize>> {
+    let text = Text::from(file.text());
+    let next = |&at: &usize| Some(text.next_line(at)).filter(|&next| next > text.line_end(at));
+    let skipped = line.checked_sub(file.line_at(0).0)?;
+    let start = std::iter::successors(Some(0), next).nth(skipped as usize)?;
+    Some(start..text.line_end(start))
 }
 
 fn compile(
     old: &Arc<Compiled>,
     id: FileId,
     expression: &str,
-    gap: &InsertionPoint,
+    point: &InsertionPoint,
 ) -> Result<Edited, Error> {
     let file = &old.sources[id];
-    let around = gap.braces.clone().unwrap_or(gap.at..gap.at);
-    let [open, close] = gap.braces.as_ref().map_or(["", ""], |_| ["{ ", " }"]);
-    let part = |bytes: Range<usize>| file.text().get(bytes).unwrap_or_default();
     // The first `;` ends a statement that is a macro, whose own `;` is not in its span.
-    let head = format!("{open}{} ; ", part(around.start..gap.at));
-    let middle = format!("{head}({expression});{}{close}", part(gap.at..around.end));
-    let start = around.start + head.len();
-    let (mut text, code) = (file.text().to_owned(), code_range(file));
-    let end = code.end + middle.len() - around.len();
-    text.replace_range(around, &middle);
-    let edited = SourceFile::user(file.name(), text)
-        .within(code.start..end)
-        .starting_at_line(first_line(old, id));
+    let mut edits = vec![Edit::insert(point.at, format!(" ; ({expression});"))];
+    let mut start = point.at + " ; ".len();
+    if let Some(around) = &point.braces {
+        edits.insert(0, Edit::insert(around.start, "{"));
+        edits.push(Edit::insert(around.end, "}"));
+        start += "{".len();
+    }
+    let edited = edited_file(file, edits);
 
     let mut stages = old.stages.clone();
     for stage in [&mut stages.fragment, &mut stages.common]
@@ -202,8 +178,11 @@ fn compile(
             stage.clone_from(&edited);
         }
     }
-    let read = old.sources.files().map(|(_, file)| file);
-    let files = Remembered([&edited].into_iter().chain(read).collect());
+    // As they were when it was compiled, whatever has been saved since.
+    let mut files = Overlay::default();
+    for file in old.sources.files().map(|(_, file)| file).chain([&edited]) {
+        files.insert(file.name(), file.text());
+    }
     let new = Arc::new(old.engine.compile(&files, &stages, &old.options)?);
 
     let tree = &new.fragment;
@@ -230,20 +209,4 @@ fn compile(
         shape,
         file: file.name().into(),
     })
-}
-
-/// The files that a shader was compiled from, as they were then. The first of a name is the one read.
-struct Remembered<'a>(Vec<&'a SourceFile>);
-
-impl Files for Remembered<'_> {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let file = self.0.iter().find(|file| Path::new(file.name()) == path);
-        Ok(Box::new(
-            file.ok_or(io::ErrorKind::NotFound)?.text().as_bytes(),
-        ))
-    }
-
-    fn list(&self, _: &Path) -> io::Result<Vec<PathBuf>> {
-        Err(io::ErrorKind::NotFound.into())
-    }
 }

@@ -27,7 +27,7 @@ pub use step::{Line, Step, StepKind};
 pub(crate) use value::Number;
 pub use value::Value;
 
-/// The story of one pixel.
+/// Everything that happened to one pixel.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Trace {

@@ -100,15 +100,13 @@ impl Line {
         const MOST_CHARACTERS: usize = 200;
         let span = sources.visible(sources.outermost(span))?;
         let Location { file, line, column } = sources.location(span);
-        let whole = sources[span.file()].text();
-        let (before, _) = whole.split_at_checked(span.range().start)?;
-        let start = match before.rfind(['\n', '\r']) {
-            _ if column as usize > MOST_CHARACTERS => before.len(),
-            line_end => line_end.map_or(0, |at| at + 1),
-        };
-        let rest = whole[start..].trim_start_matches('\u{feff}').trim_start();
-        let own = rest.chars().take_while(|c| !matches!(c, '\n' | '\r'));
-        let text: String = own.take(MOST_CHARACTERS).collect();
+        let (source, at) = (&sources[span.file()], span.range().start);
+        let mut bytes = source.line_at(at).1;
+        if column as usize > MOST_CHARACTERS {
+            bytes.start = at;
+        }
+        let own = source.text().get(bytes)?.trim_start();
+        let text: String = own.chars().take(MOST_CHARACTERS).collect();
         Some(Self {
             file,
             number: line,

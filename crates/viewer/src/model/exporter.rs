@@ -45,7 +45,7 @@ impl Exporter {
 
     pub fn cancel(&mut self) -> Notice {
         self.worker.cancel();
-        Notice::of(Ok("Export cancelled".into()))
+        Notice::good("Export cancelled")
     }
 
     /// The fraction that is done, while it runs.
@@ -56,8 +56,9 @@ impl Exporter {
 
     /// How it turned out, once it has ended.
     pub fn take(&mut self) -> Option<Notice> {
-        let outcome = self.worker.take()?;
-        let wrote = |file: PathBuf| format!("Wrote {}", file.display());
-        Some(Notice::of(outcome.map(wrote).map_err(|it| it.to_string())))
+        Some(match self.worker.take()? {
+            Ok(file) => Notice::good(format!("Wrote {}", file.display())),
+            Err(error) => Notice::from(&error),
+        })
     }
 }

@@ -24,7 +24,7 @@ pub struct Report {
     /// When the save that caused it was noticed.
     pub saved: Option<Instant>,
     /// Why later saves may go unnoticed.
-    pub trouble: Option<String>,
+    pub trouble: Option<Error>,
 }
 
 pub enum LoadEvent {

@@ -12,7 +12,6 @@ pub mod loader;
 pub mod notice;
 pub mod picture;
 pub mod render;
-pub mod save;
 pub mod session;
 pub mod trace_index;
 mod watch;

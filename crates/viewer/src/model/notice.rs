@@ -1,5 +1,7 @@
 //! How something that the user asked for turned out.
 
+use shadewright_core::{Error, Message};
+
 #[derive(Clone, Debug)]
 pub struct Notice {
     pub text: String,
@@ -7,10 +9,30 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn of(outcome: Result<String, String>) -> Self {
-        Self {
-            is_error: outcome.is_err(),
-            text: outcome.unwrap_or_else(|error| error),
-        }
+    pub fn good(text: impl Into<String>) -> Self {
+        let (text, is_error) = (text.into(), false);
+        Self { text, is_error }
+    }
+
+    pub fn bad(text: impl Into<String>) -> Self {
+        let (text, is_error) = (text.into(), true);
+        Self { text, is_error }
+    }
+}
+
+impl From<&Error> for Notice {
+    /// With source lines where it has a place, and otherwise with no terminal's decoration.
+    fn from(error: &Error) -> Self {
+        Self::bad(match error.messages() {
+            [
+                Message {
+                    text,
+                    help,
+                    place: None,
+                    ..
+                },
+            ] => [std::slice::from_ref(text), help].concat().join("\n"),
+            _ => error.to_string(),
+        })
     }
 }

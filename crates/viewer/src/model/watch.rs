@@ -10,8 +10,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use notify::event::ModifyKind;
 use notify::{Event, EventHandler, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use shadewright_core::{Disk, Error, Files};
 use shadewright_project::Kind;
-use shadewright_source::{Disk, Files};
+
+use super::failure;
 
 #[derive(Clone)]
 pub struct WatchedDisk(Arc<Mutex<State>>);
@@ -22,7 +24,7 @@ struct State {
     /// Every file that was asked for, found or not, as events spell it.
     wanted: BTreeSet<PathBuf>,
     listed: BTreeSet<PathBuf>,
-    trouble: Option<String>,
+    trouble: Option<Error>,
 }
 
 impl WatchedDisk {
@@ -41,7 +43,7 @@ impl WatchedDisk {
     }
 
     /// Why some saves will go unnoticed.
-    pub fn trouble(&self) -> Option<String> {
+    pub fn trouble(&self) -> Option<Error> {
         self.state().trouble.clone()
     }
 
@@ -88,7 +90,10 @@ impl State {
             Err(cause) => Err(cause.to_string()),
         };
         if let Err(cause) = outcome {
-            self.trouble = Some(format!("cannot watch {}: {cause}", folder.display()));
+            self.trouble = Some(failure(format!(
+                "cannot watch {}: {cause}",
+                folder.display()
+            )));
         }
     }
 }

@@ -142,3 +142,31 @@ fn a_godot_uniform_has_its_hints_range_and_is_saved_as_an_initialiser() {
     );
     assert_eq!(window.colour(), [204, 0, 0]);
 }
+
+#[test]
+fn a_value_is_saved_among_others_and_in_any_encoding() {
+    let head = "uniform float other = 0.0 /* ; */, level =\r\n    0.2; // é\r\n";
+    let shader =
+        format!("\u{feff}{head}void main() {{ gl_FragColor = vec4(level, other, 0, 1); }}");
+    let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let mut window = Window::on(&[("a.frag", &shader.replace("0.2", "0.4"))]);
+    window.write("a.frag", utf16(&shader));
+    window.until_colour([51, 0, 0]);
+    window.slide_to_the_top("level");
+    save(&mut window);
+    let saved = std::fs::read(window.path("a.frag")).unwrap();
+    assert_eq!(saved, utf16(&shader.replace("0.2", "1.0")));
+}
+
+#[test]
+fn a_comment_that_two_uniforms_share_takes_no_value() {
+    let shader = toy(
+        "uniform float other, level; // in 0..1",
+        "vec4(level, 0, 0, 1)",
+    );
+    let mut window = Window::on(&[("a.glsl", &shader)]);
+    window.slide_to_the_top("level");
+    window.click("Save");
+    assert!(window.shows("`level` needs a declaration and a line of its own"));
+    assert_eq!(window.read("a.glsl"), shader);
+}

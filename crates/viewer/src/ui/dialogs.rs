@@ -3,32 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Button, Context, DragValue, Ui, ViewportCommand};
-use shadewright_export::Destination;
+use shadewright_core::live::{Input, InputKind};
 
-use super::form::{caption, complaint, confirm, confirm_or, path_field, unused};
+use super::form::{PathField, caption, confirm, confirm_or};
 use crate::model::Session;
 use crate::model::session::AnimationLength;
-use shadewright_core::live::Input;
-use shadewright_core::live::InputKind;
 
 const STILLS: [&str; 3] = ["png", "jpg", "exr"];
 const ANIMATIONS: [&str; 4] = ["gif", "apng", "mp4", "webm"];
 
 pub enum Dialog {
     Export(Export),
-    SaveCopy(SaveCopy),
+    SaveCopy(PathField),
     Leave(Exit),
 }
 
 pub struct Export {
-    file: String,
+    file: PathField,
     length: AnimationLength,
-    error: Option<String>,
-}
-
-pub struct SaveCopy {
-    folder: String,
-    error: Option<String>,
 }
 
 /// A way of leaving what is open.
@@ -50,12 +42,11 @@ impl Dialog {
         let stem = folder.and_then(Path::file_name).or(path.file_stem());
         let stem = stem.unwrap_or("picture".as_ref()).to_string_lossy();
         let export = Export {
-            file: unused(&stem, ".png"),
+            file: PathField::unused(&stem, ".png"),
             length: AnimationLength {
                 seconds: scene.duration().map_or(4.0, f64::from),
                 fps: 30.0,
             },
-            error: None,
         };
         session.export_progress().is_none().then(|| {
             session.set_playing(false);
@@ -68,17 +59,19 @@ impl Dialog {
         let InputKind::Effect(effect) = session.loaded()?.kind else {
             return None;
         };
-        Some(Self::SaveCopy(SaveCopy {
-            folder: unused(&format!("my-{}", effect.name()), ""),
-            error: None,
-        }))
+        let folder = PathField::unused(&format!("my-{}", effect.name()), "");
+        Some(Self::SaveCopy(folder))
     }
 
     /// Says whether it has been answered.
     pub fn ask(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
         match self {
             Self::Export(export) => export.ask(ui, session),
-            Self::SaveCopy(copy) => copy.ask(ui, session),
+            Self::SaveCopy(folder) => {
+                ui.heading("Save a copy");
+                ui.label("The effect's scene, shaders and art go into a folder, with your values.");
+                folder.ask(ui, "Folder", "Save", |place| session.save_copy(&place))
+            }
             Self::Leave(exit) => exit.ask(ui, session),
         }
     }
@@ -87,7 +80,7 @@ impl Dialog {
 impl Export {
     fn ask(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
         ui.heading("Export");
-        let typed = PathBuf::from(self.file.trim().trim_matches('"'));
+        let typed = self.file.path();
         let extension = typed.extension().unwrap_or_default();
         for (kind, formats) in [("Picture", &STILLS[..]), ("Animation", &ANIMATIONS[..])] {
             ui.horizontal(|ui| {
@@ -96,13 +89,12 @@ impl Export {
                     let is_chosen = extension.eq_ignore_ascii_case(format);
                     let button = Button::new(format.to_uppercase()).selected(is_chosen);
                     if ui.add(button).clicked() {
-                        self.file = typed.with_extension(format).display().to_string();
+                        self.file.text = typed.with_extension(format).display().to_string();
                     }
                 }
             });
         }
-        let is_animation = Destination::new(&typed, false).is_ok_and(|it| it.is_animation());
-        ui.add_enabled_ui(is_animation, |ui| {
+        ui.add_enabled_ui(self.file.is_animation(), |ui| {
             ui.horizontal(|ui| {
                 caption(ui, "Length");
                 let AnimationLength { seconds, fps } = &mut self.length;
@@ -112,29 +104,8 @@ impl Export {
                 ui.add(fps.suffix(" frames a second"));
             });
         });
-        let place = path_field(ui, "File", &mut self.file);
-        complaint(ui, &self.error);
-        let is_taken = place.as_ref().is_some_and(|place| place.exists());
-        let label = if is_taken { "Replace" } else { "Export" };
-        let is_confirmed = confirm(ui, label, place.is_some());
-        place.filter(|_| is_confirmed).is_some_and(|place| {
-            self.error = session.export(place, self.length).err();
-            self.error.is_none()
-        })
-    }
-}
-
-impl SaveCopy {
-    fn ask(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
-        ui.heading("Save a copy");
-        ui.label("The effect's scene, shaders and art go into a folder, with your values.");
-        let place = path_field(ui, "Folder", &mut self.folder);
-        complaint(ui, &self.error);
-        let is_confirmed = confirm(ui, "Save", place.is_some());
-        place.filter(|_| is_confirmed).is_some_and(|place| {
-            self.error = session.save_copy(&place).err();
-            self.error.is_none()
-        })
+        let verb = self.file.verb("Export");
+        (self.file).ask(ui, "File", verb, |place| session.export(place, self.length))
     }
 }
 

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{
     Align, Button, Context, Frame, Id, Key, Layout, Modal, RichText, TextEdit, Ui, vec2,
 };
+use shadewright_core::Error;
+use shadewright_export::Destination;
 
 use super::widgets::faint;
+use crate::model::notice::Notice;
 use crate::theme;
 
 /// Shows the dialog that is open, until it is cancelled or `ask` says that it has been answered.
@@ -29,15 +32,6 @@ pub fn modal<D>(
     }
 }
 
-/// A name that nothing in the current folder has.
-pub fn unused(stem: &str, ending: &str) -> String {
-    let numbered = (2..1000).map(|number| format!("{stem}-{number}{ending}"));
-    let mut names = [format!("{stem}{ending}")].into_iter().chain(numbered);
-    names
-        .find(|name| !Path::new(name).exists())
-        .unwrap_or_default()
-}
-
 pub fn caption(ui: &mut Ui, text: &str) -> Id {
     let size = vec2(72.0, ui.spacing().interact_size.y);
     let caption = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
@@ -47,27 +41,74 @@ pub fn caption(ui: &mut Ui, text: &str) -> Id {
     caption.inner
 }
 
-/// Shows where the path leads, since the current folder is not in sight.
-pub fn path_field(ui: &mut Ui, label: &str, text: &mut String) -> Option<PathBuf> {
-    ui.horizontal(|ui| {
-        let caption = caption(ui, label);
-        let field = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY));
-        if ui.memory(|memory| memory.focused().is_none()) {
-            field.request_focus();
-        }
-        field.labelled_by(caption);
-    });
-    let typed = Path::new(text.trim().trim_matches('"'));
-    let at_home = typed.strip_prefix("~").ok().zip(std::env::home_dir());
-    let typed = at_home.map_or(typed.into(), |(rest, home)| home.join(rest));
-    let place = std::path::absolute(typed).ok()?;
-    ui.label(faint(place.display().to_string()));
-    Some(place)
+/// A path that is being typed, and why the last one would not do.
+#[derive(Default)]
+pub struct PathField {
+    pub text: String,
+    error: Option<Error>,
 }
 
-pub fn complaint(ui: &mut Ui, error: &Option<String>) {
-    if let Some(error) = error {
-        ui.colored_label(theme::ERROR, error);
+impl PathField {
+    /// With a name that nothing in the current folder has.
+    pub fn unused(stem: &str, ending: &str) -> Self {
+        let numbered = (2..1000).map(|number| format!("{stem}-{number}{ending}"));
+        let mut names = [format!("{stem}{ending}")].into_iter().chain(numbered);
+        let text = names.find(|name| !Path::new(name).exists());
+        Self {
+            text: text.unwrap_or_default(),
+            error: None,
+        }
+    }
+
+    /// Without the quotes that Windows copies a path in.
+    pub fn path(&self) -> PathBuf {
+        let typed = Path::new(self.text.trim().trim_matches('"'));
+        let at_home = typed.strip_prefix("~").ok().zip(std::env::home_dir());
+        at_home.map_or(typed.into(), |(rest, home)| home.join(rest))
+    }
+
+    pub fn is_animation(&self) -> bool {
+        Destination::new(&self.path(), false).is_ok_and(|it| it.is_animation())
+    }
+
+    /// The button for writing there.
+    pub fn verb<'a>(&self, if_new: &'a str) -> &'a str {
+        if self.path().exists() {
+            "Replace"
+        } else {
+            if_new
+        }
+    }
+
+    /// The field and the last row. Says whether `act` was asked for, and did its work.
+    pub fn ask(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        verb: &str,
+        act: impl FnOnce(PathBuf) -> Result<(), Error>,
+    ) -> bool {
+        ui.horizontal(|ui| {
+            let caption = caption(ui, label);
+            let field = ui.add(TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY));
+            if ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
+            field.labelled_by(caption);
+        });
+        // The current folder is not in sight.
+        let place = std::path::absolute(self.path()).ok();
+        if let Some(place) = &place {
+            ui.label(faint(place.display().to_string()));
+        }
+        if let Some(error) = &self.error {
+            ui.colored_label(theme::ERROR, Notice::from(error).text);
+        }
+        let is_confirmed = confirm(ui, verb, place.is_some());
+        place.filter(|_| is_confirmed).is_some_and(|place| {
+            self.error = act(place).err();
+            self.error.is_none()
+        })
     }
 }
 

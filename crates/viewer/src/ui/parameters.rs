@@ -6,11 +6,10 @@ use eframe::egui::{
     Align, Button, CollapsingHeader, Color32, ComboBox, DragValue, Label, Layout, Popup,
     PopupCloseBehavior, RichText, ScrollArea, Sense, Slider, SliderClamping, Ui, WidgetType, vec2,
 };
-use shadewright_scene::{ControlKind, Origin};
+use shadewright_scene::{ControlKind, Origin, Parameter, hex};
 
 use super::widgets::{self, faint, named, short};
 use crate::model::Session;
-use crate::model::controls::{Parameter, hex};
 use crate::theme;
 use shadewright_core::live::InputKind;
 

@@ -2,18 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use shadewright_core::live::{Input, InputKind, Replay};
-use shadewright_core::{Backend, Export, Target};
+use shadewright_core::live::{self, Input, InputKind, Replay};
+use shadewright_core::{Backend, Disk, Error, Export, Target};
 use shadewright_export::Destination;
-use shadewright_scene::{Mouse, Orbit};
+use shadewright_scene::{Mouse, Orbit, save_to_scene_file};
+use shadewright_source::counted;
 
 use super::{Session, Stale};
 use crate::model::clock::Clock;
 use crate::model::controls::Controls;
+use crate::model::failure;
 use crate::model::inspector::Query;
 use crate::model::keyboard::Keyboard;
+use crate::model::notice::Notice;
 use crate::model::render::ViewMode;
-use crate::model::save;
 
 /// Of an animation that is to be exported.
 #[derive(Clone, Copy)]
@@ -50,7 +52,7 @@ impl Session {
         (self.controls, self.clock) = (lost.controls, lost.clock);
         (self.mouse, self.orbit, self.mode) = (lost.mouse, lost.orbit, lost.mode);
         self.exporter = lost.exporter;
-        self.say(Err("Drawing on the CPU: the GPU was lost".into()));
+        self.say(Notice::bad("Drawing on the CPU: the GPU was lost"));
     }
 
     pub fn reload(&mut self) {
@@ -62,7 +64,7 @@ impl Session {
     /// Applies what is open to that picture.
     pub fn apply_to(&mut self, image: PathBuf) {
         let Some(input) = self.input().cloned() else {
-            return self.say(Err("Open a shader or an effect first".into()));
+            return self.say(Notice::bad("Open a shader or an effect first"));
         };
         self.fallback.get_or_insert(input.clone());
         let options = input.options.image(image);
@@ -132,37 +134,50 @@ impl Session {
     /// effect needs [`Session::save_copy`].
     pub fn save(&mut self) -> bool {
         let parameters: Vec<_> = self.controls.edited().collect();
-        let outcome = match self.loaded.as_ref().map(|it| (&it.kind, it)) {
-            Some((InputKind::SceneFile(path), _)) => save::to_scene_file(path, &parameters),
-            Some((InputKind::Shader, scene)) => save::to_shaders(scene, &parameters),
-            Some((InputKind::Effect(_), _)) | None => return false,
+        let Some(scene) = self
+            .loaded
+            .as_ref()
+            .filter(|it| !matches!(it.kind, InputKind::Effect(_)))
+        else {
+            return false;
         };
-        let outcome = outcome.and_then(|left_out| saved(parameters.len(), &left_out));
-        let is_saved = outcome.is_ok();
-        self.say(outcome);
-        is_saved
+        let outcome = live::save(&Disk, |files| match &scene.kind {
+            InputKind::SceneFile(path) => save_to_scene_file(files, path, &parameters),
+            _ => scene.save_to_shaders(files, &parameters),
+        });
+        let notice = match outcome {
+            Ok(left_out) => saved(parameters.len(), &left_out),
+            Err(error) => Notice::from(&error),
+        };
+        !self.notice.insert(notice).is_error
     }
 
     /// Copies the built-in effect into a folder with the edits, and goes on with the copy.
-    pub fn save_copy(&mut self, folder: &Path) -> Result<(), String> {
+    pub fn save_copy(&mut self, folder: &Path) -> Result<(), Error> {
         let kind = self.loaded.as_ref().map(|loaded| &loaded.kind);
         let (Some(InputKind::Effect(effect)), Some(input)) = (kind, self.input().cloned()) else {
             return Ok(());
         };
-        let path = effect.copy_to(folder).map_err(|it| it.to_string())?;
+        let path = effect.copy_to(folder)?;
         let parameters: Vec<_> = self.controls.edited().collect();
-        let left_out = save::to_scene_file(&path, &parameters)?;
+        let left_out = live::save(&Disk, |files| save_to_scene_file(files, &path, &parameters))?;
         let done = format!("Now showing {}: edit its files and save", path.display());
-        self.say(saved(parameters.len(), &left_out).map(|_| done));
+        self.say(match left_out.is_empty() {
+            true => Notice::good(done),
+            false => saved(parameters.len(), &left_out),
+        });
         self.load(Input { path, ..input });
         Ok(())
     }
 
     /// A picture is of what is shown. An animation is of the screen, from time 0.
-    pub fn export(&mut self, file: PathBuf, length: AnimationLength) -> Result<(), String> {
-        let rendered = self.rendered.clone().ok_or("there is no picture yet")?;
+    pub fn export(&mut self, file: PathBuf, length: AnimationLength) -> Result<(), Error> {
+        let rendered = self
+            .rendered
+            .clone()
+            .ok_or_else(|| failure("there is no picture yet"))?;
         let destination = Destination::new(&file, false)
-            .map_err(|_| "The name must end in one of these formats")?;
+            .map_err(|_| failure("The name must end in one of these formats"))?;
         let map = self.inspector.answer().map.clone().and_then(Result::ok);
         // The window's own device has one stack of errors, and the render thread is using it.
         let renderer = match rendered.is_on_gpu() {
@@ -189,11 +204,10 @@ impl Session {
     }
 }
 
-fn saved(edited: usize, left_out: &[String]) -> Result<String, String> {
-    let count = edited - left_out.len();
-    let done = format!("Saved {count} value{}", if count == 1 { "" } else { "s" });
+fn saved(edited: usize, left_out: &[String]) -> Notice {
+    let done = format!("Saved {}", counted(edited - left_out.len(), "value"));
     match left_out {
-        [] => Ok(done),
-        _ => Err(format!("{done}. Not saved:\n{}", left_out.join("\n"))),
+        [] => Notice::good(done),
+        _ => Notice::bad(format!("{done}. Not saved:\n{}", left_out.join("\n"))),
     }
 }

@@ -147,7 +147,7 @@ impl Session {
                     .as_ref()
                     .and_then(|it| it.gpu_refusal.as_ref());
                 if let (None, Some(reason)) = (told, &rendered.gpu_refusal) {
-                    self.say(Err(format!("Drawing on the CPU: {}", gist(reason))));
+                    self.say(Notice::bad(format!("Drawing on the CPU: {}", gist(reason))));
                 }
                 (self.rendered, self.draw_error) = (Some(Arc::new(rendered)), None);
                 let reload_time = self.saved[1].take().map(|saved| saved.elapsed());
@@ -254,7 +254,7 @@ impl Session {
     fn take_report(&mut self, report: Report) {
         self.reload = None;
         if let Some(trouble) = report.trouble {
-            self.say(Err(format!("{trouble}. F5 reloads.")));
+            self.say(Notice::bad(format!("{}. F5 reloads.", gist(&trouble))));
         }
         match (report.outcome, self.fallback.take()) {
             (Ok(loaded), _) => {
@@ -269,7 +269,7 @@ impl Session {
                 self.outdate(Stale::Reloaded);
             }
             (Err(error), Some(fallback)) => {
-                self.say(Err(error.to_string()));
+                self.say(Notice::from(&error));
                 self.load(fallback);
             }
             (Err(error), None) => (self.load_error, self.reload_time) = (Some(error), None),
@@ -313,8 +313,8 @@ impl Session {
         (self.input, self.reload) = (Some((input, loader)), None);
     }
 
-    fn say(&mut self, outcome: Result<String, String>) {
-        self.notice = Some(Notice::of(outcome));
+    fn say(&mut self, notice: Notice) {
+        self.notice = Some(notice);
     }
 }
 

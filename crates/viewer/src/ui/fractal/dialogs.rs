@@ -1,14 +1,11 @@
 //! Asking which file.
 
-use std::path::Path;
-
 use eframe::egui::{Button, DragValue, Ui};
-use shadewright_export::Destination;
 use shadewright_fractal::{Explorer, Export, MAX_OVERSAMPLE};
 use shadewright_frame::Size;
 
 use super::files::Files;
-use crate::ui::form::{caption, complaint, confirm, path_field, unused};
+use crate::ui::form::{PathField, caption};
 use crate::ui::widgets::faint;
 
 const WIDTHS: [u32; 4] = [1920, 3840, 7680, 16_000];
@@ -28,8 +25,7 @@ struct ExportSettings {
 
 pub struct Dialog {
     action: Action,
-    file: String,
-    error: Option<String>,
+    file: PathField,
 }
 
 /// The size of that width that has the window's shape.
@@ -39,20 +35,16 @@ fn shaped(width: u32, window: Size) -> Size {
 }
 
 impl Dialog {
-    fn new(action: Action, file: String) -> Self {
-        Self {
-            action,
-            file,
-            error: None,
-        }
+    fn new(action: Action, file: PathField) -> Self {
+        Self { action, file }
     }
 
     pub fn open() -> Self {
-        Self::new(Action::Open, String::new())
+        Self::new(Action::Open, PathField::default())
     }
 
     pub fn save() -> Self {
-        Self::new(Action::Save, unused("location", ".toml"))
+        Self::new(Action::Save, PathField::unused("location", ".toml"))
     }
 
     pub fn export(explorer: &Explorer) -> Self {
@@ -61,7 +53,10 @@ impl Dialog {
             oversample: explorer.oversample(),
             seconds: 20.0,
         };
-        Self::new(Action::Export(settings), unused("mandelbrot", ".png"))
+        Self::new(
+            Action::Export(settings),
+            PathField::unused("mandelbrot", ".png"),
+        )
     }
 
     /// Says whether it has been answered.
@@ -81,21 +76,15 @@ impl Dialog {
         };
         ui.heading(verb);
         ui.label(faint(about));
-        let destination = Destination::new(Path::new(self.file.trim().trim_matches('"')), false);
-        let is_animation = destination.is_ok_and(|destination| destination.is_animation());
+        let is_animation = self.file.is_animation();
         if let Action::Export(settings) = &mut self.action {
             settings.ask(ui, explorer.size(), is_animation);
         }
-        let place = path_field(ui, "File", &mut self.file);
-        complaint(ui, &self.error);
-        let is_taken = place.as_ref().is_some_and(|place| place.exists());
-        let is_replacing = is_taken && !matches!(self.action, Action::Open);
-        let label = if is_replacing { "Replace" } else { verb };
-        let is_confirmed = confirm(ui, label, place.is_some());
-        let Some(place) = place.filter(|_| is_confirmed) else {
-            return false;
+        let verb = match self.action {
+            Action::Open => verb,
+            _ => self.file.verb(verb),
         };
-        let done = match &self.action {
+        self.file.ask(ui, "File", verb, |place| match &self.action {
             Action::Open => files.open(&place, explorer),
             Action::Save => files.save(&place, explorer),
             Action::Export(settings) => files.export(Export {
@@ -104,9 +93,7 @@ impl Dialog {
                 seconds: is_animation.then_some(settings.seconds),
                 ..Export::new(explorer.location().clone(), settings.size)
             }),
-        };
-        self.error = done.err().map(|error| error.to_string());
-        self.error.is_none()
+        })
     }
 }
 

@@ -3,8 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
+use shadewright_core::Error;
 use shadewright_core::fractal::Options;
-use shadewright_fractal::{Colouring, Error, Explorer, Export, Location, Opened, Palette};
+use shadewright_fractal::{Colouring, Explorer, Export, Location, Opened, Palette};
 
 use super::with_its_colours;
 use crate::model::Wake;
@@ -30,17 +31,13 @@ impl Files {
         files
     }
 
-    fn tell(&mut self, text: String, is_error: bool) {
-        self.notice = Some(Notice { text, is_error });
-    }
-
     pub fn complain(&mut self, error: Error) {
-        self.tell(error.to_string(), true);
+        self.notice = Some(Notice::from(&error));
     }
 
     fn pass_on_notes(&mut self, opened: &Opened) {
         if !opened.notes.is_empty() {
-            self.tell(opened.notes.join("\n"), false);
+            self.notice = Some(Notice::good(opened.notes.join("\n")));
         }
     }
 
@@ -70,13 +67,13 @@ impl Files {
     pub fn paste(&mut self, text: &str, explorer: &mut Explorer) {
         match Location::from_toml(text) {
             Ok(location) => explorer.open(with_its_colours(location)),
-            Err(error) => self.complain(error.within("what was pasted")),
+            Err(error) => self.complain(error.within("what was pasted").into()),
         }
     }
 
     pub fn save(&mut self, path: &Path, explorer: &Explorer) -> Result<(), Error> {
         explorer.location().save(path, &[])?;
-        self.tell(format!("Saved {}", path.display()), false);
+        self.notice = Some(Notice::good(format!("Saved {}", path.display())));
         Ok(())
     }
 

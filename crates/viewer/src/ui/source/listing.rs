@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use eframe::egui::Color32;
-use shadewright_source::{SourceFile, Sources, Span};
+use shadewright_source::SourceFile;
 
 use super::colours;
 
@@ -24,15 +24,7 @@ pub struct Line {
 impl Listing {
     pub fn of(source: &SourceFile) -> Self {
         // The code may be a part of its file, such as a string in Lua.
-        let (code, text) = (source.code(), source.text());
-        let start = code
-            .as_ptr()
-            .addr()
-            .saturating_sub(text.as_ptr().addr())
-            .min(text.len());
-        let mut sources = Sources::new();
-        let start = Span::new(sources.add(source.clone()), start..start);
-
+        let (code, start) = (source.code(), source.code_range().start);
         let code = code.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let lines = code.trim_end().split(['\n', '\r']);
         let lines = Vec::from_iter(lines.map(|line| line.trim_end().replace('\t', "    ")));
@@ -41,7 +33,7 @@ impl Listing {
         let lines = lines.map(|(text, colours)| Line { text, colours });
         Self {
             file: source.name().into(),
-            first_line: sources.location(start).line,
+            first_line: source.line_at(start).0,
             lines: lines.collect(),
         }
     }

@@ -53,9 +53,8 @@ pub fn show(
             let channels = traced.trace.pixel.map(|byte| f32::from(byte) / 255.0);
             widgets::paint_swatch(ui, rect, channels);
             let shown = &channels.map(f64::from)[..if channels[3] == 1.0 { 3 } else { 4 }];
-            let hex = ui.add(
-                Label::new(faint(crate::model::controls::hex(shown)).monospace()).selectable(true),
-            );
+            let hex = ui
+                .add(Label::new(faint(shadewright_scene::hex(shown)).monospace()).selectable(true));
             hex.on_hover_text(format!("{:?}", traced.trace.colour));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

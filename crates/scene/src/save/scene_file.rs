@@ -2,35 +2,18 @@
 
 use std::path::Path;
 
-use shadewright_scene::{ControlKind, Origin};
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
 
-use super::LeftOut;
-use crate::model::controls::{Parameter, hex};
+use crate::{ControlKind, Origin, Parameter, hex};
 
 const FROM_A_LIST: &str = "is read from a list in another file";
 
-pub fn with_values(text: &str, parameters: &[&Parameter]) -> Result<(String, LeftOut), String> {
-    let mut document: DocumentMut = text
-        .parse()
-        .map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
-    let mut left_out = LeftOut::new();
-    for parameter in parameters {
-        let outcome = match parameter.uniform {
-            None => write_control(&mut document, parameter),
-            Some(_) => write_uniform(&mut document, parameter),
-        };
-        left_out.extend(
-            outcome
-                .err()
-                .map(|cause| format!("`{}` {cause}", parameter.name)),
-        );
+/// An error says why the value has no place.
+pub(super) fn write(document: &mut DocumentMut, parameter: &Parameter) -> Result<(), &'static str> {
+    match parameter.uniform {
+        None => write_control(document, parameter),
+        Some(_) => write_uniform(document, parameter),
     }
-    let mut changed = document.to_string();
-    if text.contains("\r\n") {
-        changed = changed.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    Ok((changed, left_out))
 }
 
 fn write_control(document: &mut DocumentMut, parameter: &Parameter) -> Result<(), &'static str> {

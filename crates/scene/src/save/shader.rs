@@ -1,60 +1,57 @@
 //! A value written at its uniform's declaration: in the initialiser if there is one, else in the
 //! comment that a bare shader's values are read from.
 
-use shadewright_scene::{ControlKind, Origin};
+use std::ops::Range;
 
-use crate::model::controls::Parameter;
+use shadewright_rewrite::Tokens;
+use shadewright_source::SourceFile;
+
+use crate::comment::before_remark;
+use crate::{ControlKind, Engine, Origin, Parameter};
 
 const SHARES_ITS_LINE: &str = "needs a declaration and a line of its own";
 
-/// `name_end` is the offset just after the uniform's name. An error says why it has no place.
-pub fn write_value(
-    text: &mut String,
+/// The bytes to replace, and with what. `name_end` is the offset just after the uniform's name.
+/// An error says why the value has no place.
+pub(super) fn edit(
+    engine: Engine,
+    file: &SourceFile,
     name_end: usize,
     parameter: &Parameter,
-) -> Result<(), &'static str> {
+) -> Result<(Range<usize>, String), &'static str> {
     if parameter.uniform == Some(Origin::Scene) {
         return Err("gets its value from outside the shader");
     }
-    let line_start = text[..name_end].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-    let line = text[name_end..].split(['\n', '\r']).next().unwrap_or("");
-    let (declarator, after) = line.split_once(';').ok_or(SHARES_ITS_LINE)?;
-    let before = text[line_start..name_end].rsplit([';', ')']).next();
-    if parameter.name.contains('.')
-        || before.is_some_and(|words| words.contains(','))
-        || has_comma_outside_brackets(declarator)
-    {
-        return Err(SHARES_ITS_LINE);
+    let (tokens, code) = (Tokens::of(file.code()), file.code_range());
+    let in_file = |bytes: Range<usize>| code.start + bytes.start..code.start + bytes.end;
+    let first = tokens.index_at(name_end.saturating_sub(code.start));
+    let end = declarator_end(&tokens, first).filter(|_| !parameter.name.contains('.'));
+    let end = end.ok_or(SHARES_ITS_LINE)?;
+    if let Some(equals) = (first..end).find(|&at| tokens.text(at) == "=") {
+        let initialiser = in_file(tokens.bytes(equals + 1..end));
+        return Ok((initialiser, constructor(parameter)));
     }
-    let semicolon = name_end + declarator.len();
-    let (range, new) = match declarator.find('=') {
-        Some(equals) => (
-            name_end + equals + 1..semicolon,
-            format!(" {}", constructor(parameter)),
-        ),
-        // Godot gives a uniform its initialiser's value on every platform, as GLSL does not.
-        None if text.contains("shader_type") => (
-            semicolon..semicolon,
-            format!(" = {}", constructor(parameter)),
-        ),
-        None => {
-            let range = semicolon + 1..name_end + line.len();
-            (
-                range,
-                comment(after, &parameter.items().concat().join(", "))?,
-            )
-        }
-    };
-    text.replace_range(range, &new);
-    Ok(())
+    // Such an engine gives a uniform its initialiser's value on every platform, as GLSL does not.
+    if engine.rules().translates {
+        let at = tokens[end - 1].end();
+        return Ok((in_file(at..at), format!(" = {}", constructor(parameter))));
+    }
+    let rest = code.start + tokens[end].end()..file.line_at(name_end).1.end.min(code.end);
+    let is_alone = tokens.text(end) == ";" && tokens.text(first.wrapping_sub(2)) != ",";
+    let after = file.text().get(rest.clone()).filter(|_| is_alone);
+    let value = parameter.items().concat().join(", ");
+    Ok((rest, comment(after.ok_or(SHARES_ITS_LINE)?, &value)?))
 }
 
-fn has_comma_outside_brackets(code: &str) -> bool {
-    let mut depth = 0;
-    code.chars().any(|c| {
-        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
-        c == ',' && depth == 0
-    })
+/// The comma or semicolon that ends it, unless a directive comes first.
+fn declarator_end(tokens: &Tokens, mut at: usize) -> Option<usize> {
+    loop {
+        match tokens.get(at).filter(|it| it.directive.is_none())?.text {
+            "," | ";" => return Some(at),
+            "(" | "[" | "{" => at = tokens.arguments(at)?.1 + 1,
+            _ => at += 1,
+        }
+    }
 }
 
 /// The value as GLSL.
@@ -97,9 +94,9 @@ fn comment(after: &str, value: &str) -> Result<String, &'static str> {
     let body = body.trim_start();
     let kept = match body.strip_prefix('=').filter(|old| !old.starts_with('=')) {
         Some(old) => {
-            let marks = [" in ", ";", "//", " - ", ":"].map(|mark| old.find(mark));
-            let end = marks.into_iter().flatten().min().unwrap_or(old.len());
-            old[old[..end].trim_end().len()..].to_owned()
+            let annotation = before_remark(old);
+            let value = annotation.split_once(" in ").map_or(annotation, |it| it.0);
+            old[value.trim_end().len()..].to_owned()
         }
         None if body.is_empty() || body.starts_with("in ") => format!(" {body}"),
         None => format!("; {body}"),
