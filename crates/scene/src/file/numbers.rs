@@ -271,12 +271,19 @@ impl Reader<'_> {
         Ok(std::array::from_fn(|at| numbers[at]))
     }
 
+    /// The same where whole numbers are wanted, so that `7/2` is 3.
+    pub(super) fn fixed_whole<const N: usize>(&mut self, node: &Node) -> Result<[f64; N], Diagnostic> {
+        let value = self.value(node, Wanted::vector(N), Level::Scene)?;
+        let numbers = self.evaluate(&value.without_remainders(&self.scene.scope))?;
+        Ok(std::array::from_fn(|at| numbers[at]))
+    }
+
     pub(super) fn whole_numbers<const N: usize>(
         &mut self,
         node: &Node,
         least: u32,
     ) -> Result<[u32; N], Diagnostic> {
-        let numbers = self.fixed::<N>(node)?;
+        let numbers = self.fixed_whole::<N>(node)?;
         let range = f64::from(least)..=f64::from(u32::MAX);
         match numbers
             .iter()

@@ -113,7 +113,7 @@ impl Reader<'_> {
         node: &Node,
         count: Option<u32>,
     ) -> Result<Option<u32>, Diagnostic> {
-        let [number] = self.fixed(node)?;
+        let [number] = self.fixed_whole(node)?;
         tile(number, count).map_err(|message| node.error(message))
     }
 

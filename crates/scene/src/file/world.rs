@@ -188,6 +188,7 @@ impl Reader<'_> {
                 ));
             }
             let size = self.optional(node, "size", Wanted::vector(2), Level::Frame)?;
+            let size = size.map(|size| size.without_remainders(&self.scene.scope));
             let id = self.scene.add_surface(Surface {
                 name: node.name.clone(),
                 size: size.map_or(Extent::Picture, Extent::Given),

@@ -3,12 +3,13 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use shadewright_glsl::tree::{self, ExprKind, Scalar, StmtKind};
+use shadewright_glsl::tree::{self, ExprId, ExprKind, Scalar, StmtKind};
 use shadewright_glsl::{self as glsl, Profile, Stage, Version};
 use shadewright_ir::{self as ir, Component, Evaluator, Memory, Op, Output, Program, Shape};
 use shadewright_source::facts::Spelling;
 use shadewright_source::{Code, Diagnostic, FileId, SourceFile, Sources, Span};
 
+use super::division::{Divisions, Whole, WholeValue};
 use super::{Level, Scope, Value, VariableId, type_name};
 use crate::reuse::{Key, Reuse};
 
@@ -52,7 +53,7 @@ pub(crate) struct Expression {
     places: Vec<usize>,
     span: Span,
     /// Held for the next load of the scene.
-    _linked: Arc<Linked>,
+    pub(super) linked: Arc<Linked>,
 }
 
 impl Expression {
@@ -95,17 +96,12 @@ impl Compiler {
         file: FileId,
         span: Span,
     ) -> Result<(), Diagnostic> {
-        let header = declarations(scope, [sources[file].code()].into_iter());
-        let mut job = Job {
-            sources,
-            scope,
-            header,
-            functions: None,
-            file,
-            span,
-        };
-        job.between("", "\nvoid main() {}")?;
-        self.functions = Some(file);
+        let mut job = Job::new(sources, scope, None, file, span);
+        let shader = job.between("", "\nvoid main() {}")?;
+        if let Some(code) = Divisions::of(&shader, &[], None).respelled(job.sources, file) {
+            job.respell(&code);
+        }
+        self.functions = Some(job.file);
         Ok(())
     }
 
@@ -120,29 +116,36 @@ impl Compiler {
         if let Some(id) = scope.find(sources[file].code().trim()) {
             return Ok(Value::variable(scope, id));
         }
-        let pieces = self.functions.into_iter().chain([file]);
-        let header = declarations(scope, pieces.map(|piece| sources[piece].code()));
-        let mut job = Job {
-            sources,
-            scope,
-            header,
-            functions: self.functions,
-            file,
-            span,
-        };
+        let mut job = Job::new(sources, scope, self.functions, file, span);
         // A loop would be reported at its place among another scene's sources.
         let linked = if self.functions.is_some() {
             Arc::new(self.link(&mut job)?)
         } else {
             static LINKED: Reuse<Linked> = Reuse::new();
-            let key = Key::of((&job.header, job.sources[file].code()));
+            let key = Key::of((&job.header, &job.whole_values, job.sources[file].code()));
             LINKED.get(key, || self.link(&mut job))?
         };
+        if let Some(code) = linked.respelled.as_ref().filter(|_| job.file == file) {
+            job.respell(code);
+        }
         Ok(Value::expression(bind(linked, &job)))
     }
 
     fn link(&mut self, job: &mut Job<'_>) -> Result<Linked, Diagnostic> {
-        let shape = job.shape()?;
+        let header = job.header.clone();
+        for WholeValue { name, .. } in &job.whole_values {
+            job.header = (job.header).replace(&format!("float {name};"), &format!("int {name};"));
+        }
+        let (mut shader, mut result) = job.expression()?;
+        let divisions = Divisions::of(&shader, &job.whole_values, Some(result));
+        let whole = divisions.whole(result);
+        let respelled = divisions.respelled(job.sources, job.file);
+        if respelled.is_some() || job.header != header {
+            job.header = header;
+            respelled.iter().for_each(|code| job.respell(code));
+            (shader, result) = job.expression()?;
+        }
+        let shape = job.shape(&shader, result)?;
         let fragment = job.with_outputs(shape)?;
         let vertex = match &mut self.vertex {
             Some(vertex) => vertex,
@@ -153,14 +156,17 @@ impl Compiler {
         };
         let linked = ir::link(vertex, &fragment, &ir::Options::default());
         let shader = linked.map_err(|errors| job.blame(errors))?;
-        Ok(Linked { shape, shader })
+        Ok(Linked { shape, shader, respelled, whole })
     }
 }
 
 /// An expression as a shader with uniforms of its own.
-struct Linked {
+pub(super) struct Linked {
     shape: Shape,
     shader: ir::Shader,
+    /// Its code, if a division in it had to be spelled with floats.
+    respelled: Option<String>,
+    pub whole: Option<Whole>,
 }
 
 /// The prelude, and a uniform for each of the scene's names that the texts mention.
@@ -199,12 +205,50 @@ struct Job<'a> {
     sources: &'a mut Sources,
     scope: &'a Scope,
     header: String,
+    /// Of the values that it mentions.
+    whole_values: Vec<WholeValue<'a>>,
     functions: Option<FileId>,
     file: FileId,
     span: Span,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn new(
+        sources: &'a mut Sources,
+        scope: &'a Scope,
+        functions: Option<FileId>,
+        file: FileId,
+        span: Span,
+    ) -> Self {
+        let pieces = functions.into_iter().chain([file]);
+        let header = declarations(scope, pieces.map(|piece| sources[piece].code()));
+        let mentioned = glsl::identifiers(&header).filter_map(|(_, name)| scope.find(name));
+        let whole = mentioned.map(|id| &scope[id]).filter_map(|variable| {
+            Some(WholeValue {
+                name: &variable.name,
+                whole: variable.whole?,
+                is_fraction: variable.shape.component == Component::Float,
+            })
+        });
+        Self {
+            whole_values: whole.collect(),
+            sources,
+            scope,
+            header,
+            functions,
+            file,
+            span,
+        }
+    }
+
+    /// Goes on with other code on the same lines, which is also what a port is given.
+    fn respell(&mut self, code: &str) {
+        let written = &self.sources[self.file];
+        let (line, _) = written.line_at(written.code_range().start);
+        let respelled = SourceFile::user(written.name(), code).starting_at_line(line);
+        self.file = self.sources.add(respelled);
+    }
+
     fn hidden(&mut self, text: &str) -> FileId {
         self.sources
             .add(SourceFile::hidden("scene expression", text))
@@ -246,7 +290,8 @@ impl Job<'_> {
         error.hint(advice)
     }
 
-    fn shape(&mut self) -> Result<Shape, Diagnostic> {
+    /// The code as the only statement of a shader.
+    fn expression(&mut self) -> Result<(tree::Shader, ExprId), Diagnostic> {
         let shader = self.between("\nvoid main() { (", "\n); }")?;
         let refuse = |message: String| Diagnostic::error(Code::BadExpression, self.span, message);
         if let Some((_, variable)) = shader
@@ -263,22 +308,26 @@ impl Job<'_> {
         let expression = match body {
             Some(StmtKind::Block(statements)) if statements.len() == 1 => {
                 match shader[statements[0]].kind {
-                    StmtKind::Expr(expression) => Some(&shader[expression]),
+                    StmtKind::Expr(expression) => Some(expression),
                     _ => None,
                 }
             }
             _ => None,
         };
         let expression = expression.ok_or_else(|| refuse("this is not one expression".into()))?;
-        if matches!(expression.kind, ExprKind::Sequence(_)) {
+        if matches!(shader[expression].kind, ExprKind::Sequence(_)) {
             return Err(refuse("a comma does not make a vector".into())
                 .hint("write \"vec2(a, b)\", or a list such as [\"a\", \"b\"]"));
         }
-        let shape = shader.types.shape(expression.ty).ok_or_else(|| {
-            let name = shader.types.name(expression.ty);
-            refuse(format!(
-                "an expression must give a scalar, vector or matrix, not {name}"
-            ))
+        Ok((shader, expression))
+    }
+
+    fn shape(&self, shader: &tree::Shader, expression: ExprId) -> Result<Shape, Diagnostic> {
+        let ty = shader[expression].ty;
+        let shape = shader.types.shape(ty).ok_or_else(|| {
+            let name = shader.types.name(ty);
+            let message = format!("an expression must give a scalar, vector or matrix, not {name}");
+            Diagnostic::error(Code::BadExpression, self.span, message)
         })?;
         let component = match shape.scalar {
             Scalar::Bool => Component::Bool,
@@ -327,7 +376,7 @@ impl Job<'_> {
 
 /// Makes a linked shader read the scope's words where it read its own uniforms.
 fn bind(linked: Arc<Linked>, job: &Job<'_>) -> Expression {
-    let Linked { shape, ref shader } = *linked;
+    let (shape, shader) = (linked.shape, &linked.shader);
     let Job {
         scope,
         file,
@@ -362,7 +411,7 @@ fn bind(linked: Arc<Linked>, job: &Job<'_>) -> Expression {
         _ => usize::MAX,
     });
     Expression {
-        _linked: linked.clone(),
+        linked: linked.clone(),
         file,
         functions,
         shape,

@@ -1,6 +1,7 @@
 //! Numbers that may depend on time, the pointer, controls and which copy is being drawn.
 
 mod control;
+mod division;
 mod expression;
 mod list_file;
 mod literal;

@@ -7,6 +7,7 @@ use shadewright_glsl::limits::NESTING;
 use shadewright_ir::{Component, Evaluator, Shape};
 use shadewright_source::{Code, Diagnostic};
 
+use super::division::Whole;
 use super::{Control, ControlKind, Expression, Value, decode, encode};
 use crate::error::fault;
 
@@ -76,6 +77,7 @@ pub(crate) struct Variable {
     pub shape: Shape,
     pub array_len: Option<u32>,
     pub is_colour: bool,
+    pub whole: Option<Whole>,
     pub level: Level,
     /// Its first word.
     pub offset: usize,
@@ -129,6 +131,7 @@ impl Scope {
             shape,
             array_len,
             is_colour: false,
+            whole: None,
             level: Level::Scene,
             offset: self.words.len(),
             depth: 0,
@@ -206,7 +209,9 @@ impl Scope {
                 (elements > 1).then_some(elements as u32),
             )
         });
+        let whole = value.whole(self);
         let variable = self.add(name, shape, array_len);
+        variable.whole = whole;
         variable.is_colour = value.channels() == Some(shape.rows.into());
         variable.level = value.level();
         variable.depth = depth;

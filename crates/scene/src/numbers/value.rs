@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use shadewright_ir::{Component, Shape};
 use shadewright_source::{Code, Diagnostic, Span};
 
+use super::division::Whole;
 use super::{Evaluation, Expression, Level, Literal, Scope, VariableId};
 use crate::blueprint::{Formula, Part};
 use crate::error::fault;
@@ -34,6 +36,8 @@ enum Adaptation {
     Repeat(usize),
     AddAlpha,
     DropAlpha,
+    /// Of one number.
+    Floor,
 }
 
 impl Adaptation {
@@ -41,6 +45,7 @@ impl Adaptation {
         let end = numbers.len();
         match self {
             Self::Repeat(times) => return numbers.resize(start + times, numbers[start]),
+            Self::Floor => return numbers[start] = numbers[start].floor(),
             Self::AddAlpha => {
                 for at in (start..end).step_by(3) {
                     numbers.extend_from_within(at..at + 3);
@@ -60,6 +65,10 @@ impl Adaptation {
     fn rewrite(self, formula: Formula) -> Formula {
         let channels = match self {
             Self::Repeat(times) => return vec![formula; times].concat(),
+            Self::Floor => match &formula[..] {
+                [Part::Glsl(text, _)] => return vec![Part::Glsl(format!("floor({text})"), 1)],
+                _ => return formula,
+            },
             Self::AddAlpha => 3,
             Self::DropAlpha => 4,
         };
@@ -206,8 +215,34 @@ impl Value {
         }
     }
 
+    pub(super) fn whole(&self, scope: &Scope) -> Option<Whole> {
+        match &*self.form {
+            Form::Variable(id) => scope[*id].whole,
+            Form::Expression(expression) => expression.linked.whole,
+            _ => None,
+        }
+    }
+
+    /// The same for what takes whole numbers, so that `7/2` is 3 there.
+    pub fn without_remainders(self, scope: &Scope) -> Self {
+        let inner = |value: &Self| value.clone().without_remainders(scope);
+        let is_float = |(shape, _): (Shape, _)| shape.component == Component::Float;
+        let form = match &*self.form {
+            Form::List(items) => Form::List(items.iter().map(inner).collect()),
+            Form::Adapted(value, adaptation) => Form::Adapted(inner(value), *adaptation),
+            _ if self.whole(scope).and(self.own_type(scope)).is_some_and(is_float) => {
+                Form::Adapted(self.clone(), Adaptation::Floor)
+            }
+            _ => return self,
+        };
+        Self {
+            form: Arc::new(form),
+            ..self
+        }
+    }
+
     /// Its GLSL type, if it is one variable or expression.
-    pub(super) fn own_type(&self, scope: &Scope) -> Option<(shadewright_ir::Shape, Option<u32>)> {
+    pub(super) fn own_type(&self, scope: &Scope) -> Option<(Shape, Option<u32>)> {
         match &*self.form {
             Form::Variable(id) => Some((scope[*id].shape, scope[*id].array_len)),
             Form::Expression(expression) => Some((expression.shape, None)),
@@ -276,6 +311,7 @@ impl Value {
     fn adapted(self, adaptation: Adaptation) -> Self {
         let (width, channels) = match adaptation {
             Adaptation::Repeat(times) => (times, None),
+            Adaptation::Floor => (1, None),
             Adaptation::AddAlpha => (self.width / 3 * 4, Some(4)),
             Adaptation::DropAlpha => (self.width / 4 * 3, Some(3)),
         };

@@ -20,7 +20,7 @@ fn shown(project: &Project) -> [f32; 4] {
 fn expressions_are_glsl() {
     let cases = [
         ("'vec4(time, frame, size)'", [0.5, 5.0, 4.0, 2.0]),
-        ("['mouse', '7 / 2', 'true']", [2.0, 1.0, 3.0, 1.0]),
+        ("['mouse', '7 / 2', 'true']", [2.0, 1.0, 3.5, 1.0]),
         ("'mat2(1, 2, 3, 4) * 2'", [2.0, 4.0, 6.0, 8.0]),
         ("['#f00', 'TAU / PI // a comment']", [1.0, 0.0, 0.0, 2.0]),
         ("\"ivec3(1,\\n2, -3)\"", [1.0, 2.0, -3.0, 1.0]),
@@ -29,6 +29,76 @@ fn expressions_are_glsl() {
     for (numbers, expected) in cases {
         assert_eq!(shown(&showing(numbers, "")), expected, "{numbers}");
     }
+}
+
+#[test]
+fn whole_numbers_divide_to_a_fraction_unless_a_whole_one_is_needed() {
+    let rest = "controls.list = [10, 11, 12, 13, 14]
+        functions = '''
+            float third() { return 1/3 * 3; }
+            int rows(int n) { int all = 0; for (int i = 0; i < 5/2; i++) all += n / 2; return all; }'''
+        [values]
+        seven = '7'
+        ratio = 'seven / 2'
+        alias = 'ratio'
+        five = 'int(5.5)'";
+    for (expression, expected) in [
+        ("1/2", 0.5),
+        ("-(1 + 2) / (2 * 2) * 10", -7.5),
+        ("1 / 4 * time", 0.125),
+        ("time + 1 / 4", 0.75),
+        ("vec2(1/8, 0).x", 0.125),
+        ("mix(0.0, 8.0, 3/4)", 6.0),
+        ("max(1/2, 0)", 0.5),
+        ("time > 0 ? 1/2 : 1", 0.5),
+        ("1/2 > 0", 1.0),
+        ("7 % 4 / 2", 1.5),
+        ("0x10 / 010 / 4", 0.5),
+        ("third()", 1.0),
+        ("ratio", 3.5),
+        ("alias / 2", 1.75),
+        ("ratio > 3", 1.0),
+        // Indices, ids and counts.
+        ("list[7/2]", 13.0),
+        ("list[alias] + ratio", 16.5),
+        ("7 / 2 % 2", 1.0),
+        ("ratio % 2 + (ratio << 1)", 7.0),
+        ("int(7/2)", 3.0),
+        ("int(frame) / 2", 2.0),
+        ("five / 2", 2.0),
+        ("list.length() / 2", 2.0),
+        ("rows(7/2)", 2.0),
+    ] {
+        let project = showing(&format!("'{expression}'"), rest);
+        assert_eq!(shown(&project)[0], expected, "{expression}");
+    }
+}
+
+#[test]
+fn sizes_counts_and_ints_drop_a_remainder() {
+    let text = "size = ['9/2', 'side']
+        values.side = '5/2'
+        surfaces.small.size = ['7/2', 'side']
+        [shaders.show]
+        code = '''uniform int id;
+            vec4 effect(vec4 tint, Image small, vec2 uv, vec2 at) {
+                return vec4(vec3(float(id), 1.0, 0.0) / 255.0, 1.0);
+            }'''
+        set.id = '15/2'
+        [[draw]]
+        on = 'small'
+        cover = true
+        [[draw]]
+        cover = 'small'
+        shader = 'show'
+        blend = 'add'
+        count = '7/2'";
+    let scene = scene(text).load("scene.toml");
+    let sizes = scene.frame(&Moment::default()).unwrap().surfaces;
+    let sizes = Vec::from_iter(sizes.iter().map(|it| (it.size.width, it.size.height)));
+    assert_eq!(sizes, [(4, 2), (3, 2)]);
+    let colour = render(&scene, 0).0.colour(0, 0);
+    assert_eq!(colour.map(|it| (it * 255.0).round()), [21.0, 3.0, 0.0, 255.0]);
 }
 
 #[test]
