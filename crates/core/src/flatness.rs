@@ -19,12 +19,12 @@ impl Flatness {
         if *self == Self::Varied {
             return;
         }
-        let first = Self::Flat(strip.colour(0, 0).map(f32::to_bits));
+        // The colour of a clear pixel cannot be seen.
+        let seen = |pixel: [f32; 4]| pixel.map(|it| if pixel[3] == 0.0 { 0 } else { it.to_bits() });
+        let first = Self::Flat(seen(strip.colour(0, 0)));
         let flat = match strip.pixels() {
-            Pixels::Bytes(all) => all.iter().all(|pixel| *pixel == all[0]),
-            Pixels::Float(all) => all
-                .iter()
-                .all(|pixel| pixel.map(f32::to_bits) == all[0].map(f32::to_bits)),
+            Pixels::Bytes(all) => all.iter().all(|it| *it == all[0] || it[3] | all[0][3] == 0),
+            Pixels::Float(all) => all.iter().all(|pixel| seen(*pixel) == seen(all[0])),
         };
         *self = if flat && [Self::Unseen, first].contains(self) {
             first

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shadewright_frame::{Backend, Format, Frame, Pixels, Run, Size};
+use shadewright_frame::{Backend, Blend, Factor, Format, Frame, Pixels, Run, Size};
 use shadewright_ir::{Program, Shader, Uniform};
 
 use super::reads::{Reads, word_count};
@@ -21,6 +21,7 @@ const MOST_TRIED: usize = 12;
 struct Trial<'a> {
     backend: &'a mut dyn Backend,
     run: &'a Run,
+    /// Whether alpha is saved or blended by.
     shows_alpha: bool,
 }
 
@@ -36,10 +37,12 @@ impl Scene {
         let mut materials = self.materials();
         let material = materials.next().filter(|_| materials.next().is_none())?;
         let reads = Reads::of(&material.compiled);
+        let mut draws = self.passes.iter().flat_map(|pass| &pass.draws);
+        let is_blended = draws.any(|draw| draw.blend.colour.source == Factor::SourceAlpha);
         let mut trial = Trial {
             backend,
             run,
-            shows_alpha: self.alpha != Alpha::Opaque,
+            shows_alpha: is_blended || self.alpha != Alpha::Opaque,
         };
         let frame = self.small_frame(moment)?;
         let pixels = trial.draw(&frame)?;
@@ -50,7 +53,11 @@ impl Scene {
             true => Some(
                 "nothing is covered: the vertex stage puts the geometry outside the picture, or gives it no area",
             ),
-            false => cause_in(&pixels),
+            false if trial.shows_alpha && written(&pixels).all(is_clear) => Some(match is_blended {
+                true => "alpha is 0 everywhere, so blending leaves the background as it was",
+                false => "alpha is 0 everywhere: see the colours with --alpha opaque",
+            }),
+            false => cause_in(&pixels, trial.shows_alpha),
         };
         let uniforms = material.shader.uniforms.iter().enumerate();
         let uniforms = uniforms.filter(|&(index, uniform)| {
@@ -98,6 +105,9 @@ impl Scene {
             .surfaces
             .iter_mut()
             .for_each(|surface| surface.format = Format::Rgba32Float);
+        for draw in &mut frame.passes.last_mut()?.draws {
+            draw.blend = Blend::REPLACE;
+        }
         frame.passes.last_mut()?.clear = Some(UNTOUCHED);
         Some(frame)
     }
@@ -124,20 +134,24 @@ fn varies<T: PartialEq>(mut values: impl Iterator<Item = T>) -> bool {
         .is_some_and(|first| values.any(|value| value != first))
 }
 
-fn cause_in(pixels: &[[f32; 4]]) -> Option<&'static str> {
-    let written = || pixels.iter().filter(|pixel| **pixel != UNTOUCHED);
-    let colours = || written().flat_map(|pixel| &pixel[..3]);
+fn written(pixels: &[[f32; 4]]) -> impl Iterator<Item = &[f32; 4]> {
+    pixels.iter().filter(|pixel| **pixel != UNTOUCHED)
+}
+
+/// A NaN is stored as 0 too, but is a cause of its own.
+fn is_clear(pixel: &[f32; 4]) -> bool {
+    pixel[3] * 255.0 < 0.5
+}
+
+fn cause_in(pixels: &[[f32; 4]], shows_alpha: bool) -> Option<&'static str> {
+    let colours = || written(pixels).flat_map(|pixel| &pixel[..3]);
     if colours().any(|channel| channel.is_nan()) {
         Some(
             "its colour is NaN, as from 0/0 or the root of a negative number, and NaN is stored as 0",
         )
-    } else if varies(written().map(|pixel| byte(pixel[3]))) {
+    } else if !shows_alpha && varies(written(pixels).map(|pixel| byte(pixel[3]))) {
         Some("only alpha varies: see it with --alpha keep or --alpha over")
-    } else if varies(written().map(|pixel| pixel.map(byte)))
-        && written().all(|pixel| byte(pixel[3]) == 0)
-    {
-        Some("alpha is 0 everywhere: see the colours with --alpha opaque")
-    } else if varies(written().map(|pixel| &pixel[..3]))
+    } else if varies(written(pixels).map(|pixel| &pixel[..3]))
         && colours().any(|channel| !(0.0..=1.0).contains(channel))
     {
         Some("its colour varies, but only outside 0..1: an .exr file keeps such values")
@@ -156,9 +170,10 @@ impl Trial<'_> {
     }
 
     fn shows_something(&mut self, frame: &Frame) -> bool {
-        let channels = if self.shows_alpha { 4 } else { 3 };
+        let shows_alpha = self.shows_alpha;
+        let channels = if shows_alpha { 4 } else { 3 };
         let seen = |pixel: &[f32; 4]| {
-            let mut bytes = if *pixel == UNTOUCHED {
+            let mut bytes = if *pixel == UNTOUCHED || shows_alpha && is_clear(pixel) {
                 [0; 4]
             } else {
                 pixel.map(byte)

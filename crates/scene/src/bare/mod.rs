@@ -1,5 +1,6 @@
 //! A shader with no scene: one draw, with its inputs guessed.
 
+mod alpha;
 mod flatness;
 mod geometry;
 mod guess;
@@ -91,7 +92,9 @@ pub(crate) fn open(
         let note = "drawn without its `render_mode`'s blending, which needs a scene";
         guesser.notes.push(note.into());
     }
-    let keeps_alpha = guesser.shows_sprite && !engine.conventions().ignores_alpha
+    let (discards, output) = (guesser.reads.fragment.discards, options.output as u8);
+    let keeps_alpha = alpha::is_see_through(&guesser.material, discards, output)
+        || guesser.shows_sprite && !engine.conventions().ignores_alpha
         || image.is_some_and(|image| pictures::has_transparency(&image));
     Ok(Scene {
         alpha: if keeps_alpha {

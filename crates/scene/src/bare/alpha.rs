@@ -1,0 +1,127 @@
+//! Whether a bare shader means its alpha, which decides if its picture is transparent.
+//!
+//! A filter for the whole screen is often run with blending off, and lets its alpha come out
+//! anyhow: it leaves it unwritten, or inverts it along with the colour.
+
+use std::collections::{HashMap, HashSet};
+
+use shadewright_engines::{Role, Target};
+use shadewright_frame::{Factor, TextureSource};
+use shadewright_ir::{Exit, Input, Node, Op, Output, Program, Value};
+use shadewright_math::Primitive;
+
+use super::pictures::has_transparency;
+use crate::model::{Feed, Material};
+
+const ONE: Op = Op::Constant(1f32.to_bits());
+
+/// Whether the engine, as it blends by default, lets what is behind show through that output.
+pub(super) fn is_see_through(material: &Material, discards: bool, target: u8) -> bool {
+    let compiled = &material.compiled;
+    let usual = compiled.engine.conventions().blend_modes[0].1;
+    let blend = compiled.blend(Target::Screen).unwrap_or(usual).colour;
+    if blend.source != Factor::SourceAlpha && blend.destination != Factor::OneMinusSourceAlpha {
+        return false;
+    }
+    let [vertex, fragment] = [&material.shader.vertex, &material.shader.fragment].map(Flow::of);
+    let alpha = fragment.factors(Output::Colour { target, channel: 3 });
+    let may_fade = |flow: &Flow, factor| flow.may_be_below_one(factor, material);
+    discards
+        || alpha.into_iter().any(|factor| match fragment.op(factor) {
+            Op::Input(Input::Varying(index)) => (vertex.factors(Output::Varying(index)).iter())
+                .any(|&factor| may_fade(&vertex, factor)),
+            _ => may_fade(&fragment, factor),
+        })
+}
+
+/// Where a stage's values come from.
+struct Flow<'a> {
+    program: &'a Program,
+    /// What the result of a branch, or of a function that returns early, may be.
+    choices: HashMap<Value, Vec<Value>>,
+    /// The texture that a value is the alpha of.
+    alphas: HashMap<Value, u32>,
+    /// The components of each `1.0 - colour`.
+    negatives: HashSet<Value>,
+}
+
+impl<'a> Flow<'a> {
+    fn of(program: &'a Program) -> Self {
+        let (mut choices, mut alphas) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        let (mut scopes, mut from_one) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        program.body.for_each_node(&mut |node| {
+            match node {
+                Node::Sample(sample) => _ = alphas.insert(sample.results[3], sample.texture),
+                Node::Scope(scope) => _ = scopes.insert(scope.label, node.results()),
+                Node::Loop(repeat) => _ = scopes.remove(&repeat.label),
+                &Node::Define(value) => {
+                    let instruction = program.instruction(value);
+                    if let Op::Primitive(Primitive::Sub, [whole, ..])
+                    | Op::Primitive(Primitive::NegMulAdd, [.., whole]) = instruction.op
+                        && program.instruction(whole).op == ONE
+                    {
+                        from_one.entry(instruction.span).or_default().push(value);
+                    }
+                }
+                _ => {}
+            }
+            for block in node.blocks() {
+                let results = match &block.exit {
+                    Exit::Leave(label, _) => scopes.get(label).copied().unwrap_or_default(),
+                    _ if matches!(node, Node::Loop(_)) => &[],
+                    _ => node.results(),
+                };
+                for (&result, &choice) in results.iter().zip(block.exit.values()) {
+                    choices.entry(result).or_default().push(choice);
+                }
+            }
+        });
+        let vectors = from_one.into_values().filter(|parts| parts.len() > 1);
+        Self {
+            program,
+            choices,
+            alphas,
+            negatives: vectors.flatten().collect(),
+        }
+    }
+
+    fn op(&self, value: Value) -> Op {
+        self.program.instruction(value).op
+    }
+
+    /// The values that an output is a product of, or a choice among.
+    fn factors(&self, output: Output) -> Vec<Value> {
+        let written = (self.program.outputs.iter()).zip(self.program.body.exit.values());
+        let mut pending = Vec::from_iter(written.filter(|it| *it.0 == output).map(|it| *it.1));
+        let (mut seen, mut factors) = (HashSet::new(), Vec::new());
+        while let Some(value) = pending.pop() {
+            match (self.op(value), self.choices.get(&value)) {
+                _ if !seen.insert(value) => {}
+                (_, Some(choices)) => pending.extend(choices),
+                (Op::Primitive(Primitive::Mul, [a, b, _]), _)
+                | (Op::Primitive(Primitive::Select, [_, a, b]), _) => pending.extend([a, b]),
+                (op, _) if self.negatives.contains(&value) => pending.extend(op.operands()),
+                _ => factors.push(value),
+            }
+        }
+        factors
+    }
+
+    fn may_be_below_one(&self, factor: Value, material: &Material) -> bool {
+        if let Some(&texture) = self.alphas.get(&factor) {
+            let source = material.textures[texture as usize].as_ref();
+            return matches!(source.map(|it| &it.source), Some(TextureSource::Image(image)) if has_transparency(image));
+        }
+        let instruction = self.program.instruction(factor);
+        match instruction.op {
+            ONE | Op::Unwritten => false,
+            // The engine's tint, which is white.
+            Op::Uniform(_) => !material.compiled.sources.is_hidden(instruction.span),
+            Op::Input(Input::Attribute { index, .. }) => !matches!(
+                material.attributes[index as usize],
+                Feed::Role(Role::Colour | Role::One)
+            ),
+            _ => true,
+        }
+    }
+}
