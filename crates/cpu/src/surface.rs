@@ -14,7 +14,7 @@ impl TexelLayout {
     pub fn of(format: Format) -> Self {
         match format {
             Format::Rgba8 => Self::Bytes,
-            Format::Rgba16Float | Format::Rgba32Float => Self::Floats,
+            Format::Rgba16 | Format::Rgba16Float | Format::Rgba32Float => Self::Floats,
         }
     }
 

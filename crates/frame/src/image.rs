@@ -43,6 +43,8 @@ impl From<Size> for Rect {
 pub enum Format {
     /// 0 to 1 in 255 steps.
     Rgba8,
+    /// 0 to 1 in at least 65,535 steps, read back as [`Pixels::Float`].
+    Rgba16,
     /// Half floats, read back as [`Pixels::Float`].
     Rgba16Float,
     /// Floats.

@@ -43,6 +43,7 @@ impl Sharing {
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
     let wanted = Features::FLOAT32_FILTERABLE
         | Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
+        | Features::TEXTURE_FORMAT_16BIT_NORM
         | Features::VERTEX_WRITABLE_STORAGE;
     wgpu::DeviceDescriptor {
         required_features: adapter.features() & wanted,

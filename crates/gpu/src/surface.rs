@@ -18,6 +18,7 @@ const DOWNLOAD_BYTES: u32 = 32 << 20;
 pub fn texture_format(format: Format) -> TextureFormat {
     match format {
         Format::Rgba8 => TextureFormat::Rgba8Unorm,
+        Format::Rgba16 => TextureFormat::Rgba16Unorm,
         Format::Rgba16Float => TextureFormat::Rgba16Float,
         Format::Rgba32Float => TextureFormat::Rgba32Float,
     }
@@ -168,11 +169,14 @@ impl Storage {
     }
 
     pub fn read(&self, device: &mut Device) -> Result<Image, RenderError> {
-        let unpack = |half: u16| f32::from_bits(Function::UnpackHalf.evaluate([half.into(); 3]));
+        let unpack = |bits: u16| match self.surface.format {
+            Format::Rgba16 => f32::from(bits) / f32::from(u16::MAX),
+            _ => f32::from_bits(Function::UnpackHalf.evaluate([bits.into(); 3])),
+        };
         let pixels = match self.surface.format {
             Format::Rgba8 => Pixels::Bytes(self.texels(device)?),
             Format::Rgba32Float => Pixels::Float(self.texels(device)?),
-            Format::Rgba16Float => {
+            Format::Rgba16 | Format::Rgba16Float => {
                 let halves: Vec<[u16; 4]> = self.texels(device)?;
                 Pixels::Float(halves.iter().map(|texel| texel.map(unpack)).collect())
             }

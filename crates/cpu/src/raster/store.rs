@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
 use shadewright_frame::{Blend, Compare, DepthTest, Format};
-use shadewright_math::{Function, Machine, Scalar};
+use shadewright_math::{Function, Kind, Machine, Primitive, Scalar};
 
 use super::band::{Canvas, Target};
 use super::batcher::Run;
@@ -309,6 +309,9 @@ impl<S: Simd> Group<'_, S> {
         let words = &mut words[4 * self.y * self.width + self.x..];
         let mut new = self.colours(slot);
         if mode != Blend::REPLACE {
+            if format == Format::Rgba16 {
+                new = channels!(|at| saturate(new[at]));
+            }
             new = blend(
                 mode,
                 new,
@@ -335,7 +338,7 @@ fn unpack<S: Simd>(words: u32x16<S>) -> Colours<S> {
 
 #[inline(always)]
 fn pack<M: Machine>(machine: &mut M, colour: [M::Value; 4]) -> M::Value {
-    let mut word = machine.constant(shadewright_math::Kind::Int, Operation::UNPACKED);
+    let mut word = machine.constant(Kind::Int, Operation::UNPACKED);
     channels!(|at| word = Operation::pack_byte(machine, at as u8, [colour[at], word, word]));
     word
 }
@@ -345,6 +348,11 @@ fn pack<M: Machine>(machine: &mut M, colour: [M::Value; 4]) -> M::Value {
 fn round<M: Machine>(machine: &mut M, format: Format, mut channel: M::Value) -> M::Value {
     if format == Format::Rgba16Float {
         channel = Function::RoundToHalf.run(machine, [channel; 3]);
+    } else if format == Format::Rgba16 {
+        for (limit, end) in [(Primitive::Greater, 0f32), (Primitive::Lesser, 1.0)] {
+            let end = machine.constant(Kind::Float, end.to_bits());
+            channel = machine.apply(limit, [channel, end, channel]);
+        }
     }
     Function::CanonicalBits.run(machine, [channel; 3])
 }

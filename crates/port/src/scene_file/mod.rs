@@ -192,7 +192,7 @@ impl Writer<'_> {
         {
             let format = match surface.format {
                 Format::Rgba8 => None,
-                Format::Rgba16Float => Some(quoted("rgba16f")),
+                Format::Rgba16 | Format::Rgba16Float => Some(quoted("rgba16f")),
                 Format::Rgba32Float => Some(quoted("rgba32f")),
             };
             let clear = surface.clear.as_ref().map_or(Some("false".into()), |it| {

@@ -161,7 +161,7 @@ impl Host for Gml {
                 if let Some(surface) = surface {
                     let format = match surface.format {
                         Format::Rgba8 => "",
-                        Format::Rgba16Float => ", surface_rgba16float",
+                        Format::Rgba16 | Format::Rgba16Float => ", surface_rgba16float",
                         Format::Rgba32Float => ", surface_rgba32float",
                     };
                     for it in [&surface.variable].into_iter().chain(&surface.previous) {

@@ -90,7 +90,7 @@ fn sampling(resource: &Resource, variable: &str) -> String {
 fn new_canvas(surface: &Resource, variable: &str, size: &[String]) -> String {
     let format = match surface.format {
         Format::Rgba8 => "",
-        Format::Rgba16Float => ", { format = \"rgba16f\" }",
+        Format::Rgba16 | Format::Rgba16Float => ", { format = \"rgba16f\" }",
         Format::Rgba32Float => ", { format = \"rgba32f\" }",
     };
     let lines = format!(

@@ -231,7 +231,7 @@ fn resources(script: &Script<'_>) -> String {
         let mut options = sampling(surface);
         options.extend(match surface.format {
             Format::Rgba8 => None,
-            Format::Rgba16Float => Some(("type", "THREE.HalfFloatType")),
+            Format::Rgba16 | Format::Rgba16Float => Some(("type", "THREE.HalfFloatType")),
             Format::Rgba32Float => Some(("type", "THREE.FloatType")),
         });
         let options: Vec<_> = options
