@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use shadewright_effects::{ALL, SCENE_FILE};
+use shadewright_export::Guard;
 use shadewright_source::{Code, Diagnostic, Severity};
 
 use crate::files::EffectFolder;
-use crate::folder::{self, Existing};
 use crate::{Error, ErrorKind, Scene};
 
 /// A scene that comes with Shadewright. [`SceneOptions::open`](crate::SceneOptions::open) takes
@@ -63,7 +63,9 @@ impl Effect {
             .iter()
             .map(|file| (file.name, file.bytes))
             .collect();
-        folder::write(folder, &files, Existing::Refuse("choose another folder"))?;
+        let refusal = "it exists already; choose another folder";
+        let guard = Guard::default().replacing_only(|_| false, refusal);
+        guard.write_all(folder, &files).map_err(Error::output)?;
         Ok(folder.join(SCENE_FILE))
     }
 }

@@ -210,7 +210,7 @@ impl Error {
                 (ErrorKind::Usage, Code::Usage)
             }
             ExportError::AnimationTooLarge(_) => (ErrorKind::Output, Code::Limit),
-            ExportError::WouldOverwriteInput(_) | ExportError::Write { .. } => {
+            ExportError::Kept { .. } | ExportError::Write { .. } => {
                 (ErrorKind::Output, Code::Unwritable)
             }
             ExportError::OutputClosed => (ErrorKind::OutputClosed, Code::Unwritable),

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread;
 
-use shadewright_export::{self as export, Destination, ExportError, FileFormat};
+use shadewright_export::{self as export, ExportError, FileFormat};
 use shadewright_frame::{Format, Image};
 use shadewright_scene::Alpha;
 
 use crate::flatness::Flatness;
 use crate::strips::Shot;
-use crate::{Error, Message, Moment, Renderer, Scene};
+use crate::{Error, Message, Moment, OutputFile, Renderer, Scene};
 
 const DEFAULT_FPS: f64 = 30.0;
 const DEFAULT_SECONDS: f64 = 4.0;
@@ -20,7 +20,9 @@ const MOST_FRAMES: u32 = 10_000_000;
 /// A file to be written by [`Renderer::export`].
 #[must_use]
 pub struct Export<'a> {
-    path: PathBuf,
+    file: OutputFile,
+    /// The file's frames a second, where that is not to be the pace of the scene too.
+    pub(crate) fps: Option<f64>,
     duration: Option<f64>,
     frames: Option<RangeInclusive<u32>>,
     sixteen_bit: bool,
@@ -32,9 +34,15 @@ impl<'a> Export<'a> {
     /// `.apng`, `.mp4` or `.webm`. `%04d` in a still format's name makes a file of each frame, and
     /// `-` is raw RGBA on standard output.
     pub fn to(path: impl Into<PathBuf>) -> Self {
+        Self::to_file(OutputFile::named(path))
+    }
+
+    /// The same, under that file's rules on what is replaced.
+    pub fn to_file(file: OutputFile) -> Self {
         let progress = Box::new(|_| {});
         Self {
-            path: path.into(),
+            file,
+            fps: None,
             duration: None,
             frames: None,
             sixteen_bit: false,
@@ -107,9 +115,8 @@ impl<'a> Export<'a> {
 
     fn surface_format(&self, file: FileFormat) -> Result<Format, Error> {
         match (file, self.sixteen_bit) {
-            (FileFormat::Png | FileFormat::Apng, true) | (FileFormat::Exr, false) => {
-                Ok(Format::Rgba32Float)
-            }
+            (FileFormat::Png | FileFormat::Apng, true) => Ok(Format::Rgba16),
+            (FileFormat::Exr, false) => Ok(Format::Rgba32Float),
             (_, true) => Err(Error::usage(
                 "only a PNG or APNG can have 16 bits a channel",
             )),
@@ -121,7 +128,7 @@ impl<'a> Export<'a> {
 impl std::fmt::Debug for Export<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Export")
-            .field("path", &self.path)
+            .field("path", &self.file.path())
             .finish_non_exhaustive()
     }
 }
@@ -148,16 +155,11 @@ impl Renderer {
         mut to: Export,
     ) -> Result<Exported, Error> {
         let many_frames = to.duration.is_some() || to.frames.is_some();
-        let destination = Destination::new(&to.path, many_frames).map_err(Error::output)?;
-        let animated = destination.is_animation();
-        let start = if animated {
-            start.fps(start.fps.unwrap_or(DEFAULT_FPS))
-        } else {
-            start
-        };
+        let destination = to.file.destination(many_frames)?;
+        let fps = to.fps.or(start.fps).unwrap_or(DEFAULT_FPS);
         let shot = Shot::new(scene, start, to.surface_format(destination.format())?)?;
-        let frames = if animated {
-            to.animation_frames(scene, start.rate())?
+        let frames = if destination.is_animation() {
+            to.animation_frames(scene, fps)?
         } else {
             0..1
         };
@@ -167,15 +169,20 @@ impl Renderer {
             transparent: scene.inner.alpha() == Alpha::Keep,
             sixteen_bit: to.sixteen_bit,
             frames: frames.clone(),
-            fps: start.rate(),
-            inputs: &scene.inputs,
+            fps,
+            guard: &to.file.guard(&scene.inputs),
         };
 
-        let numbers = frames.map(|frame| start.frame().saturating_add(frame));
-        let count = numbers.len();
-        let first = start.frame().saturating_add(file.frames.start);
-        let steps = self.frames_to_replay(&shot, first).len() as f64
-            + count as f64 * shot.strips().len() as f64;
+        // The scene runs at its own pace, and each frame of the file is the nearest of the scene's.
+        let number = |frame| {
+            let later = (f64::from(frame) * start.rate() / fps).round();
+            start.frame().saturating_add(later as u32)
+        };
+        let (first, last, count) = (number(frames.start), number(frames.end - 1), frames.len());
+        let steps = match scene.inner.has_feedback() {
+            true => f64::from(last - self.frames_to_replay(&shot, first)?.start) + 1.0,
+            false => count as f64 * shot.strips().len() as f64,
+        };
         let mut done = 0.0;
         let mut step = || {
             done += 1.0;
@@ -183,15 +190,16 @@ impl Renderer {
         };
         let mut flatness = Flatness::Unseen;
         write_while_drawing(&file, |send| {
-            self.catch_up(&shot, first, &mut step)?;
-            for (number, strip) in numbers.flat_map(|n| shot.strips().map(move |strip| (n, strip)))
-            {
-                let pixels = self.strip(&shot, number, strip)?;
-                flatness.see(&pixels);
-                if !send(pixels) {
-                    break;
+            for number in frames.map(number) {
+                self.catch_up(&shot, number, &mut step)?;
+                for strip in shot.strips() {
+                    let pixels = self.strip(&shot, number, strip)?;
+                    flatness.see(&pixels);
+                    if !send(pixels) {
+                        return Ok(());
+                    }
+                    step();
                 }
-                step();
             }
             Ok(())
         })?;

@@ -246,6 +246,8 @@ impl Fractal {
         saved
             .map_or(Ok(()), Location::check_name)
             .map_err(in_options)?;
+        let guard = Location::guard(&export.inputs);
+        (saved.map_or(Ok(()), |path| guard.check(path))).map_err(Error::output)?;
         let exported = export.write(&self.options.cancel.0, &progress)?;
         saved.map_or(Ok(()), |path| exported.location.save(path, &export.inputs))?;
         Ok(Exported {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shadewright_export::{Destination, Export, into_bytes};
+use shadewright_export::{Export, Guard, into_bytes};
 use shadewright_frame::{Image, Pixels, Size};
 
-use crate::{Error, Scene};
+use crate::{Error, OutputFile, Scene};
 
 /// What [`Renderer::render`](crate::Renderer::render) makes.
 #[derive(Clone)]
@@ -45,14 +45,23 @@ impl Picture {
     /// Writes it, whole or not at all, in the format that the extension names. A file that it was
     /// made from is not replaced.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.save_as(&OutputFile::named(path.as_ref()))
+    }
+
+    /// The same, under that file's rules on what is replaced.
+    pub fn save_as(&self, file: &OutputFile) -> Result<(), Error> {
+        self.write(file, &file.guard(&self.inputs))
+    }
+
+    pub(crate) fn write(&self, file: &OutputFile, guard: &Guard) -> Result<(), Error> {
         let export = Export {
-            destination: &Destination::new(path.as_ref(), false).map_err(Error::output)?,
+            destination: &file.destination(false)?,
             size: self.size,
             transparent: self.pixels.iter().any(|pixel| pixel[3] < 255),
             sixteen_bit: false,
             frames: 0..1,
             fps: 1.0,
-            inputs: &self.inputs,
+            guard,
         };
         let whole = || Ok(Image::new(self.size, Pixels::Bytes(self.pixels.clone())));
         export.write(whole).map_err(Error::output)

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use shadewright_export::Guard;
 use shadewright_port::{self as port, Request, SCENE_FILE};
 
-use crate::folder::{self, Existing};
 use crate::{Error, Message, Moment, Renderer, Scene};
 
 /// Both pictures are held in memory whole.
@@ -98,19 +98,19 @@ impl Port {
     /// Writes it into `folder`, which is made if need be, and gives the path of its scene file.
     /// If any of its files is there already, none is written.
     pub fn write_to(&self, folder: impl AsRef<Path>) -> Result<PathBuf, Error> {
-        self.write(
-            folder.as_ref(),
-            Existing::Refuse("choose another folder, or give --force"),
-        )
+        let refusal = "it exists already; choose another folder, or give --force";
+        let guard = Guard::sparing(&*self.inputs).replacing_only(|_| false, refusal);
+        self.write(folder.as_ref(), &guard)
     }
 
     /// As [`write_to`](Self::write_to), but files are replaced, except those that it was made from.
     pub fn replace_in(&self, folder: impl AsRef<Path>) -> Result<PathBuf, Error> {
-        self.write(folder.as_ref(), Existing::Replace(&self.inputs))
+        self.write(folder.as_ref(), &Guard::sparing(&*self.inputs))
     }
 
-    fn write(&self, folder: &Path, existing: Existing<'_>) -> Result<PathBuf, Error> {
-        folder::write(folder, &self.files().collect::<Vec<_>>(), existing)?;
+    fn write(&self, folder: &Path, guard: &Guard) -> Result<PathBuf, Error> {
+        let files = Vec::from_iter(self.files());
+        guard.write_all(folder, &files).map_err(Error::output)?;
         Ok(folder.join(SCENE_FILE))
     }
 }

@@ -99,8 +99,8 @@ impl Moment {
         }
     }
 
-    /// At that many frames a second, which numbers the frames and paces feedback. The default is 60
-    /// for a still picture and 30 for an animation.
+    /// At that many frames a second, which numbers the frames and paces feedback. The default is 60,
+    /// of which an animation then holds every other one.
     pub fn fps(self, frames_a_second: f64) -> Self {
         Self {
             fps: Some(frames_a_second),

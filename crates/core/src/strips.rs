@@ -86,14 +86,13 @@ impl<'a> Shot<'a> {
 
 impl Renderer {
     /// The frames that must be drawn, unseen, for that one to come out right.
-    pub(crate) fn frames_to_replay(&self, shot: &Shot, frame: u32) -> Range<u32> {
-        match self.held {
-            _ if !shot.scene.inner.has_feedback() => 0..0,
-            Some(held) if held.frame < frame && held == shot.held_after(held.frame) => {
-                held.frame + 1..frame
-            }
-            _ => 0..frame,
-        }
+    pub(crate) fn frames_to_replay(&self, shot: &Shot, frame: u32) -> Result<Range<u32>, Error> {
+        let is_earlier = |held: &Held| held.frame < frame && *held == shot.held_after(held.frame);
+        let first = self
+            .held
+            .filter(is_earlier)
+            .map_or(0, |held| held.frame + 1);
+        (shot.scene.inner.frames_to_replay(first..frame)).map_err(Error::input)
     }
 
     /// Draws [`Renderer::frames_to_replay`], calling `drawn` after each.
@@ -103,7 +102,7 @@ impl Renderer {
         frame: u32,
         drawn: &mut dyn FnMut(),
     ) -> Result<(), Error> {
-        let earlier = self.frames_to_replay(shot, frame);
+        let earlier = self.frames_to_replay(shot, frame)?;
         if earlier.start == 0 && shot.scene.inner.has_feedback() {
             self.backend.reset();
         }

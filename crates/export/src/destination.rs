@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::ExportError;
+use crate::{ExportError, Mark};
 
 /// How pictures are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +85,7 @@ pub struct Destination {
     numbering: Option<Numbering>,
     animation: bool,
     notes: Vec<(String, String)>,
+    pub(crate) mark: Option<Mark>,
 }
 
 impl Destination {
@@ -111,6 +112,7 @@ impl Destination {
             numbering,
             animation,
             notes: Vec::new(),
+            mark: None,
         })
     }
 
@@ -119,6 +121,12 @@ impl Destination {
     pub fn with_note(mut self, keyword: &str, text: String) -> Self {
         self.notes.push((keyword.into(), text));
         self
+    }
+
+    /// With a mark, which likewise only a PNG or APNG carries.
+    #[must_use]
+    pub fn with_mark(self, mark: Option<Mark>) -> Self {
+        Self { mark, ..self }
     }
 
     pub(crate) fn notes(&self) -> &[(String, String)] {

@@ -31,9 +31,14 @@ pub enum ExportError {
         .0.width, .0.height
     )]
     AnimationTooLarge(Size),
-    /// The output is one of the inputs.
-    #[error("`{}` is an input and will not be overwritten; choose another output", .0.display())]
-    WouldOverwriteInput(PathBuf),
+    /// The file was finished, but could not take its place.
+    #[error("{cause}; the finished file is kept as `{}`", kept.display())]
+    Kept {
+        /// Why not.
+        cause: Box<ExportError>,
+        /// Where it is.
+        kept: PathBuf,
+    },
     /// The file system or an encoder refused.
     #[error("cannot write `{}`: {cause}", path.display())]
     Write {
@@ -70,6 +75,8 @@ pub(crate) enum Failure {
     NoFfmpeg,
     #[error("ffmpeg failed: {0}")]
     Ffmpeg(String),
+    #[error("ffmpeg left the video unfinished, as it does when the disk is full{0}")]
+    BrokenVideo(String),
 }
 
 impl Failure {

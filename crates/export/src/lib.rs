@@ -7,19 +7,21 @@ mod destination;
 mod develop;
 mod error;
 mod formats;
+mod guard;
+mod mark;
 mod pending;
 mod rows;
 
-use std::io::Write;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 use shadewright_frame::{Image, Size};
 
 pub use destination::{Destination, FileFormat};
 pub use develop::{Alpha, develop};
 pub use error::ExportError;
-pub use pending::{discard_unfinished, replace_file};
+pub use guard::{Guard, make_folder, replace_file};
+pub use mark::Mark;
+pub use pending::discard_unfinished;
 pub use rows::into_bytes;
 
 use error::Failure;
@@ -30,7 +32,7 @@ use rows::Rows;
 pub const MAX_ANIMATION_SIDE: u32 = 8192;
 
 /// One picture or animation to be written.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Export<'a> {
     /// Where it goes, and in which format.
     pub destination: &'a Destination,
@@ -44,8 +46,8 @@ pub struct Export<'a> {
     pub frames: Range<u32>,
     /// Frames a second.
     pub fps: f64,
-    /// Files that must not be overwritten.
-    pub inputs: &'a [PathBuf],
+    /// Which files it may replace.
+    pub guard: &'a Guard,
 }
 
 impl Export<'_> {
@@ -82,41 +84,12 @@ impl Export<'_> {
         } else {
             0..1
         };
-        let inputs = canonical(self.inputs);
-        for number in files.clone() {
-            pending::check_replaceable(&self.destination.path(number), &inputs)?;
-        }
-        for number in files {
-            let path = self.destination.path(number);
-            self.write_file(&path, rows)
-                .map_err(|failure| failure.at(path))?;
-        }
-        Ok(())
+        let mut paths = files.map(|number| self.destination.path(number));
+        paths.clone().try_for_each(|path| self.guard.check(&path))?;
+        paths.try_for_each(|path| {
+            let mut file = PendingFile::create(&path, self.guard)?;
+            formats::write(self, rows, &mut file).map_err(|failure| failure.at(path))?;
+            file.commit()
+        })
     }
-
-    fn write_file(&self, path: &Path, rows: &mut Rows) -> Result<(), Failure> {
-        let mut file = PendingFile::create(path)?;
-        formats::write(self, rows, &mut file)?;
-        Ok(file.commit()?)
-    }
-}
-
-fn canonical(inputs: &[PathBuf]) -> Vec<PathBuf> {
-    let real = inputs.iter().flat_map(|input| input.canonicalize());
-    real.collect()
-}
-
-/// Writes any other kind of file whole or not at all, and never over one of the `inputs`. `fill`
-/// is given a function that appends bytes, and is not called unless the file can be started.
-pub fn write_bytes<T, E: From<ExportError>>(
-    path: &Path,
-    inputs: &[PathBuf],
-    fill: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<(), ExportError>) -> Result<T, E>,
-) -> Result<T, E> {
-    let failed = |error| Failure::Io(error).at(path.into());
-    pending::check_replaceable(path, &canonical(inputs))?;
-    let mut file = PendingFile::create(path).map_err(failed)?;
-    let result = fill(&mut |bytes| file.write_all(bytes).map_err(failed))?;
-    file.commit().map_err(failed)?;
-    Ok(result)
 }

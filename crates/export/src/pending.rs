@@ -1,14 +1,15 @@
 //! A file that is written beside its place, and moved there once it is whole.
 
 use std::fs::{self, File};
+use std::io::ErrorKind::{AlreadyExists, InvalidInput, Unsupported};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
-use crate::ExportError;
 use crate::error::Failure;
+use crate::{ExportError, Guard};
 
 /// The temporary files that exist now.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -28,37 +29,6 @@ pub fn discard_unfinished() {
     std::mem::forget(paths);
 }
 
-/// Refuses an output that exists and should stay. `inputs` are canonical.
-pub(crate) fn check_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<(), ExportError> {
-    let Ok(existing) = fs::metadata(path) else {
-        return Ok(());
-    };
-    if path.canonicalize().is_ok_and(|real| inputs.contains(&real)) {
-        return Err(ExportError::WouldOverwriteInput(path.into()));
-    }
-    // Renaming over a file would succeed in each of these cases.
-    let cause = match existing {
-        _ if existing.is_dir() => "it is a folder",
-        _ if !existing.is_file() => "it is not a regular file",
-        _ if existing.permissions().readonly() => "it is read-only",
-        _ => return Ok(()),
-    };
-    Err(ExportError::Write {
-        path: path.into(),
-        cause: cause.into(),
-    })
-}
-
-/// Gives a file other contents, whole or not at all.
-pub fn replace_file(path: &Path, contents: &[u8]) -> Result<(), ExportError> {
-    check_replaceable(path, &[])?;
-    let written = PendingFile::create(path).and_then(|mut file| {
-        file.write_all(contents)?;
-        file.commit()
-    });
-    written.map_err(|cause| Failure::from(cause).at(path.into()))
-}
-
 /// Keeps a path in [`UNFINISHED`] for as long as it lives.
 struct Listed(PathBuf);
 
@@ -69,18 +39,26 @@ impl Drop for Listed {
 }
 
 /// A temporary file that [`commit`](Self::commit) moves into place and dropping removes.
-pub(crate) struct PendingFile {
+pub(crate) struct PendingFile<'a> {
     file: BufWriter<File>,
     temporary: TempPath,
-    listed: Listed,
+    _listed: Listed,
+    /// As the user spelled it.
+    path: PathBuf,
+    /// With links followed, so that they are written through and not replaced.
     place: PathBuf,
+    guard: &'a Guard,
     /// Encoders write their last bytes while being dropped, where an error would be lost.
     first_error: Option<io::Error>,
 }
 
-impl PendingFile {
-    pub fn create(path: &Path) -> io::Result<Self> {
-        // A symbolic link is written through, not replaced.
+impl<'a> PendingFile<'a> {
+    pub fn create(path: &Path, guard: &'a Guard) -> Result<Self, ExportError> {
+        guard.check(path)?;
+        Self::beside(path, guard).map_err(|cause| Failure::Io(cause).at(path.into()))
+    }
+
+    fn beside(path: &Path, guard: &'a Guard) -> io::Result<Self> {
         let place = match path.canonicalize() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path)?,
             found => found?,
@@ -98,13 +76,13 @@ impl PendingFile {
             .make_in(folder, |path| File::create_new(path))?
             .into_parts();
         paths.push(temporary.to_path_buf());
-        let listed = Listed(temporary.to_path_buf());
-        let file = BufWriter::with_capacity(1 << 16, file);
         Ok(Self {
-            file,
+            file: BufWriter::with_capacity(1 << 16, file),
+            _listed: Listed(temporary.to_path_buf()),
             temporary,
-            listed,
+            path: path.into(),
             place,
+            guard,
             first_error: None,
         })
     }
@@ -114,26 +92,38 @@ impl PendingFile {
         &self.temporary
     }
 
-    pub fn commit(self) -> io::Result<()> {
-        let Self {
-            file,
-            temporary,
-            listed,
-            place,
-            first_error,
-        } = self;
-        if let Some(error) = first_error {
-            return Err(error);
+    /// If it is whole but cannot take its place, it is kept beside that.
+    pub fn commit(mut self) -> Result<(), ExportError> {
+        (self.finish()).map_err(|cause| Failure::Io(cause).at(self.path.clone()))?;
+        drop(self.file);
+        // The place may have been taken since the work began.
+        let (cause, temporary) = match self.guard.check(&self.path) {
+            Err(refusal) => (refusal, self.temporary),
+            Ok(()) => match self.temporary.persist(&self.place) {
+                Err(failed) => (Failure::Io(failed.error).at(self.path), failed.path),
+                Ok(()) => return Ok(()),
+            },
+        };
+        Err(ExportError::Kept {
+            cause: cause.into(),
+            kept: keep(temporary, &self.place),
+        })
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.first_error
+            .take()
+            .map_or_else(|| self.file.flush(), Err)?;
+        let Ok(replaced) = fs::metadata(&self.place) else {
+            return Ok(());
+        };
+        // Some file systems have no permissions to set, which is no reason to lose the picture.
+        let _ = self.file.get_ref().set_permissions(replaced.permissions());
+        // A network drive says only now that it is full.
+        match self.file.get_ref().sync_data() {
+            Err(error) if matches!(error.kind(), Unsupported | InvalidInput) => Ok(()),
+            synced => synced,
         }
-        let file = file.into_inner()?;
-        if let Ok(replaced) = fs::metadata(&place) {
-            // Some file systems have no permissions to set, which is no reason to lose the picture.
-            let _ = file.set_permissions(replaced.permissions());
-        }
-        drop(file);
-        temporary.persist(&place)?;
-        drop(listed);
-        Ok(())
     }
 
     fn remember<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
@@ -144,7 +134,24 @@ impl PendingFile {
     }
 }
 
-impl Write for PendingFile {
+/// Gives a finished file a name that programs can open, such as `a.new1.png`, if it can have one.
+fn keep(mut temporary: TempPath, place: &Path) -> PathBuf {
+    let extension = place.extension().unwrap_or_default().to_string_lossy();
+    for number in 1.. {
+        let name = place.with_extension(format!("new{number}.{extension}"));
+        let Err(failed) = temporary.persist_noclobber(&name) else {
+            return name;
+        };
+        temporary = failed.path;
+        if failed.error.kind() != AlreadyExists {
+            break;
+        }
+    }
+    temporary.disable_cleanup(true);
+    temporary.to_path_buf()
+}
+
+impl Write for PendingFile<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.first_error.is_some() {
             // The file is lost already, and the PNG compressor panics if its closing write fails.
@@ -160,7 +167,7 @@ impl Write for PendingFile {
     }
 }
 
-impl Seek for PendingFile {
+impl Seek for PendingFile<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let result = self.file.seek(to);
         self.remember(result)

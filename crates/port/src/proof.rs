@@ -251,7 +251,7 @@ impl Prover<'_> {
     fn picture(&mut self, scene: &Scene, moment: &Moment) -> Result<Image, Error> {
         self.backend.reset();
         let mut frame = shadewright_frame::Frame::default();
-        for moment in scene.replay(moment).chain([*moment]) {
+        for moment in scene.replay(0, moment)?.chain([*moment]) {
             frame = scene.frame(&moment)?;
             self.backend
                 .render(&frame, self.run)

@@ -32,7 +32,8 @@ mod triangulate;
 mod vary;
 
 pub use build::{Dissection, DrawOrigin};
-pub use file::cases::{Case, Cases, ExpectedPixel, Reference};
+pub use file::SceneFile;
+pub use file::cases::{Case, ExpectedPixel, Reference};
 pub use info::{Origin, ShaderInfo, TextureInfo, UniformInfo};
 pub use live::{Follows, KEYBOARD_SIZE, Orbit};
 pub use numbers::{Control, ControlKind};

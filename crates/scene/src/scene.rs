@@ -1,5 +1,6 @@
 //! An opened input.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Target};
@@ -11,6 +12,9 @@ use crate::model::{Draw, Extent, Light, Material, Pass, Surface};
 use crate::numbers::{Control, Scope, Value};
 use crate::picture::Picture;
 use crate::{Alpha, Moment, Orbit};
+
+/// Over an hour at 60 frames a second.
+const MOST_REPLAYED: usize = 250_000;
 
 /// Something to draw, with its shaders compiled and its pictures loaded.
 #[derive(Clone)]
@@ -177,15 +181,37 @@ impl Scene {
                 .any(is_screen)
     }
 
-    /// The moments that a fresh back end must draw first, for `moment` to come out right.
-    pub fn replay(&self, moment: &Moment) -> impl ExactSizeIterator<Item = Moment> + use<> {
+    /// Which of these frames must be drawn for the next to come out right: all, or none.
+    pub fn frames_to_replay(&self, frames: Range<u32>) -> Result<Range<u32>, Error> {
+        match self.has_feedback() {
+            false => Ok(0..0),
+            true if frames.len() <= MOST_REPLAYED => Ok(frames),
+            true => {
+                let message = format!(
+                    "a scene with feedback is drawn frame by frame from time 0, and this time is \
+                     past the limit of {MOST_REPLAYED} frames for that"
+                );
+                let hint = "give an earlier --time, or a lower --fps";
+                Err(unplaced(fault(Code::Limit, message).hint(hint)))
+            }
+        }
+    }
+
+    /// The moments to draw before `moment`, from the frame `first` on. A fresh back end starts at 0.
+    pub fn replay(
+        &self,
+        first: u32,
+        moment: &Moment,
+    ) -> Result<impl Iterator<Item = Moment> + use<>, Error> {
         let moment = *moment;
-        let earlier = if self.has_feedback() { moment.frame } else { 0 };
-        (0..earlier).map(move |frame| Moment {
-            time: frame as f32 * moment.delta,
+        // A multiple of `delta` can miss the frame's time in the last bit.
+        let rate = (1000.0 / f64::from(moment.delta)).round() / 1000.0;
+        let frames = self.frames_to_replay(first..moment.frame)?;
+        Ok(frames.map(move |frame| Moment {
+            time: (f64::from(frame) / rate) as f32,
             frame,
             ..moment
-        })
+        }))
     }
 
     /// Why a back end could not draw one of this scene's frames, at the user's own line.

@@ -78,7 +78,7 @@ impl LiveRenderer {
         if from == 0 && has_feedback {
             self.renderer.backend.reset();
         }
-        let earlier = scene.replay(&state.moment).skip(from as usize);
+        let earlier = (scene.replay(from, &state.moment)).map_err(Error::input)?;
         for moment in earlier.chain([state.moment]) {
             self.surfaces = self.renderer.draw_whole(&scene, &moment, None)?;
             if has_feedback {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use shadewright_export::{Destination, Export, ExportError, FileFormat};
+use shadewright_export::{Destination, Export, ExportError, FileFormat, Guard};
 use shadewright_frame::{Cancel, Format, Image, Pixels, Size, SurfaceId};
 use shadewright_scene::{Alpha, Scene};
 
@@ -105,7 +105,7 @@ impl Replay {
             sixteen_bit: false,
             frames: 0..1,
             fps: 1.0,
-            inputs: scene.inputs(),
+            guard: &Guard::sparing(scene.inputs()),
         };
         let mut strips = strips(&image).take_while(|_| !cancel.is_cancelled());
         let written = export.write(|| strips.next().ok_or(None::<ExportError>));

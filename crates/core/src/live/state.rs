@@ -95,12 +95,18 @@ impl FrameState {
     /// Writes an animation from time 0, with the values and the pointer as they are here.
     pub fn animate(
         &self,
-        to: Export,
+        mut to: Export,
         fps: f64,
         renderer: RendererOptions,
         cancel: &Cancel,
     ) -> Result<(), Error> {
-        let mut start = crate::Moment::at(0.0).fps(fps);
+        let mut start = crate::Moment::at(0.0);
+        // It keeps the window's pace, unless the frames would be uneven and no feedback needs that.
+        let is_even = start.rate() % fps == 0.0;
+        if fps > start.rate() || !is_even && !self.base.has_feedback() {
+            start = start.fps(fps);
+        }
+        to.fps = Some(fps);
         start.mouse = self.moment.mouse.map(|mouse| mouse.position);
         let mut renderer = renderer.cancel(crate::Cancel(cancel.clone())).start()?;
         renderer.export(&self.scene().scene, start, to).map(drop)

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use shadewright_frame::{Image, Pixels};
 use shadewright_inspect::picture_test::{Difference, Planned, check_pixels, find_nan};
 use shadewright_scene::{Case, read_image};
-use shadewright_source::{Code, Diagnostic, Disk, Severity, Sources};
+use shadewright_source::{Code, Diagnostic, Severity, Sources};
 
-use super::report::{Evidence, make_folder};
+use super::report::Evidence;
+use super::suite::Suite;
+use super::writer::{Role, Writer};
 use super::{TestCase, Verdict};
-use crate::{Error, ErrorKind, Message, Moment, Picture, Renderer, Scene, SceneOptions};
+use crate::{Error, ErrorKind, Message, Moment, Renderer, Scene, SceneOptions};
 
 /// Several copies of a tested picture are held in memory.
 const LONGEST_SIDE: u32 = 8192;
@@ -18,7 +20,10 @@ const LONGEST_SIDE: u32 = 8192;
 pub(super) struct Judge<'a> {
     renderer: &'a mut Renderer,
     options: &'a SceneOptions,
-    update: bool,
+    /// What stores the references, if they are to be updated.
+    update: Option<&'a Writer<'a>>,
+    /// While it lives, the next case's scene shares its pictures, meshes and expressions.
+    last_scene: Option<Scene>,
     /// The references that a case has matched or stored. One that shares them must match too.
     settled: HashSet<PathBuf>,
 }
@@ -55,11 +60,16 @@ impl Written<'_> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(renderer: &'a mut Renderer, options: &'a SceneOptions, update: bool) -> Self {
+    pub fn new(
+        renderer: &'a mut Renderer,
+        options: &'a SceneOptions,
+        update: Option<&'a Writer>,
+    ) -> Self {
         Self {
             renderer,
             options,
             update,
+            last_scene: None,
             settled: HashSet::new(),
         }
     }
@@ -67,8 +77,7 @@ impl<'a> Judge<'a> {
     /// Gives `record` the result for each of the pictures.
     pub fn run(
         &mut self,
-        path: &Path,
-        sources: &Sources,
+        suite: &Suite,
         case: &Case,
         pictures: &[Planned],
         record: &mut dyn FnMut(TestCase, Evidence) -> Result<(), Error>,
@@ -76,8 +85,9 @@ impl<'a> Judge<'a> {
         if pictures.is_empty() {
             return Ok(());
         }
+        let (path, sources) = (suite.path, &suite.sources);
         let written = Written { case, sources };
-        let scene = self.open(path, case);
+        let scene = self.open(suite, case);
         for planned in pictures {
             let mut result = TestCase {
                 reference: planned.reference.clone(),
@@ -100,13 +110,14 @@ impl<'a> Judge<'a> {
             }
             record(result, evidence)?;
         }
+        self.last_scene = scene.ok();
         Ok(())
     }
 
-    fn open(&self, path: &Path, case: &Case) -> Result<Scene, Error> {
-        let mut options = self.options.clone();
-        options.inner = case.options(&options.inner);
-        let scene = options.open(path)?;
+    fn open(&self, suite: &Suite, case: &Case) -> Result<Scene, Error> {
+        let options = case.options(&self.options.checked()?);
+        // The writer knows the inputs of the whole run.
+        let scene = Scene::of(suite.open(self.options.tree(), &options)?, Vec::new());
         let (width, height) = scene.size();
         if width.max(height) > LONGEST_SIDE {
             let message = format!(
@@ -146,8 +157,11 @@ impl<'a> Judge<'a> {
         let is_shared = path
             .canonicalize()
             .is_ok_and(|real| self.settled.contains(&real));
-        let may_store = self.update && result.verdict == Verdict::Passed && !is_shared;
-        let faults = match path.exists().then(|| read_image(&Disk, &path)) {
+        let may_store = result.verdict == Verdict::Passed && !is_shared;
+        let faults = match path
+            .exists()
+            .then(|| read_image(self.options.tree(), &path))
+        {
             None => {
                 let text = format!("there is no reference {}", path.display());
                 let hint = "look at the picture in the report, and accept it with --update";
@@ -168,8 +182,8 @@ impl<'a> Judge<'a> {
                 Vec::from_iter(fault.map(|text| written.error(Code::ChangedPicture, text, hint)))
             }
         };
-        if !faults.is_empty() && may_store {
-            store(picture, &path)?;
+        if let Some(writer) = self.update.filter(|_| may_store && !faults.is_empty()) {
+            writer.write(picture, &path, Role::Reference)?;
             result.verdict = Verdict::Updated;
         } else {
             result.fail(faults);
@@ -220,9 +234,4 @@ fn describe(
             difference.largest
         )
     })
-}
-
-fn store(picture: &Picture, path: &Path) -> Result<(), Error> {
-    make_folder(path.parent().unwrap_or(Path::new("")))?;
-    picture.save(path)
 }

@@ -2,17 +2,19 @@
 
 mod judge;
 mod report;
+mod suite;
+mod writer;
 
 use std::path::{Path, PathBuf};
 
 use shadewright_effects::SCENE_FILE;
-use shadewright_inspect::picture_test::plan;
-use shadewright_project::{Address, Kind, scenes_in};
-use shadewright_scene::{Case, Cases};
-use shadewright_source::{Code, Disk, Sources};
+use shadewright_project::{Address, scenes_in};
+use shadewright_source::Code;
 
 use self::judge::Judge;
 use self::report::Report;
+use self::suite::Suite;
+use self::writer::Writer;
 use crate::{Error, ErrorKind, Message, Renderer, SceneOptions};
 
 /// The picture tests that [`Renderer::test`] is to run.
@@ -83,7 +85,7 @@ impl<'a> Tests<'a> {
         if !path.is_dir() {
             return Ok(vec![path.clone()]);
         }
-        Ok(scenes_in(&Disk, path))
+        Ok(scenes_in(self.options.tree(), path))
     }
 
     fn none_found(&self) -> Error {
@@ -230,16 +232,6 @@ impl std::fmt::Display for Tested {
     }
 }
 
-fn read_cases(scene: &Path) -> Result<Cases, Error> {
-    match Kind::of(scene) {
-        Kind::Toml => Cases::read(&Disk, scene).map_err(Error::input),
-        _ => Ok(Cases {
-            sources: Sources::new(),
-            cases: vec![Case::default()],
-        }),
-    }
-}
-
 impl Renderer {
     /// Draws each case, and judges its picture.
     ///
@@ -247,8 +239,10 @@ impl Renderer {
     /// nothing to test, the report cannot be written, an option makes no sense, or it is cancelled.
     pub fn test(&mut self, mut tests: Tests) -> Result<Tested, Error> {
         let scenes = tests.scenes()?;
-        let mut report = tests.report.as_deref().map(Report::new);
-        let mut judge = Judge::new(self, &tests.options, tests.update);
+        let writer = Writer::new(&scenes, &tests.options);
+        let report = tests.report.as_deref().map(|it| Report::new(it, &writer));
+        let mut report = report.transpose()?;
+        let mut judge = Judge::new(self, &tests.options, tests.update.then_some(&writer));
         let mut cases = Vec::new();
         let mut record = |mut case: TestCase, evidence| {
             if let Some(report) = &mut report {
@@ -259,15 +253,8 @@ impl Renderer {
             Ok(())
         };
         for scene in &scenes {
-            let read = read_cases(scene).and_then(|cases| match plan(scene, &cases.cases) {
-                Ok(planned) => Ok((cases, planned)),
-                Err(clash) => Err(Error::input(shadewright_source::Error {
-                    sources: cases.sources,
-                    diagnostics: vec![clash],
-                })),
-            });
-            let (Cases { sources, cases }, planned) = match read {
-                Ok(read) => read,
+            let suite = match Suite::read(tests.options.tree(), scene) {
+                Ok(suite) => suite,
                 // Whatever the filter, since the cases that it is after may be in this file.
                 Err(error) => {
                     let mut case = TestCase::new(scene, "");
@@ -276,12 +263,13 @@ impl Renderer {
                     continue;
                 }
             };
-            for (case, mut pictures) in cases.iter().zip(planned) {
+            for (case, pictures) in &suite.cases {
+                let mut pictures = pictures.clone();
                 pictures.retain(|picture| {
                     let title = TestCase::new(scene, &picture.name).title();
                     title.contains(&tests.filter)
                 });
-                judge.run(scene, &sources, case, &pictures, &mut record)?;
+                judge.run(&suite, case, &pictures, &mut record)?;
             }
         }
         if cases.is_empty() {

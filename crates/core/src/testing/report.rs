@@ -1,16 +1,17 @@
 //! The HTML report, and the pictures beside it.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use shadewright_export::{into_bytes, replace_file};
+use shadewright_export::{Guard, into_bytes};
 use shadewright_frame::{Image, Rect, Size};
 use shadewright_inspect::picture_test::{Difference, safe_name};
-use shadewright_source::Code;
 
+use super::writer::{Role, Writer};
 use super::{TestCase, Tested, Verdict};
-use crate::{Error, ErrorKind, Picture};
+use crate::{Error, Picture};
 
 const PAGE: &str = "report.html";
 const HEAD: &str = include_str!("head.html");
@@ -28,62 +29,68 @@ pub(super) struct Evidence {
 }
 
 /// Pictures are written as they come, and only their HTML is kept.
-pub(super) struct Report {
+pub(super) struct Report<'a> {
     folder: PathBuf,
+    writer: &'a Writer<'a>,
     /// The stems in use, in lower case.
     stems: HashSet<String>,
     sections: Vec<(Verdict, String)>,
 }
 
-pub(super) fn make_folder(folder: &Path) -> Result<(), Error> {
-    fs::create_dir_all(folder).map_err(|cause| {
-        let message = format!("cannot make the folder `{}`: {cause}", folder.display());
-        Error::new(ErrorKind::Output, Code::Unwritable, message)
-    })
+fn page_guard() -> Guard {
+    // Its styles may be an earlier release's.
+    let start = HEAD.split("<style>").next().unwrap_or(HEAD);
+    let is_report = move |path: &Path| {
+        let mut found = vec![0; start.len()];
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut found));
+        read.is_ok() && found == start.as_bytes()
+    };
+    Guard::default().replacing_only(
+        is_report,
+        "it exists, and is not an earlier report; choose another folder with -o",
+    )
 }
 
-impl Report {
-    pub fn new(folder: &Path) -> Self {
-        Self {
+impl<'a> Report<'a> {
+    pub fn new(folder: &Path, writer: &'a Writer) -> Result<Self, Error> {
+        (page_guard().check(&folder.join(PAGE))).map_err(Error::output)?;
+        Ok(Self {
             folder: folder.into(),
+            writer,
             stems: HashSet::new(),
             sections: Vec::new(),
-        }
+        })
     }
 
     /// Also tells the case where its pictures are.
     pub fn add(&mut self, case: &mut TestCase, evidence: Evidence) -> Result<(), Error> {
-        make_folder(&self.folder)?;
         let stem = self.unused_stem(&case.scene, &evidence.stem);
         let [old, new, changed] = ["old", "new", "diff"].map(|kind| format!("{stem}.{kind}.png"));
-        for name in [&old, &new, &changed] {
-            // An earlier run's picture would pass for this one's. Usually there is none.
-            let _ = fs::remove_file(self.folder.join(name));
+        for path in [&old, &new, &changed].map(|name| self.folder.join(name)) {
+            // An earlier run's picture would pass for this one's. A file that must stay is no fault.
+            let _ = self.writer.guard(&path, Role::Evidence).remove(&path);
         }
         if case.verdict == Verdict::Passed {
             return Ok(());
         }
         let mut figures = String::new();
         if let Some(picture) = evidence.picture {
-            let save = |image: Image, name: &str| {
-                let (size, inputs) = (image.size(), picture.inputs.clone());
-                let pixels = into_bytes(image);
+            let save = |picture: &Picture, name: &str| {
                 let path = self.folder.join(name);
-                Picture {
-                    size,
-                    pixels,
-                    inputs,
-                }
-                .save(&path)
-                .map(|()| path)
+                (self.writer.write(picture, &path, Role::Evidence)).map(|()| path)
             };
-            picture.save(case.picture.insert(self.folder.join(&new)))?;
+            let of = |image: Image| Picture {
+                size: image.size(),
+                pixels: into_bytes(image),
+                inputs: Default::default(),
+            };
+            case.picture = Some(save(&picture, &new)?);
             figures = match evidence.change {
                 None => figure("Now", &new, ""),
                 Some((reference, difference)) => {
                     let frame = frame(difference.bounds, difference.picture.size());
-                    save(reference, &old)?;
-                    case.difference = Some(save(difference.picture, &changed)?);
+                    save(&of(reference), &old)?;
+                    case.difference = Some(save(&of(difference.picture), &changed)?);
                     let beneath = format!(r#"<img class="other" src="{}" alt="">"#, escape(&old));
                     figure("Reference", &old, "")
                         + &figure("Now; point at it for the reference", &new, &beneath)
@@ -131,9 +138,9 @@ impl Report {
             page += &format!("<li>{}</li>\n", heading(case));
         }
         page += "</ul>\n</html>\n";
-        let path = self.folder.join(PAGE);
-        replace_file(&path, page.as_bytes()).map_err(Error::output)?;
-        Ok(path)
+        let written = page_guard().write_all(&self.folder, &[(PAGE, page.as_bytes())]);
+        written.map_err(Error::output)?;
+        Ok(self.folder.join(PAGE))
     }
 }
 

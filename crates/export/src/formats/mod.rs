@@ -1,5 +1,6 @@
 //! An encoder for each format.
 
+mod container;
 mod exr;
 mod gif;
 mod jpeg;
@@ -20,9 +21,12 @@ pub(crate) fn write(
     rows: &mut Rows,
     file: &mut PendingFile,
 ) -> Result<(), Failure> {
+    let mark = |file| (export.destination.mark).map_or(Ok(()), |mark| Ok(mark.put_on(file)?));
     match export.destination.format() {
-        FileFormat::Png => png::write_still(export, rows, file),
-        FileFormat::Apng => png::write_animation(export, rows, file),
+        FileFormat::Png => png::write_still(export, rows, &mut *file).and_then(|()| mark(file)),
+        FileFormat::Apng => {
+            png::write_animation(export, rows, &mut *file).and_then(|()| mark(file))
+        }
         FileFormat::Jpeg => jpeg::write(export.size, rows, file),
         FileFormat::Exr => exr::write(export, rows, file),
         FileFormat::Gif => gif::write(export, rows, file),

@@ -1,10 +1,12 @@
 //! MP4 and WebM, through the user's ffmpeg.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 use std::process::{ChildStdin, Command, Stdio};
 
+use super::container::{is_whole_mp4, is_whole_webm};
 use crate::error::Failure;
 use crate::rows::{Layout, Rows};
 use crate::{Export, FileFormat};
@@ -44,17 +46,41 @@ pub(super) fn write(export: &Export, rows: &mut Rows, path: &Path) -> Result<(),
         ffmpeg.kill()?;
     }
     let status = ffmpeg.wait()?;
-    if status.success() {
-        return sent;
-    }
     let mut said = Vec::new();
     log.rewind()?;
     log.take(4096).read_to_end(&mut said)?;
-    Err(Failure::Ffmpeg(
-        format!("{status}\n{}", String::from_utf8_lossy(&said))
-            .trim()
-            .into(),
-    ))
+    let said = format!("\n{}", String::from_utf8_lossy(&said));
+    let said = said.trim_end();
+    if !status.success() {
+        return Err(Failure::Ffmpeg(format!("{status}{said}")));
+    }
+    match sent.is_ok() && is_whole(export, path)? {
+        true => Ok(()),
+        false => Err(Failure::BrokenVideo(said.into())),
+    }
+}
+
+/// Whether the file is closed, and every frame can be read back from it.
+fn is_whole(export: &Export, path: &Path) -> io::Result<bool> {
+    let file = File::open(path)?;
+    let is_closed = match (export.destination.format(), file.metadata()?.len()) {
+        (FileFormat::Mp4, length) => is_whole_mp4(file, length),
+        (_, length) => is_whole_webm(file, length),
+    };
+    if !is_closed.unwrap_or(false) {
+        return Ok(false);
+    }
+    let mut list = Command::new("ffmpeg");
+    list.args(["-v", "error", "-xerror", "-i"]).arg(url(path));
+    let list = (list.args(["-c", "copy", "-f", "framecrc", "pipe:1"])).output()?;
+    let lines = list.stdout.split(|&byte| byte == b'\n');
+    let frames = lines.filter(|line| line.starts_with(b"0,")).count();
+    Ok(list.status.success() && frames >= export.frames.len())
+}
+
+/// The prefix keeps ffmpeg from reading any path as an option or a protocol.
+fn url(path: &Path) -> OsString {
+    OsString::from_iter(["file:".as_ref(), path.as_os_str()])
 }
 
 fn send(export: &Export, rows: &mut Rows, layout: Layout, to: ChildStdin) -> Result<(), Failure> {
@@ -87,11 +113,8 @@ fn command(export: &Export, alpha: bool, path: &Path) -> Command {
     command
         .args(["-pix_fmt", if alpha { "yuva420p" } else { "yuv420p" }])
         .args(BT709_TAGS);
-    // The prefix keeps ffmpeg from reading any path as an option or a protocol.
-    let mut output = OsString::from("file:");
-    output.push(path);
     command
-        .arg(output)
+        .arg(url(path))
         .stdin(Stdio::piped())
         .stdout(Stdio::null());
     command

@@ -6,7 +6,7 @@ pub(crate) mod strips;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use shadewright_export::{self as files, Destination, ExportError};
+use shadewright_export::{self as files, Destination, ExportError, Guard};
 use shadewright_frame::{Cancel, Image, Pixels, Size};
 
 use crate::error::{Error, MAX_OVERSAMPLE, Result};
@@ -148,7 +148,7 @@ impl Export {
         };
         let frames = match &self.counts {
             None => job.write(None)?,
-            Some(path) => files::write_bytes(path, &self.inputs, |put| {
+            Some(path) => Guard::sparing(&self.inputs).stream(path, |put| {
                 put(&npy::header(self.size))?;
                 job.write(Some(&mut |counts| put(&npy::rows(counts))))
             })?,
@@ -212,7 +212,7 @@ impl Job<'_> {
             sixteen_bit: false,
             frames: 0..frames,
             fps: self.export.fps,
-            inputs: &self.export.inputs,
+            guard: &Guard::sparing(&self.export.inputs),
         };
         let colourer = Colourer::new(&self.location.colouring);
         let (mut started, mut current) = (0, None::<Frame>);

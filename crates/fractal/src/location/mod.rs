@@ -8,6 +8,7 @@ mod native;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
+use shadewright_export::Guard;
 use shadewright_frame::Size;
 
 use crate::engine::checked_iterations;
@@ -99,13 +100,19 @@ impl Location {
         native::write(self)
     }
 
-    /// Writes [`to_toml`](Self::to_toml) to a file, whole or not at all, and never over one of the `inputs`.
+    /// Writes [`to_toml`](Self::to_toml) to a file, whole or not at all.
     pub fn save(&self, path: &Path, inputs: &[PathBuf]) -> Result<()> {
         Self::check_name(path)?;
-        let text = self.to_toml();
-        Ok(shadewright_export::write_bytes(path, inputs, |put| {
-            put(text.as_bytes())
-        })?)
+        Ok(Self::guard(inputs).write(path, self.to_toml().as_bytes())?)
+    }
+
+    /// What [`save`](Self::save) may replace: a location in our own format, and none of the `inputs`.
+    pub fn guard(inputs: &[PathBuf]) -> Guard {
+        let read = |path: &Path| Self::from_toml(&files::read_text(path)?);
+        Guard::sparing(inputs).replacing_only(
+            move |path| read(path).is_ok(),
+            "it exists, and is not a Shadewright location; choose another name",
+        )
     }
 
     /// Refuses a name under which a saved location would be taken for something else.

@@ -37,7 +37,7 @@ pub fn run_time_findings(
         ..*moment
     };
     backend.reset();
-    for earlier in scene.replay(&moment) {
+    for earlier in scene.replay(0, &moment)? {
         let frame = scene.frame(&earlier)?;
         let drawn = backend.render(&frame, run);
         drawn.map_err(|error| scene.explain(&frame, error))?;

@@ -10,28 +10,38 @@ use shadewright_frame::{Factor, TextureSource};
 use shadewright_ir::{Exit, Input, Node, Op, Output, Program, Value};
 use shadewright_math::Primitive;
 
+use super::Guesser;
 use super::pictures::has_transparency;
 use crate::model::{Feed, Material};
 
 const ONE: Op = Op::Constant(1f32.to_bits());
 
-/// Whether the engine, as it blends by default, lets what is behind show through that output.
-pub(super) fn is_see_through(material: &Material, discards: bool, target: u8) -> bool {
-    let compiled = &material.compiled;
-    let usual = compiled.engine.conventions().blend_modes[0].1;
-    let blend = compiled.blend(Target::Screen).unwrap_or(usual).colour;
-    if blend.source != Factor::SourceAlpha && blend.destination != Factor::OneMinusSourceAlpha {
-        return false;
-    }
-    let [vertex, fragment] = [&material.shader.vertex, &material.shader.fragment].map(Flow::of);
-    let alpha = fragment.factors(Output::Colour { target, channel: 3 });
-    let may_fade = |flow: &Flow, factor| flow.may_be_below_one(factor, material);
-    discards
-        || alpha.into_iter().any(|factor| match fragment.op(factor) {
+impl Guesser<'_> {
+    /// `has_clear_picture` says whether the picture that the shader is applied to has transparency.
+    pub(super) fn keeps_alpha(&self, has_clear_picture: bool) -> bool {
+        let Material {
+            compiled, shader, ..
+        } = &self.material;
+        let conventions = compiled.engine.conventions();
+        let blend = (compiled.blend(Target::Screen)).unwrap_or(conventions.blend_modes[0].1);
+        let is_blended = blend.colour.source == Factor::SourceAlpha;
+        let [vertex, fragment] = [&shader.vertex, &shader.fragment].map(Flow::of);
+        let target = self.options.output as u8;
+        let mut alpha = fragment
+            .factors(Output::Colour { target, channel: 3 })
+            .into_iter();
+        if conventions.ignores_alpha {
+            // Its alpha may be anything, unless it passes the picture's on.
+            return has_clear_picture && alpha.any(|it| fragment.alphas.contains_key(&it));
+        }
+        let may_fade = |flow: &Flow, factor| flow.may_be_below_one(factor, &self.material);
+        let fades = |factor| match fragment.op(factor) {
             Op::Input(Input::Varying(index)) => (vertex.factors(Output::Varying(index)).iter())
                 .any(|&factor| may_fade(&vertex, factor)),
             _ => may_fade(&fragment, factor),
-        })
+        };
+        has_clear_picture || is_blended && (self.reads.fragment.discards || alpha.any(fades))
+    }
 }
 
 /// Where a stage's values come from.

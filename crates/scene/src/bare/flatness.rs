@@ -53,10 +53,12 @@ impl Scene {
             true => Some(
                 "nothing is covered: the vertex stage puts the geometry outside the picture, or gives it no area",
             ),
-            false if trial.shows_alpha && written(&pixels).all(is_clear) => Some(match is_blended {
-                true => "alpha is 0 everywhere, so blending leaves the background as it was",
-                false => "alpha is 0 everywhere: see the colours with --alpha opaque",
-            }),
+            false if trial.shows_alpha && written(&pixels).all(is_clear) => {
+                Some(match is_blended {
+                    true => "alpha is 0 everywhere, so blending leaves the background as it was",
+                    false => "alpha is 0 everywhere: see the colours with --alpha opaque",
+                })
+            }
             false => cause_in(&pixels, trial.shows_alpha),
         };
         let uniforms = material.shader.uniforms.iter().enumerate();

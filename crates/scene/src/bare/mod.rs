@@ -92,10 +92,10 @@ pub(crate) fn open(
         let note = "drawn without its `render_mode`'s blending, which needs a scene";
         guesser.notes.push(note.into());
     }
-    let (discards, output) = (guesser.reads.fragment.discards, options.output as u8);
-    let keeps_alpha = alpha::is_see_through(&guesser.material, discards, output)
-        || guesser.shows_sprite && !engine.conventions().ignores_alpha
-        || image.is_some_and(|image| pictures::has_transparency(&image));
+    let keeps_alpha = guesser.keeps_alpha(
+        guesser.shows_sprite && !engine.conventions().ignores_alpha
+            || image.is_some_and(|image| pictures::has_transparency(&image)),
+    );
     Ok(Scene {
         alpha: if keeps_alpha {
             Alpha::Keep

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use shadewright_engines::Platform;
 use shadewright_frame::Size;
-use shadewright_source::{Diagnostic, Error, Files, SourceFile, Sources, Span, read_text};
+use shadewright_source::{Diagnostic, Error, Files, Sources, Span, read_text};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
-use super::node::{self, Kind, Node};
+use super::node::{Kind, Node};
 use super::shaders::define;
-use super::{ALPHAS, beside, check_top_level};
+use super::{ALPHAS, SceneFile, beside};
 use crate::Options;
 use crate::error::placed;
 use crate::numbers::hex_colour;
@@ -36,15 +38,6 @@ const KEYS: [&str; 17] = [
 
 /// The most pictures that one `[[test]]` can ask for.
 const MOST_TIMES: usize = 1000;
-
-/// What a scene file asks to have tested.
-#[derive(Clone, Debug)]
-pub struct Cases {
-    /// The file's text.
-    pub sources: Sources,
-    /// In the order written. A file that has no `test` key has one, with nothing chosen.
-    pub cases: Vec<Case>,
-}
 
 /// One `[[test]]`.
 #[derive(Clone, Debug)]
@@ -145,26 +138,36 @@ fn overridden<T: Clone>(own: &[(String, T)], given: &[(String, T)]) -> Vec<(Stri
     own.iter().filter(is_kept).chain(given).cloned().collect()
 }
 
-impl Cases {
-    /// Reads those of a scene file.
-    pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Error> {
-        let mut sources = Sources::new();
-        let text = read_text(files, path)?;
-        let file = sources.add(SourceFile::user(path.to_string_lossy(), text));
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let read = node::parse(&sources, file).and_then(|root| {
-            // A misspelt `[[tests]]` must not pass as a scene with none.
-            check_top_level(&root)?;
-            let Some(tables) = root.get("test") else {
-                return Ok(vec![Case::default()]);
-            };
-            let tables = tables.items().iter();
-            tables.map(|table| case(table, folder, &sources)).collect()
-        });
-        match read {
-            Ok(cases) => Ok(Self { sources, cases }),
-            Err(diagnostic) => Err(placed(&sources, diagnostic)),
+impl SceneFile {
+    /// In the order written. A file that has no `test` key has one, with nothing chosen.
+    pub fn cases(&self) -> Result<Vec<Case>, Error> {
+        let Some(tables) = self.root.get("test") else {
+            return Ok(vec![Case::default()]);
+        };
+        let read = |table| case(table, &self.folder, &self.sources);
+        let cases: Result<_, _> = tables.items().iter().map(read).collect();
+        cases.map_err(|diagnostic| placed(&self.sources, diagnostic))
+    }
+
+    /// Whatever a scene file may mean as a file to read, though it has a mistake or an option takes
+    /// that file's place. References are left out.
+    pub fn names_in(files: &dyn Files, path: &Path) -> Vec<PathBuf> {
+        let text = read_text(files, path).unwrap_or_default();
+        let root = DeValue::Table(DeTable::parse_recoverable(&text).0.into_inner());
+        let (mut pending, mut names) = (vec![&root], Vec::new());
+        while let Some(value) = pending.pop() {
+            match value {
+                DeValue::String(text) => names.push(text.trim().trim_start_matches('@')),
+                DeValue::Array(items) => pending.extend(items.iter().map(Spanned::get_ref)),
+                DeValue::Table(table) => {
+                    let others = table.iter().filter(|(key, _)| key.get_ref() != "reference");
+                    pending.extend(others.map(|(_, value)| value.get_ref()));
+                }
+                _ => {}
+            }
         }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        names.into_iter().map(|name| beside(folder, name)).collect()
     }
 }
 

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use shadewright_engines::Engine;
 use shadewright_frame::Size;
-use shadewright_source::{Code, Diagnostic, Error, FileId, Files, SourceFile, read_text};
+use shadewright_source::{Code, Diagnostic, Error, FileId, Files, SourceFile, Sources, read_text};
 
 use self::node::{Kind, Node};
 use crate::error::{fault, placed};
@@ -83,23 +83,64 @@ struct Reader<'a> {
     world: world::World,
 }
 
+/// A scene file that has been parsed, and can be opened any number of times.
+pub struct SceneFile {
+    sources: Sources,
+    file: FileId,
+    folder: PathBuf,
+    root: Node,
+}
+
+impl SceneFile {
+    /// Nothing that it names is read yet.
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Error> {
+        let mut sources = Sources::new();
+        let text = read_text(files, path)?;
+        let file = sources.add(SourceFile::user(path.to_string_lossy(), text));
+        let root = node::parse(&sources, file).and_then(|it| check_top_level(&it).map(|()| it));
+        Ok(Self {
+            root: root.map_err(|error| placed(&sources, error))?,
+            folder: path.parent().unwrap_or(Path::new("")).into(),
+            sources,
+            file,
+        })
+    }
+
+    /// Its text.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// As [`Scene::open`].
+    pub fn open(&self, files: &dyn Files, options: &Options) -> Result<Scene, Error> {
+        let mut scene = build(self, files, files, options)?;
+        scene.apply(files, options).map(|()| scene)
+    }
+}
+
 pub(crate) fn open(
     files: &dyn Files,
     path: &Path,
     option_files: &dyn Files,
     options: &Options,
 ) -> Result<Scene, Error> {
+    build(&SceneFile::read(files, path)?, files, option_files, options)
+}
+
+fn build(
+    parsed: &SceneFile,
+    files: &dyn Files,
+    option_files: &dyn Files,
+    options: &Options,
+) -> Result<Scene, Error> {
     let mut scene = Scene::empty(DEFAULT_SIZE);
-    let file = scene.sources.add(SourceFile::user(
-        path.to_string_lossy(),
-        read_text(files, path)?,
-    ));
+    scene.sources = parsed.sources.clone();
     let mut reader = Reader {
         files,
         option_files,
         options,
-        folder: path.parent().unwrap_or(Path::new("")),
-        file,
+        folder: &parsed.folder,
+        file: parsed.file,
         scene,
         engine: None,
         compiler: Compiler::default(),
@@ -107,7 +148,7 @@ pub(crate) fn open(
         shaders: shaders::Library::default(),
         world: world::World::default(),
     };
-    match reader.read() {
+    match reader.read(&parsed.root) {
         Ok(()) => Ok(reader.scene),
         Err(Failure::Scene(diagnostic)) => Err(placed(&reader.scene.sources, *diagnostic)),
         Err(Failure::Shader(error)) => Err(error),
@@ -149,9 +190,7 @@ fn check_format(root: &Node) -> Result<(), Diagnostic> {
 }
 
 impl Reader<'_> {
-    fn read(&mut self) -> Result<(), Failure> {
-        let root = &node::parse(&self.scene.sources, self.file)?;
-        check_top_level(root)?;
+    fn read(&mut self, root: &Node) -> Result<(), Failure> {
         self.check_options()?;
         self.read_names(root)?;
         self.read_cameras(root)?;

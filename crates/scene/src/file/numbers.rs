@@ -272,7 +272,10 @@ impl Reader<'_> {
     }
 
     /// The same where whole numbers are wanted, so that `7/2` is 3.
-    pub(super) fn fixed_whole<const N: usize>(&mut self, node: &Node) -> Result<[f64; N], Diagnostic> {
+    pub(super) fn fixed_whole<const N: usize>(
+        &mut self,
+        node: &Node,
+    ) -> Result<[f64; N], Diagnostic> {
         let value = self.value(node, Wanted::vector(N), Level::Scene)?;
         let numbers = self.evaluate(&value.without_remainders(&self.scene.scope))?;
         Ok(std::array::from_fn(|at| numbers[at]))

@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, Shader, Shape, Step, TypeId, UnaryOp};
+use shadewright_glsl::tree::{
+    BinaryOp, ExprId, ExprKind, Scalar, Shader, Shape, Step, TypeId, UnaryOp,
+};
 use shadewright_source::{FileId, Sources};
 
 /// Why GLSL's own rules make a value an `int`.
@@ -29,6 +31,7 @@ pub(super) struct WholeValue<'a> {
 /// The divisions of a text that was compiled by GLSL's own rules.
 pub(super) struct Divisions<'a> {
     shader: &'a Shader,
+    sources: &'a Sources,
     values: &'a [WholeValue<'a>],
     /// Those that are to be floats.
     divisors: Vec<ExprId>,
@@ -38,9 +41,15 @@ pub(super) struct Divisions<'a> {
 
 impl<'a> Divisions<'a> {
     /// `result` is the text's value, if it is an expression.
-    pub fn of(shader: &'a Shader, values: &'a [WholeValue], result: Option<ExprId>) -> Self {
+    pub fn of(
+        shader: &'a Shader,
+        sources: &'a Sources,
+        values: &'a [WholeValue],
+        result: Option<ExprId>,
+    ) -> Self {
         let mut found = Self {
             shader,
+            sources,
             values,
             divisors: Vec::new(),
             floats: Vec::new(),
@@ -61,7 +70,8 @@ impl<'a> Divisions<'a> {
     }
 
     /// The code of `file` as GLSL must have it, if that differs.
-    pub fn respelled(&self, sources: &Sources, file: FileId) -> Option<String> {
+    pub fn respelled(&self, file: FileId) -> Option<String> {
+        let sources = self.sources;
         let all = self.shader.expressions.iter().map(|(id, _)| id);
         let fractions = all.filter(|&id| self.value(id).is_some_and(|it| it.is_fraction));
         let as_ints = fractions.filter(|id| !self.floats.contains(id));
@@ -116,10 +126,11 @@ impl<'a> Divisions<'a> {
             ExprKind::Select(arms, otherwise) => {
                 all = arms.iter().all(|arm| self.is_written(arm.1)) && self.is_written(*otherwise);
             }
-            kind @ (ExprKind::Literal(_)
-            | ExprKind::Unary(..)
-            | ExprKind::Binary(..)
-            | ExprKind::Builtin(..)) => kind.for_each_operand(|it| all &= self.is_written(it)),
+            // An array's `length()` is a literal too.
+            ExprKind::Literal(_) => all = !self.sources.text(expression.span).contains("length"),
+            kind @ (ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Builtin(..)) => {
+                kind.for_each_operand(|it| all &= self.is_written(it))
+            }
             _ => all = self.value(id).is_some_and(|it| it.whole == Whole::Written),
         }
         all && self.is_int(expression.ty)

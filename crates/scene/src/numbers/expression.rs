@@ -98,7 +98,7 @@ impl Compiler {
     ) -> Result<(), Diagnostic> {
         let mut job = Job::new(sources, scope, None, file, span);
         let shader = job.between("", "\nvoid main() {}")?;
-        if let Some(code) = Divisions::of(&shader, &[], None).respelled(job.sources, file) {
+        if let Some(code) = Divisions::of(&shader, job.sources, &[], None).respelled(file) {
             job.respell(&code);
         }
         self.functions = Some(job.file);
@@ -137,9 +137,9 @@ impl Compiler {
             job.header = (job.header).replace(&format!("float {name};"), &format!("int {name};"));
         }
         let (mut shader, mut result) = job.expression()?;
-        let divisions = Divisions::of(&shader, &job.whole_values, Some(result));
+        let divisions = Divisions::of(&shader, job.sources, &job.whole_values, Some(result));
         let whole = divisions.whole(result);
-        let respelled = divisions.respelled(job.sources, job.file);
+        let respelled = divisions.respelled(job.file);
         if respelled.is_some() || job.header != header {
             job.header = header;
             respelled.iter().for_each(|code| job.respell(code));
@@ -156,7 +156,12 @@ impl Compiler {
         };
         let linked = ir::link(vertex, &fragment, &ir::Options::default());
         let shader = linked.map_err(|errors| job.blame(errors))?;
-        Ok(Linked { shape, shader, respelled, whole })
+        Ok(Linked {
+            shape,
+            shader,
+            respelled,
+            whole,
+        })
     }
 }
 

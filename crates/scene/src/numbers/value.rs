@@ -230,7 +230,11 @@ impl Value {
         let form = match &*self.form {
             Form::List(items) => Form::List(items.iter().map(inner).collect()),
             Form::Adapted(value, adaptation) => Form::Adapted(inner(value), *adaptation),
-            _ if self.whole(scope).and(self.own_type(scope)).is_some_and(is_float) => {
+            _ if self
+                .whole(scope)
+                .and(self.own_type(scope))
+                .is_some_and(is_float) =>
+            {
                 Form::Adapted(self.clone(), Adaptation::Floor)
             }
             _ => return self,

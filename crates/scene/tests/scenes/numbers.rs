@@ -98,7 +98,10 @@ fn sizes_counts_and_ints_drop_a_remainder() {
     let sizes = Vec::from_iter(sizes.iter().map(|it| (it.size.width, it.size.height)));
     assert_eq!(sizes, [(4, 2), (3, 2)]);
     let colour = render(&scene, 0).0.colour(0, 0);
-    assert_eq!(colour.map(|it| (it * 255.0).round()), [21.0, 3.0, 0.0, 255.0]);
+    assert_eq!(
+        colour.map(|it| (it * 255.0).round()),
+        [21.0, 3.0, 0.0, 255.0]
+    );
 }
 
 #[test]

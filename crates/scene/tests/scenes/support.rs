@@ -133,7 +133,7 @@ pub fn render(scene: &Scene, frame: u32) -> Picture {
 
 pub fn render_moment(scene: &Scene, moment: &Moment) -> Picture {
     let mut cpu = Cpu::new(shadewright_cpu::Options::default()).unwrap();
-    for moment in scene.replay(moment).chain([*moment]) {
+    for moment in scene.replay(0, moment).unwrap().chain([*moment]) {
         let frame = scene
             .frame(&moment)
             .unwrap_or_else(|error| panic!("{error}"));

@@ -72,6 +72,33 @@ fn an_exr_keeps_what_is_brighter_than_white() {
 }
 
 #[test]
+fn an_export_spares_the_pictures_that_are_read() {
+    let mut window = Window::on(&[("a.toml", "format = 1\nsize = [4, 4]\n")]);
+    exported(&mut window, "art.png");
+    let art = std::fs::read(window.path("art.png")).unwrap();
+    let scene = "format = 1\nsize = [8, 8]\n[[draw]]\ncover = 'art.png'";
+    std::fs::write(window.path("a.toml"), scene).unwrap();
+    window.until(|window| {
+        (window.session().rendered()).is_some_and(|it| it.state.base.size().width == 8)
+    });
+    ask_for(&mut window, "art.png");
+    window.until(|window| window.shows("is an input"));
+    assert_eq!(std::fs::read(window.path("art.png")).unwrap(), art);
+}
+
+#[test]
+fn feedback_has_one_pace_in_the_window_and_its_animation() {
+    let scene = "format = 1\nsize = [1, 1]\nclear = false
+        [[draw]]\ncover = true\nblend = 'add'\ntint = '#020202'";
+    let mut window = Window::with(&[("a.toml", scene)], |launch| launch.time = 1.0);
+    assert_eq!(bytes(exported(&mut window, "b.png"))[0], 0x7a);
+    ask_for(&mut window, "f%d.png");
+    window.until(|window| window.path("f119.png").exists());
+    let frame = image::open(window.path("f30.png")).unwrap().into_rgba8();
+    assert_eq!(frame[(0, 0)][0], 0x7a);
+}
+
+#[test]
 fn a_name_of_no_format_can_be_mended_in_the_dialog() {
     let mut window = Window::on(&[("a.glsl", LEVEL)]);
     ask_for(&mut window, "b.psd");

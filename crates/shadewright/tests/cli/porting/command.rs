@@ -143,7 +143,7 @@ fn nothing_is_replaced_without_force_and_an_input_never() {
     assert_ne!(text(&folder, "out/main.lua"), "mine");
     folder
         .run(&format!("{port} . --force"))
-        .fails(1, &["one of the inputs"]);
+        .fails(1, &["is an input"]);
     assert_eq!(text(&folder, "a.glsl"), RAMP);
 }
 

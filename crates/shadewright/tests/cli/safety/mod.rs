@@ -1,4 +1,6 @@
 //! Nothing is lost, and nothing is passed over in silence.
 
+mod defaults;
 mod files;
+mod overwriting;
 mod unseen;

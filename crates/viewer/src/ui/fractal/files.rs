@@ -1,7 +1,7 @@
 //! Opening, saving and exporting, and word of how they went.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use shadewright_core::Error;
 use shadewright_core::fractal::Options;
@@ -18,6 +18,8 @@ pub struct Files {
     exporter: Exporter,
     notice: Option<Notice>,
     threads: Option<NonZeroUsize>,
+    /// The locations and palettes that have been opened, which no export replaces.
+    inputs: Vec<PathBuf>,
 }
 
 impl Files {
@@ -26,6 +28,7 @@ impl Files {
             exporter: Exporter::new(wake),
             notice: None,
             threads: options.threads,
+            inputs: Vec::from_iter(start.file.iter().chain(&options.palette).cloned()),
         };
         files.pass_on_notes(start);
         files
@@ -61,6 +64,7 @@ impl Files {
             self.pass_on_notes(&opened);
             explorer.open(opened);
         }
+        self.inputs.push(path.into());
         Ok(())
     }
 
@@ -78,7 +82,7 @@ impl Files {
     }
 
     pub fn export(&mut self, mut export: Export) -> Result<(), Error> {
-        export.threads = self.threads;
+        (export.threads, export.inputs) = (self.threads, self.inputs.clone());
         export.check()?;
         let file = export.picture.clone().unwrap_or_default();
         self.exporter.start(file, move |cancel, progress| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 use shadewright::debug::Show;
-use shadewright::{Cancel, Export};
+use shadewright::{Cancel, Export, OutputFile};
 
 use super::Failure;
 use crate::arguments::{Input, Machine, one_of};
@@ -16,7 +16,8 @@ use crate::values;
 #[derive(Args)]
 pub struct Render {
     /// The file to write: .png, .jpg, .exr, .gif, .apng, .mp4 or .webm; %04d in the name numbers
-    /// the frames; - is raw RGBA on standard output [default: ./STEM.png]
+    /// the frames; - is raw RGBA on standard output [default: ./STEM.png, unless that is there
+    /// and is not an earlier render of INPUT]
     #[arg(short = 'o', value_name = "FILE")]
     file: Option<PathBuf>,
     /// Bits for each channel of a PNG [default: 8]
@@ -25,7 +26,7 @@ pub struct Render {
     /// Seconds of animation, from --time [default: the scene's, else 4]
     #[arg(long, value_name = "S", value_parser = values::seconds, allow_hyphen_values = true)]
     duration: Option<f64>,
-    /// Frames a second [default: 30, or 60 for a still]
+    /// Frames a second [default: the scene runs at 60, and an animation holds every other frame]
     #[arg(long, value_name = "N", value_parser = values::number, allow_hyphen_values = true)]
     fps: Option<f64>,
     /// Only these frames of the animation: FIRST-LAST counted from 0, or how many
@@ -44,11 +45,8 @@ pub struct Render {
 
 impl Render {
     pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
-        let file = self
-            .file
-            .clone()
-            .unwrap_or_else(|| default_file(&self.input.input));
-        let is_raw = file == Path::new("-");
+        let file = OutputFile::for_input(&self.input.input, self.file.as_deref());
+        let is_raw = file.path() == Path::new("-");
         if is_raw {
             super::check_raw_output(console)?;
         }
@@ -62,7 +60,7 @@ impl Render {
         }
 
         let progress = Progress::new();
-        let mut export = Export::to(&file).sixteen_bit(self.depth == Some(16));
+        let mut export = Export::to_file(file.clone()).sixteen_bit(self.depth == Some(16));
         if let Some(seconds) = self.duration {
             export = export.duration(seconds);
         }
@@ -74,7 +72,7 @@ impl Render {
         console.report(&exported.messages);
 
         let ((width, height), frames) = (scene.size(), exported.frames);
-        let name = file.to_string_lossy();
+        let name = file.path().to_string_lossy();
         if console.is_json() {
             let data = json!({ "file": name, "width": width, "height": height, "frames": frames });
             return Ok(console.print_object(data)?);
@@ -88,17 +86,4 @@ impl Render {
         console::say("wrote", format_args!("{name} ({width}x{height}{length})"));
         Ok(())
     }
-}
-
-/// `STEM.png` in the current folder.
-fn default_file(input: &Path) -> PathBuf {
-    // Resolving is what gives `.` and `..` a name.
-    let folder = input.canonicalize().ok().filter(|path| path.is_dir());
-    let stem = folder
-        .as_deref()
-        .and_then(Path::file_name)
-        .or(input.file_stem());
-    let mut name = stem.unwrap_or("out".as_ref()).to_owned();
-    name.push(".png");
-    name.into()
 }

@@ -1,10 +1,8 @@
 //! `shadewright render --show`.
 
-use std::path::Path;
-
 use serde_json::json;
-use shadewright::Picture;
 use shadewright::debug::{Legend, Value};
+use shadewright::{OutputFile, Picture};
 
 use super::Failure;
 use crate::console::{self, Console, float};
@@ -12,11 +10,11 @@ use crate::console::{self, Console, float};
 /// Saves a map, and says what its colours stand for.
 pub fn finish(
     console: &Console,
-    file: &Path,
+    file: &OutputFile,
     (picture, legend): (Picture, Legend),
 ) -> Result<(), Failure> {
-    picture.save(file)?;
-    let (name, (width, height)) = (file.to_string_lossy(), picture.size());
+    picture.save_as(file)?;
+    let (name, (width, height)) = (file.path().to_string_lossy(), picture.size());
     if console.is_json() {
         let (source, line) = legend.place.clone().unzip();
         let ends = |range: &Option<[f32; 2]>| range.map(|range| range.map(float));
