@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use shadewright_glsl::{self as glsl, Stage};
 use shadewright_ir::{Component, Dimension, Shader, Shape};
-use shadewright_source::{Diagnostic, Error, Files, SourceFile, Sources};
+use shadewright_source::{Diagnostic, Error, FileId, Files, SourceFile, Sources};
 
 use crate::unit::Compiler;
 use crate::{Engine, Formula, LightCounts, Platform, Situation, Stages, dialect, stock};
@@ -74,7 +74,34 @@ pub struct Compiled {
     built_ins: Vec<Option<Formula>>,
 }
 
+/// One text, as far as it can be understood.
+#[derive(Clone, Debug)]
+pub struct Analysed {
+    /// Its tree, scopes and diagnostics, with the engine's names declared.
+    pub analysis: glsl::Analysis,
+    /// What spans point into.
+    pub sources: Sources,
+    /// The text itself.
+    pub file: FileId,
+}
+
 impl Engine {
+    /// Reads any text as one stage, however unfinished it is. It needs no entry point.
+    pub fn analyse(
+        self,
+        files: &dyn Files,
+        text: &SourceFile,
+        stage: Stage,
+        options: &Options,
+    ) -> Analysed {
+        let reading = Compiler::new(self, files, options).read(stage, &[text], false);
+        Analysed {
+            analysis: reading.analysis,
+            sources: reading.sources,
+            file: reading.pieces[1],
+        }
+    }
+
     /// Compiles and links a shader. With no stages at all it gives the engine's default shader,
     /// which draws the picture times the colour.
     pub fn compile(

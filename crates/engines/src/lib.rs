@@ -19,7 +19,7 @@ mod stages;
 mod stock;
 mod unit;
 
-pub use compile::{Compiled, Options, Role};
+pub use compile::{Analysed, Compiled, Options, Role};
 pub use dialect::godot::project::resource_path;
 pub use engine::{Conventions, Engine, FlatSpace, Target};
 pub use formula::{Condition, Formula, LightProperty, Term};

@@ -18,6 +18,8 @@ pub(crate) struct Outline<'a> {
     functions: HashMap<&'a str, (&'a str, usize)>,
     macros: HashSet<&'a str>,
     directives: HashSet<&'a str>,
+    /// What the compiler found no declaration of, once it has read the texts.
+    missing: HashSet<&'a str>,
 }
 
 /// Words that come before a name without being its type.
@@ -31,7 +33,7 @@ impl<'a> Outline<'a> {
         outline
     }
 
-    fn read(&mut self, text: &'a str) {
+    pub fn read(&mut self, text: &'a str) {
         let mut tokens = syntax::tokens(text).filter(|it| !it.is_trivia()).peekable();
         let (mut before, mut depth) = ("", 0_usize);
         while let Some(token) = tokens.next() {
@@ -108,6 +110,20 @@ impl<'a> Outline<'a> {
 
     pub fn globals(&self) -> &HashSet<&'a str> {
         &self.globals
+    }
+
+    /// Takes in what the compiler missed, such as a name that is declared in an `#if` left out.
+    pub fn set_missing(&mut self, names: impl IntoIterator<Item = &'a str>) {
+        self.missing.extend(names);
+    }
+
+    pub fn misses(&self, name: &str) -> bool {
+        self.missing.contains(name)
+    }
+
+    /// Whether it declares a name outside any function, as far as is known.
+    pub fn provides(&self, name: &str) -> bool {
+        self.globals.contains(name) && !self.misses(name)
     }
 
     /// Makes a prelude declare its names even where the text does too.

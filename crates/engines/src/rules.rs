@@ -1,5 +1,6 @@
 //! What an engine refuses, lets pass and trips over, beyond the rules of the GLSL that it uses.
 
+use shadewright_glsl::grammar::Grammar;
 use shadewright_glsl::tree::{Precision, Scalar, Shape};
 use shadewright_source::facts::Extension;
 use shadewright_source::{Code, Diagnostic};
@@ -72,6 +73,11 @@ impl Engine {
     /// What it refuses, lets pass and trips over.
     pub fn rules(self) -> &'static Rules {
         self.dialect.rules()
+    }
+
+    /// The tables of its own language, unless that is GLSL.
+    pub fn grammar(self) -> Option<&'static Grammar> {
+        self.dialect.grammar(self.release)
     }
 }
 

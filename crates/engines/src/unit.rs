@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use shadewright_glsl::{self as glsl, Compilation, Input, Profile, Stage, Version};
-use shadewright_ir::Shader;
+use shadewright_glsl::tree::{self, Storage, Type};
+use shadewright_glsl::{self as glsl, Analysis, Compilation, Input, Profile, Stage, Version};
+use shadewright_ir::{Dimension, Shader};
 use shadewright_source::{
     Code, Diagnostic, Error, FileId, Files, Severity, SourceFile, Sources, Span,
 };
@@ -12,9 +13,6 @@ use crate::dialect::{Entry, Unit, Wrapping};
 use crate::includes::Finder;
 use crate::outline::Outline;
 use crate::{Build, Engine, Options};
-
-/// Beyond this many bytes, a text that fails is not compiled again with other preludes.
-const LARGEST_RETRIED: usize = 1 << 19;
 
 /// Gathers the texts and messages of one shader's stages.
 pub(crate) struct Compiler<'a> {
@@ -28,22 +26,43 @@ pub(crate) struct Compiler<'a> {
     diagnostics: Vec<Diagnostic>,
 }
 
+/// One stage, analysed inside its wrapping.
+pub(crate) struct Reading {
+    pub analysis: Analysis,
+    pub sources: Sources,
+    /// The prelude, the user's texts and the epilogue.
+    pub pieces: Vec<FileId>,
+    wrapping: Wrapping,
+}
+
+impl Reading {
+    /// The shapes that the open samplers turned out to have.
+    fn shapes(&self) -> Vec<(String, Dimension)> {
+        let tree = &self.analysis.tree;
+        let shapes = tree.interface(Storage::Uniform).filter_map(|(_, uniform)| {
+            let is_open = self.wrapping.open_samplers.contains(&uniform.name.as_str());
+            let shape = match tree[uniform.ty] {
+                Type::Sampler(sampler) if is_open => sampler.dimension,
+                _ => return None,
+            };
+            Some((
+                uniform.name.clone(),
+                match shape {
+                    tree::Dimension::Cube => Dimension::Cube,
+                    tree::Dimension::D3 => Dimension::D3,
+                    _ => Dimension::D2,
+                },
+            ))
+        });
+        shapes.collect()
+    }
+}
+
 fn errors(diagnostics: &[Diagnostic]) -> usize {
     diagnostics
         .iter()
         .filter(|diagnostic| diagnostic.is_error())
         .count()
-}
-
-/// Errors in the user's text weigh most: mending the last of them may uncover one in the prelude.
-fn badness(diagnostics: &[Diagnostic]) -> (usize, usize) {
-    let placed = |diagnostic: &&Diagnostic| {
-        diagnostic.is_error() && diagnostic.span.is_some() && diagnostic.code != Code::MissingMain
-    };
-    (
-        diagnostics.iter().filter(placed).count(),
-        errors(diagnostics),
-    )
 }
 
 impl<'a> Compiler<'a> {
@@ -75,16 +94,73 @@ impl<'a> Compiler<'a> {
 
     /// Compiles texts one after another. The last holds the entry point.
     pub fn stage(&mut self, stage: Stage, texts: &[&SourceFile]) -> Option<glsl::Shader> {
-        let mut outline = Outline::of(texts.iter().map(|text| text.code()));
+        let reading = self.read(stage, texts, true);
+        let input = Input::new(stage, reading.wrapping.profile, &reading.pieces);
+        let compilation = reading.analysis.compiled(&reading.sources, &input);
+        self.sources = reading.sources;
+        let last = reading.pieces[texts.len()];
+        self.report(compilation.diagnostics, reading.wrapping.entry, last);
+        compilation.shader
+    }
+
+    /// Analyses texts behind the prelude that their outline calls for.
+    ///
+    /// An outline cannot tell which branches of an `#if` count, what is included, or which shape a
+    /// sampler has. Where the analysis shows that these call for another prelude, that one is used.
+    pub fn read(&self, stage: Stage, texts: &[&SourceFile], has_main: bool) -> Reading {
+        let outline = || Outline::of(texts.iter().map(|text| text.code()));
+        let code = texts.last().map_or("", |text| text.code());
+        let guess = self.wrap(stage, code, outline(), &self.options.dimensions, has_main);
+        let first = self.analyse(stage, texts, guess);
+        let (analysis, shapes) = (&first.analysis, first.shapes());
+        let lacks_main = has_main && analysis.main.is_none();
+        if errors(&analysis.diagnostics) == 0
+            && !lacks_main
+            && first.wrapping.open_samplers.is_empty()
+        {
+            return first;
+        }
+        let mut outline = outline();
+        let later = first
+            .sources
+            .files()
+            .filter(|(id, _)| !first.pieces.contains(id));
+        for (_, file) in later
+            .skip(self.sources.files().count())
+            .filter(|it| !it.1.is_hidden())
+        {
+            outline.read(file.code());
+        }
+        let unresolved = analysis.unresolved.iter().map(String::as_str);
+        outline.set_missing(unresolved.chain(lacks_main.then_some("main")));
+        let shapes = [&self.options.dimensions[..], &shapes].concat();
+        let wrapping = self.wrap(stage, code, outline, &shapes, has_main);
+        match (&wrapping.prelude, &wrapping.epilogue)
+            == (&first.wrapping.prelude, &first.wrapping.epilogue)
+        {
+            true => first,
+            false => self.analyse(stage, texts, wrapping),
+        }
+    }
+
+    fn wrap(
+        &self,
+        stage: Stage,
+        code: &str,
+        mut outline: Outline<'_>,
+        shapes: &[(String, Dimension)],
+        has_main: bool,
+    ) -> Wrapping {
         if self.strict && self.engine.dialect.always_declares(stage, &outline) {
             outline.forget_globals();
         }
         let mut wrapping = self.engine.dialect.wrap(&Unit {
             stage,
             release: self.engine.release,
-            code: texts.last()?.code(),
+            code,
             outline: &outline,
             options: self.options,
+            shapes,
             build: self.build,
             strict: self.strict,
         });
@@ -92,49 +168,19 @@ impl<'a> Compiler<'a> {
             wrapping.profile = build.profile(wrapping.profile, self.strict);
             wrapping.profile.excused = (self.engine.rules().excused)(build);
         }
-        let ids: Vec<FileId> = texts
-            .iter()
-            .map(|&text| self.sources.add(text.clone()))
-            .collect();
-        let mut choice = wrapping.prelude.first_choice();
-        let (mut sources, mut best) = self.attempt(stage, &wrapping, &choice, &ids);
-        let is_small = texts
-            .iter()
-            .all(|text| text.code().len() <= LARGEST_RETRIED);
-        for (item, form) in wrapping.prelude.alternatives() {
-            let hit_limit = best
-                .diagnostics
-                .iter()
-                .any(|diagnostic| diagnostic.code.is_limit());
-            if best.shader.is_some() || hit_limit || !is_small {
-                break;
-            }
-            let before = std::mem::replace(&mut choice[item], form);
-            let other = self.attempt(stage, &wrapping, &choice, &ids);
-            if badness(&other.1.diagnostics) < badness(&best.diagnostics) {
-                (sources, best) = other;
-            } else {
-                choice[item] = before;
-            }
+        if !has_main {
+            wrapping.epilogue.clear();
         }
-        self.sources = sources;
-        self.report(best.diagnostics, wrapping.entry, *ids.last()?);
-        best.shader
+        wrapping
     }
 
-    fn attempt(
-        &self,
-        stage: Stage,
-        wrapping: &Wrapping,
-        choice: &[usize],
-        texts: &[FileId],
-    ) -> (Sources, Compilation) {
-        let mut sources = self.sources.clone();
-        let title = self.engine.title();
-        let prelude =
-            SourceFile::hidden(format!("{title}'s prelude"), wrapping.prelude.text(choice));
-        let epilogue = SourceFile::hidden(format!("{title}'s main"), wrapping.epilogue.as_str());
-        let pieces = [&[sources.add(prelude)], texts, &[sources.add(epilogue)]].concat();
+    fn analyse(&self, stage: Stage, texts: &[&SourceFile], wrapping: Wrapping) -> Reading {
+        let (mut sources, title) = (self.sources.clone(), self.engine.title());
+        let mut pieces = Vec::from_iter(texts.iter().map(|&text| sources.add(text.clone())));
+        let mut hidden =
+            |part, text: &str| sources.add(SourceFile::hidden(format!("{title}'s {part}"), text));
+        pieces.insert(0, hidden("prelude", &wrapping.prelude.text));
+        pieces.push(hidden("main", &wrapping.epilogue));
         let finder = Finder {
             engine: self.engine,
             files: self.files,
@@ -148,10 +194,15 @@ impl<'a> Compiler<'a> {
             defines: &self.options.defines,
             includes: Some(&finder),
             advice: &advice,
+            open_samplers: &wrapping.open_samplers,
             ..Input::new(stage, wrapping.profile, &pieces)
         };
-        let compilation = glsl::compile(&mut sources, &input);
-        (sources, compilation)
+        Reading {
+            analysis: glsl::analyse(&mut sources, &input),
+            sources,
+            pieces,
+            wrapping,
+        }
     }
 
     /// Keeps what concerns the user. A fault in the engine's `main` is one in the entry point that

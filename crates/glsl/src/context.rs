@@ -4,9 +4,11 @@ use rustc_hash::FxHashSet;
 use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, Severity, Sources, Span};
 
-use crate::lex::Names;
+use crate::grammar::Construct;
+use crate::lex::{Names, Symbol};
+use crate::preprocess::version_of_pieces;
 use crate::profile::Since;
-use crate::{Grammar, Profile, Stage, Version, limits};
+use crate::{Input, Profile, Stage, Version, limits};
 
 pub(crate) struct Context<'a> {
     pub sources: &'a mut Sources,
@@ -18,10 +20,13 @@ pub(crate) struct Context<'a> {
     pub extensions: Vec<&'static str>,
     /// Set by `#pragma STDGL invariant(all)`.
     pub all_invariant: bool,
-    /// Set once going on could only give errors that follow from one already reported.
+    /// Set while what is read could only give errors that follow from one already reported.
+    pub muted: bool,
+    /// Set once a limit is passed, so that nothing more is read.
     pub halted: bool,
     /// The calls that an engine's `main` makes of functions that are not built in.
     pub entry_calls: Vec<Span>,
+    pub unresolved: FxHashSet<Symbol>,
     diagnostics: Vec<Diagnostic>,
     reported: FxHashSet<(Code, Option<Span>)>,
     errors: usize,
@@ -38,13 +43,21 @@ impl<'a> Context<'a> {
             profile,
             extensions: Vec::new(),
             all_invariant: false,
+            muted: false,
             halted: false,
             entry_calls: Vec::new(),
+            unresolved: FxHashSet::default(),
             diagnostics: Vec::new(),
             reported: FxHashSet::default(),
             errors: 0,
             mistakes: 0,
         }
+    }
+
+    pub fn of(sources: &'a mut Sources, input: &Input<'_>) -> Self {
+        let mut profile = input.profile;
+        profile.version = version_of_pieces(sources, input.pieces).unwrap_or(profile.version);
+        Self::new(sources, input.stage, profile)
     }
 
     pub fn version(&self) -> Version {
@@ -54,9 +67,8 @@ impl<'a> Context<'a> {
     /// What messages call the language.
     pub fn language(&self) -> String {
         match self.profile.grammar {
-            Grammar::Glsl => self.version().to_string(),
-            Grammar::Godot3 => "Godot 3".into(),
-            Grammar::Godot4 => "Godot 4".into(),
+            None => self.version().to_string(),
+            Some(grammar) => grammar.title.into(),
         }
     }
 
@@ -116,7 +128,7 @@ impl<'a> Context<'a> {
                 Code::TooManyErrors,
                 message,
             ));
-            self.halted = true;
+            self.mistakes += 1;
         }
     }
 
@@ -126,7 +138,7 @@ impl<'a> Context<'a> {
             expansion: 0,
             ..self.sources.visible(span).unwrap_or(span)
         });
-        let is_new = !self.halted && self.reported.insert((diagnostic.code, place));
+        let is_new = !self.is_silent() && self.reported.insert((diagnostic.code, place));
         if is_new {
             self.errors += usize::from(diagnostic.is_error());
             self.diagnostics.push(diagnostic);
@@ -138,7 +150,18 @@ impl<'a> Context<'a> {
         self.report(Diagnostic::error(code, span, message));
     }
 
-    /// Reports an error, and stops.
+    /// Whether anything that is reported now would be dropped.
+    pub fn is_silent(&self) -> bool {
+        self.muted || self.halted || self.mistakes > limits::ERRORS
+    }
+
+    /// Reports an error that may be the cause of any later one. Reading goes on, in silence.
+    pub fn derail(&mut self, diagnostic: Diagnostic) {
+        self.report(diagnostic);
+        self.muted = true;
+    }
+
+    /// Reports that a limit is passed, and stops.
     pub fn halt(&mut self, diagnostic: Diagnostic) {
         self.report(diagnostic);
         self.halted = true;
@@ -194,7 +217,7 @@ impl<'a> Context<'a> {
             format!("{} does not have {what}", self.language()),
         );
         match (since.first(self.version()), self.profile.grammar) {
-            (Some(first), Grammar::Glsl) => error.hint(format!("that needs {first}")),
+            (Some(first), None) => error.hint(format!("that needs {first}")),
             _ => error,
         }
     }
@@ -208,6 +231,15 @@ impl<'a> Context<'a> {
     pub fn require_feature(&mut self, feature: Feature, since: Since, span: Span, what: &str) {
         if self.lacks(since) {
             self.strict(self.unavailable(Code::NotInVersion(feature), since, span, what));
+        }
+    }
+
+    /// Under a strict profile, refuses a construct if the engine's grammar lacks it.
+    pub fn require_construct(&mut self, construct: Construct, span: Span) {
+        if self.profile.strict && self.profile.grammar.is_some_and(|it| it.lacks(construct)) {
+            let (what, advice) = construct.wording();
+            let error = self.unavailable(Code::NotInGodot, Since::NEVER, span, what);
+            self.strict(error.hint(advice));
         }
     }
 

@@ -3,22 +3,25 @@
 pub mod arithmetic;
 mod check;
 mod context;
+pub mod grammar;
 mod lex;
 pub mod limits;
 mod link;
 mod parse;
 mod preprocess;
 mod profile;
+mod scopes;
 pub mod syntax;
 pub mod tree;
 
 pub use link::check_link;
 pub use preprocess::declared_version;
-pub use profile::{Grammar, Profile, Stage, Version};
+pub use profile::{Profile, Stage, Version};
+pub use scopes::{Declaration, Meaning, Scopes};
 pub use syntax::identifiers;
-pub use tree::Shader;
+pub use tree::{Shader, Tree};
 
-use shadewright_source::{Diagnostic, FileId, SourceFile, Sources, Span};
+use shadewright_source::{Code, Diagnostic, FileId, Severity, SourceFile, Sources, Span};
 
 use check::Checker;
 use context::Context;
@@ -46,6 +49,9 @@ pub struct Input<'a> {
     pub includes: Option<&'a dyn Includes>,
     /// Names, each with the hint to give when it is used but not declared.
     pub advice: &'a [(&'a str, &'a str)],
+    /// Samplers that are declared as 2D, and become cube maps or volumes if they are used as such.
+    /// That tells how to declare them; uses before the change keep the old type.
+    pub open_samplers: &'a [&'a str],
 }
 
 impl<'a> Input<'a> {
@@ -58,8 +64,26 @@ impl<'a> Input<'a> {
             defines: &[],
             includes: None,
             advice: &[],
+            open_samplers: &[],
         }
     }
+}
+
+/// All that can be told of a text, however broken it is.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    /// What could be read. A mistaken expression has the error type, and a statement that could not
+    /// be parsed is left out.
+    pub tree: Tree,
+    /// The entry point, if it has one.
+    pub main: Option<tree::FunctionId>,
+    /// Which names are visible where.
+    pub scopes: Scopes,
+    /// The names that were used, by an engine's code too, where no declaration of them fits.
+    pub unresolved: Vec<String>,
+    /// Errors and warnings, in the order of the text. After a fault that may be the cause of others,
+    /// such as a missing include, the text is still read but nothing more is reported.
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// What came of compiling.
@@ -81,30 +105,56 @@ pub fn is_builtin_function(word: &str) -> bool {
     check::is_builtin_function(word)
 }
 
-/// Preprocesses, parses and checks one stage.
-pub fn compile(sources: &mut Sources, input: &Input<'_>) -> Compilation {
-    let version =
-        preprocess::version_of_pieces(sources, input.pieces).unwrap_or(input.profile.version);
-    let users_file = input
-        .pieces
-        .iter()
-        .copied()
-        .find(|&file| !sources[file].is_hidden());
-    let start = users_file.map(|file| Span::new(file, sources[file].code_range()).before());
-    let mut cx = Context::new(
-        sources,
-        input.stage,
-        Profile {
-            version,
-            ..input.profile
-        },
-    );
+/// Preprocesses, parses and checks one stage, which needs no entry point.
+pub fn analyse(sources: &mut Sources, input: &Input<'_>) -> Analysis {
+    let mut cx = Context::of(sources, input);
     let text = preprocess::preprocess(&mut cx, input);
-    let mut checker = Checker::new(&mut cx, input.advice);
+    let mut checker = Checker::new(&mut cx, input);
     parse::parse(&mut checker, &text.tokens);
-    let shader = checker.finish(start, text);
-    Compilation {
-        shader,
+    let (tree, main, scopes) = checker.finish(text);
+    Analysis {
+        tree,
+        main,
+        scopes,
+        unresolved: cx
+            .unresolved
+            .iter()
+            .map(|&name| cx.names[name].to_owned())
+            .collect(),
         diagnostics: cx.finish(),
     }
+}
+
+/// Analyses one stage, and gives its tree if that can run.
+pub fn compile(sources: &mut Sources, input: &Input<'_>) -> Compilation {
+    analyse(sources, input).compiled(sources, input)
+}
+
+impl Analysis {
+    /// The shader, unless there are errors or no entry point. Give it what [`analyse`] was given.
+    pub fn compiled(self, sources: &Sources, input: &Input<'_>) -> Compilation {
+        let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
+        let (tree, mut diagnostics) = (self.tree, self.diagnostics);
+        if is_sound && self.main.is_none() {
+            diagnostics.insert(0, missing_main(sources, input));
+        }
+        Compilation {
+            shader: self
+                .main
+                .filter(|_| is_sound)
+                .map(|main| Shader { tree, main }),
+            diagnostics,
+        }
+    }
+}
+
+fn missing_main(sources: &Sources, input: &Input<'_>) -> Diagnostic {
+    let message = format!("the {} stage has no `main` function", input.stage);
+    let mut error = Diagnostic::new(Severity::Error, Code::MissingMain, message);
+    let own = input
+        .pieces
+        .iter()
+        .find(|&&file| !sources[file].is_hidden());
+    error.span = own.map(|&file| Span::new(file, sources[file].code_range()).before());
+    error.hint("a shader starts running at `void main() { ... }`")
 }

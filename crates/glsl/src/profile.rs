@@ -4,6 +4,8 @@ use std::fmt;
 
 use shadewright_source::Code;
 
+use crate::grammar::Grammar;
+
 /// A stage of the pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
@@ -61,18 +63,6 @@ impl fmt::Display for Version {
     }
 }
 
-/// Whose grammar a text is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Grammar {
-    /// GLSL itself.
-    Glsl,
-    /// Godot 3's, modelled on GLSL ES 3.00. One text holds both stages, each in a function that the
-    /// engine's own `main` calls.
-    Godot3,
-    /// Godot 4's, which adds a preprocessor and has other hints.
-    Godot4,
-}
-
 /// The rules of one compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Profile {
@@ -85,8 +75,8 @@ pub struct Profile {
     pub webgl: bool,
     /// Whether `gl_TexCoord`, `gl_Vertex`, `gl_ModelViewMatrix` and the like exist.
     pub legacy_builtins: bool,
-    /// Whose grammar it is.
-    pub grammar: Grammar,
+    /// The tables of an engine's own language; `None` for GLSL itself.
+    pub grammar: Option<&'static Grammar>,
     /// What the version's rules forbid, but the engine lets pass or never hands to a driver.
     pub excused: &'static [Code],
 }
@@ -99,7 +89,7 @@ impl Profile {
             strict: false,
             webgl: false,
             legacy_builtins: true,
-            grammar: Grammar::Glsl,
+            grammar: None,
             excused: &[],
         }
     }

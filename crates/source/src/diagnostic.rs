@@ -241,12 +241,13 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|candidate| {
             (
                 strsim::osa_distance(&lower, &candidate.to_lowercase()),
+                candidate.len().abs_diff(name.len()),
                 candidate,
             )
         })
-        .filter(|&(distance, _)| distance <= allowed)
+        .filter(|&(distance, ..)| distance <= allowed)
         .min()
-        .map(|(_, candidate)| candidate)
+        .map(|(.., candidate)| candidate)
 }
 
 /// "1 argument", "2 arguments".

@@ -95,6 +95,11 @@ impl SourceFile {
         }
     }
 
+    /// The `#include` that brought it in.
+    pub fn inclusion(&self) -> Option<Span> {
+        self.included_at
+    }
+
     /// The number of the line that holds `offset`, and that line's bytes without its ending.
     pub fn line_at(&self, offset: usize) -> (u32, Range<usize>) {
         let bytes = self.text.as_bytes();

@@ -9,8 +9,9 @@ mod three;
 
 use glam::Mat4;
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Sampling, Size, Wrap};
+use shadewright_glsl::grammar::Grammar;
 use shadewright_glsl::{Profile, Stage, Version};
-use shadewright_ir::{Attribute, Shader, Uniform};
+use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
 use shadewright_source::{Code, Error, Files, SourceFile};
 
 use crate::outline::Outline;
@@ -43,6 +44,11 @@ pub(crate) trait Dialect: Sync {
     }
 
     fn rules(&self) -> &'static Rules;
+
+    /// See [`Engine::grammar`].
+    fn grammar(&self, _release: Option<u32>) -> Option<&'static Grammar> {
+        None
+    }
 
     /// How sure it is that a shader is its own.
     fn claim(&self, evidence: &Evidence<'_>) -> Option<Claim>;
@@ -145,6 +151,8 @@ pub(crate) struct Unit<'a> {
     pub code: &'a str,
     pub outline: &'a Outline<'a>,
     pub options: &'a Options,
+    /// The shapes of the engine's samplers, as far as they are known.
+    pub shapes: &'a [(String, Dimension)],
     /// `None` is the desktop, read leniently.
     pub build: Option<Build>,
     /// Whether the build's rules apply to the letter.
@@ -160,6 +168,8 @@ pub(crate) struct Wrapping {
     pub entry: Option<Entry>,
     /// Names that spaces separate, with the hint for using one that is not declared.
     pub advice: &'static [(&'static str, &'static str)],
+    /// The prelude's samplers whose shape is left to their use.
+    pub open_samplers: Vec<&'static str>,
 }
 
 impl Wrapping {
@@ -171,6 +181,7 @@ impl Wrapping {
             epilogue: String::new(),
             entry: None,
             advice: &[],
+            open_samplers: Vec::new(),
         }
     }
 }

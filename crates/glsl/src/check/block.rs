@@ -2,8 +2,8 @@
 
 use shadewright_source::{Code, Span};
 
-use super::scope::Meaning;
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers};
+use crate::Meaning;
 use crate::lex::Keyword;
 use crate::profile::Since;
 use crate::tree::{Block, Id, Storage, TypeId, Variable, VariableId};

@@ -5,12 +5,11 @@ use shadewright_source::{Code, Diagnostic, Span, counted};
 
 use super::library::{self, Overload};
 use super::name::Role;
-use super::scope::Meaning;
 use super::texture::TextureFunction;
 use super::{Checker, Name};
+use crate::Stage;
 use crate::profile::Since;
 use crate::tree::{Builtin, Direction, ExprId, ExprKind, FunctionId, Scalar, Storage, TypeId};
-use crate::{Grammar, Stage};
 
 /// How badly arguments fit parameters; 0 is exactly.
 type Cost = usize;
@@ -39,9 +38,10 @@ impl Checker<'_, '_> {
         if !exists || self.any_error(&arguments) || !self.charge(own, span) {
             return self.invalid(span);
         }
+        self.shape_open_samplers(name, &arguments);
         let own = self.best_own(name, &arguments);
         let builtin = self.best_builtin(builtins, &arguments);
-        match (own, builtin, texture) {
+        let value = match (own, builtin, texture) {
             (Some((cost, id)), _, _) if cost == 0 || builtin.is_none_or(|(other, _)| other > 0) => {
                 self.call_own(id, arguments, span)
             }
@@ -49,14 +49,18 @@ impl Checker<'_, '_> {
             (_, _, Some(texture)) => self.call_texture(name, texture, &arguments, span),
             _ if self.excused.contains_key(&name.symbol) => self.invalid(span),
             _ => self.refuse(self.no_overload(name, builtins, &arguments, span), span),
+        };
+        if self.is_error(value) {
+            self.cx.unresolved.insert(name.symbol);
         }
+        value
     }
 
     fn check_callable(&mut self, name: Name, exists: bool) {
         match self
             .bindings
             .get(name.symbol)
-            .filter(|binding| binding.meaning != Meaning::Function)
+            .filter(|binding| !binding.meaning.is_function())
         {
             Some(binding) => {
                 let message = format!("`{}` is a variable here, not a function", self.text(name));
@@ -75,7 +79,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn cost(&self, argument: ExprId, parameter: TypeId) -> Option<Cost> {
+    pub(super) fn cost(&self, argument: ExprId, parameter: TypeId) -> Option<Cost> {
         if self.ty(argument) == parameter || self.is_error_type(parameter) {
             return Some(0);
         }
@@ -172,7 +176,13 @@ impl Checker<'_, '_> {
                 name.span,
                 format!("`{}` only works in the fragment stage", self.text(name)),
             );
-        } else if self.cx.lacks(overload.since) && self.cx.profile.grammar != Grammar::Godot4 {
+        } else if self.cx.lacks(overload.since)
+            && !self
+                .cx
+                .profile
+                .grammar
+                .is_some_and(|it| it.has_later_functions)
+        {
             self.require_builtin(name, overload, is_derivative, &arguments);
         }
         for (argument, &parameter) in arguments.iter_mut().zip(&overload.parameters) {

@@ -4,6 +4,7 @@ use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, Span, counted};
 
 use super::Checker;
+use crate::grammar::Construct;
 use crate::profile::Since;
 use crate::tree::{ExprId, ExprKind, Shape, Type, TypeId, Types};
 
@@ -102,7 +103,7 @@ impl Checker<'_, '_> {
             }
         }
         if !matches!(self.types[ty], Type::Array { .. }) {
-            self.godot_lacks(span, "`{}` lists except for arrays", "use a constructor");
+            self.cx.require_construct(Construct::BraceList, span);
         }
         // Some drivers take a matrix's numbers in one flat list, as its constructor does.
         match self.types.shape(ty) {

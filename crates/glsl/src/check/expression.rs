@@ -4,8 +4,8 @@ use shadewright_math::{FALSE, TRUE};
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::name::Role;
-use super::scope::Meaning;
 use super::{Checker, Name};
+use crate::Meaning;
 use crate::lex::{Symbol, number};
 use crate::profile::Since;
 use crate::tree::{
@@ -222,7 +222,7 @@ impl Checker<'_, '_> {
         let text = self.text(name);
         let error = match binding.meaning {
             Meaning::Variable(id) => return Some(id),
-            Meaning::Function => Diagnostic::error(
+            Meaning::Function(_) => Diagnostic::error(
                 Code::NotAValue,
                 name.span,
                 format!("`{text}` is a function"),

@@ -3,10 +3,12 @@
 use shadewright_source::facts::Between;
 use shadewright_source::{Code, Diagnostic, Span};
 
-use super::scope::{Meaning, OuterScope};
+use super::scope::OuterScope;
 use super::texture::TextureFunction;
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, References, TypeSpecifier, library};
+use crate::Meaning;
 use crate::Version;
+use crate::grammar::Construct;
 use crate::lex::Keyword;
 use crate::profile::Since;
 use crate::tree::{
@@ -39,8 +41,7 @@ impl Checker<'_, '_> {
                 "a function must be declared outside other functions",
             );
         }
-        let hint = "define the function above its first use";
-        self.godot_lacks(name.span, "functions with no body", hint);
+        self.cx.require_construct(Construct::Prototype, name.span);
         let function = self.function(signature);
         match self.twin(name, &function) {
             Some(twin) => {
@@ -81,11 +82,11 @@ impl Checker<'_, '_> {
         !self.cx.profile.strict || self.cx.version() == Version::Es(100)
     }
 
-    pub fn end_function(&mut self, body: Option<StmtId>) {
+    pub fn end_function(&mut self, body: Option<StmtId>, end: Span) {
         let Some(current) = self.current.take() else {
             return;
         };
-        self.close_scope(current.outer);
+        self.close_scope(current.outer, end);
         self.functions[current.id].body = body;
         let function = &self.functions[current.id];
         if function.result != Types::VOID
@@ -110,7 +111,9 @@ impl Checker<'_, '_> {
         };
         current.has_return = true;
         let id = current.id;
-        self.check_godot_return(keyword);
+        if self.is_in_entry() {
+            self.cx.require_construct(Construct::ReturnInStage, keyword);
+        }
         let result = self.functions[id].result;
         let returns = |this: &Self| format!("`{}` returns", this.functions[id].name);
         let Some(value) = value else {
@@ -262,7 +265,7 @@ impl Checker<'_, '_> {
     }
 
     fn publish(&mut self, name: Name, id: FunctionId) {
-        self.bind(name, Meaning::Function);
+        self.bind(name, Meaning::Function(id));
         self.overloads.entry(name.symbol).or_default().push(id);
     }
 

@@ -1,32 +1,22 @@
-//! Godot's rules, where they are not those of GLSL ES 3.00.
+//! The rules of an engine's own [`Grammar`], where they are not those of GLSL ES 3.00.
 
 use shadewright_source::{Code, Diagnostic, Span};
 
-use super::scope::Meaning;
 use super::{Checker, Name};
-use crate::tree::{ExprId, ExprKind, Function, Shape, Storage, Type, Types, UnaryOp, VariableId};
-use crate::{Grammar, Stage};
-
-const RENDER_MODES: [&str; 10] = [
-    "blend_mix",
-    "blend_add",
-    "blend_sub",
-    "blend_mul",
-    "blend_premul_alpha",
-    "blend_disabled",
-    "unshaded",
-    "light_only",
-    "skip_vertex_transform",
-    "world_vertex_coords",
-];
-
-/// The built-in names that any function may use.
-const EVERYWHERE: [&str; 4] = ["TIME", "PI", "TAU", "E"];
+use crate::grammar::{Construct, Grammar};
+use crate::profile::Since;
+use crate::tree::{
+    BinaryOp, ExprId, ExprKind, Function, Shape, Storage, Type, Types, UnaryOp, VariableId,
+};
+use crate::{Meaning, Stage};
 
 impl Checker<'_, '_> {
-    /// Whether the user wrote some text, in Godot's grammar.
-    fn is_godot_code(&self, span: Span) -> bool {
-        self.cx.profile.grammar != Grammar::Glsl && !self.cx.is_engine_code(span)
+    /// The engine's grammar, if the user wrote some text in it.
+    fn grammar_at(&self, span: Span) -> Option<&'static Grammar> {
+        self.cx
+            .profile
+            .grammar
+            .filter(|_| !self.cx.is_engine_code(span))
     }
 
     fn entry_name(&self) -> &'static str {
@@ -36,69 +26,65 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn is_in_entry(&self) -> bool {
+    pub(super) fn is_in_entry(&self) -> bool {
         self.is_in(self.entry_name())
-    }
-
-    /// Under a strict profile, refuses something that GLSL has and Godot does not.
-    pub fn godot_lacks(&mut self, span: Span, what: &str, hint: &str) {
-        if self.cx.profile.strict && self.is_godot_code(span) {
-            let message = format!("{} does not have {what}", self.cx.language());
-            self.cx
-                .strict(Diagnostic::error(Code::NotInGodot, span, message).hint(hint));
-        }
-    }
-
-    pub fn require_godot_4(&mut self, span: Span, what: &str) {
-        if self.cx.profile.grammar == Grammar::Godot3 {
-            self.godot_lacks(span, what, "that needs Godot 4");
-        }
     }
 
     /// Notes the start of something that stands outside functions.
     pub fn begin_global(&mut self, start: Span, is_shader_type: bool) {
-        if !self.is_godot_code(start) || std::mem::replace(&mut self.user_has_begun, true) {
+        let Some(grammar) = self.grammar_at(start) else {
             return;
-        }
+        };
+        let is_first = !std::mem::replace(&mut self.user_has_begun, true);
         // The vertex stage sees only a part of the text.
-        if !is_shader_type && self.cx.stage == Stage::Fragment {
+        if is_first && !is_shader_type && self.cx.stage == Stage::Fragment {
             let message = "a Godot shader starts by saying its type";
             let place = self.cx.sources.outermost(start);
-            let line = "shader_type canvas_item;\n\n".to_owned();
+            let line = format!("shader_type {};", grammar.shader_type);
             self.cx.tolerate(
                 Diagnostic::error(Code::ShaderType, place, message)
-                    .fix("add `shader_type canvas_item;`", [(place.before(), line)]),
+                    .fix(format!("add `{line}`"), [(place.before(), line + "\n\n")]),
             );
         }
     }
 
-    pub fn shader_type(&mut self, name: Name) {
-        let error = match self.text(name) {
-            "canvas_item" => return,
-            other @ ("spatial" | "particles" | "sky" | "fog" | "texture_blit") => {
-                let message = format!("Godot's `{other}` shaders are not supported");
-                Diagnostic::error(Code::Unsupported, name.span, message)
-                    .hint("of Godot's shaders, only the 2D kind, `canvas_item`, can be drawn")
-            }
-            other => {
-                let message = format!("there is no shader type `{other}`");
-                Diagnostic::error(Code::ShaderType, name.span, message)
-                    .hint("a 2D shader's type is `canvas_item`")
-            }
+    pub fn shader_type(&mut self, grammar: &Grammar, name: Name) {
+        let (given, drawn) = (self.text(name), grammar.shader_type);
+        let error = if given == drawn {
+            return;
+        } else if grammar.other_shader_types.contains(&given) {
+            let message = format!("Godot's `{given}` shaders are not supported");
+            Diagnostic::error(Code::Unsupported, name.span, message).hint(format!(
+                "of Godot's shaders, only the 2D kind, `{drawn}`, can be drawn"
+            ))
+        } else {
+            let message = format!("there is no shader type `{given}`");
+            Diagnostic::error(Code::ShaderType, name.span, message)
+                .hint(format!("a 2D shader's type is `{drawn}`"))
         };
-        self.cx.halt(error);
+        self.cx.derail(error);
     }
 
-    pub fn render_mode(&mut self, name: Name) {
+    pub fn render_mode(&mut self, grammar: &Grammar, name: Name) {
         let text = self.text(name).to_owned();
         match text.as_str() {
             "light_only" => self.warn_of_lights(name.span, "`light_only`"),
-            "world_vertex_coords" => self.require_godot_4(name.span, "`world_vertex_coords`"),
-            known if RENDER_MODES.contains(&known) => {}
+            known if grammar.render_modes.contains(&known) => {}
+            later if grammar.later_render_modes.contains(&later) => {
+                let what = format!("`{later}`");
+                let error = self
+                    .cx
+                    .unavailable(Code::NotInGodot, Since::NEVER, name.span, &what);
+                self.cx.strict(error.hint("that needs a later release"));
+            }
             _ => {
-                let message = format!("a `canvas_item` shader has no render mode `{text}`");
+                let message = format!(
+                    "a `{}` shader has no render mode `{text}`",
+                    grammar.shader_type
+                );
                 let error = Diagnostic::error(Code::RenderMode, name.span, message);
-                return self.cx.report(error.suggest(&text, RENDER_MODES));
+                let known = grammar.render_modes.iter().copied();
+                return self.cx.report(error.suggest(&text, known));
             }
         }
         self.annotations.render_modes.push(text);
@@ -119,23 +105,24 @@ impl Checker<'_, '_> {
 
     /// Godot's built-in variables are declared as globals, but belong to the function that it calls.
     pub(super) fn check_godot_use(&mut self, id: VariableId, name: Name) {
-        if !self.is_godot_code(name.span) {
+        let Some(grammar) = self.grammar_at(name.span) else {
             return;
-        }
+        };
         let (variable, entry) = (&self.variables[id], self.entry_name());
         if variable.builtin.is_some() {
-            let hint = "use its own names, such as `FRAGCOORD` and `COLOR`";
-            self.godot_lacks(name.span, "GLSL's `gl_` variables", hint);
+            return self
+                .cx
+                .require_construct(Construct::GlslVariable, name.span);
+        }
+        if !self.cx.is_engine_code(variable.span)
+            || grammar.everywhere.contains(&variable.name.as_str())
+        {
             return;
         }
-        if !self.cx.is_engine_code(variable.span) || EVERYWHERE.contains(&variable.name.as_str()) {
-            return;
-        }
-        if variable.name == "SCREEN_TEXTURE" && self.cx.profile.grammar == Grammar::Godot4 {
-            let message = "Godot 4 has no `SCREEN_TEXTURE` of its own";
-            self.cx.tolerate(Diagnostic::error(Code::NotInGodot, name.span, message).hint(
-                "declare `uniform sampler2D SCREEN_TEXTURE : hint_screen_texture, filter_linear_mipmap;`",
-            ));
+        if let Some(&(old, advice)) = grammar.retired.iter().find(|it| it.0 == variable.name) {
+            let message = format!("{} has no `{old}` of its own", grammar.title);
+            self.cx
+                .tolerate(Diagnostic::error(Code::NotInGodot, name.span, message).hint(advice));
         } else if !self.is_in_entry() {
             let message = format!("Godot has `{}` only inside `{entry}()`", variable.name);
             self.cx.tolerate(
@@ -145,53 +132,91 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub(super) fn check_godot_variable(&mut self, id: VariableId, name: Name) {
-        let hidden = self.bindings.get(name.symbol);
-        if hidden.is_some_and(|binding| matches!(binding.meaning, Meaning::Variable(_)))
-            && self.rival(name.symbol).is_none()
-            && self.cx.profile.grammar == Grammar::Godot3
-        {
-            self.godot_lacks(name.span, "variables that hide others", "rename it");
-        }
-        let variable = &self.variables[id];
-        let is_struct = matches!(
-            self.types[self.types.innermost(variable.ty)],
-            Type::Struct(_)
-        );
-        if variable.storage == Storage::Global && !variable.is_const {
-            let hint = "make it `const`, a `uniform` or a `varying`, or declare it in a function";
-            self.godot_lacks(variable.span, "global variables", hint);
-        } else if variable.storage == Storage::Uniform && is_struct {
-            let hint = "declare a uniform for each of its fields";
-            self.godot_lacks(variable.span, "uniforms that are structs", hint);
+    pub(super) fn check_godot_name(&mut self, name: Name) {
+        let text = self.text(name);
+        if let Some(grammar) = self.grammar_at(name.span).filter(|it| it.is_keyword(text)) {
+            let message = format!("`{text}` is a keyword in {}", grammar.title);
+            self.cx
+                .strict(Diagnostic::error(Code::NotInGodot, name.span, message).hint("rename it"));
         }
     }
 
+    /// Checks a variable that is about to hide one of an outer scope.
+    pub(super) fn check_godot_binding(&mut self, name: Name, meaning: Meaning) {
+        let hidden = self
+            .bindings
+            .get(name.symbol)
+            .filter(|_| self.rival(name.symbol).is_none());
+        let (Some(grammar), Meaning::Variable(new), Some(Meaning::Variable(old))) = (
+            self.grammar_at(name.span),
+            meaning,
+            hidden.map(|it| it.meaning),
+        ) else {
+            return;
+        };
+        let (new, old) = (&self.variables[new], &self.variables[old]);
+        let construct = match old.storage {
+            Storage::Local | Storage::Parameter(_) => Construct::HiddenLocal,
+            _ if !self.cx.is_engine_code(old.span) => Construct::HiddenGlobal,
+            _ if new.storage != Storage::Local || self.is_in_entry() => Construct::HiddenGlobal,
+            _ if grammar.everywhere.contains(&old.name.as_str()) => Construct::HiddenConstant,
+            _ => return,
+        };
+        self.cx.require_construct(construct, name.span);
+    }
+
+    pub(super) fn check_godot_variable(&mut self, id: VariableId) {
+        let variable = &self.variables[id];
+        let construct = match (
+            variable.storage,
+            self.types[self.types.innermost(variable.ty)],
+        ) {
+            (Storage::Global, _) if !variable.is_const => Construct::GlobalVariable,
+            (Storage::Uniform, Type::Struct(_)) => Construct::StructUniform,
+            _ => return,
+        };
+        self.cx.require_construct(construct, variable.span);
+    }
+
     pub(super) fn check_godot_function(&mut self, name: Name, function: &Function) {
-        if !self.is_godot_code(name.span) {
+        if self.grammar_at(name.span).is_none() {
             return;
         }
         let is_plain = function.result == Types::VOID && function.parameters.is_empty();
+        let types = function.parameters.iter().map(|&id| self.variables[id].ty);
+        let mut types = types.chain([function.result]);
         if !is_plain && matches!(self.text(name), "vertex" | "fragment") {
             let message = format!("`{0}` must be declared as `void {0}()`", function.name);
             self.cx.error(Code::EntryPoint, name.span, message);
+        } else if types.any(|ty| matches!(self.types[ty], Type::Array { .. })) {
+            self.cx
+                .require_construct(Construct::ArrayParameter, name.span);
         } else if self.overloads.contains_key(&name.symbol) {
-            self.require_godot_4(name.span, "two functions of one name");
+            self.cx.require_construct(Construct::Overload, name.span);
         }
     }
 
     pub fn check_godot_type(&mut self, ty: Type, span: Span) {
-        if matches!(ty, Type::Numeric(shape) if shape.is_matrix() && shape.rows != shape.columns) {
-            let hint = "use `mat2`, `mat3` or `mat4`";
-            self.godot_lacks(span, "matrices that are not square", hint);
-        }
+        let construct = match ty {
+            Type::Numeric(shape) if shape.is_matrix() && shape.rows != shape.columns => {
+                Construct::UnevenMatrix
+            }
+            Type::Sampler(sampler) if sampler.shadow => Construct::ShadowSampler,
+            _ => return,
+        };
+        self.cx.require_construct(construct, span);
     }
 
-    pub(super) fn check_godot_return(&mut self, keyword: Span) {
-        if self.is_in_entry() {
-            let what = format!("`return` in `{}()`", self.entry_name());
-            self.godot_lacks(keyword, &what, "put the rest of the function in an `else`");
-        }
+    pub fn check_godot_operator(&mut self, left: ExprId, op: BinaryOp, span: Span, right: ExprId) {
+        let rows = |side| self.shape(side).map(|shape| shape.rows);
+        let construct = match op {
+            BinaryOp::Xor => Construct::LogicalXor,
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor if rows(left) != rows(right) => {
+                Construct::ScalarBits
+            }
+            _ => return,
+        };
+        self.cx.require_construct(construct, span);
     }
 
     /// Godot has only some of GLSL's ways to make a vector or a matrix.
@@ -201,7 +226,7 @@ impl Checker<'_, '_> {
         arguments: &[ExprId],
         span: Span,
     ) {
-        if !self.cx.profile.strict || !self.is_godot_code(span) {
+        if !self.cx.profile.strict || self.grammar_at(span).is_none() {
             return;
         }
         let parts: Vec<_> = arguments.iter().filter_map(|&id| self.shape(id)).collect();
@@ -209,31 +234,22 @@ impl Checker<'_, '_> {
         let is_foreign = |(&argument, part): (&ExprId, &Shape)| {
             part.scalar != shape.scalar && !self.is_literal(argument)
         };
-        let (what, hint) = if shape.is_matrix() {
+        let construct = if shape.is_matrix() {
             let is_column = |part: &Shape| *part == Shape::vector(shape.scalar, shape.rows);
             if given == 1 || parts[0].is_matrix() || parts.iter().all(is_column) {
                 return;
             }
-            (
-                "matrices made from loose numbers",
-                "give it columns, as in `mat2(vec2(a, b), vec2(c, d))`",
-            )
+            Construct::LooseMatrix
         } else if given > shape.components() {
-            (
-                "constructors that drop components",
-                "pick the components to keep, as with `.xyz`",
-            )
+            Construct::DroppedComponents
         } else if (parts.len() > 1 || given < shape.components())
             && arguments.iter().zip(&parts).any(is_foreign)
         {
-            (
-                "vectors made from numbers of another type",
-                "convert each one first, as with `float(...)`",
-            )
+            Construct::MixedVector
         } else {
             return;
         };
-        self.godot_lacks(span, what, hint);
+        self.cx.require_construct(construct, span);
     }
 
     fn is_literal(&self, value: ExprId) -> bool {
@@ -246,6 +262,6 @@ impl Checker<'_, '_> {
 
     /// Godot turns a literal into another type where it is an argument or a uniform's value.
     pub(super) fn godot_converts(&self, value: ExprId) -> bool {
-        self.cx.profile.grammar != Grammar::Glsl && self.is_literal(value)
+        self.cx.profile.grammar.is_some() && self.is_literal(value)
     }
 }

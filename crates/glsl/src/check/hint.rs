@@ -4,7 +4,7 @@ use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic};
 
 use super::{Checker, Name};
-use crate::Grammar;
+use crate::grammar::Hint;
 use crate::lex::Symbol;
 use crate::tree::{ExprId, Hints, Scalar, Storage, TypeId, VariableId};
 
@@ -16,54 +16,7 @@ pub(crate) enum HintArgument {
     Text(Symbol),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Meaning {
-    Colour,
-    Range,
-    Choices,
-    Screen,
-    NormalMap,
-    Unbound([u8; 4]),
-    Filter {
-        linear: bool,
-        mipmaps: bool,
-    },
-    Repeat(bool),
-    /// It concerns only the editor, the importer or 3D.
-    Nothing,
-}
-
-const WHITE: Meaning = Meaning::Unbound([255; 4]);
-const BLACK: Meaning = Meaning::Unbound([0, 0, 0, 255]);
-const CLEAR: Meaning = Meaning::Unbound([0; 4]);
-const FLOW: Meaning = Meaning::Unbound([255, 128, 0, 255]);
 const FLAT_NORMAL: [u8; 4] = [128, 128, 255, 255];
-
-const fn filter(linear: bool, mipmaps: bool) -> Meaning {
-    Meaning::Filter { linear, mipmaps }
-}
-
-/// Each meaning's names in Godot 4 and in Godot 3, which spaces separate.
-#[rustfmt::skip]
-const HINTS: &[(&str, &str, Meaning)] = &[
-    ("source_color", "hint_color hint_albedo", Meaning::Colour),
-    ("hint_range", "hint_range", Meaning::Range),
-    ("hint_enum", "", Meaning::Choices),
-    ("hint_screen_texture", "", Meaning::Screen),
-    ("hint_normal", "hint_normal", Meaning::NormalMap),
-    ("hint_default_white", "hint_white", WHITE),
-    ("hint_default_black", "hint_black hint_black_albedo", BLACK),
-    ("hint_default_transparent", "hint_transparent", CLEAR),
-    ("hint_anisotropy", "hint_aniso", FLOW),
-    ("filter_nearest", "", filter(false, false)),
-    ("filter_linear", "", filter(true, false)),
-    ("filter_nearest_mipmap filter_nearest_mipmap_anisotropic", "", filter(false, true)),
-    ("filter_linear_mipmap filter_linear_mipmap_anisotropic", "", filter(true, true)),
-    ("repeat_enable", "", Meaning::Repeat(true)),
-    ("repeat_disable", "", Meaning::Repeat(false)),
-    ("instance_index color_conversion_disabled no_editor no_storage hint_roughness_r hint_roughness_g \
-      hint_roughness_b hint_roughness_a hint_roughness_gray hint_roughness_normal", "", Meaning::Nothing),
-];
 
 impl Checker<'_, '_> {
     pub fn add_hint(
@@ -96,17 +49,18 @@ impl Checker<'_, '_> {
     }
 
     /// The other version's names are understood too, but Godot would refuse them.
-    fn meaning(&mut self, name: Name) -> Option<Meaning> {
-        let (text, is_3) = (self.text(name), self.cx.profile.grammar == Grammar::Godot3);
+    fn meaning(&mut self, name: Name) -> Option<Hint> {
+        let (text, grammar) = (self.text(name), self.cx.profile.grammar?);
+        let (own, other) = (grammar.hint_column, 1 - grammar.hint_column);
         let rows = || {
-            HINTS.iter().map(move |&(new, old, meaning)| {
-                let (own, other) = if is_3 { (old, new) } else { (new, old) };
-                (own, other, meaning)
-            })
+            grammar
+                .hints
+                .iter()
+                .map(|(names, hint)| (names[own], names[other], *hint))
         };
         let lists = |names: &str| names.split_whitespace().any(|known| known == text);
         let Some((own, _, meaning)) = rows().find(|row| lists(row.0) || lists(row.1)) else {
-            let message = format!("a `canvas_item` shader has no hint `{text}`");
+            let message = format!("a `{}` shader has no hint `{text}`", grammar.shader_type);
             let error = Diagnostic::error(Code::BadHint, name.span, message)
                 .suggest(text, rows().flat_map(|row| row.0.split_whitespace()));
             self.cx.report(error);
@@ -124,21 +78,21 @@ impl Checker<'_, '_> {
     }
 
     /// What a hint is for, if that is not this type.
-    fn misfit(&self, meaning: Meaning, ty: TypeId) -> Option<&'static str> {
+    fn misfit(&self, meaning: Hint, ty: TypeId) -> Option<&'static str> {
         let is_sampler = self.types.summary(ty).has_sampler;
         let shape = self.types.shape(ty).filter(|shape| !shape.is_matrix());
         let number = shape.map(|shape| (shape.scalar, shape.rows));
         let (fits, wanted) = match meaning {
-            Meaning::Nothing => return None,
-            Meaning::Colour => (
+            Hint::Nothing => return None,
+            Hint::Colour => (
                 is_sampler || matches!(number, Some((Scalar::Float, 3 | 4))),
                 "a `vec3`, a `vec4` or a sampler",
             ),
-            Meaning::Range => (
+            Hint::Range => (
                 matches!(number, Some((Scalar::Float | Scalar::Int, 1))),
                 "a `float` or an `int`",
             ),
-            Meaning::Choices => (number == Some((Scalar::Int, 1)), "an `int`"),
+            Hint::Choices => (number == Some((Scalar::Int, 1)), "an `int`"),
             _ => (is_sampler, "a sampler"),
         };
         (!fits).then_some(wanted)
@@ -148,11 +102,11 @@ impl Checker<'_, '_> {
     fn apply(
         &mut self,
         hints: &mut Hints,
-        meaning: Meaning,
+        meaning: Hint,
         arguments: &[HintArgument],
     ) -> Result<(), &'static str> {
         match meaning {
-            Meaning::Range => {
+            Hint::Range => {
                 let numbers = arguments.iter().map(|&argument| self.hint_number(argument));
                 let numbers = numbers.collect::<Option<Vec<_>>>().unwrap_or_default();
                 let ([low, high] | [low, high, _]) = numbers[..] else {
@@ -161,21 +115,21 @@ impl Checker<'_, '_> {
                 hints.range = Some([low, high]);
                 hints.step = numbers.get(2).copied().filter(|&step| step > 0.0);
             }
-            Meaning::Choices => {
+            Hint::Choices => {
                 hints.choices = self
                     .choices(arguments)
                     .ok_or("takes names in quotes, such as `\"Slow\", \"Fast:10\"`")?;
             }
-            Meaning::Nothing => {}
+            Hint::Nothing => {}
             _ if !arguments.is_empty() => return Err("takes no arguments"),
-            Meaning::Colour => hints.is_colour = true,
-            Meaning::Screen => hints.is_screen = true,
-            Meaning::NormalMap => (hints.is_normal_map, hints.unbound) = (true, Some(FLAT_NORMAL)),
-            Meaning::Unbound(colour) => hints.unbound = Some(colour),
-            Meaning::Filter { linear, mipmaps } => {
+            Hint::Colour => hints.is_colour = true,
+            Hint::Screen => hints.is_screen = true,
+            Hint::NormalMap => (hints.is_normal_map, hints.unbound) = (true, Some(FLAT_NORMAL)),
+            Hint::Unbound(colour) => hints.unbound = Some(colour),
+            Hint::Filter { linear, mipmaps } => {
                 (hints.is_linear, hints.has_mipmaps) = (Some(linear), mipmaps);
             }
-            Meaning::Repeat(repeats) => hints.repeats = Some(repeats),
+            Hint::Repeat(repeats) => hints.repeats = Some(repeats),
         }
         Ok(())
     }

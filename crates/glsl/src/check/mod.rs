@@ -21,6 +21,7 @@ mod place;
 mod predeclared;
 mod program;
 mod qualifier;
+mod sampler;
 mod scope;
 mod statement;
 mod texture;
@@ -31,6 +32,7 @@ mod webgl;
 pub(crate) use call::is_builtin_function;
 pub(crate) use function::Signature;
 pub(crate) use hint::HintArgument;
+pub(crate) use name::Role;
 pub(crate) use operator::SelectArm;
 pub(crate) use qualifier::{Qualifier, Qualifiers};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,6 +45,7 @@ use crate::tree::{
     Annotations, Arena, Block, Expr, Function, FunctionId, Precision, Stmt, TypeId, Types,
     Variable, VariableId,
 };
+use crate::{Input, Scopes};
 use expression::Facts;
 use scope::{Binding, ScopedMap};
 
@@ -83,6 +86,7 @@ struct References {
 pub(crate) struct Checker<'a, 's> {
     pub cx: &'a mut Context<'s>,
     advice: &'a [(&'a str, &'a str)],
+    open_samplers: &'a [&'a str],
 
     pub types: Types,
     variables: Arena<Variable>,
@@ -96,6 +100,9 @@ pub(crate) struct Checker<'a, 's> {
     facts: Vec<Facts>,
 
     bindings: ScopedMap<Symbol, Binding>,
+    scopes: Scopes,
+    /// The declarations of the scopes that are open inside a function.
+    locals: Vec<usize>,
     default_precisions: ScopedMap<TypeId, Precision>,
     default_layout: qualifier::Layout,
     overloads: FxHashMap<Symbol, Vec<FunctionId>>,
@@ -122,10 +129,11 @@ pub(crate) struct Checker<'a, 's> {
 }
 
 impl<'a, 's> Checker<'a, 's> {
-    pub fn new(cx: &'a mut Context<'s>, advice: &'a [(&'a str, &'a str)]) -> Self {
+    pub fn new(cx: &'a mut Context<'s>, input: &Input<'a>) -> Self {
         let mut checker = Self {
             cx,
-            advice,
+            advice: input.advice,
+            open_samplers: input.open_samplers,
             types: Types::new(),
             variables: Arena::default(),
             functions: Arena::default(),
@@ -136,6 +144,11 @@ impl<'a, 's> Checker<'a, 's> {
             annotations: Annotations::default(),
             facts: Vec::new(),
             bindings: ScopedMap::default(),
+            scopes: Scopes {
+                declarations: Vec::new(),
+                pieces: input.pieces.to_vec(),
+            },
+            locals: Vec::new(),
             default_precisions: ScopedMap::default(),
             default_layout: qualifier::Layout::default(),
             overloads: FxHashMap::default(),

@@ -3,8 +3,8 @@
 use shadewright_source::facts::{Feature, Spelling};
 use shadewright_source::{Code, Diagnostic, Span, closest};
 
-use super::scope::Meaning;
-use super::{Checker, Name, advice, library, predeclared, texture};
+use super::{Checker, Name, Qualifier, advice, library, predeclared, texture};
+use crate::Meaning;
 use crate::Version;
 use crate::lex::{Keyword, Symbol, Token, Word};
 use crate::profile::Since;
@@ -21,10 +21,47 @@ pub(super) struct ReservedUses {
 
 /// What an undeclared name was used as.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Variable,
     Function,
     Type,
+    /// It stands before a type.
+    Qualifier,
+    /// It stands alone.
+    Statement,
+}
+
+impl Role {
+    /// Whether a keyword could stand where the name does.
+    fn admits(self, keyword: Keyword, is_global: bool) -> bool {
+        use Keyword::*;
+        let roles: &[Role] = match keyword {
+            Type(_) => &[Role::Type, Role::Function],
+            Struct => &[Role::Type],
+            Layout => &[Role::Function],
+            DefaultPrecision => &[Role::Qualifier],
+            Bool(_) => &[Role::Variable],
+            _ if Qualifier::of(keyword).is_some() => &[Role::Qualifier],
+            _ if is_global => &[],
+            If | For | While | Switch => &[Role::Function],
+            Return | Else | Case => return true,
+            _ => &[Role::Variable, Role::Statement],
+        };
+        roles.contains(&self)
+    }
+
+    /// What to say of a name that is like no other.
+    fn advice(self, name: &str) -> Option<String> {
+        match self {
+            Self::Variable => Some(format!(
+                "declare it before this line; if the game sets it, as in `uniform float {name};`"
+            )),
+            Self::Statement => Some(format!(
+                "if the game puts code in its place, give that code as a macro: `-D {name}=CODE`"
+            )),
+            _ => None,
+        }
+    }
 }
 
 impl Checker<'_, '_> {
@@ -44,6 +81,11 @@ impl Checker<'_, '_> {
                 .push(span);
         }
         Name { symbol, span }
+    }
+
+    /// Whether it is declared, by the text or by GLSL.
+    pub fn is_known(&self, symbol: Symbol) -> bool {
+        self.is_declared(symbol) || self.cx.names[symbol].starts_with("gl_")
     }
 
     pub fn excuse(&mut self, symbol: Symbol) {
@@ -90,6 +132,7 @@ impl Checker<'_, '_> {
         if !self.cx.profile.strict {
             return;
         }
+        self.check_godot_name(name);
         let text = self.text(name);
         let fault = if text.starts_with("gl_") {
             "names that start with `gl_` are reserved"
@@ -148,7 +191,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub fn named_type(&mut self, name: Name) -> TypeId {
+    pub fn named_type(&mut self, name: Name, role: Role) -> TypeId {
         if let Some(ty) = self.struct_named(name.symbol) {
             return ty;
         }
@@ -161,21 +204,22 @@ impl Checker<'_, '_> {
                 );
                 self.cx.report(error.hint_at(binding.span, "declared here"));
             }
-            None => self.undeclared(name, Role::Type),
+            None => self.undeclared(name, role),
         }
         Types::ERROR
     }
 
-    pub(super) fn undeclared(&mut self, name: Name, role: Role) {
-        if self.excused.contains_key(&name.symbol) || self.cx.halted {
+    pub fn undeclared(&mut self, name: Name, role: Role) {
+        self.cx.unresolved.insert(name.symbol);
+        if self.excused.contains_key(&name.symbol) || self.cx.is_silent() {
             return;
         }
         self.excused.insert(name.symbol, Some(name.span));
         let text = self.text(name);
         let message = match role {
-            Role::Variable => format!("`{text}` is not declared"),
+            Role::Variable | Role::Statement => format!("`{text}` is not declared"),
             Role::Function => format!("there is no function `{text}`"),
-            Role::Type => format!("there is no type `{text}`"),
+            Role::Type | Role::Qualifier => format!("there is no type `{text}`"),
         };
         let from_engine = self.advice.iter().find(|advice| advice.0 == text);
         let known = from_engine.map(|advice| advice.1.to_owned());
@@ -183,9 +227,7 @@ impl Checker<'_, '_> {
             Some(hint) => (Spelling::Unlike, Some(hint)),
             None => match closest(text, self.candidates(role)) {
                 Some(close) => (Spelling::Close, Some(format!("did you mean `{close}`?"))),
-                None => (Spelling::Unlike, (role == Role::Variable).then(|| {
-                    format!("declare it before this line; if the game sets it, as in `uniform float {text};`")
-                })),
+                None => (Spelling::Unlike, role.advice(text)),
             },
         };
         let error = Diagnostic::error(Code::Undeclared(spelling), name.span, message);
@@ -200,26 +242,19 @@ impl Checker<'_, '_> {
             .iter()
             .filter(|(_, binding)| match binding.meaning {
                 Meaning::Variable(_) => role == Role::Variable,
-                Meaning::Function => role == Role::Function,
-                Meaning::Struct(_) => role != Role::Variable,
+                Meaning::Function(_) => role == Role::Function,
+                Meaning::Struct(_) => matches!(role, Role::Type | Role::Function),
                 Meaning::Block => false,
             });
         let mut names: Vec<&str> = declared.map(|(symbol, _)| &self.cx.names[symbol]).collect();
-        names.extend(Word::keywords().filter_map(|(text, keyword)| {
-            let fits = match keyword {
-                Keyword::Bool(_) | Keyword::Break | Keyword::Continue | Keyword::Discard => {
-                    role == Role::Variable
-                }
-                _ => role != Role::Variable,
-            };
-            fits.then_some(text)
-        }));
+        let keywords = Word::keywords().filter(|it| role.admits(it.1, self.is_global()));
+        names.extend(keywords.map(|(text, _)| text));
         match role {
             Role::Variable => predeclared::names().for_each(|name| names.push(name)),
             Role::Function => library::names()
                 .chain(texture::COMMON_NAMES)
                 .for_each(|name| names.push(name)),
-            Role::Type => {}
+            _ => {}
         }
         names
     }

@@ -3,7 +3,6 @@
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::Checker;
-use crate::Grammar;
 use crate::tree::{ExprId, ExprKind, Storage, VariableId};
 
 impl Checker<'_, '_> {
@@ -65,8 +64,7 @@ impl Checker<'_, '_> {
             Storage::Uniform => "a uniform",
             // Godot's `fragment()` hands values on to `light()` in varyings.
             Storage::Input
-                if self.cx.profile.grammar != Grammar::Glsl
-                    && !self.cx.is_engine_code(variable.span) =>
+                if self.cx.profile.grammar.is_some() && !self.cx.is_engine_code(variable.span) =>
             {
                 return true;
             }

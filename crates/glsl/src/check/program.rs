@@ -1,11 +1,11 @@
 //! What can only be checked once the whole stage has been read.
 
-use shadewright_source::{Code, Diagnostic, Severity, Span};
+use shadewright_source::{Code, Diagnostic, Span};
 
 use super::Checker;
 use crate::preprocess::Preprocessed;
-use crate::tree::{BuiltinVariable, ExprKind, FunctionId, Id, Shader, Storage, Type, Variable};
-use crate::{Stage, limits};
+use crate::tree::{BuiltinVariable, ExprKind, FunctionId, Id, Storage, Tree, Type, Variable};
+use crate::{Scopes, Stage, limits};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -16,14 +16,40 @@ enum Visit {
 }
 
 impl Checker<'_, '_> {
-    /// The tree, unless there were errors. `start` is where the user's text begins.
-    pub fn finish(mut self, start: Option<Span>, text: Preprocessed) -> Option<Shader> {
+    /// The tree, its entry point and its scopes.
+    pub fn finish(mut self, text: Preprocessed) -> (Tree, Option<FunctionId>, Scopes) {
         self.report_reserved_names();
         self.check_call_graph();
-        if self.cx.has_errors() {
-            return None;
+        let main = self.find_main();
+        if let Some(main) = main.filter(|_| !self.cx.has_errors()) {
+            self.check_program(main);
         }
-        let main = self.find_main(start)?;
+        let tree = Tree {
+            stage: self.cx.stage,
+            version: self.cx.version(),
+            types: self.types,
+            variables: self.variables,
+            functions: self.functions,
+            expressions: self.expressions,
+            statements: self.statements,
+            blocks: self.blocks,
+            globals: self.globals,
+            comments: text.comments,
+            inactive: text.inactive,
+            defines: text.defines,
+            annotations: self.annotations,
+        };
+        (tree, main, self.scopes)
+    }
+
+    fn find_main(&self) -> Option<FunctionId> {
+        let mut overloads = self.overloads.get(&self.cx.names.find("main")?)?.iter();
+        overloads
+            .find(|&&id| self.functions[id].body.is_some())
+            .copied()
+    }
+
+    fn check_program(&mut self, main: FunctionId) {
         self.mark_used(main);
         self.size_arrays();
         for &id in &self.globals {
@@ -34,50 +60,6 @@ impl Checker<'_, '_> {
             self.check_output_kinds();
             self.check_output_locations();
         }
-        (!self.cx.has_errors()).then(|| Shader {
-            stage: self.cx.stage,
-            version: self.cx.version(),
-            types: self.types,
-            variables: self.variables,
-            functions: self.functions,
-            expressions: self.expressions,
-            statements: self.statements,
-            blocks: self.blocks,
-            globals: self.globals,
-            main,
-            comments: text.comments,
-            inactive: text.inactive,
-            defines: text.defines,
-            annotations: self.annotations,
-        })
-    }
-
-    fn find_main(&mut self, start: Option<Span>) -> Option<FunctionId> {
-        let overloads = self
-            .cx
-            .names
-            .find("main")
-            .and_then(|name| self.overloads.get(&name));
-        let main = overloads.and_then(|all| {
-            all.iter()
-                .copied()
-                .find(|&id| self.functions[id].body.is_some())
-        });
-        if main.is_none() {
-            let error = Diagnostic::new(
-                Severity::Error,
-                Code::MissingMain,
-                format!("the {} stage has no `main` function", self.cx.stage),
-            );
-            self.cx.report(
-                Diagnostic {
-                    span: start,
-                    ..error
-                }
-                .hint("a shader starts running at `void main() { ... }`"),
-            );
-        }
-        main
     }
 
     /// Refuses recursion, and chains of calls past the limit.

@@ -7,15 +7,8 @@ use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Name};
 use crate::lex::Symbol;
-use crate::tree::{TypeId, VariableId};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Meaning {
-    Variable(VariableId),
-    Struct(TypeId),
-    Function,
-    Block,
-}
+use crate::tree::TypeId;
+use crate::{Declaration, Meaning};
 
 #[derive(Clone, Copy)]
 pub(super) struct Binding {
@@ -82,6 +75,7 @@ impl<K: Copy + Eq + Hash, V: Copy> ScopedMap<K, V> {
 pub(crate) struct OuterScope {
     bindings: usize,
     precisions: usize,
+    locals: usize,
 }
 
 impl Checker<'_, '_> {
@@ -89,10 +83,14 @@ impl Checker<'_, '_> {
         OuterScope {
             bindings: self.bindings.open(),
             precisions: self.default_precisions.open(),
+            locals: self.locals.len(),
         }
     }
 
-    pub fn close_scope(&mut self, outer: OuterScope) {
+    pub fn close_scope(&mut self, outer: OuterScope, end: Span) {
+        for index in self.locals.drain(outer.locals..) {
+            self.scopes.declarations[index].until = Some(end);
+        }
         self.bindings.close(outer.bindings);
         self.default_precisions.close(outer.precisions);
     }
@@ -122,15 +120,15 @@ impl Checker<'_, '_> {
     /// Declares a name. When lenient, the user's declaration may replace an engine's.
     pub(super) fn bind(&mut self, name: Name, meaning: Meaning) {
         self.check_new_name(name);
-        let both_functions =
-            |rival: &Binding| rival.meaning == Meaning::Function && meaning == Meaning::Function;
+        self.check_godot_binding(name, meaning);
+        let both_functions = |rival: &Binding| rival.meaning.is_function() && meaning.is_function();
         if let Some(rival) = self
             .rival(name.symbol)
             .filter(|rival| !both_functions(rival))
         {
             let error = self.redeclaration(name, rival.span);
             // Old desktop drivers keep functions and variables apart.
-            let differ_in_kind = rival.meaning == Meaning::Function || meaning == Meaning::Function;
+            let differ_in_kind = rival.meaning.is_function() || meaning.is_function();
             let is_variable = |meaning| matches!(meaning, Meaning::Variable(_));
             if self.involves_engine(name.span, rival.span) {
                 self.cx.strict(error);
@@ -139,7 +137,7 @@ impl Checker<'_, '_> {
             } else {
                 self.cx.report(error);
             }
-            if meaning == Meaning::Function {
+            if meaning.is_function() {
                 return;
             }
         }
@@ -151,6 +149,34 @@ impl Checker<'_, '_> {
                 depth: self.bindings.depth,
             },
         );
+        self.note_declaration(name, meaning);
+    }
+
+    /// Declares names that cannot be used before some later place, such as a struct's `}`.
+    pub fn visible_after<T>(&mut self, end: Span, declare: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.scopes.declarations.len();
+        let result = declare(self);
+        for declaration in &mut self.scopes.declarations[first..] {
+            declaration.after = end;
+        }
+        result
+    }
+
+    fn note_declaration(&mut self, name: Name, meaning: Meaning) {
+        let initialiser = match meaning {
+            Meaning::Variable(id) => self.variables[id].initialiser,
+            _ => None,
+        };
+        if !self.is_global() {
+            self.locals.push(self.scopes.declarations.len());
+        }
+        self.scopes.declarations.push(Declaration {
+            name: self.text(name).to_owned(),
+            meaning,
+            span: name.span,
+            after: initialiser.map_or(name.span, |value| self.span(value)),
+            until: None,
+        });
     }
 
     pub(super) fn involves_engine(&self, one: Span, other: Span) -> bool {

@@ -4,6 +4,7 @@ use shadewright_source::facts::{Extension, Feature};
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Name};
+use crate::grammar::Construct;
 use crate::profile::Since;
 use crate::tree::{
     Dimension, ExprId, ExprKind, Level, Sampler, Scalar, Shape, TextureCall, TextureOp, Type,
@@ -42,7 +43,7 @@ pub(super) struct TextureFunction {
 }
 
 /// One way to call a function: the types after the sampler.
-struct Form {
+pub(super) struct Form {
     parameters: Vec<TypeId>,
     has_bias: bool,
 }
@@ -225,16 +226,8 @@ impl Checker<'_, '_> {
                 );
             }
         };
-        let forms = function.forms(sampler);
-        let fits = |form: &&Form| {
-            let fits = |(&argument, &ty)| {
-                self.ty(argument) == ty || self.conversion(self.ty(argument), ty).is_some()
-            };
-            form.parameters.len() == arguments.len() - 1
-                && arguments[1..].iter().zip(&form.parameters).all(fits)
-        };
-        let Some(form) = forms.iter().find(fits) else {
-            let error = forms.first().into_iter().fold(
+        let Some(form) = &self.texture_form(function, sampler, arguments) else {
+            let error = function.forms(sampler).first().into_iter().fold(
                 self.bad_texture_call(name, arguments, span),
                 |error, form| {
                     let types: Vec<_> = form
@@ -268,6 +261,23 @@ impl Checker<'_, '_> {
         } else {
             value
         }
+    }
+
+    /// The form that takes the arguments after the first, if that is such a sampler.
+    pub(super) fn texture_form(
+        &self,
+        function: TextureFunction,
+        sampler: Sampler,
+        arguments: &[ExprId],
+    ) -> Option<Form> {
+        let fits = |(&argument, &ty): (&ExprId, &TypeId)| {
+            self.ty(argument) == ty || self.conversion(self.ty(argument), ty).is_some()
+        };
+        function.forms(sampler).into_iter().find(|form| {
+            function.only.is_none_or(|only| only == sampler)
+                && form.parameters.len() == arguments.len() - 1
+                && arguments[1..].iter().zip(&form.parameters).all(fits)
+        })
     }
 
     fn bad_texture_call(&self, name: Name, arguments: &[ExprId], span: Span) -> Diagnostic {
@@ -334,6 +344,9 @@ impl Checker<'_, '_> {
             return;
         }
         let (version, stage) = (self.cx.version(), self.cx.stage);
+        if function.has_offset {
+            self.cx.require_construct(Construct::TexelOffset, name.span);
+        }
         let what = format!("`{}`", self.text(name));
         let foreign_vendor = function.vendor == if version.is_es() { "ARB" } else { "EXT" };
         if function.only.is_none() {

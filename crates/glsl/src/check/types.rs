@@ -2,8 +2,8 @@
 
 use shadewright_source::{Code, Diagnostic, Span};
 
-use super::scope::Meaning;
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, TypeSpecifier};
+use crate::Meaning;
 use crate::profile::Since;
 use crate::tree::{
     Dimension, ExprId, Field, Precision, Sampler, Scalar, Struct, Type, TypeId, Types,

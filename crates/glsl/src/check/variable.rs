@@ -3,14 +3,14 @@
 use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, Span};
 
-use super::scope::Meaning;
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, TypeSpecifier};
+use crate::Meaning;
 use crate::lex::Keyword;
 use crate::profile::Since;
 use crate::tree::{
     ExprId, ExprKind, Interpolation, Scalar, Storage, Type, TypeId, Types, Variable, VariableId,
 };
-use crate::{Grammar, Stage, Version, limits};
+use crate::{Stage, Version, limits};
 
 impl Checker<'_, '_> {
     pub(super) fn plain_variable(&self, name: Name, ty: TypeId, storage: Storage) -> Variable {
@@ -97,12 +97,20 @@ impl Checker<'_, '_> {
         }
         let is_unsized = self.is_unsized(variable.ty);
         let id = self.add_variable(variable);
-        self.check_godot_variable(id, name);
+        self.check_godot_variable(id);
         if is_unsized {
             self.implied_lengths.insert(id, 1);
         }
         self.bind(name, Meaning::Variable(id));
         id
+    }
+
+    /// Declares a variable whose declaration broke off after its name, and says no more about it.
+    pub fn declare_unfinished(&mut self, qualifiers: &Qualifiers, declarator: Declarator) {
+        let was_muted = std::mem::replace(&mut self.cx.muted, true);
+        let value = self.invalid(declarator.name.span);
+        self.declare_variable(qualifiers, declarator, Some(value));
+        self.cx.muted = was_muted;
     }
 
     pub(super) fn qualified_variable(
@@ -208,7 +216,7 @@ impl Checker<'_, '_> {
             }
             Keyword::Attribute | Keyword::Varying
                 if matches!(self.cx.version(), Version::Es(300..))
-                    && self.cx.profile.grammar == Grammar::Glsl =>
+                    && self.cx.profile.grammar.is_none() =>
             {
                 let error = self.cx.unavailable(
                     Code::NotInVersion(Feature::Other),

@@ -105,6 +105,8 @@ pub(crate) struct Token {
     pub starts_line: bool,
     /// It named a macro from inside that macro, so it is never expanded.
     pub inert: bool,
+    /// The preprocessor met an error before it.
+    pub follows_fault: bool,
 }
 
 impl Token {
@@ -115,6 +117,7 @@ impl Token {
             space_before: false,
             starts_line: false,
             inert: false,
+            follows_fault: false,
         }
     }
 

@@ -3,7 +3,8 @@
 use shadewright_source::{Code, Diagnostic};
 
 use super::{Failed, Parsed, Parser};
-use crate::check::{Declarator, Name, Qualifier, Qualifiers, Signature, TypeSpecifier};
+use crate::check::{Declarator, Name, Qualifier, Qualifiers, Role, Signature, TypeSpecifier};
+use crate::grammar::Construct;
 use crate::lex::{Keyword, Punct};
 use crate::tree::{TypeId, VariableId};
 
@@ -51,10 +52,11 @@ impl Parser<'_, '_, '_> {
 
     /// Any declaration. Returns the variables that it brings into being.
     pub(super) fn declaration(&mut self) -> Parsed<Vec<VariableId>> {
-        let start = self.peek().span;
+        let (first, start) = (self.position, self.peek().span);
         if self.eat_keyword(Keyword::DefaultPrecision) {
             self.check
-                .godot_lacks(start, "`precision` statements", "leave it out");
+                .cx
+                .require_construct(Construct::PrecisionStatement, start);
             return self.default_precision().map(|()| Vec::new());
         }
         let qualifiers = self.qualifiers()?;
@@ -73,7 +75,9 @@ impl Parser<'_, '_, '_> {
                 && self.ahead(1).is(Punct::OpenParen)
                 && !self.struct_ends_line(specifier)
             {
-                return self.function(&qualifiers, specifier).map(|()| Vec::new());
+                return self
+                    .function(first, &qualifiers, specifier)
+                    .map(|()| Vec::new());
             }
             self.variables(&qualifiers, specifier)?
         };
@@ -124,11 +128,15 @@ impl Parser<'_, '_, '_> {
                 && (self.at_type_name() || self.ahead(1).word().is_some()) =>
             {
                 let name = self.name()?;
-                let ty = self.check.named_type(name);
+                let precedes_type = self.at_type_name() || self.at_qualifier();
+                let role = if precedes_type {
+                    Role::Qualifier
+                } else {
+                    Role::Type
+                };
+                let ty = self.check.named_type(name, role);
                 // A word such as `static` has been reported; the real type follows it.
-                if self.check.is_error_type(ty)
-                    && matches!(self.keyword(), Some(Keyword::Type(_) | Keyword::Const))
-                {
+                if self.check.is_error_type(ty) && precedes_type {
                     self.qualifiers()?;
                     return if self.at_type_name() {
                         self.type_specifier()
@@ -195,7 +203,17 @@ impl Parser<'_, '_, '_> {
             self.check.declare_nothing(specifier);
             return Ok(Vec::new());
         }
-        self.comma_separated(|this| this.variable(qualifiers, specifier))
+        let mut variables = vec![self.variable(qualifiers, specifier)?];
+        while self.eat(Punct::Comma) {
+            if qualifiers.storage().is_some() {
+                let comma = self.previous();
+                self.check
+                    .cx
+                    .require_construct(Construct::SeveralNames, comma);
+            }
+            variables.push(self.variable(qualifiers, specifier)?);
+        }
+        Ok(variables)
     }
 
     pub(super) fn variable(
@@ -204,17 +222,17 @@ impl Parser<'_, '_, '_> {
         specifier: TypeSpecifier,
     ) -> Parsed<VariableId> {
         let declarator = self.declarator(specifier)?;
-        let hints = self
-            .hints(declarator.ty)
-            .inspect_err(|_| self.check.excuse(declarator.name.symbol))?;
-        let initialiser = if self.eat(Punct::Assign(None)) {
-            Some(
-                self.initialiser(declarator.ty)
-                    .inspect_err(|_| self.check.excuse(declarator.name.symbol))?,
-            )
-        } else {
-            None
-        };
+        let rest = self.hints(declarator.ty).and_then(|hints| {
+            let has_value = self.eat(Punct::Assign(None));
+            Ok((
+                hints,
+                has_value
+                    .then(|| self.initialiser(declarator.ty))
+                    .transpose()?,
+            ))
+        });
+        let (hints, initialiser) =
+            rest.inspect_err(|_| self.check.declare_unfinished(qualifiers, declarator))?;
         let id = self
             .check
             .declare_variable(qualifiers, declarator, initialiser);
@@ -226,6 +244,11 @@ impl Parser<'_, '_, '_> {
 
     fn struct_definition(&mut self) -> Parsed<TypeId> {
         let keyword = self.take_keyword();
+        if !self.check.is_global() {
+            self.check
+                .cx
+                .require_construct(Construct::LocalStruct, keyword);
+        }
         let name = if self.peek().is(Punct::OpenBrace) {
             None
         } else {
@@ -234,7 +257,10 @@ impl Parser<'_, '_, '_> {
         let members = self
             .members()
             .inspect_err(|_| name.iter().for_each(|name| self.check.excuse(name.symbol)))?;
-        Ok(self.check.declare_struct(name, keyword, &members))
+        let end = self.previous();
+        Ok(self
+            .check
+            .visible_after(end, |check| check.declare_struct(name, keyword, &members)))
     }
 
     fn members(&mut self) -> Parsed<Vec<(Qualifiers, Declarator)>> {
@@ -260,16 +286,19 @@ impl Parser<'_, '_, '_> {
     fn interface_block(&mut self, qualifiers: &Qualifiers) -> Parsed<Vec<VariableId>> {
         let name = self.name()?;
         let members = self.members()?;
-        let (block, ty) = self.check.declare_block(qualifiers, name, &members);
+        let end = self.previous();
+        let (block, ty) = self
+            .check
+            .visible_after(end, |check| check.declare_block(qualifiers, name, &members));
         let specifier = TypeSpecifier {
             ty,
             span: name.span,
             defines_struct: true,
         };
         if self.peek().is(Punct::Semicolon) || self.struct_ends_line(specifier) {
-            return Ok(self
-                .check
-                .declare_block_members(block, qualifiers, &members));
+            return Ok(self.check.visible_after(end, |check| {
+                check.declare_block_members(block, qualifiers, &members)
+            }));
         }
         let instance = self.declarator(specifier)?;
         Ok(vec![
@@ -278,7 +307,12 @@ impl Parser<'_, '_, '_> {
         ])
     }
 
-    fn function(&mut self, qualifiers: &Qualifiers, result: TypeSpecifier) -> Parsed<()> {
+    fn function(
+        &mut self,
+        first: usize,
+        qualifiers: &Qualifiers,
+        result: TypeSpecifier,
+    ) -> Parsed<()> {
         let name = self.name()?;
         let parameters = self.bracketed(Punct::OpenParen, |this| {
             if this.at_empty_list() {
@@ -306,12 +340,14 @@ impl Parser<'_, '_, '_> {
             );
             self.check
                 .cx
-                .halt(error.hint("a `}` is probably missing above"));
+                .derail(error.hint("a `}` is probably missing above"));
+            self.next_function = Some(first);
             return Err(Failed);
         }
         self.check.begin_function(&signature);
         let body = self.block(self.check.body_has_own_scope());
-        self.check.end_function(body.ok());
+        let end = self.scope_end(body.is_ok());
+        self.check.end_function(body.ok(), end);
         Ok(())
     }
 

@@ -4,12 +4,29 @@ use shadewright_source::Code;
 
 use super::{Parsed, Parser};
 use crate::check::SelectArm;
+use crate::grammar::Construct;
 use crate::lex::{Keyword, Punct, Token, TokenKind, precedence};
 use crate::tree::{BinaryOp, ExprId, TypeId, UnaryOp};
 
 impl Parser<'_, '_, '_> {
     pub(super) fn expression(&mut self) -> Parsed<ExprId> {
         let first = self.assignment()?;
+        if self.peek().is(Punct::Comma) {
+            let comma = self.peek().span;
+            self.check
+                .cx
+                .require_construct(Construct::CommaOperator, comma);
+        }
+        self.sequence(first)
+    }
+
+    /// What a `for` tests or does after each round, where every grammar allows commas.
+    pub(super) fn loop_expression(&mut self) -> Parsed<ExprId> {
+        let first = self.assignment()?;
+        self.sequence(first)
+    }
+
+    fn sequence(&mut self, first: ExprId) -> Parsed<ExprId> {
         if !self.peek().is(Punct::Comma) {
             return Ok(first);
         }
@@ -61,6 +78,7 @@ impl Parser<'_, '_, '_> {
             let binds = next.map_or(0, precedence);
             while let Some((left, op, span)) = waiting.pop_if(|(_, op, _)| precedence(*op) >= binds)
             {
+                self.check.check_godot_operator(left, op, span, value);
                 value = self.check.binary(left, op, span, value);
             }
             let Some(op) = next else { return Ok(value) };
@@ -180,8 +198,13 @@ impl Parser<'_, '_, '_> {
 
     /// Whether a list of arguments or parameters is empty, which it may say with `void`.
     pub(super) fn at_empty_list(&mut self) -> bool {
-        if self.ahead(1).is(Punct::CloseParen) {
-            self.eat_keyword(Keyword::Type(crate::tree::Type::Void));
+        if self.ahead(1).is(Punct::CloseParen)
+            && self.eat_keyword(Keyword::Type(crate::tree::Type::Void))
+        {
+            let void = self.previous();
+            self.check
+                .cx
+                .require_construct(Construct::VoidParameter, void);
         }
         self.peek().is(Punct::CloseParen)
     }

@@ -3,14 +3,14 @@
 use shadewright_source::{Code, Diagnostic};
 
 use super::{Parsed, Parser};
-use crate::Grammar;
 use crate::check::{HintArgument, Name};
+use crate::grammar::Construct;
 use crate::lex::{Punct, TokenKind};
 use crate::tree::{ExprId, Hints, TypeId};
 
 impl Parser<'_, '_, '_> {
     fn is_godot(&self) -> bool {
-        self.check.cx.profile.grammar != Grammar::Glsl
+        self.check.cx.profile.grammar.is_some()
     }
 
     fn word_ahead(&self, distance: usize) -> &str {
@@ -21,34 +21,37 @@ impl Parser<'_, '_, '_> {
     /// Anything that can stand outside a function.
     pub(super) fn global(&mut self) -> Parsed<()> {
         let start = self.peek().span;
-        if !self.is_godot() {
+        let Some(grammar) = self.check.cx.profile.grammar else {
             return self.declaration().map(drop);
-        }
+        };
         self.check
             .begin_global(start, self.word_ahead(0) == "shader_type");
         match (self.word_ahead(0), self.word_ahead(1)) {
             ("shader_type", _) => {
                 self.advance();
                 let name = self.name()?;
-                self.check.shader_type(name);
+                self.check.shader_type(grammar, name);
             }
             ("render_mode", _) => {
                 self.advance();
                 for name in self.comma_separated(Self::name)? {
-                    self.check.render_mode(name);
+                    self.check.render_mode(grammar, name);
                 }
             }
             ("group_uniforms", _) => {
-                self.check.require_godot_4(start, "`group_uniforms`");
+                self.check
+                    .cx
+                    .require_construct(Construct::UniformGroup, start);
                 self.advance();
                 while !self.peek().starts_line && self.peek().word().is_some() {
                     self.advance();
                     self.eat(Punct::Dot);
                 }
             }
-            (scope @ ("global" | "instance"), "uniform") => {
-                let what = format!("`{scope} uniform`");
-                self.check.require_godot_4(start, &what);
+            ("global" | "instance", "uniform") => {
+                self.check
+                    .cx
+                    .require_construct(Construct::ScopedUniform, start);
                 self.advance();
                 self.check.annotations.statements.push(start);
                 return self.declaration().map(drop);

@@ -12,9 +12,9 @@ mod statement;
 
 use shadewright_source::{Code, Diagnostic, Span};
 
-use crate::check::{Checker, Name};
+use crate::check::{Checker, Name, is_builtin_function};
 use crate::lex::{Keyword, Punct, Token, TokenKind};
-use crate::{Grammar, limits};
+use crate::limits;
 
 /// A syntax error that has been reported.
 struct Failed;
@@ -28,11 +28,15 @@ struct Parser<'p, 'a, 's> {
     position: usize,
     open_brackets: usize,
     open_blocks: usize,
+    /// Where a function starts inside another. The text seems to end until the outer one is left.
+    next_function: Option<usize>,
+    /// Whether a block of the function at hand has been found to lack its `}`.
+    is_unclosed: bool,
 }
 
 /// Reads every declaration into the checker.
 pub(crate) fn parse(check: &mut Checker<'_, '_>, tokens: &[Token]) {
-    if check.cx.profile.grammar == Grammar::Glsl {
+    if check.cx.profile.grammar.is_none() {
         return parse_globals(check, tokens);
     }
     let share = stages::share(check.cx, tokens);
@@ -50,7 +54,10 @@ fn parse_globals(check: &mut Checker<'_, '_>, tokens: &[Token]) {
         position: 0,
         open_brackets: 0,
         open_blocks: 0,
+        next_function: None,
+        is_unclosed: false,
     };
+    parser.seek(0);
     while parser.position + 1 < tokens.len() && !parser.check.cx.halted {
         let token = parser.peek();
         if token.is_end() {
@@ -65,13 +72,18 @@ fn parse_globals(check: &mut Checker<'_, '_>, tokens: &[Token]) {
                     .strict(error.fix("delete it", [(token.span, String::new())]));
             }
         } else if token.is(Punct::CloseBrace) {
-            parser.check.cx.halt(Diagnostic::error(
+            parser.check.cx.derail(Diagnostic::error(
                 Code::Syntax,
                 token.span,
                 "this `}` has no `{` to close",
             ));
+            parser.advance();
         } else if parser.global().is_err() {
             parser.recover();
+        }
+        parser.is_unclosed = false;
+        if let Some(start) = parser.next_function.take() {
+            parser.seek(start);
         }
     }
 }
@@ -79,7 +91,7 @@ fn parse_globals(check: &mut Checker<'_, '_>, tokens: &[Token]) {
 impl Parser<'_, '_, '_> {
     fn ahead(&self, distance: usize) -> Token {
         let last = self.tokens.len() - 1;
-        self.tokens[if self.check.cx.halted {
+        self.tokens[if self.check.cx.halted || self.next_function.is_some() {
             last
         } else {
             last.min(self.position + distance)
@@ -92,8 +104,13 @@ impl Parser<'_, '_, '_> {
 
     fn advance(&mut self) -> Token {
         let token = self.peek();
-        self.position = (self.position + 1).min(self.tokens.len() - 1);
+        self.seek(self.position + 1);
         token
+    }
+
+    fn seek(&mut self, position: usize) {
+        self.position = position.min(self.tokens.len() - 1);
+        self.check.cx.muted |= self.tokens[self.position].follows_fault;
     }
 
     fn previous(&self) -> Span {
@@ -107,7 +124,7 @@ impl Parser<'_, '_, '_> {
 
     fn eat(&mut self, punct: Punct) -> bool {
         let found = self.peek().is(punct);
-        self.position += usize::from(found);
+        self.seek(self.position + usize::from(found));
         found
     }
 
@@ -211,10 +228,35 @@ impl Parser<'_, '_, '_> {
         }
         let place = self.check.cx.sources.outermost(self.previous()).after();
         let error = Diagnostic::error(Code::MissingSemicolon, place, "a `;` is missing here");
-        self.check
-            .cx
-            .report(error.fix("end the statement with `;`", [(place, ";".to_owned())]));
+        self.check.cx.report(match self.at_statement() {
+            true => error.fix("end the statement with `;`", [(place, ";".to_owned())]),
+            false => error.hint("if the next line goes on from this one, an operator is missing"),
+        });
         Ok(())
+    }
+
+    /// Whether what comes next stands on its own, and is not just a value.
+    fn at_statement(&self) -> bool {
+        let next = self.peek();
+        let rest = (1..).map(|distance| self.ahead(distance));
+        let rest =
+            rest.take_while(|it| !(it.is_end() || it.starts_line || it.is(Punct::Semicolon)));
+        let has_effect = [next].into_iter().chain(rest).any(|token| {
+            use Punct::{Assign, Decrement, Increment};
+            matches!(
+                token.kind,
+                TokenKind::Punct(Assign(_) | Increment | Decrement)
+            )
+        });
+        let is_call = |name| {
+            self.ahead(1).is(Punct::OpenParen) && !is_builtin_function(&self.check.cx.names[name])
+        };
+        match (next.kind, self.keyword()) {
+            _ if has_effect || self.at_declaration() => true,
+            (_, Some(keyword)) => !matches!(keyword, Keyword::Type(_) | Keyword::Bool(_)),
+            (TokenKind::Word(name), _) => is_call(name),
+            (kind, _) => !matches!(kind, TokenKind::Number(_)),
+        }
     }
 
     /// Reads a pair of brackets, and what is between them.

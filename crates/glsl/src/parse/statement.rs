@@ -3,7 +3,8 @@
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Failed, Parsed, Parser};
-use crate::check::Breakable;
+use crate::check::{Breakable, Role};
+use crate::grammar::Construct;
 use crate::lex::{Keyword, Punct};
 use crate::limits;
 use crate::tree::{Case, ExprId, Loop, StmtId, StmtKind};
@@ -21,35 +22,56 @@ impl Parser<'_, '_, '_> {
         result
     }
 
-    fn scoped<T>(&mut self, opens_scope: bool, read: impl FnOnce(&mut Self) -> T) -> T {
+    fn scoped<T>(
+        &mut self,
+        opens_scope: bool,
+        read: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
         let outer = opens_scope.then(|| self.check.open_scope());
         let result = read(self);
         if let Some(outer) = outer {
-            self.check.close_scope(outer);
+            self.check
+                .close_scope(outer, self.scope_end(result.is_ok()));
         }
         result
     }
 
+    /// The last token of what has been read, or the token at which that broke off.
+    pub(super) fn scope_end(&self, is_whole: bool) -> Span {
+        match is_whole && !self.is_unclosed {
+            true => self.previous(),
+            false => self.tokens[self.next_function.unwrap_or(self.position)].span,
+        }
+    }
+
     pub(super) fn block(&mut self, opens_scope: bool) -> Parsed<StmtId> {
         let opening = self.advance().span;
-        let body = self.nested(opening, |this| {
-            Ok(this.scoped(opens_scope, |this| this.statements(false)))
-        })?;
-        self.close_block(opening)?;
+        let body = self.braced(opening, opens_scope, |this| Ok(this.statements(false)))?;
         Ok(self
             .check
             .statement(StmtKind::Block(body), self.since(opening)))
     }
 
-    fn close_block(&mut self, opening: Span) -> Parsed<()> {
-        if self.eat(Punct::CloseBrace) {
-            return Ok(());
-        }
-        let error = Diagnostic::error(Code::Syntax, opening, "this `{` is never closed");
-        self.check
-            .cx
-            .halt(error.hint("a `}` is missing between here and the end of the text"));
-        Err(Failed)
+    /// Reads what follows a `{`, and the `}`.
+    fn braced<T>(
+        &mut self,
+        opening: Span,
+        opens_scope: bool,
+        read: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
+        self.nested(opening, |this| {
+            this.scoped(opens_scope, |this| {
+                let inside = read(this).inspect_err(|_| this.skip_to_closing_brace())?;
+                if !this.eat(Punct::CloseBrace) {
+                    let error =
+                        Diagnostic::error(Code::Syntax, opening, "this `{` is never closed");
+                    let hint = "a `}` is missing between here and the end of the text";
+                    this.check.cx.derail(error.hint(hint));
+                    this.is_unclosed = true;
+                }
+                Ok(inside)
+            })
+        })
     }
 
     /// Statements up to the end of a block, or to the next label of a `switch`.
@@ -124,9 +146,22 @@ impl Parser<'_, '_, '_> {
         if self.at_declaration() {
             return self.declaration().map(StmtKind::Declare);
         }
+        if self.at_placeholder() {
+            let name = self.name()?;
+            self.check.undeclared(name, Role::Statement);
+            return Ok(StmtKind::Block(Vec::new()));
+        }
         let value = self.expression()?;
         self.semicolon()?;
         Ok(StmtKind::Expr(value))
+    }
+
+    /// Whether an unknown word stands alone where a statement should, as a program's mark does.
+    fn at_placeholder(&self) -> bool {
+        let (word, next) = (self.peek().word(), self.ahead(1));
+        word.is_some_and(|word| !self.check.is_known(word))
+            && self.keyword().is_none()
+            && (next.word().is_some() || next.is(Punct::CloseBrace))
     }
 
     /// The statement that an `if` or a loop governs.
@@ -182,6 +217,11 @@ impl Parser<'_, '_, '_> {
     fn for_header(&mut self, init: &mut Vec<StmtId>) -> Parsed<(Option<ExprId>, Option<ExprId>)> {
         let start = self.peek().span;
         let first = self.declaration_or_expression()?;
+        if matches!(first, StmtKind::Expr(_)) {
+            self.check
+                .cx
+                .require_construct(Construct::ForWithoutDeclaration, start);
+        }
         init.push(self.check.statement(first, self.since(start)));
         let condition = if self.peek().is(Punct::Semicolon) {
             None
@@ -192,7 +232,7 @@ impl Parser<'_, '_, '_> {
         let step = if self.peek().is(Punct::CloseParen) {
             None
         } else {
-            Some(self.expression()?)
+            Some(self.loop_expression()?)
         };
         Ok((condition, step))
     }
@@ -212,7 +252,7 @@ impl Parser<'_, '_, '_> {
             );
             value
         } else {
-            self.expression()?
+            self.loop_expression()?
         };
         Ok(self.check.condition(value))
     }
@@ -244,13 +284,9 @@ impl Parser<'_, '_, '_> {
         let opening = self.peek().span;
         self.expect(Punct::OpenBrace)?;
         self.check.enter(Breakable::Switch);
-        let cases = self.nested(opening, |this| {
-            this.scoped(true, |this| this.cases(selector))
-        });
+        let cases = self.braced(opening, true, |this| this.cases(selector));
         self.check.leave();
-        let cases = cases.inspect_err(|_| self.skip_to_closing_brace())?;
-        self.close_block(opening)?;
-        Ok(self.check.switch(selector, cases))
+        Ok(self.check.switch(selector, cases?))
     }
 
     fn cases(&mut self, selector: ExprId) -> Parsed<Vec<Case>> {

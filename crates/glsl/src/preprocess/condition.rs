@@ -29,7 +29,7 @@ impl Preprocessor<'_, '_> {
 
     pub(super) fn close_conditionals(&mut self) {
         if let Some(open) = self.reader.conditionals.pop() {
-            self.cx.halt(Diagnostic::error(
+            self.cx.derail(Diagnostic::error(
                 Code::UnbalancedConditional,
                 open.opening,
                 "this has no `#endif`",
@@ -56,7 +56,7 @@ impl Preprocessor<'_, '_> {
             return taken;
         }
         let Some(mut open) = self.reader.conditionals.pop() else {
-            self.cx.halt(Diagnostic::error(
+            self.cx.derail(Diagnostic::error(
                 Code::UnbalancedConditional,
                 span,
                 format!("this `#{name}` has no `#if`"),
@@ -74,7 +74,7 @@ impl Preprocessor<'_, '_> {
                 format!("this `#{name}` comes after `#else`"),
             );
             self.cx
-                .halt(error.hint_at(open.opening, "both belong to this"));
+                .derail(error.hint_at(open.opening, "both belong to this"));
         }
         open.had_else = name == "else";
         let active = if open.had_else {
@@ -132,6 +132,7 @@ impl Preprocessor<'_, '_> {
         self.macros.contains_key(&name)
     }
 
+    /// A faulty condition counts as true, so that what it guards is still read.
     fn condition(&mut self, directive: Span) -> bool {
         let (line, end) = self.line();
         let defined = self.cx.names.intern("defined");
@@ -150,7 +151,7 @@ impl Preprocessor<'_, '_> {
         });
         self.macros.extend(namesake.map(|found| (defined, found)));
         self.evaluate(&tokens, directive, 1)
-            .is_some_and(|values| values[0] != 0)
+            .is_none_or(|values| values[0] != 0)
     }
 
     /// Reads the operand of `defined`, and gives the answer as a number.
@@ -164,7 +165,7 @@ impl Preprocessor<'_, '_> {
         }
         .word();
         if name.is_none() || bracketed && !self.next_unexpanded().is(Punct::CloseParen) {
-            self.cx.halt(Diagnostic::error(
+            self.cx.derail(Diagnostic::error(
                 Code::BadCondition,
                 operator.span,
                 "write `defined NAME` or `defined(NAME)`",
@@ -223,7 +224,7 @@ impl Evaluator<'_, '_> {
 
     fn fail(&mut self, message: &str) -> Option<i32> {
         self.cx
-            .halt(Diagnostic::error(Code::BadCondition, self.last, message));
+            .derail(Diagnostic::error(Code::BadCondition, self.last, message));
         None
     }
 

@@ -5,8 +5,9 @@ use shadewright_source::{Code, Diagnostic, Span};
 
 use super::Preprocessor;
 use super::reader::Reader;
+use crate::grammar::Construct;
 use crate::lex::{Token, TokenKind};
-use crate::{Grammar, Version, limits};
+use crate::{Version, limits};
 
 const DIRECTIVES: [&str; 14] = [
     "define",
@@ -29,12 +30,8 @@ impl Preprocessor<'_, '_> {
     pub(super) fn directive(&mut self, hash: Token) {
         let word = self.lex(true);
         let span = self.cx.sources.join(hash.span, word.span);
-        let hidden = self.reader.hidden;
-        if self.cx.profile.grammar == Grammar::Godot3 {
-            let error = Diagnostic::error(Code::NotInGodot, span, "Godot 3 has no preprocessor");
-            self.cx
-                .strict(error.hint("use a `const` or a function in place of a macro"));
-        }
+        let (file, hidden) = (self.reader.file, self.reader.hidden);
+        self.cx.require_construct(Construct::Preprocessor, span);
         match word.text(&self.cx.names).as_str() {
             "" => {}
             "define" => self.define(span),
@@ -49,7 +46,7 @@ impl Preprocessor<'_, '_> {
             "pragma" => self.pragma(span),
             "error" => {
                 let message = format!("#error {}", self.reader.rest_of_line().trim());
-                self.cx.halt(Diagnostic::error(
+                self.cx.derail(Diagnostic::error(
                     Code::ErrorDirective,
                     span,
                     message.trim_end(),
@@ -80,8 +77,12 @@ impl Preprocessor<'_, '_> {
                     span,
                     format!("`#{name}` is not a directive"),
                 );
-                self.cx.halt(error.suggest(name, DIRECTIVES));
+                self.cx.derail(error.suggest(name, DIRECTIVES));
             }
+        }
+        // A faulty directive may have left some of its line unread.
+        if self.cx.muted && self.reader.file == file {
+            self.skip_line();
         }
         self.user_has_begun |= !hidden;
     }
@@ -155,7 +156,7 @@ impl Preprocessor<'_, '_> {
                 directive,
                 "`#include` needs a name in quotes or angle brackets",
             );
-            return self.cx.halt(error);
+            return self.cx.derail(error);
         };
         // A semicolon here is a common slip that engines let pass.
         let (name, length) = (
@@ -180,7 +181,7 @@ impl Preprocessor<'_, '_> {
                     span,
                     format!("cannot include `{name}`"),
                 );
-                return self.cx.halt(error.hint(reason));
+                return self.cx.derail(error.hint(reason));
             }
         };
         let open = self
@@ -202,7 +203,7 @@ impl Preprocessor<'_, '_> {
                 span,
                 format!("`{}` includes itself", file.name()),
             );
-            return self.cx.halt(
+            return self.cx.derail(
                 error
                     .hint(path)
                     .hint("add `#pragma once` to it, or remove an `#include`"),

@@ -82,6 +82,14 @@ impl Preprocessor<'_, '_> {
         })
     }
 
+    fn unread(&mut self, tokens: Vec<Token>) {
+        self.replacements.push(Replacement {
+            tokens: tokens.into_iter(),
+            from: None,
+            end: None,
+        });
+    }
+
     fn pop_replacement(&mut self) {
         if let Some(finished) = self.replacements.pop().and_then(|top| top.from) {
             finished.expanding.set(false);
@@ -106,11 +114,7 @@ impl Preprocessor<'_, '_> {
             let next = self.next_unexpanded();
             if !next.is(Punct::OpenParen) {
                 if !next.is_end() {
-                    self.replacements.push(Replacement {
-                        tokens: vec![next].into_iter(),
-                        from: None,
-                        end: None,
-                    });
+                    self.unread(vec![next]);
                 }
                 return false;
             }
@@ -185,7 +189,7 @@ impl Preprocessor<'_, '_> {
         found: &Macro,
         expected: usize,
     ) -> Option<(Vec<Vec<Token>>, Span)> {
-        let (mut arguments, mut current) = (Vec::new(), Vec::new());
+        let (mut tokens, mut commas) = (Vec::new(), Vec::new());
         let mut depth = 0usize;
         let close = loop {
             let token = self.next_unexpanded();
@@ -195,24 +199,23 @@ impl Preprocessor<'_, '_> {
                     name.text(&self.cx.names)
                 );
                 self.cx
-                    .halt(Diagnostic::error(Code::MacroArguments, name.span, message));
+                    .derail(Diagnostic::error(Code::MacroArguments, name.span, message));
+                self.unread(tokens);
                 return None;
             }
             match token.kind {
                 TokenKind::Punct(Punct::CloseParen) if depth == 0 => break token.span,
-                TokenKind::Punct(Punct::Comma) if depth == 0 => {
-                    arguments.push(std::mem::take(&mut current));
-                    continue;
-                }
+                TokenKind::Punct(Punct::Comma) if depth == 0 => commas.push(tokens.len()),
                 TokenKind::Punct(Punct::OpenParen) => depth += 1,
                 TokenKind::Punct(Punct::CloseParen) => depth -= 1,
                 _ => {}
             }
-            current.push(self.with_line_settled(token));
+            tokens.push(self.with_line_settled(token));
         };
-        if expected > 0 || !arguments.is_empty() || !current.is_empty() {
-            arguments.push(current);
-        }
+        let mut start = 0;
+        let last = (expected > 0 || !tokens.is_empty()).then_some(tokens.len());
+        let argument = |end: usize| tokens[std::mem::replace(&mut start, end + 1)..end].to_vec();
+        let arguments = Vec::from_iter(commas.into_iter().chain(last).map(argument));
         if arguments.len() != expected {
             let takes = shadewright_source::counted(expected, "argument");
             let message = format!(
@@ -225,7 +228,7 @@ impl Preprocessor<'_, '_> {
                 self.cx.sources.join(name.span, close),
                 message,
             );
-            self.cx.halt(error.hint_at(found.name, "defined here"));
+            self.cx.derail(error.hint_at(found.name, "defined here"));
             return None;
         }
         Some((arguments, close))
@@ -297,7 +300,7 @@ impl Preprocessor<'_, '_> {
             Some((Lexeme::Number, _)) => TokenKind::Number(self.cx.names.intern(&text)),
             Some((Lexeme::Punct(punct), _)) => TokenKind::Punct(punct),
             _ => {
-                self.cx.halt(Diagnostic::error(
+                self.cx.derail(Diagnostic::error(
                     Code::BadPaste,
                     call,
                     format!("`##` makes `{text}`, which is not one token"),

@@ -81,7 +81,7 @@ impl Preprocessor<'_, '_> {
                 self.cx.sources.text(directive)
             );
             self.cx
-                .halt(Diagnostic::error(Code::BadDirective, span, message));
+                .derail(Diagnostic::error(Code::BadDirective, span, message));
         }
         Some((token.word()?, token.span))
     }
@@ -121,7 +121,7 @@ impl Preprocessor<'_, '_> {
                     span,
                     "this macro's parameter list is malformed",
                 );
-                return self.cx.halt(error.hint(
+                return self.cx.derail(error.hint(
                     "write different names with commas between, or put a space before the `(` if it takes no arguments",
                 ));
             };

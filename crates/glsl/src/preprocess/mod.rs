@@ -67,10 +67,11 @@ pub(crate) fn preprocess(cx: &mut Context<'_>, input: &Input<'_>) -> Preprocesse
             preprocessor.open_braces == 0 && !preprocessor.cx.sources[piece].is_hidden();
         end = preprocessor.piece(piece);
         if stands_alone {
-            preprocessor.out.tokens.push(end);
+            preprocessor.push(end);
         }
     }
-    preprocessor.out.tokens.push(end);
+    preprocessor.push(end);
+    preprocessor.cx.muted = false;
     preprocessor.out
 }
 
@@ -130,7 +131,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
     fn emit(&mut self, token: Token) {
         self.bytes_written += match token.kind {
             TokenKind::Stray(character) => {
-                return self.cx.halt(characters::complaint(character, token.span));
+                return self.cx.derail(characters::complaint(character, token.span));
             }
             TokenKind::Word(symbol) | TokenKind::Number(symbol) | TokenKind::Text(symbol) => {
                 self.cx.names[symbol].len()
@@ -142,7 +143,15 @@ impl<'a, 's> Preprocessor<'a, 's> {
         }
         self.open_braces +=
             isize::from(token.is(Punct::OpenBrace)) - isize::from(token.is(Punct::CloseBrace));
-        self.out.tokens.push(token);
+        self.push(token);
+    }
+
+    fn push(&mut self, token: Token) {
+        let follows_fault = self.cx.muted;
+        self.out.tokens.push(Token {
+            follows_fault,
+            ..token
+        });
     }
 
     fn count_file(&mut self, file: FileId, directive: Option<Span>) {

@@ -8,9 +8,9 @@ use shadewright_source::{Code, Diagnostic, FileId, Sources, Span};
 
 use super::Preprocessor;
 use super::condition::Conditional;
+use crate::Version;
 use crate::lex::{Lexeme, Punct, Scanner, Token, TokenKind, characters};
 use crate::profile::Since;
-use crate::{Grammar, Version};
 
 /// A place in one file.
 pub(super) struct Reader {
@@ -138,7 +138,7 @@ impl Preprocessor<'_, '_> {
             let mut scanner = Scanner::new(&reader.text[..reader.end], reader.position);
             scanner.continues_comments =
                 in_directive || self.cx.profile.version == Version::Es(300);
-            scanner.has_quotes = !in_directive && self.cx.profile.grammar != Grammar::Glsl;
+            scanner.has_quotes = !in_directive && self.cx.profile.grammar.is_some();
             let next = scanner
                 .next()
                 .filter(|(lexeme, _)| !(in_directive && *lexeme == Lexeme::Newline));
@@ -168,11 +168,9 @@ impl Preprocessor<'_, '_> {
             };
             let starts_line = std::mem::replace(&mut self.reader.at_line_start, false);
             return Token {
-                kind,
-                span,
                 space_before,
                 starts_line,
-                inert: false,
+                ..Token::new(kind, span)
             };
         }
     }
@@ -195,7 +193,7 @@ impl Preprocessor<'_, '_> {
                     end: span.start + 1,
                     ..span
                 };
-                self.cx.halt(Diagnostic::error(
+                self.cx.derail(Diagnostic::error(
                     Code::UnclosedComment,
                     opening,
                     "this comment has no `*/`",

@@ -6,7 +6,7 @@ use shadewright_source::{Code, Diagnostic, FileId, Sources, Span};
 
 use super::Preprocessor;
 use crate::lex::{Punct, Token};
-use crate::{Grammar, Profile, Version, syntax};
+use crate::{Profile, Version, syntax};
 
 const ES_100_EXTENSIONS: &[&str] = &[
     "GL_OES_standard_derivatives",
@@ -89,7 +89,7 @@ pub(super) fn predefined(profile: Profile, defines: &[(String, String)]) -> Stri
         .filter(|flag| flag.1)
         .map(|flag| flag.0)
         .chain(extensions(version).iter().copied())
-        .filter(|_| profile.grammar == Grammar::Glsl);
+        .filter(|_| profile.grammar.is_none());
     let given = defines
         .iter()
         .map(|(name, value)| (name.as_str(), value.as_str()));
@@ -117,9 +117,9 @@ impl Preprocessor<'_, '_> {
         let Some(version) = named(&words.iter().map(String::as_str).collect::<Vec<_>>()) else {
             let error =
                 Diagnostic::error(Code::UnknownVersion, span, "this is not a version of GLSL");
-            return self
-                .cx
-                .halt(error.hint("the versions are 100, 300 es, 110, 120, 130, 140, 150 and 330"));
+            return self.cx.derail(
+                error.hint("the versions are 100, 300 es, 110, 120, 130, 140, 150 and 330"),
+            );
         };
         if matches!(version, Version::Es(301..) | Version::Desktop(331..)) {
             let message = format!(

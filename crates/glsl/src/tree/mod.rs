@@ -1,8 +1,7 @@
 //! The typed tree: one stage of a shader, with every name and overload resolved.
 //!
-//! A tree is only handed out when it has no errors. Chains of operators, of `?:` and of `else if`
-//! are lists, so its depth is bounded by [`limits`](crate::limits). No function calls itself,
-//! directly or not. An expression belongs to one parent.
+//! Chains of operators, of `?:` and of `else if` are lists, so its depth is bounded by
+//! [`limits`](crate::limits). An expression belongs to one parent.
 
 mod annotation;
 mod arena;
@@ -28,9 +27,26 @@ pub type VariableId = Id<Variable>;
 /// Names a function of a shader.
 pub type FunctionId = Id<Function>;
 
-/// One checked stage. Index it with the id of a variable, function, expression, statement or type.
+/// A stage that can run: it has no errors, and no function calls itself, directly or not.
 #[derive(Clone, Debug)]
 pub struct Shader {
+    /// What it declares, which the shader itself dereferences to.
+    pub tree: Tree,
+    /// The entry point.
+    pub main: FunctionId,
+}
+
+impl std::ops::Deref for Shader {
+    type Target = Tree;
+
+    fn deref(&self) -> &Tree {
+        &self.tree
+    }
+}
+
+/// One stage. Index it with the id of a variable, function, expression, statement or type.
+#[derive(Clone, Debug)]
+pub struct Tree {
     /// Which stage it is.
     pub stage: Stage,
     /// The profile's version, or that of its `#version` line.
@@ -50,8 +66,6 @@ pub struct Shader {
     /// The variables outside functions, in the order that their initialisers run before `main`.
     /// A built-in variable is here only if the text names it.
     pub globals: Vec<VariableId>,
-    /// The entry point.
-    pub main: FunctionId,
     /// The comments of the user's files with their `//` or `/* */`, in the order read.
     pub comments: Vec<Span>,
     /// The text of the user's files that `#if` left out.
@@ -194,7 +208,7 @@ pub struct Function {
     pub span: Span,
 }
 
-impl Shader {
+impl Tree {
     /// The global variables that live in `storage`, in the order declared.
     pub fn interface(&self, storage: Storage) -> impl Iterator<Item = (VariableId, &Variable)> {
         let globals = self.globals.iter().map(|&id| (id, &self[id]));
@@ -213,7 +227,7 @@ impl Shader {
 
 macro_rules! index_by_id {
     ($($field:ident: $node:ty),*) => {$(
-        impl std::ops::Index<Id<$node>> for Shader {
+        impl std::ops::Index<Id<$node>> for Tree {
             type Output = $node;
 
             fn index(&self, id: Id<$node>) -> &$node {

@@ -164,3 +164,52 @@ fn a_text_without_main_is_told_so() {
         assert_eq!(lenient(text).codes(), ["missing-main"]);
     }
 }
+
+#[test]
+fn a_suggestion_fits_its_place() {
+    for (text, meant) in [
+        (
+            "uniform flaot x;\nvoid main(){ gl_FragColor = vec4(x); }",
+            "float",
+        ),
+        ("falt varying float x;", "flat"),
+        ("unifrom highp float x;", "uniform"),
+        ("float f(float x) { retrun x; }", "return"),
+        ("void main() { float x = flaot(1); }", "float"),
+        ("void main() { for (;;) braek; }", "break"),
+    ] {
+        let outcome = lenient(text);
+        let offer = format!("did you mean `{meant}`?");
+        assert!(
+            outcome.rendered().contains(&offer),
+            "{}",
+            outcome.rendered()
+        );
+        assert_eq!(outcome.codes(), ["undeclared"], "{text}");
+    }
+    for text in ["uniform unifrom x;", "void main() { float x = cnst(1.0); }"] {
+        assert!(!lenient(text).rendered().contains("did you mean"), "{text}");
+    }
+}
+
+#[test]
+fn a_semicolon_is_offered_only_where_it_is_no_guess() {
+    for (lines, code, has_repair) in [
+        ("INJECT_HERE\ngl_FragColor = c;", "undeclared", false),
+        ("c = c\nc;", "missing-semicolon", false),
+        ("c = c\nsin(c);", "missing-semicolon", false),
+        ("c = c\nvec4(1.0);", "missing-semicolon", false),
+        ("c = c\nc.x *= 2.0;", "missing-semicolon", true),
+        ("c = c\nvec4 d;", "missing-semicolon", true),
+        ("c = c\nreturn;", "missing-semicolon", true),
+        ("c = c\nf();", "missing-semicolon", true),
+        ("c = c", "missing-semicolon", true),
+    ] {
+        let outcome = lenient(&format!(
+            "void f() {{}}\nvoid main() {{ vec4 c;\n{lines}\n}}"
+        ));
+        assert_eq!(outcome.codes(), [code], "{lines}");
+        let repair = &outcome.compilation.diagnostics[0].fix;
+        assert_eq!(repair.is_some(), has_repair, "{lines}");
+    }
+}

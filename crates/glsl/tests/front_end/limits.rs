@@ -1,10 +1,10 @@
 //! Each limit, from both sides, on a test thread's ordinary stack.
 
-use shadewright_glsl::Includes;
 use shadewright_glsl::limits::{ERRORS, NESTING, SOURCE_BYTES};
+use shadewright_glsl::{Includes, Profile, Version};
 use shadewright_source::SourceFile;
 
-use crate::support::{including, lenient};
+use crate::support::{including, lenient, under};
 
 fn nest(open: &str, inside: &str, close: &str, depth: usize) -> String {
     [open.repeat(depth), inside.into(), close.repeat(depth)].concat()
@@ -160,4 +160,14 @@ fn errors_stop_at_a_hundred() {
         (codes.len(), codes[ERRORS]),
         (ERRORS + 1, "too-many-errors")
     );
+}
+
+#[test]
+fn what_only_a_strict_profile_refuses_is_all_reported() {
+    let text = in_main(&lines(5 * ERRORS, |new, _| format!("x += {new};")));
+    let outcome = under(
+        Profile::strict(Version::Es(100)),
+        &format!("precision highp float; {text}"),
+    );
+    assert_eq!(outcome.codes(), ["implicit-conversion"; 5 * ERRORS]);
 }

@@ -1,5 +1,6 @@
 //! The front end, from text to a tree or to messages.
 
+mod analysis;
 mod diagnostics;
 mod limits;
 mod mutations;

@@ -1,9 +1,30 @@
 //! What must hold for any text at all. The fuzzers use this too.
 
-use shadewright_glsl::{
-    Grammar, Includes, Input, Profile, Shader, Stage, Version, compile, syntax,
-};
+use shadewright_glsl::grammar::{Construct, Grammar, Hint};
+use shadewright_glsl::{Includes, Input, Profile, Shader, Stage, Version, compile, syntax};
 use shadewright_source::{Diagnostic, SourceFile, Sources};
+
+const GRAMMAR: Grammar = Grammar {
+    title: "an engine's language",
+    shader_type: "canvas_item",
+    other_shader_types: &["spatial"],
+    render_modes: &["unshaded"],
+    later_render_modes: &[],
+    everywhere: &["time"],
+    retired: &[],
+    hints: &[
+        (["hint_range", "range"], Hint::Range),
+        (["hint_enum", ""], Hint::Choices),
+    ],
+    hint_column: 0,
+    keywords: &["global"],
+    has_later_functions: true,
+    lacking: &[&[
+        Construct::HiddenGlobal,
+        Construct::LooseMatrix,
+        Construct::Prototype,
+    ]],
+};
 
 pub const PROFILES: [Profile; 6] = [
     Profile::lenient(Version::Desktop(330)),
@@ -15,7 +36,7 @@ pub const PROFILES: [Profile; 6] = [
         ..Profile::strict(Version::Es(100))
     },
     Profile {
-        grammar: Grammar::Godot4,
+        grammar: Some(&GRAMMAR),
         ..Profile::strict(Version::Es(300))
     },
 ];

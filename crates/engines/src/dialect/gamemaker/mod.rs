@@ -139,9 +139,9 @@ impl Dialect for GameMaker {
         prelude.add(text, unit.outline);
         match unit.build {
             Some(Build { desktop: true, .. }) => {
-                prelude.prepend(enable(&[Extension::Derivatives, Extension::DrawBuffers]));
+                prelude.prepend(&enable(&[Extension::Derivatives, Extension::DrawBuffers]));
             }
-            Some(_) => prelude.add_one_of(["#undef _YY_HLSL11_\n#define _YY_GLSLES_ 1"]),
+            Some(_) => prelude.push("#undef _YY_HLSL11_\n#define _YY_GLSLES_ 1"),
             None => {}
         }
         Wrapping {

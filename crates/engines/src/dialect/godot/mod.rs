@@ -1,5 +1,6 @@
 //! Godot's `canvas_item` shaders, versions 4 and 3.
 
+mod grammar;
 mod inputs;
 pub(crate) mod project;
 mod rules;
@@ -7,7 +8,8 @@ mod rules;
 use std::path::Path;
 
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
-use shadewright_glsl::{Grammar, Profile, Stage, Version};
+use shadewright_glsl::grammar::Grammar;
+use shadewright_glsl::{Profile, Stage, Version};
 use shadewright_ir::{Attribute, Shader, Uniform};
 
 use super::{Claim, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name};
@@ -98,6 +100,13 @@ impl Dialect for Godot {
         &rules::RULES
     }
 
+    fn grammar(&self, release: Option<u32>) -> Option<&'static Grammar> {
+        Some(match release {
+            THREE => &grammar::GODOT_3,
+            _ => &grammar::GODOT_4,
+        })
+    }
+
     fn claim(&self, Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Claim> {
         let has_entry = ["vertex", "fragment"].map(|name| all.result_of(name) == Some("void"));
         if all.assumes_any("shader_type") || has_extension(stages, &["gdshader", "gdshaderinc"]) {
@@ -182,23 +191,19 @@ impl Dialect for Godot {
             head += &format!("#define godot_assumes_{name} {}\n", u8::from(is_assumed));
         }
         let mut prelude = Prelude::default();
-        prelude.prepend([&head, include_str!("both.glsl"), declarations].concat());
-        let grammar = if unit.release == THREE {
-            Grammar::Godot3
-        } else {
+        prelude.prepend(&[&head, include_str!("both.glsl"), declarations].concat());
+        if unit.release != THREE {
             prelude.add(include_str!("functions.glsl"), unit.outline);
-            Grammar::Godot4
-        };
+        }
         Wrapping {
             profile: Profile {
-                grammar,
+                grammar: self.grammar(unit.release),
                 legacy_builtins: false,
                 ..Profile::lenient(Version::Es(300))
             },
-            prelude,
             epilogue: epilogue.into(),
-            entry: None,
             advice: ADVICE,
+            ..Wrapping::new(Version::Es(300), prelude)
         }
     }
 

@@ -39,42 +39,45 @@ pub(super) fn finish(prelude: &mut Prelude, unit: &Unit<'_>, build: Build, call:
     if build.version.is_es() {
         prelude.prepend("precision highp float;");
         for sampler in ["3D", "2DArray", "2DShadow", "CubeShadow", "2DArrayShadow"] {
-            prelude.prepend(format!("precision lowp sampler{sampler};"));
+            prelude.prepend(&format!("precision lowp sampler{sampler};"));
         }
         if unit.stage == Stage::Fragment {
-            prelude.add_one_of(["precision mediump float;"]);
+            prelude.push("precision mediump float;");
         }
     }
     if !unit.strict {
         return;
     }
     if build.version.is_modern() {
-        prelude.add_one_of([old_qualifiers(unit.stage)]);
+        prelude.push(old_qualifiers(unit.stage));
     } else {
-        prelude.prepend(enable(RULES.enabled_extensions) + &enable(&[Extension::DrawBuffers]));
+        prelude.prepend(&enable(
+            &[RULES.enabled_extensions, &[Extension::DrawBuffers]].concat(),
+        ));
     }
     if build.version == Version::Desktop(120) {
-        prelude.add_one_of(["#define lowp\n#define mediump\n#define highp"]);
+        prelude.push("#define lowp\n#define mediump\n#define highp");
     }
     if asks_for_glsl3(unit.code, unit.release) {
-        prelude.add_one_of(["#define Texel texture"]);
+        prelude.push("#define Texel texture");
     } else {
-        prelude.add_one_of([include_str!("texel.glsl")]);
+        prelude.push(include_str!("texel.glsl"));
         if build.version.is_modern() {
             let old_names = ["texture2D", "texture3D", "textureCube", "texture2DArray"];
-            prelude.add_one_of([old_names
-                .map(|name| format!("#define {name} Texel\n"))
-                .concat()]);
+            prelude.push(
+                &old_names
+                    .map(|name| format!("#define {name} Texel\n"))
+                    .concat(),
+            );
         }
     }
     if unit.stage == Stage::Fragment {
-        prelude
-            .add_one_of(["#undef VideoTexel\nvec4 VideoTexel(vec2 at) { return vec4(at, at); }"]);
+        prelude.push("#undef VideoTexel\nvec4 VideoTexel(vec2 at) { return vec4(at, at); }");
         if build.version.is_modern() {
-            prelude.add_one_of([outputs(unit)]);
+            prelude.push(outputs(unit));
         }
     }
-    prelude.add_one_of([format!("{};", call.entry.signature)]);
+    prelude.push(&format!("{};", call.entry.signature));
 }
 
 /// In the new versions the outputs are LÖVE's own variables, so `gl_FragColor` clashes with them.

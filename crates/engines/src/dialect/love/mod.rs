@@ -239,7 +239,7 @@ impl Dialect for Love {
         prelude.add(include_str!("both.glsl"), outline);
         prelude.add(text, outline);
         if !unit.strict {
-            prelude.add_one_of(texel_forms(outline).iter().copied());
+            prelude.push(texel(outline));
         }
         if !asks_for_glsl3(unit.code, unit.release) {
             prelude.add("#define LOVE_GLSL1_ON_GLSL3 1", outline);
@@ -268,10 +268,10 @@ impl Dialect for Love {
                 legacy_builtins: unit.release == Some(0),
                 ..Profile::lenient(Version::Desktop(330))
             },
-            prelude,
             epilogue: call.main.into(),
             entry: Some(call.entry),
             advice: ADVICE,
+            ..Wrapping::new(Version::Desktop(330), prelude)
         }
     }
 
@@ -328,11 +328,15 @@ const SEVERAL_CANVASES: &str = "#define LOVE_MULTI_CANVAS 1\n#define love_Canvas
 
 /// A macro keeps each look-up at the user's own line, but a parameter named `texture` hides the
 /// function that takes every kind of image.
-fn texel_forms(outline: &Outline<'_>) -> &'static [&'static str] {
-    match (outline.declares("Texel"), outline.declares("texture")) {
-        (true, _) => &["", "#define Texel texture2D"],
-        (false, true) => &["#define Texel texture2D", include_str!("texel.glsl")],
-        (false, false) => &["#define Texel texture", include_str!("texel.glsl")],
+fn texel(outline: &Outline<'_>) -> &'static str {
+    if outline.provides("Texel") {
+        ""
+    } else if !outline.declares("Texel") && !outline.declares("texture") {
+        "#define Texel texture"
+    } else if outline.misses("texture2D") {
+        include_str!("texel.glsl")
+    } else {
+        "#define Texel texture2D"
     }
 }
 

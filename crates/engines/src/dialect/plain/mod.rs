@@ -81,7 +81,7 @@ impl Dialect for Plain {
         let is_upgraded = unit.build.is_some_and(|build| build.version.is_modern())
             && !unit.outline.has_directive("version");
         if unit.strict && is_upgraded {
-            prelude.prepend(upgrade(unit) + "precision highp float;");
+            prelude.prepend(&(upgrade(unit) + "precision highp float;"));
         }
         let advice = &[(
             "u_time u_resolution u_mouse u_tex0 time resolution mouse",

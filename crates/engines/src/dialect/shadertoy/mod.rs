@@ -97,21 +97,22 @@ impl Dialect for Shadertoy {
     fn wrap(&self, unit: &Unit<'_>) -> Wrapping {
         let mut prelude = Prelude::default();
         prelude.add(include_str!("prelude.glsl"), unit.outline);
-        for channel in CHANNELS {
-            prelude.add_one_of(channel_forms(channel, unit));
-        }
+        let open_samplers = declare_channels(&mut prelude, unit);
         // The oldest shaders have their own `main`; in others an `#if` keeps one for another host.
-        if unit.stage == Stage::Vertex || unit.outline.defines("main") {
-            prelude.add_one_of(["#define SHADERTOY_HAS_MAIN", ""]);
+        if unit.stage == Stage::Vertex
+            || unit.outline.defines("main") && !unit.outline.misses("main")
+        {
+            prelude.push("#define SHADERTOY_HAS_MAIN");
         }
         if unit.strict && unit.build.is_some_and(|build| !build.version.is_modern()) {
-            prelude.prepend(enable(&[Extension::Derivatives, Extension::TextureLod]));
-            prelude.add_one_of([NEW_LOOK_UPS]);
+            prelude.prepend(&enable(&[Extension::Derivatives, Extension::TextureLod]));
+            prelude.push(NEW_LOOK_UPS);
         }
         Wrapping {
             epilogue: main_without_macros(unit.outline),
             entry: Some(ENTRY),
             advice: ADVICE,
+            open_samplers,
             ..Wrapping::new(Version::Es(300), prelude)
         }
     }
@@ -154,31 +155,22 @@ impl Dialect for Shadertoy {
     }
 }
 
-/// Loose text does not say what its channels hold, so a flat picture is tried first.
-fn channel_forms(name: &str, unit: &Unit<'_>) -> Vec<String> {
-    let given = unit
-        .options
-        .dimensions
-        .iter()
-        .find(|(other, _)| other == name);
-    let shapes = match given {
-        Some(&(_, dimension)) => vec![dimension],
-        None if unit.outline.mentions(name) => vec![Dimension::D2, Dimension::Cube, Dimension::D3],
-        None => vec![Dimension::D2],
-    };
-    let declarations = shapes.into_iter().map(|shape| {
-        let suffix = match shape {
-            Dimension::D2 => "2D",
-            Dimension::D3 => "3D",
-            Dimension::Cube => "Cube",
-            Dimension::Array => "2DArray",
+/// Returns the channels whose shape is still open, since loose text does not say what they hold.
+fn declare_channels(prelude: &mut Prelude, unit: &Unit<'_>) -> Vec<&'static str> {
+    let mut open = Vec::new();
+    for name in CHANNELS.into_iter().filter(|it| !unit.outline.provides(it)) {
+        let given = unit.shapes.iter().find(|(other, _)| other == name);
+        let suffix = match given.map(|&(_, shape)| shape) {
+            None | Some(Dimension::D2) => "2D",
+            Some(Dimension::D3) => "3D",
+            Some(Dimension::Cube) => "Cube",
+            Some(Dimension::Array) => "2DArray",
         };
-        format!("uniform highp sampler{suffix} {name};")
-    });
-    let is_users = unit.outline.globals().contains(name);
-    is_users
-        .then(String::new)
-        .into_iter()
-        .chain(declarations)
-        .collect()
+        prelude.push(&format!("uniform highp sampler{suffix} {name};"));
+        if given.is_none() && (unit.outline.mentions(name) || unit.outline.has_directive("include"))
+        {
+            open.push(name);
+        }
+    }
+    open
 }

@@ -193,15 +193,13 @@ impl Dialect for Three {
                 prelude.add(include_str!("vertex.glsl"), outline);
                 let wanted = OPTIONAL_ATTRIBUTES
                     .iter()
-                    .filter(|(_, _, name)| !outline.globals().contains(name));
+                    .filter(|(_, _, name)| !outline.provides(name));
                 for (feature, kind, name) in wanted {
-                    let always = format!("attribute {kind} {name};");
-                    let usual = format!("#ifdef {feature}\n{always}\n#endif");
-                    prelude.add_one_of(
-                        [usual]
-                            .into_iter()
-                            .chain(outline.mentions(name).then_some(always)),
-                    );
+                    let line = format!("attribute {kind} {name};");
+                    prelude.push(&match outline.misses(name) {
+                        true => line,
+                        false => format!("#ifdef {feature}\n{line}\n#endif"),
+                    });
                 }
             }
             Stage::Fragment if release >= FIRST_WITH_LIGHT_STRUCTS => {
@@ -213,9 +211,9 @@ impl Dialect for Three {
             .build
             .filter(|_| unit.strict && !outline.has_directive("version"))
         {
-            Some(build) if build.version.is_modern() => prelude.prepend(upgrade(unit)),
+            Some(build) if build.version.is_modern() => prelude.prepend(&upgrade(unit)),
             // A material turns these on, outside its text.
-            Some(_) => prelude.prepend(enable(&[
+            Some(_) => prelude.prepend(&enable(&[
                 Extension::Derivatives,
                 Extension::FragDepth,
                 Extension::DrawBuffers,
