@@ -203,8 +203,9 @@ pub struct Location {
 /// Every file and macro use that spans refer to. Several compilations can share one.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    files: Vec<SourceFile>,
-    expansions: Vec<Expansion>,
+    // Shared, since each finding holds a copy.
+    files: Arc<Vec<SourceFile>>,
+    expansions: Arc<Vec<Expansion>>,
 }
 
 impl Sources {
@@ -215,13 +216,13 @@ impl Sources {
 
     /// Adds a file.
     pub fn add(&mut self, file: SourceFile) -> FileId {
-        self.files.push(file);
+        Arc::make_mut(&mut self.files).push(file);
         FileId(self.files.len() as u32 - 1)
     }
 
     /// Every file, those that were included too.
     pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
-        (0..).map(FileId).zip(&self.files)
+        (0..).map(FileId).zip(self.files.iter())
     }
 
     /// The text as it was spelled.
@@ -306,7 +307,7 @@ impl Sources {
 
     /// Records a macro use, and gives the value for [`Span::expansion`].
     pub fn add_expansion(&mut self, expansion: Expansion) -> u32 {
-        self.expansions.push(expansion);
+        Arc::make_mut(&mut self.expansions).push(expansion);
         self.expansions.len() as u32
     }
 

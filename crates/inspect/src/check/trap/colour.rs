@@ -1,5 +1,8 @@
 //! Exact comparisons of a texel with a number that 8 bits cannot hold.
 
+use std::collections::HashMap;
+use std::ops::Deref;
+
 use shadewright_glsl::tree::{
     BinaryOp, Builtin, ExprId, ExprKind, Scalar, Shader, Storage, VariableId,
 };
@@ -10,7 +13,61 @@ const ROUNDING: f32 = 3e-7;
 /// How many variables a texel is followed through.
 const MOST_COPIES: usize = 8;
 
+/// A stage, with what would otherwise be searched for at each comparison.
+struct Indexed<'a> {
+    stage: &'a Shader,
+    /// The first assignment to each variable, after which it is no longer what it was given.
+    first_changes: HashMap<VariableId, ExprId>,
+    /// For each parameter, each call with what it passes.
+    passed: HashMap<VariableId, Vec<(ExprId, ExprId)>>,
+}
+
+impl<'a> Indexed<'a> {
+    fn of(stage: &'a Shader) -> Self {
+        let (mut first_changes, mut passed) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        for (id, expression) in stage.expressions.iter() {
+            match &expression.kind {
+                // A palette swap assigns the new colour after each test, and goes on testing.
+                &ExprKind::Assign { target, op, value }
+                    if op.is_some() || numbers(stage, value).is_none() =>
+                {
+                    if let Some(variable) = variable(stage, target) {
+                        first_changes.entry(variable).or_insert(id);
+                    }
+                }
+                ExprKind::Call(function, arguments) => {
+                    for (&parameter, &argument) in stage[*function].parameters.iter().zip(arguments)
+                    {
+                        passed.entry(parameter).or_default().push((argument, id));
+                    }
+                }
+                _ => {}
+            }
+        }
+        Self {
+            stage,
+            first_changes,
+            passed,
+        }
+    }
+
+    /// Expressions are numbered in the order of the text.
+    fn is_changed_before(&self, variable: VariableId, user: ExprId) -> bool {
+        let first = self.first_changes.get(&variable);
+        first.is_some_and(|first| first.index() < user.index())
+    }
+}
+
+impl Deref for Indexed<'_> {
+    type Target = Shader;
+
+    fn deref(&self) -> &Shader {
+        self.stage
+    }
+}
+
 pub(super) fn impossible_matches(stage: &Shader) -> Vec<Diagnostic> {
+    let stage = &Indexed::of(stage);
     let comparisons = stage.expressions.iter().filter_map(|(id, expression)| {
         let sides = match &expression.kind {
             ExprKind::Binary(left, steps) => {
@@ -35,36 +92,33 @@ pub(super) fn impossible_matches(stage: &Shader) -> Vec<Diagnostic> {
 }
 
 /// The warnings for a comparison of a function's parameters, with what each call passes for them.
-fn through_calls(stage: &Shader, comparison: ExprId, sides: [ExprId; 2]) -> Vec<Diagnostic> {
-    let calls = stage.expressions.iter().filter_map(|(call, expression)| {
-        let ExprKind::Call(function, arguments) = &expression.kind else {
-            return None;
-        };
-        let argument = |side: ExprId| {
-            let ExprKind::Variable(variable) = stage[whole(stage, side)].kind else {
-                return None;
-            };
-            let place = stage[*function]
-                .parameters
-                .iter()
-                .position(|&own| own == variable)?;
-            // Only some of a constant's numbers would be compared.
-            let is_part = whole(stage, side) != side && numbers(stage, arguments[place]).is_some();
-            (!is_part && !is_changed_before(stage, variable, comparison))
-                .then_some((arguments[place], call))
-        };
-        let passed = sides.map(argument);
-        passed.iter().flatten().next()?;
+fn through_calls(stage: &Indexed<'_>, comparison: ExprId, sides: [ExprId; 2]) -> Vec<Diagnostic> {
+    let passed = |side: ExprId| {
+        let parameter =
+            variable(stage, side).filter(|&it| !stage.is_changed_before(it, comparison));
+        parameter
+            .and_then(|it| stage.passed.get(&it))
+            .map_or(&[][..], Vec::as_slice)
+    };
+    let calls = (0..passed(sides[0]).len().max(passed(sides[1]).len())).filter_map(|call| {
+        // Only some of a constant's numbers would be compared.
+        let is_part =
+            |side, argument| whole(stage, side) != side && numbers(stage, argument).is_some();
+        let arguments = sides.map(|side| passed(side).get(call).filter(|it| !is_part(side, it.0)));
+        arguments.iter().flatten().next()?;
         impossible_match(
             stage,
-            [0, 1].map(|at| passed[at].unwrap_or((sides[at], comparison))),
+            [0, 1].map(|at| *arguments[at].unwrap_or(&(sides[at], comparison))),
         )
     });
     calls.collect()
 }
 
 /// Each side comes with the expression that uses it.
-fn impossible_match(stage: &Shader, [left, right]: [(ExprId, ExprId); 2]) -> Option<Diagnostic> {
+fn impossible_match(
+    stage: &Indexed<'_>,
+    [left, right]: [(ExprId, ExprId); 2],
+) -> Option<Diagnostic> {
     let mut orders = [(left, right), (right, left)].into_iter();
     let (numbers, at) = orders.find_map(|((texel, user), (constant, _))| {
         let numbers = numbers(stage, constant)?;
@@ -86,6 +140,14 @@ fn whole(stage: &Shader, mut id: ExprId) -> ExprId {
         id = outer;
     }
     id
+}
+
+/// The variable that an expression is, or is a part of.
+fn variable(stage: &Shader, id: ExprId) -> Option<VariableId> {
+    match stage[whole(stage, id)].kind {
+        ExprKind::Variable(variable) => Some(variable),
+        _ => None,
+    }
 }
 
 /// The floats of a number, a named constant, or a vector made of those.
@@ -111,7 +173,7 @@ fn numbers(stage: &Shader, id: ExprId) -> Option<Vec<f32>> {
 }
 
 /// Whether it is still what a look-up gave, or that times the vertex's colour, when `user` runs.
-fn is_texel(stage: &Shader, id: ExprId, user: ExprId, copies: usize) -> bool {
+fn is_texel(stage: &Indexed<'_>, id: ExprId, user: ExprId, copies: usize) -> bool {
     let again = |inner| is_texel(stage, inner, user, copies);
     let is_tint = |id: ExprId| matches!(stage[id].kind, ExprKind::Variable(tint) if stage[tint].storage == Storage::Input);
     match &stage[id].kind {
@@ -123,22 +185,8 @@ fn is_texel(stage: &Shader, id: ExprId, user: ExprId, copies: usize) -> bool {
         ExprKind::Variable(variable) => {
             let value = stage[*variable].initialiser.filter(|_| copies > 0);
             value.is_some_and(|value| is_texel(stage, value, user, copies - 1))
-                && !is_changed_before(stage, *variable, user)
+                && !stage.is_changed_before(*variable, user)
         }
         _ => false,
     }
-}
-
-/// Expressions are numbered in the order of the text.
-fn is_changed_before(stage: &Shader, variable: VariableId, user: ExprId) -> bool {
-    let mut earlier = stage.expressions.iter().take(user.index());
-    earlier.any(|(_, expression)| {
-        let ExprKind::Assign { target, op, value } = expression.kind else {
-            return false;
-        };
-        let target = whole(stage, target);
-        // A palette swap assigns the new colour after each test, and goes on testing.
-        let is_swap = op.is_none() && numbers(stage, value).is_some();
-        !is_swap && matches!(stage[target].kind, ExprKind::Variable(other) if other == variable)
-    })
 }
