@@ -1,5 +1,6 @@
 //! Nothing is lost, and nothing is passed over in silence.
 
+mod advice;
 mod defaults;
 mod files;
 mod overwriting;
