@@ -1,7 +1,8 @@
 //! Removing what an input leaves with nothing to do.
 
 use shadewright_glsl::tree::{ExprKind, StmtKind};
-use shadewright_rewrite::{Component, Draft, Edit, Result, parts, text, written};
+use shadewright_rewrite::tree::{parts, written};
+use shadewright_rewrite::{Component, Draft, Edit, Result, text};
 
 use crate::input::PREFIX;
 

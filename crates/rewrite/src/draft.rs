@@ -4,11 +4,17 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
+use shadewright_glsl::tree::{ExprId, StmtId};
 use shadewright_glsl::{self as glsl, Profile, Stage, Version};
-use shadewright_source::{Code, Diagnostic, FileId, Severity, SourceFile, Sources};
+use shadewright_source::{Code, Diagnostic, Severity, SourceFile, Sources};
 
-use crate::pass::Outcome;
-use crate::{Edit, Item, Macro, Macros, Parsed, Pass, Refusal, Result, Text, Tokens};
+use crate::macros::{Macro, expansion};
+use crate::parsed::Parsed;
+use crate::pass::{Pass, candidates};
+use crate::refusal::{Refusal, Result};
+use crate::text::{Edit, Text};
+use crate::tokens::Tokens;
+use crate::tree::statements;
 
 /// Each round reaches one level further into nested code, and nesting has a limit.
 const MOST_ROUNDS: usize = 2 * glsl::limits::NESTING;
@@ -26,7 +32,6 @@ pub struct Draft {
     parsed: Option<Rc<Parsed>>,
     /// The names that have been given out.
     taken: HashSet<String>,
-    helpers: HashSet<String>,
     /// Old and new names, in order.
     pub renames: Vec<(String, String)>,
     /// What its author should be told.
@@ -43,7 +48,6 @@ impl Draft {
             version,
             prelude: String::new(),
             parsed: None,
-            helpers: HashSet::new(),
             renames: Vec::new(),
             notes: Vec::new(),
         }
@@ -67,18 +71,8 @@ impl Draft {
 
     /// The first of some names, which spaces separate, that the text does not use; else one like it.
     pub fn free_name(&self, wanted: &str) -> String {
-        let stem = wanted
-            .split(' ')
-            .next()
-            .unwrap_or(wanted)
-            .trim_end_matches('_');
-        let numbered = (2..).map(|count| format!("{stem}{count}"));
-        let names = wanted
-            .split(' ')
-            .map(String::from)
-            .chain([format!("{stem}_")]);
         let is_free = |name: &String| !self.taken.contains(name) && !self.mentions(name);
-        names.chain(numbered).find(is_free).unwrap_or_default()
+        candidates(wanted).find(is_free).unwrap_or_default()
     }
 
     /// As [`Draft::free_name`], and it is not given out again.
@@ -150,17 +144,6 @@ impl Draft {
         }
     }
 
-    fn compile(&self, profile: Profile) -> (Sources, FileId, glsl::Compilation) {
-        let mut sources = Sources::new();
-        let prelude = sources.add(SourceFile::hidden("prelude", self.prelude.as_str()));
-        let file = sources.add(SourceFile::user("draft", &*self.text));
-        let compilation = glsl::compile(
-            &mut sources,
-            &glsl::Input::new(self.stage, profile, &[prelude, file]),
-        );
-        (sources, file, compilation)
-    }
-
     /// A compiler's complaints, at the author's own lines.
     fn blame(&self, errors: Vec<Diagnostic>) -> Refusal {
         let moved = errors.into_iter().map(|error| match error.span {
@@ -182,7 +165,12 @@ impl Draft {
         if let Some(parsed) = &self.parsed {
             return Ok(parsed.clone());
         }
-        let (sources, file, compilation) = self.compile(Profile::lenient(self.version));
+        let mut sources = Sources::new();
+        let prelude = sources.add(SourceFile::hidden("prelude", self.prelude.as_str()));
+        let file = sources.add(SourceFile::user("draft", &*self.text));
+        let pieces = [prelude, file];
+        let input = glsl::Input::new(self.stage, Profile::lenient(self.version), &pieces);
+        let compilation = glsl::compile(&mut sources, &input);
         let Some(shader) = compilation.shader else {
             let errors = compilation
                 .diagnostics
@@ -205,23 +193,22 @@ impl Draft {
         for _ in 0..MOST_ROUNDS {
             let parsed = self.parse()?;
             let tokens = parsed.tokens();
-            let macros = Macros::of(&parsed.text, &tokens, &parsed.inactive());
-            let pass = Pass::new(&parsed, &tokens, &macros);
+            let pass = Pass::new(&parsed, &tokens, &self.taken);
             run(&pass, self);
-            match pass.outcome() {
-                Outcome::Expand(edits) => _ = self.apply(edits),
-                Outcome::Edit(mut edits, helpers) => {
-                    let first = edits.iter().map(|edit| edit.range.start).min();
-                    let helpers = first.and_then(|first| self.helper_edit(&parsed, first, helpers));
-                    edits.splice(0..0, helpers);
-                    return Ok(self.apply(edits));
-                }
-                Outcome::Refuse(all) => {
-                    let all = all
-                        .into_iter()
-                        .map(|(bytes, what)| self.refusal(bytes, what));
-                    return Err(Refusal(all.collect()));
-                }
+            let outcome = pass.outcome();
+            if !outcome.refusals.is_empty() {
+                let all = outcome.refusals.into_iter();
+                return Err(Refusal(
+                    all.map(|(bytes, what)| self.refusal(bytes, what)).collect(),
+                ));
+            }
+            let in_the_way = parsed
+                .macro_uses()
+                .filter(|it| outcome.obstacles.contains(&it.1.start));
+            let expansions =
+                in_the_way.filter_map(|(define, used)| expansion(&parsed, define, used));
+            if !self.apply(expansions.collect()) {
+                return Ok(self.apply(outcome.edits));
             }
         }
         Err(Refusal::new(
@@ -241,76 +228,57 @@ impl Draft {
         ))
     }
 
-    /// Puts new helpers above the first function, or above `first_use` if that comes sooner.
-    pub fn helper_edit(
+    /// Runs a pass on each statement, until it has nothing left to edit.
+    pub fn rewrite_statements(
         &mut self,
-        parsed: &Parsed,
-        first_use: usize,
-        mut helpers: Vec<String>,
-    ) -> Option<Edit> {
-        helpers.retain(|helper| self.helpers.insert(helper.clone()));
-        let spans = parsed.functions().map(|(id, _)| parsed.shader[id].span);
-        let names = spans
-            .filter(|&span| parsed.holds(span))
-            .map(|span| parsed.bytes(span).start);
-        let at = parsed.item_start(names.fold(first_use, usize::min));
-        let helpers: String = helpers.iter().flat_map(|helper| [helper, "\n\n"]).collect();
-        (!helpers.is_empty()).then(|| Edit::insert(at, helpers))
+        run: impl Fn(&Pass<'_>, StmtId) -> Option<()>,
+    ) -> Result<()> {
+        self.rewrite(|pass, _| {
+            let all = pass
+                .functions()
+                .flat_map(|(_, body)| statements(&pass.shader, body));
+            all.for_each(|id| _ = run(pass, id));
+        })
+    }
+
+    /// Runs a pass on each expression, until it has nothing left to edit.
+    pub fn rewrite_expressions(
+        &mut self,
+        run: impl Fn(&Pass<'_>, ExprId) -> Option<()>,
+    ) -> Result<()> {
+        self.rewrite(|pass, _| {
+            let all = pass
+                .shader
+                .expressions
+                .iter()
+                .filter(|(_, it)| pass.holds(it.span));
+            all.for_each(|(id, _)| _ = run(pass, id));
+        })
     }
 
     /// Writes out every use of the macros that `wanted` picks, and removes their definitions.
     pub fn expand(&mut self, wanted: impl Fn(&Text, &Macro<'_>) -> bool) -> Result<()> {
-        let mut inactive = self.parse()?.inactive();
         for _ in 0..MOST_ROUNDS {
-            let (text, tokens) = (&self.text, Tokens::of(&self.text));
-            let macros = Macros::of(text, &tokens, &inactive);
-            let going = || macros.definitions().filter(|each| wanted(text, each));
-            let stays = |at| !going().any(|each| each.range.contains(&at));
-            let uses = macros.uses().filter(|used| wanted(text, used.definition));
-            let uses = uses.filter(|used| !used.in_directive || stays(used.range.start));
-            let edits: Vec<_> = uses.map(|used| macros.expansion(&used)).collect();
-            if edits.is_empty() {
-                let removals = going()
-                    .map(|each| text.removal(each.range.clone()))
-                    .collect();
-                self.apply(removals);
+            let parsed = self.parse()?;
+            let (text, tokens) = (&parsed.text, parsed.tokens());
+            let mut going = Macro::all(&parsed, &tokens);
+            going.retain(|each| wanted(text, each));
+            let stays = |hash| going.iter().all(|each| each.range().start != hash);
+            let edits = going
+                .iter()
+                .flat_map(|each| each.expansions(&parsed, &tokens, &stays));
+            if !self.apply(edits.collect()) {
+                self.apply(
+                    going
+                        .iter()
+                        .map(|each| text.removal(each.range()))
+                        .collect(),
+                );
                 return Ok(());
             }
-            self.apply(edits);
-            inactive = self.parse()?.inactive();
         }
         Err(Refusal::new(
             "a macro that names itself cannot be written out",
         ))
-    }
-}
-
-impl Parsed {
-    /// The start of the line of the top-level item at an offset, above its comments and any `#if`.
-    pub fn item_start(&self, offset: usize) -> usize {
-        let tokens = self.tokens();
-        let items = tokens.items(&self.inactive());
-        let ranges = items.iter().map(Item::range);
-        let ranges = ranges.chain(tokens.conditionals().into_iter().map(|each| each.range()));
-        let around = ranges.filter(|range| range.contains(&offset));
-        let start = around.map(|range| range.start).fold(offset, usize::min);
-        let previous = tokens
-            .index_at(start)
-            .checked_sub(1)
-            .map(|at| tokens[at].end());
-        if previous.is_some_and(|end| end > self.text.line_start(start)) {
-            return start;
-        }
-        let mut start = self.text.line_start(start);
-        let comments = self.shader.comments.iter().rev().map(|span| span.range());
-        for comment in comments {
-            let line = self.text.line_start(comment.start);
-            let stands_alone = self.text[line..comment.start].trim().is_empty();
-            // A comment that opens the file is its heading, and stays first.
-            if stands_alone && previous.is_some() && self.text.next_line(comment.end) == start {
-                start = line;
-            }
-        }
-        start
     }
 }

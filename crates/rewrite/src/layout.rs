@@ -1,10 +1,15 @@
 //! Where new declarations go, and the edits to `main` that every engine needs.
 
-use std::collections::HashSet;
+use shadewright_glsl::syntax::{self, Kind};
+use shadewright_glsl::tree::StmtId;
 
-use shadewright_glsl::tree::{StmtId, StmtKind};
-
-use crate::{Draft, Edit, Pass, Result, Text, Tokens, assignment, each_statement, tails, text};
+use crate::draft::Draft;
+use crate::pass::Pass;
+use crate::refusal::Result;
+use crate::text;
+use crate::text::{Edit, Text};
+use crate::tokens::Tokens;
+use crate::tree::{assignment, is_return, statements, tails};
 
 /// The offset after the comments that head a text, such as its licence. A later comment that
 /// touches the first code belongs to that code.
@@ -13,52 +18,23 @@ pub fn heading_end(text: &Text) -> usize {
         return 0;
     }
     let first = Tokens::of(text).first().map_or(text.len(), |it| it.start);
-    let (mut at, mut after_gap) = (0, None);
-    while at < first {
-        let rest = &text[at..first];
-        at += match rest.as_bytes() {
-            [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-            [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
-            _ => {
-                let gap = &rest[..rest.find('/').unwrap_or(rest.len()).max(1)];
-                if at > 0 && text.is_authors(at - 1) && gap.matches('\n').count() > 1 {
-                    after_gap = gap.rfind('\n').map(|end| at + end + 1);
-                }
-                gap.len()
-            }
-        };
-    }
-    let line = text[..first].rfind('\n').map_or(0, |end| end + 1);
-    let is_alone = text[line..first].trim().is_empty();
-    after_gap.unwrap_or(if is_alone { line } else { first })
-}
-
-impl Pass<'_> {
-    /// Puts several statements in the place of one that is inside `body`.
-    pub fn replace_with_lines(&self, body: StmtId, id: StmtId, lines: Vec<Text>) {
-        let mut listed = HashSet::<StmtId>::new();
-        each_statement(&self.shader, body, &mut |id| match &self.shader[id].kind {
-            StmtKind::Block(list) => listed.extend(list),
-            StmtKind::Switch(_, cases) => listed.extend(cases.iter().flat_map(|case| &case.body)),
-            _ => {}
-        });
-        let place = self.place(self.shader[id].span);
-        let starts_line = self.text[self.text.line_start(place.start)..place.start]
-            .trim()
-            .is_empty();
-        let needs_braces = lines.len() > 1 && !listed.contains(&id);
-        let gap = match starts_line && !needs_braces {
-            true => format!("\n{}", self.text.indent(place.start)),
-            false => " ".into(),
-        };
-        let all = Text::join(lines, &gap);
-        let all = if needs_braces {
-            text!["{ ", all, " }"]
-        } else {
-            all
-        };
-        self.edit(Edit::replace(place, all));
-    }
+    let gaps = syntax::tokens(&text[..first]).filter(|it| it.kind == Kind::Comment);
+    let comments: Vec<_> = gaps
+        .map(|it| it.range())
+        .chain(std::iter::once(first..first))
+        .collect();
+    let after_gap = comments.windows(2).rev().find_map(|pair| {
+        let (start, gap) = (pair[0].end, &text[pair[0].end..pair[1].start]);
+        let is_blank_line = text.is_authors(start - 1) && gap.matches('\n').count() > 1;
+        gap.rfind('\n')
+            .filter(|_| is_blank_line)
+            .map(|end| start + end + 1)
+    });
+    after_gap.unwrap_or(if text.starts_line(first) {
+        text.line_start(first)
+    } else {
+        first
+    })
 }
 
 impl Draft {
@@ -85,9 +61,9 @@ impl Draft {
         self.rewrite_once(|pass, _| {
             let body = pass.main_body();
             for exit in pass.returns(body) {
-                pass.replace_with_lines(body, exit, vec![statement.into(), "return;".into()]);
+                pass.replace_with_lines(exit, vec![statement.into(), "return;".into()]);
             }
-            let returns = |id: &StmtId| matches!(pass.shader[*id].kind, StmtKind::Return(_));
+            let returns = |id: &StmtId| is_return(&pass.shader, *id);
             if !tails(&pass.shader, body).iter().all(returns) {
                 pass.append(body, statement);
             }
@@ -151,14 +127,14 @@ impl Draft {
 fn return_directly(pass: &Pass<'_>, output: &str) -> bool {
     let (shader, body) = (&pass.shader, pass.main_body());
     let stored = |id: StmtId| assignment(shader, id).filter(|it| shader[it.0].name == output);
-    let is_return = |id: StmtId| matches!(shader[id].kind, StmtKind::Return(_));
-    let mut pairs = Vec::new();
-    each_statement(shader, body, &mut |id| {
-        let all = pass.statements(id).windows(2);
-        pairs.extend(all.filter(|it| stored(it[0]).is_some() && is_return(it[1])));
-    });
+    let pairs = statements(shader, body)
+        .into_iter()
+        .flat_map(|id| pass.statements(id).windows(2));
+    let pairs: Vec<_> = pairs
+        .filter(|it| stored(it[0]).is_some() && is_return(shader, it[1]))
+        .collect();
     let mut last = tails(shader, body);
-    last.retain(|&id| !is_return(id));
+    last.retain(|&id| !is_return(shader, id));
     let stores: Vec<_> = pairs.iter().map(|pair| pair[0]).chain(last).collect();
     if pairs.len() != pass.returns(body).len()
         || stores.len() != pass.tokens.uses(output).count()
@@ -205,7 +181,7 @@ fn return_through(pass: &Pass<'_>, output: &str, local: &str) {
         pass.replace(shader[exit].span, &statement);
     }
     let last = pass.statements(body).last();
-    if last.is_none_or(|&id| !matches!(shader[id].kind, StmtKind::Return(_))) {
+    if last.is_none_or(|&id| !is_return(shader, id)) {
         pass.append(body, &statement);
     }
 }

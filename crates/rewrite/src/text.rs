@@ -100,10 +100,17 @@ impl Text {
 
     /// A copy of some bytes.
     pub fn slice(&self, range: Range<usize>) -> Self {
+        // What a macro has put in another order runs backwards, until it is written out.
+        let range = range.start..range.end.max(range.start);
         Self {
             string: self.string[range.clone()].to_owned(),
             origins: self.origins[range].to_vec(),
         }
+    }
+
+    /// Without the white space at either end.
+    pub fn trimmed(&self) -> Self {
+        self.slice(self.len() - self.trim_start().len()..self.trim_end().len())
     }
 
     /// Adds to the end.
@@ -126,8 +133,8 @@ impl Text {
     /// The same text, with `new` in place of `old` at the start of each line after the first.
     pub fn reindented(&self, old: &str, new: &str) -> Self {
         let starts = self.match_indices('\n').map(|(at, _)| at + 1);
-        let starts =
-            starts.filter(|&at| self[at..].starts_with(old) && !self[at..].starts_with('\n'));
+        let starts = starts
+            .filter(|&at| self[at..].starts_with(old) && !self[at..].starts_with(['\n', '\r']));
         self.edited(
             starts
                 .map(|at| Edit::replace(at..at + old.len(), new))
@@ -216,11 +223,29 @@ impl Text {
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 
+    /// The white space for what is nested in the line.
+    pub fn deeper_indent(&self, at: usize) -> String {
+        let own = self.indent(at);
+        format!("{own}{}", if own.contains('\t') { "\t" } else { "    " })
+    }
+
+    /// Whether only white space comes before an offset on its line.
+    pub fn starts_line(&self, at: usize) -> bool {
+        self[self.line_start(at)..at].trim().is_empty()
+    }
+
+    /// The end of the line, if only a comment follows an offset on it.
+    pub fn end_after(&self, at: usize) -> Option<usize> {
+        let end = self.line_end(at);
+        let rest = self[at..end].trim();
+        (rest.is_empty() || rest.starts_with("//")).then_some(end)
+    }
+
     /// Deletes a range, and its line too if nothing else is on it.
     pub fn removal(&self, range: Range<usize>) -> Edit {
         let lines = self.line_start(range.start)..self.next_line(range.end);
         let after = &self[range.end..lines.end];
-        if self[lines.start..range.start].trim().is_empty() && after.trim().is_empty() {
+        if self.starts_line(range.start) && after.trim().is_empty() {
             return Edit::replace(lines, "");
         }
         let spaces = after.len() - after.trim_start_matches([' ', '\t']).len();

@@ -1,65 +1,97 @@
 //! Walks over a typed tree.
 
+use std::collections::HashSet;
+
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{
     Builtin, Direction, ExprId, ExprKind, StmtId, StmtKind, Storage, VariableId,
 };
 
-/// Calls `visit` with a statement and each one inside it.
-pub fn each_statement(shader: &Shader, id: StmtId, visit: &mut impl FnMut(StmtId)) {
-    visit(id);
-    let inner: Vec<StmtId> = match &shader[id].kind {
+/// The statements directly inside one.
+pub fn children(shader: &Shader, id: StmtId) -> Vec<StmtId> {
+    match &shader[id].kind {
         StmtKind::Block(list) => list.clone(),
         StmtKind::If(arms, otherwise) => arms.iter().map(|arm| arm.1).chain(*otherwise).collect(),
         StmtKind::Loop(repeat) => repeat.init.iter().copied().chain([repeat.body]).collect(),
         StmtKind::Switch(_, cases) => cases.iter().flat_map(|case| case.body.clone()).collect(),
         _ => Vec::new(),
-    };
-    inner
-        .into_iter()
-        .for_each(|id| each_statement(shader, id, visit));
+    }
+}
+
+/// A statement and all those inside it, in the order of the text.
+pub fn statements(shader: &Shader, id: StmtId) -> Vec<StmtId> {
+    let (mut all, mut waiting) = (Vec::new(), vec![id]);
+    while let Some(next) = waiting.pop() {
+        all.push(next);
+        waiting.extend(children(shader, next).into_iter().rev());
+    }
+    all
 }
 
 /// An expression and all those inside it.
 pub fn parts(shader: &Shader, id: ExprId) -> Vec<ExprId> {
     let (mut all, mut done) = (vec![id], 0);
     while let Some(&next) = all.get(done) {
-        shader[next]
-            .kind
-            .for_each_operand(|operand| all.push(operand));
+        shader[next].kind.for_each_operand(|it| all.push(it));
         done += 1;
     }
     all
 }
 
+/// The expressions that a statement itself evaluates.
+pub fn roots(shader: &Shader, id: StmtId) -> Vec<ExprId> {
+    match &shader[id].kind {
+        StmtKind::Declare(list) => list
+            .iter()
+            .filter_map(|&it| shader[it].initialiser)
+            .collect(),
+        StmtKind::Expr(value) | StmtKind::Return(Some(value)) | StmtKind::Switch(value, _) => {
+            vec![*value]
+        }
+        StmtKind::If(arms, _) => arms.iter().map(|arm| arm.0).collect(),
+        StmtKind::Loop(repeat) => repeat.condition.into_iter().chain(repeat.step).collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// Every expression in a statement.
 pub fn expressions(shader: &Shader, id: StmtId) -> Vec<ExprId> {
-    let mut roots = Vec::new();
-    each_statement(shader, id, &mut |id| match &shader[id].kind {
-        StmtKind::Declare(list) => {
-            roots.extend(list.iter().filter_map(|&id| shader[id].initialiser))
-        }
-        StmtKind::Expr(value) | StmtKind::Return(Some(value)) | StmtKind::Switch(value, _) => {
-            roots.push(*value);
-        }
-        StmtKind::If(arms, _) => roots.extend(arms.iter().map(|arm| arm.0)),
-        StmtKind::Loop(repeat) => roots.extend(repeat.condition.into_iter().chain(repeat.step)),
-        _ => {}
-    });
-    roots
-        .into_iter()
-        .flat_map(|root| parts(shader, root))
-        .collect()
+    let all = statements(shader, id).into_iter();
+    let all = all.flat_map(|id| roots(shader, id));
+    all.flat_map(|root| parts(shader, root)).collect()
+}
+
+/// The variable that an expression is.
+pub fn variable(shader: &Shader, id: ExprId) -> Option<VariableId> {
+    match shader[id].kind {
+        ExprKind::Variable(variable) => Some(variable),
+        _ => None,
+    }
+}
+
+/// The variables that an expression names.
+pub fn variables(shader: &Shader, id: ExprId) -> impl Iterator<Item = VariableId> {
+    let all = parts(shader, id).into_iter();
+    all.filter_map(|part| variable(shader, part))
+}
+
+/// The names of the variables and functions in an expression, which a declaration could hide.
+pub fn names(shader: &Shader, id: ExprId) -> impl Iterator<Item = &str> {
+    let all = parts(shader, id).into_iter();
+    all.filter_map(|part| match shader[part].kind {
+        ExprKind::Variable(variable) => Some(shader[variable].name.as_str()),
+        ExprKind::Call(function, _) => Some(shader[function].name.as_str()),
+        _ => None,
+    })
 }
 
 /// The variable under any fields, swizzles and indices.
 pub fn root(shader: &Shader, id: ExprId) -> Option<VariableId> {
     match shader[id].kind {
-        ExprKind::Variable(variable) => Some(variable),
         ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) => {
             root(shader, base)
         }
-        _ => None,
+        _ => variable(shader, id),
     }
 }
 
@@ -79,25 +111,91 @@ pub fn written(shader: &Shader, id: ExprId) -> Vec<VariableId> {
     };
     places
         .into_iter()
-        .filter_map(|place| root(shader, place))
+        .filter_map(|it| root(shader, it))
         .collect()
 }
 
-/// Whether anything stores into a variable.
-pub fn is_written(shader: &Shader, variable: VariableId) -> bool {
-    let mut all = shader.expressions.iter();
-    all.any(|(id, _)| written(shader, id).contains(&variable))
+/// Every variable that anything stores into.
+pub fn all_written(shader: &Shader) -> HashSet<VariableId> {
+    let all = shader.expressions.iter();
+    all.flat_map(|(id, _)| written(shader, id)).collect()
+}
+
+/// Every expression in the functions that some expressions call, directly or not.
+pub fn reached(shader: &Shader, from: &[ExprId]) -> Vec<ExprId> {
+    let (mut all, mut seen, mut done) = (from.to_vec(), HashSet::new(), 0);
+    while let Some(&next) = all.get(done) {
+        if let ExprKind::Call(function, _) = shader[next].kind
+            && let Some(body) = shader[function].body.filter(|_| seen.insert(function))
+        {
+            all.extend(expressions(shader, body));
+        }
+        done += 1;
+    }
+    all.split_off(from.len())
+}
+
+/// Whether one of these expressions itself, or a function that it calls, changes anything.
+pub fn has_effects(shader: &Shader, all: &[ExprId]) -> bool {
+    let is_outer = |id| {
+        !matches!(
+            shader[id as VariableId].storage,
+            Storage::Local | Storage::Parameter(_)
+        )
+    };
+    all.iter().any(|&id| !written(shader, id).is_empty())
+        || reached(shader, all)
+            .into_iter()
+            .flat_map(|id| written(shader, id))
+            .any(is_outer)
+}
+
+/// The `break`s that leave a statement itself.
+pub fn breaks(shader: &Shader, id: StmtId) -> Vec<StmtId> {
+    match shader[id].kind {
+        StmtKind::Break => vec![id],
+        StmtKind::Loop(_) | StmtKind::Switch(..) => Vec::new(),
+        _ => children(shader, id)
+            .into_iter()
+            .flat_map(|id| breaks(shader, id))
+            .collect(),
+    }
+}
+
+/// The `continue`s that leave a statement itself.
+pub fn continues(shader: &Shader, id: StmtId) -> Vec<StmtId> {
+    match shader[id].kind {
+        StmtKind::Continue => vec![id],
+        StmtKind::Loop(_) => Vec::new(),
+        _ => children(shader, id)
+            .into_iter()
+            .flat_map(|id| continues(shader, id))
+            .collect(),
+    }
+}
+
+/// Whether a statement is a `return`.
+pub fn is_return(shader: &Shader, id: StmtId) -> bool {
+    matches!(shader[id].kind, StmtKind::Return(_))
 }
 
 /// The statements after which a function ends without running any other.
 pub fn tails(shader: &Shader, id: StmtId) -> Vec<StmtId> {
     match &shader[id].kind {
         StmtKind::Block(list) if !list.is_empty() => tails(shader, list[list.len() - 1]),
-        StmtKind::If(arms, Some(otherwise)) => {
-            let bodies = arms.iter().map(|arm| arm.1).chain([*otherwise]);
+        StmtKind::If(_, Some(_)) => {
+            let bodies = children(shader, id).into_iter();
             bodies.flat_map(|body| tails(shader, body)).collect()
         }
         _ => vec![id],
+    }
+}
+
+/// The variables that a statement itself declares.
+pub fn declared(shader: &Shader, id: StmtId) -> &[VariableId] {
+    match &shader[id].kind {
+        StmtKind::Declare(list) => list,
+        _ => &[],
     }
 }
 
@@ -111,10 +209,7 @@ pub fn assignment(shader: &Shader, id: StmtId) -> Option<(VariableId, ExprId)> {
             target,
             op: None,
             value,
-        } => match shader[target].kind {
-            ExprKind::Variable(variable) => Some((variable, value)),
-            _ => None,
-        },
+        } => Some((variable(shader, target)?, value)),
         _ => None,
     }
 }

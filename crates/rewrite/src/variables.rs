@@ -2,7 +2,12 @@
 
 use shadewright_glsl::tree::{Storage, Type, Variable, VariableId};
 
-use crate::{Component, Draft, Edit, Parsed, Result, is_written, spell, substitution};
+use crate::draft::Draft;
+use crate::parsed::Parsed;
+use crate::refusal::Result;
+use crate::text::Edit;
+use crate::tree::all_written;
+use crate::vector::{Component, spell, substitution};
 
 impl Draft {
     /// Gives each variable that `wanted` picks a declaration of its own.
@@ -55,7 +60,7 @@ impl Draft {
         let Some(shape) = parsed.shader.types.shape(variable.ty) else {
             return Ok(());
         };
-        if is_written(&parsed.shader, id) {
+        if all_written(&parsed.shader).contains(&id) {
             let declaration = format!("{shape} {name} = {};", spell(shape, components));
             if parsed.holds(variable.span) {
                 self.rewrite_once(|pass, _| pass.replace(variable.declaration, &declaration))?;

@@ -2,7 +2,8 @@
 
 use shadewright_glsl::tree::{Scalar, Shape};
 
-use crate::{Edit, Tokens};
+use crate::text::Edit;
+use crate::tokens::Tokens;
 
 /// One scalar of a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -114,8 +115,10 @@ pub fn substitution(
             (components, end) = (picked, end + 2);
         }
         let mut value = spell(shape, &components);
-        let stands_alone = matches!(tokens.text(at.wrapping_sub(1)), "=" | "(" | "," | "return")
-            && matches!(tokens.text(end), ";" | ")" | ",");
+        let stands_alone = matches!(
+            tokens.text(at.wrapping_sub(1)),
+            "=" | "+=" | "-=" | "*=" | "/=" | "(" | "," | "return"
+        ) && matches!(tokens.text(end), ";" | ")" | ",");
         if stands_alone && shape.is_scalar() {
             value = components[0].text();
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use shadewright_export::replace_file;
 use shadewright_inspect::{self as inspect, Finding};
 use shadewright_scene::{self as scene, Platform};
-use shadewright_source::{Code, Diagnostic, Disk, Files, Overlay};
+use shadewright_source::{Code, Disk, Files, Overlay};
 
 pub(crate) use self::search::stands_alone;
 use self::search::{Search, Subject};
@@ -184,10 +184,6 @@ impl Renderer {
                     .is_some_and(|at| path == Path::new(&at.file))
             };
             let count = made.iter().filter(is_here).count();
-            made.iter()
-                .filter(is_here)
-                .filter_map(reminder)
-                .for_each(|each| report.add(each));
             match report.repaired.iter_mut().find(|(other, _)| *other == path) {
                 Some((_, earlier)) => *earlier += count,
                 None => report.repaired.push((path, count)),
@@ -195,26 +191,4 @@ impl Renderer {
         }
         Ok(())
     }
-}
-
-/// What a repair leaves for the game's own code to do.
-fn reminder(
-    Finding {
-        diagnostic,
-        sources,
-    }: &Finding,
-) -> Option<Message> {
-    let task = diagnostic
-        .hints
-        .first()
-        .filter(|_| diagnostic.code == Code::UniformInitialiser)?;
-    let warning = Diagnostic {
-        span: diagnostic.span,
-        ..Diagnostic::new(
-            shadewright_source::Severity::Warning,
-            Code::SendUniform,
-            &task.message,
-        )
-    };
-    Some(Message::new(&warning, sources))
 }

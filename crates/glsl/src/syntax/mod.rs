@@ -53,6 +53,16 @@ impl Token<'_> {
         self.start..self.end()
     }
 
+    /// Whether it is a name or a keyword.
+    pub fn is_word(&self) -> bool {
+        self.kind == Kind::Word
+    }
+
+    /// Whether it is a number.
+    pub fn is_number(&self) -> bool {
+        self.kind == Kind::Number
+    }
+
     /// Whether it is white space or a comment.
     pub fn is_trivia(&self) -> bool {
         matches!(self.kind, Kind::Space | Kind::Newline | Kind::Comment)

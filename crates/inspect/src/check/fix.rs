@@ -7,13 +7,14 @@ use shadewright_scene::{Moment, Scene};
 use shadewright_source::{Code, Overlay, SourceFile};
 
 use super::Check;
-use super::repair::Replacement;
 use crate::Finding;
 
 /// A round makes the repairs that do not overlap, and brings to light those that they hid.
 const MOST_ROUNDS: usize = 200;
 /// A second picture this much later shows what is multiplied by the time.
 const LATER_SECONDS: f32 = 1.37;
+
+type Replacement = (std::ops::Range<usize>, String);
 
 /// What a repair must not change. Each picture is `None` if it could not be drawn.
 type Look = [Option<Image>; 2];

@@ -24,6 +24,10 @@ pub fn static_findings(scene: &Scene, files: &dyn Files, targets: &[Platform]) -
     let mut all = Vec::new();
     for compiled in scene.user_shaders() {
         all.extend(refusal::find(compiled, files, targets).findings);
+        all.extend(Finding::all(
+            repair::unsent(compiled),
+            compiled.sources.clone(),
+        ));
         all.extend(trap::in_shader(compiled, scene, files));
     }
     let warnings = scene.warnings().into_iter();

@@ -77,9 +77,7 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
         {
             continue;
         }
-        for diagnostic in &mut diagnostics {
-            repair::improve(diagnostic, &sources, compiled, has_old_es);
-        }
+        repair::offer(&mut diagnostics, &sources, compiled, has_old_es);
         for diagnostic in &mut diagnostics {
             if concern != Concern::Fails || !is_certain(diagnostic) {
                 diagnostic.severity = diagnostic.severity.min(Severity::Warning);

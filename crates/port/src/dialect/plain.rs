@@ -3,7 +3,6 @@
 use shadewright_engines::{Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
-use shadewright_glsl::tree::Storage;
 use shadewright_rewrite::{Draft, Edit, Result};
 use shadewright_scene::Origin;
 
@@ -140,10 +139,7 @@ impl Dialect for Plain {
 /// With no host code, a comment tells the reader, and `render`, what each uniform holds.
 fn annotate(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     draft.rewrite_once(|pass, draft| {
-        for (_, uniform) in pass
-            .globals()
-            .filter(|(_, it)| it.storage == Storage::Uniform)
-        {
+        for (_, uniform) in pass.uniforms() {
             let setting = bake::setting(job, draft, &uniform.name)
                 .filter(|it| it.numbers.len() <= 4 && it.origin != Origin::Unset);
             let place = pass.bytes(uniform.declaration);

@@ -3,7 +3,7 @@
 use shadewright_engines::Platform;
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
-use shadewright_glsl::tree::{Sampler, Scalar, Storage, Type};
+use shadewright_glsl::tree::{Sampler, Scalar, Type};
 use shadewright_rewrite::{Draft, Result};
 use shadewright_scene::blueprint::Figure;
 
@@ -122,10 +122,7 @@ fn channels(draft: &mut Draft) -> Result<()> {
     let parsed = draft.parse()?;
     let mut next = usize::from(draft.mentions(&Input::Texture.name()));
     let mut comments = String::new();
-    for (_, variable) in parsed
-        .globals()
-        .filter(|(_, it)| it.storage == Storage::Uniform)
-    {
+    for (_, variable) in parsed.uniforms() {
         let Type::Sampler(sampler) = parsed.shader[variable.ty] else {
             continue;
         };

@@ -1,9 +1,8 @@
 //! Making the author's entry point the `main`, where the engine's own `main` only calls it.
 
 use shadewright_glsl::tree::{Direction, ExprId, ExprKind, FunctionId, StmtKind, Storage, Type};
-use shadewright_rewrite::{
-    Draft, Edit, Origin, Parsed, Pass, Result, Text, is_written, tails, text,
-};
+use shadewright_rewrite::tree::tails;
+use shadewright_rewrite::{Draft, Edit, Origin, Parsed, Pass, Result, Text, text};
 
 struct Call {
     function: FunctionId,
@@ -77,8 +76,7 @@ fn become_main(pass: &Pass<'_>, call: &Call) {
     let inside = pass.tokens.within(pass.bytes(shader[body].span));
     for (&id, &argument) in function.parameters.iter().zip(&call.arguments) {
         let is_named = inside.iter().any(|token| token.text == shader[id].name)
-            || !pass.mentions(id).is_empty()
-            || is_written(shader, id);
+            || !pass.mentions(id).is_empty();
         if shader[id].storage != Storage::Parameter(Direction::In) {
             pass.renaming(id, "gl_FragColor")
                 .into_iter()
@@ -98,7 +96,7 @@ fn become_main(pass: &Pass<'_>, call: &Call) {
         if let StmtKind::Return(Some(value)) = shader[exit].kind {
             let mut lines = vec![text![pass.source(result), " = ", pass.source(value), ";"]];
             lines.extend((!last.contains(&exit)).then(|| "return;".into()));
-            pass.replace_with_lines(body, exit, lines);
+            pass.replace_with_lines(exit, lines);
         }
     }
 }

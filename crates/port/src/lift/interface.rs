@@ -4,9 +4,8 @@ use shadewright_engines::{Role, Target};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Dimension, ExprKind, Scalar, Shape, Storage, Type};
-use shadewright_rewrite::{
-    Component, Draft, Edit, Origin, Refusal, Result, Tokens, assignment, spell, tails,
-};
+use shadewright_rewrite::tree::{assignment, tails};
+use shadewright_rewrite::{Component, Draft, Edit, Origin, Refusal, Result, Tokens, spell};
 use shadewright_scene::Origin as Set;
 use shadewright_scene::blueprint::Part;
 

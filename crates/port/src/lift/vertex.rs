@@ -7,10 +7,8 @@ use std::collections::HashMap;
 
 use shadewright_engines::{FlatSpace, Transform};
 use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, StmtKind, Storage, VariableId};
-use shadewright_rewrite::{
-    Component, Draft, Edit, Parsed, Refusal, Result, Text, Tokens, assignment, expressions, text,
-    written,
-};
+use shadewright_rewrite::tree::{assignment, expressions, written};
+use shadewright_rewrite::{Component, Draft, Edit, Parsed, Refusal, Result, Text, Tokens, text};
 
 use super::interface::zeros;
 use crate::input::Input;

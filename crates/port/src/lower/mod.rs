@@ -1,20 +1,13 @@
 //! From a lifted shader to the GLSL that a target accepts.
 
-pub(crate) mod arrays;
 pub(crate) mod bake;
-mod builtins;
-pub(crate) mod conversions;
 mod formula;
-mod globals;
 pub(crate) mod inputs;
-mod integers;
-mod loops;
 mod names;
-pub(crate) mod switches;
 pub(crate) mod textures;
-pub(crate) mod zeros;
 
 use shadewright_glsl::{Stage, Version};
+use shadewright_rewrite::lower::{self, Folding, Ties};
 use shadewright_rewrite::{Draft, Edit, Item, Result, Tokens, heading_end};
 
 use crate::input::Input;
@@ -23,6 +16,10 @@ use crate::job::{Care, Feed, Job, Language, Work};
 /// Leaves drafts that read only the inputs that the target supplies.
 pub(crate) fn lower(job: &Job<'_>, work: &mut Work) -> Result<()> {
     names::rename(job, work)?;
+    let folding = Folding {
+        arrays: job.language != Language::Lowered,
+        calls: job.dialect.folds_calls(job),
+    };
     let Work {
         fragment,
         vertex,
@@ -31,7 +28,7 @@ pub(crate) fn lower(job: &Job<'_>, work: &mut Work) -> Result<()> {
     } = work;
     language(job, fragment, added)?;
     inputs::derive(job, fragment)?;
-    globals::settle(job, fragment)?;
+    lower::settle_globals(fragment, folding)?;
     if vertex.is_none() && job.dialect.needs_vertex_stage() {
         let text = format!(
             "void main() {{\n    gl_Position = {};\n}}\n",
@@ -44,27 +41,21 @@ pub(crate) fn lower(job: &Job<'_>, work: &mut Work) -> Result<()> {
         language(job, vertex, added)?;
         inputs::pass_on(job, vertex, fragment)?;
         inputs::derive(job, vertex)?;
-        globals::settle(job, vertex)?;
+        lower::settle_globals(vertex, folding)?;
     }
     Ok(())
 }
 
 fn language(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, Feed)>) -> Result<()> {
-    conversions::leniencies(job, draft)?;
+    lower::plain_spelling(draft, job.language == Language::Modern)?;
     textures::settle(job, draft, added)?;
-    zeros::initialise(draft)?;
-    conversions::spell_out(draft)?;
-    if job.language == Language::Lowered {
-        switches::lower(draft)?;
-        integers::lower(draft)?;
-        builtins::lower(job, draft)?;
-        arrays::lower(draft)?;
-        if job.care == Care::Usual {
-            globals::settle(job, draft)?;
-            loops::lower(draft)?;
-        }
+    lower::initialise(draft)?;
+    lower::spell_out_conversions(draft)?;
+    match (job.language, job.care) {
+        (Language::Lowered, Care::Usual) => lower::to_es_100(draft, Ties::Up),
+        (Language::Lowered, Care::Exact) => lower::to_es_100(draft, Ties::ToEven),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// Puts lines where the draft's `precision` statement is, or else after its heading.

@@ -8,7 +8,8 @@ use std::ops::Range;
 use shadewright_frame::Filter;
 use shadewright_glsl::is_builtin_function;
 use shadewright_glsl::tree::{Dimension, ExprKind, Sampler, Storage, TextureOp, Type};
-use shadewright_rewrite::{Draft, Edit, Parsed, Result, Text, Tokens, text};
+use shadewright_rewrite::{Draft, Edit, Parsed, Pass, Result, Text, Tokens, text};
+use shadewright_source::Span;
 
 use crate::input::Input;
 use crate::job::{Care, Feed, Job, Language};
@@ -239,68 +240,23 @@ fn plain_coordinates(job: &Job<'_>, parsed: &Parsed) -> Option<Vec<usize>> {
 }
 
 fn flip(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
-    let parsed = draft.parse()?;
-    let tokens = parsed.tokens();
-    let cubes = samplers(&parsed, |it| it.dimension == Dimension::Cube);
-    let (others, flip_layer) = (samplers(&parsed, is_deep), draft.take_name("flip_layer"));
-    let plain = plain_coordinates(job, &parsed)
+    let plain = plain_coordinates(job, &*draft.parse()?)
         .filter(|_| job.care == Care::Usual && draft.stage == shadewright_glsl::Stage::Fragment);
-    let (flip_y, flip_row) = (draft.take_name("flip_y"), draft.take_name("flip_row"));
-    let (mut edits, mut helpers) = (Vec::new(), Vec::new());
-    for call in look_ups(&tokens)
-        .iter()
-        .filter(|call| !cubes.contains(call.sampler))
-    {
-        let coordinate = &call.arguments[1];
-        if call.name == "textureSize"
-            || plain
-                .iter()
-                .flatten()
-                .any(|&start| start == coordinate.start)
-        {
-            continue;
+    let is_plain = |call: &LookUp<'_>| {
+        plain
+            .iter()
+            .flatten()
+            .any(|&it| it == call.arguments[1].start)
+    };
+    draft.rewrite_once(|pass, _| {
+        let cubes = samplers(pass, |it| it.dimension == Dimension::Cube);
+        let deep = samplers(pass, is_deep);
+        for call in look_ups(pass.tokens) {
+            if call.name != "textureSize" && !cubes.contains(call.sampler) && !is_plain(&call) {
+                flip_call(job, pass, &call, deep.contains(call.sampler));
+            }
         }
-        if call.name.contains("Proj") {
-            let what = format!(
-                "`{}` cannot be turned upside down; divide the coordinate by its last component instead",
-                call.name
-            );
-            return Err(draft.refusal(call.whole.clone(), what).into());
-        }
-        let opening = if others.contains(call.sampler) {
-            helpers.push(format!(
-                "vec3 {flip_layer}(vec3 at) {{\n    return vec3(at.x, 1.0 - at.y, at.z);\n}}"
-            ));
-            format!("{flip_layer}(")
-        } else if call.name.starts_with("texelFetch") {
-            helpers.push(format!(
-                "ivec2 {flip_row}(sampler2D image, ivec2 at) {{\n    return ivec2(at.x, textureSize(image, 0).y - 1 - at.y);\n}}"
-            ));
-            format!("{flip_row}({}, ", &parsed.text[call.arguments[0].clone()])
-        } else {
-            helpers.push(flip_helper(job, &flip_y));
-            format!("{flip_y}(")
-        };
-        edits.extend([
-            Edit::insert(coordinate.start, opening),
-            Edit::insert(coordinate.end, ")"),
-        ]);
-        let offset = call.arguments.get(if call.name == "textureOffset" {
-            2
-        } else {
-            call.arguments.len() - 1
-        });
-        if let Some(offset) = offset.filter(|_| call.name.ends_with("Offset")) {
-            edits.extend([
-                Edit::insert(offset.start, "ivec2(1, -1) * ("),
-                Edit::insert(offset.end, ")"),
-            ]);
-        }
-    }
-    let first = edits.iter().map(|edit| edit.range.start).min();
-    let helpers = first.and_then(|first| draft.helper_edit(&parsed, first, helpers));
-    edits.splice(0..0, helpers);
-    draft.apply(edits);
+    })?;
     if plain.is_some() {
         draft.replace_word(
             &Input::Uv(job.source_v()).name(),
@@ -308,6 +264,39 @@ fn flip(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         );
     }
     Ok(())
+}
+
+const FLIP_LAYER: &str = "vec3 NAME(vec3 at) {\n    return vec3(at.x, 1.0 - at.y, at.z);\n}";
+const FLIP_ROW: &str = "ivec2 NAME(sampler2D image, ivec2 at) {\n    return ivec2(at.x, textureSize(image, 0).y - 1 - at.y);\n}";
+
+fn flip_call(job: &Job<'_>, pass: &Pass<'_>, call: &LookUp<'_>, is_deep: bool) {
+    if call.name.contains("Proj") {
+        let what = format!(
+            "`{}` cannot be turned upside down; divide the coordinate by its last component instead",
+            call.name
+        );
+        return pass.refuse(Span::new(pass.file, call.whole.clone()), what);
+    }
+    let wrap = |bytes: &Range<usize>, opening: String| {
+        pass.edit(Edit::insert(bytes.start, opening));
+        pass.edit(Edit::insert(bytes.end, ")"));
+    };
+    let opening = if is_deep {
+        pass.helper("flip_layer", |name| FLIP_LAYER.replace("NAME", name)) + "("
+    } else if call.name.starts_with("texelFetch") {
+        let name = pass.helper("flip_row", |name| FLIP_ROW.replace("NAME", name));
+        format!("{name}({}, ", &pass.text[call.arguments[0].clone()])
+    } else {
+        pass.helper("flip_y", |name| flip_helper(job, name)) + "("
+    };
+    wrap(&call.arguments[1], opening);
+    let offset = match call.name {
+        "textureOffset" => call.arguments.get(2),
+        name => call.arguments.last().filter(|_| name.ends_with("Offset")),
+    };
+    offset
+        .into_iter()
+        .for_each(|it| wrap(it, "ivec2(1, -1) * (".into()));
 }
 
 fn flip_helper(job: &Job<'_>, name: &str) -> String {

@@ -1,98 +1,95 @@
 //! Lines that belong at the top of a shader.
 
-use shadewright_source::Diagnostic;
+use shadewright_rewrite::Edit;
+use shadewright_source::facts::Extension;
+use shadewright_source::{Diagnostic, Fix};
 
-use super::Replacement;
-use super::{Repair, Site, insert};
-
-/// What LÖVE turns on ahead of every shader.
-const ENABLED_BY_LOVE: [&str; 3] = [
-    "GL_OES_standard_derivatives",
-    "GL_OES_texture_3D",
-    "GL_EXT_texture_array",
-];
+use super::site::Site;
 
 /// Adds lines before the first code or directive that is not one of `after`.
-pub(super) fn add_at_top(site: &Site<'_>, after: &[&str], lines: &str) -> Option<Replacement> {
-    let code = site.file.code_range();
-    let words = site.words(code.start..site.at.start);
-    let is_directive = |at: usize| site.text()[site.line_start(at)..at].trim() == "#";
-    let earlier = words.filter(|(place, word)| after.contains(word) && is_directive(place.start));
-    let edit = match earlier.last() {
-        Some((place, _)) => {
-            let mut end = site.line_end(place.end);
-            // An extension is often turned on inside an `#ifdef` of its own.
-            if let Some((next, "endif")) = site.words(end..code.end).next() {
-                end = site.line_end(next.end);
-            }
-            insert(end, format!("\n{lines}"))
+fn add_at_top(site: &Site<'_>, after: &[&str], lines: String) -> Option<Fix> {
+    let (text, tokens) = (site.text, site.tokens);
+    let edit = || {
+        let earlier = tokens
+            .directives()
+            .take_while(|it| it.range.start < site.at.start);
+        let Some(last) = earlier.filter(|it| after.contains(&it.name)).last() else {
+            let first = tokens.first()?.start;
+            return Some(match text.starts_line(first) {
+                true => Edit::insert(
+                    text.line_start(first).max(site.code.start),
+                    format!("{lines}\n"),
+                ),
+                false => Edit::insert(first, format!("\n{lines}\n")),
+            });
+        };
+        // An extension is often turned on inside `#if`s of its own.
+        let mut next = tokens.index_at(last.range.end);
+        while (tokens.text(next), tokens.text(next + 1)) == ("#", "endif") {
+            next += 2;
         }
-        None => {
-            let (first, _) = site.words(code).next()?;
-            let start = site.line_start(first.start);
-            let follows_comment = site.text()[start..first.start].contains("*/");
-            match follows_comment {
-                true => insert(first.start, format!("\n{lines}\n")),
-                false => insert(start, format!("{lines}\n")),
-            }
-        }
+        Some(Edit::insert(
+            text.line_end(tokens[next - 1].end()),
+            format!("\n{lines}"),
+        ))
     };
-    Some(edit)
+    site.shared(lines.clone(), || site.fix("add that line", edit()))
 }
 
-pub(super) fn add_precision(site: &Site<'_>) -> Option<Repair> {
-    let word = &site.text()[site.at.clone()];
-    let ty = if word.contains("sampler") {
-        word
+pub(super) fn add_precision(site: &Site<'_>) -> Option<Fix> {
+    let ty = if site.word().contains("sampler") {
+        site.word()
     } else {
         "float"
     };
-    let statement = format!("precision highp {ty};");
-    let lines = format!("#ifdef GL_ES\n{statement}\n#endif");
-    Repair::new(
-        "add that line",
-        add_at_top(site, &["version", "extension"], &lines),
+    add_at_top(
+        site,
+        &["version", "extension"],
+        format!("#ifdef GL_ES\nprecision highp {ty};\n#endif"),
     )
 }
 
 pub(super) fn enable_extension(
     site: &Site<'_>,
     diagnostic: &mut Diagnostic,
-    name: &str,
-) -> Option<Repair> {
-    if site.is_for("gamemaker") {
-        let hint = "GameMaker cannot turn an extension on for macOS or iOS, so do without it there";
-        *diagnostic = diagnostic.clone().hint(hint);
+    extension: Extension,
+) -> Option<Fix> {
+    let (rules, name) = (site.compiled.engine.rules(), extension.name());
+    if let Some(advice) = rules.extension_advice {
+        *diagnostic = diagnostic.clone().hint(advice);
     }
-    // Any other host puts its own declarations first.
-    site.is_for("glsl").then_some(())?;
     let lines = format!("#ifdef {name}\n#extension {name} : enable\n#endif");
-    Repair::new("add that line", add_at_top(site, &["version"], &lines))
+    rules
+        .text_comes_first
+        .then(|| add_at_top(site, &["version"], lines))?
 }
 
-pub(super) fn drop_extension(site: &Site<'_>) -> Option<Repair> {
-    let mut words = site.words(site.at.clone());
-    let is_needless = site.is_for("love") && words.any(|(_, word)| ENABLED_BY_LOVE.contains(&word));
-    Repair::new(
-        "delete the line: LÖVE turns this extension on itself",
-        is_needless.then(|| (site.at.clone(), String::new())),
+pub(super) fn drop_extension(site: &Site<'_>) -> Option<Fix> {
+    let engine = site.compiled.engine;
+    let mut enabled = engine.rules().enabled_extensions.iter();
+    let is_needless = enabled.any(|it| {
+        site.tokens
+            .within(site.at.clone())
+            .iter()
+            .any(|own| own.text == it.name())
+    });
+    site.fix(
+        format!(
+            "delete the line: {} turns this extension on itself",
+            engine.title()
+        ),
+        is_needless.then(|| Edit::replace(site.at.clone(), "")),
     )
 }
 
 /// `#if NAME`, where the name may be no macro.
-pub(super) fn test_defined(site: &Site<'_>) -> Option<Repair> {
-    let (name, line) = (
-        &site.text()[site.at.clone()],
-        site.line_start(site.at.start),
-    );
-    let before: String = site.text()[line..site.at.start]
-        .split_whitespace()
-        .collect();
-    site.after_line(site.at.end)
-        .filter(|_| matches!(&*before, "#if" | "#elif"))?;
+pub(super) fn test_defined(site: &Site<'_>) -> Option<Fix> {
+    let (name, at) = (site.word(), site.token());
+    let is_alone = matches!(site.tokens.text(at.wrapping_sub(1)), "if" | "elif")
+        && site.text.end_after(site.at.end).is_some();
     let test = format!("defined({name}) && ");
-    Repair::new(
+    site.fix(
         format!("write `{test}{name}`"),
-        [insert(site.at.start, test)],
+        is_alone.then(|| Edit::insert(site.at.start, &test)),
     )
 }

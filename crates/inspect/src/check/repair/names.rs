@@ -1,118 +1,127 @@
 //! Names that some version or engine keeps for itself.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
-use shadewright_glsl::identifiers;
 use shadewright_glsl::tree::{ExprKind, Storage};
-use shadewright_source::{Code, Diagnostic, Sources};
+use shadewright_rewrite::Edit;
+use shadewright_source::{Code, Diagnostic, Fix, Sources};
 
-use super::{Repair, Site};
+use super::site::Site;
 
-/// Gives the refused name another, unless the game knows it by that name.
+/// Gives the refused name another, unless the game or another file knows it by that name.
 pub(super) fn rename(
     site: &Site<'_>,
     diagnostic: &mut Diagnostic,
     sources: &Sources,
-) -> Option<Repair> {
+) -> Option<Fix> {
     diagnostic.fix = None;
-    // The place may be an engine's macro that calls the name, as `Texel` calls `texture`.
-    let hider = diagnostic.hints.iter().find_map(|hint| hint.span);
-    let called = hider
-        .map(|span| sources.text(span))
-        .filter(|_| diagnostic.code == Code::NotAFunction);
-    let name = &called.unwrap_or(&site.text()[site.at.clone()]).to_owned();
-    let places = match diagnostic.code {
-        Code::ReservedName if !name.contains("__") => return None,
-        Code::ReservedWord | Code::ReservedName => everywhere(site, name),
-        Code::NotAFunction => of_variables(site, name),
-        // A second declaration of the user's own has a hint that points at the first.
-        _ if diagnostic.hints.iter().any(|hint| hint.span.is_some()) => return None,
-        _ => of_functions(site, name),
+    let declaration = diagnostic.hints.iter().find_map(|hint| hint.span);
+    let (name, places): (_, fn(&Site<'_>, &str) -> Vec<usize>) = match diagnostic.code {
+        Code::ReservedName if !site.word().contains("__") => return None,
+        Code::ReservedWord | Code::ReservedName => (site.word(), everywhere),
+        // The place may be an engine's macro that calls the name, as `Texel` calls `texture`.
+        Code::NotAFunction => (sources.text(declaration?), of_variables),
+        // The user has declared it twice.
+        _ if declaration.is_some() => return None,
+        _ => (site.word(), of_functions),
     };
-    if !places.is_empty() && is_known_to_game(site, name) {
+    if is_known_to_game(site, name) {
         *diagnostic = diagnostic
             .clone()
             .hint("rename it, here and in the game's own code");
         return None;
     }
-    let new = free_name(site, name)?;
-    let edits = places.into_iter().map(|place| (place, new.clone()));
-    Repair::new(format!("rename it to `{new}`"), edits)
+    site.shared(format!("{} {name}", diagnostic.code.name()), || {
+        let parts: Vec<_> = name.split('_').filter(|part| !part.is_empty()).collect();
+        let lead = if name.starts_with('_') { "_" } else { "" };
+        // It is the same in both stages, so that a varying still matches.
+        let new = site.stages[0]
+            .pass
+            .free_name(&format!("{lead}{}_", parts.join("_")));
+        let is_own = !site.branches.spread.contains(name) && !new.contains("__");
+        let all = places(site, name).into_iter().filter(|_| is_own);
+        site.fix(
+            format!("rename it to `{new}`"),
+            all.map(|at| Edit::replace(site.tokens[at].range(), &new)),
+        )
+    })
 }
 
+/// Whether it is a uniform's or an attribute's, or a field's of one, in this build or another.
 fn is_known_to_game(site: &Site<'_>, name: &str) -> bool {
-    let shader = &site.compiled.shader;
+    let (shader, tokens) = (&site.compiled.shader, site.tokens);
     let uniforms = shader.uniforms.iter().map(|each| &each.name);
     let samplers = shader.samplers.iter().map(|each| &each.name);
     let attributes = shader.attributes.iter().map(|each| &each.name);
+    let is_interface = |at: usize| {
+        let mut before = tokens[..at]
+            .iter()
+            .rev()
+            .take_while(|it| !matches!(it.text, ";" | "{" | "}" | "("));
+        !site.is_compiled(at)
+            && before.any(|it| matches!(it.text, "uniform" | "extern" | "attribute" | "in"))
+    };
     let mut all = uniforms.chain(samplers).chain(attributes);
     all.any(|path| path.split(['.', '[']).any(|part| part == name))
+        || site.branches.unseen.contains(name) && tokens.uses(name).any(is_interface)
 }
 
-/// The same in both stages, so that a varying still matches.
-pub(super) fn free_name(site: &Site<'_>, name: &str) -> Option<String> {
-    let codes = site.compiled.sources.files().map(|(_, file)| file.code());
-    let taken: HashSet<_> = codes.flat_map(identifiers).map(|(_, word)| word).collect();
-    let parts: Vec<_> = name.split('_').filter(|part| !part.is_empty()).collect();
-    let lead = if name.starts_with('_') { "_" } else { "" };
-    let stem = format!("{lead}{}_", parts.join("_"));
-    let numbered = (2..).map(|number| format!("{stem}{number}"));
-    let mut all = [stem.clone()].into_iter().chain(numbered);
-    all.find(|new| !taken.contains(new.as_str()) && !new.contains("__"))
+/// In what `#if` leaves out too, unless it is there as the qualifier that it has become.
+fn everywhere(site: &Site<'_>, name: &str) -> Vec<usize> {
+    let is_before_word = |at: usize| {
+        site.tokens
+            .get(at + 1)
+            .is_some_and(|it| it.is_word() && it.directive.is_none())
+    };
+    let all = site.tokens.words(name);
+    all.filter(|&at| {
+        site.is_compiled(at) || !is_before_word(at) || site.tokens[at].directive.is_some()
+    })
+    .collect()
 }
 
-/// In this file's stages, and in what `#if` leaves out too.
-fn everywhere(site: &Site<'_>, name: &str) -> Vec<Range<usize>> {
-    let texts = site.compiled.stages.texts();
-    let texts = texts.filter(|text| text.name() == site.file.name());
-    let words = texts.flat_map(|text| site.words(text.code_range()));
-    let places = words.filter(|&(_, word)| word == name);
-    places.map(|(place, _)| place).collect()
-}
-
-fn first_word(site: &Site<'_>, bytes: Range<usize>, name: &str) -> Option<Range<usize>> {
-    let (place, word) = site.words(bytes).next()?;
-    (word == name).then_some(place)
-}
-
-/// Variables that hide a function.
-fn of_variables(site: &Site<'_>, name: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    for stage in site.stages() {
-        let variables = stage.variables.iter().map(|(_, variable)| variable);
-        let own = variables.filter(|each| each.name == name);
-        spans.extend(own.map(|variable| variable.span));
-        spans.extend(stage.expressions.iter().filter_map(|(_, each)| {
-            matches!(each.kind, ExprKind::Variable(id) if stage[id].name == name)
-                .then_some(each.span)
-        }));
-    }
-    let is_varying = |storage| matches!(storage, Storage::Input | Storage::Output);
-    let varying = site.variable(|each| each.name == name && is_varying(each.storage));
-    let spans = spans.into_iter().filter(|_| varying.is_none());
-    let places = spans.filter_map(|span| first_word(site, site.spelled(span)?, name));
-    places.collect()
+/// Variables that hide a function, unless one is a varying.
+fn of_variables(site: &Site<'_>, name: &str) -> Vec<usize> {
+    let all = site
+        .stages
+        .iter()
+        .flat_map(|stage| stage.pass.shader.variables.iter());
+    let mut own = all.filter(|(_, it)| it.name == name);
+    let is_varying = own.any(|(_, it)| matches!(it.storage, Storage::Input | Storage::Output));
+    site.tokens
+        .uses(name)
+        .filter(|at| !is_varying && site.tokens.text(at + 1) != "(")
+        .collect()
 }
 
 /// The user's functions of that name and their calls, but not calls of the built-in one.
-fn of_functions(site: &Site<'_>, name: &str) -> Vec<Range<usize>> {
-    let (mut is_defined, mut others) = (false, Vec::new());
-    for stage in site.stages() {
-        let mut functions = stage.functions.iter().map(|(_, function)| function);
-        is_defined |= functions.any(|each| each.name == name && site.spelled(each.span).is_some());
-        for (_, expression) in stage.expressions.iter() {
-            let is_other = match expression.kind {
-                ExprKind::Call(id, _) => site.spelled(stage[id].span).is_none(),
-                ExprKind::Builtin(..) | ExprKind::Texture(_) => true,
-                _ => false,
+fn of_functions(site: &Site<'_>, name: &str) -> Vec<usize> {
+    let (tokens, mut is_defined, mut others) = (site.tokens, false, HashSet::new());
+    for pass in site.stages.iter().map(|stage| &stage.pass) {
+        let shader = &pass.shader;
+        is_defined |= shader
+            .functions
+            .iter()
+            .any(|(_, it)| it.name == name && it.span.file() == pass.file);
+        for (_, call) in shader
+            .expressions
+            .iter()
+            .filter(|it| it.1.span.file() == pass.file)
+        {
+            let is_other = match call.kind {
+                ExprKind::Call(id, _) => shader[id].span.file() != pass.file,
+                _ => matches!(call.kind, ExprKind::Builtin(..) | ExprKind::Texture(_)),
             };
-            let bytes = site.spelled(expression.span).filter(|_| is_other);
-            others.extend(bytes.and_then(|bytes| first_word(site, bytes, name)));
+            let first = tokens.index_at(call.span.range().start);
+            others.extend(
+                (first..tokens.len())
+                    .find(|&at| tokens[at].is_word())
+                    .filter(|_| is_other),
+            );
         }
     }
-    let mut places = everywhere(site, name);
-    let is_called = |place: &Range<usize>| site.text()[place.end..].trim_start().starts_with('(');
-    places.retain(|place| is_defined && is_called(place) && !others.contains(place));
-    places
+    tokens
+        .uses(name)
+        .filter(|at| is_defined && tokens.text(at + 1) == "(" && !others.contains(at))
+        .collect()
 }

@@ -1,155 +1,170 @@
 //! Uniforms' initial values, which GLSL ES lacks.
 
-use std::ops::Range;
+use std::collections::HashSet;
 
+use shadewright_engines::{Compiled, Platform};
 use shadewright_glsl::Shader;
-use shadewright_glsl::tree::{Scalar, Shape, Storage, Type, Variable};
-use shadewright_source::Diagnostic;
+use shadewright_glsl::tree::{Scalar, Shape, Type, Variable};
+use shadewright_rewrite::lower::uniform_initialiser;
+use shadewright_rewrite::{Edit, Item, Token, Tokens, text};
+use shadewright_source::{Code, Diagnostic, FileId, Fix, Severity, SourceFile, Span};
 
-use super::{Repair, Site, insert};
+use super::site::Site;
+
+/// What a repair's comment has before the call that the game must make.
+const MUST_CALL: &str = "the game must call ";
+const SET_WITH: &str = "set it with ";
+
+/// The shape of a uniform's elements, and the numbers of its initial value.
+fn value(stage: &Shader, uniform: &Variable) -> Option<(Shape, Vec<String>)> {
+    let shape = stage.types.shape(match stage[uniform.ty] {
+        Type::Array { element, .. } => element,
+        _ => uniform.ty,
+    })?;
+    let number = |&bits: &u32| match shape.scalar {
+        Scalar::Bool => (bits != 0).to_string(),
+        Scalar::Int => (bits as i32).to_string(),
+        Scalar::Uint => bits.to_string(),
+        Scalar::Float => f32::from_bits(bits).to_string(),
+    };
+    Some((shape, uniform.value.as_ref()?.iter().map(number).collect()))
+}
 
 /// Leaves the value to the game where GLSL ES is compiled, and says what the game must call.
-pub(super) fn send_instead(site: &Site<'_>, diagnostic: &mut Diagnostic) -> Option<Repair> {
-    let (stage, first) =
-        site.variable(|each| each.storage == Storage::Uniform && site.is_in(each.declaration))?;
-    let declaration = site.bytes(first.declaration)?;
-    let variables = stage.variables.iter().map(|(_, variable)| variable);
-    let together = variables.filter(|each| each.declaration == first.declaration);
-    let (mut removals, mut calls, mut values) = (Vec::new(), Vec::new(), Vec::new());
-    for variable in together.filter(|each| each.initialiser.is_some()) {
-        let value = Value::of(stage, variable)?;
-        calls.push(value.call(site.compiled.engine.name()));
-        removals.push(initialiser(site, stage, variable));
-        values.push(value);
-    }
-    let calls = calls.join(" ");
+pub(super) fn send_instead(site: &Site<'_>, diagnostic: &mut Diagnostic) -> Option<Fix> {
+    let (compiled, (stage, all)) = (site.compiled, site.declared()?);
+    let (pass, shader, text) = (&stage.pass, &stage.pass.shader, site.text);
+    let given = || {
+        all.iter()
+            .copied()
+            .filter(|&id| shader[id].initialiser.is_some())
+    };
+    let values: Vec<_> = given()
+        .map(|id| value(shader, &shader[id]))
+        .collect::<Option<_>>()?;
+    let calls = given()
+        .zip(&values)
+        .filter(|(_, it)| it.1.iter().any(|it| !matches!(&**it, "0" | "false")));
+    let calls = calls.map(|(id, (shape, numbers))| {
+        (compiled.engine.rules().set_uniform)(&shader[id].name, *shape, numbers)
+    });
+    let calls = Vec::from_iter(calls).join(" ");
     diagnostic.hints.clear();
-    *diagnostic = diagnostic.clone().hint(format!(
-        "without its initial value it is 0, so the game must set it: {calls}"
-    ));
-    let removals: Vec<_> = removals.into_iter().collect::<Option<_>>()?;
-    let end = site.after_line(declaration.end);
-    if !site.is_for("love") {
-        let ([value], [removal]) = (&values[..], &removals[..]) else {
-            return None;
-        };
-        let comment = format!(" // = {}; set it with {calls}", value.words.join(", "));
-        let edits = [
-            (removal.clone(), String::new()),
-            insert(end.and(Some(declaration.end))?, comment),
-        ];
-        return Repair::new("move the value into a comment", edits);
+    if !calls.is_empty() {
+        *diagnostic = diagnostic.clone().hint(format!(
+            "without its initial value it is 0, so the game must set it: {calls}"
+        ));
     }
-    let mut bare = site.text()[declaration.clone()].to_owned();
-    for removal in removals.iter().rev() {
-        bare.replace_range(
-            removal.start - declaration.start..removal.end - declaration.start,
-            "",
-        );
-    }
-    let indent = site.indent(declaration.start);
-    let before = &site.text()[..declaration.start - indent.len()];
-    let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
-    let opening = format!(
-        "{}#ifdef GL_ES\n{indent}{bare} // the game must call {calls}\n{indent}#else\n{indent}",
-        if starts_line { "" } else { "\n" }
-    );
-    let is_open = end.is_none_or(|end| end == site.file.code_range().end);
-    let closing = format!("\n{indent}#endif{}", if is_open { "\n" } else { "" });
-    let edits = [
-        insert(declaration.start, opening),
-        insert(end.unwrap_or(declaration.end), closing),
-    ];
-    Repair::new("keep the value for the desktop alone", edits)
-}
-
-/// From the end of the declarator to the end of its value.
-fn initialiser(site: &Site<'_>, stage: &Shader, variable: &Variable) -> Option<Range<usize>> {
-    let name = site.bytes(variable.span)?;
-    let value = site.bytes(stage[variable.initialiser?].span)?;
-    let head = site
-        .text()
-        .get(site.bytes(variable.declaration)?.start..value.start)?;
-    let (suffix, _) = site.text().get(name.end..value.start)?.split_once('=')?;
-    (!head.contains("[]")).then(|| name.end + suffix.trim_end().len()..value.end)
-}
-
-/// A uniform's initial value.
-struct Value<'a> {
-    name: &'a str,
-    /// Of one element.
-    shape: Shape,
-    words: Vec<String>,
-}
-
-impl<'a> Value<'a> {
-    fn of(stage: &Shader, variable: &'a Variable) -> Option<Self> {
-        let shape = stage.types.shape(match stage[variable.ty] {
-            Type::Array { element, .. } => element,
-            _ => variable.ty,
-        })?;
-        let word = |&bits: &u32| match shape.scalar {
-            Scalar::Bool => (bits != 0).to_string(),
-            Scalar::Int => (bits as i32).to_string(),
-            Scalar::Uint => bits.to_string(),
-            Scalar::Float => f32::from_bits(bits).to_string(),
-        };
-        Some(Self {
-            name: &variable.name,
-            shape,
-            words: variable.value.as_ref()?.iter().map(word).collect(),
-        })
-    }
-
-    /// The code that sets it in a game of that engine.
-    fn call(&self, engine: &str) -> String {
-        let Self { name, shape, words } = self;
-        let (list, is_single) = (words.join(", "), words.len() == 1);
-        let array = if is_single {
-            list.clone()
-        } else {
-            format!("[{list}]")
-        };
-        match engine {
-            "love" if shape.is_scalar() => format!("shader:send(\"{name}\", {list})"),
-            "love" => {
-                let tables = words.chunks(shape.components());
-                let tables: Vec<_> = tables
-                    .map(|each| format!("{{{}}}", each.join(", ")))
-                    .collect();
-                let layout = if shape.is_matrix() {
-                    "\"column\", "
-                } else {
-                    ""
-                };
-                format!("shader:send(\"{name}\", {layout}{})", tables.join(", "))
-            }
-            "gamemaker" => {
-                let kind = if shape.scalar == Scalar::Float {
-                    'f'
-                } else {
-                    'i'
-                };
-                let form = if is_single { "" } else { "_array" };
-                let handle = format!("shader_get_uniform(shader, \"{name}\")");
-                format!("shader_set_uniform_{kind}{form}({handle}, {array});")
-            }
-            "three" => format!("material.uniforms.{name} = {{ value: {array} }};"),
-            _ => {
-                let kind = if shape.scalar == Scalar::Float {
-                    'f'
-                } else {
-                    'i'
-                };
-                let location = format!("gl.getUniformLocation(program, \"{name}\")");
-                match shape.is_matrix() {
-                    true => format!(
-                        "gl.uniformMatrix{}fv({location}, false, [{list}]);",
-                        shape.rows
-                    ),
-                    false => format!("gl.uniform{}{kind}v({location}, [{list}]);", shape.rows),
-                }
-            }
+    let removals: Option<Vec<_>> = given().map(|id| uniform_initialiser(pass, id)).collect();
+    let own = pass.place(shader[*all.first()?].declaration);
+    let mut removals = pass.take_edits().and(removals)?.concat();
+    // Where we draw the desktop with `GL_ES` defined, a comment gives us the value that the game will.
+    let comment = match (&values[..], shader.version.is_es(), calls.is_empty()) {
+        (_, false, true) => String::new(),
+        (_, false, false) => format!(" // {MUST_CALL}{calls}"),
+        ([(_, numbers)], true, true) if all.len() == 1 => format!(" // = {}", numbers.join(", ")),
+        ([(_, numbers)], true, false) if all.len() == 1 => {
+            format!(" // = {}; {SET_WITH}{calls}", numbers.join(", "))
         }
+        _ => return None,
+    };
+    let (end, desktop) = (
+        text.end_after(own.end).filter(|&end| end < site.code.end),
+        compiled.engine.builds(&compiled.stages, Platform::Desktop),
+    );
+    if desktop.iter().any(|build| build.version.is_es()) {
+        removals.push(Edit::insert(end.and(Some(own.end))?, comment));
+        return site.fix("move the value into a comment", removals);
     }
+    for Edit { range, .. } in &mut removals {
+        *range = range.start - own.start..range.end - own.start;
+    }
+    let (bare, indent) = (
+        text.slice(own.clone()).edited(removals),
+        text.indent(own.start),
+    );
+    let before = if text.starts_line(own.start) {
+        ""
+    } else {
+        "\n"
+    };
+    let opening = text![
+        before,
+        "#ifdef GL_ES\n",
+        indent,
+        bare,
+        comment,
+        format!("\n{indent}#else\n{indent}")
+    ];
+    let closing = format!("\n{indent}#endif{}", if end.is_none() { "\n" } else { "" });
+    let edits = [
+        Edit::insert(own.start, opening),
+        Edit::insert(end.unwrap_or(own.end), closing),
+    ];
+    site.fix("keep the value for the desktop alone", edits)
+}
+
+/// The uniforms whose declarations show that the game must set them, where GLSL ES is compiled.
+pub(in crate::check) fn unsent(compiled: &Compiled) -> Vec<Diagnostic> {
+    let mut seen = HashSet::new();
+    let files = compiled.sources.files().filter(|(_, file)| {
+        let has_sign = ["GL_ES", MUST_CALL, SET_WITH]
+            .iter()
+            .any(|it| file.code().contains(it));
+        !file.is_hidden() && has_sign && seen.insert((file.name(), file.code_range()))
+    });
+    files.flat_map(|(id, file)| unsent_in(id, file)).collect()
+}
+
+fn unsent_in(id: FileId, file: &SourceFile) -> Vec<Diagnostic> {
+    let (text, code) = (file.text(), file.code_range());
+    let tokens = Tokens::of_part(text, code.clone());
+    let mut items = tokens.items(&[]);
+    items.retain(|item| matches!(item.tokens[0].text, "uniform" | "extern"));
+    let has_value = |item: &Item<'_>| {
+        let is_not_zero = |it: &Token<'_>| match it.is_number() {
+            true => it.text.trim_end_matches(['f', 'F', 'u']).parse() != Ok(0.0),
+            false => it.text == "true",
+        };
+        item.tokens
+            .iter()
+            .skip_while(|it| it.text != "=")
+            .any(is_not_zero)
+    };
+    let given: HashSet<_> = items
+        .iter()
+        .filter(|it| has_value(it))
+        .flat_map(|it| &it.names)
+        .collect();
+    // A script around the shader may set it already.
+    let quoted = [&text[..code.start], &text[code.end..]].map(|it| it.split(['"', '\'']));
+    let quoted: HashSet<_> = quoted.into_iter().flatten().collect();
+    let finding = |item: &Item<'_>| {
+        let line = text[item.range().end..code.end]
+            .split(['\n', '\r'])
+            .next()?;
+        let call = [MUST_CALL, SET_WITH]
+            .iter()
+            .find_map(|it| Some(line.split_once(it)?.1.trim_end()));
+        let mut unset = item.names.iter().filter(|it| !quoted.contains(*it));
+        let name =
+            unset.find(|it| given.contains(it) || call.is_some() && item.names.len() == 1)?;
+        let place = item.tokens.iter().find(|it| it.text == *name)?.range();
+        let message =
+            format!("`{name}` has no initial value here, so it is 0 until the game sets it");
+        let finding = |severity| {
+            Diagnostic::new(severity, Code::SendUniform, message).at(Span::new(id, place))
+        };
+        Some(match call {
+            Some(call) => finding(Severity::Warning).hint(format!(
+                "add this to the game, and then take it out of the comment: {call}"
+            )),
+            None => finding(Severity::Note)
+                .hint("another branch gives it a value, which the game must send for this one"),
+        })
+    };
+    let bare = items
+        .iter()
+        .filter(|item| item.tokens.iter().all(|it| it.text != "="));
+    bare.filter_map(finding).collect()
 }

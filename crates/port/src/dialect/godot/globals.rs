@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use shadewright_glsl::tree::{ExprKind, FunctionId, Storage, Type, VariableId};
-use shadewright_rewrite::{Draft, Edit, Parsed, Result, Text, expressions, text, written};
+use shadewright_rewrite::tree::{expressions, written};
+use shadewright_rewrite::{Draft, Edit, Parsed, Result, Text, text};
 
 use super::grammar::is_outer_array;
 use super::is_3;
@@ -144,10 +145,7 @@ pub(super) fn local_arrays(
 ) -> Result<()> {
     draft.separate(|parsed, it| matches!(parsed.shader[it.ty], Type::Array { .. }))?;
     let parsed = draft.parse()?;
-    for (id, uniform) in parsed
-        .globals()
-        .filter(|(_, it)| it.storage == Storage::Uniform)
-    {
+    for (id, uniform) in parsed.uniforms() {
         let setting = crate::lower::bake::setting(job, draft, &uniform.name)
             .filter(|_| is_outer_array(&parsed, id));
         for (setting, at) in setting

@@ -6,12 +6,13 @@ use shadewright_glsl::tree::{
     ExprId, ExprKind, Scalar, Shape, StmtId, StmtKind, Storage, Type, VariableId,
 };
 use shadewright_glsl::{Shader, is_builtin_function};
-use shadewright_rewrite::{Draft, Edit, Parsed, Pass, Result, Text, each_statement, tails, text};
+use shadewright_rewrite::lower::convert;
+use shadewright_rewrite::tree::{children, tails};
+use shadewright_rewrite::{Draft, Edit, Parsed, Pass, Result, Text, text};
 
 use super::is_3;
 use crate::job::Job;
 use crate::lift;
-use crate::lower::conversions::convert;
 
 /// Godot 3 has no preprocessor. A macro that is a number becomes a constant.
 pub(super) fn without_macros(draft: &mut Draft) -> Result<()> {
@@ -76,6 +77,46 @@ pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         fetches(draft)?;
     }
     overloads(draft)?;
+    without_shadowing(draft)?;
+    draft.rewrite_expressions(|pass, id| match &pass.shader[id].kind {
+        ExprKind::Construct(list) => constructor(pass, id, list),
+        ExprKind::Select(arms, otherwise) => bracket_arms(pass, arms, *otherwise),
+        ExprKind::Swizzle(_, swizzle) => without_stpq(pass, id, swizzle.components()),
+        _ => None,
+    })?;
+    draft.rewrite_statements(commas)
+}
+
+/// Godot loses its way in `a ? b ? c : d : e` and in `a ? b = c : b = d`.
+fn bracket_arms(pass: &Pass<'_>, arms: &[(ExprId, ExprId)], otherwise: ExprId) -> Option<()> {
+    let is_loose = |&it: &ExprId| match pass.shader[it].kind {
+        ExprKind::Select(..) => it != otherwise,
+        ExprKind::Assign { .. } => true,
+        _ => false,
+    };
+    let mut values = arms
+        .iter()
+        .map(|arm| arm.1)
+        .chain([otherwise])
+        .filter(is_loose);
+    let value = values.find(|&it| *pass.operand(it) != *pass.source(it))?;
+    pass.replace(pass.shader[value].span, pass.operand(value));
+    Some(())
+}
+
+fn without_stpq(pass: &Pass<'_>, id: ExprId, lanes: &[u8]) -> Option<()> {
+    let own = pass.tokens.within(pass.bytes(pass.shader[id].span));
+    let word = own.iter().rfind(|it| it.text != ")")?;
+    let is_stpq = word.text.len() <= 4 && word.text.chars().all(|it| "stpq".contains(it));
+    let new: String = lanes
+        .iter()
+        .map(|&at| char::from(b"xyzw"[usize::from(at)]))
+        .collect();
+    is_stpq.then(|| pass.edit(Edit::replace(word.range(), new)))
+}
+
+/// Renames each local that hides another name.
+pub(super) fn without_shadowing(draft: &mut Draft) -> Result<()> {
     while let Some(id) = shadowing(&*draft.parse()?) {
         let name = draft.parse()?.shader[id].name.clone();
         let new = draft.take_name(&format!("{}_", name.trim_end_matches('_')));
@@ -85,49 +126,7 @@ pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         })?;
         draft.rename_variable(id, &new)?;
     }
-    let from_vector = draft.take_name("to_mat2");
-    draft.rewrite(|pass, _| {
-        for (id, expression) in pass.shader.expressions.iter() {
-            match &expression.kind {
-                ExprKind::Construct(list) => _ = constructor(pass, id, list, &from_vector),
-                // Godot loses its way in `a ? b ? c : d : e` and in `a ? b = c : b = d`.
-                ExprKind::Select(arms, otherwise) => {
-                    let values = arms.iter().map(|arm| arm.1).chain([*otherwise]);
-                    let is_loose = |&it: &ExprId| match pass.shader[it].kind {
-                        ExprKind::Select(..) => it != *otherwise,
-                        ExprKind::Assign { .. } => true,
-                        _ => false,
-                    };
-                    for value in values.filter(is_loose) {
-                        let bracketed = pass.operand(value);
-                        if *bracketed != *pass.source(value) {
-                            pass.replace(pass.shader[value].span, bracketed);
-                        }
-                    }
-                }
-                ExprKind::Swizzle(_, swizzle) => {
-                    let last = pass
-                        .tokens
-                        .within(pass.bytes(expression.span))
-                        .iter()
-                        .rfind(|it| it.text != ")");
-                    if let Some(word) = last.filter(|it| {
-                        it.text.len() <= 4 && it.text.chars().all(|it| "stpq".contains(it))
-                    }) {
-                        let lanes = swizzle
-                            .components()
-                            .iter()
-                            .map(|&at| char::from(b"xyzw"[usize::from(at)]));
-                        pass.edit(Edit::replace(word.range(), lanes.collect::<String>()));
-                    }
-                }
-                _ => {}
-            }
-        }
-        pass.functions().for_each(|(_, body)| {
-            each_statement(&pass.shader, body, &mut |id| commas(pass, body, id))
-        });
-    })
+    Ok(())
 }
 
 const FETCH: &str = "\
@@ -137,17 +136,12 @@ vec4 NAME(sampler2D image, ivec2 at, int level) {
 }";
 
 fn fetches(draft: &mut Draft) -> Result<()> {
-    let (parsed, name) = (draft.parse()?, draft.take_name("fetch_texel"));
-    let tokens = parsed.tokens();
-    if let Some(first) = tokens.uses("texelFetch").next() {
-        let helper = draft.helper_edit(
-            &parsed,
-            tokens[first].start,
-            vec![FETCH.replace("NAME", &name)],
-        );
-        draft.apply(helper.into_iter().collect());
-        draft.replace_word("texelFetch", &name);
-    }
+    draft.rewrite_once(|pass, _| {
+        for at in pass.tokens.uses("texelFetch") {
+            let name = pass.helper("fetch_texel", |name| FETCH.replace("NAME", name));
+            pass.edit(Edit::replace(pass.tokens[at].range(), name));
+        }
+    })?;
     Ok(())
 }
 
@@ -179,9 +173,7 @@ fn overloads(draft: &mut Draft) -> Result<()> {
                 .expressions
                 .iter()
                 .filter(|(_, it)| matches!(it.kind, ExprKind::Call(callee, _) if callee == id));
-            calls.for_each(|(call, _)| {
-                pass.edit(Edit::replace(pass.tokens[pass.callee(call)].range(), &new))
-            });
+            calls.for_each(|(call, _)| pass.redirect(call, &new));
             pass.edit(Edit::replace(pass.spelled(pass.shader[id].span), &new));
         })?;
     }
@@ -190,18 +182,10 @@ fn overloads(draft: &mut Draft) -> Result<()> {
 /// A local that hides another name.
 fn shadowing(parsed: &Parsed) -> Option<VariableId> {
     fn within<'a>(shader: &'a Shader, id: StmtId, seen: &mut Vec<&'a str>) -> Option<VariableId> {
-        let inner: Vec<StmtId> = match &shader[id].kind {
-            StmtKind::Declare(list) => {
-                return list.iter().copied().find(|&id| hides(shader, id, seen));
-            }
-            StmtKind::Block(list) => list.clone(),
-            StmtKind::If(arms, otherwise) => {
-                arms.iter().map(|arm| arm.1).chain(*otherwise).collect()
-            }
-            StmtKind::Loop(repeat) => repeat.init.iter().copied().chain([repeat.body]).collect(),
-            StmtKind::Switch(_, cases) => cases.iter().flat_map(|case| case.body.clone()).collect(),
-            _ => Vec::new(),
-        };
+        if let StmtKind::Declare(list) = &shader[id].kind {
+            return list.iter().copied().find(|&id| hides(shader, id, seen));
+        }
+        let inner = children(shader, id);
         let outer = seen.len();
         let found = inner.into_iter().find_map(|id| within(shader, id, seen));
         seen.truncate(outer);
@@ -230,7 +214,7 @@ fn shadowing(parsed: &Parsed) -> Option<VariableId> {
 }
 
 /// A constructor takes exactly its components, all of one type, and a matrix takes columns.
-fn constructor(pass: &Pass<'_>, id: ExprId, list: &[ExprId], from_vector: &str) -> Option<()> {
+fn constructor(pass: &Pass<'_>, id: ExprId, list: &[ExprId]) -> Option<()> {
     let shader = &pass.shader;
     let shape_of = |id: ExprId| shader.types.shape(shader[id].ty);
     let shape = shape_of(id)?;
@@ -288,9 +272,9 @@ fn constructor(pass: &Pass<'_>, id: ExprId, list: &[ExprId], from_vector: &str) 
     if filled == 0 {
         edits.into_iter().for_each(|edit| pass.edit(edit));
     } else if shape == Shape::matrix(2, 2) {
-        pass.helper(format!(
-            "mat2 {from_vector}(vec4 columns) {{\n    return mat2(columns.xy, columns.zw);\n}}"
-        ));
+        let from_vector = pass.helper("to_mat2", |name| {
+            format!("mat2 {name}(vec4 columns) {{\n    return mat2(columns.xy, columns.zw);\n}}")
+        });
         let arguments = Text::join(list.iter().map(|&id| pass.source(id)), ", ");
         let whole = if list.len() == 1 {
             arguments
@@ -303,7 +287,7 @@ fn constructor(pass: &Pass<'_>, id: ExprId, list: &[ExprId], from_vector: &str) 
 }
 
 /// There is no comma operator, and no empty statement.
-fn commas(pass: &Pass<'_>, function: StmtId, id: StmtId) {
+fn commas(pass: &Pass<'_>, id: StmtId) -> Option<()> {
     let shader = &pass.shader;
     for &inner in pass.statements(id) {
         if &pass.text[pass.bytes(shader[inner].span)] == ";" {
@@ -311,18 +295,18 @@ fn commas(pass: &Pass<'_>, function: StmtId, id: StmtId) {
         }
     }
     let StmtKind::Expr(value) = shader[id].kind else {
-        return;
+        return None;
     };
     let start = pass.tokens.index_at(pass.bytes(shader[id].span).start);
     if let (ExprKind::Sequence(list), false) =
         (&shader[value].kind, pass.tokens.text(start - 1) == "(")
     {
         pass.replace_with_lines(
-            function,
             id,
             list.iter().map(|&id| text![pass.source(id), ";"]).collect(),
         );
     }
+    Some(())
 }
 
 /// `fragment()` cannot return early. What follows an `if` that returns becomes its `else`, and if
@@ -373,10 +357,7 @@ fn as_else(pass: &Pass<'_>, id: StmtId) -> Option<()> {
                 {
                     let (indent, rest) =
                         (pass.text.indent(own.start), pass.text.slice(own.end..end));
-                    let deeper = format!(
-                        "{indent}{}",
-                        if indent.contains('\t') { "\t" } else { "    " }
-                    );
+                    let deeper = pass.text.deeper_indent(own.start);
                     let blank = rest.len() - rest.trim_start().len();
                     let rest = rest.slice(blank..rest.len()).reindented(indent, &deeper);
                     let after = &pass.text[end..pass.text.next_line(end)];

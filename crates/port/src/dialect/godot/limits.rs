@@ -1,15 +1,12 @@
 //! What Godot refuses, at least in some releases, and a port has no other form for.
 
-use shadewright_glsl::tree::{ExprKind, Storage, Type};
+use shadewright_glsl::tree::{ExprKind, Type};
 use shadewright_rewrite::{Draft, Result};
 
 pub(super) fn check_uniforms(draft: &mut Draft) -> Result<()> {
     let parsed = draft.parse()?;
     let shader = &parsed.shader;
-    for (_, uniform) in parsed
-        .globals()
-        .filter(|it| it.1.storage == Storage::Uniform)
-    {
+    for (_, uniform) in parsed.uniforms() {
         let ty = match shader[uniform.ty] {
             Type::Array { element, .. } => element,
             _ => uniform.ty,

@@ -13,6 +13,7 @@ use shadewright_engines::{Engine, Platform, Transform};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Sampler, Storage};
+use shadewright_rewrite::lower::{name_constructors, switch};
 use shadewright_rewrite::{Draft, Edit, Result};
 
 use super::{Dialect, Source, Supply, Written};
@@ -144,11 +145,13 @@ impl Dialect for Godot {
         draft.keep_in_main("gl_FragColor", "colour")?;
         statements::callees_first(draft)?;
         statements::outer_structs(draft);
+        // A loop's step moves into its body, where nothing may hide its names.
+        grammar::without_shadowing(draft)?;
         statements::plain_loops(draft)?;
         statements::discard_in_main(draft)?;
         if is_3(job.engine) {
-            lower::switches::lower(draft)?;
-            lower::arrays::name_constructors(draft)?;
+            draft.rewrite_statements(switch)?;
+            name_constructors(draft)?;
         }
         operators::settle(draft, is_3(job.engine))?;
         grammar::settle(job, draft)?;
@@ -172,10 +175,7 @@ impl Dialect for Godot {
             let heading = pass.heading(pass.shader.main);
             pass.edit(Edit::insert(pass.item_start(heading.start), vertex));
             pass.edit(Edit::replace(heading, "void fragment()"));
-            for (_, uniform) in pass
-                .globals()
-                .filter(|(_, it)| it.storage == Storage::Uniform)
-            {
+            for (_, uniform) in pass.uniforms() {
                 let more = hints::write(job, draft, &uniform.name, pass.shader[uniform.ty]);
                 pass.edit(Edit::insert(
                     pass.place(uniform.declaration).end - 1,

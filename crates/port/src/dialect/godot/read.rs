@@ -1,12 +1,12 @@
 //! A Godot shader as GLSL.
 
 use shadewright_glsl::Stage;
+use shadewright_rewrite::lower::reads_unwritten;
 use shadewright_rewrite::{Draft, Edit, Result, Text, Tokens};
 
 use super::is_3;
 use crate::input::Input;
 use crate::job::Job;
-use crate::lower::zeros;
 
 /// What a stage can use without declaring it. Each line declares the word before its `=` or `;`,
 /// or after its `#define`.
@@ -203,7 +203,7 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     }
     draft.expand(|_, it| it.name.text == "COLOR")?;
     let parsed = draft.parse()?;
-    let is_read = |id| zeros::reads_unwritten(&parsed.shader, parsed.main_body(), id);
+    let is_read = |id| reads_unwritten(&parsed.shader, parsed.main_body(), id);
     if parsed.global("gl_FragColor").is_none_or(is_read) {
         let picture = if is_3 && names("COLOR") {
             ""

@@ -3,11 +3,11 @@
 
 use std::ops::Range;
 
+use shadewright_rewrite::lower::reads_unwritten;
 use shadewright_rewrite::{Draft, Edit, Item, Text, Tokens};
 
 use super::{hints, is_3};
 use crate::job::Job;
-use crate::lower::zeros;
 
 const ENTRY_POINTS: [&str; 3] = ["vertex", "fragment", "light"];
 
@@ -304,7 +304,7 @@ fn first_colour(job: &Job<'_>, draft: &mut Draft) {
     let fragment = tree.functions.iter().find(|it| it.1.name == "fragment");
     let is_read = colour
         .zip(fragment.and_then(|it| it.1.body))
-        .is_some_and(|(&colour, body)| zeros::reads_unwritten(tree, body, colour));
+        .is_some_and(|(&colour, body)| reads_unwritten(tree, body, colour));
     if !is_read || !draft.mentions("COLOR") {
         return;
     }

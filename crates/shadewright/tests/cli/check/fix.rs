@@ -87,7 +87,8 @@ fn each_repair_satisfies_phones_and_keeps_the_picture() {
         findings(&folder, "a.glsl --fix");
         let fixed = String::from_utf8(folder.read("a.glsl")).unwrap();
         assert!(fixed.contains(expected), "no `{expected}` in:\n{fixed}");
-        assert_finds(&folder, "a.glsl --target gles3 --fix", &[]);
+        let to_send = ["warning send-uniform 2"].repeat(usize::from(fixed.contains("must call")));
+        assert_finds(&folder, "a.glsl --target gles3 --fix", &to_send);
         assert_eq!(folder.read("a.glsl"), fixed.as_bytes());
         assert!(folder.render("a.glsl --size 16x8") == before, "{fixed}");
     }

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use super::fix::REPAIRS;
 use super::{findings, love};
+use crate::safety::repairs::lowered_shaders;
 use crate::support::{Folder, Outcome, shared};
 
 /// Prints a line for each of the files `0.glsl`, `1.glsl` and so on.
@@ -68,6 +69,15 @@ fn love_takes_every_kind_of_repair() {
     let [agreed, refused, repaired] = compare(&shaders.collect::<Vec<_>>());
     assert_eq!((agreed, repaired), (REPAIRS.len(), refused));
     assert!(refused > 0);
+}
+
+#[test]
+#[ignore = "needs love and xvfb-run"]
+fn love_takes_what_is_rewritten_for_es_100() {
+    let shaders: Vec<_> = lowered_shaders().map(String::into_bytes).collect();
+    let [_, refused, repaired] = compare(&shaders);
+    assert!(refused > shaders.len() / 2);
+    assert_eq!(repaired, refused);
 }
 
 fn love_shaders(folder: &Path) -> Vec<Vec<u8>> {

@@ -4,4 +4,5 @@ mod advice;
 mod defaults;
 mod files;
 mod overwriting;
+pub mod repairs;
 mod unseen;

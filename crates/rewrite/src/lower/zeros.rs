@@ -2,11 +2,15 @@
 
 use std::collections::HashMap;
 
+use crate::draft::Draft;
+use crate::pass::Pass;
+use crate::refusal::Result;
+use crate::text::{Edit, Text};
+use crate::tree::root;
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{
     Builtin, Direction, ExprId, ExprKind, StmtId, StmtKind, Storage, Type, VariableId,
 };
-use shadewright_rewrite::{Draft, Edit, Pass, Result, Text, each_statement, root};
 
 /// For each variable that is followed, the lanes that may not have been written yet.
 type Unwritten = HashMap<VariableId, u8>;
@@ -195,11 +199,12 @@ fn read_unwritten(shader: &Shader, body: StmtId, results: &[VariableId]) -> Vec<
 }
 
 /// Whether any of an output's first value may be read, or left, by a function.
-pub(crate) fn reads_unwritten(shader: &Shader, body: StmtId, output: VariableId) -> bool {
+pub fn reads_unwritten(shader: &Shader, body: StmtId, output: VariableId) -> bool {
     read_unwritten(shader, body, &[output]).contains(&output)
 }
 
-pub(super) fn initialise(draft: &mut Draft) -> Result<()> {
+/// Gives a zero to each variable that may be read before it is written.
+pub fn initialise(draft: &mut Draft) -> Result<()> {
     draft.rewrite_once(|pass, draft| {
         let shader = &pass.shader;
         let counter = draft.free_name("i at element");
@@ -261,11 +266,7 @@ fn start_at_zero(pass: &Pass<'_>, body: StmtId, id: VariableId, counter: &str) {
     if variable.storage == Storage::Global {
         return pass.prepend(body, [line]);
     }
-    each_statement(&pass.shader, body, &mut |statement| {
-        if matches!(&pass.shader[statement].kind, StmtKind::Declare(list) if list.contains(&id)) {
-            let place = pass.place(pass.shader[statement].span);
-            let indent = pass.text.indent(place.start);
-            pass.edit(Edit::insert(place.end, format!("\n{indent}{}", &*line)));
-        }
-    });
+    let place = pass.place(variable.declaration);
+    let indent = pass.text.indent(place.start);
+    pass.edit(Edit::insert(place.end, format!("\n{indent}{}", &*line)));
 }
