@@ -75,7 +75,8 @@ impl RendererOptions {
         Self { interpret, ..self }
     }
 
-    /// The most iterations that all the loops of one pixel may take, in place of a million.
+    /// The most iterations that all the loops of one pixel may take, in place of a million. A long
+    /// iteration counts as several.
     pub fn max_steps(mut self, limit: NonZeroU32) -> Self {
         self.run.max_steps = limit.get();
         self

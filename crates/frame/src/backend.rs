@@ -7,7 +7,7 @@ use shadewright_source::Span;
 
 use crate::{Frame, Image, SurfaceId};
 
-/// How many iterations all the loops of one pixel may take, unless [`Run::max_steps`] is raised.
+/// How many steps all the loops of one pixel may take, unless [`Run::max_steps`] is raised.
 pub const DEFAULT_MAX_STEPS: u32 = 1_000_000;
 
 /// Something that draws frames.
@@ -46,7 +46,8 @@ pub trait Listener {
 /// What may stop a render.
 #[derive(Clone, Debug)]
 pub struct Run {
-    /// The most iterations that all the loops of one pixel or vertex may take.
+    /// The most steps that all the loops of one pixel or vertex may take. An iteration is one
+    /// step, or [more](shadewright_ir::Program::steps_per_round) if it is long.
     pub max_steps: u32,
     /// Lets another thread stop it.
     pub cancel: Cancel,
@@ -104,7 +105,7 @@ impl std::fmt::Display for Invocation {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RenderError {
     /// A shader's loops ran past [`Run::max_steps`].
-    #[error("loops took more than {limit} iterations at {invocation}")]
+    #[error("loops took the work of more than {limit} iterations at {invocation}")]
     LoopLimit {
         /// An index into the frame's passes.
         pass: usize,

@@ -11,7 +11,7 @@ use crate::{Block, Exit, Input, Label, Memory, Node, Op, Program, Value};
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     max_steps: u32,
-    steps: u32,
+    steps_left: u32,
     discarded: bool,
     values: Vec<u32>,
     arrays: Vec<Vec<u32>>,
@@ -19,7 +19,7 @@ pub struct Evaluator {
     passed: Vec<u32>,
 }
 
-/// The loops of one run took more iterations than they were allowed.
+/// The loops of one run took more steps than they were allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LoopLimit {
     /// The loop that was running.
@@ -40,11 +40,11 @@ impl Job<'_> {
 }
 
 impl Evaluator {
-    /// An evaluator that lets all the loops of one run take `max_steps` iterations.
+    /// An evaluator that lets all the loops of one run take `max_steps` steps.
     pub fn new(max_steps: u32) -> Self {
         Self {
             max_steps,
-            steps: 0,
+            steps_left: 0,
             discarded: false,
             values: Vec::new(),
             arrays: Vec::new(),
@@ -64,7 +64,7 @@ impl Evaluator {
         uniforms: &[u32],
         inputs: &dyn Fn(Input) -> u32,
     ) -> Result<&[u32], LoopLimit> {
-        (self.steps, self.discarded) = (0, false);
+        (self.steps_left, self.discarded) = (self.max_steps, false);
         if self.values.len() < program.instructions.len() {
             self.values.resize(program.instructions.len(), 0);
         }
@@ -142,16 +142,15 @@ impl Evaluator {
             }
             Node::Scope(scope) => (self.block(job, &scope.body)?, Some(scope.label)),
             Node::Loop(repeat) => {
+                let steps = job.program.steps_per_round(repeat);
                 self.pass(&repeat.initial);
                 loop {
                     self.receive(&repeat.carried);
                     if let Some(label) = self.block(job, &repeat.body)? {
                         break (Some(label), Some(repeat.label));
                     }
-                    if self.steps == self.max_steps {
-                        return Err(LoopLimit { span: repeat.span });
-                    }
-                    self.steps += 1;
+                    let left = self.steps_left.checked_sub(steps);
+                    self.steps_left = left.ok_or(LoopLimit { span: repeat.span })?;
                 }
             }
         };

@@ -259,7 +259,7 @@ pub struct Loop {
     pub carried: Vec<Value>,
     /// One for each of `carried`.
     pub initial: Vec<Value>,
-    /// Each time it yields is one step towards the limit on iterations.
+    /// Each time it yields counts [`Program::steps_per_round`] towards the limit on loops.
     pub body: Block,
     /// What the loop was left with.
     pub results: Vec<Value>,

@@ -223,7 +223,7 @@ impl Scene {
             return unplaced(fault(Code::Render, error.to_string()));
         };
         let diagnostic = fault(Code::LoopLimit, error.to_string())
-            .hint("if this loop does end, raise the limit with --max-steps");
+            .hint("if this loop does end, raise the limit with --max-steps; a long iteration counts as several");
         let drawn = frame.passes.get(pass).and_then(|pass| pass.draws.get(draw));
         let material = drawn.and_then(|drawn| {
             self.materials()

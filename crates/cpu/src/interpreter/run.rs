@@ -94,8 +94,8 @@ impl Strip<'_> {
                         position = program.labels[label.0 as usize];
                     }
                 }
-                Instruction::Other(Step::Repeat(label)) => {
-                    budget = budget.checked_sub(1).ok_or(Halt::OverBudget)?;
+                Instruction::Other(Step::Repeat(label, steps)) => {
+                    budget = budget.checked_sub((*steps).into()).ok_or(Halt::OverBudget)?;
                     if self.call.cancel.is_cancelled() {
                         return Err(Halt::Cancelled);
                     }

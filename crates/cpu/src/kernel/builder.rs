@@ -444,11 +444,11 @@ impl Builder {
         start
     }
 
-    pub fn end_loop(&mut self, start: Label) {
+    pub fn end_loop(&mut self, start: Label, steps: u32) {
         self.end_region();
         let body = self.levels.pop().expect("a loop is open").steps;
         self.innermost().steps.extend(body);
-        self.push(Step::Repeat(start));
+        self.push(Step::Repeat(start, steps));
     }
 }
 

@@ -32,7 +32,7 @@ impl Liveness {
                     open_loops.push(loop_ends.len());
                     loop_ends.push(0);
                 }
-                Step::Repeat(_) => loop_ends[open_loops.pop().expect("loops nest")] = position,
+                Step::Repeat(..) => loop_ends[open_loops.pop().expect("loops nest")] = position,
                 _ => {}
             }
         }
@@ -49,7 +49,7 @@ impl Liveness {
         for (position, step) in (0..).zip(steps) {
             match step {
                 Step::Loop(_) => open_loops.extend(loop_ends.next().map(|end| (position, end))),
-                Step::Repeat(_) => drop(open_loops.pop()),
+                Step::Repeat(..) => drop(open_loops.pop()),
                 _ => {}
             }
             for_each_mention(step, &mut |reg, is_write| {

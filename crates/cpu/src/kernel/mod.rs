@@ -206,8 +206,8 @@ pub enum Step<R = Reg> {
     },
     /// The start of a loop.
     Loop(Label),
-    /// Goes back to the start of the innermost loop, and spends one step of the batch's budget.
-    Repeat(Label),
+    /// Goes back to the start of the innermost loop, and spends so many steps of the batch's budget.
+    Repeat(Label, u32),
 }
 
 impl<R: Copy> Step<R> {
@@ -246,7 +246,7 @@ impl<R: Copy> Step<R> {
             } => [index, src, mask].into_iter().for_each(visit),
             Self::Report { mask, src } => [mask, src].into_iter().for_each(visit),
             Self::JumpIfNone { mask, .. } => visit(mask),
-            Self::Label(_) | Self::Jump(_) | Self::Loop(_) | Self::Repeat(_) => {}
+            Self::Label(_) | Self::Jump(_) | Self::Loop(_) | Self::Repeat(..) => {}
         }
     }
 
@@ -258,7 +258,7 @@ impl<R: Copy> Step<R> {
                 | Self::Jump(_)
                 | Self::JumpIfNone { .. }
                 | Self::Loop(_)
-                | Self::Repeat(_)
+                | Self::Repeat(..)
         )
     }
 
@@ -326,7 +326,7 @@ impl<R: Copy> Step<R> {
                 label,
             },
             Self::Loop(label) => Step::Loop(label),
-            Self::Repeat(label) => Step::Repeat(label),
+            Self::Repeat(label, steps) => Step::Repeat(label, steps),
         }
     }
 }

@@ -110,20 +110,20 @@ impl Generator<'_> {
                 if end == position {
                     return self.registers.release(value);
                 }
-                if let Step::Repeat(label) = self.wide.steps[end as usize] {
+                if let Step::Repeat(label, _) = self.wide.steps[end as usize] {
                     dying_with_loops[label.0 as usize].push(value);
                 }
                 self.note_next_use(value);
             };
             step.for_each_read(&mut settle);
             step.writes().iter().copied().for_each(settle);
-            if let Step::Repeat(label) = step {
+            if let Step::Repeat(label, _) = step {
                 dying_with_loops[label.0 as usize]
                     .drain(..)
                     .for_each(|value| self.registers.release(value));
             }
             match step {
-                Step::Jump(_) | Step::Repeat(_) => is_reachable = false,
+                Step::Jump(_) | Step::Repeat(..) => is_reachable = false,
                 Step::Label(_) => is_reachable = true,
                 _ => {}
             }
@@ -193,7 +193,7 @@ impl Generator<'_> {
                 self.jump_forward(Code::Je_rel32_64, label);
             }
             Step::Loop(label) => self.begin_loop(label),
-            Step::Repeat(label) => self.repeat(label),
+            Step::Repeat(label, steps) => self.repeat(label, steps),
         }
     }
 
@@ -214,9 +214,9 @@ impl Generator<'_> {
         self.asm.unary(code, dst, src);
     }
 
-    fn repeat(&mut self, label: Label) {
+    fn repeat(&mut self, label: Label, steps: u32) {
         let start = self.end_loop(label);
-        self.asm.immediate(Code::Sub_rm64_imm8, STEPS_LEFT, 1);
+        self.asm.immediate(Code::Sub_rm64_imm32, STEPS_LEFT, steps as i32);
         self.asm.jump(Code::Jb_rel32_64, self.over_budget);
         let flag: MemoryOperand = at(CANCEL_FLAG, 0);
         self.asm.immediate(Code::Cmp_rm8_imm8, flag, 0);

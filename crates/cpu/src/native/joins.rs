@@ -135,7 +135,7 @@ impl Generator<'_> {
         let body = &self.wide.steps[self.position as usize..];
         let len = body
             .iter()
-            .position(|step| *step == Step::Repeat(label))
+            .position(|step| matches!(step, Step::Repeat(own, _) if *own == label))
             .expect("every loop ends");
         self.registers
             .loops

@@ -27,7 +27,7 @@ struct Target {
     remaining: Reg,
 }
 
-/// The cells that count each lane's iterations.
+/// The cells that count each lane's steps.
 #[derive(Clone, Copy)]
 pub struct StepCounter {
     steps: Reg,
@@ -356,6 +356,7 @@ impl Translator<'_> {
         let loses_lanes = self.uniformity.loses_lanes(&repeat.body);
         self.b.kernel.diverges |= diverges;
 
+        let steps = self.program.steps_per_round(repeat);
         let start = self.b.begin_loop(&carried);
         self.active = if diverges || loses_lanes {
             self.b.snapshot(remaining)
@@ -365,7 +366,7 @@ impl Translator<'_> {
         match self.block(&repeat.body, Some(end)) {
             Some(next) => {
                 self.carry(&carried, next);
-                self.count_step(repeat);
+                self.count_steps(repeat, steps);
                 if loses_lanes || self.counter.is_some() {
                     let lanes = self.loop_lanes();
                     self.b.copy(remaining, lanes);
@@ -376,7 +377,7 @@ impl Translator<'_> {
             }
             None => self.b.push(Step::Jump(end)),
         }
-        self.b.end_loop(start);
+        self.b.end_loop(start, steps);
         self.b.end_region();
     }
 
@@ -404,16 +405,19 @@ impl Translator<'_> {
             .for_each(|(&cell, value)| self.b.copy(cell, value));
     }
 
-    fn count_step(&mut self, repeat: &Loop) {
+    fn count_steps(&mut self, repeat: &Loop, steps: u32) {
         let Some(counter) = self.counter else { return };
         self.b.kernel.loops.push(repeat.span);
         let number = self.b.int(self.b.kernel.loops.len() as u32);
         let limit = self.b.given(Origin::Parameter(Parameter::MaxSteps));
-        let steps = self.b.snapshot(counter.steps);
-        let is_spent = self.b.binary(Primitive::IntEqual, steps, limit);
+        let taken = self.b.snapshot(counter.steps);
+        let left = self.b.binary(Primitive::IntSub, limit, taken);
+        // Flipping the sign bits compares them as unsigned.
+        let left = self.b.with_int(Primitive::IntAdd, left, 1 << 31);
+        let is_spent = self.b.with_int(Primitive::IntLess, left, steps ^ 1 << 31);
         let runs_out = self.b.binary(Primitive::And, self.active, is_spent);
-        let one_more = self.b.with_int(Primitive::IntAdd, steps, 1);
-        self.b.copy_if(counter.steps, self.active, one_more);
+        let more = self.b.with_int(Primitive::IntAdd, taken, steps);
+        self.b.copy_if(counter.steps, self.active, more);
         self.b.update(counter.halted, Primitive::Or, runs_out);
         let kept = self.kept();
         let is_error = self.b.binary(Primitive::And, runs_out, kept);

@@ -153,7 +153,8 @@ impl<'a> Writer<'a> {
         self.block(&repeat.body, &next);
         match repeat.body.exit {
             Exit::Yield(_) if self.counts_steps() => {
-                self.line("steps_left -= 1;");
+                let steps = self.program.steps_per_round(repeat);
+                self.line(format!("steps_left -= {steps};"));
                 self.line("if steps_left < 0 { break; }");
             }
             Exit::Unreachable => self.line("break;"),

@@ -57,7 +57,7 @@ pub struct Reflection {
 #[derive(Debug, Default)]
 pub struct StageReflection {
     pub loops: u32,
-    /// At least the iterations of one invocation, and as many as a software driver counts.
+    /// At least the steps of one invocation, and as many as a software driver counts.
     pub most_steps: u64,
     /// Where each of its tables starts in the block's words.
     pub table_starts: Vec<u32>,
@@ -177,7 +177,8 @@ fn most_steps(program: &Program, block: &Block, effort: &mut usize) -> u64 {
                     return u64::MAX;
                 };
                 *effort -= iterations * size;
-                inner.saturating_add(1).saturating_mul(iterations as u64)
+                let round = inner.saturating_add(program.steps_per_round(repeat).into());
+                round.saturating_mul(iterations as u64)
             }
             _ => inner,
         });
