@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ProcessTime;
 use shadewright_frame::Format;
 
-use crate::strips::Shot;
+use crate::strips::RenderJob;
 use crate::{Error, Moment, Renderer, Scene, SceneOptions};
 
 /// What [`Renderer::bench`] measures.
@@ -43,12 +43,12 @@ impl Renderer {
         moment: Moment,
         frames: NonZeroU32,
     ) -> Result<Timings, Error> {
-        let shot = Shot::new(scene, moment, Format::Rgba8)?;
+        let job = RenderJob::new(scene, moment, Format::Rgba8)?;
         self.backend.take_compile_time();
         let mut timed_frame = || {
             let (wall, cpu) = (Instant::now(), ProcessTime::now());
-            for strip in shot.strips() {
-                self.draw(scene, &shot.frame(moment.frame(), strip)?)?;
+            for strip in job.strips() {
+                self.draw(scene, &job.frame(moment.frame(), strip)?)?;
             }
             Ok((wall.elapsed(), cpu.elapsed()))
         };

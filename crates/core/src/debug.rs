@@ -11,7 +11,7 @@ pub use shadewright_inspect::{
 use shadewright_scene as scene;
 use shadewright_source::{Code, Diagnostic, Severity};
 
-use crate::strips::Shot;
+use crate::strips::RenderJob;
 use crate::{Error, ErrorKind, Moment, Picture, Renderer, Scene};
 
 impl Renderer {
@@ -67,15 +67,15 @@ impl Renderer {
                 "an oversampled pixel is many runs of its shader: look inside it with no oversampling",
             ));
         }
-        let shot = Shot::new(scene, moment, Format::Rgba8)?;
-        self.catch_up(&shot, moment.frame(), &mut || {})?;
+        let job = RenderJob::new(scene, moment, Format::Rgba8)?;
+        self.catch_up(&job, moment.frame(), &mut || {})?;
         self.held = None;
         let seen = self.probe_at(scene, moment.of_frame(moment.frame()), look);
         if self.run.cancel.is_cancelled() {
             return Err(Error::cancelled("render"));
         }
         // A probe leaves the last frame as it was, so the next one need not replay it.
-        self.held = (moment.frame().checked_sub(1)).map(|last| shot.held_after(last));
+        self.held = (moment.frame().checked_sub(1)).map(|last| job.held_after(last));
         seen
     }
 

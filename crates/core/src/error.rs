@@ -3,29 +3,7 @@
 use std::fmt;
 
 use shadewright_export::ExportError;
-use shadewright_source::{self as source, Code, Diagnostic, Location, Sources, Span};
-
-/// How much a [`Message`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Severity {
-    /// Worth knowing, such as a value that was guessed.
-    Note,
-    /// It works here, but is probably a mistake or fails elsewhere.
-    Warning,
-    /// It stops the work.
-    Error,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
-}
+use shadewright_source::{Code, Diagnostic, Location, Severity, Sources, Span};
 
 /// A place in one of the user's files.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,11 +77,7 @@ impl Message {
         let hints = diagnostic.hints.iter().filter(|hint| hint.span.is_none());
         let repair = diagnostic.fix.iter().map(|fix| &fix.message);
         Self {
-            severity: match diagnostic.severity {
-                source::Severity::Note => Severity::Note,
-                source::Severity::Warning => Severity::Warning,
-                source::Severity::Error => Severity::Error,
-            },
+            severity: diagnostic.severity,
             code: diagnostic.code.name(),
             text: diagnostic.message.clone(),
             place,
@@ -122,7 +96,7 @@ impl Message {
 
     pub(crate) fn note(code: Code, text: impl Into<String>) -> Self {
         Self::new(
-            &Diagnostic::new(source::Severity::Note, code, text),
+            &Diagnostic::new(Severity::Note, code, text),
             &Sources::new(),
         )
     }
@@ -165,7 +139,7 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, code: Code, text: impl Into<String>) -> Self {
-        Self::of(kind, &Diagnostic::new(source::Severity::Error, code, text))
+        Self::of(kind, &Diagnostic::new(Severity::Error, code, text))
     }
 
     /// For a diagnostic that has no place.

@@ -10,7 +10,7 @@ use shadewright_frame::{Format, Image};
 use shadewright_scene::Alpha;
 
 use crate::flatness::Flatness;
-use crate::strips::Shot;
+use crate::strips::RenderJob;
 use crate::{Error, Message, Moment, OutputFile, Renderer, Scene};
 
 const DEFAULT_FPS: f64 = 30.0;
@@ -157,7 +157,7 @@ impl Renderer {
         let many_frames = to.duration.is_some() || to.frames.is_some();
         let destination = to.file.destination(many_frames)?;
         let fps = to.fps.or(start.fps).unwrap_or(DEFAULT_FPS);
-        let shot = Shot::new(scene, start, to.surface_format(destination.format())?)?;
+        let job = RenderJob::new(scene, start, to.surface_format(destination.format())?)?;
         let frames = if destination.is_animation() {
             to.animation_frames(scene, fps)?
         } else {
@@ -180,8 +180,8 @@ impl Renderer {
         };
         let (first, last, count) = (number(frames.start), number(frames.end - 1), frames.len());
         let steps = match scene.inner.has_feedback() {
-            true => f64::from(last - self.frames_to_replay(&shot, first)?.start) + 1.0,
-            false => count as f64 * shot.strips().len() as f64,
+            true => f64::from(last - self.frames_to_replay(&job, first)?.start) + 1.0,
+            false => count as f64 * job.strips().len() as f64,
         };
         let mut done = 0.0;
         let mut step = || {
@@ -191,9 +191,9 @@ impl Renderer {
         let mut flatness = Flatness::Unseen;
         write_while_drawing(&file, |send| {
             for number in frames.map(number) {
-                self.catch_up(&shot, number, &mut step)?;
-                for strip in shot.strips() {
-                    let pixels = self.strip(&shot, number, strip)?;
+                self.catch_up(&job, number, &mut step)?;
+                for strip in job.strips() {
+                    let pixels = self.strip(&job, number, strip)?;
                     flatness.see(&pixels);
                     if !send(pixels) {
                         return Ok(());

@@ -31,7 +31,7 @@ pub use shadewright_fractal::{Decimal, Rgb};
 use shadewright_frame::Size;
 use shadewright_source::Code;
 
-use crate::{Cancel, Error, ErrorKind, Message, Picture};
+use crate::{Cancel, Disk, Error, ErrorKind, Files, Message, Picture};
 
 /// A place, and how it is drawn. What is left out is up to the location.
 ///
@@ -128,13 +128,21 @@ pub fn palettes() -> impl Iterator<Item = &'static str> {
 impl Options {
     /// Reads the location and the palette, and makes the changes. Nothing is drawn yet.
     pub fn open(self) -> Result<Fractal, Error> {
+        self.open_from(&Disk)
+    }
+
+    /// As [`open`](Self::open), reading from those files.
+    pub fn open_from(self, files: &dyn Files) -> Result<Fractal, Error> {
         let size = Size::new(self.size.0, self.size.1);
-        let opened = self.location.as_ref().map(|it| Location::open(it, size));
+        let opened = self
+            .location
+            .as_ref()
+            .map(|it| Location::open(files, it, size));
         let mut opened = opened.transpose()?.unwrap_or_default();
         self.move_view(&mut opened.location).map_err(in_options)?;
         let colouring = &mut opened.location.colouring;
         if let Some(wanted) = &self.palette {
-            colouring.palette = Palette::find(wanted)?;
+            colouring.palette = Palette::find(files, wanted)?;
         }
         colouring.density = self.density.unwrap_or(colouring.density);
         colouring.offset = self.offset.unwrap_or(colouring.offset);
@@ -224,7 +232,7 @@ impl Fractal {
     pub fn render(&self) -> Result<Picture, Error> {
         let still = self.still();
         Ok(Picture {
-            pixels: still.render(&self.options.cancel.0)?,
+            pixels: still.render(&self.options.cancel)?,
             size: still.size,
             inputs: still.inputs.into(),
         })
@@ -248,7 +256,7 @@ impl Fractal {
             .map_err(in_options)?;
         let guard = Location::guard(&export.inputs);
         (saved.map_or(Ok(()), |path| guard.check(path))).map_err(Error::output)?;
-        let exported = export.write(&self.options.cancel.0, &progress)?;
+        let exported = export.write(&self.options.cancel, &progress)?;
         saved.map_or(Ok(()), |path| exported.location.save(path, &export.inputs))?;
         Ok(Exported {
             frames: exported.frames,

@@ -3,78 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shadewright_frame as frame;
+use shadewright_frame::{Alpha, Filter, Size, Wrap};
 use shadewright_scene as scene;
 use shadewright_source::Files;
 
+use crate::Target;
 use crate::files::SharedFiles;
-
-/// How pictures are sampled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Filter {
-    /// The nearest texel.
-    Nearest,
-    /// A blend of the four nearest.
-    Linear,
-    /// As `Linear`, from smaller copies where the picture is shrunk.
-    Mipmap,
-}
-
-/// What lies outside a picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Wrap {
-    /// Its edge.
-    Clamp,
-    /// The picture again.
-    Repeat,
-    /// Its mirror image.
-    Mirror,
-}
-
-/// What becomes of the alpha that a shader writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Alpha {
-    /// It stays in the picture.
-    Keep,
-    /// It is ignored, as a game's window ignores it.
-    Opaque,
-    /// It blends the picture onto a chequerboard.
-    Over,
-}
-
-/// A kind of device that a game ships on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Target {
-    /// What the engine runs on a PC.
-    Desktop,
-    /// OpenGL ES 2.
-    Gles2,
-    /// OpenGL ES 3.
-    Gles3,
-    /// WebGL 1.
-    WebGl1,
-    /// WebGL 2.
-    WebGl2,
-    /// A phone, whose `mediump` has 16 bits.
-    Mobile,
-}
-
-impl Target {
-    pub(crate) fn platform(self) -> scene::Platform {
-        match self {
-            Self::Desktop => scene::Platform::Desktop,
-            Self::Gles2 => scene::Platform::Gles2,
-            Self::Gles3 => scene::Platform::Gles3,
-            Self::WebGl1 => scene::Platform::WebGl1,
-            Self::WebGl2 => scene::Platform::WebGl2,
-            Self::Mobile => scene::Platform::Mobile,
-        }
-    }
-}
 
 /// How an input is opened. What is left out is up to the scene, or is guessed for a bare shader.
 ///
@@ -115,7 +49,7 @@ impl SceneOptions {
     /// Whose macros and precisions the shaders get. Only a [`Check`](crate::Check) applies a
     /// target's rules.
     pub fn target(mut self, target: Target) -> Self {
-        self.inner.platform = target.platform();
+        self.inner.platform = target;
         self
     }
 
@@ -139,21 +73,13 @@ impl SceneOptions {
 
     /// How every picture is sampled.
     pub fn filter(mut self, filter: Filter) -> Self {
-        self.inner.filter = Some(match filter {
-            Filter::Nearest => frame::Filter::Nearest,
-            Filter::Linear => frame::Filter::Linear,
-            Filter::Mipmap => frame::Filter::Mipmap,
-        });
+        self.inner.filter = Some(filter);
         self
     }
 
     /// What lies outside every picture.
     pub fn wrap(mut self, wrap: Wrap) -> Self {
-        self.inner.wrap = Some(match wrap {
-            Wrap::Clamp => frame::Wrap::Clamp,
-            Wrap::Repeat => frame::Wrap::Repeat,
-            Wrap::Mirror => frame::Wrap::Mirror,
-        });
+        self.inner.wrap = Some(wrap);
         self
     }
 
@@ -188,7 +114,7 @@ impl SceneOptions {
 
     /// The picture's size, up to 65,535 pixels a side.
     pub fn size(mut self, width: u32, height: u32) -> Self {
-        self.inner.size = Some(frame::Size::new(width, height));
+        self.inner.size = Some(Size::new(width, height));
         self
     }
 
@@ -200,11 +126,7 @@ impl SceneOptions {
 
     /// What becomes of the picture's alpha.
     pub fn alpha(mut self, alpha: Alpha) -> Self {
-        self.inner.alpha = Some(match alpha {
-            Alpha::Keep => scene::Alpha::Keep,
-            Alpha::Opaque => scene::Alpha::Opaque,
-            Alpha::Over => scene::Alpha::Over,
-        });
+        self.inner.alpha = Some(alpha);
         self
     }
 

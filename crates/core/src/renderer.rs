@@ -2,37 +2,13 @@
 
 use std::num::{NonZeroU32, NonZeroUsize};
 
-use shadewright_cpu::SimdLevel;
 use shadewright_export::into_bytes;
 use shadewright_frame::{self as frame, Format, Frame, RenderError, Run};
 use shadewright_source::{Code, Diagnostic, Severity};
 
 use crate::backend::RunningBackend;
-use crate::strips::Shot;
-use crate::{Backend, Error, ErrorKind, Moment, Picture, Scene};
-
-/// A switch that stops a [`Renderer`] from another thread, for good. Clones share it.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(pub(crate) frame::Cancel);
-
-impl Cancel {
-    /// Makes the renderer's work end soon with [`ErrorKind::Cancelled`].
-    pub fn cancel(&self) {
-        self.0.cancel();
-    }
-}
-
-/// A cap on vector instructions. The picture is the same at every level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Simd {
-    /// What every processor of its family has.
-    Baseline,
-    /// AVX2 and FMA.
-    Avx2,
-    /// AVX-512.
-    Avx512,
-}
+use crate::strips::RenderJob;
+use crate::{Backend, Cancel, Error, ErrorKind, Moment, Picture, Scene, Simd};
 
 /// How a [`Renderer`] works. Each method is the command-line option of the same name.
 #[derive(Clone, Debug, Default)]
@@ -82,9 +58,9 @@ impl RendererOptions {
         self
     }
 
-    /// Lets that switch stop the renderer.
+    /// Lets that switch end the renderer's work, for good, with [`ErrorKind::Cancelled`].
     pub fn cancel(mut self, cancel: Cancel) -> Self {
-        self.run.cancel = cancel.0;
+        self.run.cancel = cancel;
         self
     }
 
@@ -104,14 +80,9 @@ impl RendererOptions {
     }
 
     fn for_cpu(&self) -> shadewright_cpu::Options {
-        let simd = self.simd.map(|level| match level {
-            Simd::Baseline => SimdLevel::Baseline,
-            Simd::Avx2 => SimdLevel::Avx2,
-            Simd::Avx512 => SimdLevel::Avx512,
-        });
         shadewright_cpu::Options {
             threads: self.threads,
-            simd,
+            simd: self.simd,
             interpret: self.interpret,
             ..Default::default()
         }
@@ -120,7 +91,7 @@ impl RendererOptions {
 
 /// The frame that a back end's surfaces hold.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Held {
+pub(crate) struct LastFrame {
     pub scene: u64,
     pub format: Format,
     pub fps: f64,
@@ -132,7 +103,7 @@ pub struct Renderer {
     pub(crate) backend: Box<dyn RunningBackend>,
     is_on_gpu: bool,
     pub(crate) run: Run,
-    pub(crate) held: Option<Held>,
+    pub(crate) held: Option<LastFrame>,
 }
 
 impl Renderer {
@@ -151,12 +122,12 @@ impl Renderer {
     /// A scene with feedback carries on from the last frame that this renderer drew, if that was an
     /// earlier one of the same scene. Otherwise it is replayed from frame 0.
     pub fn render(&mut self, scene: &Scene, moment: Moment) -> Result<Picture, Error> {
-        let shot = Shot::new(scene, moment, Format::Rgba8)?;
+        let job = RenderJob::new(scene, moment, Format::Rgba8)?;
         let size = scene.inner.size();
         let mut pixels = Vec::with_capacity(size.area());
-        self.catch_up(&shot, moment.frame(), &mut || {})?;
-        for strip in shot.strips() {
-            pixels.append(&mut into_bytes(self.strip(&shot, moment.frame(), strip)?));
+        self.catch_up(&job, moment.frame(), &mut || {})?;
+        for strip in job.strips() {
+            pixels.append(&mut into_bytes(self.strip(&job, moment.frame(), strip)?));
         }
         Ok(Picture {
             size,

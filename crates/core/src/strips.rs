@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use shadewright_export::{Alpha, develop};
-use shadewright_frame::{Format, Frame, Image, Rect, Size, SurfaceId};
+use shadewright_export::develop;
+use shadewright_frame::{Alpha, Format, Frame, Image, Rect, Size, SurfaceId};
 use shadewright_scene as scene;
 use shadewright_source::Code;
 
-use crate::renderer::Held;
+use crate::renderer::LastFrame;
 use crate::{Error, ErrorKind, Moment, Renderer, Scene};
 
 /// The most bytes of samples in a strip. A 1920x1080 picture of bytes is just one.
@@ -17,14 +17,14 @@ const STRIP_BYTES: u64 = 8 << 20;
 const LONGEST_WHOLE_SIDE: u32 = 16_384;
 
 /// What stays the same through the frames of one job.
-pub(crate) struct Shot<'a> {
+pub(crate) struct RenderJob<'a> {
     scene: &'a Scene,
     start: Moment,
     format: Format,
     strip_height: u32,
 }
 
-impl<'a> Shot<'a> {
+impl<'a> RenderJob<'a> {
     pub fn new(scene: &'a Scene, start: Moment, format: Format) -> Result<Self, Error> {
         start.check()?;
         let (Size { width, height }, side) = (scene.inner.size(), scene.oversample);
@@ -74,8 +74,8 @@ impl<'a> Shot<'a> {
         Ok(frame)
     }
 
-    pub fn held_after(&self, frame: u32) -> Held {
-        Held {
+    pub fn held_after(&self, frame: u32) -> LastFrame {
+        LastFrame {
             scene: self.scene.identity,
             format: self.format,
             fps: self.start.rate(),
@@ -86,30 +86,35 @@ impl<'a> Shot<'a> {
 
 impl Renderer {
     /// The frames that must be drawn, unseen, for that one to come out right.
-    pub(crate) fn frames_to_replay(&self, shot: &Shot, frame: u32) -> Result<Range<u32>, Error> {
-        let is_earlier = |held: &Held| held.frame < frame && *held == shot.held_after(held.frame);
+    pub(crate) fn frames_to_replay(
+        &self,
+        job: &RenderJob,
+        frame: u32,
+    ) -> Result<Range<u32>, Error> {
+        let is_earlier =
+            |held: &LastFrame| held.frame < frame && *held == job.held_after(held.frame);
         let first = self
             .held
             .filter(is_earlier)
             .map_or(0, |held| held.frame + 1);
-        (shot.scene.inner.frames_to_replay(first..frame)).map_err(Error::input)
+        (job.scene.inner.frames_to_replay(first..frame)).map_err(Error::input)
     }
 
     /// Draws [`Renderer::frames_to_replay`], calling `drawn` after each.
     pub(crate) fn catch_up(
         &mut self,
-        shot: &Shot,
+        job: &RenderJob,
         frame: u32,
         drawn: &mut dyn FnMut(),
     ) -> Result<(), Error> {
-        let earlier = self.frames_to_replay(shot, frame)?;
-        if earlier.start == 0 && shot.scene.inner.has_feedback() {
+        let earlier = self.frames_to_replay(job, frame)?;
+        if earlier.start == 0 && job.scene.inner.has_feedback() {
             self.backend.reset();
         }
         for number in earlier {
             self.draw(
-                shot.scene,
-                &shot.frame(number, shot.scene.inner.size().into())?,
+                job.scene,
+                &job.frame(number, job.scene.inner.size().into())?,
             )?;
             drawn();
         }
@@ -117,11 +122,16 @@ impl Renderer {
     }
 
     /// The finished pixels of one strip.
-    pub(crate) fn strip(&mut self, shot: &Shot, frame: u32, strip: Rect) -> Result<Image, Error> {
-        self.draw(shot.scene, &shot.frame(frame, strip)?)?;
-        self.held = Some(shot.held_after(frame));
-        let alpha = shot.scene.inner.alpha();
-        self.developed(shot.scene, scene::Scene::SCREEN, strip.y, alpha)
+    pub(crate) fn strip(
+        &mut self,
+        job: &RenderJob,
+        frame: u32,
+        strip: Rect,
+    ) -> Result<Image, Error> {
+        self.draw(job.scene, &job.frame(frame, strip)?)?;
+        self.held = Some(job.held_after(frame));
+        let alpha = job.scene.inner.alpha();
+        self.developed(job.scene, scene::Scene::SCREEN, strip.y, alpha)
     }
 
     /// The finished pixels of a surface, whose first row is the picture's `top`th.
@@ -130,13 +140,8 @@ impl Renderer {
         scene: &Scene,
         surface: SurfaceId,
         top: u32,
-        alpha: scene::Alpha,
+        alpha: Alpha,
     ) -> Result<Image, Error> {
-        let alpha = match alpha {
-            scene::Alpha::Keep => Alpha::Keep,
-            scene::Alpha::Opaque => Alpha::Opaque,
-            scene::Alpha::Over => Alpha::Over,
-        };
         let side = scene.inner.samples_of(surface);
         Ok(develop(self.read_surface(surface)?, top, side, alpha))
     }

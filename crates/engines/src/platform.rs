@@ -46,6 +46,7 @@ impl Platform {
     }
 
     /// Whether it can compile that version of GLSL.
+    #[doc(hidden)]
     pub fn has(self, version: Version) -> bool {
         match self {
             Self::Desktop => true,
@@ -56,6 +57,7 @@ impl Platform {
     }
 
     /// How its shaders are lowered.
+    #[doc(hidden)]
     pub fn lowering(self) -> shadewright_ir::Options {
         shadewright_ir::Options {
             half: self == Self::Mobile,

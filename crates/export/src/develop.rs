@@ -1,19 +1,8 @@
 //! From rendered samples to a picture's pixels: the oversampling average, and alpha.
 
-use shadewright_frame::{Image, Pixels, Size};
+use shadewright_frame::{Alpha, Image, Pixels, Size};
 
 use crate::rows::Row;
-
-/// What becomes of the alpha that was rendered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Alpha {
-    /// It stays in the picture.
-    Keep,
-    /// It is ignored, as a game's window ignores it.
-    Opaque,
-    /// It blends the picture onto a chequerboard.
-    Over,
-}
 
 const CHEQUER_SIDE: u32 = 8;
 const CHEQUER_GREYS: [f32; 2] = [0.8, 0.6];

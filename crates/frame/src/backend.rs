@@ -73,6 +73,7 @@ impl Cancel {
     }
 
     /// The flag itself, for code that is generated at run time to read.
+    #[doc(hidden)]
     pub fn flag(&self) -> &AtomicBool {
         &self.0
     }

@@ -21,6 +21,17 @@ impl Size {
     }
 }
 
+/// What becomes of the alpha that was rendered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Alpha {
+    /// It stays in the picture.
+    Keep,
+    /// It is ignored, as a game's window ignores it.
+    Opaque,
+    /// It blends the picture onto a chequerboard.
+    Over,
+}
+
 /// A rectangle of pixels, counted from the picture's top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {

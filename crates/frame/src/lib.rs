@@ -17,7 +17,7 @@ pub use backend::{
 };
 pub use blend::{Blend, Equation, Factor, Operation};
 pub use draw::{Axes, Compare, Cull, DepthTest, Direction, Draw};
-pub use image::{Format, Image, Pixels, Rect, Size};
+pub use image::{Alpha, Format, Image, Pixels, Rect, Size};
 pub use mesh::{Mesh, Stream, Topology};
 pub use pass::{Frame, Pass, Surface, SurfaceId};
 pub use texture::{Filter, Sampling, Texture, TextureSource, Wrap};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use shadewright_engines::{Engine, Mouse, Platform};
-use shadewright_frame::{Filter, Format, Rect, Size, Wrap};
+use shadewright_frame::{Alpha, Filter, Format, Rect, Size, Wrap};
 use shadewright_project::Project;
 
 /// How an input is opened. What is left out is up to the scene, or is guessed for a bare shader.
@@ -74,17 +74,6 @@ impl Options {
     pub(crate) fn project(&self) -> Arc<Project> {
         self.project.clone().unwrap_or_default()
     }
-}
-
-/// What is to become of the finished picture's alpha.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Alpha {
-    /// It is saved.
-    Keep,
-    /// It is ignored, as a game's window ignores it.
-    Opaque,
-    /// It blends the picture onto a chequerboard.
-    Over,
 }
 
 /// Which frame is wanted.

@@ -29,6 +29,12 @@ impl Severity {
     }
 }
 
+impl std::fmt::Display for Severity {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
 /// Advice, which may point at a second place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint {

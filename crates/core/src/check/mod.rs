@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use shadewright_export::replace_file;
 use shadewright_inspect::{self as inspect, Finding};
-use shadewright_scene::{self as scene, Platform};
+use shadewright_scene as scene;
 use shadewright_source::{Code, Disk, Files, Overlay};
 
 pub(crate) use self::search::stands_alone;
@@ -18,7 +18,7 @@ use crate::{Error, ErrorKind, Message, Moment, Renderer, SceneOptions, Severity,
 #[must_use]
 pub struct Check {
     options: SceneOptions,
-    targets: Vec<Platform>,
+    targets: Vec<Target>,
     moment: Moment,
     fix: bool,
 }
@@ -47,7 +47,7 @@ impl Check {
 
     /// Adds a target, whose refusals are errors.
     pub fn target(mut self, target: Target) -> Self {
-        self.targets.push(target.platform());
+        self.targets.push(target);
         self
     }
 

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_project::Kind;
-use shadewright_scene::{self as scene, Mouse, Platform};
+use shadewright_scene::{self as scene, Mouse};
 use shadewright_source::{Code, Files};
 
 use crate::open::built_in;
-use crate::{Backend, Effect, Error, ErrorKind, Moment, RendererOptions, Scene, SceneOptions};
+use crate::{
+    Backend, Effect, Error, ErrorKind, Moment, RendererOptions, Scene, SceneOptions, Target,
+};
 
 /// How a view starts.
 #[derive(Clone)]
@@ -67,7 +69,7 @@ pub struct Input {
 impl Input {
     /// Whether it gets a phone's macros and precisions.
     pub fn is_for_a_phone(&self) -> bool {
-        self.options.inner.platform == Platform::Mobile
+        self.options.inner.platform == Target::Mobile
     }
 
     /// Opens it from those files.

@@ -65,8 +65,7 @@ impl FrameState {
         renderer: RendererOptions,
         cancel: &Cancel,
     ) -> Result<Vec<Message>, Error> {
-        let mut renderer = renderer.backend(Backend::Cpu).start()?;
-        renderer.run.cancel = cancel.clone();
+        let mut renderer = (renderer.backend(Backend::Cpu).cancel(cancel.clone())).start()?;
         let options = input.options.checked()?;
         let open = |files: &dyn Files, platform| {
             let options = scene::Options {
@@ -108,7 +107,7 @@ impl FrameState {
         }
         to.fps = Some(fps);
         start.mouse = self.moment.mouse.map(|mouse| mouse.position);
-        let mut renderer = renderer.cancel(crate::Cancel(cancel.clone())).start()?;
+        let mut renderer = renderer.cancel(cancel.clone()).start()?;
         renderer.export(&self.scene().scene, start, to).map(drop)
     }
 }

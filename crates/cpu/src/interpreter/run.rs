@@ -95,7 +95,9 @@ impl Strip<'_> {
                     }
                 }
                 Instruction::Other(Step::Repeat(label, steps)) => {
-                    budget = budget.checked_sub((*steps).into()).ok_or(Halt::OverBudget)?;
+                    budget = budget
+                        .checked_sub((*steps).into())
+                        .ok_or(Halt::OverBudget)?;
                     if self.call.cancel.is_cancelled() {
                         return Err(Halt::Cancelled);
                     }

@@ -216,7 +216,8 @@ impl Generator<'_> {
 
     fn repeat(&mut self, label: Label, steps: u32) {
         let start = self.end_loop(label);
-        self.asm.immediate(Code::Sub_rm64_imm32, STEPS_LEFT, steps as i32);
+        self.asm
+            .immediate(Code::Sub_rm64_imm32, STEPS_LEFT, steps as i32);
         self.asm.jump(Code::Jb_rel32_64, self.over_budget);
         let flag: MemoryOperand = at(CANCEL_FLAG, 0);
         self.asm.immediate(Code::Cmp_rm8_imm8, flag, 0);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use shadewright_source::{Disk, read_palette};
+use shadewright_source::{Files, read_palette};
 
 use crate::error::{Error, Result, quote};
 use crate::files;
@@ -133,31 +133,28 @@ impl Palette {
     }
 
     /// A file, a built-in palette's name, or hex colours with commas between them.
-    pub fn find(wanted: &Path) -> Result<Self> {
+    pub fn find(files: &dyn Files, wanted: &Path) -> Result<Self> {
         let text = wanted.to_string_lossy();
-        if wanted.is_file() {
-            Self::open(wanted)
+        if files::is_file(files, wanted) {
+            Self::open(files, wanted)
         } else if text.contains(['#', ',']) || text.parse::<Rgb>().is_ok() {
             Self::from_hex_list(&text)
         } else if text.contains(['.', '/', '\\']) {
-            Self::open(wanted)
+            Self::open(files, wanted)
         } else {
             Self::named(&text)
         }
     }
 
     /// Reads a paint program's palette, the colours of a `.kfp` or `.kfr`, or else a list of hex colours.
-    pub fn open(path: &Path) -> Result<Self> {
-        let named = |error: Error| error.within(path.display());
-        let text = files::read_text(path).map_err(named)?;
-        let colours = read_palette(&Disk, path)
-            .map_err(|mut error| Error::Input(error.diagnostics.remove(0).message))?;
-        let read = match colours {
+    pub fn open(files: &dyn Files, path: &Path) -> Result<Self> {
+        let text = files::read_text(files, path)?;
+        let read = match read_palette(files, path)? {
             Some(all) => Self::new(all.iter().map(|&[r, g, b, _]| Rgb([r, g, b])).collect()),
             None if matches!(&*files::extension(path), "kfp" | "kfr") => kalles::palette(&text),
             None => Self::from_hex_list(&text),
         };
-        read.map_err(named)
+        read.map_err(|error| error.within(path.display()))
     }
 
     /// The colours may have the quotes and brackets of a list copied from code.

@@ -5,11 +5,12 @@ mod fraktaler;
 pub(crate) mod kalles;
 mod native;
 
-use std::io::BufReader;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use shadewright_export::Guard;
 use shadewright_frame::Size;
+use shadewright_source::{Disk, Files, SOURCE_BYTES};
 
 use crate::engine::checked_iterations;
 use crate::error::{Error, Result, quote};
@@ -70,9 +71,9 @@ impl Location {
 
     /// Opens a built-in location by name, or our own TOML, a `.kfr`, an `.f3.toml` or a PNG that
     /// carries one. Other programs give the view's height, which the picture's `shape` makes a width.
-    pub fn open(path: &Path, shape: Size) -> Result<Opened> {
+    pub fn open(files: &dyn Files, path: &Path, shape: Size) -> Result<Opened> {
         let name = path.to_string_lossy();
-        if !path.is_file() && !name.contains(['.', '/', '\\']) {
+        if !files::is_file(files, path) && !name.contains(['.', '/', '\\']) {
             let found = BUILT_IN
                 .iter()
                 .find(|(known, _)| known.eq_ignore_ascii_case(&name));
@@ -83,10 +84,9 @@ impl Location {
             })?;
             return native::read(&Fields::parse(text)?);
         }
-        let opened = read(path, shape).map_err(|error| error.within(path.display()))?;
         Ok(Opened {
             file: Some(path.into()),
-            ..opened
+            ..read(files, path, shape)?
         })
     }
 
@@ -108,7 +108,7 @@ impl Location {
 
     /// What [`save`](Self::save) may replace: a location in our own format, and none of the `inputs`.
     pub fn guard(inputs: &[PathBuf]) -> Guard {
-        let read = |path: &Path| Self::from_toml(&files::read_text(path)?);
+        let read = |path: &Path| Self::from_toml(&files::read_text(&Disk, path)?);
         Guard::sparing(inputs).replacing_only(
             move |path| read(path).is_ok(),
             "it exists, and is not a Shadewright location; choose another name",
@@ -144,31 +144,36 @@ impl From<Location> for Opened {
     }
 }
 
-fn read(path: &Path, shape: Size) -> Result<Opened> {
-    match files::extension(path).as_str() {
-        "png" | "apng" => read_png(path, shape),
-        "kfr" => kalles::read(&files::read_text(path)?, shape),
-        "toml" => {
-            let text = files::read_text(path)?;
-            let fields = Fields::parse(&text)?;
-            match !fields.has("format") && (is_fraktaler(path) || fields.has("location")) {
-                true => fraktaler::read(&fields, shape),
-                false => native::read(&fields),
-            }
-        }
+fn read(files: &dyn Files, path: &Path, shape: Size) -> Result<Opened> {
+    let from_toml = |fields: Fields| match !fields.has("format")
+        && (is_fraktaler(path) || fields.has("location"))
+    {
+        true => fraktaler::read(&fields, shape),
+        false => native::read(&fields),
+    };
+    let opened = match files::extension(path).as_str() {
+        "png" | "apng" => read_png(files, path, shape),
+        "kfr" => kalles::read(&files::read_text(files, path)?, shape),
+        "toml" => Fields::parse(&files::read_text(files, path)?).and_then(from_toml),
         _ => Err(Error::input(
             "a location is a .toml, a .kfr, an .f3.toml, or a .png that `fractal` or Kalles Fraktaler wrote",
         )),
-    }
+    };
+    opened.map_err(|error| error.within(path.display()))
 }
 
 fn is_fraktaler(path: &Path) -> bool {
     path.to_string_lossy().to_lowercase().ends_with(".f3.toml")
 }
 
-fn read_png(path: &Path, shape: Size) -> Result<Opened> {
+fn read_png(files: &dyn Files, path: &Path, shape: Size) -> Result<Opened> {
     let unreadable = |cause| Error::Input(format!("cannot read it as a PNG: {cause}"));
-    let decoder = png::Decoder::new(BufReader::new(files::open(path)?));
+    // A location comes before the pixels, which may be far too many to hold.
+    let mut start = Vec::new();
+    (files.open(path))
+        .and_then(|file| file.take(SOURCE_BYTES as u64).read_to_end(&mut start))
+        .map_err(|cause| Error::Input(format!("cannot read it: {cause}")))?;
+    let decoder = png::Decoder::new(Cursor::new(start));
     let reader = decoder.read_info().map_err(unreadable)?;
     let mut ours = reader.info().utf8_text.iter();
     if let Some(note) = ours.find(|note| note.keyword == PNG_KEYWORD && !note.compressed) {

@@ -4,18 +4,21 @@ use std::path::Path;
 
 use shadewright_fractal::{Colourer, Colouring, Counts, Error, Palette, Rgb, View};
 use shadewright_frame::Size;
+use shadewright_source::Disk;
 
 use crate::support::{assert_refused, count, view};
 
 fn palette_in(name: &str, text: &str) -> Result<Vec<Rgb>, Error> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), text).unwrap();
-    Ok(Palette::find(&folder.path().join(name))?.colours().to_vec())
+    Ok(Palette::find(&Disk, &folder.path().join(name))?
+        .colours()
+        .to_vec())
 }
 
 fn flat(colours: &str) -> Colouring {
     Colouring {
-        palette: Palette::find(Path::new(colours)).unwrap(),
+        palette: Palette::find(&Disk, Path::new(colours)).unwrap(),
         relief: 0.0,
         ..Colouring::default()
     }
@@ -40,7 +43,10 @@ fn palettes_are_read_as_people_keep_them() {
     assert_refused(palette_in("a.map", "1 2 3\n4 5 256\n"), "line 2");
     assert_refused(palette_in("a.txt", "#fff\n#ggg\n"), "line 2: `#ggg`");
     assert_refused(palette_in("a.txt", ""), "no colours");
-    assert_refused(Palette::find(Path::new("sepia")), "the choices are dusk");
+    assert_refused(
+        Palette::find(&Disk, Path::new("sepia")),
+        "the choices are dusk",
+    );
 }
 
 #[test]

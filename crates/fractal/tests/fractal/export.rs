@@ -6,6 +6,7 @@ use std::path::Path;
 
 use shadewright_fractal::{Colourer, Export, Exported, Location};
 use shadewright_frame::{Cancel, Size};
+use shadewright_source::Disk;
 
 use crate::support::{assert_refused, count, view};
 
@@ -65,7 +66,7 @@ fn a_png_carries_the_location_that_makes_it_again() {
         fit_colours: true,
         ..deep(size)
     });
-    let location = Location::open(&first, size).unwrap().location;
+    let location = Location::open(&Disk, &first, size).unwrap().location;
     assert_eq!(
         (&location, &location.view),
         (&exported.location, &deep(size).location.view)

@@ -6,6 +6,7 @@ use shadewright_fractal::{
     Colouring, Error, Location, Offset, Opened, Orientation, Palette, Rgb, View,
 };
 use shadewright_frame::Size;
+use shadewright_source::Disk;
 
 use crate::support::{assert_refused, number, view};
 
@@ -18,7 +19,7 @@ const OURS: &str = "format = 1\nre = \"-0.5\"\nim = \"0\"\nwidth = \"3\"\n";
 fn open(name: &str, contents: impl AsRef<[u8]>) -> Result<Opened, Error> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), contents).unwrap();
-    Location::open(&folder.path().join(name), SHAPE)
+    Location::open(&Disk, &folder.path().join(name), SHAPE)
 }
 
 #[test]
@@ -73,7 +74,10 @@ fn a_saved_location_opens_the_same_to_the_last_digit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("deep.toml");
     location.save(&path, &[]).unwrap();
-    assert_eq!(Location::open(&path, SHAPE).unwrap().location, location);
+    assert_eq!(
+        Location::open(&Disk, &path, SHAPE).unwrap().location,
+        location
+    );
     assert_refused(
         location.save(&path, std::slice::from_ref(&path)),
         "is an input",
@@ -198,11 +202,11 @@ fn a_faulty_location_is_refused_with_its_cause() {
         assert_refused(open(name, text), words);
     }
     assert_refused(
-        Location::open(Path::new("hom"), SHAPE),
+        Location::open(&Disk, Path::new("hom"), SHAPE),
         "did you mean `home`",
     );
     assert_refused(
-        Location::open(Path::new("absent.kfr"), SHAPE),
-        "absent.kfr: cannot read",
+        Location::open(&Disk, Path::new("absent.kfr"), SHAPE),
+        "cannot read absent.kfr",
     );
 }

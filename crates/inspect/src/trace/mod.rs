@@ -10,12 +10,12 @@ mod value;
 
 use std::sync::Arc;
 
-use shadewright_export::{Alpha, develop, into_bytes};
+use shadewright_export::{develop, into_bytes};
 use shadewright_frame::{
-    Blend, Compare, DepthTest, Image, Invocation, Pixels, Rect, RenderError, Size, Surface,
+    Alpha, Blend, Compare, DepthTest, Image, Invocation, Pixels, Rect, RenderError, Size, Surface,
     SurfaceId,
 };
-use shadewright_scene::{self as scene, DrawOrigin, Scene};
+use shadewright_scene::{DrawOrigin, Scene};
 use shadewright_source::{Code, Error};
 
 use crate::probe::{Probe, Rehearsal, paint, refusal};
@@ -96,9 +96,8 @@ impl Probe<'_> {
                 tracer.rehearsal.play(pass)?;
             }
         }
-        let alpha = match scene.alpha() {
-            scene::Alpha::Opaque if surface == Scene::SCREEN => Alpha::Opaque,
-            scene::Alpha::Over if surface == Scene::SCREEN => Alpha::Over,
+        let alpha = match surface {
+            Scene::SCREEN => scene.alpha(),
             _ => Alpha::Keep,
         };
         let Tracer { mut trace, .. } = tracer;

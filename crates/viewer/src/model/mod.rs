@@ -37,6 +37,6 @@ pub fn failure(text: impl ToString) -> Error {
 /// An error's cause alone, for where there is no room for its source lines.
 pub fn gist(error: &Error) -> &str {
     let mut all = error.messages().iter();
-    let first = all.find(|it| it.severity == shadewright_core::Severity::Error);
+    let first = all.find(|it| it.severity == Severity::Error);
     first.map_or("", |it| &it.text)
 }

@@ -106,7 +106,7 @@ pub fn colour_of(severity: Severity) -> Color32 {
     match severity {
         Severity::Error => theme::ERROR,
         Severity::Warning => theme::WARNING,
-        _ => theme::ACCENT,
+        Severity::Note => theme::ACCENT,
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use shadewright_core::Error;
 use shadewright_core::fractal::Options;
 use shadewright_fractal::{Colouring, Explorer, Export, Location, Opened, Palette};
+use shadewright_source::Disk;
 
 use super::with_its_colours;
 use crate::model::Wake;
@@ -56,11 +57,11 @@ impl Files {
             .any(|known| extension.eq_ignore_ascii_case(known))
         {
             explorer.set_colouring(Colouring {
-                palette: Palette::open(path)?,
+                palette: Palette::open(&Disk, path)?,
                 ..explorer.location().colouring.clone()
             });
         } else {
-            let opened = Location::open(path, explorer.size())?;
+            let opened = Location::open(&Disk, path, explorer.size())?;
             self.pass_on_notes(&opened);
             explorer.open(opened);
         }

@@ -11,6 +11,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use shadewright_fractal::{Explorer, Location, Offset, Opened, Rgb, View};
 use shadewright_frame::Size;
+use shadewright_source::Disk;
 
 use super::App;
 use crate::theme;
@@ -312,7 +313,9 @@ fn an_export_carries_its_location_and_a_cancelled_one_leaves_nothing() {
     window.until(|window| window.shows("Wrote"));
     let small = folder.path().join("small.png");
     assert_eq!(
-        Location::open(&small, Size::new(1, 1)).unwrap().location,
+        Location::open(&Disk, &small, Size::new(1, 1))
+            .unwrap()
+            .location,
         window.location()
     );
     assert_eq!(std::fs::read(small).unwrap()[16..20], 90u32.to_be_bytes());
