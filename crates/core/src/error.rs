@@ -6,7 +6,7 @@ use shadewright_export::ExportError;
 use shadewright_source::{Code, Diagnostic, Location, Severity, Sources, Span};
 
 /// A place in one of the user's files.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Place {
     /// The file's name.

@@ -27,7 +27,7 @@ mod testing;
 pub use backend::Backend;
 #[cfg(any(unix, windows))]
 pub use bench::Timings;
-pub use check::{Check, Report};
+pub use check::{Check, CheckProgress, Device, Report};
 pub use effect::Effect;
 pub use error::{Edit, Error, ErrorKind, Message, Place};
 pub use export::{Export, Exported};

@@ -73,6 +73,7 @@ impl RendererOptions {
     pub(crate) fn around(self, backend: Box<dyn RunningBackend>) -> Renderer {
         Renderer {
             backend,
+            cpu: self.for_cpu(),
             is_on_gpu: self.backend == Some(Backend::Gpu),
             run: self.run,
             held: None,
@@ -101,6 +102,8 @@ pub(crate) struct LastFrame {
 /// Draws scenes. It keeps its threads and compiled code, so make one and use it for every frame.
 pub struct Renderer {
     pub(crate) backend: Box<dyn RunningBackend>,
+    /// For work that starts back ends of its own.
+    pub(crate) cpu: shadewright_cpu::Options,
     is_on_gpu: bool,
     pub(crate) run: Run,
     pub(crate) held: Option<LastFrame>,

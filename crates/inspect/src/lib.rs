@@ -8,7 +8,7 @@ mod run;
 mod show;
 mod trace;
 
-pub use check::{Check, static_findings};
+pub use check::{Check, Open, Users, Verdict};
 pub use finding::Finding;
 pub use probe::Probe;
 pub use run::run_time_findings;

@@ -195,6 +195,15 @@ codes! {
 }
 
 impl Code {
+    /// Whether it says that no shader could be read, and not that a shader is faulty.
+    pub fn leaves_unread(self) -> bool {
+        use Code::*;
+        matches!(
+            self,
+            Unsupported | NotAShader | BadScript | BadResource | Empty | NotText
+        )
+    }
+
     /// Whether it says that an input is past one of the limits.
     pub fn is_limit(self) -> bool {
         self.name().ends_with("limit")

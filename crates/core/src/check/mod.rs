@@ -1,17 +1,21 @@
 //! Checking shaders, one at a time or a whole game's.
 
+mod parallel;
+mod repair;
+mod report;
 mod search;
 
 use std::path::{Path, PathBuf};
 
-use shadewright_export::replace_file;
-use shadewright_inspect::{self as inspect, Finding};
+use shadewright_frame::{Backend, Run};
+use shadewright_inspect as inspect;
 use shadewright_scene as scene;
-use shadewright_source::{Code, Disk, Files, Overlay};
 
+use self::report::Collector;
+pub use self::report::{CheckProgress, Device, Report};
 pub(crate) use self::search::stands_alone;
 use self::search::{Search, Subject};
-use crate::{Error, ErrorKind, Message, Moment, Renderer, SceneOptions, Severity, Target};
+use crate::{Error, Moment, Renderer, SceneOptions, Target};
 
 /// How shaders are checked. Each method is the command-line option of the same name.
 #[derive(Clone, Debug)]
@@ -62,133 +66,65 @@ impl Check {
     }
 }
 
-/// What a check found.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// The findings, input by input in the order of the text.
-    pub messages: Vec<Message>,
-    /// How many shaders and scenes were checked.
-    pub checked: usize,
-    /// Each file that was rewritten, and how many repairs were made in it.
-    pub repaired: Vec<(PathBuf, usize)>,
-}
-
-impl Report {
-    /// How many findings have that severity.
-    pub fn count(&self, severity: Severity) -> usize {
-        let all = self.messages.iter();
-        all.filter(|message| message.severity == severity).count()
-    }
-
-    /// Shaders that share a file would repeat what is found in it.
-    fn add(&mut self, message: Message) {
-        let is_same = |other: &Message| {
-            (other.code, &other.place, &other.text) == (message.code, &message.place, &message.text)
-        };
-        if !self.messages.iter().any(is_same) {
-            self.messages.push(message);
-        }
-    }
-}
-
 impl Renderer {
-    /// Reads and runs each input: anything that [`SceneOptions::open`] takes, or a folder or Lua
-    /// file to find shaders in. A faulty input is a finding, and not an `Err`.
+    /// Reads and runs each input: anything that [`SceneOptions::open`] takes, or a folder or script
+    /// to find shaders in. A faulty input is a finding, and not an `Err`.
     pub fn check(
         &mut self,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
         check: &Check,
     ) -> Result<Report, Error> {
+        self.check_with_progress(inputs, check, |_| {})
+    }
+
+    /// As [`check`](Self::check), handing over each input's findings as they come, in order.
+    pub fn check_with_progress(
+        &mut self,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+        check: &Check,
+        mut progress: impl FnMut(CheckProgress<'_>),
+    ) -> Result<Report, Error> {
         self.require_cpu("a check")?;
-        let options = check.options.checked()?;
+        let (files, options) = (check.options.tree(), check.options.checked()?);
         check.moment.check()?;
-        let mut report = Report::default();
-        let inputs = Vec::from_iter(inputs.into_iter().map(|it| it.as_ref().to_owned()));
-        let search = Search::new(check.options.tree(), &inputs, &options);
-        if check.fix {
-            for subject in &search.subjects {
-                self.repair(subject, check, &options, &mut report)?;
-            }
-        }
-        for subject in &search.subjects {
-            let findings = self.inspect(subject, check, &options, |each| each.findings(&Disk))?;
-            let skipped = subject.why_not_checked(&findings);
-            report.checked += usize::from(skipped.is_none());
-            for finding in skipped.map_or(findings, |note| vec![note]) {
-                report.add(Message::new(&finding.diagnostic, &finding.sources));
-            }
-        }
-        for finding in &search.not_checked {
-            report.add(Message::new(&finding.diagnostic, &finding.sources));
-        }
-        Ok(report)
-    }
-
-    fn inspect<T>(
-        &mut self,
-        subject: &Subject,
-        check: &Check,
-        options: &scene::Options,
-        work: impl FnOnce(&mut inspect::Check<'_>) -> T,
-    ) -> Result<T, Error> {
-        let open = |files: &dyn Files, platform| {
-            let options = scene::Options {
-                platform,
-                ..options.clone()
-            };
-            subject.open(files, &options)
-        };
+        let inputs: Vec<PathBuf> = inputs.into_iter().map(|it| it.as_ref().into()).collect();
+        let search = Search::new(files, &inputs, &options);
+        let passes = 1 + usize::from(check.fix);
+        let mut collector = Collector::new(passes * search.subjects.len(), &mut progress);
         self.held = None;
-        let result = work(&mut inspect::Check {
-            open: &open,
-            targets: &check.targets,
-            moment: check.moment.of_frame(check.moment.frame()),
-            backend: &mut *self.backend,
-            run: &self.run,
-        });
-        match self.run.cancel.is_cancelled() {
-            true => Err(Error::new(
-                ErrorKind::Cancelled,
-                Code::Cancelled,
-                "the check was cancelled",
-            )),
-            false => Ok(result),
+        if check.fix {
+            self.repair(&search, check, &options, &mut collector)?;
         }
-    }
-
-    fn repair(
-        &mut self,
-        subject: &Subject,
-        check: &Check,
-        options: &scene::Options,
-        report: &mut Report,
-    ) -> Result<(), Error> {
-        // Each round of repairs is drawn, and a small picture shows a change as well as a large one.
-        let options = scene::Options {
-            size: options.size.or(Some(shadewright_frame::Size::new(160, 90))),
-            ..options.clone()
+        collector.leave_out(&search.not_checked);
+        let judge = |subject: &Subject, backend: &mut dyn Backend, run: &Run| {
+            let verdict = check.of(subject, &options, backend, run, |it| it.verdict(files));
+            match subject.why_not_checked(&verdict.findings) {
+                Some(note) => Err(note),
+                None => Ok(verdict),
+            }
         };
-        let mut drafts = Overlay::over(&Disk);
-        let made = self.inspect(subject, check, &options, |each| each.fix(&mut drafts))?;
-        for (path, bytes) in drafts.iter() {
-            let (path, bytes) = (path.to_owned(), bytes.to_vec());
-            if let Err(error) = replace_file(&path, &bytes) {
-                report
-                    .messages
-                    .extend_from_slice(Error::output(error).messages());
-                continue;
-            }
-            let is_here = |each: &&Finding| {
-                each.location()
-                    .is_some_and(|at| path == Path::new(&at.file))
-            };
-            let count = made.iter().filter(is_here).count();
-            match report.repaired.iter_mut().find(|(other, _)| *other == path) {
-                Some((_, earlier)) => *earlier += count,
-                None => report.repaired.push((path, count)),
-            }
-        }
-        Ok(())
+        self.for_each(&search.subjects, judge, |verdict| collector.add(verdict))?;
+        Ok(collector.finish())
+    }
+}
+
+impl Check {
+    /// Does some work on the check of one input.
+    fn of<T>(
+        &self,
+        subject: &Subject,
+        options: &scene::Options,
+        backend: &mut dyn Backend,
+        run: &Run,
+        work: impl FnOnce(&mut inspect::Check<'_>) -> T,
+    ) -> T {
+        work(&mut inspect::Check {
+            open: &|files, options| subject.open(files, options),
+            options,
+            targets: &self.targets,
+            moment: self.moment.of_frame(self.moment.frame()),
+            backend,
+            run,
+        })
     }
 }

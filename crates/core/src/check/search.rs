@@ -32,7 +32,6 @@ pub(crate) struct Subject {
 
 impl Subject {
     /// The file or folder that holds it.
-    #[allow(dead_code, reason = "for repairs across a game")]
     pub fn path(&self) -> &Path {
         &self.address.file
     }
@@ -53,16 +52,8 @@ impl Subject {
     /// A note in place of the findings, for what a search found and cannot be read as a shader.
     pub fn why_not_checked(&self, findings: &[Finding]) -> Option<Finding> {
         let first = findings.iter().find(|each| each.diagnostic.is_error())?;
-        (self.is_found && is_unreadable(first.diagnostic.code)).then(|| not_checked(first.clone()))
+        (self.is_found && first.diagnostic.code.leaves_unread()).then(|| not_checked(first.clone()))
     }
-}
-
-fn is_unreadable(code: Code) -> bool {
-    use Code::*;
-    matches!(
-        code,
-        Unsupported | NotAShader | BadScript | BadResource | Empty | NotText
-    )
 }
 
 fn not_checked(mut cause: Finding) -> Finding {
@@ -95,13 +86,11 @@ impl Search {
     }
 
     /// The folder of the game that a file is in.
-    #[allow(dead_code, reason = "for repairs across a game")]
     pub fn root(&self, files: &dyn Files, file: &Path) -> Option<PathBuf> {
         self.project.root(files, file)
     }
 
     /// All that may use a text in that folder, even where a scene draws with it too.
-    #[allow(dead_code, reason = "for repairs across a game")]
     pub fn all_in(
         &self,
         files: &dyn Files,

@@ -67,15 +67,12 @@ impl FrameState {
     ) -> Result<Vec<Message>, Error> {
         let mut renderer = (renderer.backend(Backend::Cpu).cancel(cancel.clone())).start()?;
         let options = input.options.checked()?;
-        let open = |files: &dyn Files, platform| {
-            let options = scene::Options {
-                platform,
-                ..options.clone()
-            };
-            Ok(self.apply_to(open_input(files, &input.path, &options)?))
+        let open = |files: &dyn Files, options: &scene::Options| {
+            Ok(self.apply_to(open_input(files, &input.path, options)?))
         };
         let mut check = Check {
             open: &open,
+            options: &options,
             targets: &[],
             // Feedback would have to be replayed for each thing that is looked for.
             moment: match self.base.has_feedback() {
@@ -85,7 +82,7 @@ impl FrameState {
             backend: &mut *renderer.backend,
             run: &renderer.run,
         };
-        let findings = check.findings(input.options.tree()).into_iter();
+        let findings = check.verdict(input.options.tree()).findings.into_iter();
         Ok(Vec::from_iter(
             findings.map(|it| Message::new(&it.diagnostic, &it.sources)),
         ))

@@ -1,5 +1,6 @@
 //! Finding what will break on another device, and repairing what needs no judgement.
 
+mod causes;
 mod fix;
 mod refusal;
 mod repair;
@@ -11,29 +12,53 @@ use std::collections::{HashMap, HashSet};
 
 use shadewright_engines::Platform;
 use shadewright_frame::{Backend, Run};
-use shadewright_scene::{Moment, Scene};
+use shadewright_scene::{Moment, Options, Scene};
 use shadewright_source::{Error, Files, Hint};
 
+pub use self::fix::Users;
+use self::silence::Silencer;
 use crate::Finding;
 
-/// What can be found in a scene without drawing it, in the order of the text.
+/// Opens one input from those files.
+pub type Open<'a> = dyn Fn(&dyn Files, &Options) -> Result<Scene, Error> + 'a;
+
+/// What a check of one input comes to.
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    /// In the order of the text.
+    pub findings: Vec<Finding>,
+    /// Each platform that was tried, and whether all the input's shaders load there. `None` if the
+    /// input does not open at all.
+    pub loads: Option<Vec<(Platform, bool)>>,
+}
+
+/// What can be found in a scene without drawing it.
 ///
 /// What the `targets` refuse is an error. With none, or with the desktop among them, what the
 /// engine's other platforms refuse is a warning.
-pub fn static_findings(scene: &Scene, files: &dyn Files, targets: &[Platform]) -> Vec<Finding> {
-    let mut all = Vec::new();
+fn read_scene(scene: &Scene, files: &dyn Files, targets: &[Platform]) -> Verdict {
+    let (mut all, mut loads) = (Vec::new(), Vec::new());
     for compiled in scene.user_shaders() {
-        all.extend(refusal::find(compiled, files, targets).findings);
+        let refusals = refusal::find(compiled, files, targets);
+        all.extend(refusals.findings);
+        loads.extend(refusals.loads);
         all.extend(Finding::all(
             repair::unsent(compiled),
             compiled.sources.clone(),
         ));
         all.extend(trap::in_shader(compiled, scene, files));
     }
-    let warnings = scene.warnings().into_iter();
-    all.extend(warnings.map(|(warning, sources)| Finding::new(warning.clone(), sources)));
+    for shared in scene.warnings().chunk_by(|a, b| std::ptr::eq(a.1, b.1)) {
+        let warnings = shared.iter().map(|each| each.0.clone());
+        all.extend(Finding::all(warnings, shared[0].1.clone()));
+    }
     withdraw_impossible_repairs(&mut all, files);
-    tidy(all)
+    loads.sort_by_key(|&(platform, loads)| (platform as u8, loads));
+    loads.dedup_by_key(|each| each.0);
+    Verdict {
+        findings: tidy(all),
+        loads: Some(loads),
+    }
 }
 
 /// A text that was taken out of its file, and changed on the way, cannot be edited there.
@@ -61,7 +86,8 @@ fn withdraw_impossible_repairs(all: &mut [Finding], files: &dyn Files) {
 
 /// Drops what is silenced or said twice, keeping the gravest, and sorts the rest.
 fn tidy(mut all: Vec<Finding>) -> Vec<Finding> {
-    all.retain(|finding| !silence::is_silenced(finding));
+    let mut silencer = Silencer::default();
+    all.retain(|finding| !silencer.silences(finding));
     sorted(all)
 }
 
@@ -77,9 +103,12 @@ fn sorted(mut all: Vec<Finding>) -> Vec<Finding> {
 
 /// A check of one input.
 pub struct Check<'a> {
-    /// Opens the input from those files, with a platform's macros and precisions.
-    pub open: &'a dyn Fn(&dyn Files, Platform) -> Result<Scene, Error>,
-    /// As for [`static_findings`].
+    /// Opens the input.
+    pub open: &'a Open<'a>,
+    /// What it is opened with, but for the platform.
+    pub options: &'a Options,
+    /// What these refuse is an error. With none, or with the desktop among them, what the engine's
+    /// other platforms refuse is a warning.
     pub targets: &'a [Platform],
     /// When the scene is drawn.
     pub moment: Moment,
@@ -90,36 +119,45 @@ pub struct Check<'a> {
 }
 
 impl Check<'_> {
-    /// All that reading and running the input finds, in the order of the text.
-    pub fn findings(&mut self, files: &dyn Files) -> Vec<Finding> {
-        let (scene, mut all) = self.read(files);
-        let Some(scene) = scene else { return all };
-        all.extend(self.running(&scene, files));
-        tidy(all)
+    /// All that reading and running the input finds, with each cause told once.
+    pub fn verdict(&mut self, files: &dyn Files) -> Verdict {
+        let (scene, mut verdict) = self.read(files);
+        if let Some(scene) = scene {
+            verdict.findings.extend(self.running(&scene, files));
+            verdict.findings = tidy(verdict.findings);
+        }
+        verdict.findings = causes::merged(verdict.findings);
+        verdict
+    }
+
+    fn open_for(&self, files: &dyn Files, platform: Platform) -> Result<Scene, Error> {
+        let options = self.options.clone();
+        (self.open)(
+            files,
+            &Options {
+                platform,
+                ..options
+            },
+        )
     }
 
     /// The scene, if it opens, and what is found without drawing it.
-    fn read(&self, files: &dyn Files) -> (Option<Scene>, Vec<Finding>) {
-        match (self.open)(files, Platform::Desktop) {
+    fn read(&self, files: &dyn Files) -> (Option<Scene>, Verdict) {
+        match self.open_for(files, Platform::Desktop) {
             Ok(scene) => {
-                let findings = static_findings(&scene, files, self.targets);
-                (Some(scene), findings)
+                let verdict = read_scene(&scene, files, self.targets);
+                (Some(scene), verdict)
             }
             Err(error) => {
                 let mut all = trap::byte_order_marks(&error.sources, files);
                 all.extend(Finding::of_error(error));
                 withdraw_impossible_repairs(&mut all, files);
                 // No comment can make a shader compile.
-                all.retain(|each| each.diagnostic.is_error() || !silence::is_silenced(each));
-                (None, sorted(all))
+                let mut silencer = Silencer::default();
+                all.retain(|each| each.diagnostic.is_error() || !silencer.silences(each));
+                let (findings, loads) = (sorted(all), None);
+                (None, Verdict { findings, loads })
             }
         }
-    }
-
-    /// Draws one frame on the surfaces as they are.
-    fn draw(&mut self, scene: &Scene, moment: &Moment) -> Result<(), Error> {
-        let frame = scene.frame(moment)?;
-        let drawn = self.backend.render(&frame, self.run);
-        drawn.map_err(|error| scene.explain(&frame, error))
     }
 }

@@ -1,17 +1,18 @@
 //! Running a scene as a desktop and a phone do.
 
 use shadewright_engines::Platform;
-use shadewright_scene::{Origin, Scene};
+use shadewright_scene::Scene;
 use shadewright_source::{Code, Error, Files, Severity};
 
 use super::{Check, trap};
+use crate::run::guessed_uniforms;
 use crate::{Finding, run_time_findings};
 
 impl Check<'_> {
     pub(super) fn running(&mut self, scene: &Scene, files: &dyn Files) -> Vec<Finding> {
         let mut all = match self.on_desktop(scene) {
             Ok(all) => all,
-            Err(error) if self.has_guesses(scene) => {
+            Err(error) if guessed_uniforms(scene).next().is_some() => {
                 let hint = "the shader was not run to the end, perhaps because of a guessed input: give its uniforms with --set";
                 return excused(error, Severity::Note, hint);
             }
@@ -20,7 +21,7 @@ impl Check<'_> {
         // What a phone cannot compile has been reported as a refusal.
         if let Some(Ok(phone)) = self
             .concerns_phones(scene)
-            .then(|| (self.open)(files, Platform::Mobile))
+            .then(|| self.open_for(files, Platform::Mobile))
         {
             let found = run_time_findings(&phone, &self.moment, self.backend, self.run);
             let hint = "this happens only on a phone, where a 16-bit counter stops growing at 2048: make it `highp`";
@@ -33,12 +34,6 @@ impl Check<'_> {
         let mut all = run_time_findings(scene, &self.moment, self.backend, self.run)?;
         all.extend(trap::alpha_twice(scene, self)?);
         Ok(all)
-    }
-
-    fn has_guesses(&self, scene: &Scene) -> bool {
-        let shaders = scene.info(&self.moment).unwrap_or_default();
-        let mut uniforms = shaders.iter().flat_map(|shader| &shader.uniforms);
-        uniforms.any(|each| each.used && matches!(each.origin, Origin::Guess | Origin::Unset))
     }
 
     fn concerns_phones(&self, scene: &Scene) -> bool {

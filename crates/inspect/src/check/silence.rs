@@ -1,36 +1,46 @@
 //! Comments that silence findings: `shadewright: allow(code, ...)` and `allow-file(code, ...)`.
 
+use std::collections::HashMap;
+
 use crate::Finding;
 
 const MARK: &str = "shadewright:";
 /// In GLSL, TOML and Lua.
 const COMMENT_STARTS: [&str; 4] = ["//", "/*", "#", "--"];
 
-/// Whether a comment on the finding's line, alone on the lines just above it, or for the whole
-/// file names its code.
-pub(super) fn is_silenced(
-    Finding {
-        diagnostic,
-        sources,
-    }: &Finding,
-) -> bool {
-    let Some(span) = diagnostic.span.and_then(|span| sources.visible(span)) else {
-        return false;
-    };
-    let text = sources[span.file()].text();
-    let Some((before, after)) = text.split_at_checked(span.range().start) else {
-        return false;
-    };
-    if !text.contains(MARK) {
-        return false;
+/// Remembers, by a text's name and length, whether it has such comments and what they allow in
+/// all of it.
+#[derive(Default)]
+pub(super) struct Silencer(HashMap<(String, usize), Option<Vec<String>>>);
+
+impl Silencer {
+    /// Whether a comment on the finding's line, alone on the lines just above it, or for the whole
+    /// file names its code.
+    pub fn silences(
+        &mut self,
+        Finding {
+            diagnostic,
+            sources,
+        }: &Finding,
+    ) -> bool {
+        let Some(span) = diagnostic.span.and_then(|span| sources.visible(span)) else {
+            return false;
+        };
+        let (file, code) = (&sources[span.file()], diagnostic.code.name());
+        let text = file.text();
+        let everywhere = self
+            .0
+            .entry((file.name().into(), text.len()))
+            .or_insert_with(|| {
+                (text.contains(MARK)).then(|| codes(text, "allow-file").map(String::from).collect())
+            });
+        everywhere.as_ref().is_some_and(|everywhere| {
+            let (_, line) = file.line_at(span.range().start);
+            let nearby = &text[above_comments(&text[..line.start]).len()..line.end];
+            let mut allowed = codes(nearby, "allow").chain(everywhere.iter().map(String::as_str));
+            allowed.any(|each| each.eq_ignore_ascii_case(code))
+        })
     }
-    let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-    let end = before.len() + after.find(['\n', '\r']).unwrap_or(after.len());
-    names(
-        &text[above_comments(&text[..start]).len()..end],
-        "allow",
-        diagnostic.code.name(),
-    ) || names(text, "allow-file", diagnostic.code.name())
 }
 
 /// The text without the comments that stand alone on its last lines.
@@ -52,11 +62,10 @@ fn is_comment(line: &str) -> bool {
     !is_directive && COMMENT_STARTS.iter().any(|start| line.starts_with(start))
 }
 
-fn names(text: &str, verb: &str, code: &str) -> bool {
-    let lists = text.split(MARK).skip(1).filter_map(|rest| {
+fn codes<'a>(text: &'a str, verb: &'a str) -> impl Iterator<Item = &'a str> {
+    let lists = text.split(MARK).skip(1).filter_map(move |rest| {
         let rest = rest.trim_start().strip_prefix(verb)?.trim_start();
         Some(rest.strip_prefix('(')?.split_once(')')?.0)
     });
-    let mut codes = lists.flat_map(|list| list.split(|c: char| c == ',' || c.is_whitespace()));
-    codes.any(|each| each.eq_ignore_ascii_case(code))
+    lists.flat_map(|list| list.split(|c: char| c == ',' || c.is_whitespace()))
 }

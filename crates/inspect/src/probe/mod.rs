@@ -1,7 +1,7 @@
 //! Running one frame of a scene with some of its shaders watched.
 
+mod passes;
 mod quads;
-mod rehearsal;
 
 use shadewright_engines::Compiled;
 use shadewright_frame::{Backend, Run};
@@ -9,8 +9,8 @@ use shadewright_ir::watch::{Watch, Watched};
 use shadewright_scene::{Moment, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
+pub(crate) use passes::PassRunner;
 pub(crate) use quads::paint;
-pub(crate) use rehearsal::Rehearsal;
 
 /// One moment of a scene, ready to be looked into.
 pub struct Probe<'a> {

@@ -1,19 +1,23 @@
 //! The findings that need a shader to be run: what drivers disagree on.
 
-mod sampling;
+pub(crate) mod budget;
 mod search;
 mod tally;
 mod wording;
 
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
 use shadewright_engines::{Compiled, Platform};
-use shadewright_frame::{Backend, Run};
+use shadewright_frame::{Backend, Pass, RenderError, Run};
 use shadewright_glsl::tree::{Precision, Type};
-use shadewright_scene::{Moment, Scene};
-use shadewright_source::Error;
+use shadewright_ir::Node;
+use shadewright_scene::{Moment, Origin, Scene, UniformInfo};
+use shadewright_source::{Code, Diagnostic, Error, Severity};
 
 use crate::Finding;
-use crate::probe::{Probe, Rehearsal};
-use search::{Guesses, Search};
+use crate::probe::{PassRunner, Probe};
+use search::Search;
 
 /// Runs a scene's own shaders at one moment, and says where a picture depends on what GLSL leaves
 /// undefined. A scene opened for [`Platform::Mobile`] gives only what 16 bits break.
@@ -29,7 +33,7 @@ pub fn run_time_findings(
     let is_mobile = shaders
         .iter()
         .any(|compiled| compiled.options.platform == Platform::Mobile);
-    if is_mobile && !shaders.iter().any(|compiled| has_16_bits(compiled)) {
+    if shaders.is_empty() || is_mobile && !shaders.iter().any(|compiled| has_16_bits(compiled)) {
         return Ok(Vec::new());
     }
     let moment = Moment {
@@ -38,9 +42,10 @@ pub fn run_time_findings(
     };
     backend.reset();
     for earlier in scene.replay(0, &moment)? {
-        let frame = scene.frame(&earlier)?;
-        let drawn = backend.render(&frame, run);
-        drawn.map_err(|error| scene.explain(&frame, error))?;
+        if !draw_within_budget(scene, &earlier, backend, run)? {
+            let what = "the frames before this one were not drawn, and it was not run";
+            return Ok(vec![out_of_budget(scene, shaders[0], what)]);
+        }
     }
     let mut probe = Probe {
         scene,
@@ -48,34 +53,84 @@ pub fn run_time_findings(
         backend,
         run,
     };
-    let mut rehearsal = Rehearsal::new(&mut probe, scene, (0, 0))?;
+    let mut runner = PassRunner::new(&mut probe, scene, (0, 0))?;
 
-    let (mut all, count) = (Vec::<Finding>::new(), rehearsal.passes.len());
+    let (mut all, count) = (Vec::<Finding>::new(), runner.passes.len());
     for pass in 0..count {
-        let mut search = Search::new(&mut rehearsal, pass, is_mobile)?;
-        let mut seen = search.run(Guesses::Kept)?;
-        // What only a guess brings about says nothing of the game.
-        if !seen.is_empty()
-            && search.has_guesses()
-            && let Ok(again) = search.run(Guesses::Changed)
-        {
-            seen.retain(|own| again.iter().any(|other| other.key == own.key));
-        }
-        for finding in wording::findings(&seen, is_mobile) {
-            // One text can be run by several passes.
-            let is_same = |other: &Finding| {
-                other.diagnostic.code == finding.diagnostic.code
-                    && other.location() == finding.location()
-            };
-            if !all.iter().any(is_same) {
-                all.push(finding);
-            }
-        }
-        if pass + 1 < count {
-            rehearsal.play(pass)?;
+        let origins = runner.origins[pass].iter().map(|each| &each.compiled);
+        let mut own = origins.filter(|each| shaders.iter().any(|it| Arc::ptr_eq(it, each)));
+        let shader = own.next().unwrap_or(shaders[0]).clone();
+        let mut search = Search::new(&mut runner, pass, is_mobile)?;
+        let mut seen = search.run()?;
+        search.confirm(&mut seen);
+        all.extend(wording::findings(&seen, is_mobile));
+        all.extend(search.shortfall().map(|(searched, area)| {
+            let what = format!("only {searched} of its {area} pixels were run");
+            out_of_budget(scene, &shader, &what)
+        }));
+        if pass + 1 < count && !search.play()? {
+            all.push(out_of_budget(
+                scene,
+                &shader,
+                "the passes after it were not run",
+            ));
+            break;
         }
     }
+    // One text can be run by several passes.
+    let mut told = HashSet::new();
+    all.retain(|finding| told.insert(finding.identity()));
     Ok(all)
+}
+
+/// Draws one frame on the surfaces as they are, and says whether the budget allowed that.
+pub(crate) fn draw_within_budget(
+    scene: &Scene,
+    moment: &Moment,
+    backend: &mut dyn Backend,
+    run: &Run,
+) -> Result<bool, Error> {
+    let frame = scene.frame(moment)?;
+    let size = |pass: &Pass| frame.surfaces[pass.targets[0].0 as usize].size;
+    let within = budget::for_drawing(frame.passes.iter().map(|pass| (pass, size(pass))), run);
+    match backend.render(&frame, &within) {
+        Ok(()) => Ok(true),
+        Err(RenderError::LoopLimit { limit, .. }) if limit < run.max_steps => Ok(false),
+        Err(error) => Err(scene.explain(&frame, error)),
+    }
+}
+
+/// A note at the shader's first loop.
+fn out_of_budget(scene: &Scene, compiled: &Compiled, what: &str) -> Finding {
+    let (mut span, shader) = (None, &compiled.shader);
+    for program in [&shader.fragment, &shader.vertex] {
+        program.body.for_each_node(&mut |node| {
+            if let Node::Loop(repeat) = node {
+                span = span.or(compiled.sources.visible(repeat.span));
+            }
+        });
+    }
+    let message = format!("this shader takes more work than a check allows, so {what}");
+    let mut note = Diagnostic::new(Severity::Note, Code::NotChecked, message);
+    note.span = span;
+    let guessed = Vec::from_iter(guessed_uniforms(scene).map(|name| format!("`{name}`")));
+    if !guessed.is_empty() {
+        let names = guessed.join(", ");
+        note = note.hint(format!(
+            "a guess may make its loops this long: give {names} with --set"
+        ));
+    }
+    let note = note.hint("--max-steps 10000000 allows ten times the work");
+    Finding::new(note, &compiled.sources)
+}
+
+/// The names of the uniforms that are used, and whose values nothing gave.
+pub(crate) fn guessed_uniforms(scene: &Scene) -> impl Iterator<Item = String> {
+    let shaders = scene.info(&Moment::default()).unwrap_or_default();
+    let uniforms = shaders.into_iter().flat_map(|shader| shader.uniforms);
+    let is_guess = |each: &UniformInfo| matches!(each.origin, Origin::Guess | Origin::Unset);
+    let guesses = uniforms.filter(move |each| each.used && is_guess(each));
+    BTreeSet::from_iter(guesses.map(|each| each.name)).into_iter()
 }
 
 /// Whether any variable is `mediump` or `lowp`. Samplers usually are, but a colour never overflows.

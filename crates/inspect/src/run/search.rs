@@ -3,151 +3,252 @@
 use std::sync::Arc;
 
 use shadewright_engines::Compiled;
-use shadewright_frame::{Draw, Filter, Image, Rect, RenderError, Size, Surface};
+use shadewright_frame::{
+    Draw, Filter, Image, Invocation, Pixels, Rect, RenderError, Run, Size, Surface,
+};
 use shadewright_frame::{Texture, TextureSource};
 use shadewright_ir::watch::{DrawFacts, Watch};
 use shadewright_ir::{Component, Shader};
 use shadewright_scene::{DrawOrigin, Scene};
 use shadewright_source::Error;
 
-use super::sampling;
-use super::tally::{Seen, Subject, Tally};
-use crate::probe::{Rehearsal, watch};
+use super::budget::{self, Cost};
+use super::tally::{Occurrence, Tally, WatchedShader};
+use crate::probe::{PassRunner, watch};
 
 /// How far, in texels, rounding may put a read past a sprite's edge.
 const SLACK: f32 = 1.0 / 64.0;
-/// How much of a channel's range 16 bits must change, for the change to count as seen.
-const VISIBLE: f32 = 8.0 / 255.0;
-
-/// What becomes of the uniforms whose values were guessed.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Guesses {
-    Kept,
-    Changed,
-}
+/// How many of a channel's 255 levels 16 bits may change it by, and not be seen.
+const VISIBLE: u8 = 8;
+/// The steps that a pixel's loops are first allowed.
+const FIRST_STEPS: u32 = 16;
 
 /// The hazards that one run looks for.
 #[derive(Clone, Copy, PartialEq)]
-enum Quarry {
+enum HazardKind {
     Undefined,
     NonFinite,
     Overflow,
 }
 
 /// A pass's draws, each with the form of its shader that reports if it is the user's.
-struct Hunt {
-    quarry: Quarry,
-    subjects: Vec<Option<Arc<Subject>>>,
+struct WatchedPass {
+    kind: HazardKind,
+    shaders: Vec<Option<Arc<WatchedShader>>>,
 }
 
 pub(super) struct Search<'a, 'b> {
-    rehearsal: &'a mut Rehearsal<'b>,
+    runner: &'a mut PassRunner<'b>,
     pass: usize,
     origins: Vec<Arc<DrawOrigin>>,
-    hunts: Vec<Hunt>,
+    watches: Vec<WatchedPass>,
     /// On a phone: by draw, its shader in 32 bits.
     precise: Option<Vec<Arc<Shader>>>,
+    /// The steps that each pixel is allowed. The more it needs, the fewer pixels are searched.
+    steps: u32,
+    /// The last search's strips, and their pixels.
+    searched: Vec<Rect>,
+    coverage: u64,
 }
 
 impl<'a, 'b> Search<'a, 'b> {
     pub fn new(
-        rehearsal: &'a mut Rehearsal<'b>,
+        runner: &'a mut PassRunner<'b>,
         pass: usize,
         is_mobile: bool,
     ) -> Result<Self, Error> {
-        let (draws, origins) = (&rehearsal.passes[pass].draws, &rehearsal.origins[pass]);
-        let quarries = if is_mobile {
-            [Quarry::Overflow, Quarry::NonFinite]
+        let (draws, origins) = (&runner.passes[pass].draws, &runner.origins[pass]);
+        let kinds = if is_mobile {
+            [HazardKind::Overflow, HazardKind::NonFinite]
         } else {
-            [Quarry::Undefined, Quarry::NonFinite]
+            [HazardKind::Undefined, HazardKind::NonFinite]
         };
-        let hunts = quarries.map(|quarry| Hunt::new(quarry, draws, origins));
+        let watches = kinds.map(|kind| WatchedPass::new(kind, draws, origins));
         Ok(Self {
-            hunts: hunts.into_iter().collect::<Result<_, _>>()?,
+            watches: watches.into_iter().collect::<Result<_, _>>()?,
             precise: is_mobile.then(|| in_32_bits(origins)).transpose()?,
             origins: origins.clone(),
-            rehearsal,
+            runner,
             pass,
+            steps: FIRST_STEPS,
+            searched: Vec::new(),
+            coverage: 0,
         })
     }
 
-    pub fn has_guesses(&self) -> bool {
-        self.origins.iter().any(|origin| !origin.guessed.is_empty())
+    /// What goes wrong at as many pixels as the budget allows. An error if a loop does not end.
+    pub fn run(&mut self) -> Result<Vec<Occurrence>, Error> {
+        let mut suspect = None;
+        let result = loop {
+            let strips = self.strips(suspect);
+            self.coverage = strips.iter().map(|strip| strip.size.area() as u64).sum();
+            if strips.is_empty() {
+                break self.prove_end(suspect).map(|()| Vec::new());
+            }
+            match self.search(&strips, None) {
+                Err(RenderError::LoopLimit {
+                    invocation, limit, ..
+                }) if limit < self.runner.run.max_steps => {
+                    (suspect, self.steps) = (Some(invocation), limit.saturating_mul(4));
+                }
+                // A watched shader takes more steps than a plain one.
+                Err(RenderError::LoopLimit { invocation, .. }) => {
+                    self.coverage = 0;
+                    break self.prove_end(Some(invocation)).map(|()| Vec::new());
+                }
+                result => break result,
+            }
+        };
+        result.map_err(|error| self.runner.explain(self.pass, error))
     }
 
-    pub fn run(&mut self, guesses: Guesses) -> Result<Vec<Seen>, Error> {
-        let seen = self.search(guesses);
-        seen.map_err(|error| self.rehearsal.explain(self.pass, error))
-    }
-
-    fn search(&mut self, guesses: Guesses) -> Result<Vec<Seen>, RenderError> {
-        let subjects = self.hunts.iter().flat_map(|hunt| &hunt.subjects).flatten();
-        let mut programs = subjects.map(|subject| &subject.shader.fragment).peekable();
-        if programs.peek().is_none() {
-            return Ok(Vec::new());
+    /// Drops what only a guess brings about, which says nothing of the game.
+    pub fn confirm(&mut self, seen: &mut Vec<Occurrence>) {
+        let has_guesses = self.origins.iter().any(|origin| !origin.guessed.is_empty());
+        if seen.is_empty() || !has_guesses {
+            return;
         }
-        let targets = self.rehearsal.passes[self.pass].targets.iter();
-        let targets: Vec<_> = targets.map(|&id| self.rehearsal.surface(id)).collect();
-        let strips = sampling::strips(targets[0].size, programs);
-        let mut draws = self.rehearsal.draws(self.pass);
-        if guesses == Guesses::Changed {
+        // A changed guess may start a loop that did not run before.
+        self.steps = self.steps.saturating_mul(4);
+        let strips = std::mem::take(&mut self.searched);
+        if let Ok(again) = self.search(&strips, Some(seen)) {
+            seen.retain(|own| again.iter().any(|other| other.key == own.key));
+        }
+    }
+
+    /// How many pixels were searched, if that was too few to trust.
+    pub fn shortfall(&self) -> Option<(u64, u64)> {
+        let area = self.targets()[0].size.area() as u64;
+        let is_users = self.watches[0].shaders.iter().any(Option::is_some);
+        (is_users && self.coverage < area.min(budget::FAIR_SAMPLE)).then_some((self.coverage, area))
+    }
+
+    /// Draws the pass for later ones to read, and says whether the budget allowed that.
+    pub fn play(&mut self) -> Result<bool, Error> {
+        let (pass, run) = (self.pass, self.runner.run);
+        let size = self.targets()[0].size;
+        let within = budget::for_drawing([(&self.runner.passes[pass], size)], run);
+        let played = match self.runner.play_within(pass, &within) {
+            Err(RenderError::LoopLimit { invocation, .. }) => {
+                self.prove_end(Some(invocation)).map(|()| false)
+            }
+            result => result.map(|()| true),
+        };
+        played.map_err(|error| self.runner.explain(pass, error))
+    }
+
+    fn targets(&self) -> Vec<Surface> {
+        let targets = self.runner.passes[self.pass].targets.iter();
+        targets.map(|&id| self.runner.surface(id)).collect()
+    }
+
+    fn spares(&self, region: Rect) -> Vec<Surface> {
+        let region = Some(region);
+        Vec::from_iter(self.targets().iter().map(|&own| Surface { region, ..own }))
+    }
+
+    fn strips(&self, suspect: Option<Invocation>) -> Vec<Rect> {
+        let draws = &self.runner.passes[self.pass].draws;
+        let stages = self.watches.iter().flat_map(|watched| {
+            draws.iter().zip(&watched.shaders).map(|(draw, reporter)| {
+                let shader = reporter.as_ref().map_or(&draw.shader, |it| &it.shader);
+                (&**shader, draw.mesh.vertex_count)
+            })
+        });
+        let size = self.targets()[0].size;
+        Cost::of(stages).strips(size, self.steps, suspect, self.runner.run)
+    }
+
+    /// Runs one pixel as `render` would, to tell a loop that is long from one that is endless.
+    fn prove_end(&mut self, suspect: Option<Invocation>) -> Result<(), RenderError> {
+        let (x, y) = match suspect {
+            Some(Invocation::Pixel(x, y)) => (x, y),
+            _ => (0, 0),
+        };
+        let size = Size::new(1, 1);
+        let (spares, draws) = (
+            self.spares(Rect { x, y, size }),
+            self.runner.draws(self.pass),
+        );
+        self.runner.try_out(&spares, None, draws, None)
+    }
+
+    /// With what was `earlier` seen, the guesses are changed, and only that is looked for.
+    fn search(
+        &mut self,
+        strips: &[Rect],
+        earlier: Option<&[Occurrence]>,
+    ) -> Result<Vec<Occurrence>, RenderError> {
+        let mut draws = self.runner.draws(self.pass);
+        if earlier.is_some() {
             (draws.iter_mut().zip(&self.origins)).for_each(|(draw, own)| change_guesses(draw, own));
         }
-        let watched: Vec<_> = (self.hunts.iter())
-            .map(|hunt| self.watched(hunt, &draws))
-            .collect();
-        let mut tally = Tally::new(targets[0]);
-        for &strip in &strips {
-            let region = Some(strip);
-            let spares = Vec::from_iter(targets.iter().map(|&own| Surface { region, ..own }));
+        let is_wanted = |reporter: &Arc<WatchedShader>| {
+            earlier.is_none_or(|all| {
+                all.iter()
+                    .any(|seen| seen.key.0 == Arc::as_ptr(reporter).addr())
+            })
+        };
+        let watches = self.watches.iter();
+        let watches = watches.filter(|watched| watched.shaders.iter().flatten().any(is_wanted));
+        let watches =
+            Vec::from_iter(watches.map(|watched| (watched, self.watched(watched, &draws))));
+        let run = budget::limited(self.runner.run, self.steps);
+        let mut tally = Tally::new(self.targets()[0]);
+        for &strip in strips {
+            if watches.is_empty() || earlier.is_some_and(|all| tally.has_all(all)) {
+                break;
+            }
+            let spares = self.spares(strip);
             let counted = match &self.precise {
-                Some(precise) => changed_by_16_bits(self.rehearsal, &spares, &draws, precise)?,
+                Some(precise) => changed_by_16_bits(self.runner, &spares, &draws, precise, &run)?,
                 None => vec![true; strip.size.area()],
             };
-            if !counted.contains(&true) {
-                continue;
-            }
-            for (hunt, draws) in self.hunts.iter().zip(&watched) {
-                let sink = tally.listen_to(draws, &hunt.subjects, strip, &counted);
-                (self.rehearsal).try_out(&spares, None, draws.clone(), Some(&sink))?;
+            for (watched, draws) in watches.iter().filter(|_| counted.contains(&true)) {
+                let sink = tally.listen_to(draws, &watched.shaders, strip, &counted);
+                (self.runner).try_within(&spares, None, draws.clone(), Some(&sink), &run)?;
             }
             tally.end_strip();
         }
-        Ok(tally.finish(strips.iter().map(|Rect { size, .. }| size.height).sum()))
+        self.searched = strips.into();
+        Ok(tally.finish(self.coverage))
     }
 
-    fn watched(&self, hunt: &Hunt, plain: &[Draw]) -> Vec<Draw> {
-        let is_screen = self.rehearsal.passes[self.pass].targets == [Scene::SCREEN];
+    fn watched(&self, watched: &WatchedPass, plain: &[Draw]) -> Vec<Draw> {
+        let is_screen = self.runner.passes[self.pass].targets == [Scene::SCREEN];
         let mut draws = plain.to_vec();
-        for ((draw, origin), subject) in draws.iter_mut().zip(&self.origins).zip(&hunt.subjects) {
-            let Some(subject) = subject else { continue };
+        for ((draw, origin), reporter) in draws.iter_mut().zip(&self.origins).zip(&watched.shaders)
+        {
+            let Some(reporter) = reporter else { continue };
             let ignores_alpha = origin.compiled.engine.conventions().ignores_alpha;
-            let page = origin.page.filter(|_| hunt.quarry == Quarry::Undefined);
+            let page = origin
+                .page
+                .filter(|_| watched.kind == HazardKind::Undefined);
             let draw_facts = DrawFacts {
                 bounds: page.map_or([0.0; 4], |(page, own)| {
                     widened(own, &draw.textures[page as usize])
                 }),
                 alpha_counts: !(is_screen && ignores_alpha),
             };
-            draw.shader = subject.shader.clone();
+            draw.shader = reporter.shader.clone();
             draw.uniforms.extend(draw_facts.words());
         }
         draws
     }
 }
 
-impl Hunt {
-    fn new(quarry: Quarry, draws: &[Draw], origins: &[Arc<DrawOrigin>]) -> Result<Self, Error> {
-        let mut made: Vec<(Watch, Arc<Subject>)> = Vec::new();
-        let subject = |(draw, origin): (&Draw, &Arc<DrawOrigin>)| {
+impl WatchedPass {
+    fn new(kind: HazardKind, draws: &[Draw], origins: &[Arc<DrawOrigin>]) -> Result<Self, Error> {
+        let mut made: Vec<(Watch, Arc<WatchedShader>)> = Vec::new();
+        let reporter = |(draw, origin): (&Draw, &Arc<DrawOrigin>)| {
             let compiled = &origin.compiled;
             if compiled.stages.texts().all(|text| text.is_hidden()) {
                 return Ok(None);
             }
-            let wanted = match quarry {
-                Quarry::NonFinite => Watch::NonFinite,
-                Quarry::Overflow => Watch::Overflow,
-                Quarry::Undefined => Watch::Undefined {
+            let wanted = match kind {
+                HazardKind::NonFinite => Watch::NonFinite,
+                HazardKind::Overflow => Watch::Overflow,
+                HazardKind::Undefined => Watch::Undefined {
                     page: origin.page.map(|page| page.0),
                     mipmapped: (0..u32::BITS)
                         .zip(&draw.textures)
@@ -155,20 +256,20 @@ impl Hunt {
                         .fold(0, |bits, (at, _)| bits | 1 << at),
                 },
             };
-            let is_it = |(watch, subject): &&(Watch, Arc<Subject>)| {
-                *watch == wanted && Arc::ptr_eq(&subject.compiled, compiled)
+            let is_it = |(watch, reporter): &&(Watch, Arc<WatchedShader>)| {
+                *watch == wanted && Arc::ptr_eq(&reporter.compiled, compiled)
             };
-            if let Some((_, subject)) = made.iter().find(is_it) {
-                return Ok(Some(subject.clone()));
+            if let Some((_, reporter)) = made.iter().find(is_it) {
+                return Ok(Some(reporter.clone()));
             }
-            let subject = Arc::new(Subject::new(compiled, watch(compiled, wanted)?));
-            made.push((wanted, subject.clone()));
-            Ok(Some(subject))
+            let reporter = Arc::new(WatchedShader::new(compiled, watch(compiled, wanted)?));
+            made.push((wanted, reporter.clone()));
+            Ok(Some(reporter))
         };
-        let subjects = draws.iter().zip(origins).map(subject);
+        let shaders = draws.iter().zip(origins).map(reporter);
         Ok(Self {
-            quarry,
-            subjects: subjects.collect::<Result<_, Error>>()?,
+            kind,
+            shaders: shaders.collect::<Result<_, Error>>()?,
         })
     }
 }
@@ -217,35 +318,52 @@ fn in_32_bits(origins: &[Arc<DrawOrigin>]) -> Result<Vec<Arc<Shader>>, Error> {
 
 /// For each pixel of a strip, whether it looks different in 16 bits and in 32.
 fn changed_by_16_bits(
-    rehearsal: &mut Rehearsal,
+    runner: &mut PassRunner,
     spares: &[Surface],
     draws: &[Draw],
     precise: &[Arc<Shader>],
+    run: &Run,
 ) -> Result<Vec<bool>, RenderError> {
     let mut draw = |draws: Vec<Draw>| -> Result<Vec<Image>, RenderError> {
-        rehearsal.try_out(spares, Some([0.0; 4]), draws, None)?;
-        (0..spares.len())
-            .map(|at| rehearsal.read_spare(at))
-            .collect()
+        runner.try_within(spares, Some([0.0; 4]), draws, None, run)?;
+        (0..spares.len()).map(|at| runner.read_spare(at)).collect()
     };
     let in_32_bits = draws.iter().zip(precise).map(|(draw, shader)| Draw {
         shader: shader.clone(),
         ..draw.clone()
     });
     let (wide, narrow) = (draw(in_32_bits.collect())?, draw(draws.to_vec())?);
-    let Size { width, height } = wide[0].size();
     let mut changed = vec![false; wide[0].size().area()];
-    for (wide, narrow) in wide.iter().zip(&narrow).filter(|(a, b)| a != b) {
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        for (changed, (x, y)) in changed.iter_mut().zip(places) {
-            let mut channels = wide.colour(x, y).into_iter().zip(narrow.colour(x, y));
-            *changed |= channels.any(|(wide, narrow)| {
-                let is_close = (wide - narrow).abs() <= VISIBLE * wide.abs().max(1.0);
-                wide.is_finite() && !is_close
-            });
+    for (wide, narrow) in wide.iter().zip(&narrow) {
+        match (wide.pixels(), narrow.pixels()) {
+            (Pixels::Bytes(wide), Pixels::Bytes(narrow)) => {
+                let differs = |a: u8, b: u8| a.abs_diff(b) > VISIBLE;
+                mark(&mut changed, wide, narrow, differs);
+            }
+            (Pixels::Float(wide), Pixels::Float(narrow)) => {
+                let slack = |a: f32| f32::from(VISIBLE) / 255.0 * a.abs().max(1.0);
+                let is_close = |a: f32, b: f32| (a - b).abs() <= slack(a);
+                mark(&mut changed, wide, narrow, |a, b| {
+                    a.is_finite() && !is_close(a, b)
+                });
+            }
+            _ => unreachable!("both are one surface's"),
         }
     }
     Ok(changed)
+}
+
+fn mark<T: Copy + PartialEq>(
+    changed: &mut [bool],
+    wide: &[[T; 4]],
+    narrow: &[[T; 4]],
+    differs: impl Fn(T, T) -> bool,
+) {
+    if wide != narrow {
+        for (changed, (a, b)) in changed.iter_mut().zip(wide.iter().zip(narrow)) {
+            *changed |= a != b && (0..4).any(|channel| differs(a[channel], b[channel]));
+        }
+    }
 }
 
 /// Moves the guesses that are all 0 or all 1 to values at which nothing special happens.

@@ -12,14 +12,14 @@ use shadewright_ir::watch::{Hazard, InvocationId, Verdict, Watched};
 use shadewright_source::Span;
 
 /// A shader that reports hazards.
-pub(super) struct Subject {
+pub(super) struct WatchedShader {
     pub compiled: Arc<Compiled>,
     pub shader: Arc<Shader>,
     /// Each with the first that makes one finding with it, or `None` if it is the engine's.
     hazards: Vec<(Hazard, Span, Option<usize>)>,
 }
 
-impl Subject {
+impl WatchedShader {
     pub fn new(compiled: &Arc<Compiled>, watched: Watched) -> Self {
         let sources = &compiled.sources;
         let mut firsts: HashMap<(Discriminant<Hazard>, _, usize, &str), usize> = HashMap::new();
@@ -64,11 +64,11 @@ pub(super) enum Fault {
     Unwritten(u32),
 }
 
-/// Tells one fault from another, in any run of the same search: a subject's address, and a hazard.
+/// Tells one fault from another, in any run of the same search: a reporter's address, and a hazard.
 pub(super) type Key = (usize, Option<usize>);
 
 /// A fault, as it was first seen.
-pub(super) struct Seen {
+pub(super) struct Occurrence {
     pub key: Key,
     pub compiled: Arc<Compiled>,
     pub fault: Fault,
@@ -76,18 +76,18 @@ pub(super) struct Seen {
     pub first: Invocation,
     /// How many pixels or vertices it reached.
     pub count: u64,
-    /// Whether `count` is scaled up from some of the rows.
+    /// Whether `count` is scaled up from some of the pixels.
     pub is_estimate: bool,
     pub target: Surface,
     pub leaves_nan: bool,
     pub leaves_infinity: bool,
-    /// Its draw and subject, which order what was seen.
+    /// Its draw and reporter, which order what was seen.
     order: (usize, usize),
     /// A bit for each pixel of the strip at hand, or for each vertex.
     places: Vec<u64>,
 }
 
-impl Seen {
+impl Occurrence {
     /// Whether its target keeps a NaN or an infinity, for later passes to spread.
     pub fn is_kept(&self) -> bool {
         self.target.format != Format::Rgba8
@@ -97,7 +97,7 @@ impl Seen {
 /// What one search has seen.
 pub(super) struct Tally {
     target: Surface,
-    seen: Mutex<BTreeMap<Key, Seen>>,
+    seen: Mutex<BTreeMap<Key, Occurrence>>,
 }
 
 impl Tally {
@@ -110,14 +110,14 @@ impl Tally {
     pub fn listen_to<'a>(
         &'a self,
         draws: &'a [Draw],
-        subjects: &'a [Option<Arc<Subject>>],
+        shaders: &'a [Option<Arc<WatchedShader>>],
         strip: Rect,
         counted: &'a [bool],
     ) -> impl Sink + 'a {
         Strip {
             tally: self,
             draws,
-            subjects,
+            shaders,
             strip,
             counted,
         }
@@ -141,18 +141,24 @@ impl Tally {
         }
     }
 
-    /// `rows` is how many were searched.
-    pub fn finish(self, rows: u32) -> Vec<Seen> {
+    /// Whether each of those faults has been seen here too.
+    pub fn has_all(&mut self, faults: &[Occurrence]) -> bool {
+        let all = self.seen.get_mut().unwrap_or_else(PoisonError::into_inner);
+        faults.iter().all(|fault| all.contains_key(&fault.key))
+    }
+
+    /// `pixels` is how many were searched.
+    pub fn finish(self, pixels: u64) -> Vec<Occurrence> {
         let all = self
             .seen
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
         let mut all: Vec<_> = all.into_values().collect();
         all.sort_by_key(|seen| seen.order);
-        let height = self.target.size.height;
+        let area = self.target.size.area() as u64;
         for seen in &mut all {
-            if rows < height && matches!(seen.first, Invocation::Pixel(..)) {
-                seen.count = seen.count * u64::from(height) / u64::from(rows);
+            if pixels < area && matches!(seen.first, Invocation::Pixel(..)) {
+                seen.count = seen.count * area / pixels;
                 seen.is_estimate = true;
             }
         }
@@ -163,7 +169,7 @@ impl Tally {
 struct Strip<'a> {
     tally: &'a Tally,
     draws: &'a [Draw],
-    subjects: &'a [Option<Arc<Subject>>],
+    shaders: &'a [Option<Arc<WatchedShader>>],
     strip: Rect,
     counted: &'a [bool],
 }
@@ -179,7 +185,7 @@ impl Sink for Strip<'_> {
 }
 
 impl Strip<'_> {
-    /// Which run a verdict is of, and its bit in [`Seen::places`], if it counts.
+    /// Which run a verdict is of, and its bit in [`Occurrence::places`], if it counts.
     fn locate(&self, draw: usize, invocation: InvocationId) -> Option<(Invocation, usize)> {
         let [x, y] = match invocation {
             InvocationId::Vertex(index) => {
@@ -191,24 +197,30 @@ impl Strip<'_> {
             Direction::Down => y,
             Direction::Up => self.tally.target.size.height - 1 - y,
         };
-        let place = (y - self.strip.y) as usize * self.strip.size.width as usize + x as usize;
+        let (column, row) = (x - self.strip.x, y - self.strip.y);
+        let place = row as usize * self.strip.size.width as usize + column as usize;
         self.counted[place].then_some((Invocation::Pixel(x, y), place))
     }
 
-    fn note(&self, all: &mut BTreeMap<Key, Seen>, draw: usize, verdict: &Verdict) -> Option<()> {
-        let subject = self.subjects[draw].as_ref()?;
+    fn note(
+        &self,
+        all: &mut BTreeMap<Key, Occurrence>,
+        draw: usize,
+        verdict: &Verdict,
+    ) -> Option<()> {
+        let reporter = self.shaders[draw].as_ref()?;
         let (at, place) = self.locate(draw, verdict.invocation)?;
         let sighted = verdict.hits.iter().filter_map(|hit| {
-            let (hazard, span, first) = subject.hazards[hit.hazard];
+            let (hazard, span, first) = reporter.hazards[hit.hazard];
             Some((Some(first?), Fault::Hazard(hazard, span), hit.operands))
         });
         let unwritten = (None, Fault::Unwritten(verdict.unwritten), &[][..]);
         for (group, fault, operands) in sighted.chain((verdict.unwritten != 0).then_some(unwritten))
         {
-            let key = (Arc::as_ptr(subject).addr(), group);
-            let seen = all.entry(key).or_insert_with(|| Seen {
+            let key = (Arc::as_ptr(reporter).addr(), group);
+            let seen = all.entry(key).or_insert_with(|| Occurrence {
                 key,
-                compiled: subject.compiled.clone(),
+                compiled: reporter.compiled.clone(),
                 fault,
                 operands: operands.to_vec(),
                 first: at,

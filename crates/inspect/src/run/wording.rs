@@ -5,11 +5,11 @@ use shadewright_glsl::tree::{self, Builtin, Direction, ExprId, ExprKind, Storage
 use shadewright_ir::watch::Hazard;
 use shadewright_source::{Code, Diagnostic, Severity, Sources, Span};
 
-use super::tally::{Fault, Seen, leading_name};
+use super::tally::{Fault, Occurrence, leading_name};
 use crate::Finding;
 use crate::trace::Number;
 
-pub(super) fn findings(all: &[Seen], is_mobile: bool) -> Vec<Finding> {
+pub(super) fn findings(all: &[Occurrence], is_mobile: bool) -> Vec<Finding> {
     let told = all.iter().filter(|seen| !is_explained(seen, all));
     told.filter_map(|seen| {
         let diagnostic = match seen.fault {
@@ -22,7 +22,7 @@ pub(super) fn findings(all: &[Seen], is_mobile: bool) -> Vec<Finding> {
 }
 
 /// Whether a NaN or an infinity only follows from something else that is told.
-fn is_explained(seen: &Seen, all: &[Seen]) -> bool {
+fn is_explained(seen: &Occurrence, all: &[Occurrence]) -> bool {
     let Fault::Hazard(Hazard::NonFinite, span) = seen.fault else {
         return false;
     };
@@ -30,7 +30,7 @@ fn is_explained(seen: &Seen, all: &[Seen]) -> bool {
         let place = seen.compiled.sources.location(span);
         (place.file, place.line)
     };
-    let same_shader = |other: &&Seen| std::sync::Arc::ptr_eq(&other.compiled, &seen.compiled);
+    let same_shader = |other: &&Occurrence| std::sync::Arc::ptr_eq(&other.compiled, &seen.compiled);
     all.iter()
         .filter(same_shader)
         .any(|other| match other.fault {
@@ -41,7 +41,7 @@ fn is_explained(seen: &Seen, all: &[Seen]) -> bool {
 }
 
 /// Such as "at 64 pixels, the first at 3,0".
-fn extent(seen: &Seen) -> String {
+fn extent(seen: &Occurrence) -> String {
     let count = seen.count;
     let area = seen.target.size.area() as u64;
     match seen.first {
@@ -63,7 +63,7 @@ fn extent(seen: &Seen) -> String {
 }
 
 struct Wording<'a> {
-    seen: &'a Seen,
+    seen: &'a Occurrence,
     span: Span,
 }
 
@@ -307,7 +307,7 @@ fn list(numbers: &[f32]) -> String {
     }
 }
 
-fn unwritten_output(seen: &Seen, channels: u32) -> Option<Diagnostic> {
+fn unwritten_output(seen: &Occurrence, channels: u32) -> Option<Diagnostic> {
     let compiled = &seen.compiled;
     let target = channels.trailing_zeros() / 4;
     let (tree, whole, names) = match seen.first {

@@ -13,7 +13,7 @@ use shadewright_ir::watch::Watch;
 use shadewright_scene::{DrawOrigin, Scene};
 use shadewright_source::{Code, Error};
 
-use crate::probe::{Probe, Rehearsal, refusal, watch};
+use crate::probe::{PassRunner, Probe, refusal, watch};
 
 /// The most pixels of a map, each of which takes 32 bytes while it is made.
 const MOST_PIXELS: usize = 1 << 24;
@@ -121,13 +121,13 @@ impl Probe<'_> {
         let edited = edit::first_that_fits(self.scene, expression, file, line)?;
         let shader = Arc::new(watch(&edited.new, Watch::Value(edited.statement))?.shader);
         let scene = self.scene.with_shader(&edited.old, &edited.new);
-        let mut rehearsal = Rehearsal::new(self, &scene, (0, 0))?;
+        let mut runner = PassRunner::new(self, &scene, (0, 0))?;
         let is_shown = |origin: &DrawOrigin| Arc::ptr_eq(&origin.compiled, &edited.new);
-        let mut passes = rehearsal.passes.iter().zip(&rehearsal.origins);
+        let mut passes = runner.passes.iter().zip(&runner.origins);
         let last = passes.rfind(|(_, origins)| origins.iter().any(|origin| is_shown(origin)));
         let surface = last.and_then(|(pass, _)| pass.targets.iter().copied().min_by_key(|id| id.0));
         let surface = surface.unwrap_or(Scene::SCREEN);
-        let (size, layers) = draw_map(&mut rehearsal, surface, 2, |draw, origin| {
+        let (size, layers) = draw_map(&mut runner, surface, 2, |draw, origin| {
             // Other draws stay for their depth.
             draw.blend = UNCHANGED;
             if is_shown(origin) {
@@ -149,9 +149,9 @@ impl Probe<'_> {
 
     fn show_cost(&mut self) -> Result<ValueMap, Error> {
         let scene = self.scene;
-        let mut rehearsal = Rehearsal::new(self, scene, (0, 0))?;
+        let mut runner = PassRunner::new(self, scene, (0, 0))?;
         let mut made = std::collections::HashMap::new();
-        let (size, layers) = draw_map(&mut rehearsal, Scene::SCREEN, 1, |draw, origin| {
+        let (size, layers) = draw_map(&mut runner, Scene::SCREEN, 1, |draw, origin| {
             let key = Arc::as_ptr(&origin.compiled);
             let shader = match made.get(&key) {
                 Some(shader) => Arc::clone(shader),
@@ -182,12 +182,12 @@ type Layer = Vec<[f32; 4]>;
 
 /// Makes the draws onto a surface, each as `change` leaves it, onto so many layers of floats.
 fn draw_map(
-    rehearsal: &mut Rehearsal,
+    runner: &mut PassRunner,
     surface: SurfaceId,
     layers: usize,
     mut change: impl FnMut(&mut Draw, &DrawOrigin) -> Result<(), Error>,
 ) -> Result<(Size, Vec<Layer>), Error> {
-    let size = rehearsal.surface(surface).size;
+    let size = runner.surface(surface).size;
     if size.area() > MOST_PIXELS {
         let Size { width, height } = size;
         let message =
@@ -201,23 +201,23 @@ fn draw_map(
     };
     let spares = vec![spare; layers];
     let mut clear = Some([0.0; 4]);
-    let last = (rehearsal.passes.iter()).rposition(|pass| pass.targets.contains(&surface));
+    let last = (runner.passes.iter()).rposition(|pass| pass.targets.contains(&surface));
     for pass in 0..last.map_or(0, |last| last + 1) {
-        if rehearsal.passes[pass].targets.contains(&surface) {
-            let mut draws = rehearsal.draws(pass);
-            for (draw, origin) in draws.iter_mut().zip(&rehearsal.origins[pass]) {
+        if runner.passes[pass].targets.contains(&surface) {
+            let mut draws = runner.draws(pass);
+            for (draw, origin) in draws.iter_mut().zip(&runner.origins[pass]) {
                 change(draw, origin)?;
             }
-            let drawn = rehearsal.try_out(&spares, clear.take(), draws, None);
-            drawn.map_err(|error| rehearsal.explain(pass, error))?;
+            let drawn = runner.try_out(&spares, clear.take(), draws, None);
+            drawn.map_err(|error| runner.explain(pass, error))?;
         }
         if Some(pass) != last {
-            rehearsal.play(pass)?;
+            runner.play(pass)?;
         }
     }
 
     let read = (0..layers).map(
-        |layer| match rehearsal.read_spare(layer).map(Image::into_pixels) {
+        |layer| match runner.read_spare(layer).map(Image::into_pixels) {
             Ok(Pixels::Float(pixels)) if clear.is_none() => pixels,
             _ => vec![[0.0; 4]; size.area()],
         },

@@ -54,14 +54,14 @@ impl Tracer<'_> {
         touched: &[Arc<DrawOrigin>],
         uncropped: Option<&Dissection>,
     ) -> Result<(), Error> {
-        let origins = self.rehearsal.origins[pass].clone();
+        let origins = self.runner.origins[pass].clone();
         let mut known: BTreeSet<_> = touched.iter().map(|origin| origin.index).collect();
         let missed = origins.iter().filter(|origin| known.insert(origin.index));
         let missed: Vec<_> = missed.collect();
         if missed.is_empty() || self.has_stopped() {
             return Ok(());
         }
-        let culled = self.covering(pass, self.rehearsal.draws(pass), &origins)?;
+        let culled = self.covering(pass, self.runner.draws(pass), &origins)?;
         let cropped = match uncropped {
             Some(Dissection { frame, origins }) => {
                 self.covering(pass, frame.passes[pass].draws.clone(), &origins[pass])?
@@ -101,9 +101,9 @@ impl Tracer<'_> {
         }
         let reporting = ReportingDraws::default();
         let drawn = self
-            .rehearsal
+            .runner
             .try_out(&[self.spot], None, draws, Some(&reporting));
-        drawn.map_err(|error| self.rehearsal.explain(pass, error))?;
+        drawn.map_err(|error| self.runner.explain(pass, error))?;
         let reporting = reporting
             .0
             .into_inner()

@@ -18,7 +18,7 @@ use shadewright_frame::{
 use shadewright_scene::{DrawOrigin, Scene};
 use shadewright_source::{Code, Error};
 
-use crate::probe::{Probe, Rehearsal, paint, refusal};
+use crate::probe::{PassRunner, Probe, paint, refusal};
 pub use fragment::{Fate, Fragment, Variable};
 pub use misses::{Miss, Reason};
 pub use outline::Part;
@@ -72,9 +72,9 @@ impl Probe<'_> {
         let (scene, moment) = (self.scene, self.moment);
         let Size { width, height } = scene.size();
         let on_screen = (x.min(width - 1), y.min(height - 1));
-        let rehearsal = Rehearsal::new(self, scene, on_screen)?;
-        let mut tracer = Tracer::new(rehearsal, surface, (x, y))?;
-        let passes = &tracer.rehearsal.passes;
+        let runner = PassRunner::new(self, scene, on_screen)?;
+        let mut tracer = Tracer::new(runner, surface, (x, y))?;
+        let passes = &tracer.runner.passes;
         let is_onto: Vec<_> = (passes.iter())
             .map(|pass| pass.targets.contains(&surface))
             .collect();
@@ -93,7 +93,7 @@ impl Probe<'_> {
                 break;
             }
             if pass + 1 < end {
-                tracer.rehearsal.play(pass)?;
+                tracer.runner.play(pass)?;
             }
         }
         let alpha = match surface {
@@ -113,7 +113,7 @@ fn developed(colour: [f32; 4], (x, y): (u32, u32), alpha: Alpha) -> [u8; 4] {
 }
 
 struct Tracer<'a> {
-    rehearsal: Rehearsal<'a>,
+    runner: PassRunner<'a>,
     surface: SurfaceId,
     pixel: (u32, u32),
     /// Like the surface, but storing only the pixel.
@@ -123,12 +123,8 @@ struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    fn new(
-        rehearsal: Rehearsal<'a>,
-        surface: SurfaceId,
-        (x, y): (u32, u32),
-    ) -> Result<Self, Error> {
-        let whole = rehearsal.surface(surface);
+    fn new(runner: PassRunner<'a>, surface: SurfaceId, (x, y): (u32, u32)) -> Result<Self, Error> {
+        let whole = runner.surface(surface);
         let Size { width, height } = whole.size;
         if x >= width || y >= height {
             let (right, bottom) = (width - 1, height - 1);
@@ -139,7 +135,7 @@ impl<'a> Tracer<'a> {
         }
         let size = Size::new(1, 1);
         Ok(Self {
-            rehearsal,
+            runner,
             surface,
             pixel: (x, y),
             spot: Surface {
@@ -163,13 +159,13 @@ impl<'a> Tracer<'a> {
 
     /// Adds the fragments of a pass, and gives the origin of each.
     fn pass(&mut self, pass: usize) -> Result<Vec<Arc<DrawOrigin>>, Error> {
-        let mut draws = self.rehearsal.draws(pass);
+        let mut draws = self.runner.draws(pass);
         self.recorder
-            .watch(&mut draws, &self.rehearsal.origins[pass])?;
+            .watch(&mut draws, &self.runner.origins[pass])?;
         // The depth test comes afterwards, so that hidden fragments are seen too.
         draws.iter_mut().for_each(|draw| draw.depth = None);
         let sink = Some(&self.recorder as _);
-        let outcome = self.rehearsal.try_out(&[self.spot], None, draws, sink);
+        let outcome = self.runner.try_out(&[self.spot], None, draws, sink);
         let mut records = self.recorder.take();
         let settled = match outcome {
             Err(RenderError::LoopLimit {
@@ -183,7 +179,7 @@ impl<'a> Tracer<'a> {
             }
             outcome => outcome.and_then(|()| self.settle(pass, records)),
         };
-        settled.map_err(|error| self.rehearsal.explain(pass, error))
+        settled.map_err(|error| self.runner.explain(pass, error))
     }
 
     /// Takes each fragment through the depth test and the blend.
@@ -192,18 +188,18 @@ impl<'a> Tracer<'a> {
         pass: usize,
         records: Vec<Recorded>,
     ) -> Result<Vec<Arc<DrawOrigin>>, RenderError> {
-        let own = &self.rehearsal.passes[pass];
+        let own = &self.runner.passes[pass];
         let mut targets = own.targets.iter();
         let target = targets.position(|&id| id == self.surface).unwrap_or(0);
         let start = match own.clear {
             Some(clear) => clear,
-            None => self.rehearsal.colour(self.surface, self.pixel)?,
+            None => self.runner.colour(self.surface, self.pixel)?,
         };
         self.trace.colour = self.blended(start, Blend::REPLACE)?;
         let (mut nearest, mut touched) = (1.0, Vec::new());
         for (draw, info, record) in records {
-            let origin = self.rehearsal.origins[pass][draw].clone();
-            let draw = &self.rehearsal.passes[pass].draws[draw];
+            let origin = self.runner.origins[pass][draw].clone();
+            let draw = &self.runner.passes[pass].draws[draw];
             let (blend, test) = (draw.blend, draw.depth);
             let mut fragment = Fragment::new(origin.clone(), info, record, target as u8);
             fragment.blend = blend::describe(blend);
@@ -225,8 +221,8 @@ impl<'a> Tracer<'a> {
     /// Has the back end blend a colour onto the pixel, so that it is rounded as a picture's is.
     fn blended(&mut self, colour: [f32; 4], blend: Blend) -> Result<[f32; 4], RenderError> {
         let draws = vec![paint(colour, blend)];
-        self.rehearsal.try_out(&[self.spot], None, draws, None)?;
-        Ok(self.rehearsal.read_spare(0)?.colour(0, 0))
+        self.runner.try_out(&[self.spot], None, draws, None)?;
+        Ok(self.runner.read_spare(0)?.colour(0, 0))
     }
 }
 

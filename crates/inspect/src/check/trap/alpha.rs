@@ -4,6 +4,7 @@ use shadewright_frame::{Blend, Factor, Image};
 use shadewright_scene::Scene;
 use shadewright_source::{Code, Diagnostic, Error};
 
+use crate::run::draw_within_budget;
 use crate::{Check, Finding};
 
 /// Less darkening than this is hard to see.
@@ -20,8 +21,10 @@ pub(in crate::check) fn alpha_twice(
         return Ok(Vec::new());
     }
     check.backend.reset();
-    let moment = check.moment;
-    check.draw(scene, &moment)?;
+    // The search that came before has told of a budget that ran out.
+    if !draw_within_budget(scene, &check.moment, check.backend, check.run)? {
+        return Ok(Vec::new());
+    }
     let findings = suspects.into_iter().filter_map(|suspect| {
         let count = darkened(&check.backend.read(suspect.surface).ok()?);
         let message = format!(

@@ -165,6 +165,10 @@ impl Progress {
         }
     }
 
+    pub fn print_above(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+
     pub fn show(&self, fraction: f64) {
         if self.started.elapsed() > Self::QUIET {
             self.bar

@@ -6,3 +6,5 @@ mod files;
 mod overwriting;
 pub mod repairs;
 mod unseen;
+mod users;
+mod work;

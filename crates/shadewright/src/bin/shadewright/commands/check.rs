@@ -1,14 +1,15 @@
 //! `shadewright check`.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::Value;
-use shadewright::{Cancel, Message, Report, Severity, Target};
+use shadewright::{Cancel, Device, Message, Report, Severity, Target};
 
 use super::Failure;
 use crate::arguments::{Machine, Setup, TARGETS, one_of};
-use crate::console::{self, Console, message_data};
+use crate::console::{self, Console, Progress, message_data};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +22,7 @@ A comment silences a finding on its line or the next:  // shadewright: allow(COD
 
 Exit status: 0 no errors, 1 errors (or denied warnings), 2 wrong usage.";
 
-/// Past this many warnings of one kind in one file, only their lines are given.
+/// Past this many findings of one kind in one file, only their lines are given.
 const MOST_SHOWN: usize = 3;
 
 #[derive(Args)]
@@ -52,8 +53,14 @@ impl Check {
             .target
             .iter()
             .fold(check, |check, &each| check.target(each));
-        let report = self.machine.start(cancel)?.check(&self.inputs, &check)?;
-        show(&report.messages);
+        let (mut renderer, bar) = (self.machine.start(cancel)?, Progress::new());
+        let report = renderer.check_with_progress(&self.inputs, &check, |progress| {
+            if !progress.messages.is_empty() {
+                bar.print_above(|| show(progress.messages));
+            }
+            bar.show(progress.fraction);
+        })?;
+        drop(bar);
         self.summarise(&report);
         let printed = match console.is_json() {
             true => console.print(format_args!(
@@ -87,9 +94,36 @@ impl Check {
             _ => format!("; --fix repairs {fixable}"),
         };
         let inputs = counted(report.checked, "shader");
+        let unseen = [
+            (report.not_checked, "not checked"),
+            (report.cut_short, "run only in part"),
+        ];
+        let unseen = unseen.iter().filter(|(count, _)| *count > 0);
+        let unseen = String::from_iter(unseen.map(|(count, what)| format!(", {count} {what}")));
         console::say(
             "checked",
-            format_args!("{inputs}: {errors}, {warnings}{offer}"),
+            format_args!("{inputs}: {errors}, {warnings}{unseen}{offer}"),
+        );
+        // With targets, "0 errors" says that all load on them.
+        if self.target.is_empty() || report.devices.iter().any(|it| it.loaded < it.tried) {
+            show_devices(&report.devices);
+        }
+    }
+}
+
+/// A line for each score, with the devices that have it.
+fn show_devices(devices: &[Device]) {
+    let mut devices = devices.to_vec();
+    devices.sort_by_key(|it| (it.tried - it.loaded, Reverse(it.tried)));
+    for alike in devices.chunk_by(|a, b| (a.tried, a.loaded) == (b.tried, b.loaded)) {
+        let Device { tried, loaded, .. } = alike[0];
+        let named = TARGETS
+            .iter()
+            .filter(|(_, target)| alike.iter().any(|it| it.target == *target));
+        let names = Vec::from_iter(named.map(|(name, _)| *name)).join(", ");
+        console::say(
+            "devices",
+            format_args!("{loaded} of {tried} load on {names}"),
         );
     }
 }
@@ -115,10 +149,10 @@ fn show(messages: &[Message]) {
     for in_file in messages.chunk_by(|a, b| file(a) == file(b)) {
         let mut kinds: Vec<Vec<&Message>> = Vec::new();
         for message in in_file {
-            let is_folded = message.severity == Severity::Warning && message.place.is_some();
-            let earlier = kinds
-                .iter_mut()
-                .find(|kind| is_folded && kind[0].code == message.code);
+            let is_folded = message.severity != Severity::Note && message.place.is_some();
+            let earlier = kinds.iter_mut().find(|kind| {
+                is_folded && (kind[0].code, kind[0].severity) == (message.code, message.severity)
+            });
             match earlier {
                 Some(kind) if kind.len() >= MOST_SHOWN => {
                     kind.push(message);

@@ -11,10 +11,10 @@ use shadewright_source::Error;
 
 use super::{Probe, quads};
 
-pub(crate) struct Rehearsal<'a> {
+pub(crate) struct PassRunner<'a> {
     scene: &'a Scene,
     backend: &'a mut dyn Backend,
-    run: &'a Run,
+    pub run: &'a Run,
     /// The scene's own surfaces. With feedback, a twin of each follows them and is drawn to in its
     /// place, so that the last frame is still there afterwards.
     surfaces: Vec<Surface>,
@@ -27,7 +27,7 @@ pub(crate) struct Rehearsal<'a> {
     pub origins: Vec<Vec<Arc<DrawOrigin>>>,
 }
 
-impl<'a> Rehearsal<'a> {
+impl<'a> PassRunner<'a> {
     /// `scene` is the probe's, or a variation of it. Of the screen, only `pixel` is sure to be drawn.
     pub fn new(probe: &'a mut Probe, scene: &'a Scene, pixel: (u32, u32)) -> Result<Self, Error> {
         let region = scene.allows_regions().then_some(Rect {
@@ -68,6 +68,11 @@ impl<'a> Rehearsal<'a> {
 
     /// Draws a pass as the scene does, for the later ones to read.
     pub fn play(&mut self, pass: usize) -> Result<(), Error> {
+        let played = self.play_within(pass, self.run);
+        played.map_err(|error| self.explain(pass, error))
+    }
+
+    pub fn play_within(&mut self, pass: usize, run: &Run) -> Result<(), RenderError> {
         let (draws, clear) = (self.draws(pass), self.passes[pass].clear);
         let to_twin = (self.surfaces.len() - self.newest.len()) as u32;
         let (mut passes, mut targets) = (Vec::new(), Vec::new());
@@ -89,8 +94,7 @@ impl<'a> Rehearsal<'a> {
             draws,
         });
         let frame = self.frame(passes);
-        let drawn = self.backend.render(&frame, self.run);
-        drawn.map_err(|error| self.scene.explain(&frame, error))
+        self.backend.render(&frame, run)
     }
 
     /// Draws onto spare surfaces, which keep their pixels for as long as they stay the same.
@@ -101,6 +105,17 @@ impl<'a> Rehearsal<'a> {
         draws: Vec<Draw>,
         sink: Option<&dyn Sink>,
     ) -> Result<(), RenderError> {
+        self.try_within(spares, clear, draws, sink, self.run)
+    }
+
+    pub fn try_within(
+        &mut self,
+        spares: &[Surface],
+        clear: Option<[f32; 4]>,
+        draws: Vec<Draw>,
+        sink: Option<&dyn Sink>,
+        run: &Run,
+    ) -> Result<(), RenderError> {
         let targets = (0..spares.len()).map(|at| self.spare(at)).collect();
         self.spares = spares.into();
         let frame = self.frame(vec![Pass {
@@ -109,13 +124,16 @@ impl<'a> Rehearsal<'a> {
             draws,
         }]);
         match sink {
-            Some(sink) => self.backend.render_reporting(&frame, self.run, sink),
-            None => self.backend.render(&frame, self.run),
+            Some(sink) => self.backend.render_reporting(&frame, run, sink),
+            None => self.backend.render(&frame, run),
         }
     }
 
-    /// Why a trial of that pass's draws failed.
-    pub fn explain(&self, pass: usize, error: RenderError) -> Error {
+    /// Why that pass's draws failed.
+    pub fn explain(&self, pass: usize, mut error: RenderError) -> Error {
+        if let RenderError::LoopLimit { pass, .. } = &mut error {
+            *pass = 0;
+        }
         let frame = Frame {
             surfaces: Vec::new(),
             passes: vec![self.passes[pass].clone()],

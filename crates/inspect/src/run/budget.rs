@@ -1,0 +1,170 @@
+//! How much of a picture is searched. Work is counted in operations and never timed, so that every
+//! machine finds the same.
+
+use std::collections::HashMap;
+
+use shadewright_frame::{DEFAULT_MAX_STEPS, Invocation, Pass, Rect, Run, Size};
+use shadewright_ir::{Node, Shader};
+
+/// What a search usually takes, and what it may take to reach [`FEWEST_PIXELS`].
+const USUAL_SEARCH: u64 = 1 << 28;
+const LONGEST_SEARCH: u64 = 1 << 31;
+/// For a whole pass that nothing watches, which runs as native code.
+const LONGEST_DRAW: u64 = 1 << 37;
+const FEWEST_PIXELS: u64 = 1 << 11;
+const MOST_PIXELS: u64 = 1 << 20;
+/// A search of fewer pixels than this is owned up to.
+pub(super) const FAIR_SAMPLE: u64 = 1 << 8;
+/// Narrower strips save nothing, since lanes run side by side.
+const NARROWEST: u32 = 16;
+/// What clipping and projecting a vertex is worth, since no lanes share it.
+const ASSEMBLY: u64 = 1 << 10;
+const FEWEST_STRIPS: u32 = 5;
+
+/// What drawing a pass takes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cost {
+    /// For each pixel, and then for each step of its loops.
+    pixel: u64,
+    step: u64,
+    /// For all the vertices, which every strip draws again.
+    vertices: u64,
+}
+
+impl Cost {
+    /// `draws` gives each draw's shader, and its number of vertices.
+    pub fn of<'a>(draws: impl IntoIterator<Item = (&'a Shader, u32)>) -> Self {
+        let mut shaders: HashMap<*const Shader, (&Shader, u64)> = HashMap::new();
+        for (shader, count) in draws {
+            shaders.entry(shader).or_insert((shader, 0)).1 += u64::from(count);
+        }
+        let mut cost = Self::default();
+        for (
+            Shader {
+                vertex, fragment, ..
+            },
+            count,
+        ) in shaders.into_values()
+        {
+            cost.vertices += (ASSEMBLY + u64::from(vertex.work(&vertex.body))) * count;
+            cost.pixel = cost.pixel.max(fragment.work(&fragment.body).into());
+            fragment.body.for_each_node(&mut |node| {
+                if let Node::Loop(repeat) = node {
+                    let step = fragment.work(&repeat.body) / fragment.steps_per_round(repeat);
+                    cost.step = cost.step.max(step.into());
+                }
+            });
+        }
+        cost
+    }
+
+    /// The parts of a picture that a search can afford, if no pixel takes more than `steps`: all of
+    /// it, or else strips from its top left to its bottom right. The first holds `suspect`.
+    pub fn strips(
+        self,
+        size: Size,
+        steps: u32,
+        suspect: Option<Invocation>,
+        run: &Run,
+    ) -> Vec<Rect> {
+        let each = 1 + self.pixel + self.step * u64::from(steps);
+        let usual = (USUAL_SEARCH / each).clamp(FEWEST_PIXELS, MOST_PIXELS);
+        let pixels = usual.min(scaled(LONGEST_SEARCH, run) / each) as u32;
+        if pixels as usize >= size.area() {
+            return vec![size.into()];
+        }
+        let by_vertices = (USUAL_SEARCH / (1 + self.vertices)).clamp(1, u32::MAX.into()) as u32;
+        let count = (pixels / size.width / 2)
+            .max(FEWEST_STRIPS)
+            .min(by_vertices);
+        let count = count
+            .min(pixels / NARROWEST / 2)
+            .min(size.height.div_ceil(2));
+        let Some(area) = pixels.checked_div(count) else {
+            return Vec::new();
+        };
+        let part = Size::new(size.width.min(area / 2), (area / size.width).max(2) & !1);
+        let at = |x: u32, y: u32| Rect {
+            x,
+            y,
+            size: Size::new(part.width, part.height.min(size.height - y)),
+        };
+        let (across, rows) = (size.width - part.width, size.height.div_ceil(part.height));
+        let along = |index: u32, length: u32| {
+            (u64::from(index) * u64::from(length))
+                .checked_div((count - 1).into())
+                .map_or(length / 2, |at| at as u32)
+        };
+        let strip = |index| at(along(index, across), along(index, rows - 1) * part.height);
+        let mut strips: Vec<_> = (0..count).map(strip).collect();
+        if let Some(Invocation::Pixel(x, y)) = suspect {
+            let holder = at(x.min(across), y - y % part.height);
+            let nearest = (0..strips.len()).min_by_key(|&at| strips[at].y.abs_diff(holder.y));
+            strips.remove(nearest.unwrap_or(0));
+            strips.insert(0, holder);
+        }
+        strips
+    }
+}
+
+/// `run`, with no more steps than drawing the whole of each pass can afford.
+pub(super) fn for_drawing<'a>(
+    passes: impl IntoIterator<Item = (&'a Pass, Size)>,
+    run: &Run,
+) -> Run {
+    let affordable = |(pass, size): (&Pass, Size)| {
+        let draws = pass.draws.iter();
+        let cost = Cost::of(draws.map(|draw| (&*draw.shader, 0)));
+        scaled(LONGEST_DRAW, run).checked_div(cost.step * size.area() as u64)
+    };
+    let limits = passes.into_iter().filter_map(affordable);
+    limited(run, limits.fold(run.max_steps.into(), u64::min) as u32)
+}
+
+pub(crate) fn limited(run: &Run, steps: u32) -> Run {
+    Run {
+        max_steps: steps.min(run.max_steps),
+        cancel: run.cancel.clone(),
+    }
+}
+
+/// Raising the limit on loops raises the budget as much.
+fn scaled(work: u64, run: &Run) -> u64 {
+    work * u64::from(run.max_steps / DEFAULT_MAX_STEPS).max(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strips_stay_apart_inside_the_picture_and_within_the_budget() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let mut wide = |bits: u32| random.u64(0..1 << bits) >> random.u32(0..bits);
+            let size = Size::new(1 + wide(13) as u32, 1 + wide(13) as u32);
+            let (pixel, step, vertices, steps) = (wide(20), wide(8), wide(32), wide(20));
+            let (x, y) = (random.u32(0..size.width), random.u32(0..size.height));
+            let cost = Cost {
+                pixel,
+                step,
+                vertices,
+            };
+            let suspect = Some(Invocation::Pixel(x, y));
+            let mut strips = cost.strips(size, steps as u32, suspect, &Run::default());
+            let area: usize = strips.iter().map(|strip| strip.size.area()).sum();
+            assert!(area as u64 * (pixel + step * steps) <= LONGEST_SEARCH);
+            if let Some(first) = strips.first() {
+                assert!((first.x..first.x + first.size.width).contains(&x));
+                assert!((first.y..first.y + first.size.height).contains(&y));
+            }
+            strips.sort_by_key(|strip| strip.y);
+            let mut bottom = 0;
+            for strip in strips {
+                assert!(strip.y >= bottom && strip.x + strip.size.width <= size.width);
+                bottom = strip.y + strip.size.height;
+                assert!(bottom <= size.height && strip.size.area() > 0);
+            }
+        }
+    }
+}
