@@ -60,6 +60,18 @@ pub struct Conventions {
     pub keeps_local_positions: bool,
     /// Blend modes by the engine's own names, its default first.
     pub blend_modes: &'static [(&'static str, Blend)],
+    /// The passes that its hosts find in one text, if they look for any.
+    pub buffers: Option<Buffers>,
+}
+
+/// How one text asks for passes before its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Buffers {
+    /// The start of the macro that selects a pass, and of the sampler that reads it. A number ends
+    /// both. They run in this order.
+    pub kinds: &'static [(&'static str, &'static str)],
+    /// The sampler that reads the last frame.
+    pub last_frame: &'static str,
 }
 
 impl Engine {

@@ -21,7 +21,7 @@ mod unit;
 
 pub use compile::{Analysed, Compiled, Options, Role};
 pub use dialect::godot::project::resource_path;
-pub use engine::{Conventions, Engine, FlatSpace, Target};
+pub use engine::{Buffers, Conventions, Engine, FlatSpace, Target};
 pub use formula::{Condition, Formula, LightProperty, Term};
 pub use platform::{Build, Platform};
 pub use rules::{RemovedUniform, Rules};

@@ -3,10 +3,11 @@
 use shadewright_engines::{Engine, Target};
 use shadewright_frame::Blend;
 use shadewright_scene::Alpha;
-use shadewright_scene::blueprint::{Blueprint, Figure};
+use shadewright_scene::bound::BoundScene;
+use shadewright_scene::model::Geometry;
+use shadewright_scene::write::blend_name;
 
 use crate::dialect;
-use crate::scene_file::blend_name;
 
 pub(crate) struct Blending {
     pub blend: Blend,
@@ -16,19 +17,19 @@ pub(crate) struct Blending {
 
 impl Blending {
     /// `None` for any other scene. `is_opaque` says whether every pixel's alpha is 1.
-    pub fn of(blueprint: &Blueprint, target: Engine, is_opaque: bool) -> Option<Self> {
-        let [surface] = &blueprint.surfaces[..] else {
+    pub fn of(scene: &BoundScene<'_>, target: Engine, is_opaque: bool) -> Option<Self> {
+        let [pass] = &scene.passes[..] else {
             return None;
         };
-        let [draw] = &surface.draws[..] else {
+        let [draw] = &pass.draws[..] else {
             return None;
         };
-        let is_plain = matches!(draw.figure, Figure::Cover) && draw.blend == Blend::REPLACE;
-        let shader = draw.shader.as_ref().filter(|_| is_plain)?;
+        let is_plain = matches!(draw.geometry, Geometry::Cover) && draw.blend == Blend::REPLACE;
+        let shader = draw.shader.filter(|_| is_plain)?;
         let mut modes = target.conventions().blend_modes.iter().map(|mode| mode.1);
         let usual = modes.find(|&blend| blend != Blend::REPLACE)?;
         let is_blended = is_opaque
-            || blueprint.alpha != Alpha::Opaque
+            || scene.alpha() != Alpha::Opaque
             || shader.engine.conventions().ignores_alpha
             || dialect::of(shader.engine).is_ok_and(|it| it.states_blending());
         let (blend, note) = match shader.blend(Target::Surface) {

@@ -3,7 +3,8 @@
 use shadewright_engines::{Compiled, Engine, Target};
 use shadewright_frame::{Blend, Direction};
 use shadewright_rewrite::Draft;
-use shadewright_scene::blueprint::{Blueprint, Draw, Figure, Formula, Part, Setting};
+use shadewright_scene::bound::{BoundDraw, BoundScene, Setting};
+use shadewright_scene::model::{Geometry, Part};
 
 use crate::dialect::{self, Dialect};
 
@@ -29,10 +30,10 @@ pub(crate) enum Language {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
-    pub blueprint: &'a Blueprint,
+    pub scene: &'a BoundScene<'a>,
     pub compiled: &'a Compiled,
     /// The draws that use the shader: at least one.
-    pub draws: &'a [&'a Draw],
+    pub draws: &'a [&'a BoundDraw<'a>],
     /// What the first of them is drawn on.
     pub drawn_on: Target,
     /// What the port's files are called.
@@ -65,11 +66,13 @@ impl Job<'_> {
 
     pub fn is_flat(&self) -> bool {
         let mut draws = self.draws.iter();
-        draws.all(|draw| !matches!(draw.figure, Figure::Solid(_)))
+        draws.all(|draw| !matches!(draw.geometry, Geometry::Solid(_)))
     }
 
     pub fn is_tinted(&self) -> bool {
-        self.draws.iter().any(|draw| !is_all(&draw.tint, 1.0))
+        self.draws
+            .iter()
+            .any(|draw| draw.tint.iter().any(|it| *it != Part::Number(1.0)))
     }
 
     /// Whether the port must heed a tint: the scene's, or one that a game will give its sprite.
@@ -80,37 +83,24 @@ impl Job<'_> {
 
     /// Whether it is drawn once, white, over a whole surface.
     pub fn is_one_cover(&self) -> bool {
-        matches!(self.draws, [only] if matches!(only.figure, Figure::Cover) && is_all(&only.count, 1.0))
+        matches!(self.draws, [only] if matches!(only.geometry, Geometry::Cover) && only.count.is_all(1.0))
             && !self.is_tinted()
     }
 
     /// The scene's name for the size of what is drawn on.
     pub fn size(&self) -> &'static str {
-        let mut surfaces = self.blueprint.surfaces.iter();
-        match surfaces.all(|surface| surface.size.is_none()) {
+        let mut passes = self.scene.passes.iter();
+        match passes.all(|pass| pass.surface.own_size().is_none()) {
             true => "size",
             false => "target_size",
         }
     }
 }
 
-pub(crate) fn is_all(formula: &Formula, number: f64) -> bool {
-    formula.iter().all(|part| *part == Part::Number(number))
-}
-
-/// Its numbers, if it has no expression.
-pub(crate) fn constant(formula: &Formula) -> Option<Vec<f64>> {
-    let number = |part: &Part| match part {
-        Part::Number(number) => Some(*number),
-        Part::Glsl(..) => None,
-    };
-    formula.iter().map(number).collect()
-}
-
 /// What a uniform that the port adds is set to.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Feed {
-    Formula(Formula),
+    Formula(Vec<Part>),
     /// One element of what the source's array of that name is set to.
     Element(String, usize),
     /// The draw's tint.

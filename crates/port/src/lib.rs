@@ -19,33 +19,12 @@ mod scene_file;
 mod shader;
 mod translate;
 
-use shadewright_engines::Engine;
 use shadewright_frame::{Backend, Run};
-use shadewright_scene::{Moment, Scene};
-use shadewright_source::{Diagnostic, Error, Sources};
+use shadewright_scene::Scene;
+use shadewright_source::Error;
 
-pub use bundle::{File, SCENE_FILE};
-pub use proof::{AGREEMENT, Trial};
-
-/// What to port a scene to.
-#[derive(Clone, Copy, Debug)]
-pub struct Request {
-    /// The target.
-    pub engine: Engine,
-    /// When the two pictures are compared.
-    pub moment: Moment,
-}
-
-/// A port whose pictures agree with its source's.
-#[derive(Clone, Debug)]
-pub struct Port {
-    /// Its shaders, its scene file, its pictures and its host code.
-    pub files: Vec<File>,
-    /// The comparisons that were made, the one that was asked for first.
-    pub trials: Vec<Trial>,
-    /// What its user should know, each with the texts that it points into.
-    pub notes: Vec<(Diagnostic, Sources)>,
-}
+pub use proof::{AGREEMENT, Port, Request, Trial};
+pub use shadewright_scene::write::{File, SCENE_FILE};
 
 /// Ports a scene, and draws both on `backend`. A port that differs is an error.
 pub fn port(

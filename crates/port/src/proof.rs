@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 
 use glam::Vec2;
-use shadewright_engines::Mouse;
+use shadewright_engines::{Engine, Mouse};
 use shadewright_frame::{Backend, Image, Pixels, Run, Size};
 use shadewright_glsl::tree::Scalar;
+use shadewright_scene::write::{File, Folder};
 use shadewright_scene::{Alpha, Moment, Origin, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
 use crate::blending::Blending;
-use crate::bundle::{Bundle, Folder, unplaced};
+use crate::bundle::{Bundle, unplaced};
 use crate::job::Care;
-use crate::{Port, Request};
 
 /// The share of pixels that must be within 1/255 in every channel.
 pub const AGREEMENT: f64 = 0.995;
@@ -21,6 +21,26 @@ pub const AGREEMENT: f64 = 0.995;
 const EXACT_SIZE: Size = Size::new(256, 128);
 /// How far the means of a channel may differ where noise has been drawn anew, out of 255.
 const MEAN_GAP: f64 = 5.0;
+
+/// What to port a scene to.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    /// The target.
+    pub engine: Engine,
+    /// When the two pictures are compared.
+    pub moment: Moment,
+}
+
+/// A port whose pictures agree with its source's.
+#[derive(Clone, Debug)]
+pub struct Port {
+    /// Its shaders, its scene file, its pictures and its host code.
+    pub files: Vec<File>,
+    /// The comparisons that were made, the one that was asked for first.
+    pub trials: Vec<Trial>,
+    /// What its user should know, each with the texts that it points into.
+    pub notes: Vec<(Diagnostic, Sources)>,
+}
 
 /// One comparison of a port's picture with its source's.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,7 +123,7 @@ impl Prover<'_> {
         let moment = self.request.moment;
         let picture = self.picture(scene, &moment)?;
         let is_opaque = bytes(&picture).iter().all(|pixel| pixel[3] == u8::MAX);
-        let blending = Blending::of(&scene.blueprint()?, self.request.engine, is_opaque);
+        let blending = Blending::of(&scene.bound()?, self.request.engine, is_opaque);
         let blending = blending.as_ref();
         let usual = self.attempt(scene, &picture, Care::Usual, blending)?;
         let rank = |(_, trials, failed): &Attempt| (failed.is_none(), trials[0].agreement);
@@ -132,7 +152,7 @@ impl Prover<'_> {
                 Sources::new(),
             ));
         }
-        bundle.add_host(self.request, blending)?;
+        bundle.add_host(self.request.engine, blending)?;
         Ok(Port {
             files: bundle.folder.files,
             trials,
@@ -166,7 +186,7 @@ impl Prover<'_> {
         care: Care,
         blending: Option<&Blending>,
     ) -> Result<Attempt, Error> {
-        let bundle = Bundle::make(scene, self.request, care, blending)?;
+        let bundle = Bundle::make(scene, self.request.engine, care, blending)?;
         let moment = self.request.moment;
         let first = self.trial("as given", (scene, picture), &bundle.scene, &moment)?;
         let mut trials = vec![first.clone()];
@@ -203,7 +223,7 @@ impl Prover<'_> {
         };
         // Values that were made up may send a loop past its limit, which is no fault of the port's.
         if let Ok(picture) = self.picture(&stirred, &later) {
-            let ported = Bundle::make(&stirred, self.request, care, blending)?.scene;
+            let ported = Bundle::make(&stirred, self.request.engine, care, blending)?.scene;
             trials.push(self.trial(
                 "later, with the pointer moved and no uniform at 0",
                 (&stirred, &picture),
@@ -222,9 +242,7 @@ impl Prover<'_> {
         port: &Scene,
         moment: &Moment,
     ) -> Result<Trial, Error> {
-        let blueprint = source.blueprint()?;
-        let mut draws = blueprint.surfaces.iter().flat_map(|surface| &surface.draws);
-        let has_own_alpha = draws.all(|draw| {
+        let has_own_alpha = source.bound()?.draws().all(|draw| {
             let engines = draw
                 .shader
                 .iter()
@@ -276,16 +294,15 @@ fn held(position: Vec2) -> Mouse {
 
 /// The scene with a value for each uniform that nothing sets, so that what it switches on is proved too.
 fn stirred(mut scene: Scene) -> Result<Scene, Error> {
-    let blueprint = scene.blueprint()?;
-    let settings = blueprint
-        .surfaces
-        .iter()
-        .flat_map(|it| &it.draws)
-        .flat_map(|draw| &draw.settings);
+    let bound = scene.bound()?;
+    let settings: Vec<_> = bound.draws().flat_map(|it| it.settings.clone()).collect();
     let mut floats = ["0.35", "0.6", "0.45", "0.8", "0.25", "0.7", "0.55"]
         .into_iter()
         .cycle();
-    for setting in settings.filter(|setting| setting.origin == Origin::Unset) {
+    for setting in settings
+        .iter()
+        .filter(|setting| setting.origin == Origin::Unset)
+    {
         let numbers = setting.numbers.iter().map(|_| match setting.shape.scalar {
             Scalar::Float => floats.next().unwrap_or("1"),
             Scalar::Bool => "1",

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Options, Platform, Stages};
 use shadewright_rewrite::{Draft, Refusal, Result, Text};
+use shadewright_scene::write::{File, Folder};
 use shadewright_source::{Code, Diagnostic, Severity, SourceFile, Sources};
 
-use crate::bundle::{File, Folder};
 use crate::dialect::Written;
 use crate::job::{Feed, Job, Work};
 use crate::{lift, lower};
@@ -21,7 +21,6 @@ pub(crate) struct Ported {
     pub fragment: String,
     pub vertex: Option<String>,
     pub added: Vec<(String, Feed)>,
-    pub defines: Vec<&'static str>,
     pub notes: Vec<Diagnostic>,
     /// Knows what the uniforms are called now.
     names: Draft,
@@ -135,7 +134,6 @@ fn finish(
         fragment: written.fragment,
         vertex: written.vertex.filter(|_| work.vertex.is_some()),
         added: work.added,
-        defines: work.defines,
         notes,
         names: work.fragment,
     })

@@ -10,7 +10,7 @@ use shadewright_source::{Error, SourceFile};
 use crate::build::{Builder, State};
 use crate::error::placed;
 use crate::model::{Material, Source};
-use crate::numbers::{decode, type_name};
+use crate::numbers::type_name;
 use crate::{ControlKind, Moment, Scene};
 
 /// Where a uniform's value came from.
@@ -137,9 +137,9 @@ fn range(hints: &Hints) -> Option<[f64; 2]> {
 }
 
 /// A choice is a place in its list, so it cannot be any other number than those.
-fn kind(hints: &Hints, words: &[u32]) -> Option<ControlKind> {
+fn kind(hints: &Hints, numbers: &[f64]) -> Option<ControlKind> {
     let (names, values): (Vec<_>, Vec<_>) = hints.choices.iter().cloned().unzip();
-    let is_listed = matches!(*words, [value] if (value as usize) < names.len());
+    let is_listed = matches!(*numbers, [value] if (0.0..names.len() as f64).contains(&value));
     let are_places = is_listed && values.into_iter().eq(0..names.len() as i32);
     let colour = hints.is_colour.then_some(ControlKind::Colour);
     colour.or(are_places.then_some(ControlKind::Choice(names)))
@@ -157,35 +157,19 @@ fn describe(
     let uniforms = uniforms
         .filter(|(_, uniform)| listed(uniform.used, uniform.span))
         .map(|(index, uniform)| {
-            let bindings = || {
-                material
-                    .bindings
-                    .iter()
-                    .rev()
-                    .filter(|binding| binding.uniform == index)
-            };
-            let origin = match bindings().next() {
-                Some(binding) => binding.origin,
-                None if compiled.is_built_in(index) => Origin::Engine,
-                None if uniform.initial.is_some() => Origin::Initialiser,
-                None => Origin::Unset,
-            };
-            let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
-            let words = &state.uniforms[uniform.offset as usize..][..count as usize];
+            let bindings = || material.bindings_of(index);
+            let value = material.numbers(index, &state.uniforms);
             let hints = compiled.uniform_hint(index);
             UniformInfo {
                 name: uniform.name.clone(),
                 type_name: type_name(uniform.shape, uniform.array_len),
-                value: words
-                    .iter()
-                    .map(|&word| decode(word, uniform.shape.component))
-                    .collect(),
-                origin,
+                origin: material.origin(index),
                 range: hints
                     .and_then(range)
                     .or(bindings().find_map(|binding| binding.range)),
                 step: hints.and_then(|hints| hints.step),
-                kind: hints.and_then(|hints| kind(hints, words)),
+                kind: hints.and_then(|hints| kind(hints, &value)),
+                value,
                 is_automatic: (bindings().next()).is_some_and(
                     |it| matches!(&it.source, Source::Formula(it) if !it.is_constant()),
                 ),

@@ -5,7 +5,7 @@
 
 mod angle;
 mod bare;
-pub mod blueprint;
+pub mod bound;
 mod build;
 mod comment;
 mod error;
@@ -14,7 +14,7 @@ mod import;
 mod info;
 mod live;
 mod mesh_uvs;
-mod model;
+pub mod model;
 mod numbers;
 mod open;
 mod options;
@@ -34,6 +34,7 @@ mod vary;
 pub use build::{Dissection, DrawOrigin};
 pub use file::SceneFile;
 pub use file::cases::{Case, ExpectedPixel, Reference};
+pub use file::write;
 pub use info::{Origin, ShaderInfo, TextureInfo, UniformInfo};
 pub use live::{Follows, KEYBOARD_SIZE, Orbit};
 pub use numbers::{Control, ControlKind};

@@ -191,7 +191,7 @@ impl Scene {
 /// The engine's and the guessed formulas of the uniforms that a shader mentions.
 fn formulas(material: &Material) -> impl Iterator<Item = &Formula> {
     let uniforms = &material.shader.uniforms;
-    let used = (0..uniforms.len()).filter(|&at| uniforms[at].used);
+    let used = material.used_uniforms();
     let guessed = material.bindings.iter().filter_map(|it| match &it.source {
         Source::Formula(formula) if uniforms[it.uniform].used => Some(formula),
         _ => None,

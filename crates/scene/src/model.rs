@@ -1,4 +1,9 @@
-//! What every kind of input is read into.
+//! What every kind of input is read into, and what a scene file is written from.
+
+#![expect(
+    missing_docs,
+    reason = "most fields are a scene file's keys, which the manual describes"
+)]
 
 use std::sync::{Arc, Mutex};
 
@@ -8,8 +13,9 @@ use shadewright_ir::Shader;
 use shadewright_source::Span;
 
 use crate::Origin;
-use crate::numbers::Value;
-use crate::picture::Picture;
+use crate::numbers::decode;
+pub use crate::numbers::{Level, Part, Scope, Value};
+pub use crate::picture::Picture;
 use crate::solid::Solid;
 
 /// The picture's size when nothing else gives one.
@@ -17,15 +23,25 @@ pub(crate) const DEFAULT_SIZE: Size = Size::new(1280, 720);
 
 /// A picture that passes draw to.
 #[derive(Clone)]
-pub(crate) struct Surface {
+pub struct Surface {
     pub name: String,
     pub size: Extent,
     pub format: Format,
 }
 
+impl Surface {
+    /// Its size, unless that is the picture's.
+    pub fn own_size(&self) -> Option<&Value> {
+        match &self.size {
+            Extent::Given(size) => Some(size),
+            Extent::Screen | Extent::Picture => None,
+        }
+    }
+}
+
 /// How large a surface is.
 #[derive(Clone)]
-pub(crate) enum Extent {
+pub enum Extent {
     /// As the screen: oversampled, and drawn in regions.
     Screen,
     /// As the picture.
@@ -45,7 +61,7 @@ pub(crate) struct Pass {
 
 /// Copies of one thing under one shader.
 #[derive(Clone)]
-pub(crate) struct Draw {
+pub struct Draw {
     pub material: Material,
     pub geometry: Geometry,
     /// Four numbers.
@@ -61,7 +77,7 @@ pub(crate) struct Draw {
 
 impl Draw {
     /// One white copy, unblended. A solid is depth tested, and neither side is culled.
-    pub fn new(material: Material, geometry: Geometry) -> Self {
+    pub(crate) fn new(material: Material, geometry: Geometry) -> Self {
         let depth = DepthTest {
             compare: Compare::LessEqual,
             write: true,
@@ -82,12 +98,12 @@ impl Draw {
 
 /// A shader, and what is fed to it.
 #[derive(Clone)]
-pub(crate) struct Material {
+pub struct Material {
     pub compiled: Arc<Compiled>,
     /// What is drawn with: the compiled shader, or its oversampling form.
     pub shader: Arc<Shader>,
     /// Written in order, over the engine's values and the initialisers.
-    pub bindings: Vec<Binding>,
+    pub(crate) bindings: Vec<Binding>,
     /// One for each sampler. `None` reads what the engine gives an unbound sampler.
     pub textures: Vec<Option<Picture>>,
     /// One for each attribute.
@@ -103,8 +119,47 @@ impl Material {
         seen.map(|uniform| uniform.name.as_str())
     }
 
+    /// The places of the uniforms that the shader mentions.
+    pub(crate) fn used_uniforms(&self) -> impl Iterator<Item = usize> {
+        (0..self.shader.uniforms.len()).filter(|&at| self.shader.uniforms[at].used)
+    }
+
+    /// Those of the uniform at that index, the last to be written first.
+    pub(crate) fn bindings_of(&self, uniform: usize) -> impl Iterator<Item = &Binding> {
+        self.bindings
+            .iter()
+            .rev()
+            .filter(move |it| it.uniform == uniform)
+    }
+
+    /// Where the value of the uniform at that index comes from.
+    pub(crate) fn origin(&self, uniform: usize) -> Origin {
+        match self.bindings_of(uniform).next() {
+            Some(binding) => binding.origin,
+            None if self.compiled.is_built_in(uniform) => Origin::Engine,
+            None if self.shader.uniforms[uniform].initial.is_some() => Origin::Initialiser,
+            None => Origin::Unset,
+        }
+    }
+
+    /// What the uniform at that index holds, given the words of all.
+    pub(crate) fn numbers(&self, uniform: usize, words: &[u32]) -> Vec<f64> {
+        let uniform = &self.shader.uniforms[uniform];
+        let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
+        let own = words[uniform.offset as usize..][..count as usize].iter();
+        own.map(|&it| decode(it, uniform.shape.component)).collect()
+    }
+
+    /// What each attribute is fed, unless that is a constant.
+    pub fn roles(&self) -> impl Iterator<Item = Option<Role>> {
+        self.attributes.iter().map(|feed| match feed {
+            Feed::Role(role) => Some(*role),
+            Feed::Constant(_) => None,
+        })
+    }
+
     /// With only what the engine itself feeds.
-    pub fn new(compiled: Arc<Compiled>) -> Self {
+    pub(crate) fn new(compiled: Arc<Compiled>) -> Self {
         let feed = |role: &Option<Role>| role.map_or(Feed::Constant(vec![0.0]), Feed::Role);
         Self {
             shader: compiled.shader.clone(),
@@ -118,7 +173,7 @@ impl Material {
 
 /// Where an attribute's values come from.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Feed {
+pub enum Feed {
     Role(Role),
     Constant(Vec<f32>),
 }
@@ -145,16 +200,27 @@ pub(crate) enum Source {
 
 /// What a draw draws.
 #[derive(Clone)]
-pub(crate) enum Geometry {
+pub enum Geometry {
     /// A quad over the whole target, with UV from 0 to 1.
     Cover,
     Flat(Box<Flat>),
     Solid(Box<PlacedSolid>),
 }
 
+impl Geometry {
+    /// The picture of a sprite or a tile layer.
+    pub(crate) fn picture(&self) -> Option<&Picture> {
+        let Self::Flat(flat) = self else { return None };
+        match &flat.figure {
+            Figure::Sprite { picture, .. } | Figure::Tiles { picture, .. } => Some(picture),
+            Figure::Shape { .. } => None,
+        }
+    }
+}
+
 /// Something in a 2D world, whose y runs down.
 #[derive(Clone)]
-pub(crate) struct Flat {
+pub struct Flat {
     pub figure: Figure,
     /// Two numbers each, but one for the rotation.
     pub placement: Placement,
@@ -166,7 +232,7 @@ pub(crate) struct Flat {
 
 /// The kinds of 2D things.
 #[derive(Clone)]
-pub(crate) enum Figure {
+pub enum Figure {
     Sprite {
         picture: Picture,
         region: Option<Value>,
@@ -181,7 +247,7 @@ pub(crate) enum Figure {
 }
 
 /// A grid of tiles.
-pub(crate) struct TileLayer {
+pub struct TileLayer {
     pub tile: Size,
     /// In tiles.
     pub extent: Size,
@@ -196,11 +262,20 @@ impl TileLayer {
     pub(crate) const FLIP_DIAGONAL: u32 = 1 << 29;
     pub(crate) const HEXAGONAL: u32 = 1 << 28;
     pub(crate) const INDEX: u32 = Self::HEXAGONAL - 1;
+
+    /// Rows of numbers, with -1 where there is no tile.
+    pub fn rows(&self) -> Vec<Vec<i64>> {
+        let mut rows = vec![vec![-1; self.extent.width as usize]; self.extent.height as usize];
+        for &[column, row, number] in &self.tiles {
+            rows[row as usize][column as usize] = number.into();
+        }
+        rows
+    }
 }
 
 /// The edge of a shape.
 #[derive(Clone)]
-pub(crate) enum Path {
+pub enum Path {
     Rectangle(Value),
     Ellipse {
         radii: Value,
@@ -214,9 +289,15 @@ pub(crate) enum Path {
     },
 }
 
+impl Path {
+    pub fn is_closed(&self) -> bool {
+        !matches!(self, Self::Points { closed: false, .. })
+    }
+}
+
 /// Where a thing is. Rotations are in degrees.
 #[derive(Clone)]
-pub(crate) struct Placement {
+pub struct Placement {
     pub position: Value,
     pub origin: Value,
     pub rotation: Value,
@@ -227,20 +308,23 @@ type TintedMesh = ([f32; 4], Arc<Mesh>);
 
 /// A mesh in a 3D world, whose y runs up.
 #[derive(Clone)]
-pub(crate) struct PlacedSolid {
-    pub solid: Arc<Solid>,
+pub struct PlacedSolid {
+    /// What a scene file calls the mesh: a built-in one's name, or a file.
+    pub name: String,
+    pub(crate) solid: Arc<Solid>,
     /// Three numbers each.
     pub placement: Placement,
     pub camera: SolidCamera,
     /// The mesh as it was last laid out for the shader, with the tint that is in it.
-    pub laid_out: Arc<Mutex<Option<TintedMesh>>>,
+    pub(crate) laid_out: Arc<Mutex<Option<TintedMesh>>>,
 }
 
 impl PlacedSolid {
     /// At the origin, under the default camera.
-    pub fn new(solid: Arc<Solid>) -> Self {
+    pub(crate) fn new(solid: Arc<Solid>) -> Self {
         let zero = Value::from([0.0; 3]);
         Self {
+            name: String::new(),
             solid,
             placement: Placement {
                 position: zero.clone(),
@@ -256,7 +340,7 @@ impl PlacedSolid {
 
 /// A view of a 2D world.
 #[derive(Clone)]
-pub(crate) struct FlatCamera {
+pub struct FlatCamera {
     pub view: Option<Value>,
     pub fit: Fit,
     pub centre: Option<Value>,
@@ -266,7 +350,6 @@ pub(crate) struct FlatCamera {
 
 /// How a view is fitted to a target of another shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "docs/scenes.md describes each")]
 pub enum Fit {
     Contain,
     Cover,
@@ -277,7 +360,7 @@ pub enum Fit {
 
 /// A view of a 3D world.
 #[derive(Clone)]
-pub(crate) struct SolidCamera {
+pub struct SolidCamera {
     pub eye: Value,
     pub target: Value,
     pub up: Value,
@@ -305,7 +388,7 @@ impl Default for SolidCamera {
 
 /// A source of light.
 #[derive(Clone)]
-pub(crate) struct Light {
+pub struct Light {
     pub kind: LightKind,
     /// Three numbers.
     pub colour: Value,
@@ -314,7 +397,7 @@ pub(crate) struct Light {
 
 /// The kinds of light. A position is three numbers.
 #[derive(Clone)]
-pub(crate) enum LightKind {
+pub enum LightKind {
     Ambient,
     /// Shines from that position towards the origin.
     Directional(Value),
@@ -323,4 +406,33 @@ pub(crate) enum LightKind {
         range: Value,
         decay: Option<Value>,
     },
+}
+
+impl Light {
+    /// Its keys in a scene file, besides the colour.
+    pub fn keys(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        let [position, range, decay] = match &self.kind {
+            LightKind::Ambient => [None; 3],
+            LightKind::Directional(position) => [Some(position), None, None],
+            LightKind::Point {
+                position,
+                range,
+                decay,
+            } => [Some(position), Some(range), decay.as_ref()],
+        };
+        let names = ["intensity", "position", "range", "decay"].into_iter();
+        let values = names.zip([Some(&self.intensity), position, range, decay]);
+        values.filter_map(|(name, value)| Some((name, value?)))
+    }
+}
+
+impl LightKind {
+    /// The key that holds its colour.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Ambient => "ambient",
+            Self::Directional(_) => "directional",
+            Self::Point { .. } => "point",
+        }
+    }
 }

@@ -20,40 +20,90 @@ const LARGEST_FILE: usize = 1 << 30;
 
 /// What a sampler reads.
 #[derive(Clone, Debug)]
-pub(crate) struct Picture {
+pub struct Picture {
+    /// Where its texels are.
     pub source: TextureSource,
+    /// How they are read.
     pub sampling: Sampling,
     /// What `info` calls it.
     pub label: String,
     /// Its part of `source`, if that is an atlas page.
-    pub cell: Option<Cell>,
+    pub(crate) cell: Option<Cell>,
     /// Whether a surface is wanted as the last frame left it.
     pub previous: bool,
 }
 
 impl Picture {
-    /// A whole image.
-    pub fn of(image: Arc<Image>, label: impl Into<String>, sampling: Sampling) -> Self {
+    pub(crate) fn new(source: TextureSource, label: impl Into<String>, sampling: Sampling) -> Self {
         Self {
-            source: TextureSource::Image(image),
+            source,
             sampling,
             label: label.into(),
             cell: None,
             previous: false,
         }
+    }
+
+    /// A whole image.
+    pub fn of(image: Arc<Image>, label: impl Into<String>, sampling: Sampling) -> Self {
+        Self::new(TextureSource::Image(image), label, sampling)
     }
 
     /// A surface, as it is when it is read.
     pub fn of_surface(surface: SurfaceId, label: &str, sampling: Sampling) -> Self {
-        Self {
-            source: TextureSource::Surface(surface),
-            sampling,
-            label: label.into(),
-            cell: None,
-            previous: false,
+        Self::new(TextureSource::Surface(surface), label, sampling)
+    }
+
+    /// Its image, or the layers of a stack or a cube. A surface has none.
+    pub fn images(&self) -> &[Image] {
+        match &self.source {
+            TextureSource::Image(image) => std::slice::from_ref(image),
+            TextureSource::Layers(layers) => layers,
+            TextureSource::Surface(_) => &[],
         }
     }
 
+    /// The size of its images.
+    pub fn size(&self) -> Option<Size> {
+        self.images().first().map(Image::size)
+    }
+
+    fn showing(&self, image: Image) -> Self {
+        Self::of(image.into(), &self.label, self.sampling)
+    }
+
+    /// As it was before it was put on its page.
+    pub(crate) fn off_page(&self) -> Self {
+        let (Some(cell), [page]) = (self.cell, self.images()) else {
+            return self.clone();
+        };
+        let size = Size::new(cell.size.x as u32, cell.size.y as u32);
+        let row = |y| (0..size.width).map(move |x| Vec2::new(x as f32, y as f32));
+        let pixels = (0..size.height).flat_map(row).map(|place| {
+            if place.cmplt(cell.kept[0]).any() || place.cmpge(cell.kept[1]).any() {
+                return [0; 4];
+            }
+            let on_page = (place + cell.offset).as_uvec2();
+            page.colour(on_page.x, on_page.y)
+                .map(|it| (it * 255.0).round() as u8)
+        });
+        self.showing(Image::new(size, Pixels::Bytes(pixels.collect())))
+    }
+
+    /// With its rows the other way up, if it is one image.
+    pub(crate) fn upside_down(&self) -> Self {
+        let [image] = self.images() else {
+            return self.clone();
+        };
+        let width = image.size().width as usize;
+        let pixels = match image.pixels() {
+            Pixels::Bytes(all) => Pixels::Bytes(all.rchunks(width).flatten().copied().collect()),
+            Pixels::Float(all) => Pixels::Float(all.rchunks(width).flatten().copied().collect()),
+        };
+        self.showing(Image::new(image.size(), pixels))
+    }
+
+    /// The surface that it is, if it is one.
     pub fn surface(&self) -> Option<SurfaceId> {
         match self.source {
             TextureSource::Surface(surface) => Some(surface),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Target};
 use shadewright_frame::{Format, Frame, Image, RenderError, Size, SurfaceId};
-use shadewright_source::{Code, Diagnostic, Error, Sources};
+use shadewright_source::{Code, Diagnostic, Error, FileId, Sources};
 
 use crate::error::{fault, placed, unplaced};
 use crate::model::{Draw, Extent, Light, Material, Pass, Surface};
@@ -28,11 +28,15 @@ pub struct Scene {
     pub(crate) mouse: Option<Value>,
     /// Indexed by [`SurfaceId`].
     pub(crate) surfaces: Vec<Surface>,
+    /// Each surface whose last frame is copied aside before anything is drawn, with that copy.
+    pub(crate) last_frames: Vec<(SurfaceId, SurfaceId)>,
     /// In the order that they run.
     pub(crate) passes: Vec<Pass>,
     pub(crate) lights: Vec<Light>,
     pub(crate) orbit: Orbit,
     pub(crate) scope: Scope,
+    /// The text of the GLSL functions that expressions can call.
+    pub(crate) functions: Option<FileId>,
     pub(crate) notes: Vec<String>,
     /// What `warnings` and the expressions point into.
     pub(crate) sources: Sources,
@@ -60,10 +64,12 @@ impl Scene {
             duration: None,
             mouse: None,
             surfaces: vec![screen],
+            last_frames: Vec::new(),
             passes: Vec::new(),
             lights: Vec::new(),
             orbit: Orbit::default(),
             scope: Scope::new(),
+            functions: None,
             notes: Vec::new(),
             sources: Sources::new(),
             warnings: Vec::new(),
@@ -84,8 +90,38 @@ impl Scene {
         SurfaceId(self.surfaces.len() as u32 - 1)
     }
 
+    /// One of its surfaces.
+    pub fn surface(&self, id: SurfaceId) -> &Surface {
+        &self.surfaces[id.0 as usize]
+    }
+
+    /// Its lights.
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
+    }
+
+    /// The names that its expressions can use.
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// The GLSL functions that its expressions can call.
+    pub fn functions(&self) -> Option<&str> {
+        self.functions
+            .map(|it| self.sources[it].code().trim_start())
+    }
+
+    /// The same scene at another size.
+    #[must_use]
+    pub fn resized(&self, size: Size) -> Self {
+        Self {
+            size,
+            ..self.clone()
+        }
+    }
+
     /// What kind of thing a surface is to an engine.
-    pub(crate) fn target(&self, surface: SurfaceId) -> Target {
+    pub fn target(&self, surface: SurfaceId) -> Target {
         match self.surfaces[surface.0 as usize].size {
             Extent::Screen => Target::Screen,
             _ => Target::Surface,

@@ -3,12 +3,12 @@
 use shadewright_engines::{Condition, Formula, Situation, Term};
 
 use crate::Scene;
-use crate::blueprint::Part;
-use crate::model::{Extent, Material};
+use crate::model::{Extent, Material, Part};
 
 const STILL_CAMERA: &str = "the camera and what it sees stand still";
 
 /// Spells the formulas of one draw.
+#[derive(Clone, Copy)]
 pub(crate) struct Speller<'a> {
     pub scene: &'a Scene,
     pub material: &'a Material,
@@ -86,7 +86,7 @@ impl Speller<'_> {
         if Some(sampler) == self.material.compiled.main_sampler {
             return Some("texture_size");
         }
-        match &self.scene.surfaces[picture.surface()?.0 as usize].size {
+        match &self.scene.surface(picture.surface()?).size {
             Extent::Screen | Extent::Picture => Some("size"),
             Extent::Given(size) if size.constant().is_some() => None,
             Extent::Given(_) => self.assume("the surface that is read keeps its size"),

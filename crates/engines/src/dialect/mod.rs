@@ -211,6 +211,7 @@ const OPENGL: Conventions = Conventions {
     ignores_alpha: false,
     keeps_local_positions: false,
     blend_modes: &[("none", Blend::REPLACE), ("alpha", OVER)],
+    buffers: None,
 };
 
 const fn clamped(filter: Filter, v: Direction) -> Sampling {

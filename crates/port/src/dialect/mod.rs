@@ -1,7 +1,7 @@
 //! What each engine's module supplies, as a source and as a target. A new engine is one more
 //! module, listed in [`ALL`].
 
-pub(crate) mod gamemaker;
+mod gamemaker;
 mod godot;
 mod love;
 mod plain;
@@ -12,9 +12,9 @@ use shadewright_engines::{Engine, Platform};
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::Sampler;
 use shadewright_rewrite::{Draft, Refusal, Result};
-use shadewright_scene::blueprint::Part;
+use shadewright_scene::model::Part;
+use shadewright_scene::write::File;
 
-use crate::bundle::File;
 use crate::input::Input;
 use crate::job::{Feed, Job, Language, Work};
 

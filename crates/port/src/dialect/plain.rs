@@ -5,13 +5,14 @@ use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_rewrite::{Draft, Edit, Result};
 use shadewright_scene::Origin;
+use shadewright_scene::model::Part;
+use shadewright_scene::write::number;
 
 use super::{Dialect, Supply, Written};
 use crate::input::Input;
-use crate::job::{Job, Language, Work, constant};
+use crate::job::{Job, Language, Work};
 use crate::lower::bake::{self, Baking};
 use crate::lower::{self, inputs::Bindings, textures};
-use crate::scene_file::number;
 
 pub(super) struct Plain;
 
@@ -102,7 +103,7 @@ impl Dialect for Plain {
                         .iter()
                         .all(|part| !format!("{part:?}").contains("texture_size"));
                     matches!(it.origin, Origin::Engine | Origin::Guess)
-                        && constant(&it.formula).is_none()
+                        && Part::constants(&it.formula).is_none()
                         && is_own
                         && it.length.is_none()
                 })

@@ -5,7 +5,7 @@ use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Sampler, Scalar, Type};
 use shadewright_rewrite::{Draft, Result};
-use shadewright_scene::blueprint::Figure;
+use shadewright_scene::model::Geometry;
 
 use super::{Dialect, Supply, Written};
 use crate::input::Input;
@@ -21,7 +21,7 @@ const CHANNELS: usize = 4;
 
 /// Whether the scene draws the shader in some way that the site cannot.
 fn needs_scene(job: &Job<'_>) -> bool {
-    !job.is_one_cover() || !job.blueprint.controls.is_empty()
+    !job.is_one_cover() || !job.scene.controls().is_empty()
 }
 
 impl Dialect for Shadertoy {
@@ -62,7 +62,7 @@ impl Dialect for Shadertoy {
         let has_sprites = job
             .draws
             .iter()
-            .any(|draw| !matches!(draw.figure, Figure::Cover));
+            .any(|draw| !matches!(draw.geometry, Geometry::Cover));
         Some(match input {
             Input::Size => Supply::given("iResolution").wide(3),
             Input::Time => Supply::given("iTime"),

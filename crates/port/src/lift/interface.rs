@@ -7,7 +7,7 @@ use shadewright_glsl::tree::{Dimension, ExprKind, Scalar, Shape, Storage, Type};
 use shadewright_rewrite::tree::{assignment, tails};
 use shadewright_rewrite::{Component, Draft, Edit, Origin, Refusal, Result, Tokens, spell};
 use shadewright_scene::Origin as Set;
-use shadewright_scene::blueprint::Part;
+use shadewright_scene::model::Part;
 
 use crate::dialect::{Dialect, Source};
 use crate::input::{Input, opposite};
@@ -249,7 +249,7 @@ pub(super) fn attributes(job: &Job<'_>, source: &dyn Dialect, draft: &mut Draft)
         .shader
         .attributes
         .iter()
-        .zip(&job.draws[0].roles);
+        .zip(job.draws[0].material.roles());
     for (attribute, role) in attributes {
         let mut components = match role {
             Some(Role::Position) => Input::Position.components(),

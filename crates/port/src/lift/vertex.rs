@@ -9,10 +9,11 @@ use shadewright_engines::{FlatSpace, Transform};
 use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, StmtKind, Storage, VariableId};
 use shadewright_rewrite::tree::{assignment, expressions, written};
 use shadewright_rewrite::{Component, Draft, Edit, Parsed, Refusal, Result, Text, Tokens, text};
+use shadewright_scene::model::Part;
 
 use super::interface::zeros;
 use crate::input::Input;
-use crate::job::{Job, constant};
+use crate::job::Job;
 
 /// Which of the model, view and projection matrices, as bits.
 type Steps = u8;
@@ -106,7 +107,7 @@ impl<'a> Follower<'a> {
         let identity = glam::DMat4::IDENTITY.to_cols_array();
         self.job.is_flat()
             && setting
-                .and_then(|it| constant(&it.formula))
+                .and_then(|it| Part::constants(&it.formula))
                 .is_some_and(|it| it == identity)
     }
 

@@ -2,10 +2,11 @@
 
 use shadewright_glsl::tree::{Scalar, Shape, Storage, Type, TypeId, Variable};
 use shadewright_rewrite::{Component, Draft, Edit, Parsed, Result, spell, text};
-use shadewright_scene::blueprint::Setting;
+use shadewright_scene::bound::Setting;
+use shadewright_scene::model::Part;
 
 use super::formula::in_shader;
-use crate::job::{Job, constant};
+use crate::job::Job;
 
 pub(crate) struct Baking<'a> {
     /// The target's number of the frame, as a float.
@@ -70,7 +71,7 @@ impl Baking<'_> {
         shape: Shape,
         count: usize,
     ) -> Vec<(String, bool)> {
-        let varying = setting.filter(|it| constant(&it.formula).is_none());
+        let varying = setting.filter(|it| Part::constants(&it.formula).is_none());
         let computed = varying
             .and_then(|it| in_shader(job, &it.formula, self.frame))
             .unwrap_or_default();

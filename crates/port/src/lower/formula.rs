@@ -1,10 +1,9 @@
 //! A scene's expressions inside a shader, for a target that has no host.
 
-use shadewright_scene::blueprint::{Formula, Part, Texels};
+use shadewright_scene::model::Part;
 
 use crate::input::Input;
 use crate::job::Job;
-use crate::scene_file::resting_mouse;
 use crate::translate::{Code, Syntax, Translator};
 
 const GLSL: Syntax = Syntax {
@@ -36,8 +35,8 @@ const GLSL: Syntax = Syntax {
 };
 
 /// A formula as GLSL floats that read the shader's own inputs, for the first copy of the first draw.
-pub(crate) fn in_shader(job: &Job<'_>, formula: &Formula, frame: &str) -> Option<Vec<String>> {
-    let mut translator = Translator::new(job.blueprint, &GLSL, false);
+pub(crate) fn in_shader(job: &Job<'_>, formula: &[Part], frame: &str) -> Option<Vec<String>> {
+    let mut translator = Translator::new(job.scene, &GLSL, false);
     let lanes = |input: Input| -> Vec<Code> {
         input
             .components()
@@ -46,10 +45,10 @@ pub(crate) fn in_shader(job: &Job<'_>, formula: &Formula, frame: &str) -> Option
             .collect()
     };
     let (size, pointer) = (lanes(Input::Size), lanes(Input::Pointer));
-    let texture = match job.draws[0].picture.as_ref().map(|it| &it.texels) {
-        Some(Texels::Images(_, all)) => [all[0].size().width, all[0].size().height]
+    let texture = match job.draws[0].picture.as_ref().and_then(|it| it.size()) {
+        Some(own) => [own.width, own.height]
             .map(|it| GLSL.number(it.into()))
-            .to_vec(),
+            .into(),
         _ => size.clone(),
     };
     let names = [
@@ -67,7 +66,7 @@ pub(crate) fn in_shader(job: &Job<'_>, formula: &Formula, frame: &str) -> Option
         pointer[0].clone(),
         GLSL.binary(size[1].clone(), "-", pointer[1].clone()),
     ];
-    let rest = resting_mouse(job.blueprint).unwrap_or(vec![Part::Glsl("size / 2".into(), 2)]);
+    let rest = job.scene.resting_mouse();
     if rest[0] != Part::Number(0.0) {
         let is_moved = GLSL.binary(pointer[0].clone(), ">", GLSL.number(0.0));
         let rest = translator.numbers(&rest).unwrap_or(mouse.clone());

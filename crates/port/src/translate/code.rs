@@ -1,6 +1,6 @@
 //! Expressions on single numbers, in any host's language.
 
-use crate::scene_file::number;
+use shadewright_scene::write::number;
 
 /// How a language spells things. In a pattern, `{0}`, `{1}` and so on stand for its parts.
 pub(crate) struct Syntax {
@@ -113,6 +113,53 @@ impl Syntax {
     pub fn list<S: AsRef<str>>(&self, items: &[S]) -> String {
         let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
         fill(self.list, &[items.join(", ")]).replace("{  }", "{}")
+    }
+
+    /// A number, or a list of a few.
+    pub fn vector(&self, lanes: &[String]) -> String {
+        match lanes {
+            [only] => only.clone(),
+            _ => self.list(lanes),
+        }
+    }
+
+    pub fn constant_element(&self, numbers: &[f64], is_bool: bool) -> String {
+        let lanes = numbers.iter().map(|&it| self.constant(it, is_bool).text);
+        self.vector(&lanes.collect::<Vec<_>>())
+    }
+
+    /// A list with an item on each line, in a statement at that depth.
+    pub fn long_list(&self, items: &[String], depth: usize) -> String {
+        let outer = self.indent.repeat(depth);
+        let line = |item| format!("{outer}{}{item},\n", self.indent);
+        let lines: String = items.iter().map(line).collect();
+        fill(&self.list.replace(' ', ""), &[format!("\n{lines}{outer}")])
+    }
+
+    /// One list of all the elements' numbers, with an element on each line.
+    pub fn rows(&self, elements: &[Vec<String>]) -> String {
+        let rows: Vec<_> = elements.iter().map(|it| it.join(", ")).collect();
+        self.long_list(&rows, 0)
+    }
+
+    /// A user's words cannot end the comment.
+    pub fn commented(&self, text: &str) -> String {
+        let breaks = |it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}');
+        format!("{} {}", self.comment, text.replace(breaks, " "))
+    }
+
+    /// The names in a line, unless it is a comment, that are not in quotes.
+    pub fn words<'a>(&self, line: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let is_comment = line.trim_start().starts_with(self.comment);
+        let code = line.split('"').step_by(2).filter(move |_| !is_comment);
+        code.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_'))
+    }
+
+    pub fn constant(&self, value: f64, is_bool: bool) -> Code {
+        match is_bool {
+            true => self.boolean(value != 0.0),
+            false => self.number(value),
+        }
     }
 
     pub fn number(&self, value: f64) -> Code {
@@ -244,6 +291,15 @@ impl Syntax {
             is_bool: binding < Sum,
             known: None,
         }
+    }
+
+    /// An operator on each pair of lanes. A single number serves for all.
+    pub fn lanes(&self, left: &[Code], op: &str, right: &[Code]) -> Vec<Code> {
+        let pairs = left.iter().cycle().zip(right.iter().cycle());
+        let pairs = pairs.take(left.len().max(right.len()));
+        pairs
+            .map(|(a, b)| self.binary(a.clone(), op, b.clone()))
+            .collect()
     }
 
     /// One of GLSL's functions. A pattern that is not a call has brackets of its own.

@@ -1,87 +1,40 @@
 //! One expression, lane by lane.
 
 use shadewright_glsl::Shader;
-use shadewright_glsl::tree::{Builtin, ExprId, ExprKind, Scalar, Storage, UnaryOp};
+use shadewright_glsl::tree::{
+    Builtin, ExprId, ExprKind, FunctionId, Scalar, Shape, Storage, UnaryOp,
+};
 
-use super::Code;
-use super::Translator;
+use super::{Code, Translator};
 
 impl Translator<'_> {
     pub(super) fn expression(&mut self, shader: &Shader, id: ExprId) -> Option<Vec<Code>> {
         let syntax = self.syntax;
         let shape = shader.types.shape(shader[id].ty)?;
-        let lane = |codes: &[Code], at: usize| codes[at % codes.len()].clone();
-        let cast = |code: Code, from: Scalar| match shape.scalar {
-            Scalar::Bool => syntax.as_bool(code),
-            Scalar::Int | Scalar::Uint
-                if from == Scalar::Float && code.known.is_none() && !is_counter(&code) =>
-            {
-                syntax.call("trunc", &[code])
-            }
-            Scalar::Int | Scalar::Uint => code.known.map_or_else(
-                || syntax.as_number(code.clone()),
-                |it| syntax.number(it.trunc()),
-            ),
-            Scalar::Float => syntax.as_number(code),
-        };
         Some(match &shader[id].kind {
             ExprKind::Literal(bits) => vec![match shape.scalar {
                 Scalar::Float => syntax.number(f32::from_bits(*bits).to_string().parse().ok()?),
                 Scalar::Bool => syntax.boolean(*bits != 0),
                 _ => syntax.number((*bits as i32).into()),
             }],
-            ExprKind::Variable(variable) => {
-                match (&shader[*variable].name[..], shader[*variable].storage) {
-                    (name, Storage::Uniform) => self.named(name)?,
-                    (name @ ("PI" | "TAU"), Storage::Global) => vec![syntax.call(name, &[])],
-                    (name, Storage::Local | Storage::Parameter(_)) if shape.is_scalar() => {
-                        vec![Code::atom(syntax.local(name)).typed(shape.scalar == Scalar::Bool)]
-                    }
-                    _ => return None,
+            ExprKind::Variable(id) => match (&shader[*id].name[..], shader[*id].storage) {
+                (name, Storage::Uniform) => self.named(name)?,
+                (name @ ("PI" | "TAU"), Storage::Global) => vec![syntax.call(name, &[])],
+                (name, Storage::Local | Storage::Parameter(_)) if shape.is_scalar() => {
+                    vec![Code::atom(syntax.local(name)).typed(shape.scalar == Scalar::Bool)]
                 }
-            }
+                _ => return None,
+            },
             ExprKind::Swizzle(base, swizzle) => {
-                let base = self.expression(shader, *base)?;
-                swizzle
-                    .components()
+                let (base, lanes) = (self.expression(shader, *base)?, swizzle.components());
+                lanes
                     .iter()
-                    .map(|&at| lane(&base, at.into()))
+                    .map(|&at| base[usize::from(at)].clone())
                     .collect()
             }
-            ExprKind::Index(base, index) => {
-                let index = self.expression(shader, *index)?.pop()?;
-                let array = match shader[*base].kind {
-                    ExprKind::Variable(id) if shader.types.shape(shader[id].ty).is_none() => {
-                        Some(&shader[id].name)
-                    }
-                    _ => None,
-                };
-                if let Some((list, components)) = array.and_then(|name| self.table(name)) {
-                    return Some(self.lanes(&syntax.element(&list, &index), components));
-                }
-                let all = if let Some(name) = array {
-                    self.named(name)?
-                } else {
-                    self.expression(shader, *base)?
-                };
-                all.chunks(shape.components())
-                    .nth(index.known? as usize)?
-                    .to_vec()
-            }
+            ExprKind::Index(base, index) => self.index(shader, *base, *index, shape)?,
             ExprKind::Convert(inner) => self.expression(shader, *inner)?,
-            ExprKind::Construct(list) => {
-                let mut all = Vec::new();
-                for &argument in list {
-                    let from = shader.types.shape(shader[argument].ty)?.scalar;
-                    all.extend(
-                        self.expression(shader, argument)?
-                            .into_iter()
-                            .map(|code| cast(code, from)),
-                    );
-                }
-                (!shape.is_matrix() || all.len() == shape.components()).then_some(())?;
-                (0..shape.components()).map(|at| lane(&all, at)).collect()
-            }
+            ExprKind::Construct(list) => self.construct(shader, list, shape)?,
             ExprKind::Unary(op, inner) => {
                 let apply = |code| match op {
                     UnaryOp::Plus => Some(code),
@@ -89,80 +42,133 @@ impl Translator<'_> {
                     UnaryOp::Not => Some(syntax.not(code)),
                     UnaryOp::BitNot => None,
                 };
-                self.expression(shader, *inner)?
-                    .into_iter()
-                    .map(apply)
-                    .collect::<Option<_>>()?
+                let inner = self.expression(shader, *inner)?;
+                inner.into_iter().map(apply).collect::<Option<_>>()?
             }
             ExprKind::Binary(first, steps) => {
                 let mut left = self.expression(shader, *first)?;
                 for step in steps {
-                    let (right, result) = (
-                        self.expression(shader, step.operand)?,
+                    let right = self.expression(shader, step.operand)?;
+                    left = self.operation(
+                        &left,
+                        step.op.symbol(),
+                        &right,
                         shader.types.shape(step.ty)?,
-                    );
-                    let (op, width) = (step.op.symbol(), left.len().max(right.len()));
-                    let is_plain =
-                        !matches!(op, "%" | "<<" | ">>" | "&" | "|" | "^") && !result.is_matrix();
-                    (is_plain && width == result.components()).then_some(())?;
-                    let whole = |code| {
-                        if op == "/" && result.scalar != Scalar::Float {
-                            syntax.call("trunc", &[code])
-                        } else {
-                            code
-                        }
-                    };
-                    left = (0..width)
-                        .map(|at| whole(syntax.binary(lane(&left, at), op, lane(&right, at))))
-                        .collect();
+                    )?;
                 }
                 left
             }
             ExprKind::Select(arms, otherwise) => {
                 let mut result = self.expression(shader, *otherwise)?;
                 for &(condition, value) in arms.iter().rev() {
-                    let (condition, value) = (
-                        self.expression(shader, condition)?.pop()?,
-                        self.expression(shader, value)?,
-                    );
-                    result = value
-                        .into_iter()
-                        .zip(result)
+                    let condition = self.scalar(shader, condition)?;
+                    let pairs = self.expression(shader, value)?.into_iter().zip(result);
+                    result = pairs
                         .map(|(yes, no)| syntax.select(condition.clone(), yes, no))
                         .collect();
                 }
                 result
             }
             ExprKind::Builtin(function, list) => {
-                let arguments = list
-                    .iter()
-                    .map(|&id| self.expression(shader, id))
-                    .collect::<Option<Vec<_>>>()?;
+                let arguments = self.arguments(shader, list)?;
                 self.builtin(*function, &arguments, shape.components())?
             }
-            ExprKind::Call(function, list) => {
-                self.has_statements.then_some(())?;
-                let mut arguments = list
-                    .iter()
-                    .map(|&id| self.expression(shader, id))
-                    .collect::<Option<Vec<_>>>()?
-                    .concat();
-                if shader[*function].name == "random" {
-                    arguments.resize(2, syntax.number(0.0));
-                    return Some(vec![syntax.call("random", &arguments)]);
-                }
-                let (name, texts) = (
-                    self.function(shader, *function)?,
-                    arguments.into_iter().map(|it| it.text),
-                );
-                shape.is_scalar().then_some(())?;
+            ExprKind::Call(function, list) if self.has_statements && shape.is_scalar() => {
                 vec![
-                    Code::atom(format!("{name}({})", texts.collect::<Vec<_>>().join(", ")))
+                    self.call(shader, *function, list)?
                         .typed(shape.scalar == Scalar::Bool),
                 ]
             }
             _ => return None,
         })
+    }
+
+    pub(super) fn scalar(&mut self, shader: &Shader, id: ExprId) -> Option<Code> {
+        self.expression(shader, id)
+            .filter(|it| it.len() == 1)?
+            .pop()
+    }
+
+    fn arguments(&mut self, shader: &Shader, list: &[ExprId]) -> Option<Vec<Vec<Code>>> {
+        list.iter().map(|&id| self.expression(shader, id)).collect()
+    }
+
+    fn index(
+        &mut self,
+        shader: &Shader,
+        base: ExprId,
+        index: ExprId,
+        shape: Shape,
+    ) -> Option<Vec<Code>> {
+        let index = self.scalar(shader, index)?;
+        let all = match shader[base].kind {
+            ExprKind::Variable(id) if shader.types.shape(shader[id].ty).is_none() => {
+                if let Some(list) = self.table(&shader[id].name) {
+                    return Some(
+                        self.lanes(&self.syntax.element(&list, &index), shape.components()),
+                    );
+                }
+                self.named(&shader[id].name)?
+            }
+            _ => self.expression(shader, base)?,
+        };
+        Some(
+            all.chunks(shape.components())
+                .nth(index.known? as usize)?
+                .into(),
+        )
+    }
+
+    fn construct(&mut self, shader: &Shader, list: &[ExprId], shape: Shape) -> Option<Vec<Code>> {
+        let (syntax, mut all) = (self.syntax, Vec::new());
+        for &argument in list {
+            let is_float = shader.types.shape(shader[argument].ty)?.scalar == Scalar::Float;
+            let cast = |code: Code| match (shape.scalar, code.known) {
+                (Scalar::Bool, _) => syntax.as_bool(code),
+                (Scalar::Int | Scalar::Uint, Some(known)) => syntax.number(known.trunc()),
+                (Scalar::Int | Scalar::Uint, None) if is_float && !is_counter(&code) => {
+                    syntax.call("trunc", &[code])
+                }
+                _ => syntax.as_number(code),
+            };
+            all.extend(self.expression(shader, argument)?.into_iter().map(cast));
+        }
+        (!shape.is_matrix() || all.len() == shape.components()).then_some(())?;
+        Some(all.into_iter().cycle().take(shape.components()).collect())
+    }
+
+    /// A binary operator whose result has that shape.
+    pub(super) fn operation(
+        &self,
+        left: &[Code],
+        op: &str,
+        right: &[Code],
+        result: Shape,
+    ) -> Option<Vec<Code>> {
+        let mut lanes = self.syntax.lanes(left, op, right);
+        let is_plain = !matches!(op, "%" | "<<" | ">>" | "&" | "|" | "^") && !result.is_matrix();
+        if op == "/" && result.scalar != Scalar::Float {
+            lanes = lanes
+                .into_iter()
+                .map(|it| self.syntax.call("trunc", &[it]))
+                .collect();
+        }
+        (is_plain && lanes.len() == result.components()).then_some(lanes)
+    }
+
+    /// A call of `random`, or of one of the scene's functions.
+    fn call(&mut self, shader: &Shader, function: FunctionId, list: &[ExprId]) -> Option<Code> {
+        let mut arguments = self.arguments(shader, list)?.concat();
+        if shader[function].name == "random" {
+            arguments.resize(2, self.syntax.number(0.0));
+            return Some(self.syntax.call("random", &arguments));
+        }
+        let texts: Vec<_> = arguments.into_iter().map(|it| it.text).collect();
+        Some(Code::atom(format!(
+            "{}({})",
+            self.function(shader, function)?,
+            texts.join(", ")
+        )))
     }
 
     fn builtin(
@@ -173,34 +179,27 @@ impl Translator<'_> {
     ) -> Option<Vec<Code>> {
         use Builtin::*;
         let syntax = self.syntax;
-        let pairs = |op, a: &[Code], b: &[Code]| -> Vec<Code> {
-            a.iter()
-                .zip(b.iter().cycle())
-                .map(|(a, b)| syntax.binary(a.clone(), op, b.clone()))
-                .collect()
-        };
         let dot = |a: &[Code], b: &[Code]| {
-            pairs("*", a, b)
-                .into_iter()
-                .reduce(|sum, it| syntax.binary(sum, "+", it))
+            let products = syntax.lanes(a, "*", b).into_iter();
+            products.reduce(|sum, it| syntax.binary(sum, "+", it))
         };
         let length = |a: &[Code]| Some(syntax.call("sqrt", &[dot(a, a)?]));
         Some(match function {
             Dot => vec![dot(&arguments[0], &arguments[1])?],
             Length => vec![length(&arguments[0])?],
-            Distance => vec![length(&pairs("-", &arguments[0], &arguments[1]))?],
-            Normalize => pairs("/", &arguments[0], &[length(&arguments[0])?]),
+            Distance => vec![length(&syntax.lanes(&arguments[0], "-", &arguments[1]))?],
+            Normalize => syntax.lanes(&arguments[0], "/", &[length(&arguments[0])?]),
             Radians | Degrees | Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Pow | Exp | Log
             | Sqrt | Abs | Sign | Floor | Trunc | Ceil | Fract | Mod | Min | Max | Clamp | Mix
             | Step | SmoothStep => {
                 let name = format!("{function:?}").to_lowercase();
                 let lane = |at: usize| {
-                    arguments
+                    let own = arguments
                         .iter()
-                        .map(|it| syntax.as_number(it[at % it.len()].clone()))
-                        .collect::<Vec<_>>()
+                        .map(|it| syntax.as_number(it[at % it.len()].clone()));
+                    syntax.call(&name, &own.collect::<Vec<_>>())
                 };
-                (0..width).map(|at| syntax.call(&name, &lane(at))).collect()
+                (0..width).map(lane).collect()
             }
             _ => return None,
         })
@@ -209,8 +208,6 @@ impl Translator<'_> {
 
 /// Whether it is a loop's counter, and so whole already.
 fn is_counter(code: &Code) -> bool {
-    matches!(
-        code.text.trim_start_matches('_'),
-        "index" | "corner" | "float(index)"
-    )
+    let name = code.text.trim_start_matches('_');
+    matches!(name, "index" | "corner" | "float(index)")
 }

@@ -4,7 +4,7 @@ use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{ExprId, ExprKind, FunctionId, StmtId, StmtKind};
 
 use super::Translator;
-use super::{Code, fill};
+use super::fill;
 
 impl Translator<'_> {
     /// Writes one of the scene's functions, once, and gives its name.
@@ -32,22 +32,20 @@ impl Translator<'_> {
         Some(name)
     }
 
-    fn scalar(&mut self, shader: &Shader, id: ExprId) -> Option<Code> {
-        self.expression(shader, id)
-            .filter(|all| all.len() == 1)?
-            .pop()
-    }
-
     fn store(&mut self, shader: &Shader, id: ExprId) -> Option<()> {
         let (target, op, value) = match shader[id].kind {
             ExprKind::Assign { target, op, value } => (target, op, self.scalar(shader, value)?),
             ExprKind::Increment { target, op, .. } => (target, Some(op), self.syntax.number(1.0)),
             _ => return None,
         };
+        let shape = shader.types.shape(shader[target].ty)?;
         let target = self.scalar(shader, target)?;
-        let value = op.map_or(value.clone(), |op| {
-            self.syntax.binary(target.clone(), op.symbol(), value)
-        });
+        let value = match op {
+            Some(op) => self
+                .operation(std::slice::from_ref(&target), op.symbol(), &[value], shape)?
+                .pop()?,
+            None => value,
+        };
         self.statement(&format!("{} = {}", target.text, value.text));
         Some(())
     }

@@ -88,7 +88,9 @@ pub(crate) fn open(
     let lights = geometry::lights(engine, &geometry);
     guesser.bind_uniforms(size, &geometry);
     let asked = guesser.material.compiled.blend(Target::Surface);
-    if asked.is_some_and(|blend| blend != Blend::REPLACE && asked != engine.blend("mix")) {
+    if asked.is_some_and(|blend| {
+        blend != Blend::REPLACE && blend != engine.conventions().blend_modes[0].1
+    }) {
         let note = "drawn without its `render_mode`'s blending, which needs a scene";
         guesser.notes.push(note.into());
     }

@@ -1,7 +1,7 @@
 //! Giving a value to each uniform that the engine does not set, and saying which.
 
 use shadewright_engines::Situation;
-use shadewright_frame::{Size, TextureSource};
+use shadewright_frame::Size;
 use shadewright_glsl::tree::Hints;
 use shadewright_ir::{Component, Uniform};
 
@@ -33,7 +33,9 @@ impl Guesser<'_> {
             .filter_map(|(name, _)| set::find_uniform(&compiled.shader, name.trim()))
             .collect();
         let now = Situation {
-            textures: self.texture_sizes(size),
+            textures: (self.material.textures.iter())
+                .map(|it| Some(it.as_ref()?.size().unwrap_or(size)))
+                .collect(),
             ..Situation::new(size)
         };
         let (mut guessed, mut zeros) = (Vec::new(), Vec::new());
@@ -142,19 +144,6 @@ impl Guesser<'_> {
             origin,
             range,
         });
-    }
-
-    fn texture_sizes(&self, surface: Size) -> Vec<Option<Size>> {
-        let size = |source: &TextureSource| match source {
-            TextureSource::Image(image) => image.size(),
-            TextureSource::Layers(layers) => layers[0].size(),
-            TextureSource::Surface(_) => surface,
-        };
-        self.material
-            .textures
-            .iter()
-            .map(|picture| Some(size(&picture.as_ref()?.source)))
-            .collect()
     }
 
     /// One note for many options.

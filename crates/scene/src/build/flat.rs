@@ -11,7 +11,7 @@ use super::batch::Triangles;
 use super::camera::{flat_rotation, widened};
 use super::{Builder, extent, outline};
 use crate::angle::turn;
-use crate::model::{Draw, Figure, Flat, FlatCamera, Geometry, Path, Source, TileLayer};
+use crate::model::{Draw, Figure, Flat, FlatCamera, Path, Source, TileLayer};
 use crate::numbers::{BuiltIn, Level, Value};
 use crate::picture::Picture;
 use crate::triangulate;
@@ -135,17 +135,8 @@ impl<'a> Builder<'a> {
     /// The size of the texture that a draw draws, and the left, top, right and bottom of its picture.
     pub(super) fn drawn_texture(&self, draw: &Draw) -> (Vec2, [f32; 4]) {
         let material = &draw.material;
-        let figure = match &draw.geometry {
-            Geometry::Flat(flat) => Some(&flat.figure),
-            _ => None,
-        };
-        let picture = match figure {
-            Some(Figure::Sprite { picture, .. } | Figure::Tiles { picture, .. }) => Some(picture),
-            _ => material
-                .compiled
-                .main_sampler
-                .and_then(|main| material.textures[main].as_ref()),
-        };
+        let main = || material.textures[material.compiled.main_sampler?].as_ref();
+        let picture = draw.geometry.picture().or_else(main);
         picture.map_or((Vec2::ONE, [0.0, 0.0, 1.0, 1.0]), |picture| {
             let Sheet {
                 size,
@@ -293,10 +284,9 @@ impl<'a> Builder<'a> {
                     )?;
                     indices.clear();
                     let corners = if let Some(pen) = pen {
-                        let closed = !matches!(path, Path::Points { closed: false, .. });
                         outline::stroke(
                             &mut points,
-                            closed,
+                            path.is_closed(),
                             pen.number(&mut this.evaluation),
                             &mut edge,
                             &mut indices,

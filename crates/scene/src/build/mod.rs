@@ -205,11 +205,6 @@ impl<'a> Builder<'a> {
         self.evaluation.check().map(|()| state)
     }
 
-    /// What the draw at hand knows.
-    pub fn situation(&self) -> &Situation {
-        &self.situation
-    }
-
     pub fn size_of(&self, source: &TextureSource) -> Size {
         match source {
             TextureSource::Image(image) => image.size(),

@@ -1,32 +1,11 @@
-//! Reading blend modes.
+//! Reading and naming blend modes.
 
 use shadewright_engines::Engine;
 use shadewright_frame::{Blend, Equation, Factor, Operation};
 use shadewright_source::Diagnostic;
 
 use super::node::Node;
-
-const FACTORS: [(&str, Factor); 11] = [
-    ("zero", Factor::Zero),
-    ("one", Factor::One),
-    ("src_colour", Factor::SourceColour),
-    ("inv_src_colour", Factor::OneMinusSourceColour),
-    ("src_alpha", Factor::SourceAlpha),
-    ("inv_src_alpha", Factor::OneMinusSourceAlpha),
-    ("dest_colour", Factor::DestinationColour),
-    ("inv_dest_colour", Factor::OneMinusDestinationColour),
-    ("dest_alpha", Factor::DestinationAlpha),
-    ("inv_dest_alpha", Factor::OneMinusDestinationAlpha),
-    ("src_alpha_sat", Factor::SourceAlphaSaturate),
-];
-
-const OPERATIONS: [(&str, Operation); 5] = [
-    ("add", Operation::Add),
-    ("subtract", Operation::Subtract),
-    ("reverse_subtract", Operation::ReverseSubtract),
-    ("min", Operation::Min),
-    ("max", Operation::Max),
-];
+use super::words::{FACTORS, OPERATIONS};
 
 /// The blend mode of a draw of that engine, whose shader may have asked for one.
 pub(super) fn read(draw: &Node, engine: Engine, asked: Option<Blend>) -> Result<Blend, Diagnostic> {
@@ -37,13 +16,31 @@ pub(super) fn read(draw: &Node, engine: Engine, asked: Option<Blend>) -> Result<
         Some(name) => named(name, engine)?,
     };
     if draw.read("premultiplied", Node::switch)? == Some(true) {
-        for equation in [&mut blend.colour, &mut blend.alpha] {
-            if equation.source == Factor::SourceAlpha {
-                equation.source = Factor::One;
-            }
-        }
+        (blend.colour, blend.alpha) = (premultiplied(blend.colour), premultiplied(blend.alpha));
     }
     Ok(blend)
+}
+
+fn premultiplied(mut equation: Equation) -> Equation {
+    if equation.source == Factor::SourceAlpha {
+        equation.source = Factor::One;
+    }
+    equation
+}
+
+/// The engine's mode that blends so, or at least blends colour so, and whether it is for
+/// premultiplied colours.
+pub fn blend_name(engine: Engine, blend: Blend) -> Option<(&'static str, bool)> {
+    let modes = engine.conventions().blend_modes;
+    let find = |fits: &dyn Fn(Blend) -> bool| modes.iter().find(|it| fits(it.1)).map(|it| it.0);
+    let none = (blend == Blend::REPLACE).then_some("none");
+    let straight = none
+        .or(find(&|it| it == blend))
+        .or(find(&|it| it.colour == blend.colour));
+    let other = find(&|it| premultiplied(it.colour) == blend.colour);
+    straight
+        .map(|it| (it, false))
+        .or(other.map(|it| (it, true)))
 }
 
 fn named(node: &Node, engine: Engine) -> Result<Blend, Diagnostic> {
@@ -79,12 +76,12 @@ fn formula(table: &Node) -> Result<Blend, Diagnostic> {
 }
 
 fn equation(table: &Node) -> Result<Equation, Diagnostic> {
-    let factor = |key| table.require("a blend formula", key)?.choice(&FACTORS);
+    let factor = |key| table.require("a blend formula", key)?.choice(FACTORS);
     Ok(Equation {
         source: factor("source")?,
         destination: factor("destination")?,
         operation: table
-            .read("operation", |operation| operation.choice(&OPERATIONS))?
+            .read("operation", |operation| operation.choice(OPERATIONS))?
             .unwrap_or(Operation::Add),
     })
 }

@@ -11,7 +11,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::node::{Kind, Node};
 use super::shaders::define;
-use super::{ALPHAS, SceneFile, beside};
+use super::words::ALPHAS;
+use super::{SceneFile, beside};
 use crate::Options;
 use crate::error::placed;
 use crate::numbers::hex_colour;
@@ -229,7 +230,7 @@ fn options(table: &Node, folder: &Path, sources: &Sources) -> Result<Options, Di
         textures: named(table, "textures", file)?,
         image: table.read("image", file)?,
         size: size.map(|[width, height]| Size::new(width, height)),
-        alpha: table.read("alpha", |node| node.choice(&ALPHAS))?,
+        alpha: table.read("alpha", |node| node.choice(ALPHAS))?,
         oversample: table
             .read("oversample", |node| whole_number(node, 1..=16))?
             .unwrap_or(1),

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use shadewright_engines::Engine;
-use shadewright_frame::{Compare, Cull, DepthTest, SurfaceId};
+use shadewright_frame::{Cull, SurfaceId};
 use shadewright_source::{Code, Diagnostic};
 
 use super::node::{Kind, Node};
 use super::order::Entry;
+use super::words::{CULLS, DEPTHS, depth};
 use super::world::Camera;
 use super::{Failure, Reader, blend};
 use crate::build::MOST_CORNERS;
@@ -119,23 +120,10 @@ impl Reader<'_> {
             ..Draw::new(material, geometry)
         };
         if subject.name == "mesh" {
-            let test = |write| {
-                Some(DepthTest {
-                    compare: Compare::LessEqual,
-                    write,
-                })
-            };
-            let depths = [("write", test(true)), ("test", test(false)), ("none", None)];
-            let culls = [
-                ("back", Cull::Back),
-                ("front", Cull::Front),
-                ("none", Cull::None),
-            ];
-            draw.depth = node
-                .read("depth", |depth| depth.choice(&depths))?
-                .unwrap_or(test(true));
+            let tested = node.read("depth", |it| it.choice(DEPTHS))?;
+            draw.depth = tested.unwrap_or(depth(true));
             draw.cull = node
-                .read("cull", |cull| cull.choice(&culls))?
+                .read("cull", |it| it.choice(CULLS))?
                 .unwrap_or(Cull::Back);
         }
         let is_wanted = !targets.iter().all(|&target| self.is_replaced(target));
@@ -212,10 +200,6 @@ impl Reader<'_> {
                 pen: self.optional(node, "outline", Wanted::vector(1), Level::Copy)?,
             },
         };
-        let picture = match &figure {
-            Figure::Sprite { picture, .. } | Figure::Tiles { picture, .. } => Some(picture.clone()),
-            Figure::Shape { .. } => None,
-        };
         let camera = match self.camera_of(node, target, false)? {
             Camera::Flat(camera) => Some(camera),
             _ => None,
@@ -227,7 +211,9 @@ impl Reader<'_> {
             anchor,
             camera,
         };
-        Ok((Geometry::Flat(Box::new(flat)), picture))
+        let geometry = Geometry::Flat(Box::new(flat));
+        let picture = geometry.picture().cloned();
+        Ok((geometry, picture))
     }
 
     fn placement<const AXES: usize, const ANGLES: usize>(
@@ -283,6 +269,7 @@ impl Reader<'_> {
         let solid = Solid::load(self.files, self.folder, name.as_ref());
         let solid = solid.map_err(|error| self.file_error(subject, &self.path(&name), error))?;
         let mut placed = PlacedSolid::new(solid);
+        placed.name = name;
         placed.placement = self.placement::<3, 3>(node)?;
         if let Camera::Solid(camera) = self.camera_of(node, target, true)? {
             placed.camera = camera;

@@ -10,7 +10,9 @@ mod order;
 mod pictures;
 mod shaders;
 mod tiles;
+mod words;
 mod world;
+pub mod write;
 
 use std::path::{Path, PathBuf};
 
@@ -44,12 +46,6 @@ const SETTINGS: [&str; 11] = [
 const TABLES: [&str; 11] = [
     "controls", "values", "draw", "shaders", "images", "pages", "surfaces", "camera", "cameras",
     "light", "test",
-];
-
-const ALPHAS: [(&str, Alpha); 3] = [
-    ("opaque", Alpha::Opaque),
-    ("keep", Alpha::Keep),
-    ("over", Alpha::Over),
 ];
 
 /// Why a scene file was refused.
@@ -226,7 +222,7 @@ impl Reader<'_> {
         self.engine = self.options.engine.or(root.read("engine", engine)?);
         self.scene.about = root.read("about", Node::text)?.map(Into::into);
         self.scene.alpha = root
-            .read("alpha", |alpha| alpha.choice(&ALPHAS))?
+            .read("alpha", |alpha| alpha.choice(words::ALPHAS))?
             .unwrap_or(Alpha::Opaque);
         let own = root.read("size", |node| {
             let [width, height] = self.whole_numbers(node, 1)?;

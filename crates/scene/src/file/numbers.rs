@@ -41,6 +41,7 @@ impl Reader<'_> {
                 file,
                 node.span,
             )?;
+            self.scene.functions = self.compiler.functions;
         }
         for node in root.entries_of("values")? {
             self.check_name(node)?;

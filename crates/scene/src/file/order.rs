@@ -205,7 +205,6 @@ impl Reader<'_> {
     fn keep_last_frames(&mut self) -> Result<(), Failure> {
         let mut passes = std::mem::take(&mut self.scene.passes);
         let mut drawn: Vec<SurfaceId> = Vec::new();
-        let mut copies: Vec<(SurfaceId, SurfaceId)> = Vec::new();
         for pass in &mut passes {
             for picture in pass
                 .draws
@@ -218,11 +217,15 @@ impl Reader<'_> {
                 else {
                     continue;
                 };
-                let copy = match copies.iter().find(|(original, _)| *original == lost) {
+                let copy = match self
+                    .scene
+                    .last_frames
+                    .iter()
+                    .find(|(original, _)| *original == lost)
+                {
                     Some(&(_, copy)) => copy,
                     None => self.copy_aside(lost)?,
                 };
-                copies.push((lost, copy));
                 picture.source = TextureSource::Surface(copy);
             }
             drawn.extend(&pass.targets);
@@ -251,6 +254,7 @@ impl Reader<'_> {
         self.scene
             .passes
             .push(Pass::of(copy, Draw::new(material, Geometry::Cover)));
+        self.scene.last_frames.push((original, copy));
         Ok(copy)
     }
 }

@@ -10,6 +10,7 @@ use shadewright_source::{Code, Diagnostic, Files};
 
 use super::node::{Kind, Node};
 use super::order::Entry;
+use super::words::{FILTERS, WRAPS};
 use super::{Reader, atlas};
 use crate::Scene;
 use crate::error::{fault, offer};
@@ -27,19 +28,9 @@ struct Reading {
 
 impl Reading {
     fn of(table: &Node) -> Result<Self, Diagnostic> {
-        const FILTERS: [(&str, Filter); 3] = [
-            ("nearest", Filter::Nearest),
-            ("linear", Filter::Linear),
-            ("mipmap", Filter::Mipmap),
-        ];
-        const WRAPS: [(&str, Wrap); 3] = [
-            ("clamp", Wrap::Clamp),
-            ("repeat", Wrap::Repeat),
-            ("mirror", Wrap::Mirror),
-        ];
         Ok(Self {
-            filter: table.read("filter", |filter| filter.choice(&FILTERS))?,
-            wrap: table.read("wrap", |wrap| wrap.choice(&WRAPS))?,
+            filter: table.read("filter", |filter| filter.choice(FILTERS))?,
+            wrap: table.read("wrap", |wrap| wrap.choice(WRAPS))?,
         })
     }
 

@@ -7,6 +7,7 @@ use shadewright_source::{Code, Diagnostic};
 
 use super::Reader;
 use super::node::{Kind, Node};
+use super::words::{FITS, FORMATS};
 use crate::Scene;
 use crate::model::{Extent, Fit, FlatCamera, Light, LightKind, SolidCamera, Surface};
 use crate::numbers::{Level, Value, Wanted};
@@ -67,13 +68,6 @@ impl Reader<'_> {
     fn camera(&mut self, node: &Node) -> Result<Camera, Diagnostic> {
         const FLAT: [&str; 5] = ["view", "fit", "centre", "zoom", "rotation"];
         const SOLID: [&str; 7] = ["eye", "target", "up", "fov", "height", "near", "far"];
-        const FITS: [(&str, Fit); 5] = [
-            ("contain", Fit::Contain),
-            ("cover", Fit::Cover),
-            ("width", Fit::Width),
-            ("height", Fit::Height),
-            ("stretch", Fit::Stretch),
-        ];
         let level = Level::Draw;
         node.check_keys("a camera", &[&FLAT[..], &SOLID[..]].concat())?;
         let positive = ["view", "fov", "height"]
@@ -90,7 +84,7 @@ impl Reader<'_> {
             return Ok(Camera::Flat(FlatCamera {
                 view: self.optional(node, "view", Wanted::vector(2), level)?,
                 fit: node
-                    .read("fit", |fit| fit.choice(&FITS))?
+                    .read("fit", |fit| fit.choice(FITS))?
                     .unwrap_or(Fit::Contain),
                 centre: self.optional(node, "centre", Wanted::vector(2), level)?,
                 zoom: self.vector(node, "zoom", [1.0], level)?,
@@ -163,11 +157,6 @@ impl Reader<'_> {
     }
 
     pub(super) fn read_surfaces(&mut self, root: &Node) -> Result<(), Diagnostic> {
-        const FORMATS: [(&str, Format); 3] = [
-            ("rgba8", Format::Rgba8),
-            ("rgba16f", Format::Rgba16Float),
-            ("rgba32f", Format::Rgba32Float),
-        ];
         const MOST_SURFACES: usize = 256;
         let clear = self.clear(root, [0.0, 0.0, 0.0, 1.0])?;
         self.world.canvases.push(Canvas {
@@ -193,7 +182,7 @@ impl Reader<'_> {
                 name: node.name.clone(),
                 size: size.map_or(Extent::Picture, Extent::Given),
                 format: node
-                    .read("format", |format| format.choice(&FORMATS))?
+                    .read("format", |format| format.choice(FORMATS))?
                     .unwrap_or(Format::Rgba8),
             });
             let camera = node.read("camera", |name| self.world.named_camera(name))?;

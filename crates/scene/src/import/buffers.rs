@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use shadewright_engines::{Engine, Stages};
+use shadewright_engines::{Buffers, Engine, Stages};
 use shadewright_frame::{Format, Size, SurfaceId};
 use shadewright_glsl::identifiers;
 use shadewright_source::{Code, Error, Files};
@@ -13,13 +13,6 @@ use crate::model::{Extent, Surface};
 use crate::picture::Picture;
 use crate::{Options, Scene};
 
-/// The start of the macro that selects a pass, and of the sampler that reads it. They run in this order.
-const KINDS: [(&str, &str); 2] = [
-    ("BUFFER_", "u_buffer"),
-    ("DOUBLE_BUFFER_", "u_doubleBuffer"),
-];
-/// GLSL Sandbox's sampler for the last frame.
-const BACKBUFFER: &str = "backbuffer";
 const MOST_BUFFERS: usize = 32;
 
 /// A pass that the same text gives when a macro is defined.
@@ -28,10 +21,10 @@ struct Buffer {
     sampler: String,
 }
 
-fn find_buffers(code: &str) -> Vec<Buffer> {
+fn find_buffers(code: &str, names: Buffers) -> Vec<Buffer> {
     let mut found = BTreeSet::new();
     for (at, word) in identifiers(code) {
-        for (kind, (prefix, _)) in KINDS.iter().enumerate() {
+        for (kind, (prefix, _)) in names.kinds.iter().enumerate() {
             let Some(number) = word
                 .strip_prefix(prefix)
                 .and_then(|number| number.parse::<u32>().ok())
@@ -50,7 +43,7 @@ fn find_buffers(code: &str) -> Vec<Buffer> {
         }
     }
     let buffer = |(kind, number): (usize, u32)| {
-        let (define, sampler) = KINDS[kind];
+        let (define, sampler) = names.kinds[kind];
         Buffer {
             define: format!("{define}{number}"),
             sampler: format!("{sampler}{number}"),
@@ -85,20 +78,21 @@ pub(crate) fn open(files: &dyn Files, stages: &Stages, options: &Options) -> Res
         .fragment
         .as_ref()
         .map_or("", |fragment| fragment.code());
-    let mut buffers = find_buffers(code);
-    if buffers.iter().any(|buffer| {
-        options
-            .defines
-            .iter()
-            .any(|(name, _)| *name == buffer.define)
-    }) {
-        buffers.clear();
-    }
-    let has_passes = !buffers.is_empty() || identifiers(code).any(|(_, word)| word == BACKBUFFER);
-    let engine = has_passes
-        .then(|| options.engine.or_else(|| Engine::recognise(stages).ok()))
-        .flatten();
-    let Some(engine) = engine.filter(|engine| engine.name() == "glsl") else {
+    let passes = |names: Buffers| {
+        let mut buffers = find_buffers(code, names);
+        let is_chosen = |it: &Buffer| options.defines.iter().any(|(name, _)| *name == it.define);
+        if buffers.iter().any(is_chosen) {
+            buffers.clear();
+        }
+        let has_passes =
+            !buffers.is_empty() || identifiers(code).any(|it| it.1 == names.last_frame);
+        // Recognising takes longer, so it comes last.
+        has_passes.then_some(())?;
+        let engine = options.engine.or_else(|| Engine::recognise(stages).ok())?;
+        (engine.conventions().buffers == Some(names)).then_some((engine, buffers, names.last_frame))
+    };
+    let mut known = Engine::all().filter_map(|it| it.conventions().buffers);
+    let Some((engine, buffers, last_frame)) = known.find_map(passes) else {
         return bare::open(files, stages, options, &Given::default());
     };
     if buffers.len() > MOST_BUFFERS {
@@ -108,7 +102,7 @@ pub(crate) fn open(files: &dyn Files, stages: &Stages, options: &Options) -> Res
         );
         return Err(unplaced(fault(Code::Limit, message)));
     }
-    let samplers = [BACKBUFFER]
+    let samplers = [last_frame]
         .into_iter()
         .chain(buffers.iter().map(|buffer| buffer.sampler.as_str()));
     let sampling = engine.conventions().surface_sampling;
@@ -125,12 +119,12 @@ pub(crate) fn open(files: &dyn Files, stages: &Stages, options: &Options) -> Res
         pictures: pictures.collect(),
         ..Given::default()
     };
-    if let Some((_, last_frame)) = given
+    if let Some((_, picture)) = given
         .pictures
         .iter_mut()
-        .find(|(name, _)| name == BACKBUFFER)
+        .find(|(name, _)| name == last_frame)
     {
-        last_frame.label = "the last frame".into();
+        picture.label = "the last frame".into();
     }
     let mut scene = bare::open(files, stages, options, &given)?;
     for Buffer { define, sampler } in buffers {

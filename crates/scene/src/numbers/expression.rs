@@ -43,10 +43,7 @@ pub(crate) struct Expression {
     /// The variables that must be up to date before it runs.
     pub reads: Vec<VariableId>,
     pub level: Level,
-    /// Its text.
-    pub file: FileId,
-    /// The text of the functions that it can call.
-    pub functions: Option<FileId>,
+    pub text: String,
     /// Its uniforms are the scope's words.
     program: Program,
     /// For each of the program's outputs, which of the value's numbers it is.
@@ -82,7 +79,7 @@ impl Expression {
 #[derive(Default)]
 pub(crate) struct Compiler {
     /// The scene's own GLSL functions.
-    functions: Option<FileId>,
+    pub functions: Option<FileId>,
     /// The vertex stage that linking needs.
     vertex: Option<tree::Shader>,
 }
@@ -162,6 +159,29 @@ impl Compiler {
             respelled,
             whole,
         })
+    }
+}
+
+impl Scope {
+    /// The typed tree of an expression that can call `functions`. The scope's names are uniforms.
+    pub fn tree(&self, functions: &str, text: &str) -> Option<(tree::Shader, ExprId)> {
+        let header = declarations(self, [functions, text].into_iter());
+        let whole = format!("{header}{functions}\nvoid main() {{ ({text}\n); }}");
+        let mut sources = Sources::new();
+        let pieces = [sources.add(SourceFile::user("expression", whole))];
+        let input = glsl::Input::new(Stage::Fragment, PROFILE, &pieces);
+        let shader = glsl::compile(&mut sources, &input).shader?;
+        only_expression(&shader).map(|id| (shader, id))
+    }
+}
+
+fn only_expression(shader: &tree::Shader) -> Option<ExprId> {
+    let StmtKind::Block(statements) = &shader[shader[shader.main].body?].kind else {
+        return None;
+    };
+    match shader[*statements.first()?].kind {
+        StmtKind::Expr(expression) if statements.len() == 1 => Some(expression),
+        _ => None,
     }
 }
 
@@ -309,16 +329,7 @@ impl<'a> Job<'a> {
                 variable.name
             )));
         }
-        let body = shader[shader.main].body.map(|body| &shader[body].kind);
-        let expression = match body {
-            Some(StmtKind::Block(statements)) if statements.len() == 1 => {
-                match shader[statements[0]].kind {
-                    StmtKind::Expr(expression) => Some(expression),
-                    _ => None,
-                }
-            }
-            _ => None,
-        };
+        let expression = only_expression(&shader);
         let expression = expression.ok_or_else(|| refuse("this is not one expression".into()))?;
         if matches!(shader[expression].kind, ExprKind::Sequence(_)) {
             return Err(refuse("a comma does not make a vector".into())
@@ -382,13 +393,7 @@ impl<'a> Job<'a> {
 /// Makes a linked shader read the scope's words where it read its own uniforms.
 fn bind(linked: Arc<Linked>, job: &Job<'_>) -> Expression {
     let (shape, shader) = (linked.shape, &linked.shader);
-    let Job {
-        scope,
-        file,
-        functions,
-        span,
-        ..
-    } = *job;
+    let Job { scope, span, .. } = *job;
     let mut words = vec![u32::MAX / 2; shader.uniform_words as usize];
     let mut reads = Vec::new();
     for uniform in shader.uniforms.iter().filter(|uniform| uniform.used) {
@@ -417,8 +422,7 @@ fn bind(linked: Arc<Linked>, job: &Job<'_>) -> Expression {
     });
     Expression {
         linked: linked.clone(),
-        file,
-        functions,
+        text: job.sources[job.file].code().trim().into(),
         shape,
         level: reads
             .iter()

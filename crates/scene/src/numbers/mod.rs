@@ -5,14 +5,18 @@ mod division;
 mod expression;
 mod list_file;
 mod literal;
+mod part;
 mod scope;
 mod value;
 
 pub use control::{Control, ControlKind};
 pub(crate) use expression::{Compiler, Expression, RESERVED};
 pub(crate) use literal::{Literal, hex_colour};
-pub(crate) use scope::{BuiltIn, Evaluation, Level, Scope, VariableId, check_count};
-pub(crate) use value::{Value, Wanted};
+pub use part::Part;
+pub(crate) use scope::{BuiltIn, Evaluation, VariableId, check_count};
+pub use scope::{Level, Scope};
+pub use value::Value;
+pub(crate) use value::Wanted;
 
 use shadewright_ir::Component;
 

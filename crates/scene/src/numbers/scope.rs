@@ -13,7 +13,8 @@ use crate::error::fault;
 
 /// How often something can change: once for each of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Level {
+#[expect(missing_docs, reason = "each names a span of time")]
+pub enum Level {
     Scene,
     Frame,
     Draw,
@@ -68,16 +69,16 @@ pub(crate) fn check_count(numbers: usize) -> Result<(), Diagnostic> {
 
 /// Names a variable of a [`Scope`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct VariableId(usize);
+pub struct VariableId(usize);
 
 /// A built-in name, a control or a value.
 #[derive(Clone)]
-pub(crate) struct Variable {
+pub struct Variable {
     pub name: String,
     pub shape: Shape,
     pub array_len: Option<u32>,
     pub is_colour: bool,
-    pub whole: Option<Whole>,
+    pub(super) whole: Option<Whole>,
     pub level: Level,
     /// Its first word.
     pub offset: usize,
@@ -94,7 +95,7 @@ impl Variable {
 
 /// Every name of a scene.
 #[derive(Clone)]
-pub(crate) struct Scope {
+pub struct Scope {
     variables: Vec<Variable>,
     by_name: HashMap<String, VariableId>,
     controls: Vec<Control>,
@@ -111,7 +112,7 @@ fn floats(rows: usize) -> Shape {
 }
 
 impl Scope {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let mut scope = Self {
             variables: Vec::new(),
             by_name: HashMap::new(),
@@ -143,7 +144,7 @@ impl Scope {
         &mut self.variables[id]
     }
 
-    pub fn add_control(&mut self, control: Control) -> Result<(), Diagnostic> {
+    pub(crate) fn add_control(&mut self, control: Control) -> Result<(), Diagnostic> {
         check_count(self.words.len() + control.value.len())?;
         let component = if control.kind == ControlKind::Switch {
             Component::Bool
@@ -164,7 +165,7 @@ impl Scope {
     }
 
     /// Gives a control as many numbers as it had.
-    pub fn set_control(&mut self, index: usize, numbers: Vec<f64>) {
+    pub(crate) fn set_control(&mut self, index: usize, numbers: Vec<f64>) {
         self.controls[index].value = numbers;
         self.controls[index].is_set = true;
         self.store_control(index);
@@ -179,7 +180,7 @@ impl Scope {
     }
 
     /// Names a value. `components` of its numbers make an element, if it is a list.
-    pub fn add_value(
+    pub(crate) fn add_value(
         &mut self,
         name: &str,
         value: Value,
@@ -219,21 +220,36 @@ impl Scope {
         Ok(())
     }
 
-    pub fn controls(&self) -> &[Control] {
+    pub(crate) fn controls(&self) -> &[Control] {
         &self.controls
     }
 
     /// Each value with its definition, in the order written.
-    pub fn values(&self) -> impl Iterator<Item = (&Variable, &Value)> {
+    pub(crate) fn values(&self) -> impl Iterator<Item = (&Variable, &Value)> {
         let all = self.variables.iter();
         all.filter_map(|variable| Some((variable, variable.definition.as_ref()?)))
     }
 
-    pub fn find(&self, name: &str) -> Option<VariableId> {
+    /// A value's definition, the type of an element, and whether it is an array.
+    pub fn value(&self, name: &str) -> Option<(&Value, Shape, bool)> {
+        let variable = &self[self.find(name)?];
+        Some((
+            variable.definition.as_ref()?,
+            variable.shape,
+            variable.array_len.is_some(),
+        ))
+    }
+
+    /// How often what a name stands for can change.
+    pub fn level(&self, name: &str) -> Option<Level> {
+        self.find(name).map(|id| self[id].level)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<VariableId> {
         self.by_name.get(name).copied()
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.variables.iter().map(|variable| variable.name.as_str())
     }
 }

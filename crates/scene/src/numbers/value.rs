@@ -6,13 +6,12 @@ use shadewright_ir::{Component, Shape};
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::division::Whole;
-use super::{Evaluation, Expression, Level, Literal, Scope, VariableId};
-use crate::blueprint::{Formula, Part};
+use super::{Evaluation, Expression, Level, Literal, Part, Scope, VariableId};
 use crate::error::fault;
 
 /// Numbers that a scene gives for something.
 #[derive(Clone)]
-pub(crate) struct Value {
+pub struct Value {
     form: Arc<Form>,
     width: usize,
     /// 3 or 4, if the numbers are known to be colours, each of that many channels.
@@ -24,7 +23,7 @@ pub(crate) struct Value {
 
 enum Form {
     Constant(Vec<f64>),
-    Variable(VariableId),
+    Variable(VariableId, String),
     Expression(Expression),
     List(Vec<Value>),
     Adapted(Value, Adaptation),
@@ -62,7 +61,7 @@ impl Adaptation {
     }
 
     /// As [`Adaptation::apply`], for a formula.
-    fn rewrite(self, formula: Formula) -> Formula {
+    fn rewrite(self, formula: Vec<Part>) -> Vec<Part> {
         let channels = match self {
             Self::Repeat(times) => return vec![formula; times].concat(),
             Self::Floor => match &formula[..] {
@@ -72,18 +71,9 @@ impl Adaptation {
             Self::AddAlpha => 3,
             Self::DropAlpha => 4,
         };
-        let elements = formula.into_iter().flat_map(|part| match part {
-            Part::Glsl(array, width) if width > channels => (0..width / channels)
-                .map(|at| Part::Glsl(format!("{array}[{at}]"), channels))
-                .collect(),
-            part => vec![part],
-        });
         let (mut result, mut done) = (Vec::new(), 0);
-        for part in elements {
-            done += match part {
-                Part::Number(_) => 1,
-                Part::Glsl(_, width) => width,
-            };
+        for part in Part::elements(&formula, channels).concat() {
+            done += part.width();
             match part {
                 _ if done % channels != 0 => result.push(part),
                 _ if channels == 3 => result.extend([part, Part::Number(1.0)]),
@@ -128,18 +118,18 @@ impl Wanted {
 }
 
 impl Value {
-    pub fn variable(scope: &Scope, id: VariableId) -> Self {
+    pub(crate) fn variable(scope: &Scope, id: VariableId) -> Self {
         let variable = &scope[id];
         Self {
             span: None,
-            form: Arc::new(Form::Variable(id)),
+            form: Arc::new(Form::Variable(id, variable.name.clone())),
             width: variable.words(),
             channels: variable.is_colour.then_some(variable.shape.rows.into()),
             level: variable.level,
         }
     }
 
-    pub fn expression(expression: Expression) -> Self {
+    pub(crate) fn expression(expression: Expression) -> Self {
         Self {
             width: expression.shape.words() as usize,
             channels: None,
@@ -150,7 +140,7 @@ impl Value {
     }
 
     /// Values end to end.
-    pub fn list(mut items: Vec<Self>) -> Self {
+    pub(crate) fn list(mut items: Vec<Self>) -> Self {
         let literal = |item: &Self| {
             Some(Literal {
                 numbers: item.constant()?.to_vec(),
@@ -178,7 +168,7 @@ impl Value {
         }
     }
 
-    pub fn at(self, span: Span) -> Self {
+    pub(crate) fn at(self, span: Span) -> Self {
         Self {
             span: Some(span),
             ..self
@@ -186,7 +176,7 @@ impl Value {
     }
 
     /// An error for having gone past a limit, placed where the scene gives this.
-    pub fn past_limit(&self, message: String) -> Diagnostic {
+    pub(crate) fn past_limit(&self, message: String) -> Diagnostic {
         Diagnostic {
             span: self.span,
             ..fault(Code::Limit, message)
@@ -194,21 +184,27 @@ impl Value {
     }
 
     /// How many numbers it has.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.width
     }
 
     /// How many channels each colour has, if it is known to be colours.
-    pub fn channels(&self) -> Option<usize> {
+    pub(crate) fn channels(&self) -> Option<usize> {
         self.channels
     }
 
     /// How often it can change.
-    pub fn level(&self) -> Level {
+    pub(crate) fn level(&self) -> Level {
         self.level
     }
 
-    pub fn constant(&self) -> Option<&[f64]> {
+    /// Whether it is that number in every place.
+    pub fn is_all(&self, number: f64) -> bool {
+        self.constant()
+            .is_some_and(|all| all.iter().all(|it| *it == number))
+    }
+
+    pub(crate) fn constant(&self) -> Option<&[f64]> {
         match &*self.form {
             Form::Constant(numbers) => Some(numbers),
             _ => None,
@@ -217,14 +213,14 @@ impl Value {
 
     pub(super) fn whole(&self, scope: &Scope) -> Option<Whole> {
         match &*self.form {
-            Form::Variable(id) => scope[*id].whole,
+            Form::Variable(id, _) => scope[*id].whole,
             Form::Expression(expression) => expression.linked.whole,
             _ => None,
         }
     }
 
     /// The same for what takes whole numbers, so that `7/2` is 3 there.
-    pub fn without_remainders(self, scope: &Scope) -> Self {
+    pub(crate) fn without_remainders(self, scope: &Scope) -> Self {
         let inner = |value: &Self| value.clone().without_remainders(scope);
         let is_float = |(shape, _): (Shape, _)| shape.component == Component::Float;
         let form = match &*self.form {
@@ -248,7 +244,7 @@ impl Value {
     /// Its GLSL type, if it is one variable or expression.
     pub(super) fn own_type(&self, scope: &Scope) -> Option<(Shape, Option<u32>)> {
         match &*self.form {
-            Form::Variable(id) => Some((scope[*id].shape, scope[*id].array_len)),
+            Form::Variable(id, _) => Some((scope[*id].shape, scope[*id].array_len)),
             Form::Expression(expression) => Some((expression.shape, None)),
             _ => None,
         }
@@ -258,7 +254,7 @@ impl Value {
     pub(super) fn depth(&self, scope: &Scope) -> usize {
         let deepest = match &*self.form {
             Form::Constant(_) => None,
-            Form::Variable(id) => Some(scope[*id].depth),
+            Form::Variable(id, _) => Some(scope[*id].depth),
             Form::Expression(expression) => {
                 expression.reads.iter().map(|&id| scope[id].depth).max()
             }
@@ -269,7 +265,7 @@ impl Value {
     }
 
     /// The same, made to suit `name`: one number fills a vector, and colours gain or lose alpha.
-    pub fn fitted(self, wanted: Wanted, name: &str) -> Result<Self, Diagnostic> {
+    pub(crate) fn fitted(self, wanted: Wanted, name: &str) -> Result<Self, Diagnostic> {
         let Wanted {
             components,
             most,
@@ -334,24 +330,21 @@ impl Value {
     }
 
     /// Its numbers and expressions, with no adapting left to do.
-    pub fn formula(&self, scope: &Scope, text_of: &dyn Fn(&Expression) -> String) -> Formula {
+    pub fn parts(&self) -> Vec<Part> {
         match &*self.form {
             Form::Constant(numbers) => numbers.iter().copied().map(Part::Number).collect(),
-            Form::Variable(id) => vec![Part::Glsl(scope[*id].name.clone(), self.width)],
-            Form::Expression(expression) => vec![Part::Glsl(text_of(expression), self.width)],
-            Form::List(items) => {
-                let formulas = items.iter().map(|item| item.formula(scope, text_of));
-                formulas.flatten().collect()
-            }
-            Form::Adapted(inner, adaptation) => adaptation.rewrite(inner.formula(scope, text_of)),
+            Form::Variable(_, name) => vec![Part::Glsl(name.clone(), self.width)],
+            Form::Expression(expression) => vec![Part::Glsl(expression.text.clone(), self.width)],
+            Form::List(items) => items.iter().flat_map(Self::parts).collect(),
+            Form::Adapted(inner, adaptation) => adaptation.rewrite(inner.parts()),
         }
     }
 
     /// Appends its numbers.
-    pub fn push(&self, evaluation: &mut Evaluation<'_>, numbers: &mut Vec<f64>) {
+    pub(crate) fn push(&self, evaluation: &mut Evaluation<'_>, numbers: &mut Vec<f64>) {
         match &*self.form {
             Form::Constant(constant) => numbers.extend_from_slice(constant),
-            Form::Variable(id) => evaluation.push_variable(*id, numbers),
+            Form::Variable(id, _) => evaluation.push_variable(*id, numbers),
             Form::Expression(expression) => evaluation.push_expression(expression, numbers),
             Form::List(items) => items.iter().for_each(|item| item.push(evaluation, numbers)),
             Form::Adapted(inner, adaptation) => {
@@ -364,7 +357,7 @@ impl Value {
 
     /// Its numbers, of which it was fitted to have `N`.
     #[inline]
-    pub fn get<const N: usize>(&self, evaluation: &mut Evaluation<'_>) -> [f32; N] {
+    pub(crate) fn get<const N: usize>(&self, evaluation: &mut Evaluation<'_>) -> [f32; N] {
         let narrow = |numbers: &[f64]| std::array::from_fn(|at| numbers[at] as f32);
         match self.constant() {
             Some(numbers) => narrow(numbers),
@@ -373,7 +366,7 @@ impl Value {
     }
 
     /// Its only number.
-    pub fn number(&self, evaluation: &mut Evaluation<'_>) -> f32 {
+    pub(crate) fn number(&self, evaluation: &mut Evaluation<'_>) -> f32 {
         self.get::<1>(evaluation)[0]
     }
 }

@@ -57,6 +57,12 @@ impl Solid {
             .map(|(_, make)| make())
     }
 
+    /// Its name, if it is a built-in mesh.
+    pub fn built_in_name(&self) -> Option<&'static str> {
+        let mut all = built_in::ALL.iter();
+        all.find(|(_, make)| make() == *self).map(|it| it.0)
+    }
+
     /// A built-in mesh by its name, or a file in `folder`.
     pub fn load(files: &dyn Files, folder: &Path, name: &Path) -> Result<Arc<Self>, Diagnostic> {
         static OBJ_FILES: Reuse<Solid> = Reuse::new();

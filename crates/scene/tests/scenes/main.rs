@@ -10,3 +10,4 @@ mod mistakes;
 mod numbers;
 mod support;
 mod surfaces;
+mod writing;

@@ -11,7 +11,7 @@ use crate::outline::Outline;
 use crate::platform::upgrade;
 use crate::prelude::Prelude;
 use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, Formula, Platform, Role, Rules, Stages};
+use crate::{Buffers, Build, Conventions, Engine, Formula, Platform, Role, Rules, Stages};
 
 pub(super) struct Plain;
 
@@ -47,6 +47,14 @@ impl Dialect for Plain {
         Conventions {
             surface_sampling: clamped(Filter::Nearest, Direction::Up),
             repeats_powers_of_two: true,
+            // glslViewer's and glslCanvas's, and GLSL Sandbox's.
+            buffers: Some(Buffers {
+                kinds: &[
+                    ("BUFFER_", "u_buffer"),
+                    ("DOUBLE_BUFFER_", "u_doubleBuffer"),
+                ],
+                last_frame: "backbuffer",
+            }),
             ..OPENGL
         }
     }

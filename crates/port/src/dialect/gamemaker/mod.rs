@@ -5,9 +5,9 @@ use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Dimension, Sampler, Scalar};
 use shadewright_rewrite::Result;
+use shadewright_scene::write::File;
 
 use super::{Dialect, Supply, Written};
-use crate::bundle::File;
 use crate::input::Input;
 use crate::job::{Job, Language, Work};
 use crate::lower::{self, inputs::Bindings, textures};
@@ -18,15 +18,14 @@ const HIGHP: &str = "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n
 const DERIVATIVES: &str =
     "#ifndef _YY_HLSL11_\n#extension GL_OES_standard_derivatives : enable\n#endif\n";
 
-/// The name of an asset, with the usual prefix of its kind.
-pub(crate) fn asset(prefix: &str, name: &str) -> String {
-    let is_prefixed = ["shd_", "sh_", "shader_"]
+/// The name of a shader's asset, which has one of the usual prefixes.
+fn asset(name: &str) -> String {
+    match ["shd_", "sh_", "shader_"]
         .iter()
-        .any(|it| prefix == "shd_" && name.starts_with(it));
-    if is_prefixed {
-        name.into()
-    } else {
-        format!("{prefix}{name}")
+        .any(|it| name.starts_with(it))
+    {
+        true => name.into(),
+        false => format!("shd_{name}"),
     }
 }
 
@@ -126,7 +125,7 @@ impl Dialect for GameMaker {
             );
         }
         lower::match_precisions(work);
-        let name = asset("shd_", job.name);
+        let name = asset(job.name);
         let stem = format!("shaders/{name}/{name}");
         let description = format!(
             "{{\n  \"resourceType\": \"GMShader\",\n  \"resourceVersion\": \"1.0\",\n  \"name\": \"{name}\",\n  \"type\": 1,\n  \

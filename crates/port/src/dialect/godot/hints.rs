@@ -4,12 +4,13 @@ use shadewright_frame::{Filter, Sampling, Wrap};
 use shadewright_glsl::tree::{Hints, Scalar, Shape, Type};
 use shadewright_rewrite::{Component, Draft, Edit, spell};
 use shadewright_scene::ControlKind;
-use shadewright_scene::blueprint::{Part, Setting, Texels};
+use shadewright_scene::bound::Setting;
+use shadewright_scene::model::Part;
+use shadewright_scene::write::number;
 
 use super::is_3;
-use crate::job::{Job, constant};
+use crate::job::Job;
 use crate::lower::bake;
-use crate::scene_file::number;
 
 /// Hints in 3, and in 4.
 const NAMES: [(&str, &str); 8] = [
@@ -31,7 +32,7 @@ fn sampling(job: &Job<'_>, draft: &Draft, name: &str) -> Option<Sampling> {
         .filter(|it| draft.renamed(&it.0) == name)
         .map(|it| &it.1);
     let picture = pictures.min_by_key(|picture| {
-        let is_dot = matches!(&picture.texels, Texels::Images(_, all) if all[0].size().area() == 1);
+        let is_dot = picture.size().is_some_and(|it| it.area() == 1);
         (is_dot, picture.sampling.wrap == Wrap::Clamp)
     })?;
     (!is_3(job.engine)).then_some(picture.sampling)
@@ -118,7 +119,7 @@ fn own<'a>(job: &'a Job<'_>, setting: &Setting) -> Option<&'a Hints> {
 }
 
 fn is_colour(job: &Job<'_>, setting: &Setting) -> bool {
-    let is_control = job.blueprint.controls.iter().any(|control| {
+    let is_control = job.scene.controls().iter().any(|control| {
         control.kind == ControlKind::Colour
             && matches!(&setting.formula[..], [Part::Glsl(name, _)] if *name == control.name)
     });
@@ -148,7 +149,7 @@ pub(super) fn write(job: &Job<'_>, draft: &Draft, name: &str, ty: Type) -> Optio
         .map(|&it| Component::number(it, shape.scalar))
         .collect();
     let value = match (shape.is_matrix(), &lanes[..]) {
-        _ if constant(&setting.formula).is_none() && job.blueprint.controls.is_empty() => {
+        _ if Part::constants(&setting.formula).is_none() && job.scene.controls().is_empty() => {
             return Some(hint);
         }
         (true, _) => {

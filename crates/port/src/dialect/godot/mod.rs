@@ -15,13 +15,13 @@ use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Sampler, Storage};
 use shadewright_rewrite::lower::{name_constructors, switch};
 use shadewright_rewrite::{Draft, Edit, Result};
+use shadewright_scene::write::blend_name;
 
 use super::{Dialect, Source, Supply, Written};
 use crate::input::Input;
 use crate::job::{Care, Job, Language, Work};
 use crate::lift;
 use crate::lower::{self, inputs::Bindings};
-use crate::scene_file::blend_name;
 
 pub(super) struct Godot;
 

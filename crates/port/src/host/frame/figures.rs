@@ -1,188 +1,156 @@
 //! The painter's calls for cameras, sprites, shapes and meshes.
 
-use shadewright_scene::blueprint::{Fit, Flat, FlatCamera, FlatShape, Formula, Solid};
+use shadewright_scene::model::{Figure, Fit, Flat, FlatCamera, Path, PlacedSolid, Value};
 
-use super::{Writer, texts};
-use crate::host::{Code, Resource, Step, fill};
+use super::{State, Writer, texts};
+use crate::host::script::Texture;
+use crate::translate::{Code, fill};
+
+/// A position, degrees, a scale and an origin, without those at the end that change nothing.
+fn placing(all: [Vec<Code>; 4]) -> Vec<String> {
+    let (codes, usual) = (all.concat(), [0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0]);
+    let needed = (0..usual.len()).rfind(|&at| codes[at].known != Some(usual[at]));
+    texts(&codes[..needed.map_or(0, |at| [2, 2, 3, 5, 5, 7, 7][at])])
+}
 
 impl Writer<'_> {
-    /// A position, degrees, a scale and an origin, without those at the end that change nothing.
-    fn placing(codes: Vec<Code>) -> Vec<String> {
-        let usual = [0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0];
-        let needed = codes
-            .iter()
-            .zip(usual)
-            .rposition(|(code, usual)| code.known != Some(usual));
-        texts(&codes[..needed.map_or(0, |at| [2, 2, 3, 5, 5, 7, 7][at])])
-    }
-
     pub(super) fn camera(&mut self, camera: &FlatCamera) -> Option<Vec<String>> {
-        let (syntax, size) = (self.script.syntax, self.size.clone());
-        let view = camera
-            .view
-            .as_ref()
-            .map_or(Some(size.clone()), |it| self.code.numbers(it))?;
-        let half = |all: &[Code]| {
-            [0, 1]
-                .map(|at| syntax.binary(all[at].clone(), "/", syntax.number(2.0)))
-                .to_vec()
-        };
-        let centre = camera
-            .centre
-            .as_ref()
-            .map_or(Some(half(&view)), |it| self.code.numbers(it))?;
-        let stretch = [0, 1].map(|at| syntax.binary(size[at].clone(), "/", view[at].clone()));
+        let (syntax, size) = (self.syntax, self.size.clone());
+        let half = |all: &[Code]| syntax.lanes(all, "/", &[syntax.number(2.0)]);
+        let view = self.numbers_or(camera.view.as_ref(), &size)?;
+        let centre = self.numbers_or(camera.centre.as_ref(), &half(&view))?;
+        let stretch = syntax.lanes(&size, "/", &view);
         let scale = match camera.fit {
             Fit::Contain => vec![syntax.call("min", &stretch); 2],
             Fit::Cover => vec![syntax.call("max", &stretch); 2],
             Fit::Width => vec![stretch[0].clone(); 2],
             Fit::Height => vec![stretch[1].clone(); 2],
-            Fit::Stretch => stretch.to_vec(),
+            Fit::Stretch => stretch,
         };
-        let (zoom, turn) = (
-            self.code.numbers(&camera.zoom)?.pop()?,
-            self.code.numbers(&camera.rotation)?.pop()?,
-        );
-        let scale = scale.into_iter().map(|it| {
-            self.code
-                .once("view_scale", syntax.binary(it, "*", zoom.clone()))
-        });
-        let scale = scale.collect();
-        Some(Self::placing(
-            [half(&size), vec![syntax.negated(turn)], scale, centre].concat(),
-        ))
+        let scale = syntax.lanes(&scale, "*", &self.numbers(&camera.zoom)?);
+        let turn = syntax.negated(self.numbers(&camera.rotation)?.pop()?);
+        let scale = scale.into_iter().map(|it| self.code.once("view_scale", it));
+        Some(placing([half(&size), vec![turn], scale.collect(), centre]))
     }
 
+    /// `whole` is the size of the picture.
     pub(super) fn flat(
         &mut self,
         flat: &Flat,
-        picture: Option<&Resource>,
-        whole: [Code; 2],
+        picture: Option<&Texture>,
+        whole: &[Code],
         zoom: Option<&String>,
     ) -> Option<()> {
-        let syntax = self.script.syntax;
-        let zero = syntax.number(0.0);
-        let mut size = vec![zero.clone(); 2];
-        let (mut function, mut arguments) = ("fill", Vec::new());
-        match &flat.shape {
-            FlatShape::Sprite { region, size: own } => {
-                let region = region
-                    .as_ref()
-                    .map_or(Some(Vec::new()), |it| self.code.numbers(it))?;
-                size = own
-                    .as_ref()
-                    .map_or(Some(region.get(2..).unwrap_or(&whole).to_vec()), |it| {
-                        self.code.numbers(it)
-                    })?;
-                (function, arguments) = ("sprite", texts(&[size.clone(), region].concat()));
+        let (syntax, host, script) = (self.syntax, self.host, self.script);
+        let mut size = vec![syntax.number(0.0); 2];
+        let lines = match &flat.figure {
+            Figure::Sprite {
+                region, size: own, ..
+            } => {
+                let region = self.numbers_or(region.as_ref(), &[])?;
+                size = self.numbers_or(own.as_ref(), region.get(2..).unwrap_or(whole))?;
+                let arguments = texts(&[&size[..], &region].concat()).join(", ");
+                host.paint(script, "sprite", picture?, &arguments)
             }
-            FlatShape::Tiles { tile, map } => {
-                let name = format!("tile_map{}", self.code.tables.len() + 1);
-                let rows = map
-                    .iter()
-                    .map(|row| syntax.list(&row.iter().map(i64::to_string).collect::<Vec<_>>()));
-                self.code.tables.push((name.clone(), rows.collect()));
-                size = [
-                    map[0].len() as u32 * tile.width,
-                    map.len() as u32 * tile.height,
-                ]
-                .map(|it| syntax.number(it.into()))
-                .to_vec();
-                (function, arguments) = (
+            Figure::Tiles { layer, .. } => {
+                let (name, tile) = (
+                    format!("tile_map{}", self.code.tables.len() + 1),
+                    layer.tile,
+                );
+                let row = |row: &Vec<i64>| {
+                    syntax.list(&row.iter().map(i64::to_string).collect::<Vec<_>>())
+                };
+                self.code
+                    .tables
+                    .push((name.clone(), layer.rows().iter().map(row).collect()));
+                let sides = [
+                    layer.extent.width * tile.width,
+                    layer.extent.height * tile.height,
+                ];
+                size = sides.map(|it| syntax.number(it.into())).into();
+                host.paint(
+                    script,
                     "tiles",
-                    vec![name, tile.width.to_string(), tile.height.to_string()],
-                );
+                    picture?,
+                    &format!("{name}, {}, {}", tile.width, tile.height),
+                )
             }
-            FlatShape::Rectangle(sides) => {
-                size = self.code.numbers(sides)?;
-                arguments.push(syntax.call("rectangle", &size).text);
+            Figure::Shape { path, pen } => {
+                let points = self.points(path, zoom, &mut size)?;
+                match pen {
+                    Some(pen) => {
+                        let arguments = [points, self.vector(pen)?, path.is_closed().to_string()];
+                        self.painting("stroke", &arguments)
+                    }
+                    None => self.painting("fill", &[points]),
+                }
             }
-            FlatShape::Ellipse { radii, segments } => {
-                let mut all = self.code.numbers(radii)?;
-                // LÖVE's rule, which keeps a chord within a quarter of a pixel of the curve.
-                let sum = syntax.binary(
-                    syntax.binary(all[0].clone(), "+", all[1].clone()),
-                    "*",
-                    syntax.number(10.0),
-                );
-                let sum = zoom.map_or(sum.clone(), |zoom| {
-                    syntax.binary(sum, "*", Code::atom(zoom))
-                });
-                let enough = syntax.call("max", &[syntax.number(8.0), syntax.call("sqrt", &[sum])]);
-                all.extend(
-                    segments
-                        .as_ref()
-                        .map_or(Some(vec![enough]), |it| self.code.numbers(it))?,
-                );
-                arguments.push(syntax.call("ellipse", &all).text);
-            }
-            FlatShape::Points {
-                points,
-                corners: None,
-                ..
-            } => arguments.push(syntax.list(&texts(&self.code.numbers(points)?))),
-            FlatShape::Points {
-                points,
-                corners: Some(corners),
-                ..
-            } => arguments.push(self.corners(points, corners)?),
-        }
-        if let Some(pen) = &flat.pen {
-            let is_closed = !matches!(flat.shape, FlatShape::Points { closed: false, .. });
-            arguments.extend([self.vector(pen)?, is_closed.to_string()]);
-            function = "stroke";
-        }
-        let placement = &flat.placement;
-        let [position, rotation, scale, origin, anchor] = [
-            &placement.position,
-            &placement.rotation,
-            &placement.scale,
-            &placement.origin,
+        };
+        let own = &flat.placement;
+        let values = [
+            &own.position,
+            &own.rotation,
+            &own.scale,
+            &own.origin,
             &flat.anchor,
-        ]
-        .map(|it| self.code.numbers(it));
-        let (origin, anchor) = (origin?, anchor?);
-        let origin = [0, 1].map(|at| {
-            syntax.binary(
-                origin[at].clone(),
-                "+",
-                syntax.binary(anchor[at].clone(), "*", size[at].clone()),
-            )
-        });
-        let placing = Self::placing([position?, rotation?, scale?, origin.to_vec()].concat());
-        self.paint("place", None, &placing);
-        self.state.insert("place".into(), String::new());
-        self.paint(
-            function,
-            picture.filter(|_| matches!(function, "sprite" | "tiles")),
-            &arguments,
-        );
+        ];
+        let [position, rotation, scale, origin, anchor] = values.map(|it| self.numbers(it));
+        let origin = syntax.lanes(&origin?, "+", &syntax.lanes(&anchor?, "*", &size));
+        self.call("place", &placing([position?, rotation?, scale?, origin]));
+        self.is_placed = true;
+        self.step(&lines);
         Some(())
     }
 
+    /// A list of a shape's corners. A rectangle also gives its `size`.
+    fn points(
+        &mut self,
+        path: &Path,
+        zoom: Option<&String>,
+        size: &mut Vec<Code>,
+    ) -> Option<String> {
+        let syntax = self.syntax;
+        Some(match path {
+            Path::Rectangle(sides) => {
+                *size = self.numbers(sides)?;
+                syntax.call("rectangle", size).text
+            }
+            Path::Ellipse { radii, segments } => {
+                let radii = self.numbers(radii)?;
+                // LÖVE's rule, which keeps a chord within a quarter of a pixel of the curve.
+                let factors = [syntax.number(10.0)]
+                    .into_iter()
+                    .chain(zoom.map(Code::atom));
+                let sum = syntax.binary(radii[0].clone(), "+", radii[1].clone());
+                let product = factors.fold(sum, |all, it| syntax.binary(all, "*", it));
+                let enough = syntax.call(
+                    "max",
+                    &[syntax.number(8.0), syntax.call("sqrt", &[product])],
+                );
+                let segments = self.numbers_or(segments.as_ref(), &[enough])?;
+                syntax.call("ellipse", &[radii, segments].concat()).text
+            }
+            Path::Points {
+                points, corners, ..
+            } => match corners {
+                Some(corners) => self.corners(points, corners)?,
+                None => syntax.list(&texts(&self.numbers(points)?)),
+            },
+        })
+    }
+
     /// Fills a list with a point for each corner, and gives its name.
-    fn corners(&mut self, point: &Formula, corners: &Formula) -> Option<String> {
-        let syntax = self.script.syntax;
-        let list = if self.code.depth > 0 {
-            "points".into()
-        } else {
-            format!("points{}", self.code.lines.len())
+    fn corners(&mut self, point: &Value, corners: &Value) -> Option<String> {
+        let syntax = self.syntax;
+        let list = match self.code.depth {
+            0 => syntax.local(&format!("points{}", self.code.lines.len())),
+            _ => syntax.local("points"),
         };
-        let (list, corner, count) = (
-            syntax.local(&list),
-            syntax.local("corner"),
-            self.code.numbers(corners)?,
-        );
-        let outside = self.code.names.clone();
+        let (count, outside) = (self.numbers(corners)?, self.code.names.clone());
         self.code
             .statement(&fill(syntax.constant, &[&list, &syntax.list::<&str>(&[])]));
-        self.code.open(syntax.open_for, &[&corner, &count[0].text]);
-        self.code.names.insert(
-            "corner".into(),
-            vec![syntax.call("counter", &[Code::atom(corner)])],
-        );
-        self.code.names.insert("corners".into(), count);
-        for lane in self.code.numbers(point)? {
+        self.count("corner", "corners", count);
+        for lane in self.numbers(point)? {
             self.code
                 .statement(&fill(syntax.append, &[&list, &lane.text]));
         }
@@ -191,15 +159,16 @@ impl Writer<'_> {
         Some(list)
     }
 
-    pub(super) fn solid(&mut self, solid: &Solid) -> Option<()> {
-        if !self.host.draws_meshes() {
-            self.code.line(&format!(
-                "{} Draw the mesh here.",
-                self.script.syntax.comment
-            ));
+    fn vectors<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) -> Option<Vec<String>> {
+        values.into_iter().map(|it| self.vector(it)).collect()
+    }
+
+    pub(super) fn solid(&mut self, solid: &PlacedSolid) -> Option<()> {
+        if !self.spelling.draws_meshes {
+            self.step(&self.syntax.commented("Draw the mesh here."));
             return Some(());
         }
-        let (camera, placement) = (&solid.camera, &solid.placement);
+        let (camera, own) = (&solid.camera, &solid.placement);
         let view = [
             &camera.eye,
             &camera.target,
@@ -208,38 +177,11 @@ impl Writer<'_> {
             &camera.near,
             &camera.far,
         ];
-        let view = view
-            .into_iter()
-            .chain(&camera.height)
-            .map(|it| self.vector(it))
-            .collect::<Option<Vec<_>>>()?;
-        self.set(
-            "view",
-            Step::Paint {
-                function: "view",
-                picture: None,
-                arguments: &view,
-            },
-        );
-        let mesh = self
-            .script
-            .meshes
-            .iter()
-            .find(|it| *it.0 == solid.mesh)?
-            .1
-            .clone();
-        let placing = [
-            &placement.position,
-            &placement.rotation,
-            &placement.scale,
-            &placement.origin,
-        ]
-        .map(|it| self.vector(it));
-        let arguments = [Some(mesh)]
-            .into_iter()
-            .chain(placing)
-            .collect::<Option<Vec<_>>>()?;
-        self.paint("mesh", None, &arguments);
+        let view = self.vectors(view.into_iter().chain(&camera.height))?;
+        self.set(State::View, self.painting("view", &view));
+        let (_, mesh) = self.script.meshes.iter().find(|it| it.0 == solid.name)?;
+        let placing = self.vectors([&own.position, &own.rotation, &own.scale, &own.origin])?;
+        self.call("mesh", &[vec![mesh.clone()], placing].concat());
         Some(())
     }
 }

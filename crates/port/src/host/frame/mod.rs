@@ -5,415 +5,383 @@ mod figures;
 use std::collections::HashMap;
 
 use shadewright_glsl::tree::Scalar;
-use shadewright_rewrite::{Refusal, Result};
-use shadewright_scene::blueprint::{Draw, Figure, Formula, Part, Picture, Surface, Texels};
+use shadewright_scene::bound::{BoundDraw, BoundPass, Setting};
+use shadewright_scene::model::{Geometry, Part, Value};
+use shadewright_scene::write::blend_name;
 
-use super::{Code, Host, Program, Resource, Script, Step, fed, fill, hosted, one_line, white};
-use crate::bundle::Folder;
-use crate::job::is_all;
-use crate::scene_file::{blend_name, resting_mouse};
-use crate::translate::Translator;
+use super::script::{Program, Script, Texture, fed, hosted};
+use super::writer::{Host, Spelling};
+use crate::translate::{Code, Syntax, Translator, fill};
 
 /// More zeros than this at an array's end are not written out.
 const LONG_TAIL: usize = 8;
 
-pub(super) fn find_image<'a>(
-    script: &'a Script<'_>,
-    folder: &Folder,
-    picture: &Picture,
-) -> Option<&'a Resource> {
-    let Texels::Images(_, all) = &picture.texels else {
-        return None;
-    };
-    let files = all
-        .iter()
-        .map(|image| folder.image_name(image))
-        .collect::<Option<Vec<_>>>()?;
-    script
-        .images
-        .iter()
-        .find(|it| it.files == files && it.sampling == picture.sampling)
+/// What a step sets, and a later one need not set again.
+#[derive(PartialEq, Eq, Hash)]
+enum State {
+    Shader,
+    Tint,
+    Blend,
+    Camera,
+    View,
+    /// A shader's uniform or sampler, which outlasts a surface.
+    Input(String, String),
 }
 
 struct Writer<'a> {
     host: &'a dyn Host,
+    spelling: &'static Spelling,
+    syntax: &'static Syntax,
     script: &'a Script<'a>,
-    folder: &'a Folder,
     code: Translator<'a>,
+    /// Whether there is a painter, or an engine's own state, to tell about each draw.
+    paints: bool,
     /// The size of the surface at hand.
     size: Vec<Code>,
     /// The lines that last set each piece of state, where that is known.
-    state: HashMap<String, String>,
+    state: HashMap<State, String>,
+    /// Whether a figure's place has been added to the camera.
+    is_placed: bool,
 }
 
 fn texts(codes: &[Code]) -> Vec<String> {
     codes.iter().map(|code| code.text.clone()).collect()
 }
 
-pub(super) fn write(host: &dyn Host, script: &mut Script<'_>, folder: &Folder) -> Result<()> {
-    let code = Translator::new(script.blueprint, script.syntax, true);
+/// Gives a script its frame, tables and functions.
+pub(super) fn write(host: &dyn Host, script: &mut Script<'_>) -> Result<(), &'static str> {
+    let (spelling, syntax) = (host.spelling(), script.syntax);
     let mut writer = Writer {
         host,
+        spelling,
+        syntax,
         script,
-        folder,
-        code,
+        code: Translator::new(script.scene, syntax, true),
+        paints: !(script.is_simple && spelling.keeps_quad),
         size: Vec::new(),
         state: HashMap::new(),
+        is_placed: false,
     };
-    let pointer = writer
+    writer
         .frame()
-        .ok_or_else(|| Refusal::new("one of the scene's expressions has no form outside GLSL"))?;
+        .ok_or("one of the scene's expressions has no form outside GLSL")?;
     let Translator {
         tables,
         functions,
-        mut prologue,
+        prologue,
         lines,
         ..
     } = writer.code;
-    let is_read = |line: &String| line.contains("mouse_x") || line.contains("mouse_y");
-    if prologue.iter().chain(&lines).any(is_read) {
-        prologue.splice(pointer.0..pointer.0, pointer.1);
-    }
     let gap = (!prologue.is_empty()).then(String::new);
     script.frame = prologue.into_iter().chain(gap).chain(lines).collect();
     script.frame.dedup_by(|a, b| a.is_empty() && b.is_empty());
+    let functions = functions.into_iter().map(|it| it.1);
     script.functions = functions
-        .into_iter()
-        .flat_map(|it| it.1.into_iter().chain([String::new()]))
+        .flat_map(|it| it.into_iter().chain([String::new()]))
         .collect();
     script.tables = tables;
+    let lines = script.frame.iter().chain(&script.functions);
+    script.words = lines
+        .flat_map(|line| syntax.words(line))
+        .map(Into::into)
+        .collect();
     Ok(())
 }
 
 impl<'a> Writer<'a> {
-    /// Gives the lines that find the pointer, and their place in the prologue.
-    fn frame(&mut self) -> Option<(usize, Vec<String>)> {
-        let (syntax, blueprint) = (self.script.syntax, self.script.blueprint);
-        let local = |name: &str| Code::atom(format!("{}{name}", syntax.prefix));
-        let size = vec![local("width"), local("height")];
+    fn frame(&mut self) -> Option<()> {
+        let (syntax, scene) = (self.syntax, self.script.scene);
+        let locals = |names: &[&str]| -> Vec<Code> {
+            names
+                .iter()
+                .map(|it| Code::atom(format!("{}{it}", syntax.prefix)))
+                .collect()
+        };
+        let (size, mouse) = (
+            locals(&["width", "height"]),
+            locals(&["mouse_x", "mouse_y"]),
+        );
         let names = [
-            ("time", vec![local("time")]),
-            ("frame", vec![local("frame")]),
+            ("time", locals(&["time"])),
+            ("frame", locals(&["frame"])),
             ("size", size.clone()),
         ];
         self.code
             .frame_names
-            .extend(names.map(|(name, codes)| (name.to_owned(), codes)));
-        let rest = resting_mouse(blueprint).unwrap_or(vec![Part::Glsl("size / 2".into(), 2)]);
-        let (rest, (test, moved)) = (self.code.numbers(&rest)?, self.host.pointer());
-        let mouse = [local("mouse_x"), local("mouse_y")];
-        let line = |at: usize| {
-            let moved = Code::atom(moved[at]);
-            let value = test.map_or(moved.clone(), |it| {
-                syntax.select(Code::atom(it).typed(true), moved, rest[at].clone())
-            });
-            fill(syntax.constant, &[&mouse[at].text, &value.text]) + syntax.end
-        };
-        let pointer = (self.code.prologue.len(), vec![line(0), line(1)]);
-        self.code.frame_names.insert("mouse".into(), mouse.to_vec());
-        for light in blueprint.lights.iter().filter(|_| self.host.draws_meshes()) {
-            let mut arguments = vec![
-                format!("\"{}\"", light.kind),
-                syntax.list(&texts(&self.code.numbers(&light.colour)?)),
-            ];
-            for (_, formula) in &light.keys {
-                arguments.push(self.vector(formula)?);
+            .extend(names.map(|(name, codes)| (name.into(), codes)));
+        let rest = self.code.numbers(&scene.resting_mouse())?;
+        let pointer_at = self.code.prologue.len();
+        self.code.frame_names.insert("mouse".into(), mouse.clone());
+        for light in scene.lights().iter().filter(|_| self.spelling.draws_meshes) {
+            let mut arguments = vec![format!("\"{}\"", light.kind.name())];
+            for value in [&light.colour]
+                .into_iter()
+                .chain(light.keys().map(|it| it.1))
+            {
+                arguments.push(self.vector(value)?);
             }
-            self.paint("light", None, &arguments);
+            self.call("light", &arguments);
         }
-        for surface in &blueprint.surfaces {
-            self.size = surface
-                .size
-                .as_ref()
-                .map_or(Some(size.clone()), |it| self.code.numbers(it))?;
-            self.surface(surface)?;
+        for pass in &scene.passes {
+            self.size = self.numbers_or(pass.surface.own_size(), &size)?;
+            self.surface(pass)?;
         }
-        Some(pointer)
+        let lines = self.code.prologue.iter().chain(&self.code.lines);
+        if lines
+            .flat_map(|it| syntax.words(it))
+            .any(|word| mouse.iter().any(|it| it.text == word))
+        {
+            let found = [0, 1].map(|at| {
+                let mut place = Code::atom(self.spelling.pointer[at]);
+                if let Some(test) = self.spelling.is_pointer_placed {
+                    place = syntax.select(Code::atom(test).typed(true), place, rest[at].clone());
+                }
+                fill(syntax.constant, &[&mouse[at].text, &place.text]) + syntax.end
+            });
+            self.code.prologue.splice(pointer_at..pointer_at, found);
+        }
+        Some(())
     }
 
-    fn vector(&mut self, formula: &Formula) -> Option<String> {
-        let mut all = texts(&self.code.numbers(formula)?);
-        if all.len() == 1 {
-            all.pop()
-        } else {
-            Some(self.script.syntax.list(&all))
-        }
+    fn numbers(&mut self, value: &Value) -> Option<Vec<Code>> {
+        self.code.numbers(&value.parts())
     }
 
-    fn step(&mut self, step: Step<'_>) {
-        let lines = self.host.spell(self.script, step);
+    fn numbers_or(&mut self, value: Option<&Value>, usual: &[Code]) -> Option<Vec<Code>> {
+        value.map_or(Some(usual.into()), |it| self.numbers(it))
+    }
+
+    fn vector(&mut self, value: &Value) -> Option<String> {
+        Some(self.syntax.vector(&texts(&self.numbers(value)?)))
+    }
+
+    fn step(&mut self, lines: &str) {
         if !lines.is_empty() {
-            self.code.line(&lines);
+            self.code.line(lines.trim_end());
         }
     }
 
     /// Takes a step unless it would change nothing.
-    fn set(&mut self, what: &str, step: Step<'_>) {
-        let lines = self.host.spell(self.script, step);
-        let is_known = self.code.depth == 0 && self.state.get(what) == Some(&lines);
-        if !is_known && !lines.is_empty() {
-            self.code.line(&lines);
+    fn set(&mut self, what: State, lines: String) {
+        let is_outermost = self.code.depth == 0;
+        let is_known = is_outermost && self.state.get(&what) == Some(&lines);
+        if !is_known && (self.paints || matches!(what, State::Blend | State::Input(..))) {
+            self.step(&lines);
         }
         // What a loop or a test leaves behind depends on how it ran.
-        self.state.insert(
-            what.into(),
-            if self.code.depth == 0 {
-                lines
-            } else {
-                String::new()
-            },
-        );
-    }
-
-    fn paint(&mut self, function: &str, picture: Option<&Resource>, arguments: &[String]) {
-        self.step(Step::Paint {
-            function,
-            picture,
-            arguments,
-        });
-    }
-
-    fn set_camera(&mut self, arguments: &[String]) {
-        let step = Step::Paint {
-            function: "camera",
-            picture: None,
-            arguments,
+        match is_outermost {
+            true => self.state.insert(what, lines),
+            false => self.state.remove(&what),
         };
-        self.set("camera", step);
+    }
+
+    /// A call of one of the painter's functions.
+    fn painting(&self, function: &str, arguments: &[String]) -> String {
+        fill(self.spelling.paint, &[function, &arguments.join(", ")])
+    }
+
+    fn call(&mut self, function: &str, arguments: &[String]) {
+        self.step(&self.painting(function, arguments));
     }
 
     /// Goes back to the surface's own coordinates, which a camera or a placed figure has changed.
     fn leave_world(&mut self) {
-        if self.state.remove("place").is_some() {
-            self.state.remove("camera");
+        if std::mem::take(&mut self.is_placed) {
+            self.state.remove(&State::Camera);
         }
-        self.set_camera(&[]);
+        self.set(State::Camera, self.painting("camera", &[]));
     }
 
-    fn surface(&mut self, surface: &'a Surface) -> Option<()> {
-        let script = self.script;
-        let resource = script
+    fn surface(&mut self, pass: &'a BoundPass<'a>) -> Option<()> {
+        let (script, host) = (self.script, self.host);
+        let surface = script
             .surfaces
             .iter()
-            .find(|it| Some(&it.name) == surface.name.as_ref());
-        let clear = surface
-            .clear
-            .as_ref()
-            .map_or(Some(None), |it| self.code.numbers(it).map(Some))?;
-        let (size, clear) = (texts(&self.size), clear.as_deref().map(texts));
-        self.step(Step::Begin {
-            surface: resource,
-            size: &size,
-            clear: clear.as_deref(),
-        });
-        // These are as a surface begins.
-        self.state.retain(|what, _| what.contains(' '));
-        let white = vec![script.syntax.number(1.0).text; 4];
-        let begun = [
-            ("shader", Step::Shader(None)),
-            ("tint", Step::Tint(&white)),
-            (
-                "camera",
-                Step::Paint {
-                    function: "camera",
-                    picture: None,
-                    arguments: &[],
-                },
-            ),
-        ];
+            .find(|it| it.picture.surface() == Some(pass.id));
+        let clear = texts(&self.numbers_or(pass.clear, &[])?);
+        if self.paints {
+            self.step(&host.begin(script, surface, &texts(&self.size).join(", "), &clear));
+        }
+        let white = host.tint(&vec![self.syntax.number(1.0).text; 4]);
+        let plain = self.spelling.shader[1];
         self.state
-            .extend(begun.map(|(what, step)| (what.to_owned(), self.host.spell(script, step))));
-        for draw in &surface.draws {
+            .retain(|what, _| matches!(what, State::Input(..)));
+        self.state
+            .insert(State::Camera, self.painting("camera", &[]));
+        self.state
+            .extend([(State::Shader, plain.into()), (State::Tint, white.clone())]);
+        for draw in &pass.draws {
             if !script.is_simple {
                 self.code.line("");
             }
             for line in &draw.comment {
-                self.code
-                    .line(&format!("{} {}", script.syntax.comment, one_line(line)));
+                self.code.line(&self.syntax.commented(line));
             }
             self.draw(draw)?;
         }
         self.leave_world();
-        self.set("shader", Step::Shader(None));
-        self.set("tint", Step::Tint(&white));
-        self.step(Step::End { surface: resource });
-        if resource.is_some() {
+        self.set(State::Shader, plain.into());
+        self.set(State::Tint, white);
+        if self.paints {
+            self.step(self.spelling.end[usize::from(surface.is_none())]);
+        }
+        if surface.is_some() {
             self.code.line("");
         }
         Some(())
     }
 
-    fn resource(&self, picture: &Picture) -> Option<Resource> {
-        match &picture.texels {
-            Texels::Images(..) => find_image(self.script, self.folder, picture).cloned(),
-            Texels::Surface(name, is_previous) => {
-                let own = self
-                    .script
-                    .surfaces
-                    .iter()
-                    .find(|it| it.name == *name)?
-                    .clone();
-                let variable = own
-                    .previous
-                    .clone()
-                    .filter(|_| *is_previous)
-                    .unwrap_or(own.variable);
-                Some(Resource {
-                    variable,
-                    sampling: picture.sampling,
-                    ..own
-                })
+    /// Says what the names of a draw stand for, and gives the size of its picture.
+    fn begin_draw(&mut self, draw: &BoundDraw<'_>, picture: Option<&Texture>) -> Vec<Code> {
+        let numbers = |all: &[f64]| all.iter().map(|&it| self.syntax.number(it)).collect();
+        let size = draw.picture.as_ref().and_then(|it| it.size());
+        let texture_size: Vec<_> = match (size, picture.filter(|_| draw.picture.is_some())) {
+            (Some(size), _) if !self.script.is_simple => {
+                numbers(&[size.width.into(), size.height.into()])
             }
-        }
-    }
-
-    fn draw(&mut self, draw: &'a Draw) -> Option<()> {
-        let (script, syntax) = (self.script, self.script.syntax);
-        let program = script.programs.iter().find(|it| {
-            draw.shader
-                .as_deref()
-                .is_some_and(|own| std::ptr::eq(own, it.compiled))
-        });
-        let picture = self.resource(draw.picture.as_ref().unwrap_or(&white(script.blueprint)));
-        let texture_size = match (draw.picture.as_ref().map(|it| &it.texels), &picture) {
-            (Some(Texels::Images(_, all)), _) if !script.is_simple => {
-                [all[0].size().width, all[0].size().height].map(|side| syntax.number(side.into()))
-            }
-            (Some(_), Some(picture)) => self.host.size_of(picture).map(Code::atom),
-            _ => [1.0; 2].map(|side| syntax.number(side)),
+            (_, Some(picture)) => self.host.size_of(picture).map(Code::atom).into(),
+            _ => numbers(&[1.0; 2]),
         };
         let names = [
             ("target_size", self.size.clone()),
-            ("texture_size", texture_size.to_vec()),
-            (
-                "uvs",
-                [0.0, 0.0, 1.0, 1.0].map(|it| syntax.number(it)).to_vec(),
-            ),
-            ("index", vec![syntax.number(0.0)]),
-            ("count", vec![syntax.number(1.0)]),
+            ("texture_size", texture_size.clone()),
+            ("uvs", numbers(&[0.0, 0.0, 1.0, 1.0])),
+            ("index", numbers(&[0.0])),
+            ("count", numbers(&[1.0])),
         ];
-        self.code.names = names.map(|(name, codes)| (name.to_owned(), codes)).into();
+        self.code.names = names.map(|(name, codes)| (name.into(), codes)).into();
+        texture_size
+    }
+
+    /// Opens a loop in which `counter` runs up to `total`.
+    fn count(&mut self, counter: &str, total: &str, count: Vec<Code>) {
+        let local = self.syntax.local(counter);
+        self.code
+            .open(self.syntax.open_for, &[&local, &count[0].text]);
+        let value = vec![self.syntax.call("counter", &[Code::atom(local)])];
+        self.code
+            .names
+            .extend([(counter.into(), value), (total.into(), count)]);
+    }
+
+    fn draw(&mut self, draw: &'a BoundDraw<'a>) -> Option<()> {
+        let (script, syntax) = (self.script, self.syntax);
+        let program = script.program(draw);
+        let picture = script.texture(draw.picture.as_ref().unwrap_or(&script.white));
+        let picture = picture.as_ref();
+        let texture_size = self.begin_draw(draw, picture);
         let mut camera = Vec::new();
-        if let Figure::Flat(flat) = &draw.figure {
-            if let Some(own) = &flat.camera {
-                camera = self.camera(own)?;
-            }
-            self.set_camera(&camera);
+        if let Geometry::Flat(flat) = &draw.geometry {
+            camera = flat
+                .camera
+                .as_ref()
+                .map_or(Some(camera), |it| self.camera(it))?;
+            self.set(State::Camera, self.painting("camera", &camera));
         } else {
             self.leave_world();
         }
-        self.set("shader", Step::Shader(program));
-        let engine = script.programs.first()?.compiled.engine;
-        let (mode, is_premultiplied) = blend_name(engine, script.bare_blend.unwrap_or(draw.blend))?;
-        self.set("blend", Step::Blend(mode, is_premultiplied));
-        self.feed(draw, program, picture.as_ref(), false)?;
+        let [own, plain] = self.spelling.shader;
+        self.set(
+            State::Shader,
+            program.map_or(plain.into(), |it| fill(own, &[&it.variable])),
+        );
+        let (mode, is_premultiplied) =
+            blend_name(script.engine, script.bare_blend.unwrap_or(draw.blend))?;
+        self.set(
+            State::Blend,
+            self.host.blend(script, mode, is_premultiplied),
+        );
+        self.feed(draw, program, false)?;
+        if let Some(program) = program {
+            self.samplers(draw, program, picture);
+        }
         let outside = self.code.depth;
-        if !is_all(&draw.count, 1.0) {
-            let count = self.code.numbers(&draw.count)?;
-            let index = syntax.local("index");
-            self.code.open(syntax.open_for, &[&index, &count[0].text]);
-            self.code.names.insert(
-                "index".into(),
-                vec![syntax.call("counter", &[Code::atom(index)])],
-            );
-            self.code.names.insert("count".into(), count);
+        if !draw.count.is_all(1.0) {
+            let count = self.numbers(&draw.count)?;
+            self.count("index", "count", count);
             self.code.is_in_loop = true;
         }
-        let when = syntax.as_bool(self.code.formula(&draw.when)?.pop()?);
+        let when = syntax.as_bool(self.code.formula(&draw.when.parts())?.pop()?);
         if when.known != Some(1.0) {
             self.code.open(syntax.open_if, &[&when.text]);
         }
-        self.feed(draw, program, picture.as_ref(), true)?;
-        match &draw.figure {
-            Figure::Cover => self.step(Step::Cover {
-                picture: picture.as_ref()?,
-                size: &texts(&self.size),
-            }),
-            Figure::Flat(flat) => self.flat(flat, picture.as_ref(), texture_size, camera.get(3))?,
-            Figure::Solid(solid) => self.solid(solid)?,
+        self.feed(draw, program, true)?;
+        match &draw.geometry {
+            Geometry::Cover => self.step(&self.host.cover(script, picture?, &texts(&self.size))),
+            Geometry::Flat(flat) => self.flat(flat, picture, &texture_size, camera.get(3))?,
+            Geometry::Solid(solid) => self.solid(solid)?,
         }
         (outside..self.code.depth).for_each(|_| self.code.close());
         self.code.is_in_loop = false;
         Some(())
     }
 
-    /// Sets the tint, the uniforms and the samplers that differ from copy to copy, or the others.
+    /// Sets the tint and the uniforms that differ from copy to copy, or else the others.
     fn feed(
         &mut self,
-        draw: &Draw,
+        draw: &BoundDraw<'_>,
         program: Option<&Program<'_>>,
-        picture: Option<&Resource>,
         of_copy: bool,
     ) -> Option<()> {
-        let syntax = self.script.syntax;
-        let is_due = |this: &Self, formula| {
-            of_copy == (!is_all(&draw.count, 1.0) && this.code.varies(formula))
+        let is_due = |this: &Self, parts: &[Part]| {
+            of_copy == (!draw.count.is_all(1.0) && this.code.varies(parts))
         };
         if is_due(self, &draw.tint) {
             let tint = texts(&self.code.numbers(&draw.tint)?);
-            self.set("tint", Step::Tint(&tint));
+            self.set(State::Tint, self.host.tint(&tint));
         }
-        let Some(program) = program else {
-            return Some(());
-        };
         for setting in hosted(draw) {
-            if !is_due(self, &setting.formula) {
-                continue;
-            }
-            let typed = |code| match setting.shape.scalar {
-                Scalar::Bool => syntax.as_bool(code).text,
-                _ => syntax.as_number(code).text,
-            };
-            let all: Vec<_> = self
-                .code
-                .formula(&setting.formula)?
-                .into_iter()
-                .map(typed)
-                .collect();
-            let mut elements: Vec<_> = all
-                .chunks(setting.shape.components())
-                .map(<[_]>::to_vec)
-                .collect();
-            // Elements start at zero, and no other draw sets them.
-            let is_zero = |it: &Vec<String>| it.iter().all(|lane| lane.parse() == Ok(0.0));
-            let needed = elements.iter().rposition(|it| !is_zero(it)).unwrap_or(0) + 1;
-            if self.script.is_simple && elements.len() > needed + LONG_TAIL {
-                elements.truncate(needed);
-            }
-            self.set(
-                &format!("{} {}", program.name, setting.name),
-                Step::Uniform {
-                    program,
-                    setting,
-                    elements: &elements,
-                },
-            );
-        }
-        for (at, sampler) in program
-            .compiled
-            .shader
-            .samplers
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.used && !of_copy)
-        {
-            let own = fed(draw)
-                .find(|it| it.0 == sampler.name)
-                .and_then(|it| self.resource(&it.1));
-            if let Some(picture) = own
-                .as_ref()
-                .or(picture.filter(|_| Some(at) == program.compiled.main_sampler))
-            {
+            if let Some(program) = program.filter(|_| is_due(self, &setting.formula)) {
+                let elements = self.elements(setting)?;
+                let lines = self.host.uniform(self.script, program, setting, &elements);
                 self.set(
-                    &format!("{} {}", program.name, sampler.name),
-                    Step::Texture {
-                        program,
-                        sampler,
-                        picture,
-                    },
+                    State::Input(program.name.clone(), setting.name.clone()),
+                    lines,
                 );
             }
         }
         Some(())
+    }
+
+    fn elements(&mut self, setting: &Setting) -> Option<Vec<Vec<String>>> {
+        let syntax = self.syntax;
+        let typed = |code: &Code| match setting.shape.scalar {
+            Scalar::Bool => syntax.as_bool(code.clone()).text,
+            _ => syntax.as_number(code.clone()).text,
+        };
+        let all = self.code.formula(&setting.formula)?;
+        let elements = all.chunks(setting.shape.components());
+        let mut elements: Vec<Vec<_>> = elements.map(|it| it.iter().map(typed).collect()).collect();
+        // Elements start at zero, and no other draw sets them.
+        let is_zero = |it: &Vec<String>| it.iter().all(|lane| lane.parse() == Ok(0.0));
+        let needed = elements.iter().rposition(|it| !is_zero(it)).unwrap_or(0) + 1;
+        if self.script.is_simple && elements.len() > needed + LONG_TAIL {
+            elements.truncate(needed);
+        }
+        Some(elements)
+    }
+
+    fn samplers(&mut self, draw: &BoundDraw<'_>, program: &Program<'_>, drawn: Option<&Texture>) {
+        let (script, compiled) = (self.script, program.compiled);
+        let main = compiled
+            .main_sampler
+            .map(|at| &compiled.shader.samplers[at].name);
+        for sampler in program.samplers() {
+            let name = &sampler.name;
+            let own = fed(draw)
+                .find(|it| it.0 == *name)
+                .and_then(|it| script.texture(&it.1));
+            let lines = match own.as_ref().or(drawn.filter(|_| main == Some(name))) {
+                None => continue,
+                Some(_) if self.spelling.own_sampler == Some(name) => continue,
+                Some(picture) if self.host.feeds(sampler.dimension, picture.files.len()) => {
+                    self.host.sampler(script, program, sampler, picture)
+                }
+                Some(_) => self
+                    .syntax
+                    .commented(&format!("Give `{name}` a cube, 3D or array texture here.")),
+            };
+            self.set(State::Input(program.name.clone(), name.clone()), lines);
+        }
     }
 }

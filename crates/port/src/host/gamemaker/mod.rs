@@ -1,15 +1,14 @@
 //! The events of a GameMaker object that draws a scene.
 
-use std::fmt::Write;
-
 use shadewright_frame::{Filter, Format, Wrap};
 use shadewright_glsl::tree::Scalar;
 use shadewright_ir::Sampler;
-use shadewright_rewrite::Result;
+use shadewright_scene::bound::Setting;
+use shadewright_scene::write::File;
 
-use crate::bundle::File;
-use crate::dialect::gamemaker::asset;
-use crate::host::{Host, Kind, Program, Resource, Script, Step, Syntax, hosted};
+use super::script::{Kind, Program, Script, Texture, hosted};
+use super::writer::{Host, Spelling};
+use crate::translate::Syntax;
 
 pub(super) struct Gml;
 
@@ -59,309 +58,256 @@ const SYNTAX: Syntax = Syntax {
     ],
 };
 
+const SPELLING: Spelling = Spelling {
+    syntax: SYNTAX,
+    is_pointer_placed: None,
+    pointer: ["mouse_x", "mouse_y"],
+    own_sampler: Some("gm_BaseTexture"),
+    surface_texture: "surface_get_texture({0})",
+    shader: ["shader_set({0});", "shader_reset();"],
+    end: ["surface_reset_target();", ""],
+    paint: "painter_{0}({1});",
+    keeps_quad: false,
+    draws_meshes: false,
+};
+
 /// The variable that holds a uniform's or a sampler's handle.
 fn handle(script: &Script<'_>, program: &Program<'_>, name: &str) -> String {
     let name = name.replace(']', "").replace(['.', '['], "_");
     let name = name.trim_start_matches("u_");
-    if script.programs.len() == 1 {
-        format!("u_{name}")
-    } else {
-        format!("u_{}_{name}", program.name.trim_start_matches("shd_"))
+    match script.programs.len() {
+        1 => format!("u_{name}"),
+        _ => format!("u_{}_{name}", program.name.trim_start_matches("shd_")),
     }
 }
 
-fn is_surface(picture: &Resource) -> bool {
-    picture.files.is_empty()
-}
-
-fn texture(picture: &Resource) -> String {
-    match is_surface(picture) {
-        true => format!("surface_get_texture({})", picture.variable),
-        false => format!("sprite_get_texture({}, 0)", picture.variable),
+/// What GameMaker's functions call that kind of picture.
+fn kind(picture: &Texture) -> &'static str {
+    if picture.is_surface() {
+        "surface"
+    } else {
+        "sprite"
     }
 }
 
 /// The lines that set how textures are read: all of them, or the one at a `stage`.
-fn sampling(picture: &Resource, stage: Option<&str>) -> String {
-    let (ending, stage) = stage.map_or(("", String::new()), |stage| ("_ext", format!("{stage}, ")));
+fn sampling(texture: &Texture, stage: Option<&str>) -> String {
+    let call = stage.map_or("(".into(), |stage| format!("_ext({stage}, "));
+    let sampling = texture.picture.sampling;
     let (is_smooth, repeats) = (
-        picture.sampling.filter != Filter::Nearest,
-        picture.sampling.wrap != Wrap::Clamp,
+        sampling.filter != Filter::Nearest,
+        sampling.wrap != Wrap::Clamp,
     );
-    let mipmaps = match picture.sampling.filter {
-        Filter::Mipmap => format!("\ngpu_set_tex_mip_enable{ending}({stage}mip_on);"),
-        _ => String::new(),
-    };
-    format!(
-        "gpu_set_texfilter{ending}({stage}{is_smooth});\ngpu_set_texrepeat{ending}({stage}{repeats});{mipmaps}"
-    )
+    let lines =
+        format!("gpu_set_texfilter{call}{is_smooth});\ngpu_set_texrepeat{call}{repeats});\n");
+    match sampling.filter {
+        Filter::Mipmap => format!("{lines}gpu_set_tex_mip_enable{call}mip_on);\n"),
+        _ => lines,
+    }
 }
 
 /// The plain functions set every stage, and so would undo what another sampler has been given.
-fn main_sampling(script: &Script<'_>, picture: &Resource) -> String {
-    let has_others = script
-        .programs
-        .iter()
-        .any(|it| other_samplers(it).next().is_some());
-    sampling(picture, has_others.then_some("0"))
+fn main_sampling(script: &Script<'_>, picture: &Texture) -> String {
+    let mut others = script.programs.iter().flat_map(other_samplers);
+    sampling(picture, others.next().map(|_| "0"))
 }
 
-fn other_samplers<'a>(program: &Program<'a>) -> impl Iterator<Item = &'a Sampler> {
-    let all = program.compiled.shader.samplers.iter();
-    all.filter(|it| it.used && it.name != "gm_BaseTexture")
+fn other_samplers<'a>(program: &'a Program<'_>) -> impl Iterator<Item = &'a Sampler> {
+    program
+        .samplers()
+        .filter(|it| SPELLING.own_sampler != Some(&it.name))
 }
 
 fn colour(channels: &[String]) -> String {
-    let byte = |channel: &String| match channel.parse::<f64>() {
+    let byte = |at: usize| match channels[at].parse::<f64>() {
         Ok(known) => ((known * 255.0 + 1e-3) as u8).to_string(),
-        Err(_) => format!("255 * clamp({channel}, 0, 1)"),
+        Err(_) => format!("255 * clamp({}, 0, 1)", channels[at]),
     };
-    match channels[..3]
-        .iter()
-        .map(byte)
-        .collect::<Vec<_>>()
-        .join(", ")
-    {
-        all if all == "255, 255, 255" => "c_white".into(),
-        all if all == "0, 0, 0" => "c_black".into(),
+    match &*[0, 1, 2].map(byte).join(", ") {
+        "255, 255, 255" => "c_white".into(),
+        "0, 0, 0" => "c_black".into(),
         all => format!("make_colour_rgb({all})"),
     }
 }
 
+fn handles(script: &Script<'_>, program: &Program<'_>) -> String {
+    let uniforms = hosted(program.draw).map(|it| ("uniform", &it.name));
+    let samplers = other_samplers(program).map(|it| ("sampler_index", &it.name));
+    let line = |(kind, name): (_, &String)| {
+        let (handle, shader) = (handle(script, program, name), &program.variable);
+        format!("{handle} = shader_get_{kind}({shader}, \"{name}\");\n")
+    };
+    uniforms.chain(samplers).map(line).collect()
+}
+
 impl Host for Gml {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn spelling(&self) -> &'static Spelling {
+        &SPELLING
     }
 
+    /// A shader's variable is its asset, which its file is named after.
     fn variable(&self, name: &str, kind: Kind) -> String {
-        asset(["spr_", "surf_", "shd_"][kind as usize], name)
+        format!("{}{name}", ["spr_", "surf_", ""][kind as usize])
     }
 
-    fn pointer(&self) -> (Option<&'static str>, [&'static str; 2]) {
-        (None, ["mouse_x", "mouse_y"])
+    fn size_of(&self, picture: &Texture) -> [String; 2] {
+        ["width", "height"]
+            .map(|side| format!("{}_get_{side}({})", kind(picture), picture.variable))
     }
 
-    fn size_of(&self, picture: &Resource) -> [String; 2] {
-        let kind = if is_surface(picture) {
+    fn begin(
+        &self,
+        script: &Script<'_>,
+        surface: Option<&Texture>,
+        size: &str,
+        clear: &[String],
+    ) -> String {
+        let mut lines = String::new();
+        if let Some(surface) = surface {
+            let format = match surface.format {
+                Format::Rgba8 => "",
+                Format::Rgba16 | Format::Rgba16Float => ", surface_rgba16float",
+                Format::Rgba32Float => ", surface_rgba32float",
+            };
+            for it in surface.variables() {
+                lines +=
+                    &format!("if (!surface_exists({it})) {it} = surface_create({size}{format});\n");
+            }
+            lines += &format!("surface_set_target({});\n", surface.variable);
+        }
+        if let Some(alpha) = clear.last().filter(|_| !script.is_simple) {
+            lines += &format!("draw_clear_alpha({}, {alpha});", colour(clear));
+        }
+        lines
+    }
+
+    fn uniform(
+        &self,
+        script: &Script<'_>,
+        program: &Program<'_>,
+        setting: &Setting,
+        elements: &[Vec<String>],
+    ) -> String {
+        let kind = if setting.shape.scalar == Scalar::Float {
+            'f'
+        } else {
+            'i'
+        };
+        let handle = handle(script, program, &setting.name);
+        match elements {
+            [only] if !setting.shape.is_matrix() => {
+                format!("shader_set_uniform_{kind}({handle}, {});", only.join(", "))
+            }
+            _ => format!(
+                "shader_set_uniform_{kind}_array({handle}, {});",
+                SYNTAX.rows(elements)
+            ),
+        }
+    }
+
+    fn sampler(
+        &self,
+        script: &Script<'_>,
+        program: &Program<'_>,
+        sampler: &Sampler,
+        picture: &Texture,
+    ) -> String {
+        let stage = handle(script, program, &sampler.name);
+        let texture = match picture.is_surface() {
+            true => self.texture(picture),
+            false => format!("sprite_get_texture({}, 0)", picture.variable),
+        };
+        format!("texture_set_stage({stage}, {texture});\n") + &sampling(picture, Some(&stage))
+    }
+
+    fn blend(&self, _: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {
+        let call = match (mode, is_premultiplied) {
+            ("none", _) => return "gpu_set_blendenable(false);".into(),
+            ("normal", true) => "_ext(bm_one, bm_inv_src_alpha)".into(),
+            ("add", true) => "_ext(bm_one, bm_one)".into(),
+            _ => format!("(bm_{mode})"),
+        };
+        format!("gpu_set_blendenable(true);\ngpu_set_blendmode{call};")
+    }
+
+    fn tint(&self, tint: &[String]) -> String {
+        format!(
+            "draw_set_colour({});\ndraw_set_alpha({});",
+            colour(tint),
+            tint[3]
+        )
+    }
+
+    fn cover(&self, script: &Script<'_>, picture: &Texture, size: &[String]) -> String {
+        let (kind, name, size) = (kind(picture), &picture.variable, size.join(", "));
+        let image = if picture.is_surface() { "" } else { ", 0" };
+        let (ending, tint) = match script.is_simple {
+            true => ("", ""),
+            false => ("_ext", ", draw_get_colour(), draw_get_alpha()"),
+        };
+        main_sampling(script, picture)
+            + &format!("draw_{kind}_stretched{ending}({name}{image}, 0, 0, {size}{tint});")
+    }
+
+    fn paint(
+        &self,
+        script: &Script<'_>,
+        function: &str,
+        picture: &Texture,
+        arguments: &str,
+    ) -> String {
+        let function = if picture.is_surface() {
             "surface"
         } else {
-            "sprite"
+            function
         };
-        ["width", "height"].map(|side| format!("{kind}_get_{side}({})", picture.variable))
+        main_sampling(script, picture)
+            + &format!("painter_{function}({}, {arguments});", picture.variable)
     }
 
-    fn spell(&self, script: &Script<'_>, step: Step<'_>) -> String {
-        match step {
-            Step::Begin {
-                surface,
-                size,
-                clear,
-            } => {
-                let mut lines = String::new();
-                if let Some(surface) = surface {
-                    let format = match surface.format {
-                        Format::Rgba8 => "",
-                        Format::Rgba16 | Format::Rgba16Float => ", surface_rgba16float",
-                        Format::Rgba32Float => ", surface_rgba32float",
-                    };
-                    for it in [&surface.variable].into_iter().chain(&surface.previous) {
-                        _ = writeln!(
-                            lines,
-                            "if (!surface_exists({it})) {it} = surface_create({}{format});",
-                            size.join(", ")
-                        );
-                    }
-                    _ = writeln!(lines, "surface_set_target({});", surface.variable);
-                }
-                let clear = clear.filter(|_| !script.is_simple);
-                lines.extend(
-                    clear.map(|it| format!("draw_clear_alpha({}, {});", colour(it), it[3])),
-                );
-                lines.trim_end().into()
-            }
-            Step::End { surface } => surface.map_or("", |_| "surface_reset_target();").into(),
-            Step::Shader(program) => program.map_or("shader_reset();".into(), |it| {
-                format!("shader_set({});", it.variable)
-            }),
-            Step::Uniform {
-                program,
-                setting,
-                elements,
-            } => {
-                let kind = if setting.shape.scalar == Scalar::Float {
-                    "f"
-                } else {
-                    "i"
-                };
-                let handle = handle(script, program, &setting.name);
-                match elements {
-                    [only] if only.len() <= 4 && !setting.shape.is_matrix() => {
-                        format!("shader_set_uniform_{kind}({handle}, {});", only.join(", "))
-                    }
-                    _ => {
-                        let rows: String = elements
-                            .iter()
-                            .map(|it| format!("    {},\n", it.join(", ")))
-                            .collect();
-                        format!("shader_set_uniform_{kind}_array({handle}, [\n{rows}]);")
-                    }
-                }
-            }
-            Step::Texture { sampler, .. } if sampler.name == "gm_BaseTexture" => String::new(),
-            Step::Texture {
-                program,
-                sampler,
-                picture,
-            } => {
-                let stage = handle(script, program, &sampler.name);
-                format!(
-                    "texture_set_stage({stage}, {});\n{}",
-                    texture(picture),
-                    sampling(picture, Some(&stage))
-                )
-            }
-            Step::Blend("none", _) => "gpu_set_blendenable(false);".into(),
-            Step::Blend(mode, is_premultiplied) => {
-                let mode = mode.trim_start_matches("bm_");
-                let call = match (mode, is_premultiplied) {
-                    ("normal", true) => "_ext(bm_one, bm_inv_src_alpha)".into(),
-                    ("add", true) => "_ext(bm_one, bm_one)".into(),
-                    _ => format!("(bm_{mode})"),
-                };
-                format!("gpu_set_blendenable(true);\ngpu_set_blendmode{call};")
-            }
-            Step::Tint(tint) => format!(
-                "draw_set_colour({});\ndraw_set_alpha({});",
-                colour(tint),
-                tint[3]
+    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
+        let import = |it: &Texture| {
+            format!(
+                "// Import {} as the sprite {}, on a separate texture page.\n",
+                it.files[0], it.variable
+            )
+        };
+        let surfaces = || script.surfaces.iter().flat_map(Texture::variables);
+        let mut variables = script.definitions("{0} = {1}", "{0}: {1}");
+        variables.extend(script.programs.iter().map(|it| handles(script, it)));
+        variables.extend(surfaces().map(|it| format!("{it} = -1;\n")));
+        variables.extend(script.mentions("_frame").then_some("frames_drawn = 0;\n"));
+        let holes = [
+            (
+                "imports",
+                &*script.images.iter().map(import).collect::<String>(),
             ),
-            Step::Cover { picture, size } if script.is_simple => {
-                format!(
-                    "{}\ndraw_sprite_stretched({}, 0, 0, 0, {});",
-                    main_sampling(script, picture),
-                    picture.variable,
-                    size.join(", ")
-                )
-            }
-            Step::Cover { picture, size } => {
-                let (variable, size) = (&picture.variable, size.join(", "));
-                let thing = if is_surface(picture) {
-                    format!("surface_stretched_ext({variable}")
-                } else {
-                    format!("sprite_stretched_ext({variable}, 0")
-                };
-                format!(
-                    "{}\ndraw_{thing}, 0, 0, {size}, draw_get_colour(), draw_get_alpha());",
-                    main_sampling(script, picture)
-                )
-            }
-            Step::Paint {
-                function,
-                picture,
-                arguments,
-            } => {
-                let before = picture.map_or(String::new(), |it| main_sampling(script, it) + "\n");
-                let function = if picture.is_some_and(is_surface) {
-                    "surface"
-                } else {
-                    function
-                };
-                let all: Vec<_> = picture
-                    .iter()
-                    .map(|it| &it.variable)
-                    .chain(arguments)
-                    .cloned()
-                    .collect();
-                format!("{before}painter_{function}({});", all.join(", "))
-            }
-        }
-    }
-
-    fn files(&self, script: &Script<'_>) -> Result<Vec<File>> {
-        let has_painter = script
-            .frame
-            .iter()
-            .chain(&script.functions)
-            .any(|line| line.contains("painter_"));
-        let mut advice = "Put this in an object's Create event, and the other files beside it in the events of their names.\n".to_owned();
-        for image in &script.images {
-            _ = writeln!(
-                advice,
-                "Import {} as the sprite {}, on a separate texture page.",
-                image.files[0], image.variable
-            );
-        }
-        let mut create =
-            script.heading(&advice) + "\n" + &script.definitions("{0} = {1}", "{0}: {1}");
-        for program in &script.programs {
-            let samplers = other_samplers(program);
-            let uniforms = hosted(program.draw).map(|it| ("uniform", &it.name));
-            for (kind, name) in uniforms.chain(samplers.map(|it| ("sampler_index", &it.name))) {
-                _ = writeln!(
-                    create,
-                    "{} = shader_get_{kind}({}, \"{name}\");",
-                    handle(script, program, name),
-                    program.variable
-                );
-            }
-        }
-        let surfaces = || {
-            script
-                .surfaces
-                .iter()
-                .flat_map(|it| [&it.variable].into_iter().chain(&it.previous))
-        };
-        create.extend(surfaces().map(|it| format!("{it} = -1;\n")));
-        create += if script.mentions("_frame") {
-            "frames_drawn = 0;\n"
-        } else {
-            ""
-        };
-        let locals = [
-            ("_time", "current_time / 1000"),
-            ("_frame", "frames_drawn++"),
-            ("_width", "room_width"),
-            ("_height", "room_height"),
+            ("variables", &format!("{}\n", variables.trim_end())),
+            (
+                "frame",
+                &script.body(0, "\nvar _swap = {0};\n{0} = {1};\n{1} = _swap;"),
+            ),
         ];
-        let mut draw: String = locals
-            .iter()
-            .filter(|it| script.mentions(it.0))
-            .map(|(name, value)| format!("var {name} = {value};\n"))
-            .collect();
-        _ = writeln!(
-            draw,
-            "\ngpu_push_state();\n{}gpu_pop_state();",
-            script.body(0)
-        );
-        for (now, last) in script
-            .surfaces
-            .iter()
-            .filter_map(|it| Some((&it.variable, it.previous.as_ref()?)))
-        {
-            _ = writeln!(
-                draw,
-                "\nvar _swap = {now};\n{now} = {last};\n{last} = _swap;"
-            );
-        }
-        let clean: String = surfaces()
+        let event = |name| format!("objects/obj_{}/{name}_0.gml", script.name);
+        let mut files = vec![
+            script.file(
+                &event("Create"),
+                include_str!("create.gml.in"),
+                &holes,
+                &[("variables", !variables.is_empty())],
+            ),
+            script.file(&event("Draw"), include_str!("draw.gml.in"), &holes, &[]),
+        ];
+        let freeing: String = surfaces()
             .map(|it| format!("if (surface_exists({it})) surface_free({it});\n"))
             .collect();
-        let events = [
-            ("Create", create.trim_end().to_owned() + "\n"),
-            ("Draw", draw),
-            ("CleanUp", clean),
-        ];
-        let events = events.into_iter().filter(|it| !it.1.is_empty());
-        let object = asset("obj_", script.name);
-        let painter = has_painter.then(|| {
-            File::text(
+        files.extend((!freeing.is_empty()).then(|| File::text(event("CleanUp"), freeing)));
+        if script.words.iter().any(|it| it.starts_with("painter_")) {
+            files.push(File::text(
                 "scripts/scr_painter/scr_painter.gml",
                 include_str!("painter.gml"),
-            )
-        });
-        Ok(events
-            .map(|(event, text)| File::text(format!("objects/{object}/{event}_0.gml"), text))
-            .chain(painter)
-            .collect())
+            ));
+        }
+        Ok(files)
     }
 }

@@ -1,19 +1,16 @@
-//! A Godot project that draws a scene.
-
-use std::fmt::Write;
+//! A Godot project that draws a scene. It is written for Godot 4, and respelled for 3.
 
 use shadewright_frame::{Filter, Format, Wrap};
 use shadewright_glsl::tree::{Scalar, Shape};
-use shadewright_ir::Dimension;
-use shadewright_rewrite::{Refusal, Result};
+use shadewright_ir::Sampler;
+use shadewright_scene::bound::Setting;
+use shadewright_scene::write::File;
 
-use crate::bundle::File;
-use crate::host::{Host, Kind, Resource, Script, Step, Syntax, reads_screen};
+use super::script::{Kind, Program, Script, Texture, reads_screen};
+use super::writer::{Host, Spelling};
+use crate::translate::Syntax;
 
-/// It is written for Godot 4, and respelled for 3.
-pub(super) struct GdScript {
-    pub is_3: bool,
-}
+pub(super) struct GdScript;
 
 const SYNTAX: Syntax = Syntax {
     comment: "#",
@@ -56,6 +53,19 @@ const SYNTAX: Syntax = Syntax {
     ],
 };
 
+const SPELLING: Spelling = Spelling {
+    syntax: SYNTAX,
+    is_pointer_placed: Some("pointer"),
+    pointer: ["pointer.x", "pointer.y"],
+    own_sampler: Some("TEXTURE"),
+    surface_texture: "{0}.get_texture()",
+    shader: ["painter.shader = {0}", "painter.shader = null"],
+    end: ["", "painter.finish()"],
+    paint: "painter.{0}({1})",
+    keeps_quad: true,
+    draws_meshes: false,
+};
+
 const NAMES_IN_3: [(&str, &str); 10] = [
     ("Sprite2D", "Sprite"),
     (": Texture2D", ": Texture"),
@@ -69,426 +79,298 @@ const NAMES_IN_3: [(&str, &str); 10] = [
     ("Vector4(", "Plane("),
 ];
 
-const LOAD_4: &str = "
-func load_texture(file: String, has_mipmaps := false) -> Texture2D:
-\tvar texture: Texture2D = load(file)
-\tif not has_mipmaps:
-\t\treturn texture
-\tvar image := texture.get_image()
-\timage.generate_mipmaps()
-\treturn ImageTexture.create_from_image(image)
-";
+fn is_3(script: &Script<'_>) -> bool {
+    script.engine.to_string().ends_with("@3")
+}
 
-const LOAD_3: &str = "
-func load_texture(file: String, flags: int) -> Texture:
-\tvar image := Image.new()
-\tvar texture := ImageTexture.new()
-\tif image.load(file) == OK:
-\t\ttexture.create_from_image(image, flags)
-\treturn texture
-";
+/// Gives code Godot 3's names. Comments and strings stay as they are.
+fn respelled(script: &str) -> String {
+    let renamed = |code: &str| {
+        let names = NAMES_IN_3.iter();
+        names.fold(code.to_owned(), |code, (new, old)| code.replace(new, old))
+    };
+    let line = |line: &str| {
+        let (code, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
+        let pieces = code.split_inclusive('"').enumerate();
+        let pieces = pieces.map(|(at, it)| if at % 2 == 0 { renamed(it) } else { it.into() });
+        pieces.collect::<String>() + comment
+    };
+    script.split_inclusive('\n').map(line).collect()
+}
 
-impl GdScript {
-    /// Keeps the lines that end in `# 3` or `# 4` only for that version. A user's words never come here.
-    fn chosen(&self, text: &str) -> String {
-        let (own, other) = if self.is_3 {
-            (" # 3", " # 4")
-        } else {
-            (" # 4", " # 3")
-        };
-        let lines = text.lines().filter(|line| !line.ends_with(other));
-        lines
-            .flat_map(|line| [line.strip_suffix(own).unwrap_or(line), "\n"])
-            .collect()
-    }
+/// Godot 3's flags of a texture.
+fn flags(texture: &Texture) -> String {
+    let sampling = texture.picture.sampling;
+    let all = [
+        ("Texture.FLAG_FILTER", sampling.filter != Filter::Nearest),
+        ("Texture.FLAG_MIPMAPS", sampling.filter == Filter::Mipmap),
+        ("Texture.FLAG_REPEAT", sampling.wrap != Wrap::Clamp),
+        (
+            "Texture.FLAG_MIRRORED_REPEAT",
+            sampling.wrap == Wrap::Mirror,
+        ),
+    ];
+    let set = all.iter().filter(|it| it.1).map(|it| it.0.to_owned());
+    set.reduce(|all, it| format!("{all} | {it}"))
+        .unwrap_or("0".into())
+}
 
-    /// Gives code the version's names. Comments and strings stay as they are.
-    fn respelled(&self, script: &str) -> String {
-        let renamed = |code: &str| {
-            let names = NAMES_IN_3.iter().filter(|_| self.is_3);
-            names.fold(code.to_owned(), |code, (new, old)| code.replace(new, old))
-        };
-        let line = |line: &str| {
-            let (code, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
-            let pieces = code.split_inclusive('"').enumerate();
-            let pieces = pieces.map(|(at, it)| if at % 2 == 0 { renamed(it) } else { it.into() });
-            pieces.collect::<String>() + comment
-        };
-        script.split_inclusive('\n').map(line).collect()
-    }
-
-    /// Godot 3's flags of a texture.
-    fn flags(picture: &Resource) -> String {
-        let filter: &[&str] = match picture.sampling.filter {
-            Filter::Nearest => &[],
-            Filter::Linear => &["FILTER"],
-            Filter::Mipmap => &["FILTER", "MIPMAPS"],
-        };
-        let wrap: &[&str] = match picture.sampling.wrap {
-            Wrap::Clamp => &[],
-            Wrap::Repeat => &["REPEAT"],
-            Wrap::Mirror => &["REPEAT", "MIRRORED_REPEAT"],
-        };
-        let all: Vec<_> = filter
-            .iter()
-            .chain(wrap)
-            .map(|flag| format!("Texture.FLAG_{flag}"))
-            .collect();
-        if all.is_empty() {
-            "0".into()
-        } else {
-            all.join(" | ")
-        }
-    }
-
-    /// Godot 4's settings of whatever draws a texture.
-    fn sampling(&self, picture: &Resource, owner: &str) -> String {
-        let filter = ["NEAREST", "LINEAR", "LINEAR_WITH_MIPMAPS"][picture.sampling.filter as usize];
-        let repeat = ["DISABLED", "ENABLED", "MIRROR"][picture.sampling.wrap as usize];
-        match self.is_3 {
-            true => String::new(),
-            false => format!(
-                "{owner}texture_filter = TEXTURE_FILTER_{filter}\n{owner}texture_repeat = TEXTURE_REPEAT_{repeat}\n"
-            ),
-        }
-    }
-
-    fn value(&self, shape: Shape, lanes: &[String]) -> String {
-        let whole = |lane: &String| {
-            let digits = lane
-                .strip_suffix(".0")
-                .filter(|it| it.parse::<i64>().is_ok());
-            digits.map_or(format!("int({lane})"), String::from)
-        };
-        let columns = |rows: usize| {
-            let all = lanes.chunks(shape.rows.into());
-            let all = all.map(|it| format!("Vector{rows}({})", it[..rows].join(", ")));
-            all.collect::<Vec<_>>().join(", ")
-        };
-        match (shape.scalar, lanes) {
-            (Scalar::Float | Scalar::Bool, [only]) => only.clone(),
-            (_, [only]) => whole(only),
-            _ if shape.is_matrix() => match shape.rows {
-                2 => format!("Transform2D({}, Vector2.ZERO)", columns(2)),
-                3 => format!("Basis({})", columns(3)),
-                _ if self.is_3 => format!("Transform({})", columns(3)),
-                _ => format!("Projection({})", columns(4)),
-            },
-            (Scalar::Float, _) => columns(lanes.len()),
-            (Scalar::Bool, _) => {
-                let bits = lanes.iter().enumerate();
-                let bits = bits.map(|(at, lane)| format!("{} * int({lane})", 1 << at));
-                bits.collect::<Vec<_>>().join(" + ")
-            }
-            _ => {
-                let all = lanes.iter().map(whole).collect::<Vec<_>>().join(", ");
-                match self.is_3 {
-                    true => format!("PoolIntArray([{all}])"),
-                    false => format!("Vector{}i({all})", lanes.len()),
-                }
-            }
-        }
+/// Godot 4's settings of whatever draws a texture.
+fn sampling(script: &Script<'_>, texture: &Texture, owner: &str) -> String {
+    let sampling = texture.picture.sampling;
+    let filter = ["NEAREST", "LINEAR", "LINEAR_WITH_MIPMAPS"][sampling.filter as usize];
+    let repeat = ["DISABLED", "ENABLED", "MIRROR"][sampling.wrap as usize];
+    match is_3(script) {
+        true => String::new(),
+        false => format!(
+            "{owner}texture_filter = TEXTURE_FILTER_{filter}\n{owner}texture_repeat = TEXTURE_REPEAT_{repeat}\n"
+        ),
     }
 }
 
-fn texture(picture: &Resource) -> String {
-    format!(
-        "{}{}",
-        picture.variable,
-        if picture.files.is_empty() {
-            ".get_texture()"
-        } else {
-            ""
+fn value(is_3: bool, shape: Shape, lanes: &[String]) -> String {
+    let whole = |lane: &String| {
+        let digits = lane
+            .strip_suffix(".0")
+            .filter(|it| it.parse::<i64>().is_ok());
+        digits.map_or(format!("int({lane})"), String::from)
+    };
+    let wholes = || lanes.iter().map(whole).collect::<Vec<_>>().join(", ");
+    let columns = |rows: usize| {
+        let all = lanes.chunks(shape.rows.into());
+        let all = all.map(|it| format!("Vector{rows}({})", it[..rows].join(", ")));
+        all.collect::<Vec<_>>().join(", ")
+    };
+    match (shape.scalar, lanes) {
+        (Scalar::Float | Scalar::Bool, [only]) => only.clone(),
+        (_, [only]) => whole(only),
+        _ if shape.is_matrix() => match shape.rows {
+            2 => format!("Transform2D({}, Vector2.ZERO)", columns(2)),
+            3 => format!("Basis({})", columns(3)),
+            _ if is_3 => format!("Transform({})", columns(3)),
+            _ => format!("Projection({})", columns(4)),
+        },
+        (Scalar::Float, _) => columns(lanes.len()),
+        (Scalar::Bool, _) => {
+            let bits = lanes.iter().enumerate();
+            let bits = bits.map(|(at, lane)| format!("{} * int({lane})", 1 << at));
+            bits.collect::<Vec<_>>().join(" + ")
         }
-    )
+        _ if is_3 => format!("PoolIntArray([{}])", wholes()),
+        _ => format!("Vector{}i({})", lanes.len(), wholes()),
+    }
+}
+
+fn set(script: &Script<'_>, name: &str, value: &str) -> String {
+    match script.is_simple {
+        true => format!("material.set_shader_parameter(\"{name}\", {value})"),
+        false => format!("painter.set_uniform(\"{name}\", {value})"),
+    }
+}
+
+/// The script's variables, and the lines of `_ready` that finish its viewports.
+fn resources(script: &Script<'_>) -> (String, String) {
+    let (mut text, mut ready) = (String::new(), String::new());
+    for program in &script.programs {
+        let file = program.files()[0].unwrap_or_default();
+        text += &format!("var {} = preload(\"res://{file}\")\n", program.variable);
+    }
+    for image in &script.images {
+        let how = match image.picture.sampling.filter {
+            _ if is_3(script) => &format!(", {}", flags(image)),
+            Filter::Mipmap => ", true",
+            _ => "",
+        };
+        let (name, file) = (&image.variable, &image.files[0]);
+        text += &format!("var {name} = load_texture(\"res://{file}\"{how})\n");
+    }
+    for surface in &script.surfaces {
+        let (name, is_float) = (&surface.variable, surface.format != Format::Rgba8);
+        text += &format!("var {name} = Painter.new_viewport({is_float})\n");
+        ready += &format!("\tadd_child({name})\n");
+        if is_3(script) {
+            ready += &format!("\t{name}.get_texture().flags = {}\n", flags(surface));
+        }
+    }
+    (text, ready)
 }
 
 impl Host for GdScript {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn spelling(&self) -> &'static Spelling {
+        &SPELLING
     }
 
     fn variable(&self, name: &str, kind: Kind) -> String {
+        let kind = ["texture", "viewport", "shader"][kind as usize];
+        format!("{name}_{kind}")
+    }
+
+    fn size_of(&self, picture: &Texture) -> [String; 2] {
+        ["x", "y"].map(|side| format!("{}.get_size().{side}", self.texture(picture)))
+    }
+
+    fn begin(
+        &self,
+        _: &Script<'_>,
+        surface: Option<&Texture>,
+        size: &str,
+        clear: &[String],
+    ) -> String {
+        let (target, clear) = (surface.map_or("self", |it| &it.variable), clear.join(", "));
+        format!("painter.begin({target}, Vector2({size}), Color({clear}))")
+    }
+
+    fn uniform(
+        &self,
+        script: &Script<'_>,
+        _: &Program<'_>,
+        setting: &Setting,
+        elements: &[Vec<String>],
+    ) -> String {
+        let (name, shape) = (&setting.name, setting.shape);
+        // A `Transform` has no last row, so such a matrix keeps the shader's own default.
+        let last_row = elements[0].iter().skip(3).step_by(4);
+        if is_3(script) && shape == Shape::matrix(4, 4) && last_row.ne(["0.0", "0.0", "0.0", "1.0"])
+        {
+            return format!("# Godot 3 cannot send `{name}`, whose last row is not 0, 0, 0, 1.");
+        }
+        let all: Vec<_> = elements
+            .iter()
+            .map(|it| value(is_3(script), shape, it))
+            .collect();
+        match setting.length {
+            Some(_) => set(script, name, &SYNTAX.list(&all)),
+            None => set(script, name, &all[0]),
+        }
+    }
+
+    fn sampler(
+        &self,
+        script: &Script<'_>,
+        program: &Program<'_>,
+        sampler: &Sampler,
+        picture: &Texture,
+    ) -> String {
+        let texture = self.texture(picture);
+        match (reads_screen(program.draw, &sampler.name), script.is_simple) {
+            (false, _) => set(script, &sampler.name, &texture),
+            (true, false) => String::new(),
+            (true, true) => format!(
+                "behind.texture = {texture}\nbehind.scale = get_viewport_rect().size / {texture}.get_size()"
+            ),
+        }
+    }
+
+    fn blend(&self, script: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {
+        let mode = match mode {
+            _ if script.is_simple => return String::new(),
+            _ if is_premultiplied || mode == "premul_alpha" => "premult_alpha",
+            "none" => "mix",
+            _ => mode,
+        };
         format!(
-            "{name}_{}",
-            ["texture", "viewport", "shader"][kind as usize]
+            "painter.blend = CanvasItemMaterial.BLEND_MODE_{}",
+            mode.to_uppercase()
         )
     }
 
-    fn pointer(&self) -> (Option<&'static str>, [&'static str; 2]) {
-        (Some("pointer"), ["pointer.x", "pointer.y"])
+    fn tint(&self, tint: &[String]) -> String {
+        format!("painter.tint = Color({})", tint.join(", "))
     }
 
-    fn size_of(&self, picture: &Resource) -> [String; 2] {
-        ["x", "y"].map(|side| format!("{}.get_size().{side}", texture(picture)))
+    fn cover(&self, script: &Script<'_>, picture: &Texture, size: &[String]) -> String {
+        let (texture, size) = (self.texture(picture), size.join(", "));
+        match script.is_simple {
+            true => String::new(),
+            false => {
+                sampling(script, picture, "painter.")
+                    + &format!("painter.place()\npainter.sprite({texture}, {size})")
+            }
+        }
     }
 
-    fn spell(&self, script: &Script<'_>, step: Step<'_>) -> String {
-        let setter = if script.is_simple {
-            "material.set_shader_parameter"
-        } else {
-            "painter.set_uniform"
-        };
-        match step {
-            Step::Uniform {
-                setting, elements, ..
-            } => {
-                let shape = setting.shape;
-                // A `Transform` has no last row, so such a matrix keeps the shader's own default.
-                let is_affine = |lanes: &[String]| {
-                    lanes
-                        .iter()
-                        .skip(3)
-                        .step_by(4)
-                        .eq(["0.0", "0.0", "0.0", "1.0"])
-                };
-                if self.is_3 && shape == Shape::matrix(4, 4) && !is_affine(&elements[0]) {
-                    return format!(
-                        "# Godot 3 cannot send `{}`, whose last row is not 0, 0, 0, 1.",
-                        setting.name
-                    );
-                }
-                let mut all: Vec<_> = elements.iter().map(|it| self.value(shape, it)).collect();
-                let value = match setting.length {
-                    Some(_) => SYNTAX.list(&all),
-                    None => all.swap_remove(0),
-                };
-                format!("{setter}(\"{}\", {value})", setting.name)
-            }
-            Step::Texture { sampler, .. } if sampler.name == "TEXTURE" => String::new(),
-            Step::Texture {
-                program,
-                sampler,
-                picture,
-            } if reads_screen(program.draw, &sampler.name) => match script.is_simple {
-                true => format!(
-                    "behind.texture = {0}\nbehind.scale = get_viewport_rect().size / {0}.get_size()",
-                    texture(picture)
-                ),
-                false => String::new(),
-            },
-            Step::Texture {
-                sampler, picture, ..
-            } if sampler.dimension == Dimension::D2 => {
-                format!("{setter}(\"{}\", {})", sampler.name, texture(picture))
-            }
-            Step::Texture { sampler, .. } => format!(
-                "# Give `{}` a cube, 3D or array texture here.",
-                sampler.name
+    fn paint(
+        &self,
+        script: &Script<'_>,
+        function: &str,
+        picture: &Texture,
+        arguments: &str,
+    ) -> String {
+        sampling(script, picture, "painter.")
+            + &format!("painter.{function}({}, {arguments})", self.texture(picture))
+    }
+
+    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
+        let keeps_pixels = script.scene.passes.iter().any(|it| it.clear.is_none());
+        if keeps_pixels || script.surfaces.iter().any(|it| it.previous.is_some()) {
+            return Err("a Godot viewport cannot read its own last frame");
+        }
+        let (resources, viewports) = resources(script);
+        // A simple script draws the first of them.
+        let (program, picture) = (script.programs.first(), script.images.first());
+        let holes = [
+            (
+                "definitions",
+                &*script.definitions("var {0} = {1}", "{0} = {1}"),
             ),
-            Step::End { surface: None } if !script.is_simple => "painter.finish()".into(),
-            Step::End { .. } => String::new(),
-            _ if script.is_simple => String::new(),
-            Step::Begin {
-                surface,
-                size,
-                clear,
-            } => {
-                let target = surface.map_or("self", |it| &it.variable);
-                format!(
-                    "painter.begin({target}, Vector2({}), Color({}))",
-                    size.join(", "),
-                    clear.unwrap_or_default().join(", ")
-                )
-            }
-            Step::Shader(program) => format!(
-                "painter.shader = {}",
-                program.map_or("null", |it| &it.variable)
+            ("resources", &resources),
+            ("viewports", &viewports),
+            ("shader", program.map_or("", |it| &it.variable)),
+            ("picture", picture.map_or("", |it| &it.variable)),
+            (
+                "sampling",
+                &picture.map_or(String::new(), |it| sampling(script, it, "\t")),
             ),
-            Step::Blend(mode, is_premultiplied) => {
-                let mode = if is_premultiplied {
-                    "premul_alpha"
-                } else {
-                    mode
-                }
-                .replace("none", "mix")
-                .replace("premul_", "premult_");
-                format!(
-                    "painter.blend = CanvasItemMaterial.BLEND_MODE_{}",
-                    mode.to_uppercase()
-                )
-            }
-            Step::Tint(tint) => format!("painter.tint = Color({})", tint.join(", ")),
-            Step::Cover { picture, size } => {
-                format!(
-                    "{}painter.place()\npainter.sprite({}, {})",
-                    self.sampling(picture, "painter."),
-                    texture(picture),
-                    size.join(", ")
-                )
-            }
-            Step::Paint {
-                function,
-                picture,
-                arguments,
-            } => {
-                let all: Vec<_> = picture
-                    .map(texture)
-                    .into_iter()
-                    .chain(arguments.iter().cloned())
-                    .collect();
-                format!(
-                    "{}painter.{function}({})",
-                    picture.map_or(String::new(), |it| self.sampling(it, "painter.")),
-                    all.join(", ")
-                )
-            }
-        }
-    }
-
-    fn files(&self, script: &Script<'_>) -> Result<Vec<File>> {
-        let mut surfaces = script.blueprint.surfaces.iter();
-        if script.surfaces.iter().any(|it| it.previous.is_some())
-            || surfaces.any(|it| it.clear.is_none())
-        {
-            return Err(Refusal::new(
-                "a Godot viewport cannot read its own last frame",
-            ));
-        }
-        let has_painter = !script.is_simple || script.mentions("Painter");
-        let mut text = script.heading("Open project.godot, and run it.") + "extends Node2D\n\n";
-        text += if has_painter {
-            "const Painter = preload(\"res://painter.gd\")\n\n"
-        } else {
-            ""
-        };
-        text += &script.definitions("var {0} = {1}", "{0} = {1}");
-        for program in &script.programs {
-            _ = writeln!(
-                text,
-                "var {} = preload(\"res://{}\")",
-                program.variable,
-                program.file(false).unwrap_or_default()
-            );
-        }
-        for image in &script.images {
-            let how = match (self.is_3, image.sampling.filter) {
-                (true, _) => format!(", {}", Self::flags(image)),
-                (_, Filter::Mipmap) => ", true".into(),
-                _ => String::new(),
-            };
-            _ = writeln!(
-                text,
-                "var {} = load_texture(\"res://{}\"{how})",
-                image.variable, image.files[0]
-            );
-        }
-        let mut ready = String::new();
-        for surface in &script.surfaces {
-            let variable = &surface.variable;
-            _ = writeln!(
-                text,
-                "var {variable} = Painter.new_viewport({})",
-                surface.format != Format::Rgba8
-            );
-            _ = writeln!(ready, "add_child({variable})");
-            if self.is_3 {
-                _ = writeln!(
-                    ready,
-                    "{variable}.get_texture().flags = {}",
-                    Self::flags(surface)
-                );
-            }
-        }
+            ("frame", &script.body(1, "")),
+        ];
         let mut texts = script
             .programs
             .iter()
             .flat_map(|it| it.compiled.stages.texts());
-        if self.is_3 && texts.any(|it| it.code().contains("blend_disabled")) {
-            ready += "# Godot 3 blends onto an opaque viewport whatever the shader says.\nget_viewport().transparent_bg = true\n";
-        }
-        if script.is_simple && script.mentions("behind") {
-            text += "var behind = Sprite2D.new() # What the shader finds on the screen.\n";
-            ready +=
-                "behind.centered = false\nbehind.show_behind_parent = true\nadd_child(behind)\n";
-        }
-        let mut draw = String::new();
-        if let Some(program) = script.programs.first().filter(|_| script.is_simple) {
-            let own = program
-                .draw
-                .picture
-                .as_ref()
-                .and_then(|own| script.images.iter().find(|it| it.sampling == own.sampling));
-            let picture = own.unwrap_or(&script.images[0]);
-            _ = write!(
-                ready,
-                "material = ShaderMaterial.new()\nmaterial.shader = {}\n{}",
-                program.variable,
-                self.sampling(picture, "")
-            );
-            draw = format!(
-                "\n\nfunc _draw() -> void:\n\tdraw_texture_rect({}, get_viewport_rect(), false)\n",
-                picture.variable
-            );
-        }
-        let (has_time, has_frame, has_pointer) = (
-            script.mentions("time"),
-            script.mentions("frame"),
-            script.mentions("pointer"),
-        );
-        let has_frames = script.frame.iter().any(|line| !line.is_empty());
-        let is_idle = script
-            .frame
+        let lines = || script.frame.iter().filter(|line| !line.is_empty());
+        let flags = [
+            ("3", is_3(script)),
+            ("4", !is_3(script)),
+            ("viewports", !viewports.is_empty()),
+            (
+                "unblended",
+                is_3(script) && texts.any(|it| it.code().contains("blend_disabled")),
+            ),
+            ("lines", lines().next().is_some()),
+            ("statements", lines().any(|line| !line.starts_with('#'))),
+        ];
+        let has_painter = !script.is_simple || script.mentions("Painter");
+        let templates = [
+            ("project.godot", include_str!("project.godot.in")),
+            ("main.tscn", include_str!("main.tscn.in")),
+            ("main.gd", include_str!("main.gd.in")),
+        ];
+        let painter = has_painter.then_some(("painter.gd", include_str!("painter.gd")));
+        let file = |(name, template)| match script.file(name, template, &holes, &flags) {
+            file if is_3(script) => {
+                File::text(name, respelled(&String::from_utf8_lossy(&file.bytes)))
+            }
+            file => file,
+        };
+        Ok(templates.into_iter().chain(painter).map(file).collect())
+    }
+
+    fn left_out(&self, script: &Script<'_>) -> Vec<String> {
+        let blends_otherwise = |program: &&Program<'_>| {
+            let mut draws = script.scene.draws();
+            draws.any(|it| program.draws(it) && it.blend != program.draw.blend)
+        };
+        let note = |it: &Program<'_>| {
+            format!(
+                "a Godot shader has one blend mode, so in the engine every draw with `{}` blends as the first does",
+                it.name
+            )
+        };
+        script
+            .programs
             .iter()
-            .all(|line| line.is_empty() || line.starts_with('#'));
-        let ready: String = ready.lines().map(|line| format!("\t{line}\n")).collect();
-        let parts = [
-            (!script.is_simple, "var painter = Painter.new()\n"),
-            (has_time, "var time := 0.0\n"),
-            (has_frame, "var frame := 0.0\n"),
-            (has_pointer, "var pointer = null\n"),
-            (
-                !ready.is_empty(),
-                &format!("\n\nfunc _ready() -> void:\n{ready}"),
-            ),
-            (
-                has_pointer,
-                "\n\nfunc _input(event: InputEvent) -> void:\n\tif event is InputEventMouseMotion:\n\t\tpointer = event.position\n",
-            ),
-            (
-                has_frames && has_time,
-                "\n\nfunc _process(delta: float) -> void:\n\ttime += delta\n",
-            ),
-            (
-                has_frames && !has_time,
-                "\n\nfunc _process(_delta: float) -> void:\n",
-            ),
-            (
-                script.mentions("width"),
-                "\tvar width = get_viewport_rect().size.x\n",
-            ),
-            (
-                script.mentions("height"),
-                "\tvar height = get_viewport_rect().size.y\n",
-            ),
-            (true, &script.body(1)),
-            (has_frames && is_idle, "\tpass\n"),
-            (has_frame, "\tframe += 1.0\n"),
-            (true, &draw),
-            (true, "\n"),
-            (true, if self.is_3 { LOAD_3 } else { LOAD_4 }),
-        ];
-        text.extend(parts.iter().filter(|it| it.0).map(|it| it.1));
-        let (name, size) = (script.name, script.size());
-        let project = format!(
-            "config_version=4 # 3\nconfig_version=5 # 4\n\n[application]\n\nconfig/name=\"{name}\"\nrun/main_scene=\"res://main.tscn\"\n\n\
-             [display]\n\nwindow/size/width={0} # 3\nwindow/size/height={1} # 3\nwindow/size/viewport_width={0} # 4\nwindow/size/viewport_height={1} # 4\n\n\
-             [rendering]\n\nquality/depth/hdr=false # 3\nenvironment/default_clear_color=Color(0, 0, 0, 1) # 3\nenvironment/defaults/default_clear_color=Color(0, 0, 0, 1) # 4\n",
-            size.width, size.height
-        );
-        let scene = "[gd_scene load_steps=2 format=2] # 3\n[gd_scene load_steps=2 format=3] # 4\n\n\
-             [ext_resource path=\"res://main.gd\" type=\"Script\" id=1] # 3\n[ext_resource type=\"Script\" path=\"res://main.gd\" id=\"1\"] # 4\n\n\
-             [node name=\"Main\" type=\"Node2D\"]\nscript = ExtResource( 1 ) # 3\nscript = ExtResource(\"1\") # 4\n";
-        let painter = has_painter.then(|| ("painter.gd", self.chosen(include_str!("painter.gd"))));
-        let all = [
-            ("project.godot", self.chosen(&project)),
-            ("main.tscn", self.chosen(scene)),
-            ("main.gd", text),
-        ];
-        Ok(all
-            .into_iter()
-            .chain(painter)
-            .map(|(name, text)| File::text(name, self.respelled(&text)))
-            .collect())
+            .filter(blends_otherwise)
+            .map(note)
+            .collect()
     }
 }

@@ -5,8 +5,8 @@ extends RefCounted
 var shader: Shader = null
 var blend := CanvasItemMaterial.BLEND_MODE_MIX
 var tint := Color(1, 1, 1, 1)
-var texture_filter := CanvasItem.TEXTURE_FILTER_LINEAR # 4
-var texture_repeat := CanvasItem.TEXTURE_REPEAT_DISABLED # 4
+var texture_filter := CanvasItem.TEXTURE_FILTER_LINEAR #if 4
+var texture_repeat := CanvasItem.TEXTURE_REPEAT_DISABLED #if 4
 
 var _target: Node = null
 var _camera := Transform2D.IDENTITY
@@ -22,9 +22,9 @@ static func new_viewport(is_float: bool) -> SubViewport:
 	var viewport := SubViewport.new()
 	viewport.transparent_bg = true
 	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
-	viewport.use_hdr_2d = is_float # 4
-	viewport.usage = SubViewport.USAGE_3D_NO_EFFECTS if is_float else SubViewport.USAGE_2D # 3
-	viewport.render_target_v_flip = true # 3
+	viewport.use_hdr_2d = is_float #if 4
+	viewport.usage = SubViewport.USAGE_3D_NO_EFFECTS if is_float else SubViewport.USAGE_2D #if 3
+	viewport.render_target_v_flip = true #if 3
 	return viewport
 
 
@@ -210,7 +210,7 @@ func _draw(texture: Texture2D, points: Array, texels: Array, faces: Array) -> vo
 	item.uv = PackedVector2Array(texels)
 	item.texture = texture
 	item.material = _material(item.material)
-	item.modulate = tint # 3
-	item.color = tint # 4
-	item.texture_filter = texture_filter # 4
-	item.texture_repeat = texture_repeat # 4
+	item.modulate = tint #if 3
+	item.color = tint #if 4
+	item.texture_filter = texture_filter #if 4
+	item.texture_repeat = texture_repeat #if 4

@@ -1,13 +1,13 @@
 //! A LÖVE game that draws a scene.
 
-use std::fmt::Write;
-
 use shadewright_frame::{Filter, Format, Wrap};
-use shadewright_ir::Dimension;
-use shadewright_rewrite::Result;
+use shadewright_ir::Sampler;
+use shadewright_scene::bound::Setting;
+use shadewright_scene::write::File;
 
-use crate::bundle::File;
-use crate::host::{Host, Kind, Resource, Script, Step, Syntax};
+use super::script::{Kind, Program, Script, Texture};
+use super::writer::{Host, Spelling};
+use crate::translate::Syntax;
 
 pub(super) struct Lua;
 
@@ -55,303 +55,198 @@ const SYNTAX: Syntax = Syntax {
     ],
 };
 
+const SPELLING: Spelling = Spelling {
+    syntax: SYNTAX,
+    is_pointer_placed: Some("pointer"),
+    pointer: ["pointer.x", "pointer.y"],
+    own_sampler: Some("MainTex"),
+    surface_texture: "{0}",
+    shader: ["love.graphics.setShader({0})", "love.graphics.setShader()"],
+    end: [
+        "love.graphics.setCanvas()",
+        "love.graphics.setBlendMode(\"alpha\")",
+    ],
+    paint: "painter.{0}({1})",
+    keeps_quad: false,
+    draws_meshes: false,
+};
+
 /// Lua refuses a call with some 250 arguments.
 const MOST_ARGUMENTS: usize = 100;
 
-const SEND: &str = "\
--- A driver drops a uniform that cannot affect the picture, and sending that would be an error.
-local function send(shader, name, ...)
-    if shader:hasUniform(name) then
-        shader:send(name, ...)
-    end
-end
-
-";
-
 /// The lines that make a texture be read as it was.
-fn sampling(resource: &Resource, variable: &str) -> String {
-    let mut lines = String::new();
-    if resource.sampling.filter == Filter::Nearest {
-        _ = write!(lines, "\n{variable}:setFilter(\"nearest\", \"nearest\")");
-    }
-    match resource.sampling.wrap {
-        Wrap::Clamp => {}
-        Wrap::Repeat => _ = write!(lines, "\n{variable}:setWrap(\"repeat\", \"repeat\")"),
-        Wrap::Mirror => {
-            _ = write!(
-                lines,
-                "\n{variable}:setWrap(\"mirroredrepeat\", \"mirroredrepeat\")"
-            )
-        }
-    }
-    lines
+fn sampling(texture: &Texture, variable: &str, indent: &str) -> String {
+    let sampling = texture.picture.sampling;
+    let filter = (sampling.filter == Filter::Nearest).then_some(("Filter", "nearest"));
+    let wrap = match sampling.wrap {
+        Wrap::Clamp => None,
+        Wrap::Repeat => Some(("Wrap", "repeat")),
+        Wrap::Mirror => Some(("Wrap", "mirroredrepeat")),
+    };
+    let line = |(what, how)| format!("{indent}{variable}:set{what}(\"{how}\", \"{how}\")\n");
+    filter.into_iter().chain(wrap).map(line).collect()
 }
 
-fn new_canvas(surface: &Resource, variable: &str, size: &[String]) -> String {
-    let format = match surface.format {
-        Format::Rgba8 => "",
-        Format::Rgba16 | Format::Rgba16Float => ", { format = \"rgba16f\" }",
-        Format::Rgba32Float => ", { format = \"rgba32f\" }",
-    };
-    let lines = format!(
-        "\n{variable} = love.graphics.newCanvas({}{format}){}",
-        size.join(", "),
-        sampling(surface, variable)
-    );
-    format!(
-        "if not {variable} then{}\nend\n",
-        lines.replace('\n', "\n    ")
-    )
+fn resources(script: &Script<'_>) -> String {
+    let shaders = script.programs.iter().map(|program| {
+        let files = Vec::from_iter(program.files().into_iter().flatten()).join("\", \"");
+        format!(
+            "local {} = love.graphics.newShader(\"{files}\")\n",
+            program.variable
+        )
+    });
+    let images = script
+        .images
+        .iter()
+        .filter(|it| script.mentions(&it.variable));
+    let images = images.map(|image| {
+        let (name, file) = (&image.variable, &image.files[0]);
+        let options = match image.picture.sampling.filter {
+            Filter::Mipmap => ", { mipmaps = true }",
+            _ => "",
+        };
+        format!("local {name} = love.graphics.newImage(\"{file}\"{options})\n")
+            + &sampling(image, name, "")
+    });
+    let canvases = script.surfaces.iter().flat_map(Texture::variables);
+    shaders
+        .chain(images)
+        .chain(canvases.map(|it| format!("local {it}\n")))
+        .collect()
 }
 
 impl Host for Lua {
-    fn syntax(&self) -> &'static Syntax {
-        &SYNTAX
+    fn spelling(&self) -> &'static Spelling {
+        &SPELLING
     }
 
     fn variable(&self, name: &str, kind: Kind) -> String {
         format!("{name}_{}", ["image", "canvas", "shader"][kind as usize])
     }
 
-    fn pointer(&self) -> (Option<&'static str>, [&'static str; 2]) {
-        (Some("pointer"), ["pointer.x", "pointer.y"])
-    }
-
-    fn size_of(&self, picture: &Resource) -> [String; 2] {
+    fn size_of(&self, picture: &Texture) -> [String; 2] {
         ["Width", "Height"].map(|side| format!("{}:get{side}()", picture.variable))
     }
 
-    fn spell(&self, _script: &Script<'_>, step: Step<'_>) -> String {
-        match step {
-            Step::Begin {
-                surface,
-                size,
-                clear,
-            } => {
-                let mut lines = String::new();
-                if let Some(surface) = surface {
-                    lines.extend(
-                        [&surface.variable]
-                            .into_iter()
-                            .chain(&surface.previous)
-                            .map(|it| new_canvas(surface, it, size)),
-                    );
-                    _ = writeln!(lines, "love.graphics.setCanvas({})", surface.variable);
-                }
-                let clear = clear
-                    .filter(|it| surface.is_some() || it[..3].iter().any(|channel| channel != "0"));
-                lines.extend(clear.map(|it| format!("love.graphics.clear({})", it.join(", "))));
-                lines.trim_end().into()
+    fn begin(
+        &self,
+        _: &Script<'_>,
+        surface: Option<&Texture>,
+        size: &str,
+        clear: &[String],
+    ) -> String {
+        let mut lines = String::new();
+        if let Some(surface) = surface {
+            let format = match surface.format {
+                Format::Rgba8 => "",
+                Format::Rgba16 | Format::Rgba16Float => ", { format = \"rgba16f\" }",
+                Format::Rgba32Float => ", { format = \"rgba32f\" }",
+            };
+            for it in surface.variables() {
+                let sampling = sampling(surface, it, SYNTAX.indent);
+                lines += &format!(
+                    "if not {it} then\n    {it} = love.graphics.newCanvas({size}{format})\n{sampling}end\n"
+                );
             }
-            Step::End { surface: Some(_) } => "love.graphics.setCanvas()".into(),
-            Step::End { surface: None } => "love.graphics.setBlendMode(\"alpha\")".into(),
-            Step::Shader(program) => format!(
-                "love.graphics.setShader({})",
-                program.map_or("", |it| &it.variable)
-            ),
-            Step::Uniform {
-                program,
-                setting,
-                elements,
-            } => {
-                let element = |all: &Vec<String>| {
-                    if let [only] = &all[..] {
-                        only.clone()
-                    } else {
-                        SYNTAX.list(all)
-                    }
-                };
-                let layout = if setting.shape.is_matrix() {
-                    " \"column\","
-                } else {
-                    ""
-                };
-                let gap = if elements.len() > 1 && !setting.shape.is_scalar() {
-                    "\n    "
-                } else {
-                    " "
-                };
-                let values: Vec<_> = elements
-                    .iter()
-                    .map(|it| format!("{gap}{}", element(it)))
-                    .collect();
-                let values = match values.join(",") {
-                    all if elements.len() > MOST_ARGUMENTS => format!(" unpack({{{all} }})"),
-                    all => all,
-                };
-                format!(
-                    "send({}, \"{}\",{layout}{values})",
-                    program.variable, setting.name
-                )
-            }
-            Step::Texture { sampler, .. } if sampler.name == "MainTex" => String::new(),
-            Step::Texture {
-                program,
-                sampler,
-                picture,
-            } if sampler.dimension == Dimension::D2 => {
-                format!(
-                    "send({}, \"{}\", {})",
-                    program.variable, sampler.name, picture.variable
-                )
-            }
-            Step::Texture { sampler, .. } => format!(
-                "-- Send a cube, volume or array image to `{}` here.",
-                sampler.name
-            ),
-            Step::Blend("none", _) => {
-                "love.graphics.setBlendMode(\"replace\", \"premultiplied\")".into()
-            }
-            Step::Blend(mode, is_premultiplied) => {
-                let is_premultiplied =
-                    is_premultiplied || matches!(mode, "multiply" | "lighten" | "darken");
-                format!(
-                    "love.graphics.setBlendMode(\"{mode}\"{})",
-                    if is_premultiplied {
-                        ", \"premultiplied\""
-                    } else {
-                        ""
-                    }
-                )
-            }
-            Step::Tint(tint) => format!("love.graphics.setColor({})", tint.join(", ")),
-            Step::Cover { picture, size } => {
-                let [width, height] = self.size_of(picture);
-                let grouped = |it: &String| {
-                    if it.contains(' ') {
-                        format!("({it})")
-                    } else {
-                        it.clone()
-                    }
-                };
-                format!(
-                    "love.graphics.draw({}, 0, 0, 0, {} / {width}, {} / {height})",
-                    picture.variable,
-                    grouped(&size[0]),
-                    grouped(&size[1])
-                )
-            }
-            Step::Paint {
-                function,
-                picture,
-                arguments,
-            } => {
-                let all: Vec<_> = picture
-                    .iter()
-                    .map(|it| &it.variable)
-                    .chain(arguments)
-                    .cloned()
-                    .collect();
-                format!("painter.{function}({})", all.join(", "))
-            }
+            lines += &format!("love.graphics.setCanvas({})\n", surface.variable);
         }
+        // LÖVE has cleared the screen to black.
+        if clear
+            .iter()
+            .take(3)
+            .any(|it| surface.is_some() || it != "0")
+        {
+            lines += &format!("love.graphics.clear({})", clear.join(", "));
+        }
+        lines
     }
 
-    fn files(&self, script: &Script<'_>) -> Result<Vec<File>> {
+    fn uniform(
+        &self,
+        _: &Script<'_>,
+        program: &Program<'_>,
+        setting: &Setting,
+        elements: &[Vec<String>],
+    ) -> String {
+        let layout = if setting.shape.is_matrix() {
+            " \"column\","
+        } else {
+            ""
+        };
+        let is_long = elements.len() > 1 && !setting.shape.is_scalar();
+        let gap = if is_long { "\n    " } else { " " };
+        let values = elements
+            .iter()
+            .map(|it| format!("{gap}{}", SYNTAX.vector(it)));
+        let mut values = values.collect::<Vec<_>>().join(",");
+        if elements.len() > MOST_ARGUMENTS {
+            values = format!(" unpack({{{values} }})");
+        }
+        format!(
+            "send({}, \"{}\",{layout}{values})",
+            program.variable, setting.name
+        )
+    }
+
+    fn sampler(
+        &self,
+        _: &Script<'_>,
+        program: &Program<'_>,
+        sampler: &Sampler,
+        picture: &Texture,
+    ) -> String {
+        format!(
+            "send({}, \"{}\", {})",
+            program.variable, sampler.name, picture.variable
+        )
+    }
+
+    fn blend(&self, _: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {
+        let needs_it = matches!(mode, "none" | "multiply" | "lighten" | "darken");
+        let alpha = if is_premultiplied || needs_it {
+            ", \"premultiplied\""
+        } else {
+            ""
+        };
+        let mode = mode.replace("none", "replace");
+        format!("love.graphics.setBlendMode(\"{mode}\"{alpha})")
+    }
+
+    fn tint(&self, tint: &[String]) -> String {
+        format!("love.graphics.setColor({})", tint.join(", "))
+    }
+
+    fn cover(&self, _: &Script<'_>, picture: &Texture, size: &[String]) -> String {
+        let own = self.size_of(picture);
+        let [x, y] = [0, 1].map(|at| match size[at].contains(' ') {
+            true => format!("({}) / {}", size[at], own[at]),
+            false => format!("{} / {}", size[at], own[at]),
+        });
+        format!(
+            "love.graphics.draw({}, 0, 0, 0, {x}, {y})",
+            picture.variable
+        )
+    }
+
+    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
+        let holes = [
+            (
+                "definitions",
+                &*script.definitions("local {0} = {1}", "{0} = {1}"),
+            ),
+            ("resources", &resources(script)),
+            ("frame", &script.body(1, "{0}, {1} = {1}, {0}")),
+        ];
+        let mut files = vec![
+            script.file("main.lua", include_str!("main.lua.in"), &holes, &[]),
+            script.file("conf.lua", include_str!("conf.lua.in"), &[], &[]),
+        ];
         let modules = [
             ("glsl", include_str!("glsl.lua")),
             ("painter", include_str!("painter.lua")),
         ];
-        let modules: Vec<_> = modules
-            .into_iter()
-            .filter(|it| script.mentions(it.0))
-            .collect();
-        let mut text = script.heading("Run it with `love .` in this folder.") + "\n";
-        text.extend(
-            modules
-                .iter()
-                .map(|(name, _)| format!("local {name} = require(\"{name}\")\n")),
-        );
-        text += if modules.is_empty() { "" } else { "\n" };
-        text += &script.definitions("local {0} = {1}", "{0} = {1}");
-        for program in &script.programs {
-            let files: Vec<_> = [false, true]
-                .iter()
-                .filter_map(|&it| program.file(it))
-                .map(|it| format!("\"{it}\""))
-                .collect();
-            _ = writeln!(
-                text,
-                "local {} = love.graphics.newShader({})",
-                program.variable,
-                files.join(", ")
-            );
-        }
-        for image in script
-            .images
-            .iter()
-            .filter(|it| script.mentions(&it.variable))
-        {
-            let options = if image.sampling.filter == Filter::Mipmap {
-                ", { mipmaps = true }"
-            } else {
-                ""
-            };
-            let (variable, file) = (&image.variable, &image.files[0]);
-            _ = writeln!(
-                text,
-                "local {variable} = love.graphics.newImage(\"{file}\"{options}){}",
-                sampling(image, variable)
-            );
-        }
-        let mut swaps = String::new();
-        for Resource {
-            variable, previous, ..
-        } in &script.surfaces
-        {
-            text.extend(
-                [variable]
-                    .into_iter()
-                    .chain(previous)
-                    .map(|it| format!("local {it}\n")),
-            );
-            swaps.extend(
-                previous
-                    .iter()
-                    .map(|last| format!("    {variable}, {last} = {last}, {variable}\n")),
-            );
-        }
-        let (has_time, has_frame) = (script.mentions("time"), script.mentions("frame"));
-        let parts = [
-            (has_time, "local time = 0\n"),
-            (has_frame, "local frame = 0\n"),
-            (script.mentions("pointer"), "local pointer\n"),
-            (true, "\n"),
-            (script.mentions("send"), SEND),
-            (
-                has_time,
-                "function love.update(dt)\n    time = time + dt\nend\n\n",
-            ),
-            (
-                script.mentions("pointer"),
-                "function love.mousemoved(x, y)\n    pointer = { x = x, y = y }\nend\n\n",
-            ),
-            (true, "function love.draw()\n"),
-            (
-                script.mentions("width") || script.mentions("height"),
-                "    local width, height = love.graphics.getDimensions()\n",
-            ),
-            (true, &script.body(1)),
-            (true, &swaps),
-            (has_frame, "    frame = frame + 1\n"),
-            (true, "end\n"),
-        ];
-        text.extend(parts.iter().filter(|it| it.0).map(|it| it.1));
-        let (name, size) = (script.name, script.size());
-        let settings = format!(
-            "function love.conf(t)\n    t.window.title = \"{name}\"\n    t.window.width = {}\n    t.window.height = {}\n    \
-             t.modules.audio = false\nend\n",
-            size.width, size.height
-        );
-        let modules = modules
-            .iter()
-            .map(|(name, text)| File::text(format!("{name}.lua"), *text));
-        Ok([
-            File::text("main.lua", text),
-            File::text("conf.lua", settings),
-        ]
-        .into_iter()
-        .chain(modules)
-        .collect())
+        let used = modules.into_iter().filter(|it| script.mentions(it.0));
+        files.extend(used.map(|(name, text)| File::text(format!("{name}.lua"), text)));
+        Ok(files)
     }
 }

@@ -1,0 +1,141 @@
+//! The code that draws a port in its engine. The command's tests run it in the engines themselves.
+
+use crate::support::{HOSTS, Ported, ported};
+
+const SHADER: &str = "extern float gain;
+    vec4 effect(vec4 tint, Image image, vec2 uv, vec2 at) { return Texel(image, uv) * tint * vec4(uv, gain, 1); }";
+
+fn scene(text: &str, engine: &str) -> Ported {
+    let text = format!(
+        "format = 1\nshaders.glow = {{ file = 'glow.glsl', set = {{ gain = 1 }} }}\n{text}"
+    );
+    ported(&[("scene.toml", &text), ("glow.glsl", SHADER)], engine)
+}
+
+#[test]
+fn one_shader_over_the_screen_needs_no_painter() {
+    for (engine, main) in HOSTS {
+        let port = ported(&[("glow.glsl", SHADER)], engine);
+        port.assert_has(main, &["gain"]);
+        for file in &port.0.files {
+            assert!(!file.name.contains("painter"), "{}", file.name);
+            let text = str::from_utf8(&file.bytes).unwrap_or_default();
+            assert!(!text.contains('$') && !text.contains("#if 3"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn what_differs_between_copies_is_set_inside_their_loop() {
+    let text = "controls = { speed = 2 }
+        values = { phase = 'time * speed', along = 'index / count' }
+        [[draw]]
+        rectangle = [8, 8]
+        count = 3
+        position = ['along * 40', 'sin(phase)']
+        tint = '#ff8000'
+        shader = 'glow'
+        set = { gain = 'along' }";
+    let lines = [
+        "    local phase = time * controls.speed\n",
+        "    love.graphics.setColor(1, 0.5019608, 0, 1)
+    for index = 0, 3 - 1 do
+        local along = index / 3
+        send(glow_shader, \"gain\", along)
+        painter.place(along * 40, math.sin(phase))
+        painter.fill(painter.rectangle(8, 8))
+    end\n",
+    ];
+    scene(text, "love").assert_has("main.lua", &lines);
+}
+
+#[test]
+fn a_scenes_functions_keep_their_whole_number_division() {
+    let text = "functions = 'float halved(int n) { n /= 2; return float(n); }'
+        draw = [{ cover = true, shader = 'glow', set = { gain = 'halved(int(time) + 2)' } }]";
+    scene(text, "three").assert_has("main.js", &["n = Math.trunc(n / 2);"]);
+}
+
+#[test]
+fn a_users_words_stay_inside_their_comments() {
+    let words = "$frame$ #if 3\\nboom() Sprite2D";
+    let text = format!(
+        "about = \"{words}\"\ncontrols.gain = {{ value = 1, about = \"{words}\" }}
+        draw = [{{ cover = true, shader = 'glow', set = {{ gain = 'gain' }} }}]"
+    );
+    for (engine, main) in HOSTS {
+        let port = scene(&text, engine);
+        let main = port.text(&main.replace("Draw", "Create"));
+        let before = main
+            .lines()
+            .filter_map(|it| it.split_once(" $frame$ #if 3 boom() Sprite2D"));
+        let is_comment = |it: &&str| ["--", "//", "#"].iter().any(|mark| it.ends_with(mark));
+        assert_eq!(
+            before.map(|it| it.0).filter(is_comment).count(),
+            2,
+            "{main}"
+        );
+        assert_eq!(main.matches("boom").count(), 2, "{main}");
+    }
+}
+
+#[test]
+fn surfaces_whose_names_spell_alike_get_their_own_variables() {
+    let text = "surfaces = { 'Blur-x' = {}, 'blur x' = {} }
+        draw = [
+            { on = 'Blur-x', cover = true, shader = 'glow' },
+            { on = 'blur x', cover = 'Blur-x', shader = 'glow' },
+            { cover = 'blur x' },
+        ]";
+    scene(text, "love").assert_has(
+        "main.lua",
+        &["local blur_x_canvas\nlocal blur_x_2_canvas\n"],
+    );
+}
+
+#[test]
+fn a_last_frame_is_swapped_in_where_the_engine_can() {
+    let text = "surfaces.trail = {}
+        draw = [
+            { on = 'trail', cover = { from = 'trail', previous = true } },
+            { on = 'trail', rectangle = [9, 9], position = 'time * 9', shader = 'glow' },
+            { cover = 'trail' },
+        ]";
+    let swap = "trail_canvas, last_trail_canvas = last_trail_canvas, trail_canvas";
+    scene(text, "love").assert_has("main.lua", &[swap]);
+    let godot = scene(text, "godot");
+    assert!(godot.notes().contains("there is no host code"));
+    assert!(
+        godot
+            .0
+            .files
+            .iter()
+            .all(|it| !it.name.ends_with(".gd") && it.name != "white.png")
+    );
+}
+
+#[test]
+fn what_host_code_leaves_out_is_named() {
+    let cover = "{ cover = true, shader = 'glow' }";
+    let cases = [
+        (
+            "{ mesh = 'cube', shader = 'glow' }",
+            "love",
+            "the meshes to your game",
+        ),
+        (
+            "{ cover = true, shader = 'glow', set = { gain = 'float(int(time) & 1)' } }",
+            "three",
+            "no form outside GLSL",
+        ),
+        (
+            "{ cover = true, shader = 'glow', blend = 'add' }",
+            "godot",
+            "one blend mode",
+        ),
+    ];
+    for (draw, engine, words) in cases {
+        let notes = scene(&format!("draw = [{cover}, {draw}]"), engine).notes();
+        assert!(notes.contains(words), "{notes}");
+    }
+}

@@ -1,0 +1,57 @@
+//! What an engine set, in a port whose engine does not.
+
+use crate::support::ported;
+
+#[test]
+fn an_engines_formula_is_spelled_in_the_scenes_names() {
+    let shader = "uniform vec2 mouse, surfaceSize; uniform vec4 u_date; uniform int u_frame;
+        void main() { gl_FragColor = vec4(mouse * surfaceSize, u_date.w + float(u_frame) / 200.0, gl_FragCoord.x / 64.0); }";
+    let port = ported(&[("a.frag", shader)], "love");
+    let formulas = [
+        r#"["mouse.x / size.x", "(size.y - mouse.y) / size.y"]"#,
+        r#"["size.x / size.y", 1]"#,
+        r#"[2024, 0, 1, "time"]"#,
+    ];
+    port.assert_has("scene.toml", &formulas);
+    port.assert_has(
+        "main.lua",
+        &[
+            "{ mouse_x / width, (height - mouse_y) / height }",
+            "\"u_frame\", frame)",
+        ],
+    );
+    assert!(!port.notes().contains("as if"), "{}", port.notes());
+}
+
+#[test]
+fn a_buffers_size_follows_the_picture() {
+    let shader = "uniform sampler2D u_tex0, u_buffer0; uniform vec2 u_buffer0Resolution;
+        void main() {
+        #ifdef BUFFER_0
+            gl_FragColor = gl_FragCoord / 64.0;
+        #else
+            gl_FragColor = texture2D(u_buffer0, gl_FragCoord.xy / u_buffer0Resolution);
+        #endif
+        }";
+    let port = ported(&[("a.frag", shader)], "three");
+    port.assert_has("main.js", &["u_buffer0Resolution.value = [width, height]"]);
+}
+
+#[test]
+fn what_a_scene_has_no_name_for_is_noted() {
+    let shader = "void mainImage(out vec4 c, vec2 at) { c = vec4(at / iResolution.xy, iTimeDelta * iMouse.x, 1); }";
+    for engine in ["love", "glsl"] {
+        let notes = ported(&[("a.glsl", shader)], engine).notes();
+        assert!(
+            notes.contains("`iTimeDelta` as if every frame lasts 1/60"),
+            "{notes}"
+        );
+        assert!(
+            notes.contains("`iMouse` as if the pointer's button"),
+            "{notes}"
+        );
+        assert!(!notes.contains("iResolution"), "{notes}");
+    }
+    let notes = ported(&[("a.glsl", shader)], "shadertoy").notes();
+    assert!(!notes.contains("as if"), "{notes}");
+}

@@ -1,0 +1,5 @@
+//! Ports, from files in memory to files in memory.
+
+mod host;
+mod inputs;
+mod support;
