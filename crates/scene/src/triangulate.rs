@@ -7,7 +7,7 @@ use glam::Vec2;
 /// itself is covered roughly.
 pub(crate) fn fill(points: &[Vec2], indices: &mut Vec<u32>) {
     let count = points.len();
-    if count < 3 || !points.iter().all(|point| point.is_finite()) {
+    if count < 3 {
         return;
     }
     let bend =
@@ -17,7 +17,7 @@ pub(crate) fn fill(points: &[Vec2], indices: &mut Vec<u32>) {
         let next = (at + 1) % count;
         points[at] != points[next] && bend(at, next, (at + 2) % count) * area.signum() >= 0.0
     };
-    if (0..count).all(is_convex_at) {
+    if !area.is_finite() || (0..count).all(is_convex_at) {
         return indices.extend((1..count as u32 - 1).flat_map(|at| [0, at, at + 1]));
     }
     let mut ears: Vec<usize> = Vec::new();

@@ -143,10 +143,12 @@ fn unreadable(path: &Path, cause: impl Display) -> Error {
 /// Names what Git or a paste from a chat leaves in place of a file of any kind.
 fn refuse_stand_in(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let bytes = (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).trim_ascii();
-    let is_fenced = [b"```", b"~~~"].iter().any(|fence| {
-        let before = bytes.strip_suffix(*fence).and_then(<[u8]>::last);
-        bytes.starts_with(*fence) || matches!(before, Some(b'\n' | b'\r'))
-    });
+    // A fence may rightly stand in a comment or a string, and none opens before one of these.
+    let may_quote = |byte: &u8| b"/=[\0".contains(byte);
+    let opening = bytes.split(may_quote).next().unwrap_or_default();
+    let is_line_end = |byte: &u8| b"\r\n".contains(byte);
+    let mut lines = (opening.split(is_line_end)).chain(bytes.rsplit(is_line_end).take(1));
+    let is_fenced = lines.any(|line| line.starts_with(b"```") || line.starts_with(b"~~~"));
     let cause = if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
         "it is a Git LFS pointer, and not the file itself; run `git lfs pull`"
     } else if is_fenced {

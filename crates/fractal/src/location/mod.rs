@@ -173,6 +173,10 @@ fn read_png(files: &dyn Files, path: &Path, shape: Size) -> Result<Opened> {
     (files.open(path))
         .and_then(|file| file.take(SOURCE_BYTES as u64).read_to_end(&mut start))
         .map_err(|cause| Error::Input(format!("cannot read it: {cause}")))?;
+    if !start.starts_with(b"\x89PNG") {
+        // Names a Git LFS pointer.
+        files::read_text(files, path)?;
+    }
     let decoder = png::Decoder::new(Cursor::new(start));
     let reader = decoder.read_info().map_err(unreadable)?;
     let mut ours = reader.info().utf8_text.iter();

@@ -22,7 +22,9 @@ fn write_flipped_tiles(folder: &Folder) {
     let row = |flips: [u32; 4]| flips.map(|flip| flip << 29 | 1);
     let map = format!("[[], {:?}, [], {:?}]", row([0, 1, 2, 3]), row([4, 5, 6, 7]));
     let draw = format!("tiles = 'sheet.png'\ntile_size = [6, 4]\nscale = 10\nmap = {map}");
-    let scene = format!("format = 1\nfilter = 'nearest'\n[[draw]]\n{draw}");
+    let swap = "vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return Texel(t, uv).grba; }";
+    folder.write("swap.glsl", swap);
+    let scene = format!("format = 1\nfilter = 'nearest'\n[[draw]]\nshader = 'swap.glsl'\n{draw}");
     folder.write("flips.toml", scene);
 }
 
@@ -195,9 +197,7 @@ fn glslang_accepts_the_gamemaker_ports_as_es_100() {
         ),
     ];
     let folder = with_shaders();
-    let cases = cases(&folder, "gamemaker", &flat_effects());
-    // The tiles have no shader.
-    for (name, _) in cases.iter().filter(|(name, _)| !name.starts_with("flips")) {
+    for (name, _) in cases(&folder, "gamemaker", &flat_effects()) {
         for shader in fs::read_dir(folder.path(&format!("{name}/shaders"))).unwrap() {
             let shader = shader.unwrap().file_name().into_string().unwrap();
             let files = PREFIXES.map(|(own, stage, prefix)| {
