@@ -40,6 +40,18 @@ fn visible(analysed: &Analysed, offset: usize) -> Vec<(String, String, u32)> {
     .collect()
 }
 
+/// Whether a cut has switched off an `#if` above a place, by taking away what the
+/// engine's macros were chosen by: a text with both stages is known by its `gl_Position`.
+fn is_switched_off(whole: &Analysed, part: &Analysed, place: usize) -> bool {
+    let macros = |analysed: &Analysed| {
+        let all = analysed.analysis.tree.defines.iter();
+        all.filter(|it| analysed.sources.is_hidden(it.name)).count()
+    };
+    let mut inactive = part.analysis.tree.inactive.iter();
+    macros(whole) != macros(part)
+        && inactive.any(|it| it.file == part.file && it.range().start <= place)
+}
+
 /// Cuts each shader, and returns how many declarations were looked for.
 fn cut_all(folder: &Path, cuts: usize) -> usize {
     let (mut seed, mut sought) = (1_u64, 0);
@@ -76,6 +88,9 @@ fn cut_all(folder: &Path, cuts: usize) -> usize {
             let Some(&place) = ends.iter().rfind(|&&end| end <= cut) else {
                 continue;
             };
+            if is_switched_off(&whole, &part, place) {
+                continue;
+            }
             let (expected, found) = (visible(&whole, place), visible(&part, place));
             let lost = Vec::from_iter(expected.iter().filter(|it| !found.contains(it)));
             assert!(

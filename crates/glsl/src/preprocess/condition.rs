@@ -116,10 +116,11 @@ impl Preprocessor<'_, '_> {
             }
         };
         self.reader.lax = false;
-        if let Some((_, end)) = found.as_ref().filter(|_| !self.reader.hidden) {
-            self.out
-                .inactive
-                .push(self.cx.sources.join(start, end.before()));
+        if !self.reader.hidden {
+            let end = found
+                .as_ref()
+                .map_or(self.reader.here(), |(_, end)| end.before());
+            self.out.inactive.push(self.cx.sources.join(start, end));
         }
         found
     }

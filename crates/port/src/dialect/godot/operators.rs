@@ -27,8 +27,7 @@ pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
                         text!["(", pass.operand(matrix), " * -1.0)"],
                     );
                 }
-                _ if is_3 => operands(pass, id),
-                _ => {}
+                _ => operands(pass, id, is_3),
             }
         }
     })?;
@@ -136,7 +135,7 @@ fn unequal(pass: &Pass<'_>, first: ExprId, steps: &[Step]) -> Option<()> {
     Some(())
 }
 
-fn operands(pass: &Pass<'_>, id: ExprId) {
+fn operands(pass: &Pass<'_>, id: ExprId, is_3: bool) {
     let shader = &pass.shader;
     let is_bitwise = |op| matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor);
     // A vector's bits cannot meet a scalar's.
@@ -153,7 +152,7 @@ fn operands(pass: &Pass<'_>, id: ExprId) {
             op: Some(op),
             value,
             ..
-        } if is_bitwise(*op) => widen(*value, shader[id].ty),
+        } if is_bitwise(*op) && is_3 => widen(*value, shader[id].ty),
         ExprKind::Binary(first, steps) => {
             if is_bitwise(steps[0].op) {
                 widen(*first, steps[0].ty);
@@ -162,7 +161,7 @@ fn operands(pass: &Pass<'_>, id: ExprId) {
                 match (step.op, &shader[step.operand].kind) {
                     (op, _) if is_bitwise(op) => widen(step.operand, step.ty),
                     // It would hand the driver `a--1.0`.
-                    (BinaryOp::Sub, &ExprKind::Unary(UnaryOp::Negate, inner)) => {
+                    (BinaryOp::Sub, &ExprKind::Unary(UnaryOp::Negate, inner)) if is_3 => {
                         let whole =
                             pass.place(step.span).start..pass.place(shader[step.operand].span).end;
                         pass.edit(Edit::replace(whole, text!["+ ", pass.operand(inner)]));

@@ -1,6 +1,6 @@
 //! A Godot shader as GLSL.
 
-use shadewright_glsl::Stage;
+use shadewright_glsl::{Stage, syntax};
 use shadewright_rewrite::lower::reads_unwritten;
 use shadewright_rewrite::{Draft, Edit, Result, Text, Tokens};
 
@@ -8,58 +8,14 @@ use super::is_3;
 use crate::input::Input;
 use crate::job::Job;
 
-/// What a stage can use without declaring it. Each line declares the word before its `=` or `;`,
-/// or after its `#define`.
-const BOTH: &str = "\
-uniform float TIME;
-uniform vec2 TEXTURE_PIXEL_SIZE;
-varying vec2 UV;
-varying vec4 MODULATE;
-const bool AT_LIGHT_PASS = false;
-const float PI = 3.14159265358979;
-const float TAU = 6.28318530717959;
-const float E = 2.71828182845905;
-#define dFdxCoarse dFdx
-#define dFdxFine dFdx
-#define dFdyCoarse dFdy
-#define dFdyFine dFdy
-#define fwidthCoarse fwidth
-#define fwidthFine fwidth
-#define RENDERER_COMPATIBILITY 0
-#define RENDERER_MOBILE 1
-#define RENDERER_FORWARD_PLUS 2
-#define CURRENT_RENDERER 2
-";
-
-const FRAGMENT: &str = "\
-uniform sampler2D TEXTURE;
-uniform sampler2D NORMAL_TEXTURE;
-uniform sampler2D SCREEN_TEXTURE;
-#define COLOR gl_FragColor
-#define FRAGCOORD gl_FragCoord
-#define VERTEX gl_FragCoord.xy
-#define SCREEN_UV (gl_FragCoord.xy / shadewright_size)
-#define SCREEN_PIXEL_SIZE (1.0 / shadewright_size)
-const vec2 POINT_COORD = vec2(0.0);
-const vec4 REGION_RECT = vec4(0.0, 0.0, 1.0, 1.0);
-vec3 NORMAL = vec3(0.0, 0.0, 1.0);
-vec3 NORMAL_MAP = vec3(0.0, 0.0, 1.0);
-vec3 NORMALMAP = vec3(0.0, 0.0, 1.0);
-float NORMAL_MAP_DEPTH = 1.0;
-float NORMALMAP_DEPTH = 1.0;
-";
-
-const VERTEX: &str = "\
-uniform mat4 MODEL_MATRIX;
-uniform mat4 CANVAS_MATRIX;
-uniform mat4 SCREEN_MATRIX;
-uniform mat4 WORLD_MATRIX;
-uniform mat4 PROJECTION_MATRIX;
-const mat4 EXTRA_MATRIX = mat4(1.0);
-const vec4 INSTANCE_CUSTOM = vec4(0.0);
-const int INSTANCE_ID = 0;
-float POINT_SIZE = 1.0;
-";
+/// The names of `fragment()` that GLSL has its own words for.
+const IN_GLSL: [(&str, &str); 5] = [
+    ("COLOR", "gl_FragColor"),
+    ("FRAGCOORD", "gl_FragCoord"),
+    ("VERTEX", "gl_FragCoord.xy"),
+    ("SCREEN_UV", "(gl_FragCoord.xy / shadewright_size)"),
+    ("SCREEN_PIXEL_SIZE", "(1.0 / shadewright_size)"),
+];
 
 /// The varying that holds `COLOR` as `vertex()` left it.
 fn colour(job: &Job<'_>) -> &'static str {
@@ -73,8 +29,13 @@ fn colour(job: &Job<'_>) -> &'static str {
     }
 }
 
+/// What a stage's own text uses without declaring it, as the engine's prelude has it.
 pub(super) fn prelude(job: &Job<'_>, stage: Stage, own: &str) -> String {
-    let tokens = Tokens::of(own);
+    let (sources, tokens) = (&job.compiled.sources, Tokens::of(own));
+    let (tree, respelled) = match stage {
+        Stage::Vertex => (&job.compiled.vertex, &[][..]),
+        Stage::Fragment => (&job.compiled.fragment, &IN_GLSL[..]),
+    };
     let is_declared = |name: &str| {
         tokens.uses(name).any(|at| {
             matches!(
@@ -83,27 +44,34 @@ pub(super) fn prelude(job: &Job<'_>, stage: Stage, own: &str) -> String {
             )
         })
     };
-    let is_wanted = |line: &&str| {
-        let words: Vec<_> = line.split([' ', ';']).collect();
-        let name = words
-            .iter()
-            .find(|word| word.starts_with(char::is_uppercase))
-            .unwrap_or(&words[1]);
+    let variables = tree.globals.iter().map(|&id| &tree[id]);
+    let variables = variables.filter(|it| it.builtin.is_none() && sources.is_hidden(it.span));
+    let variables = variables.filter_map(|it| {
+        let without_hints = sources.text(it.declaration).split([':', ';']).next()?;
+        let is_own_matter = it.name == "MODULATE" || IN_GLSL.iter().any(|row| row.0 == it.name);
+        // What the prelude works out from a `gl_` variable is not the same in another engine.
+        (!is_own_matter && !without_hints.contains("gl_"))
+            .then(|| (it.name.as_str(), format!("{};", without_hints.trim_end())))
+    });
+    let macros = tree.defines.iter().filter(|it| sources.is_hidden(it.name));
+    let macros = macros.filter_map(|it| {
+        let name = Some(sources.text(it.name)).filter(|name| tokens.mentions(name))?;
+        let body = syntax::expand(sources, it.body?, &tree.defines)?;
+        let is_given = job.compiled.options.defines.iter().any(|it| it.0 == name);
+        let body = String::from_iter(body.into_iter().map(|piece| piece.text));
+        (!is_given && name != "main" && !name.starts_with("__"))
+            .then(|| (name, format!("#define {name} {body}")))
+    });
+    let respelled = respelled
+        .iter()
+        .map(|&(name, glsl)| (name, format!("#define {name} {glsl}")));
+    let modulate = ("MODULATE", "varying vec4 MODULATE;".into());
+    let lines = variables.chain([modulate]).chain(macros).chain(respelled);
+    let lines = lines.filter(|&(name, _)| {
         !is_declared(name)
-            && (tokens.mentions(name) || matches!(*name, "UV" | "TEXTURE" | "MODULATE"))
-    };
-    let lines = BOTH.lines().chain(
-        if stage == Stage::Vertex {
-            VERTEX
-        } else {
-            FRAGMENT
-        }
-        .lines(),
-    );
-    let lines: String = lines
-        .filter(is_wanted)
-        .flat_map(|line| [line, "\n"])
-        .collect();
+            && (tokens.mentions(name) || matches!(name, "UV" | "TEXTURE" | "MODULATE"))
+    });
+    let lines = String::from_iter(lines.map(|(_, line)| line + "\n"));
     format!("{lines}varying vec4 {};\n", colour(job))
 }
 

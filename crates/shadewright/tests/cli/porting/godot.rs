@@ -74,3 +74,25 @@ fn what_is_for_godots_lights_is_noted_when_it_is_left_behind() {
         .succeeds();
     assert_holds(&outcome.stderr, &["Godot's lights", "a.shader:15"]);
 }
+
+#[test]
+fn a_port_has_every_constant_and_macro_that_godot_declares() {
+    let shader = "shader_type canvas_item;
+        void fragment() {
+            COLOR = SPECULAR_SHININESS * vec4(UV / E, fwidthFine(UV.x), 1.0);
+            COLOR.b += float(CURRENT_RENDERER) / TAU;
+        }";
+    Folder::with("a.gdshader", shader)
+        .run(&format!("port a.gdshader {SIZE} --to love -o out"))
+        .succeeds();
+}
+
+#[test]
+fn a_vectors_bits_meet_a_vector_in_godot_4() {
+    let body = "void mainImage(out vec4 c, vec2 at) { c = vec4(ivec2(at) & 1, 0, 1); }";
+    let folder = Folder::with("a.glsl", body);
+    folder
+        .run(&format!("port a.glsl {SIZE} --to godot -o out"))
+        .succeeds();
+    assert_holds(&text(&folder, "out/a.gdshader"), &["& ivec2(1)"]);
+}
