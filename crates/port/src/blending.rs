@@ -7,7 +7,7 @@ use shadewright_scene::bound::BoundScene;
 use shadewright_scene::model::Geometry;
 use shadewright_scene::write::blend_name;
 
-use crate::dialect;
+use crate::shader::dialect;
 
 pub(crate) struct Blending {
     pub blend: Blend,

@@ -11,9 +11,8 @@ use shadewright_scene::{Options, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
 use crate::blending::Blending;
-use crate::job::{Care, Job};
-use crate::shader::Ported;
-use crate::{dialect, host, scene_file, shader};
+use crate::shader::{Fidelity, Job, Ported, dialect};
+use crate::{host, scene_file, shader};
 
 pub(crate) fn unplaced(diagnostic: Diagnostic) -> Error {
     refused(&Sources::new(), diagnostic.into())
@@ -41,11 +40,11 @@ impl Bundle {
     pub fn make(
         scene: &Scene,
         engine: Engine,
-        care: Care,
+        fidelity: Fidelity,
         blending: Option<&Blending>,
     ) -> Result<Self, Error> {
         let scene = &scene.bound()?;
-        let shaders = port_shaders(scene, engine, care, blending)?;
+        let shaders = port_shaders(scene, engine, fidelity, blending)?;
         let last = shaders
             .last()
             .ok_or_else(|| Error::new(Refusal::CODE, "this scene has no shader to port"))?;
@@ -69,7 +68,7 @@ impl Bundle {
             );
             folder.files.extend_from_slice(&shader.files);
         }
-        let assumed = scene_file::write(scene, &shaders, engine, care, &mut folder)?;
+        let assumed = scene_file::write(scene, &shaders, engine, fidelity, &mut folder)?;
         notes.extend(assumed.into_iter().map(|it| (it, Sources::new())));
         Ok(Self {
             scene: Scene::open(&folder, Path::new(SCENE_FILE), &Options::default())?,
@@ -105,7 +104,7 @@ impl Bundle {
 fn port_shaders(
     scene: &BoundScene<'_>,
     engine: Engine,
-    care: Care,
+    fidelity: Fidelity,
     blending: Option<&Blending>,
 ) -> Result<Vec<Ported>, Error> {
     let dialect = dialect::of(engine).map_err(|it| refused(&Sources::new(), it))?;
@@ -128,8 +127,10 @@ fn port_shaders(
                 name: &free_name(&stem, all.iter().map(|it| it.name.as_str())),
                 engine,
                 dialect,
+                source: dialect::of(compiled.engine)
+                    .map_err(|it| refused(&compiled.sources, it))?,
                 language: dialect.languages()[0],
-                care,
+                fidelity,
                 bare_blend: blending.map(|it| it.blend),
             };
             all.push(shader::port(job, compiled).map_err(|it| refused(&compiled.sources, it))?);

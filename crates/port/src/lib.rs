@@ -1,19 +1,11 @@
 //! A scene and its shaders, rewritten for another engine and proved by their picture.
 //!
-//! A shader is ported by editing its author's own text, in three steps. `lift` takes away the
-//! source's engine, and leaves a `main` that reads engine-neutral inputs. `lower` rewrites what the
-//! target's GLSL lacks. The target's module in `dialect` then gives it that engine's form. The scene
-//! around it is written as a scene file, and from that as the target's own host code.
+//! `shader` rewrites each shader's text. The scene around them is written as a scene file, and from
+//! that `host` writes the target's own host code. Neither of those two parts knows the other.
 
 mod blending;
 mod bundle;
-mod dialect;
 mod host;
-mod idle;
-mod input;
-mod job;
-mod lift;
-mod lower;
 mod proof;
 mod scene_file;
 mod shader;

@@ -12,7 +12,7 @@ use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
 use crate::blending::Blending;
 use crate::bundle::{Bundle, unplaced};
-use crate::job::Care;
+use crate::shader::Fidelity;
 
 /// The share of pixels that must be within 1/255 in every channel.
 pub const AGREEMENT: f64 = 0.995;
@@ -125,12 +125,12 @@ impl Prover<'_> {
         let is_opaque = bytes(&picture).iter().all(|pixel| pixel[3] == u8::MAX);
         let blending = Blending::of(&scene.bound()?, self.request.engine, is_opaque);
         let blending = blending.as_ref();
-        let usual = self.attempt(scene, &picture, Care::Usual, blending)?;
+        let usual = self.attempt(scene, &picture, Fidelity::Usual, blending)?;
         let rank = |(_, trials, failed): &Attempt| (failed.is_none(), trials[0].agreement);
         let best = if usual.2.is_none() && usual.1[0].agrees() {
             usual
         } else {
-            let exact = self.attempt(scene, &picture, Care::Exact, blending)?;
+            let exact = self.attempt(scene, &picture, Fidelity::Exact, blending)?;
             if rank(&exact) > rank(&usual) {
                 exact
             } else {
@@ -183,10 +183,10 @@ impl Prover<'_> {
         &mut self,
         scene: &Scene,
         picture: &Image,
-        care: Care,
+        fidelity: Fidelity,
         blending: Option<&Blending>,
     ) -> Result<Attempt, Error> {
-        let bundle = Bundle::make(scene, self.request.engine, care, blending)?;
+        let bundle = Bundle::make(scene, self.request.engine, fidelity, blending)?;
         let moment = self.request.moment;
         let first = self.trial("as given", (scene, picture), &bundle.scene, &moment)?;
         let mut trials = vec![first.clone()];
@@ -210,7 +210,7 @@ impl Prover<'_> {
             }
             trials.push(exact);
         }
-        let stirred = stirred(small)?;
+        let nonzero = with_nonzero_uniforms(small)?;
         let later = Moment {
             time: moment.time + 1.35,
             frame: if scene.has_feedback() {
@@ -222,11 +222,11 @@ impl Prover<'_> {
             ..moment
         };
         // Values that were made up may send a loop past its limit, which is no fault of the port's.
-        if let Ok(picture) = self.picture(&stirred, &later) {
-            let ported = Bundle::make(&stirred, self.request.engine, care, blending)?.scene;
+        if let Ok(picture) = self.picture(&nonzero, &later) {
+            let ported = Bundle::make(&nonzero, self.request.engine, fidelity, blending)?.scene;
             trials.push(self.trial(
                 "later, with the pointer moved and no uniform at 0",
-                (&stirred, &picture),
+                (&nonzero, &picture),
                 &ported,
                 &later,
             )?);
@@ -293,7 +293,7 @@ fn held(position: Vec2) -> Mouse {
 }
 
 /// The scene with a value for each uniform that nothing sets, so that what it switches on is proved too.
-fn stirred(mut scene: Scene) -> Result<Scene, Error> {
+fn with_nonzero_uniforms(mut scene: Scene) -> Result<Scene, Error> {
     let bound = scene.bound()?;
     let settings: Vec<_> = bound.draws().flat_map(|it| it.settings.clone()).collect();
     let mut floats = ["0.35", "0.6", "0.45", "0.8", "0.25", "0.7", "0.55"]

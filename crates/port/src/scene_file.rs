@@ -9,22 +9,21 @@ use shadewright_scene::write::{Folder, ShaderFiles};
 use shadewright_scene::{Origin, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity};
 
-use crate::job::{Care, Feed};
-use crate::shader::Ported;
+use crate::shader::{Fidelity, HostValue, Ported};
 
 /// Adds the scene file to the folder of the ported shaders. Each note says what it takes for granted.
 pub(crate) fn write(
     scene: &BoundScene<'_>,
     shaders: &[Ported],
     engine: Engine,
-    care: Care,
+    fidelity: Fidelity,
     folder: &mut Folder,
 ) -> Result<Vec<Diagnostic>, Error> {
     let mut ported = scene.clone();
     for pass in &mut ported.passes {
         for draw in &mut pass.draws {
             // Less than a step cannot be seen on the screen, but a later pass may magnify it.
-            if care == Care::Exact || pass.id != Scene::SCREEN {
+            if fidelity == Fidelity::Exact || pass.id != Scene::SCREEN {
                 truncate_tint(draw, engine);
             }
             if !draw.is_lit() {
@@ -91,28 +90,28 @@ fn settings(scene: &BoundScene<'_>, draw: &BoundDraw<'_>, shader: &Ported) -> Ve
             });
         }
     }
-    for (name, feed) in &shader.added {
+    for (name, value) in &shader.added {
         // Both stages may have asked for it.
         if declared(shader, name).is_some() && all.iter().all(|it| it.name != *name) {
-            all.push(Setting::new(name.clone(), fed(scene, draw, feed)));
+            all.push(Setting::new(name.clone(), fed(scene, draw, value)));
         }
     }
     all
 }
 
 /// What a uniform that the port added is set to.
-fn fed(scene: &BoundScene<'_>, draw: &BoundDraw<'_>, feed: &Feed) -> Vec<Part> {
+fn fed(scene: &BoundScene<'_>, draw: &BoundDraw<'_>, value: &HostValue) -> Vec<Part> {
     let named = |name: &str| vec![Part::Glsl(name.into(), 2)];
-    match feed {
-        Feed::Formula(parts) => parts.clone(),
-        Feed::Tint => draw.tint.clone(),
-        Feed::Element(array, at) => {
+    match value {
+        HostValue::Formula(parts) => parts.clone(),
+        HostValue::Tint => draw.tint.clone(),
+        HostValue::Element(array, at) => {
             let own = draw.settings.iter().filter(|it| it.name == *array);
             let mut elements =
                 own.flat_map(|it| Part::elements(&it.formula, it.shape.components()));
             elements.nth(*at).unwrap_or(vec![Part::Number(0.0)])
         }
-        Feed::TextureSize(sampler) => {
+        HostValue::TextureSize(sampler) => {
             let own = draw
                 .textures
                 .iter()

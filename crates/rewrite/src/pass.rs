@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, Range};
 
 use shadewright_glsl::identifiers;
+use shadewright_glsl::syntax::{self, Kind};
 use shadewright_glsl::tree::{ExprId, ExprKind, FunctionId, StmtId, StmtKind, VariableId};
 use shadewright_source::Span;
 
 use crate::parsed::Parsed;
 use crate::text;
-use crate::text::{Edit, Origin, Text};
+use crate::text::{Edit, Text};
 use crate::tokens::Tokens;
 use crate::tree::children;
 
@@ -125,7 +126,8 @@ impl<'a> Pass<'a> {
     }
 
     /// Takes the edits made so far, in order, if they can be made as the text stands: nothing was
-    /// refused, no macro is in the way and no directive would be lost.
+    /// refused, no macro is in the way and no directive would be lost. A comment that would be goes
+    /// above the new text.
     pub fn take_edits(&self) -> Option<Vec<Edit>> {
         let Outcome {
             mut edits,
@@ -135,16 +137,27 @@ impl<'a> Pass<'a> {
         } = self.outcome();
         (obstacles.is_empty() && refusals.is_empty()).then_some(())?;
         edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
-        let replaced = edits
-            .iter()
-            .flat_map(|edit| self.tokens.within(edit.range.clone()));
-        let mut hashes = replaced.filter(|token| token.directive == Some(token.start));
-        let kept = edits
-            .iter()
-            .flat_map(|Edit { text, .. }| text.match_indices('#').map(|(at, _)| text.origin(at)));
-        let kept: Vec<Origin> = kept.collect();
-        let is_whole = hashes.all(|hash| kept.contains(&self.text.origin(hash.start)));
-        is_whole.then_some(edits)
+        let kept = edits.iter().flat_map(|Edit { text, .. }| {
+            text.match_indices(['#', '/'])
+                .map(|(at, _)| text.origin(at))
+        });
+        let kept: HashSet<_> = kept.collect();
+        for Edit { range, text } in &mut edits {
+            let all = syntax::tokens(self.text.get(range.clone())?);
+            let lost = all.filter(|it| !kept.contains(&self.text.origin(range.start + it.start)));
+            let mut comments = Text::default();
+            for token in lost {
+                match token.kind {
+                    Kind::Comment => {
+                        comments.push(text![token.text, "\n", self.text.indent(range.start)])
+                    }
+                    _ if token.text == "#" => return None,
+                    _ => {}
+                }
+            }
+            *text = text![comments, text.clone()];
+        }
+        Some(edits)
     }
 
     /// The bytes to edit for a span.

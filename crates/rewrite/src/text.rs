@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 use shadewright_source::{FileId, SourceFile, Span};
 
 /// Who wrote a byte.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// The author, at that offset of that file.
     Author(FileId, u32),

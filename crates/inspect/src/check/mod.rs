@@ -63,7 +63,7 @@ fn read_scene(scene: &Scene, files: &dyn Files, targets: &[Platform]) -> Verdict
 
 /// A text that was taken out of its file, and changed on the way, cannot be edited there.
 fn withdraw_impossible_repairs(all: &mut [Finding], files: &dyn Files) {
-    let mut known = HashMap::new();
+    let (mut known, mut shared) = (HashMap::new(), HashMap::new());
     for Finding {
         diagnostic,
         sources,
@@ -71,9 +71,11 @@ fn withdraw_impossible_repairs(all: &mut [Finding], files: &dyn Files) {
     {
         diagnostic.fix.take_if(|fix| {
             let mut texts = fix.edits.iter().map(|edit| &sources[edit.span.file()]);
-            let is_editable = texts.all(|text| {
-                let entry = known.entry((text.name().to_owned(), text.text().len()));
-                *entry.or_insert_with(|| text.is_editable(files))
+            let is_editable = *shared.entry(fix.edits.as_ptr()).or_insert_with(|| {
+                texts.all(|text| {
+                    let entry = known.entry((text.name().to_owned(), text.text().len()));
+                    *entry.or_insert_with(|| text.is_editable(files))
+                })
             });
             if !is_editable {
                 let (message, span) = (fix.message.clone(), None);

@@ -2,4 +2,5 @@
 
 mod host;
 mod inputs;
+mod shaders;
 mod support;

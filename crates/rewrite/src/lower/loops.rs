@@ -10,7 +10,7 @@ use crate::text::{Edit, Text};
 use crate::tree::{continues, declared, expressions, names, parts, variable, written};
 
 /// A loop that is being written anew.
-struct Old<'a> {
+struct LoopRewriter<'a> {
     pass: &'a Pass<'a>,
     id: StmtId,
     repeat: &'a Loop,
@@ -19,7 +19,7 @@ struct Old<'a> {
 /// Makes a loop what WebGL 1 and older phones want: a `for` that compares one counter with a
 /// constant. That test always holds, and the real one is a `break`.
 pub fn counted_loop(pass: &Pass<'_>, id: StmtId) -> Option<()> {
-    let old = Old::of(pass, id)?;
+    let old = LoopRewriter::of(pass, id)?;
     if old
         .counter()
         .and_then(|counter| old.keep_counter(counter))
@@ -32,7 +32,7 @@ pub fn counted_loop(pass: &Pass<'_>, id: StmtId) -> Option<()> {
 
 /// Makes a `for` a `while`, with no comma operator in its heading.
 pub fn as_while(pass: &Pass<'_>, id: StmtId) -> Option<()> {
-    let (old, shader) = (Old::of(pass, id)?, &pass.shader);
+    let (old, shader) = (LoopRewriter::of(pass, id)?, &pass.shader);
     let listed = |id: Option<ExprId>| match id.map(|id| &shader[id].kind) {
         Some(ExprKind::Sequence(list)) => list.clone(),
         _ => Vec::from_iter(id),
@@ -58,7 +58,7 @@ pub fn as_while(pass: &Pass<'_>, id: StmtId) -> Option<()> {
     Some(())
 }
 
-impl<'a> Old<'a> {
+impl<'a> LoopRewriter<'a> {
     fn of(pass: &'a Pass<'a>, id: StmtId) -> Option<Self> {
         match &pass.shader[id].kind {
             StmtKind::Loop(repeat) => Some(Self { pass, id, repeat }),

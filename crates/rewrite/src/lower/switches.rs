@@ -31,7 +31,7 @@ fn label(pass: &Pass<'_>, case: &Case) -> Range<usize> {
     let (tokens, own) = (pass.tokens, pass.place(case.span));
     let (start, end) = (tokens.index_at(own.start), tokens.index_at(own.end));
     let keyword = (0..=start).rfind(|&at| matches!(tokens.text(at), "case" | "default"));
-    let colon = (end.saturating_sub(1)..tokens.len()).find(|&at| tokens.text(at) == ":");
+    let colon = tokens.next(end.saturating_sub(1), &[":"]);
     keyword.unwrap_or(start)..colon.unwrap_or(start)
 }
 

@@ -16,7 +16,7 @@ use shadewright_glsl::tree::{
 type Unwritten = HashMap<VariableId, u8>;
 
 /// Finds the variables of one function that may be read before they are written.
-struct Walk<'a> {
+struct DefiniteAssignment<'a> {
     shader: &'a Shader,
     unwritten: Unwritten,
     /// What the caller reads afterwards.
@@ -24,7 +24,7 @@ struct Walk<'a> {
     found: Vec<VariableId>,
 }
 
-impl Walk<'_> {
+impl DefiniteAssignment<'_> {
     fn follow(&mut self, id: VariableId) {
         let lanes = match self.shader[self.shader[id].ty] {
             Type::Numeric(shape) if !shape.is_matrix() => (1 << shape.rows) - 1,
@@ -186,7 +186,7 @@ impl Walk<'_> {
 
 /// The locals of a function, and those of its `results`, that may be read before they are written.
 fn read_unwritten(shader: &Shader, body: StmtId, results: &[VariableId]) -> Vec<VariableId> {
-    let mut walk = Walk {
+    let mut walk = DefiniteAssignment {
         shader,
         unwritten: Unwritten::new(),
         results: results.to_vec(),

@@ -215,3 +215,24 @@ fn a_value_that_the_game_must_send_stays_reported() {
     );
     assert_eq!(codes(&folder, "main.lua --target mobile"), [""; 0]);
 }
+
+#[test]
+fn no_comment_is_lost() {
+    let body = "switch (x) { // one\n    case 0: // two\n    while (r < 2.0) /* three */ r += 1.0;\n    }\n    \
+                float a[2] = float[](1.0, // four\n    2.0);\n    r += a[1] + float(x /* five */ % 3);";
+    let folder = Folder::with("a.glsl", shader("", body));
+    assert_eq!(
+        codes(&folder, "a.glsl --target gles2,webgl1 --fix"),
+        [""; 0]
+    );
+    let after = text(&folder, "a.glsl");
+    for comment in [
+        "// one\n",
+        "// two\n",
+        "/* three */",
+        "// four\n",
+        "/* five */",
+    ] {
+        assert_eq!(after.matches(comment).count(), 1, "{after}");
+    }
+}

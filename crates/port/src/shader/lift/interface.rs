@@ -1,0 +1,299 @@
+//! Putting inputs in the place of an engine's own names.
+
+use shadewright_engines::{Role, Target};
+use shadewright_frame::Direction;
+use shadewright_glsl::Stage;
+use shadewright_glsl::tree::{Dimension, ExprKind, Scalar, Shape, Storage, Type};
+use shadewright_rewrite::tree::{assignment, tails};
+use shadewright_rewrite::{Component, Draft, Edit, Origin, Refusal, Result, Tokens, spell};
+use shadewright_scene::Origin as Set;
+use shadewright_scene::model::Part;
+
+use crate::shader::input::{Input, opposite};
+use crate::shader::job::Job;
+use crate::shader::supply::Source;
+
+/// The edits that put a text wherever some tokens, given with nothing between them, stand.
+fn replacing(tokens: &Tokens<'_>, spelled: &str, new: &str) -> Vec<Edit> {
+    let wanted = Tokens::of(spelled);
+    let fits = |at: &usize| {
+        wanted
+            .iter()
+            .zip(*at..)
+            .all(|(it, at)| it.text == tokens.text(at))
+    };
+    let places = tokens.uses(wanted.text(0)).filter(fits);
+    places
+        .map(|at| Edit::replace(tokens.bytes(at..at + wanted.len()), new))
+        .collect()
+}
+
+/// Makes `gl_FragColor` the output, and gives the author's name for it if it had another.
+pub(super) fn output(job: &Job<'_>, draft: &mut Draft) -> Result<Option<String>> {
+    draft.respell(|_, tokens| replacing(tokens, "gl_FragData[0]", "gl_FragColor"));
+    let parsed = draft.parse()?;
+    let shader = &parsed.shader;
+    let outputs = shader.interface(Storage::Output).map(|(_, output)| output);
+    let outputs: Vec<_> = outputs
+        .filter(|it| it.used && it.name != "gl_FragDepth")
+        .collect();
+    let is_colour = |ty| ty == Shape::vector(Scalar::Float, 4).id();
+    if let Some(other) = outputs
+        .get(1)
+        .or(outputs.iter().find(|it| !is_colour(it.ty)))
+    {
+        let what = "only a shader that writes one `vec4` colour can be ported";
+        return Err(draft.refusal(parsed.bytes(other.span), what).into());
+    }
+    let own = outputs.first().filter(|output| output.builtin.is_none());
+    if let Some(own) = own {
+        draft.replace_global(&own.name, "gl_FragColor")?;
+    }
+    if job.compiled.engine.conventions().ignores_alpha
+        && job.drawn_on == Target::Screen
+        && !job.engine.conventions().ignores_alpha
+        && !ends_opaque(draft)?
+    {
+        draft.at_exits("gl_FragColor.a = 1.0;")?;
+    }
+    let is_authors = |span| parsed.text.is_authors(parsed.bytes(span).start);
+    Ok(own
+        .filter(|own| is_authors(own.span))
+        .map(|own| own.name.clone()))
+}
+
+/// Whether `main` always ends with `gl_FragColor = vec4(..., 1.0);`.
+fn ends_opaque(draft: &mut Draft) -> Result<bool> {
+    let parsed = draft.parse()?;
+    let (shader, body) = (&parsed.shader, parsed.main_body());
+    let is_opaque = |id| match assignment(shader, id) {
+        Some((output, value)) if shader[output].name == "gl_FragColor" => match &shader[value].kind
+        {
+            ExprKind::Construct(list) if list.len() <= 4 => list.last().is_some_and(|&last| {
+                let spelled = parsed.sources.text(shader[last].span);
+                spelled.trim_end_matches('f').parse() == Ok(1.0)
+            }),
+            _ => false,
+        },
+        _ => false,
+    };
+    Ok(parsed.returns(body).is_empty() && tails(shader, body).into_iter().all(is_opaque))
+}
+
+/// Gives ordinary names to the varyings that old OpenGL had built in.
+pub(super) fn old_varyings(vertex: &mut Draft, fragment: &mut Draft) {
+    vertex.respell(|text, tokens| {
+        let mut edits = replacing(
+            tokens,
+            "ftransform()",
+            "(gl_ModelViewProjectionMatrix * gl_Vertex)",
+        );
+        // The engine's own stage fills every element with a loop.
+        let filled = tokens
+            .uses("stock_at")
+            .next()
+            .filter(|_| tokens.mentions("gl_TexCoord"));
+        edits.extend(filled.map(|at| {
+            let line = text.line_start(tokens[at].start)..text.next_line(tokens[at].start);
+            Edit::replace(line, "gl_TexCoord[0] = stock_uv;\n")
+        }));
+        edits
+    });
+    let table = [
+        ("gl_TexCoord[0]", "gl_TexCoord[0]", "tex_coord"),
+        ("gl_FrontColor", "gl_Color", "front_colour"),
+    ];
+    for (written, read, wanted) in table {
+        let name = vertex.free_name(&fragment.free_name(wanted));
+        for (draft, old) in [(&mut *vertex, written), (&mut *fragment, read)] {
+            if draft.respell(|_, tokens| replacing(tokens, old, &name)) {
+                draft.declare_at_top(format!("varying vec4 {name};\n"));
+            }
+        }
+    }
+}
+
+/// Spells every input and output with `attribute` or `varying`, and with no `layout`.
+pub(super) fn qualifiers(draft: &mut Draft) -> Result<()> {
+    draft.rewrite(|pass, draft| {
+        for (_, block) in pass.shader.blocks.iter() {
+            pass.refuse(
+                block.span,
+                "an interface block cannot be ported; declare its members one by one",
+            );
+        }
+        for (_, variable) in pass.globals().filter(|(_, it)| !it.name.starts_with("gl_")) {
+            let word = match (variable.storage, draft.stage) {
+                (Storage::Input, Stage::Vertex) => "attribute",
+                (Storage::Input | Storage::Output, _) => "varying",
+                (Storage::Uniform, _) => "uniform",
+                _ => continue,
+            };
+            let is_colour = (variable.storage, draft.stage) == (Storage::Output, Stage::Fragment);
+            let bytes = pass.bytes(variable.declaration);
+            let tokens = pass.tokens.within(bytes.clone());
+            let last = tokens
+                .iter()
+                .rfind(|it| matches!(it.text, "in" | "out" | "uniform" | "attribute" | "varying"));
+            let is_plain = tokens
+                .iter()
+                .all(|it| !matches!(it.text, "in" | "out" | "layout" | "smooth"));
+            if is_colour {
+                pass.remove(variable.declaration);
+            } else if let Some(last) = last.filter(|_| !is_plain) {
+                let flat = if tokens.iter().any(|it| it.text == "flat") {
+                    "flat "
+                } else {
+                    ""
+                };
+                pass.edit(Edit::replace(
+                    bytes.start..last.end(),
+                    format!("{flat}{word}"),
+                ));
+            }
+        }
+    })
+}
+
+/// The picture, the size and the clock become inputs. The engine's other uniforms stay uniforms.
+pub(super) fn uniforms(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
+    let compiled = job.compiled;
+    if let Some(main) = compiled
+        .main_sampler
+        .map(|at| &compiled.shader.samplers[at].name)
+    {
+        let parsed = draft.parse()?;
+        let ty = parsed
+            .global(main)
+            .map(|id| parsed.shader[parsed.shader[id].ty]);
+        if matches!(ty, Some(Type::Sampler(it)) if it.dimension == Dimension::D2 && !it.arrayed && !it.shadow && it.scalar == Scalar::Float)
+        {
+            draft.replace_global(main, &Input::Texture.name())?;
+        }
+    }
+    for setting in job.settings() {
+        let parsed = draft.parse()?;
+        let Some(id) = parsed.global(&setting.name) else {
+            continue;
+        };
+        let is_hidden = parsed
+            .text
+            .origin(parsed.bytes(parsed.shader[id].span).start)
+            == Origin::Engine;
+        let is_native = |input| {
+            let supply = job.dialect.supply(job, draft.stage, input);
+            supply.is_some_and(|supply| !matches!(supply.source, Source::Host(_)))
+        };
+        let lane = |input: Input, lane: usize| {
+            let is_wanted =
+                is_hidden || is_native(input) && matches!(setting.origin, Set::Engine | Set::Guess);
+            is_wanted.then(|| input.components().swap_remove(lane))
+        };
+        let component = |part: &Part| match part {
+            Part::Number(number) => Some(Component::number(*number, Scalar::Float)),
+            Part::Glsl(text, _) => match text.trim_start_matches("target_") {
+                "size.x" => lane(Input::Size, 0),
+                "size.y" => lane(Input::Size, 1),
+                "time" => lane(Input::Time, 0),
+                _ => None,
+            },
+        };
+        let components: Option<Vec<_>> = setting.formula.iter().map(component).collect();
+        let is_float = setting.shape.scalar == Scalar::Float && setting.length.is_none();
+        let varies = |all: &Vec<_>| all.iter().any(|it| matches!(it, Component::Lane(..)));
+        if let Some(components) = components.filter(|all| is_float && varies(all)) {
+            draft.substitute(&setting.name, &components)?;
+        }
+    }
+    Ok(())
+}
+
+/// Reads `gl_FragCoord` and `dFdy` with y running as the source had it.
+pub(super) fn window(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
+    let source = job.compiled.engine.axes(job.drawn_on).frag_coord_y;
+    let from_top = Input::Pixel(Direction::Down).name();
+    for form in job.source.pixel_from_top() {
+        draft.respell(|_, tokens| replacing(tokens, &form, &from_top));
+    }
+    let mut components = Input::Pixel(source).components();
+    components.extend([2, 3].map(|lane| Component::Lane("gl_FragCoord".into(), lane, 4)));
+    draft.substitute("gl_FragCoord", &components)?;
+    if job.engine.axes(job.drawn_on).frag_coord_y == opposite(source) {
+        draft.respell(|_, tokens| {
+            let calls = tokens
+                .uses("dFdy")
+                .filter_map(|at| Some((at, tokens.call(at)?.1)));
+            let negated = |(at, close): (usize, usize)| {
+                [
+                    Edit::insert(tokens[at].start, "(-"),
+                    Edit::insert(tokens[close].end(), ")"),
+                ]
+            };
+            calls.flat_map(negated).collect()
+        });
+    }
+    Ok(())
+}
+
+/// The attributes and matrices of a vertex stage.
+pub(super) fn attributes(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
+    let attributes = job
+        .compiled
+        .shader
+        .attributes
+        .iter()
+        .zip(job.draws[0].material.roles());
+    for (attribute, role) in attributes {
+        let mut components = match role {
+            Some(Role::Position) => Input::Position.components(),
+            Some(Role::Uv) => Input::Uv(job.source_v()).components(),
+            Some(Role::Colour) => Input::Colour.components(),
+            Some(Role::Normal) => Input::Normal.components(),
+            Some(Role::One) => vec![Component::scalar("1.0"); 4],
+            Some(Role::Tangent) | None => continue,
+        };
+        let rest = ["0.0", "0.0", "0.0", "1.0"].map(Component::scalar);
+        components.extend_from_slice(&rest[components.len()..]);
+        components.truncate(attribute.shape.rows.into());
+        draft.substitute(&attribute.name, &components)?;
+    }
+    for (spelled, input) in job.source.matrices() {
+        let is_engines = job
+            .setting(spelled)
+            .is_none_or(|it| it.origin == Set::Engine);
+        if spelled.contains('[') {
+            draft.respell(|_, tokens| replacing(tokens, spelled, &input.name()));
+        } else if is_engines {
+            draft.replace_global(spelled, &input.name())?;
+        }
+    }
+    super::text::prune(draft)
+}
+
+/// The refusal of an input that the target has nothing for.
+pub(crate) fn lacking(job: &Job<'_>, draft: &Draft, input: Input) -> Refusal {
+    let tokens = Tokens::of(draft.text());
+    let place = tokens
+        .uses(&input.name())
+        .next()
+        .map_or(0..0, |at| tokens[at].range());
+    let (title, word) = (job.engine.title(), input.word().replace('_', " "));
+    let what = match input {
+        Input::Matrix(_) => format!("{word} matrix"),
+        _ => word,
+    };
+    draft
+        .refusal(
+            place,
+            format!("{title} gives this stage no {what} that means the same"),
+        )
+        .into()
+}
+
+/// A constant of a type.
+pub(super) fn zeros(shape: Shape) -> String {
+    spell(
+        shape,
+        &vec![Component::number(0.0, shape.scalar); shape.components()],
+    )
+}

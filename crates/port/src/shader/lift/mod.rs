@@ -1,0 +1,62 @@
+//! From an engine's shader to one that reads only [inputs](crate::shader::input).
+
+mod entry;
+mod interface;
+mod text;
+mod transform;
+mod vertex;
+
+use shadewright_glsl::Stage;
+use shadewright_rewrite::{Draft, Result};
+use shadewright_source::SourceFile;
+
+use crate::shader::job::Job;
+use crate::shader::program::Program;
+
+pub(crate) use self::interface::lacking;
+pub(crate) use self::text::{prune_all, settle};
+
+pub(crate) fn lift(job: &Job<'_>) -> Result<Program> {
+    let mut fragment = text::draft(job, Stage::Fragment)?;
+    let mut vertex = text::draft(job, Stage::Vertex)?;
+    let needs_highp = job.source.is_highp() || fragment.mentions("precision");
+    let output = entry::inline(&mut fragment)?;
+    entry::inline(&mut vertex)?;
+    let output = interface::output(job, &mut fragment)?.or(output);
+    interface::old_varyings(&mut vertex, &mut fragment);
+    for draft in [&mut vertex, &mut fragment] {
+        text::prune(draft)?;
+        interface::qualifiers(draft)?;
+        interface::uniforms(job, draft)?;
+    }
+    interface::window(job, &mut fragment)?;
+    interface::attributes(job, &mut vertex)?;
+    let vertex = vertex::settle(job, vertex, &mut fragment)?;
+    crate::shader::idle::drop_idle_locals(&mut fragment)?;
+    Ok(Program {
+        fragment,
+        vertex,
+        output,
+        needs_highp,
+        added: Vec::new(),
+        defines: Vec::new(),
+    })
+}
+
+/// The author's own texts, with their own includes copied in.
+pub(crate) fn unchanged(job: &Job<'_>) -> Program {
+    let compiled = job.compiled;
+    let draft = |file: &Option<SourceFile>, stage| {
+        let text = file.as_ref().map(|file| text::own(compiled, file));
+        text.map(|text| Draft::new(text, stage, compiled.fragment.version))
+    };
+    let empty = || Draft::new("".into(), Stage::Fragment, compiled.fragment.version);
+    Program {
+        fragment: draft(&compiled.stages.fragment, Stage::Fragment).unwrap_or_else(empty),
+        vertex: draft(&compiled.stages.vertex, Stage::Vertex),
+        output: None,
+        needs_highp: false,
+        added: Vec::new(),
+        defines: Vec::new(),
+    }
+}
