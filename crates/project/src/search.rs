@@ -145,28 +145,14 @@ impl Search<'_> {
         if !stages.has_entry_point() && material.unsupported().is_none() {
             return self.found.includes.push(material);
         }
-        let names = |material: &Material| {
-            let texts = material
-                .shader()
-                .into_iter()
-                .flat_map(|it| it.stages.texts());
-            Vec::from_iter(texts.map(|text| PathBuf::from(text.name())))
-        };
-        self.paired.extend(names(&material));
         // A pair goes by its fragment stage, unless that alone would find another partner.
-        let fragment = stages.fragment.as_ref().map(|text| Path::new(text.name()));
-        let by_fragment = (fragment.filter(|fragment| *fragment != path))
-            .map(|fragment| self.project.shader_file(self.files, fragment, true));
-        match by_fragment {
-            Some(other) if names(&other) == names(&material) => self.found.shaders.push(other),
-            Some(other) => {
-                let is_listed = |it: &Material| it.address == other.address;
-                let is_new = !self.found.shaders.iter().any(is_listed);
-                self.found
-                    .shaders
-                    .extend([material].into_iter().chain(is_new.then_some(other)));
-            }
-            None => self.found.shaders.push(material),
+        let fragment = stages.fragment.iter().map(|text| Path::new(text.name()));
+        for fragment in fragment.filter(|fragment| *fragment != path) {
+            self.shader_file(fragment);
+        }
+        if !self.paired.contains(path) {
+            (self.paired).extend(stages.texts().map(|text| text.name().into()));
+            self.found.shaders.push(material);
         }
     }
 }

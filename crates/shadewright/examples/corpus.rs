@@ -12,16 +12,15 @@ use std::time::Instant;
 
 use clap::Parser;
 use image::{RgbaImage, imageops};
-use shadewright::{Moment, Picture, Renderer, Scene, SceneOptions, Severity};
+use shadewright::{Game, Moment, Picture, Renderer, Scene, SceneOptions, Severity};
 
-const EXTENSIONS: [&str; 6] = ["glsl", "frag", "fs", "fsh", "shader", "gdshader"];
 const TILE: (u32, u32) = (160, 90);
 const COLUMNS: u32 = 10;
 
 /// Renders a collection of shaders with no options.
 #[derive(Parser)]
 struct Arguments {
-    /// Searched for shader files, and for shaders in Lua files
+    /// Searched for shaders and materials
     folder: PathBuf,
     /// Only these: on each line a path in the folder, and perhaps a tab and its vertex stage's
     #[arg(long)]
@@ -204,47 +203,10 @@ fn listed(folder: &Path, list: &str) -> Vec<Case> {
         .collect()
 }
 
-/// Every file with an entry point, vertex stages aside, and every `effect` in a Lua file.
-fn found(folder: &Path) -> std::io::Result<Vec<Case>> {
-    let mut paths = fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<std::io::Result<Vec<_>>>()?;
-    paths.sort();
-    let mut cases = Vec::new();
-    for path in paths {
-        let extension = path
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
-        if path.is_dir() {
-            cases.extend(found(&path)?);
-        } else if extension == "lua" || EXTENSIONS.contains(&extension.as_str()) {
-            let text = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
-            let inputs = if extension == "lua" {
-                in_lua(&path, &text)
-            } else {
-                Vec::from_iter(is_fragment(&text).then_some(path))
-            };
-            cases.extend(inputs.into_iter().map(|input| Case {
-                input,
-                vertex: None,
-            }));
-        }
-    }
-    Ok(cases)
-}
-
-fn is_fragment(text: &str) -> bool {
-    text.contains(" effect") || text.contains("void main") && !text.contains("gl_Position")
-}
-
-fn in_lua(path: &Path, text: &str) -> Vec<PathBuf> {
-    let lines = text
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| line.contains("vec4 effect"));
-    lines
-        .map(|(_, number)| format!("{}:{number}", path.display()).into())
-        .collect()
+/// Every shader and material that `list` finds, and does not know to be unsupported.
+fn found(folder: &Path) -> Result<Vec<Case>, shadewright::Error> {
+    let all = Game::open(folder)?.materials.into_iter();
+    let drawable = all.filter(|material| material.unsupported.is_none());
+    let case = |input| Case { input, vertex: None };
+    Ok(drawable.map(|material| case(material.input)).collect())
 }

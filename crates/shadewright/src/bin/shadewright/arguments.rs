@@ -49,8 +49,8 @@ pub enum Format {
 /// What is drawn.
 #[derive(Args)]
 pub struct Input {
-    /// A shader file, a GameMaker shader folder, FILE.lua:LINE, a scene (.toml, Shadertoy .json,
-    /// Three.js .js), or a built-in effect's name
+    /// A shader file, a GameMaker shader folder, a scene (.toml), a built-in effect's name, or a
+    /// material in a .lua, .js, .tres, .tscn or Shadertoy .json: FILE, FILE:LINE or FILE:NAME
     pub input: PathBuf,
     /// Use that kind of device's macros and precisions [default: desktop]
     #[arg(long, ignore_case = true, value_parser = one_of(TARGETS))]
