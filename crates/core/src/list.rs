@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shadewright_project::{Content, Found, Material, Project};
+use shadewright_project::{Content, Inventory, Material, Project};
 use shadewright_source::{Code, Files, Severity};
 
 use crate::check::stands_alone;
@@ -82,12 +82,14 @@ impl SceneOptions {
 }
 
 /// A file that was named must at least be there to read.
-fn only(material: Material) -> Result<Found, Error> {
+fn only(material: Material) -> Result<Inventory, Error> {
     match material.content {
-        Content::Unreadable(error) if material.address.pick.is_none() => Err(Error::input(error)),
-        _ => Ok(Found {
+        Content::Unreadable(error) if material.address.selector.is_none() => {
+            Err(Error::input(error))
+        }
+        _ => Ok(Inventory {
             materials: vec![material],
-            ..Found::default()
+            ..Inventory::default()
         }),
     }
 }

@@ -11,12 +11,12 @@ pub struct Address {
     /// The file.
     pub file: PathBuf,
     /// What follows the colon.
-    pub pick: Option<Pick>,
+    pub selector: Option<Selector>,
 }
 
 /// One of a file's materials.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Pick {
+pub enum Selector {
     /// The one that is written on that line, else the next.
     Line(u32),
     /// The one of that name.
@@ -34,19 +34,20 @@ impl Address {
         let Some(at) = colons.find(|&at| Kind::of(text[..at].as_ref()).is_host()) else {
             return Self::of(input);
         };
-        let pick = &text[at + 1..];
+        let selector = &text[at + 1..];
         let index = || {
-            pick.strip_prefix('#')?
+            selector
+                .strip_prefix('#')?
                 .parse::<usize>()
                 .ok()?
                 .checked_sub(1)
         };
-        let pick = (pick.parse().ok().map(Pick::Line))
-            .or(index().map(Pick::Index))
-            .unwrap_or_else(|| Pick::Name(pick.into()));
+        let selector = (selector.parse().ok().map(Selector::Line))
+            .or(index().map(Selector::Index))
+            .unwrap_or_else(|| Selector::Name(selector.into()));
         Self {
             file: text[..at].into(),
-            pick: Some(pick),
+            selector: Some(selector),
         }
     }
 
@@ -54,17 +55,17 @@ impl Address {
     pub fn of(file: &Path) -> Self {
         Self {
             file: file.into(),
-            pick: None,
+            selector: None,
         }
     }
 
     /// What parses to it.
     pub fn input(&self) -> PathBuf {
         let mut input = self.file.clone().into_os_string();
-        match &self.pick {
-            Some(Pick::Line(line)) => input.push(format!(":{line}")),
-            Some(Pick::Name(name)) => input.push(format!(":{name}")),
-            Some(Pick::Index(index)) => input.push(format!(":#{}", index + 1)),
+        match &self.selector {
+            Some(Selector::Line(line)) => input.push(format!(":{line}")),
+            Some(Selector::Name(name)) => input.push(format!(":{name}")),
+            Some(Selector::Index(index)) => input.push(format!(":#{}", index + 1)),
             None => {}
         }
         input.into()
@@ -83,19 +84,26 @@ mod tests {
 
     #[test]
     fn only_a_colon_after_a_host_file_divides() {
-        let name = |name: &str| Some(Pick::Name(name.into()));
-        for (input, file, pick) in [
-            ("main.lua:12", "main.lua", Some(Pick::Line(12))),
-            (r"C:\game\A.TSCN:3", r"C:\game\A.TSCN", Some(Pick::Line(3))),
+        let name = |name: &str| Some(Selector::Name(name.into()));
+        for (input, file, selector) in [
+            ("main.lua:12", "main.lua", Some(Selector::Line(12))),
+            (
+                r"C:\game\A.TSCN:3",
+                r"C:\game\A.TSCN",
+                Some(Selector::Line(3)),
+            ),
             (r"C:\game\a.js", r"C:\game\a.js", None),
             ("C:a.js:Glow", "C:a.js", name("Glow")),
             ("C:12", "C:12", None),
             ("a.json:Sea: v1.js:2", "a.json", name("Sea: v1.js:2")),
-            ("a.json:#2", "a.json", Some(Pick::Index(1))),
+            ("a.json:#2", "a.json", Some(Selector::Index(1))),
             ("12:30/a.glsl", "12:30/a.glsl", None),
         ] {
             let address = Address::parse(input.as_ref());
-            assert_eq!((&*address.file, &address.pick), (file.as_ref(), &pick));
+            assert_eq!(
+                (&*address.file, &address.selector),
+                (file.as_ref(), &selector)
+            );
             assert_eq!(address.to_string(), input);
         }
     }

@@ -50,7 +50,7 @@ const EXTENSIONS: &[(Kind, &[&str])] = &[
     (Kind::Game, &["yyp", "godot"]),
     (Kind::Unsupported("not written in GLSL"), &["hlsl", "fx", "cginc", "wgsl", "metal"]),
     (Kind::Unsupported(OTHER_STAGE), &["comp", "compute", "geom", "gsh", "tesc", "tese"]),
-    (Kind::Unsupported("in Godot's binary format (it reads as .tres or .tscn)"), &["material", "scn"]),
+    (Kind::Unsupported("a resource in another format than .tres or .tscn"), &["material", "res", "scn"]),
     (Kind::Unsupported("a packed game (it reads once it is unzipped)"), &["love", "yyz", "yymps"]),
     (Kind::Asset, &[
         "png", "jpg", "jpeg", "webp", "gif", "svg", "ogg", "wav", "mp3", "ttf", "glb", "gltf",

@@ -11,9 +11,9 @@ mod project;
 mod reader;
 mod search;
 
-pub use address::{Address, Pick};
+pub use address::{Address, Selector};
 pub use kind::Kind;
 pub use material::{Content, Contents, Material, Place, Setting, Shader, Value};
 pub use project::Project;
 pub use reader::shadertoy;
-pub use search::{Found, files_in, scenes_in};
+pub use search::{Inventory, files_in, scenes_in};

@@ -8,7 +8,7 @@ use shadewright_engines::{Engine, Stages};
 use shadewright_source::{Error, Files, SourceFile};
 
 use crate::reader::{self, shadertoy};
-use crate::{Address, Kind, Pick};
+use crate::{Address, Kind, Selector};
 
 /// The most other materials that a message names.
 const MOST_NAMED: usize = 20;
@@ -28,6 +28,8 @@ pub struct Material {
     pub content: Content,
     /// The lines of its file that make it or hold its text.
     pub(crate) lines: Vec<RangeInclusive<u32>>,
+    /// Whether it is only a text or a patch, so that its file's name alone means a later material.
+    pub(crate) is_part: bool,
     /// Where its string starts, if it is only a text that nothing in its own file uses.
     pub(crate) unused_string: Option<usize>,
 }
@@ -139,6 +141,7 @@ impl Material {
             line: lines.first().map_or(1, |lines| *lines.start()),
             content,
             lines,
+            is_part: false,
             unused_string: None,
         }
     }
@@ -170,10 +173,6 @@ impl Material {
             Content::Shadertoy(_) => None,
         }
     }
-
-    fn is_readable(&self) -> bool {
-        !matches!(self.content, Content::Unreadable(_))
-    }
 }
 
 /// All that one file holds.
@@ -194,38 +193,38 @@ impl Contents {
     pub(crate) fn assign_addresses(&mut self) {
         self.materials.sort_by_key(|material| material.line);
         let mut counts = HashMap::new();
-        let picks = |it: &Material| [Pick::Line(it.line), Pick::Name(it.name.clone())];
-        for pick in self.materials.iter().flat_map(picks) {
-            *counts.entry(pick).or_insert(0) += 1;
+        let selectors = |it: &Material| [Selector::Line(it.line), Selector::Name(it.name.clone())];
+        for selector in self.materials.iter().flat_map(selectors) {
+            *counts.entry(selector).or_insert(0) += 1;
         }
         let is_alone = self.materials.len() == 1;
         for (index, material) in self.materials.iter_mut().enumerate() {
-            let own = (picks(material).into_iter())
-                .find(|pick| counts[pick] == 1 && is_easily_typed(pick));
+            let own = (selectors(material).into_iter())
+                .find(|selector| counts[selector] == 1 && is_easily_typed(selector));
             material.index = index;
-            material.address.pick = (!is_alone).then(|| own.unwrap_or(Pick::Index(index)));
+            material.address.selector = (!is_alone).then(|| own.unwrap_or(Selector::Index(index)));
         }
     }
 
     /// The material that an address means.
-    pub fn pick(&self, address: &Address) -> Result<&Material, Error> {
+    pub fn select(&self, address: &Address) -> Result<&Material, Error> {
         let (file, kind) = (address.file.display(), Kind::of(&address.file));
         let (all, count) = (&self.materials, self.materials.len());
         if count == 0 {
             let none = || reader::none_found(&address.file);
             return Err(self.fault.clone().unwrap_or_else(none));
         }
-        let (found, missing) = match &address.pick {
+        let (found, missing) = match &address.selector {
             // A Lua file's shaders are a whole game's, so that none is the one to expect.
             None if kind == Kind::Lua && count > 1 => {
                 (None, format!("{file} holds {count} shaders"))
             }
-            None => return Ok(all.iter().find(|it| it.is_readable()).unwrap_or(&all[0])),
-            Some(Pick::Line(line)) => (
+            None => return Ok(all.iter().find(|it| !it.is_part).unwrap_or(&all[0])),
+            Some(Selector::Line(line)) => (
                 self.at_line(*line),
                 format!("there is no shader at line {line} of {file}, or below it"),
             ),
-            Some(Pick::Name(name)) => {
+            Some(Selector::Name(name)) => {
                 let mut named = all.iter().filter(|it| it.name == *name);
                 match (named.next(), named.count()) {
                     (only, 0) => (only, format!("{file} has no shader named `{name}`")),
@@ -235,7 +234,7 @@ impl Contents {
                     ),
                 }
             }
-            Some(Pick::Index(index)) => (all.get(*index), format!("there is no {address}")),
+            Some(Selector::Index(index)) => (all.get(*index), format!("there is no {address}")),
         };
         found.ok_or_else(|| {
             let error = Error::new(reader::code_of(kind), missing);
@@ -249,7 +248,7 @@ impl Contents {
             let around = material.lines.iter().filter(|lines| lines.contains(&line));
             let length = around.map(|lines| lines.end() - lines.start()).min()?;
             Some((
-                (material.line != line, length, !material.is_readable()),
+                (material.line != line, length, material.shader().is_none()),
                 material,
             ))
         });
@@ -268,8 +267,10 @@ impl Contents {
 }
 
 /// Whether it passes through any shell, and into the name of an output file, as it is.
-fn is_easily_typed(pick: &Pick) -> bool {
-    let Pick::Name(name) = pick else { return true };
+fn is_easily_typed(selector: &Selector) -> bool {
+    let Selector::Name(name) = selector else {
+        return true;
+    };
     let is_plain = |letter: char| letter.is_alphanumeric() || letter == '_';
     name.starts_with(char::is_alphabetic) && name.chars().all(is_plain)
 }

@@ -75,9 +75,9 @@ impl Project {
             return Ok((self.shader_file(files, &path, paired), Vec::new()));
         }
         let contents = self.contents(files, &address.file)?;
-        let material = contents.pick(&address)?;
+        let material = contents.select(&address)?;
         let mut notes = Vec::from_iter(contents.fault.iter().map(reader::placed_message));
-        if address.pick.is_none() && contents.materials.len() > 1 {
+        if address.selector.is_none() && contents.materials.len() > 1 {
             let others = contents.addresses_but(Some(material.index));
             notes.push(format!("the file has other shaders: {others}"));
         }

@@ -22,7 +22,7 @@ const SHADER_SIGNS: [&str; 7] = [
 
 /// What a search saw. Every file that may hold a shader is in one of these.
 #[derive(Debug, Default)]
-pub struct Found {
+pub struct Inventory {
     /// Scene files.
     pub scenes: Vec<PathBuf>,
     /// The materials in scripts and resources.
@@ -39,7 +39,7 @@ pub struct Found {
 struct Search<'a> {
     project: &'a Project,
     files: &'a dyn Files,
-    found: Found,
+    found: Inventory,
     /// Shader files that were found as another's partner.
     paired: HashSet<PathBuf>,
     /// The strings that any material uses, which may be in another script than it.
@@ -49,18 +49,18 @@ struct Search<'a> {
 impl Project {
     /// All that is in a script, a resource or a game: its folder, `.yyp` or `project.godot`.
     /// `None` for any other input, and for a file in which nothing is found.
-    pub fn search(&self, files: &dyn Files, input: &Path) -> Option<Found> {
+    pub fn search(&self, files: &dyn Files, input: &Path) -> Option<Inventory> {
         let mut search = Search {
             project: self,
             files,
-            found: Found::default(),
+            found: Inventory::default(),
             paired: HashSet::new(),
             strings: HashSet::new(),
         };
         match Kind::of(input) {
             _ if files.list(input).is_ok() => search.folder(input),
             Kind::Game if files.open(input).is_ok() => search.folder(input.parent()?),
-            kind if kind.is_host() && Address::parse(input).pick.is_none() => {
+            kind if kind.is_host() && Address::parse(input).selector.is_none() => {
                 let contents = self.contents(files, input).ok();
                 search.add(input, Ok(&*contents.filter(|it| !it.materials.is_empty())?));
             }
@@ -107,7 +107,10 @@ impl Search<'_> {
                 Ok(file) => self.add(path, self.project.parse(self.files, file).as_deref()),
                 Err(error) => self.add(path, Err(&error)),
             },
-            Kind::Toml if is_scene(self.files, path) => self.found.scenes.push(path.into()),
+            Kind::Toml => match is_scene(self.files, path) {
+                Ok(is_scene) => self.found.scenes.extend(is_scene.then(|| path.into())),
+                Err(error) => self.add(path, Err(&error)),
+            },
             Kind::Unsupported(what) => self.leave_out(path, what),
             Kind::Unknown if shows_shader(self.files, path) => {
                 let what = "of a kind that is not searched, though it seems to hold a shader";
@@ -240,7 +243,7 @@ pub fn files_in(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
 /// The scene files among [`files_in`] a folder.
 pub fn scenes_in(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
     let mut paths = files_in(files, folder);
-    paths.retain(|path| Kind::of(path) == Kind::Toml && is_scene(files, path));
+    paths.retain(|path| Kind::of(path) == Kind::Toml && is_scene(files, path).unwrap_or(false));
     paths
 }
 
@@ -262,12 +265,11 @@ fn is_hidden(path: &Path) -> bool {
 
 /// Tells a scene from a game's other TOML files. It goes by the lines, so that one with a mistake
 /// in it is not passed over.
-fn is_scene(files: &dyn Files, path: &Path) -> bool {
-    let text = read_text(files, path)
-        .unwrap_or_default()
-        .replace([' ', '\t'], "");
+fn is_scene(files: &dyn Files, path: &Path) -> Result<bool, Error> {
+    let text = read_text(files, path)?.replace([' ', '\t'], "");
     let has = |start| text.split(['\r', '\n']).any(|line| line.starts_with(start));
-    has("[[draw]]") || has("format=") && ["draw=[", "[draw]", "[[test]]"].into_iter().any(has)
+    let has_body = ["draw=[", "[draw]", "[[test]]"].into_iter().any(has);
+    Ok(has("[[draw]]") || has("format=") && has_body)
 }
 
 fn shows_shader(files: &dyn Files, path: &Path) -> bool {

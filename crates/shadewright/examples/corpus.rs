@@ -207,6 +207,9 @@ fn listed(folder: &Path, list: &str) -> Vec<Case> {
 fn found(folder: &Path) -> Result<Vec<Case>, shadewright::Error> {
     let all = Game::open(folder)?.materials.into_iter();
     let drawable = all.filter(|material| material.unsupported.is_none());
-    let case = |input| Case { input, vertex: None };
+    let case = |input| Case {
+        input,
+        vertex: None,
+    };
     Ok(drawable.map(|material| case(material.input)).collect())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_inspect::Finding;
-use shadewright_project::{Address, Found, Kind, Material, Pick, Project};
+use shadewright_project::{Address, Inventory, Kind, Material, Project, Selector};
 use shadewright_scene as scene;
 use shadewright_source::{Code, Error, Files, Severity, SourceFile};
 
@@ -122,14 +122,14 @@ impl Search {
 
     fn material(&self, material: &Material, is_found: bool) -> Subject {
         let mut address = material.address.clone();
-        address.pick = address.pick.map(|_| Pick::Index(material.index));
+        address.selector = address.selector.map(|_| Selector::Index(material.index));
         self.subject(address, is_found)
     }
 
     fn named(&self, files: &dyn Files, input: &Path) -> Subject {
         let address = Address::parse(input);
         match address
-            .pick
+            .selector
             .as_ref()
             .map(|_| self.project.open(files, input, None))
         {
@@ -139,22 +139,27 @@ impl Search {
     }
 
     /// The scenes and materials, then each shader that none of them draws with.
-    fn add(&mut self, files: &dyn Files, found: Found, options: &scene::Options) {
+    fn add(&mut self, files: &dyn Files, found: Inventory, options: &scene::Options) {
         let mut covered = Coverage {
             files,
             options,
             paths: HashSet::new(),
             includes: HashSet::new(),
         };
+        let has_files = found.shaders.len() + found.includes.len() + found.left_out.len() > 0;
         for path in &found.scenes {
             let subject = self.subject(Address::of(path), true);
-            covered.add_reads(&subject);
+            if has_files {
+                covered.add_reads(&subject);
+            }
             self.subjects.push(subject);
         }
         for material in &found.materials {
             let subject = self.material(material, true);
             covered.add_texts(material);
-            covered.add_includes(material, &subject);
+            if has_files {
+                covered.add_includes(material, &subject);
+            }
             self.subjects.push(subject);
         }
         let shaders: Vec<_> = found

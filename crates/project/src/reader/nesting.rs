@@ -9,8 +9,8 @@ const BRACKET: usize = 20;
 const ANGLE: usize = 4;
 /// 500 brackets, or 10,000 operators in a row.
 const DEEPEST: usize = 10_000;
-/// Twice what a level takes in a debug build.
-const LEVEL_BYTES: usize = 8 << 10;
+/// Twice the most that a level takes in a debug build.
+const LEVEL_BYTES: usize = 24 << 10;
 /// For following names, which has a limit of its own.
 const SPARE_BYTES: usize = 8 << 20;
 

@@ -74,7 +74,11 @@ fn a_syntax_error_is_named_and_the_rest_is_read() {
         notes[0].starts_with("a.lua:2: a.lua has a syntax error"),
         "{notes:?}"
     );
-    assert_refuses(&lua("\na = [[PIXEL"), "a.lua", &["syntax error", "a.lua:2"]);
+    assert_refuses(
+        &lua("\na = newShader(("),
+        "a.lua",
+        &["syntax error", "a.lua:2"],
+    );
 }
 
 #[test]

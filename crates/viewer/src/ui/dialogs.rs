@@ -35,7 +35,7 @@ impl Dialog {
     /// Pauses, so that the picture is the one that was asked for. One export runs at a time.
     pub fn export(session: &mut Session) -> Option<Self> {
         let scene = &session.rendered()?.state.base;
-        let path = session.input()?.path.as_path();
+        let path = shadewright_project::Address::parse(&session.input()?.path).file;
         let folder = path
             .parent()
             .filter(|_| path.ends_with(shadewright_effects::SCENE_FILE));

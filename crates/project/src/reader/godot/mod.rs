@@ -72,9 +72,10 @@ fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
             .map(|value| text[value].trim_matches('"'));
         let name = name.or(section.attribute("id")).map(Into::into);
         let read = resource.material(section, shader, &mut contents.read);
-        contents
-            .materials
-            .push(Material::new(host.path(), name, lines, read.into()));
+        contents.materials.push(Material {
+            is_part: section.get("shader").is_none(),
+            ..Material::new(host.path(), name, lines, read.into())
+        });
     }
     Ok(contents)
 }

@@ -30,6 +30,8 @@ pub(super) struct Evaluator<'a> {
     pub read: Vec<SourceFile>,
     /// Why an import could not be followed.
     pub cause: Option<Error>,
+    /// The exports that are being followed, so that a circle of them ends.
+    pub following: Vec<(PathBuf, String)>,
     budget: usize,
     depth: usize,
 }
@@ -43,6 +45,7 @@ impl<'a> Evaluator<'a> {
             modules,
             read,
             cause: None,
+            following: Vec::new(),
             budget: BUDGET,
             depth: 0,
         }

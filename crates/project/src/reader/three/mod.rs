@@ -106,12 +106,11 @@ fn material<'a>(
         (Ok(_), Some(Ok(fragment))) => Content::Shader(shader(None, fragment)),
         (Err(error), Some(Ok(fragment))) => Content::NoVertex(shader(None, fragment), error),
     };
-    Material::new(
-        host.path(),
-        sites::name_around(module, site.node),
-        lines,
-        content,
-    )
+    let name = sites::name_around(module, site.node);
+    Material {
+        is_part: site.form == Form::Assignments,
+        ..Material::new(host.path(), name, lines, content)
+    }
 }
 
 const PATCH: &str =
@@ -176,6 +175,7 @@ fn unused_strings(
             vec![own.lines.clone()],
         );
         all.push(Material {
+            is_part: true,
             unused_string: Some(own.start()),
             ..Material::new(host.path(), name, lines, Content::Unreadable(error))
         });

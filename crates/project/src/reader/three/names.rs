@@ -19,7 +19,7 @@ use crate::reader::host::Host;
 use crate::reader::text::Text;
 use crate::reader::{self, shader_file};
 
-/// What looking for a file counts for, so that a circle of imports soon ends.
+/// What looking for a file counts for.
 const IMPORT_COST: usize = 4096;
 
 impl<'a> Module<'a> {
@@ -106,7 +106,12 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn export(&mut self, path: &Path, name: &str) -> Value<'a> {
-        self.descend(|this| {
+        let export = (path.into(), name.into());
+        if self.following.contains(&export) {
+            return Value::Unknown;
+        }
+        self.following.push(export);
+        let value = self.descend(|this| {
             let module = this.module(path)?;
             let body = &module.semantic.nodes().program().body;
             let mut found = body
@@ -116,7 +121,9 @@ impl<'a> Evaluator<'a> {
             known.or_else(|| {
                 this.declared(&module, module.semantic.scoping().get_root_binding(name)?)
             })
-        })
+        });
+        self.following.pop();
+        value
     }
 
     fn exported_by(

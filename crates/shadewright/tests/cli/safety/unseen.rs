@@ -307,12 +307,7 @@ fn every_input_that_list_prints_opens() {
     let listed = listed.as_array().unwrap();
     assert_eq!(Vec::from_iter(listed.iter().map(brief)), expected);
     for each in listed {
-        let run = |command| {
-            folder.run(&format!(
-                "{command} {} --size 4x4",
-                each["input"].as_str().unwrap()
-            ))
-        };
+        let run = |command| folder.run(&format!("{command} {}", each["input"].as_str().unwrap()));
         match each["unsupported"].as_str() {
             Some(reason) => _ = run("info").fails(1, &[reason, "spatial"]),
             None => ["info", "check", "test --update", "test"]
