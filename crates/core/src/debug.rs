@@ -17,10 +17,7 @@ use crate::{Error, ErrorKind, Moment, Picture, Renderer, Scene};
 impl Renderer {
     /// Everything that happens to the pixel at that column and row from the picture's top left.
     pub fn trace(&mut self, scene: &Scene, moment: Moment, x: u32, y: u32) -> Result<Trace, Error> {
-        self.require_cpu("a trace")?;
-        self.probe(scene, moment, |probe| {
-            probe.trace(scene::Scene::SCREEN, x, y)
-        })
+        self.trace_surface(scene, moment, "screen", x, y)
     }
 
     /// As [`trace`](Self::trace), for a pixel of the scene's surface of that name.

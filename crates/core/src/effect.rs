@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use shadewright_effects::{ALL, SCENE_FILE};
 use shadewright_export::Guard;
-use shadewright_source::{Code, Diagnostic, Severity};
+use shadewright_source::{Code, Diagnostic, Overlay, Severity};
 
-use crate::files::EffectFolder;
-use crate::{Error, ErrorKind, Scene};
+use crate::{Error, ErrorKind, Scene, SceneOptions};
 
-/// A scene that comes with Shadewright. [`SceneOptions::open`](crate::SceneOptions::open) takes
+/// A scene that comes with Shadewright. [`SceneOptions::open`] takes
 /// its name.
 #[derive(Clone, Copy)]
 pub struct Effect(pub(crate) &'static shadewright_effects::Effect);
@@ -47,10 +46,18 @@ impl Effect {
 
     /// Opens it, even where a file or a folder has its name.
     pub fn open(self) -> Result<Scene, Error> {
-        let folder = EffectFolder(self.0);
-        let opened =
-            shadewright_scene::Scene::open(&folder, &folder.path(SCENE_FILE), &Default::default());
-        Ok(Scene::of(opened.map_err(Error::input)?, Vec::new()))
+        SceneOptions::new()
+            .files(Overlay::default())
+            .open(self.name())
+    }
+
+    /// Its files, in a folder of its name.
+    pub(crate) fn files(self) -> Overlay<'static> {
+        let mut files = Overlay::default();
+        for file in self.0.files {
+            files.insert(Path::new(self.name()).join(file.name), file.bytes);
+        }
+        files
     }
 
     /// Writes a working copy into `folder`, which is made if need be, and gives the path of its

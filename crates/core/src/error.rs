@@ -3,28 +3,13 @@
 use std::fmt;
 
 use shadewright_export::ExportError;
-use shadewright_source::{Code, Diagnostic, Location, Severity, Sources, Span};
+use shadewright_source::{Code, Diagnostic, Severity, Sources, Span};
 
-/// A place in one of the user's files.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Place {
-    /// The file's name.
-    pub file: String,
-    /// From 1.
-    pub line: u32,
-    /// From 1, in characters.
-    pub column: u32,
-}
+use crate::Place;
 
-impl Place {
-    /// Where a span of the user's own text starts, and the place just after it.
-    fn ends_of(span: Span, sources: &Sources) -> [Self; 2] {
-        [span.range().start, span.range().end].map(|at| {
-            let Location { file, line, column } = sources.location(Span::new(span.file(), at..at));
-            Self { file, line, column }
-        })
-    }
+/// Where a span of the user's own text starts, and the place just after it.
+fn ends_of(span: Span, sources: &Sources) -> [Place; 2] {
+    [span.before(), span.after()].map(|end| sources.location(end))
 }
 
 /// One change to a file. A repair's edits do not overlap, and their places are all in the text as
@@ -66,11 +51,11 @@ pub struct Message {
 impl Message {
     pub(crate) fn new(diagnostic: &Diagnostic, sources: &Sources) -> Self {
         let span = diagnostic.span.and_then(|span| sources.visible(span));
-        let ends = span.map(|span| Place::ends_of(span, sources));
+        let ends = span.map(|span| ends_of(span, sources));
         let (place, end) = ends.map(<(_, _)>::from).unzip();
         let edits = diagnostic.fix.iter().flat_map(|fix| fix.edits.iter());
         let edits = edits.map(|edit| {
-            let [start, end] = Place::ends_of(edit.span, sources);
+            let [start, end] = ends_of(edit.span, sources);
             let text = edit.text.replace("\r\n", "\n").replace('\r', "\n");
             Edit { start, end, text }
         });

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use shadewright_source::{Disk, Files};
+use shadewright_source::{Disk, Entry, Files};
 
 /// Where a scene's files are read from. Clones share it.
 #[derive(Clone)]
@@ -57,36 +57,8 @@ impl Files for Recording<'_> {
     fn real_path(&self, path: &Path) -> PathBuf {
         self.files.real_path(path)
     }
-}
 
-/// A built-in effect's files, in a folder of its name.
-pub(crate) struct EffectFolder(pub &'static shadewright_effects::Effect);
-
-impl EffectFolder {
-    pub fn path(&self, file: &str) -> PathBuf {
-        Path::new(self.0.name).join(file)
-    }
-}
-
-impl Files for EffectFolder {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let file = self
-            .0
-            .files
-            .iter()
-            .find(|file| self.path(file.name) == path);
-        Ok(Box::new(file.ok_or(io::ErrorKind::NotFound)?.bytes))
-    }
-
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        if folder != Path::new(self.0.name) {
-            return Err(io::ErrorKind::NotFound.into());
-        }
-        Ok(self
-            .0
-            .files
-            .iter()
-            .map(|file| self.path(file.name))
-            .collect())
+    fn entry(&self, path: &Path) -> Entry {
+        self.files.entry(path)
     }
 }

@@ -7,7 +7,7 @@ use shadewright_effects::SCENE_FILE;
 use shadewright_scene as scene;
 use shadewright_source::{Code, Diagnostic, Files, Severity, Sources};
 
-use crate::files::{EffectFolder, Recording};
+use crate::files::Recording;
 use crate::{Effect, Error, Scene, SceneOptions};
 
 const LONGEST_SIDE: u32 = 65_535;
@@ -53,8 +53,8 @@ pub(crate) fn open_input(
 ) -> Result<scene::Scene, shadewright_source::Error> {
     match built_in(files, input)? {
         Some(effect) => {
-            let folder = EffectFolder(effect.0);
-            scene::Scene::open_with(&folder, &folder.path(SCENE_FILE), files, options)
+            let scene = Path::new(effect.name()).join(SCENE_FILE);
+            scene::Scene::open_with(&effect.files(), &scene, files, options)
         }
         None if holds(files, input, SCENE_FILE) => {
             scene::Scene::open(files, &input.join(SCENE_FILE), options)

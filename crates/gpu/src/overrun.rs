@@ -11,11 +11,6 @@ use crate::device::Device;
 use crate::surface::Tile;
 use crate::wgsl::{Reflection, Stage};
 
-/// The words of all the draws on one tile.
-pub struct Overruns {
-    pub buffer: wgpu::Buffer,
-}
-
 /// The stored rows of a tile, in the order of the picture's, are `row ^ row_mask`.
 pub fn row_mask(rows: Direction) -> u32 {
     match rows {
@@ -24,22 +19,19 @@ pub fn row_mask(rows: Direction) -> u32 {
     }
 }
 
-impl Overruns {
-    pub fn new(device: &Device, words: u32) -> Self {
-        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-        Self {
-            buffer: device.empty_buffer(usage, 4 * words as usize),
-        }
-    }
+/// For the words of all the draws on one tile.
+pub fn buffer(device: &Device, words: u32) -> wgpu::Buffer {
+    let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+    device.empty_buffer(usage, 4 * words as usize)
+}
 
-    /// Finishes the device's commands first.
-    pub fn read(&self, device: &mut Device) -> Result<Vec<u32>, RenderError> {
-        device.download(
-            self.buffer.size() as usize,
-            |encoder, to| encoder.copy_buffer_to_buffer(&self.buffer, 0, to, 0, None),
-            bytemuck::pod_collect_to_vec,
-        )
-    }
+/// Finishes the device's commands first.
+pub fn read(device: &mut Device, buffer: &wgpu::Buffer) -> Result<Vec<u32>, RenderError> {
+    device.download(
+        buffer.size() as usize,
+        |encoder, to| encoder.copy_buffer_to_buffer(buffer, 0, to, 0, None),
+        bytemuck::pod_collect_to_vec,
+    )
 }
 
 /// The earliest overrun of the draw whose words start `words`.

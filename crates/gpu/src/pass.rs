@@ -13,7 +13,7 @@ use wgpu::{BindingResource, BufferUsages, LoadOp};
 use crate::cache::WeakCache;
 use crate::device::{Device, SOFTWARE_MAX_STEPS};
 use crate::mesh::{self, Geometry, Layout};
-use crate::overrun::{self, Overruns};
+use crate::overrun;
 use crate::pipeline::{Compiler, DEPTH_FORMAT, Pipeline, State};
 use crate::surface::{Storage, Tile, plain_texture};
 use crate::textures::Textures;
@@ -62,7 +62,7 @@ struct Canvas<'a> {
     /// Of each target.
     tiles: Vec<&'a Tile>,
     depths: Option<wgpu::TextureView>,
-    overruns: Option<Overruns>,
+    overruns: Option<wgpu::Buffer>,
     /// For each job.
     bindings: Vec<wgpu::BindGroup>,
 }
@@ -213,7 +213,7 @@ impl<'a> PassEncoder<'a> {
         let tiles = Vec::from_iter(self.targets().map(|target| &target.tiles[nth]));
         let tile = tiles[0];
         let words = self.overrun_words;
-        let overruns = (words > 0).then(|| Overruns::new(self.device, words));
+        let overruns = (words > 0).then(|| overrun::buffer(self.device, words));
         let canvas = Canvas {
             tiles,
             depths: (self.has_depth).then(|| self.resources.depths(self.device, tile.canvas.size)),
@@ -250,7 +250,7 @@ impl<'a> PassEncoder<'a> {
         Ok(())
     }
 
-    fn bindings(&self, tile: &Tile, overruns: Option<&Overruns>) -> Vec<wgpu::BindGroup> {
+    fn bindings(&self, tile: &Tile, overruns: Option<&wgpu::Buffer>) -> Vec<wgpu::BindGroup> {
         if self.jobs.is_empty() {
             return Vec::new();
         }
@@ -283,7 +283,7 @@ impl<'a> PassEncoder<'a> {
             };
             let mut resources = vec![(0, BindingResource::Buffer(block))];
             if let Some(overruns) = overruns.filter(|_| job.first_overrun.is_some()) {
-                resources.push((wgsl::OVERRUNS_BINDING, overruns.buffer.as_entire_binding()));
+                resources.push((wgsl::OVERRUNS_BINDING, overruns.as_entire_binding()));
             }
             for (nth, (view, sampler)) in job.textures.iter().enumerate() {
                 let binding = wgsl::texture_binding(nth);
@@ -344,7 +344,7 @@ impl<'a> PassEncoder<'a> {
         let Some(overruns) = &canvas.overruns else {
             return self.device.finish();
         };
-        let words = overruns.read(self.device)?;
+        let words = overrun::read(self.device, overruns)?;
         let overrun = self.jobs.iter().find_map(|job| {
             let words = &words[job.first_overrun? as usize..];
             let (repeat, invocation) =

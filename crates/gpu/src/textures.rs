@@ -68,7 +68,7 @@ impl Textures {
         surfaces: &[Storage],
         targets: &[SurfaceId],
     ) -> Result<TextureView, RenderError> {
-        let form = TextureVariant {
+        let variant = TextureVariant {
             dimension,
             has_mipmaps: sampling.filter == Filter::Mipmap,
             rows: match dimension {
@@ -78,15 +78,15 @@ impl Textures {
         };
         let blitter = &mut self.blitter;
         let view = match source {
-            TextureSource::Image(image) => self.images.get(image, form, |_| {
-                upload(device, blitter, std::slice::from_ref(&**image), form)
+            TextureSource::Image(image) => self.images.get(image, variant, |_| {
+                upload(device, blitter, std::slice::from_ref(&**image), variant)
             }),
-            TextureSource::Layers(layers) => self
-                .layers
-                .get(layers, form, |_| upload(device, blitter, layers, form)),
+            TextureSource::Layers(layers) => self.layers.get(layers, variant, |_| {
+                upload(device, blitter, layers, variant)
+            }),
             &TextureSource::Surface(id) => {
                 let storage = &surfaces[id.0 as usize];
-                self.of_surface(device, (id, form), storage, targets.contains(&id))
+                self.of_surface(device, (id, variant), storage, targets.contains(&id))
             }
         }?;
         if view.texture().format() == TextureFormat::Rgba32Float
@@ -103,28 +103,29 @@ impl Textures {
     fn of_surface(
         &mut self,
         device: &mut Device,
-        key @ (_, form): (SurfaceId, TextureVariant),
+        key @ (_, variant): (SurfaceId, TextureVariant),
         storage: &Storage,
         is_target: bool,
     ) -> Result<TextureView, RenderError> {
         let tile = storage.whole(device)?;
-        let is_as_stored =
-            form.dimension == Dimension::D2 && form.rows == tile.rows && tile.area == tile.canvas;
-        if is_as_stored && !form.has_mipmaps && !is_target {
+        let is_as_stored = variant.dimension == Dimension::D2
+            && variant.rows == tile.rows
+            && tile.area == tile.canvas;
+        if is_as_stored && !variant.has_mipmaps && !is_target {
             return Ok(tile.view.clone());
         }
         let view = match self.copies.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(create(
                 device,
-                form,
+                variant,
                 tile.area.size,
                 1,
                 tile.texture.format(),
             )?),
         };
         if self.filled.insert(key) {
-            let (source, copy) = (tile.source(form.rows), view.texture());
+            let (source, copy) = (tile.source(variant.rows), view.texture());
             if is_as_stored {
                 let (from, to) = (tile.texture.as_image_copy(), copy.as_image_copy());
                 let encoder = device.encoder();
@@ -165,10 +166,10 @@ impl Textures {
     }
 }
 
-/// An empty texture of that form, for `count` pictures of that size.
+/// An empty texture of that variant, for `count` pictures of that size.
 fn create(
     device: &Device,
-    form: TextureVariant,
+    variant: TextureVariant,
     size: Size,
     count: u32,
     format: TextureFormat,
@@ -179,7 +180,7 @@ fn create(
         limits.max_texture_dimension_2d,
         limits.max_texture_array_layers,
     );
-    match form.dimension {
+    match variant.dimension {
         Dimension::D2 => {}
         Dimension::Array => texture.size.depth_or_array_layers = count,
         Dimension::D3 => {
@@ -206,12 +207,12 @@ fn create(
             "a texture of {count} layers is past this GPU's limit of {max_layers}"
         )));
     }
-    if form.has_mipmaps {
+    if variant.has_mipmaps {
         texture.mip_level_count = texture.size.max_mips(texture.dimension);
     }
     let texture = device.wgpu.create_texture(&texture);
     Ok(texture.create_view(&wgpu::TextureViewDescriptor {
-        dimension: Some(view_dimension(form.dimension)),
+        dimension: Some(view_dimension(variant.dimension)),
         ..Default::default()
     }))
 }
@@ -220,7 +221,7 @@ fn upload(
     device: &mut Device,
     blitter: &mut Blitter,
     images: &[Image],
-    form: TextureVariant,
+    variant: TextureVariant,
 ) -> Result<TextureView, RenderError> {
     let size = images[0].size();
     let is_bytes = |image: &Image| matches!(image.pixels(), Pixels::Bytes(_));
@@ -229,15 +230,15 @@ fn upload(
     } else {
         TextureFormat::Rgba32Float
     };
-    let view = create(device, form, size, images.len() as u32, format)?;
-    if form.dimension == Dimension::Cube && size.width != size.height {
+    let view = create(device, variant, size, images.len() as u32, format)?;
+    if variant.dimension == Dimension::Cube && size.width != size.height {
         let stack = TextureVariant {
             dimension: Dimension::Array,
             has_mipmaps: false,
-            ..form
+            ..variant
         };
         let faces = create(device, stack, size, CUBE_FACES, format)?;
-        write(device, faces.texture(), images, form.rows);
+        write(device, faces.texture(), images, variant.rows);
         blitter.resample(
             device,
             Source::level_of(faces.texture(), 0),
@@ -245,7 +246,7 @@ fn upload(
             0,
         );
     } else {
-        write(device, view.texture(), images, form.rows);
+        write(device, view.texture(), images, variant.rows);
     }
     blitter.make_mipmaps(device, view.texture());
     Ok(view)

@@ -115,11 +115,6 @@ impl Deref for LoadedScene {
 }
 
 impl LoadedScene {
-    /// The files that it was read from.
-    pub fn inputs(&self) -> &[PathBuf] {
-        &self.scene.inputs
-    }
-
     /// With each engine's own shader in place of the user's.
     pub fn without_shaders(&self) -> Result<Arc<Self>, Error> {
         let plain = self.scene.inner.without_shaders().map_err(Error::input)?;

@@ -105,7 +105,7 @@ impl Replay {
             sixteen_bit: false,
             frames: 0..1,
             fps: 1.0,
-            guard: &Guard::sparing(scene.inputs()),
+            guard: &Guard::sparing(scene.scene.inputs.iter()),
         };
         let mut strips = strips(&image).take_while(|_| !cancel.is_cancelled());
         let written = export.write(|| strips.next().ok_or(None::<ExportError>));

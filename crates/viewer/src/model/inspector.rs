@@ -73,6 +73,11 @@ impl Inspector {
         &self.answer
     }
 
+    /// The map that takes the picture's place.
+    pub fn map(&self) -> Option<Arc<ValueMap>> {
+        self.answer.map.clone()?.ok()
+    }
+
     pub fn ask(&mut self, change: impl FnOnce(&mut Query)) {
         change(&mut self.query);
         self.worker.cancel();

@@ -5,7 +5,6 @@ pub mod checker;
 pub mod clock;
 pub mod controls;
 pub mod exporter;
-pub mod gallery;
 pub mod inspector;
 pub mod keyboard;
 pub mod loader;

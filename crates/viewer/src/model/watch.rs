@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use notify::event::ModifyKind;
 use notify::{Event, EventHandler, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use shadewright_core::{Disk, Error, Files};
+use shadewright_core::{Disk, Entry, Error, Files};
 use shadewright_project::Kind;
 
 use super::failure;
@@ -122,5 +122,9 @@ impl Files for WatchedDisk {
 
     fn real_path(&self, path: &Path) -> PathBuf {
         Disk.real_path(path)
+    }
+
+    fn entry(&self, path: &Path) -> Entry {
+        Disk.entry(path)
     }
 }

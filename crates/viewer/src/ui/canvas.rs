@@ -1,15 +1,15 @@
 //! The picture, and what the pointer does on it.
 
 use eframe::egui::{
-    Align2, Color32, ColorImage, Context, CursorIcon, Event, Key, Label, Modifiers, MouseWheelUnit,
-    PointerButton, Pos2, Rect, Response, RichText, ScrollArea, Sense, Stroke, StrokeKind,
-    TextStyle, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, WidgetType, pos2, vec2,
+    Align2, Color32, ColorImage, Context, CursorIcon, Event, Key, Label, Modifiers, PointerButton,
+    Pos2, Rect, Response, RichText, ScrollArea, Sense, Stroke, StrokeKind, TextStyle,
+    TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, WidgetType, pos2, vec2,
 };
 use shadewright_scene::{Follows, Orbit};
 
 use super::textures::{Slot, Textures};
 use super::viewport::{Placement, Viewport};
-use super::{legend, widgets};
+use super::{input, legend, widgets};
 use crate::model::Session;
 use crate::model::inspector::{SurfacePixel, ValueMap};
 use crate::model::picture::Picture;
@@ -19,8 +19,6 @@ use crate::theme;
 const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 /// In points.
 const CHEQUER: f32 = 8.0;
-/// How far a touchpad scrolls for one notch of a wheel, in points.
-const NOTCH: f32 = 50.0;
 const RADIANS_A_POINT: f32 = 0.008;
 
 pub struct Canvas {
@@ -62,7 +60,7 @@ impl Canvas {
 
     pub fn shortcuts(&mut self, context: &Context) {
         for (key, viewport) in [(Key::F, Viewport::Fit), (Key::Num1, Viewport::ACTUAL_SIZE)] {
-            if context.input_mut(|input| input.consume_key(Modifiers::NONE, key)) {
+            if input::pressed(context, Modifiers::NONE, key) {
                 self.viewport = viewport;
             }
         }
@@ -80,12 +78,7 @@ impl Canvas {
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
         self.is_hovered = response.contains_pointer();
         if let Some(rendered) = session.rendered().cloned() {
-            let map = session
-                .inspector()
-                .answer()
-                .map
-                .clone()
-                .and_then(Result::ok);
+            let map = session.inspector().map();
             let shown = DisplayedFrame::of(&rendered, map.as_deref());
             let size = shown.picture.size();
             let placement = Placement {
@@ -147,14 +140,8 @@ impl Canvas {
         };
         let (notches, is_shifted) = response.ctx.input(|input| {
             let notches = input.events.iter().map(|event| match *event {
-                Event::MouseWheel {
-                    unit: MouseWheelUnit::Point,
-                    delta,
-                    ..
-                } => (delta.x + delta.y) / NOTCH,
-                Event::MouseWheel { delta, .. } => delta.x + delta.y,
                 Event::Zoom(factor) => 3.0 * factor.log2(),
-                _ => 0.0,
+                _ => input::notches(event).dot(Vec2::splat(1.0)),
             });
             (notches.sum::<f32>(), input.modifiers.shift)
         });
@@ -253,18 +240,9 @@ impl Canvas {
         ui.painter().vline(x, seen.y_range(), edge);
         ui.painter()
             .circle(pos2(x, seen.center().y), 7.0, theme::PANEL, edge);
-        tag(
-            ui,
-            pos2(x - 8.0, seen.top() + 8.0),
-            Align2::RIGHT_TOP,
-            "Before",
-        );
-        tag(
-            ui,
-            pos2(x + 8.0, seen.top() + 8.0),
-            Align2::LEFT_TOP,
-            "After",
-        );
+        let top = seen.top() + 8.0;
+        tag(ui, pos2(x - 8.0, top), Align2::RIGHT_TOP, "Before");
+        tag(ui, pos2(x + 8.0, top), Align2::LEFT_TOP, "After");
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Button, Context, DragValue, Ui, ViewportCommand};
+use eframe::egui::{Context, DragValue, Ui, ViewportCommand};
 use shadewright_core::live::{Input, InputKind};
 
 use super::form::{PathField, caption, confirm, confirm_or};
+use super::widgets::choice;
 use crate::model::Session;
 use crate::model::session::AnimationLength;
 
@@ -86,9 +87,11 @@ impl Export {
             ui.horizontal(|ui| {
                 caption(ui, kind);
                 for &format in formats {
-                    let is_chosen = extension.eq_ignore_ascii_case(format);
-                    let button = Button::new(format.to_uppercase()).selected(is_chosen);
-                    if ui.add(button).clicked() {
+                    if choice(
+                        ui,
+                        format.to_uppercase(),
+                        extension.eq_ignore_ascii_case(format),
+                    ) {
                         self.file.text = typed.with_extension(format).display().to_string();
                     }
                 }

@@ -8,7 +8,7 @@ use eframe::egui::{
 use shadewright_core::Error;
 use shadewright_export::Destination;
 
-use super::widgets::faint;
+use super::widgets::{self, faint};
 use crate::model::notice::Notice;
 use crate::theme;
 
@@ -125,7 +125,7 @@ pub fn confirm_or(
     others: impl FnOnce(&mut Ui),
 ) -> bool {
     let row = ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
             let go = ui.add_enabled(is_possible, Button::new(label).selected(true));
             others(ui);
@@ -136,5 +136,5 @@ pub fn confirm_or(
             go.clicked() || is_possible && is_entered
         })
     });
-    row.inner.inner
+    row.inner
 }

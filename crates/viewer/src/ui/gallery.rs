@@ -1,13 +1,16 @@
 //! The first page when there is no input: the built-in effects.
 
 use eframe::egui::{
-    CentralPanel, Context, CursorIcon, Frame, Image, Margin, Rect, Response, RichText, ScrollArea,
-    Sense, Stroke, StrokeKind, TextStyle, TextureHandle, TextureOptions, Ui, WidgetType, vec2,
+    CentralPanel, ColorImage, Context, CursorIcon, Frame, Image, Margin, Rect, Response, RichText,
+    ScrollArea, Sense, Stroke, StrokeKind, TextStyle, TextureHandle, TextureOptions, Ui,
+    WidgetType, vec2,
 };
-use shadewright_effects::{ALL, Effect};
+use shadewright_core::{Effect, Moment, RendererOptions, SceneOptions};
 
 use super::widgets::named;
-use crate::model::gallery::Gallery;
+use crate::model::Wake;
+use crate::model::picture::colour_image;
+use crate::model::worker::Worker;
 use crate::theme;
 
 const NARROWEST_CARD: f32 = 225.0;
@@ -20,24 +23,35 @@ pub enum Choice {
     Back,
 }
 
-pub struct GalleryPage {
-    gallery: Gallery,
+pub struct Gallery {
+    /// Draws the effects one after another, while the page is shown.
+    worker: Worker<Effect, ColorImage>,
     /// `None` for an effect that could not be drawn; opening it says why.
     textures: Vec<Option<TextureHandle>>,
 }
 
-impl GalleryPage {
-    pub fn new(gallery: Gallery) -> Self {
+impl Gallery {
+    pub fn new(cpu: RendererOptions, wake: Wake) -> Self {
+        let work = move |effect: Effect, _: &_| {
+            let scene = SceneOptions::new().size(480, 270).open(effect.name())?;
+            let picture = cpu.clone().start()?.render(&scene, Moment::at(0.0))?;
+            Ok(colour_image(&picture))
+        };
         Self {
-            gallery,
+            worker: Worker::new(wake, work),
             textures: Vec::new(),
         }
     }
 
     pub fn show(&mut self, context: &Context, can_go_back: bool) -> Option<Choice> {
-        if let Some(thumbnail) = self.gallery.next_thumbnail() {
+        if let Some(thumbnail) = self.worker.take() {
             let load = |image| context.load_texture("thumbnail", image, TextureOptions::LINEAR);
             self.textures.push(thumbnail.ok().map(load));
+        }
+        if let Some(next) = Effect::all().nth(self.textures.len())
+            && !self.worker.is_busy()
+        {
+            self.worker.start(next);
         }
         let mut chosen = None;
         CentralPanel::default()
@@ -70,12 +84,12 @@ impl GalleryPage {
         let across = ((room / (NARROWEST_CARD + GAP)) as usize).clamp(1, 5);
         let width = (room / across as f32 - GAP).floor();
         let mut chosen = None;
-        for (row, effects) in ALL.chunks(across).enumerate() {
+        for (row, effects) in Vec::from_iter(Effect::all()).chunks(across).enumerate() {
             ui.horizontal(|ui| {
                 for (column, effect) in effects.iter().enumerate() {
                     let texture = self.textures.get(row * across + column);
                     if card(ui, effect, texture.and_then(Option::as_ref), width).clicked() {
-                        chosen = Some(effect.name);
+                        chosen = Some(effect.name());
                     }
                 }
             });
@@ -100,8 +114,8 @@ fn card(ui: &mut Ui, effect: &Effect, texture: Option<&TextureHandle>, width: f3
     }
     let mut at = rect.min + vec2(10.0, picture.y + 7.0);
     for (text, style, colour) in [
-        (effect.name, TextStyle::Body, theme::TEXT),
-        (effect.summary, TextStyle::Small, theme::FAINT),
+        (effect.name(), TextStyle::Body, theme::TEXT),
+        (effect.summary(), TextStyle::Small, theme::FAINT),
     ] {
         let font = style.resolve(ui.style());
         let mut job =
@@ -120,5 +134,5 @@ fn card(ui: &mut Ui, effect: &Effect, texture: Option<&TextureHandle>, width: f3
             StrokeKind::Outside,
         );
     }
-    named(response, WidgetType::Button, effect.name).on_hover_cursor(CursorIcon::PointingHand)
+    named(response, WidgetType::Button, effect.name()).on_hover_cursor(CursorIcon::PointingHand)
 }

@@ -1,8 +1,6 @@
 //! What the colours of a value map stand for.
 
-use eframe::egui::{
-    Align, Id, Label, Layout, Rect, RichText, TextEdit, TextStyle, Ui, UiBuilder, WidgetType, vec2,
-};
+use eframe::egui::{Id, Label, Rect, RichText, TextEdit, TextStyle, Ui, UiBuilder, WidgetType};
 use shadewright_core::debug::{Legend, Show};
 
 use super::widgets::{self, faint, short};
@@ -19,7 +17,7 @@ pub fn show(ui: &mut Ui, area: Rect, session: &mut Session) {
     widgets::card(theme::RAISED).show(&mut ui, |ui| {
         ui.horizontal(|ui| {
             subject(ui, &asked, legend, session);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::from_right(ui, |ui| {
                 if widgets::icon(ui, "🗙", "Back to the picture (Esc)").clicked() {
                     session.inspect(|query| query.show = None);
                 }
@@ -94,8 +92,7 @@ fn key(ui: &mut Ui, legend: &Legend, is_cost: bool) {
     ] {
         if count > 0 {
             ui.add_space(6.0);
-            let (_, rect) = ui.allocate_space(vec2(11.0, 11.0));
-            widgets::paint_swatch(ui, rect, colour.map(|byte| f32::from(byte) / 255.0));
+            widgets::swatch(ui, 11.0, colour.map(|byte| f32::from(byte) / 255.0));
             ui.label(faint(format!("{count} {name}")));
         }
     }

@@ -5,6 +5,7 @@ mod dialogs;
 mod form;
 pub mod fractal;
 mod gallery;
+mod input;
 mod keys;
 mod legend;
 mod notices;
@@ -29,12 +30,11 @@ use shadewright_core::live::{Input, LaunchOptions};
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, Exit};
-use self::gallery::{Choice, GalleryPage};
+use self::gallery::{Choice, Gallery};
 use self::notices::Notices;
 use self::source::SourcePanel;
 use self::textures::Textures;
 use crate::model::backends::Backends;
-use crate::model::gallery::Gallery;
 use crate::model::{Session, Wake};
 use crate::theme;
 use crate::window::Page;
@@ -48,7 +48,7 @@ pub struct Viewer {
     textures: Textures,
     canvas: Canvas,
     source: SourcePanel,
-    gallery: GalleryPage,
+    gallery: Gallery,
     /// The command line's, unless those are for an input of their own.
     effect_options: SceneOptions,
     /// What was open before the gallery.
@@ -72,7 +72,7 @@ impl Viewer {
             textures: Textures::new(graphics.cloned()),
             canvas: Canvas::default(),
             source: SourcePanel::default(),
-            gallery: GalleryPage::new(gallery),
+            gallery,
             effect_options: match launch.input {
                 Some(_) => SceneOptions::new(),
                 None => launch.options.clone(),
@@ -93,8 +93,7 @@ impl Viewer {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.dialog = Some(question);
         }
-        let dropped = context.input_mut(|input| input.raw.dropped_files.pop());
-        if let Some(path) = dropped.and_then(|file| file.path) {
+        if let Some(path) = input::dropped_file(context) {
             let extension = path.extension().unwrap_or_default();
             if IMAGES.iter().any(|it| extension.eq_ignore_ascii_case(it)) {
                 self.session.apply_to(path);
@@ -102,7 +101,7 @@ impl Viewer {
                 self.dialog = Exit::Open(path).take_or_ask(context, &mut self.session);
             }
         }
-        let pressed = |modifiers, key| context.input_mut(|it| it.consume_key(modifiers, key));
+        let pressed = |modifiers, key| input::pressed(context, modifiers, key);
         if pressed(Modifiers::NONE, Key::F5) {
             self.session.reload();
         }

@@ -3,8 +3,8 @@
 use eframe::egui::color_picker::{self, Alpha};
 use eframe::egui::ecolor::Hsva;
 use eframe::egui::{
-    Align, Button, CollapsingHeader, Color32, ComboBox, DragValue, Label, Layout, Popup,
-    PopupCloseBehavior, RichText, ScrollArea, Sense, Slider, SliderClamping, Ui, WidgetType, vec2,
+    Button, CollapsingHeader, Color32, ComboBox, DragValue, Label, Popup, PopupCloseBehavior,
+    RichText, ScrollArea, Sense, Slider, SliderClamping, Ui, WidgetType, vec2,
 };
 use shadewright_scene::{ControlKind, Origin, Parameter, hex};
 
@@ -81,7 +81,7 @@ pub fn buttons(ui: &mut Ui, session: &mut Session) -> bool {
             is_edited,
         ),
     };
-    let buttons = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+    widgets::from_right(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let save = ui
             .add_enabled(can_save, Button::new(label))
@@ -95,8 +95,7 @@ pub fn buttons(ui: &mut Ui, session: &mut Session) -> bool {
             }
         });
         save.clicked()
-    });
-    buttons.inner
+    })
 }
 
 fn columns(ui: &mut Ui, parameters: &[&Parameter], change: &mut Option<Change>) {
@@ -109,18 +108,18 @@ fn columns(ui: &mut Ui, parameters: &[&Parameter], change: &mut Option<Change>) 
         {
             ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
             for parameter in parameters {
-                ui.push_id(&parameter.name, |ui| show_dial(ui, parameter, change));
+                ui.push_id(&parameter.name, |ui| show_parameter(ui, parameter, change));
                 ui.add_space(7.0);
             }
         }
     });
 }
 
-fn show_dial(ui: &mut Ui, parameter: &Parameter, change: &mut Option<Change>) {
+fn show_parameter(ui: &mut Ui, parameter: &Parameter, change: &mut Option<Change>) {
     let mut numbers = parameter.value.clone();
     let mut is_changed = false;
     ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             if !parameter.is_array {
                 is_changed |= beside_name(ui, parameter, &mut numbers);
             }
@@ -136,14 +135,13 @@ fn show_dial(ui: &mut Ui, parameter: &Parameter, change: &mut Option<Change>) {
                     *change = Some(Change::Reset(parameter.name.clone()));
                 }
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            widgets::from_left(ui, |ui| {
                 let colour = if parameter.is_edited {
                     theme::ACCENT
                 } else {
                     theme::TEXT
                 };
-                let name =
-                    ui.add(Label::new(RichText::new(&parameter.name).color(colour)).truncate());
+                let name = widgets::line(ui, RichText::new(&parameter.name).color(colour));
                 parameter
                     .about
                     .as_ref()

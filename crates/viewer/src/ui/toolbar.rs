@@ -1,13 +1,14 @@
 //! The bar above the picture.
 
-use eframe::egui::{Align, Button, ComboBox, Label, Layout, RichText, Ui, WidgetType};
+use eframe::egui::{Button, ComboBox, RichText, Ui, WidgetType};
 use shadewright_scene::Orbit;
+use shadewright_source::counted;
 
 use super::canvas::Canvas;
 use super::dialogs::{Dialog, Exit};
 use super::source::SourcePanel;
 use super::viewport::Viewport;
-use super::widgets;
+use super::widgets::{self, button};
 use crate::model::Session;
 use crate::model::render::Before;
 
@@ -19,15 +20,11 @@ pub fn show(
     dialog: &mut Option<Dialog>,
 ) {
     ui.horizontal(|ui| {
-        if ui
-            .button("Gallery")
-            .on_hover_text("The built-in effects")
-            .clicked()
-        {
+        if button(ui, Button::new("Gallery"), "The built-in effects") {
             *dialog = Exit::Gallery.take_or_ask(ui.ctx(), session);
             ui.ctx().request_repaint();
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             ui.add_enabled_ui(session.loaded().is_some(), |ui| {
                 export(ui, session, dialog);
                 source_button(ui, session, source);
@@ -39,9 +36,7 @@ pub fn show(
                 // It comes and goes, so anything after it would move from under the pointer.
                 findings(ui, session, source);
             });
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                title(ui, session)
-            });
+            widgets::from_left(ui, |ui| title(ui, session));
         });
     });
 }
@@ -50,9 +45,9 @@ fn title(ui: &mut Ui, session: &Session) {
     let Some(input) = session.input() else { return };
     let name = input.path.iter().rev().take(2).collect::<Vec<_>>();
     let name: std::path::PathBuf = name.into_iter().rev().collect();
-    ui.add(Label::new(RichText::new(name.to_string_lossy()).strong()).truncate());
+    widgets::line(ui, RichText::new(name.to_string_lossy()).strong());
     if let Some(about) = session.loaded().and_then(|loaded| loaded.about()) {
-        ui.add(Label::new(widgets::faint(about)).truncate());
+        widgets::line(ui, widgets::faint(about));
     }
 }
 
@@ -70,11 +65,8 @@ fn export(ui: &mut Ui, session: &mut Session, dialog: &mut Option<Dialog>) {
 }
 
 fn source_button(ui: &mut Ui, session: &mut Session, source: &mut SourcePanel) {
-    let button = ui.add(Button::new("Source").selected(source.is_open));
-    if button
-        .on_hover_text("The code, with a pixel's values beside it (S)")
-        .clicked()
-    {
+    let toggle = Button::new("Source").selected(source.is_open);
+    if button(ui, toggle, "The code, with a pixel's values beside it (S)") {
         source.toggle(session);
     }
 }
@@ -82,16 +74,9 @@ fn source_button(ui: &mut Ui, session: &mut Session, source: &mut SourcePanel) {
 fn findings(ui: &mut Ui, session: &Session, source: &mut SourcePanel) {
     let findings = session.findings().unwrap_or_default();
     if let Some(gravest) = findings.iter().map(|finding| finding.severity).max() {
-        let text = format!(
-            "⚠ {} finding{}",
-            findings.len(),
-            if findings.len() == 1 { "" } else { "s" }
-        );
-        let button = ui.button(RichText::new(text).color(widgets::colour_of(gravest)));
-        if button
-            .on_hover_text("What may break on another device")
-            .clicked()
-        {
+        let text = RichText::new(format!("⚠ {}", counted(findings.len(), "finding")));
+        let count = Button::new(text.color(widgets::colour_of(gravest)));
+        if button(ui, count, "What may break on another device") {
             source.open_at_findings(findings);
         }
     }
@@ -119,11 +104,8 @@ fn compare(ui: &mut Ui, session: &mut Session) {
         if ui.button("With no shaders").clicked() {
             chosen = Some(Before::WithoutShaders);
         }
-        let snapshot = ui.button("With how it is now");
-        if snapshot
-            .on_hover_text("Keeps this version on the left while you edit")
-            .clicked()
-        {
+        let tip = "Keeps this version on the left while you edit";
+        if button(ui, Button::new("With how it is now"), tip) {
             let scene = session.loaded().cloned();
             chosen = scene.map(|scene| Before::Snapshot(scene, session.controls().edits()));
         }

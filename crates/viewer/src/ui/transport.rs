@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use eframe::egui::{
-    Align, Context, DragValue, Key, Label, Layout, Modifiers, Slider, SliderClamping, Ui,
-    WidgetType, vec2,
+    Context, DragValue, Key, Label, Modifiers, Slider, SliderClamping, Ui, WidgetType, vec2,
 };
+use shadewright_frame::Size;
 
+use super::input;
 use super::widgets::{self, faint, icon};
 use crate::model::Session;
 
@@ -16,7 +17,7 @@ const SLOW: Duration = Duration::from_millis(400);
 const NARROWEST_TIMELINE: f32 = 120.0;
 
 pub fn shortcuts(context: &Context, session: &mut Session) {
-    let pressed = |key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    let pressed = |key| input::pressed(context, Modifiers::NONE, key);
     if pressed(Key::Space) {
         session.set_playing(!session.clock().is_playing());
     }
@@ -38,7 +39,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         } else if session.loaded().is_some() {
             ui.label(faint("It does not change with time"));
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             // A fixed width, or the timeline would tremble as the figures change.
             let size = vec2(165.0, ui.available_height());
             if !is_animated || ui.available_width() > size.x + NARROWEST_TIMELINE {
@@ -110,17 +111,12 @@ fn speed(ui: &mut Ui, session: &Session) {
     let Some(rendered) = session.rendered() else {
         return;
     };
-    let (size, milliseconds) = (rendered.picture.size(), |time: Duration| {
-        time.as_secs_f64() * 1e3
-    });
+    let Size { width, height } = rendered.picture.size();
+    let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
     let details = &rendered.device;
     let device = if rendered.is_on_gpu() { "GPU" } else { "CPU" };
-    let text = format!(
-        "{}×{}  ·  {device} {:.1} ms",
-        size.width,
-        size.height,
-        milliseconds(rendered.time)
-    );
+    let time = milliseconds(rendered.time);
+    let text = format!("{width}×{height}  ·  {device} {time:.1} ms");
     ui.add(Label::new(faint(text)).extend()).on_hover_ui(|ui| {
         ui.label(format!("The time to draw one frame\n{device}: {details}"));
         if let Some(time) = session.reload_time() {

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use eframe::egui::{
-    Align2, Area, Button, Color32, Context, Frame, Id, Label, Margin, Order, ProgressBar, Rect,
-    Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
+    Align, Align2, Area, Button, Color32, Context, Frame, Id, Label, Layout, Margin, Order,
+    ProgressBar, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType,
+    lerp, pos2, vec2,
 };
 use shadewright_core::{Message, Severity};
 
@@ -18,6 +19,34 @@ pub const PROGRESS: Duration = Duration::from_millis(200);
 pub fn icon(ui: &mut Ui, symbol: &str, label: &str) -> Response {
     let response = ui.add(Button::new(symbol).min_size(vec2(30.0, 0.0)));
     named(response, WidgetType::Button, label).on_hover_text(label)
+}
+
+/// Says whether a button with a tooltip was clicked.
+pub fn button(ui: &mut Ui, button: Button, tip: &str) -> bool {
+    ui.add(button).on_hover_text(tip).clicked()
+}
+
+/// Says whether one that can be lit was clicked.
+pub fn choice(ui: &mut Ui, text: impl Into<String>, is_chosen: bool) -> bool {
+    ui.add(Button::new(text.into()).selected(is_chosen))
+        .clicked()
+}
+
+/// Text that is cut short where there is no more room.
+pub fn line(ui: &mut Ui, text: RichText) -> Response {
+    ui.add(Label::new(text).truncate())
+}
+
+/// Fills the rest of a row from its right end.
+pub fn from_right<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::right_to_left(Align::Center), add)
+        .inner
+}
+
+/// Fills what [`from_right`] has left.
+pub fn from_left<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::left_to_right(Align::Center), add)
+        .inner
 }
 
 pub fn named(response: Response, kind: WidgetType, label: &str) -> Response {
@@ -114,6 +143,11 @@ pub fn colour_of(severity: Severity) -> Color32 {
 pub fn details(finding: &Message) -> String {
     let help = String::from_iter(finding.help.iter().map(|it| format!("\n{it}")));
     format!("{}[{}]{help}", finding.severity, finding.code)
+}
+
+pub fn swatch(ui: &mut Ui, side: f32, colour: [f32; 4]) {
+    let (_, rect) = ui.allocate_space(vec2(side, side));
+    paint_swatch(ui, rect, colour);
 }
 
 /// Alpha is left out, since a shader's is often 0 or means something else.

@@ -33,7 +33,12 @@ pub fn output_is_terminal() -> bool {
     io::stdout().is_terminal()
 }
 
-pub fn message_data(severity: Severity, code: &str, text: &str, place: Option<&Place>) -> Value {
+pub fn message_data(message: &Message) -> Value {
+    let place = message.place.as_ref();
+    data(message.severity, message.code, &message.text, place)
+}
+
+fn data(severity: Severity, code: &str, text: &str, place: Option<&Place>) -> Value {
     json!({
         "severity": severity.to_string(),
         "code": code,
@@ -65,18 +70,8 @@ impl Console {
     pub fn report(&mut self, messages: &[Message]) {
         for message in messages {
             to_standard_error(message.coloured());
-            self.keep(
-                message.severity,
-                message.code,
-                &message.text,
-                message.place.as_ref(),
-            );
+            self.messages.push(message_data(message));
         }
-    }
-
-    fn keep(&mut self, severity: Severity, code: &str, text: &str, place: Option<&Place>) {
-        self.messages
-            .push(message_data(severity, code, text, place));
     }
 
     /// What has been reported, as JSON has it.
@@ -106,7 +101,8 @@ impl Console {
     /// Ends with an error of the command line's own.
     pub fn fail_with(mut self, code: &str, text: impl Display) {
         say("error", &text);
-        self.keep(Severity::Error, code, &text.to_string(), None);
+        self.messages
+            .push(data(Severity::Error, code, &text.to_string(), None));
         self.fail(&[]);
     }
 }

@@ -178,7 +178,7 @@ impl Session {
             .ok_or_else(|| failure("there is no picture yet"))?;
         let destination = Destination::new(&file, false)
             .map_err(|_| failure("The name must end in one of these formats"))?;
-        let map = self.inspector.answer().map.clone().and_then(Result::ok);
+        let map = self.inspector.map();
         // The window's own device has one stack of errors, and the render thread is using it.
         let renderer = match rendered.is_on_gpu() {
             true => self.backends.cpu.clone().backend(Backend::Gpu),

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use eframe::egui::{
-    Align2, Area, Color32, ColorImage, CursorIcon, Event, Id, MouseWheelUnit, PointerButton, Pos2,
-    Rect, Response, Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetType, pos2, vec2,
+    Align2, Area, Color32, ColorImage, CursorIcon, Event, Id, PointerButton, Pos2, Rect, Response,
+    Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetType, pos2, vec2,
 };
 use shadewright_fractal::{Explorer, Offset, Picture};
 use shadewright_frame::Size;
 
 use crate::theme;
+use crate::ui::input;
 use crate::ui::widgets::{self, faint};
 
 /// A press of the left button becomes a drag if it moves this far within `HOLD_SECONDS`, and
@@ -20,7 +21,6 @@ const HOLD_SECONDS: f64 = 0.18;
 const CLICK_SECONDS: f64 = 0.5;
 /// A slow frame zooms no further than one of this length.
 const LONGEST_FRAME: f32 = 0.25;
-const POINTS_IN_A_NOTCH: f32 = 50.0;
 /// The zoom speed stands out for this long after it changes.
 const HIGHLIGHT_SECONDS: f64 = 1.5;
 
@@ -128,15 +128,7 @@ impl Canvas {
     }
 
     fn follow_wheel(&mut self, ui: &Ui, response: &Response, explorer: &mut Explorer) {
-        let notches = |event: &Event| match *event {
-            Event::MouseWheel {
-                unit: MouseWheelUnit::Point,
-                delta,
-                ..
-            } => delta.y / POINTS_IN_A_NOTCH,
-            Event::MouseWheel { delta, .. } => delta.y,
-            _ => 0.0,
-        };
+        let notches = |event: &Event| input::notches(event).y;
         let notches: f32 = ui.input(|input| input.events.iter().map(notches).sum());
         if notches != 0.0 && response.contains_pointer() {
             explorer.change_zoom_speed(notches.into());

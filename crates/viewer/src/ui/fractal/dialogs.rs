@@ -1,12 +1,12 @@
 //! Asking which file.
 
-use eframe::egui::{Button, DragValue, Ui};
+use eframe::egui::{DragValue, Ui};
 use shadewright_fractal::{Explorer, Export, MAX_OVERSAMPLE};
 use shadewright_frame::Size;
 
 use super::files::Files;
 use crate::ui::form::{PathField, caption};
-use crate::ui::widgets::faint;
+use crate::ui::widgets::{choice, faint};
 
 const WIDTHS: [u32; 4] = [1920, 3840, 7680, 16_000];
 const LONGEST_SIDE: u32 = 65_535;
@@ -102,8 +102,7 @@ impl ExportSettings {
         ui.horizontal(|ui| {
             caption(ui, "Width");
             for width in WIDTHS {
-                let button = Button::new(width.to_string()).selected(self.size.width == width);
-                if ui.add(button).clicked() {
+                if choice(ui, width.to_string(), self.size.width == width) {
                     self.size = shaped(width, window);
                 }
             }

@@ -10,8 +10,7 @@ mod tests;
 use std::sync::Arc;
 
 use eframe::egui::{
-    Align, Button, CentralPanel, Context, Event, Frame, Key, Layout, Modifiers, SidePanel,
-    TopBottomPanel, Ui,
+    Button, CentralPanel, Context, Event, Frame, Key, Modifiers, SidePanel, TopBottomPanel, Ui,
 };
 use shadewright_core::Error;
 use shadewright_core::fractal::{Fractal, Options};
@@ -19,7 +18,7 @@ use shadewright_fractal::{Explorer, Location, Opened};
 
 use crate::theme;
 use crate::ui::notices::Notices;
-use crate::ui::{form, widgets};
+use crate::ui::{form, input, widgets};
 use crate::window::{self, Drivers, Page};
 use canvas::Canvas;
 use dialogs::Dialog;
@@ -74,8 +73,7 @@ impl App {
     }
 
     fn take_input(&mut self, context: &Context) {
-        let dropped = context.input_mut(|input| input.raw.dropped_files.pop());
-        if let Some(path) = dropped.and_then(|file| file.path) {
+        if let Some(path) = input::dropped_file(context) {
             let opened = self.files.open(&path, &mut self.explorer);
             opened.unwrap_or_else(|error| self.files.complain(error));
         }
@@ -90,7 +88,7 @@ impl App {
                 _ => {}
             }
         }
-        let pressed = |modifiers, key| context.input_mut(|it| it.consume_key(modifiers, key));
+        let pressed = |modifiers, key| input::pressed(context, modifiers, key);
         // A key with Shift comes first, since the same key without it would match too.
         if pressed(Modifiers::SHIFT, Key::Backspace) {
             explorer.forward();
@@ -141,7 +139,7 @@ impl App {
         if ui.button("Save…").clicked() {
             self.dialog = Some(Dialog::save());
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             ui.toggle_value(&mut self.shows_panel, "Controls");
             if let Some(fraction) = self.files.export_progress() {
                 if widgets::export_progress(ui, fraction) {

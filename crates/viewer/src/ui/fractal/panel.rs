@@ -1,14 +1,14 @@
 //! The colours, the quality and the place.
 
 use eframe::egui::{
-    Align, Button, Color32, DragValue, Label, Layout, Mesh, Rect, Response, RichText, ScrollArea,
-    Sense, Slider, SliderClamping, Stroke, StrokeKind, Ui, WidgetType, vec2,
+    Button, Color32, DragValue, Mesh, Rect, Response, RichText, ScrollArea, Sense, Slider,
+    SliderClamping, Stroke, StrokeKind, Ui, WidgetType, vec2,
 };
 use shadewright_fractal::{Colouring, Explorer, MAX_ITERATIONS, Palette, Rgb};
 
 use crate::theme;
 use crate::ui::form::caption;
-use crate::ui::widgets::{faint, named};
+use crate::ui::widgets::{self, faint, named};
 
 pub const WIDTH: f32 = 264.0;
 
@@ -44,10 +44,9 @@ pub fn show(ui: &mut Ui, explorer: &mut Explorer) {
 fn heading(ui: &mut Ui, title: &str, button: &str, tip: &str) -> bool {
     let row = ui.horizontal(|ui| {
         ui.label(RichText::new(title).strong());
-        let right = Layout::right_to_left(Align::Center);
-        ui.with_layout(right, |ui| ui.button(button).on_hover_text(tip))
+        widgets::from_right(ui, |ui| widgets::button(ui, Button::new(button), tip))
     });
-    row.inner.inner.clicked()
+    row.inner
 }
 
 fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> Response) {
@@ -169,11 +168,7 @@ fn quality(ui: &mut Ui, explorer: &mut Explorer) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 6.0;
         for side in 1..=Explorer::MAX_OVERSAMPLE {
-            let button = Button::new(format!("{side}×{side}"));
-            if ui
-                .add(button.selected(explorer.oversample() == side))
-                .clicked()
-            {
+            if widgets::choice(ui, format!("{side}×{side}"), explorer.oversample() == side) {
                 explorer.set_oversample(side);
             }
         }
@@ -182,11 +177,7 @@ fn quality(ui: &mut Ui, explorer: &mut Explorer) {
     let mut limit = given.or(explorer.status().iterations).unwrap_or(1000);
     row(ui, "Iterations", |ui| {
         let automatic = Button::new("Auto").selected(given.is_none());
-        if ui
-            .add(automatic)
-            .on_hover_text("Let the limit suit each view")
-            .clicked()
-        {
+        if widgets::button(ui, automatic, "Let the limit suit each view") {
             explorer.set_iterations(given.is_none().then_some(limit));
         }
         let speed = f64::from(limit).max(100.0) / 100.0;
@@ -213,6 +204,6 @@ fn place(ui: &mut Ui, explorer: &Explorer) {
     }
     for (label, part) in [("re", location.view.re()), ("im", location.view.im())] {
         let text = faint(format!("{label} {}", part.rounded(22))).monospace();
-        ui.add(Label::new(text).truncate());
+        widgets::line(ui, text);
     }
 }

@@ -9,8 +9,8 @@ mod values;
 use std::sync::Arc;
 
 use eframe::egui::{
-    Align, Button, ComboBox, Frame, Label, Layout, Margin, RichText, ScrollArea, Sense,
-    TopBottomPanel, Ui, WidgetType,
+    Button, ComboBox, Frame, Label, Margin, RichText, ScrollArea, Sense, TopBottomPanel, Ui,
+    WidgetType,
 };
 use shadewright_core::debug::Show;
 
@@ -198,20 +198,17 @@ impl SourcePanel {
                 widgets::named(menu, WidgetType::ComboBox, "File");
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             let is_on = session.inspector().query().show == Some(Show::Cost);
-            let cost = ui.add(Button::new("Cost").selected(is_on));
-            if cost
-                .on_hover_text("A heat map of the work that each pixel takes")
-                .clicked()
-            {
+            let cost = Button::new("Cost").selected(is_on);
+            if widgets::button(ui, cost, "A heat map of the work that each pixel takes") {
                 session.inspect(|query| query.show = (!is_on).then_some(Show::Cost));
             }
             let advice = match self.spot {
                 Some(_) => "Click a line to see its value everywhere",
                 None => "Click a pixel to trace it, or a line to see its value",
             };
-            ui.add(Label::new(faint(advice)).truncate());
+            widgets::line(ui, faint(advice));
         });
     }
 

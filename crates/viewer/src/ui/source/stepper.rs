@@ -1,8 +1,7 @@
 //! The bar that says what became of the pixel, and moves through its steps.
 
 use eframe::egui::{
-    Align, Button, ComboBox, Context, Key, Label, Layout, Modifiers, RichText, Slider, Ui,
-    WidgetType, vec2,
+    Button, ComboBox, Context, Key, Label, Modifiers, RichText, Slider, Ui, WidgetType,
 };
 use shadewright_core::debug::{Fate, Fragment, Reason};
 
@@ -11,6 +10,7 @@ use crate::model::gist;
 use crate::model::inspector::SurfacePixel;
 use crate::model::trace_index::{Cursor, TraceIndex};
 use crate::theme;
+use crate::ui::input;
 use crate::ui::widgets::{self, faint, icon, named};
 
 /// What the user asks for.
@@ -22,20 +22,18 @@ pub enum Move {
 
 pub fn shortcuts(context: &Context, cursor: Cursor) -> Option<Move> {
     let Cursor { fragment, step, .. } = cursor;
-    let moves: [(_, _, &dyn Fn() -> Option<usize>); 4] = [
-        (Modifiers::SHIFT, Key::ArrowUp, &|| {
-            fragment.step_back_over(step)
-        }),
-        (Modifiers::SHIFT, Key::ArrowDown, &|| {
-            fragment.step_over(step)
-        }),
-        (Modifiers::NONE, Key::ArrowUp, &|| step.checked_sub(1)),
-        (Modifiers::NONE, Key::ArrowDown, &|| Some(step + 1)),
-    ];
-    let mut moves = moves.into_iter();
-    let (.., target) =
-        moves.find(|&(held, key, _)| context.input_mut(|it| it.consume_key(held, key)))?;
-    target().map(Move::Step)
+    let pressed = |modifiers, key| input::pressed(context, modifiers, key);
+    // A key with Shift comes first, since the same key without it would match too.
+    let target = if pressed(Modifiers::SHIFT, Key::ArrowUp) {
+        fragment.step_back_over(step)
+    } else if pressed(Modifiers::SHIFT, Key::ArrowDown) {
+        fragment.step_over(step)
+    } else if pressed(Modifiers::NONE, Key::ArrowUp) {
+        step.checked_sub(1)
+    } else {
+        pressed(Modifiers::NONE, Key::ArrowDown).then_some(step + 1)
+    };
+    target.map(Move::Step)
 }
 
 pub fn show(
@@ -49,31 +47,26 @@ pub fn show(
         let [x, y] = spot.pixel;
         ui.label(RichText::new(format!("Pixel {x}, {y}")).strong());
         if let Some(Ok(traced)) = traced {
-            let (_, rect) = ui.allocate_space(vec2(16.0, 16.0));
             let channels = traced.trace.pixel.map(|byte| f32::from(byte) / 255.0);
-            widgets::paint_swatch(ui, rect, channels);
+            widgets::swatch(ui, 16.0, channels);
             let shown = &channels.map(f64::from)[..if channels[3] == 1.0 { 3 } else { 4 }];
             let hex = ui
                 .add(Label::new(faint(shadewright_scene::hex(shown)).monospace()).selectable(true));
             hex.on_hover_text(format!("{:?}", traced.trace.colour));
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             if icon(ui, "🗙", "Forget the pixel (Esc)").clicked() {
                 chosen = Some(Move::Close);
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                match (traced, cursor) {
-                    (Some(Ok(traced)), Some(cursor)) => {
-                        chosen = fragments(ui, traced, cursor).or(chosen.take())
-                    }
-                    (Some(Ok(traced)), None) => {
-                        drop(ui.add(Label::new(faint(why_untouched(traced))).truncate()))
-                    }
-                    (Some(Err(error)), _) => {
-                        drop(ui.add(Label::new(faint(gist(error)).color(theme::ERROR)).truncate()))
-                    }
-                    (None, _) => drop(ui.label(faint("Tracing…"))),
+            widgets::from_left(ui, |ui| match (traced, cursor) {
+                (Some(Ok(traced)), Some(cursor)) => {
+                    chosen = fragments(ui, traced, cursor).or(chosen.take())
                 }
+                (Some(Ok(traced)), None) => drop(widgets::line(ui, faint(why_untouched(traced)))),
+                (Some(Err(error)), _) => {
+                    drop(widgets::line(ui, faint(gist(error)).color(theme::ERROR)))
+                }
+                (None, _) => drop(ui.label(faint("Tracing…"))),
             });
         });
     });
@@ -120,7 +113,7 @@ fn fragments(ui: &mut Ui, traced: &TraceIndex, cursor: Cursor) -> Option<Move> {
         )
     };
     let response = if all.len() == 1 {
-        ui.add(Label::new(faint(describe(cursor.fragment))).truncate())
+        widgets::line(ui, faint(describe(cursor.fragment)))
     } else {
         let menu = ComboBox::from_id_salt("draws")
             .width(ui.available_width())
@@ -167,28 +160,21 @@ fn steps(ui: &mut Ui, cursor: Cursor) -> Option<usize> {
         }
     }
     if let Some(first) = cursor.first_non_finite {
-        let button = ui.add(Button::new(RichText::new("First NaN").color(theme::ERROR)));
-        if button
-            .on_hover_text("The first step that makes a NaN or an infinity")
-            .clicked()
-        {
+        let nan = Button::new(RichText::new("First NaN").color(theme::ERROR));
+        if widgets::button(ui, nan, "The first step that makes a NaN or an infinity") {
             target = first;
         }
     }
     ui.add_space(6.0);
     ui.spacing_mut().slider_width = (ui.available_width() - 130.0).max(20.0);
-    named(
-        ui.add(
-            Slider::new(&mut target, 0..=last)
-                .show_value(false)
-                .smart_aim(false),
-        ),
-        WidgetType::Slider,
-        "Step",
-    );
+    let slider = Slider::new(&mut target, 0..=last).show_value(false);
+    named(ui.add(slider.smart_aim(false)), WidgetType::Slider, "Step");
     let more = if fragment.is_cut_short() { "+" } else { "" };
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        ui.add(Label::new(faint(format!("step {} of {}{more}", step + 1, last + 1))).truncate())
+    widgets::from_right(ui, |ui| {
+        widgets::line(
+            ui,
+            faint(format!("step {} of {}{more}", step + 1, last + 1)),
+        )
     });
     // The last step stays the last when a slider makes the trace longer.
     (target != step).then_some(if target == last { usize::MAX } else { target })

@@ -116,8 +116,7 @@ pub fn table(ui: &mut Ui, variables: &[Variable]) {
                     ui.monospace(name);
                     ui.horizontal(|ui| {
                         if let Some(colour) = value.as_colour() {
-                            let (_, rect) = ui.allocate_space(vec2(SWATCH, SWATCH));
-                            widgets::paint_swatch(ui, rect, colour);
+                            widgets::swatch(ui, SWATCH, colour);
                         }
                         let text = RichText::new(value.to_string()).monospace();
                         ui.add(

@@ -133,12 +133,7 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 fn data(message: &Message) -> Value {
-    let mut data = message_data(
-        message.severity,
-        message.code,
-        &message.text,
-        message.place.as_ref(),
-    );
+    let mut data = message_data(message);
     data["help"] = message.help.as_slice().into();
     data["fixable"] = message.is_fixable.into();
     data

@@ -68,10 +68,6 @@ impl Test {
 }
 
 fn describe(case: &TestCase) -> Value {
-    let messages = case.messages.iter().map(|message| {
-        let place = message.place.as_ref();
-        console::message_data(message.severity, message.code, &message.text, place)
-    });
     json!({
         "scene": case.scene.to_string_lossy(),
         "name": case.name,
@@ -81,6 +77,6 @@ fn describe(case: &TestCase) -> Value {
         "largest": case.largest,
         "picture": case.picture.as_deref().map(Path::to_string_lossy),
         "difference": case.difference.as_deref().map(Path::to_string_lossy),
-        "messages": Vec::from_iter(messages),
+        "messages": Vec::from_iter(case.messages.iter().map(console::message_data)),
     })
 }
