@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use shadewright_export::develop;
+use shadewright_export::{develop, unmultiplied};
 use shadewright_frame::{Alpha, Format, Frame, Image, Rect, Size, SurfaceId};
 use shadewright_scene as scene;
 use shadewright_source::Code;
@@ -143,6 +143,10 @@ impl Renderer {
         alpha: Alpha,
     ) -> Result<Image, Error> {
         let side = scene.inner.samples_of(surface);
-        Ok(develop(self.read_surface(surface)?, top, side, alpha))
+        let mut samples = self.read_surface(surface)?;
+        if scene.inner.is_premultiplied(surface) {
+            samples = unmultiplied(&samples);
+        }
+        Ok(develop(samples, top, side, alpha))
     }
 }

@@ -38,6 +38,8 @@ pub enum Term {
     Size(usize),
     /// Of what the sampler at that index reads; 0 if it is unbound.
     TextureSize(usize, usize),
+    /// One of [`Situation::region`].
+    Region(usize),
     /// In pixels from the top left; 0 until it is placed.
     Pointer(usize),
     /// Where the pointer's button went down while that is held, and otherwise the pointer.
@@ -147,6 +149,7 @@ impl Term {
             Self::TextureSize(sampler, axis) => {
                 now.texture(sampler).map_or(0.0, |size| extent(size)[axis])
             }
+            Self::Region(at) => now.region[at],
             Self::Pointer(axis) => now.mouse.map_or(0.0, |mouse| mouse.position[axis]),
             Self::Press(axis) => {
                 (now.mouse).map_or(0.0, |it| it.pressed_at.unwrap_or(it.position)[axis])

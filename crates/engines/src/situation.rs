@@ -95,6 +95,8 @@ pub struct Situation {
     pub lights: Lights,
     /// The size of what each of the shader's samplers reads, in their order; `None` where unbound.
     pub textures: Vec<Option<Size>>,
+    /// The part of its texture that a sprite shows, in UV: left, top, width and height.
+    pub region: [f32; 4],
 }
 
 impl Situation {
@@ -114,6 +116,7 @@ impl Situation {
             mouse: None,
             lights: Lights::default(),
             textures: Vec::new(),
+            region: [0.0, 0.0, 1.0, 1.0],
         }
     }
 

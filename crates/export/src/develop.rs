@@ -40,6 +40,16 @@ pub fn develop(samples: Image, top: u32, oversample: u32, alpha: Alpha) -> Image
     Image::new(size, Pixels::Float(pixels))
 }
 
+/// Divides alpha out of colours that were multiplied by it.
+pub fn unmultiplied(image: &Image) -> Image {
+    let colours = (0..image.size().height).flat_map(|y| Row::of(image, y).colours());
+    let pixels = colours.map(|pixel @ [red, green, blue, alpha]| match alpha > 0.0 {
+        true => with_alpha([red, green, blue].map(|it| it / alpha.min(1.0)), alpha),
+        false => pixel,
+    });
+    Image::new(image.size(), Pixels::Float(pixels.collect()))
+}
+
 fn opaque(image: Image) -> Image {
     let size = image.size();
     let mut pixels = image.into_pixels();

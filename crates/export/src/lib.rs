@@ -17,7 +17,7 @@ use std::ops::Range;
 use shadewright_frame::{Image, Size};
 
 pub use destination::{Destination, FileFormat};
-pub use develop::develop;
+pub use develop::{develop, unmultiplied};
 pub use error::ExportError;
 pub use guard::{Guard, make_folder, replace_file};
 pub use mark::Mark;

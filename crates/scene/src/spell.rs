@@ -60,6 +60,7 @@ impl Speller<'_> {
                 self.text(&pair[usize::from(!holds)])
             }
             Term::Delta => self.assume("every frame lasts 1/60 of a second"),
+            Term::Region(_) => self.assume("the sprite's region stays as it begins"),
             Term::Eye(_) => self.assume(STILL_CAMERA),
             Term::Ambient(_) | Term::Light(..) => {
                 self.assume("the lights and the camera stay as they begin")

@@ -35,13 +35,16 @@ impl LiveRenderer {
         Self::new(options.backend(crate::Backend::Gpu).around(Box::new(gpu)))
     }
 
-    /// As [`image`](Self::image), but left on the device. `None` unless a GPU draws.
+    /// As [`image`](Self::image), but left on the device. `None` unless a GPU can.
     #[cfg(feature = "gpu")]
     pub fn texture(
         &mut self,
         scene: &LoadedScene,
         id: SurfaceId,
     ) -> Option<Result<TextureView, Error>> {
+        if scene.is_premultiplied(id) {
+            return None;
+        }
         let (oversample, opaque) = (scene.samples_of(id), self.is_opaque(scene, id));
         let backend: &mut dyn std::any::Any = &mut *self.renderer.backend;
         let texture =

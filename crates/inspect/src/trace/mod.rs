@@ -101,7 +101,11 @@ impl Probe<'_> {
             _ => Alpha::Keep,
         };
         let Tracer { mut trace, .. } = tracer;
-        trace.pixel = developed(trace.colour, (x, y), alpha);
+        let mut stored = Image::new(Size::new(1, 1), Pixels::Float(vec![trace.colour]));
+        if scene.is_premultiplied(surface) {
+            stored = shadewright_export::unmultiplied(&stored);
+        }
+        trace.pixel = developed(stored.colour(0, 0), (x, y), alpha);
         Ok(trace)
     }
 }

@@ -6,15 +6,33 @@
 use std::collections::{HashMap, HashSet};
 
 use shadewright_engines::{Role, Target};
-use shadewright_frame::{Factor, TextureSource};
+use shadewright_frame::{Equation, Factor, SurfaceId, TextureSource};
 use shadewright_ir::{Exit, Input, Node, Op, Output, Program, Value};
 use shadewright_math::Primitive;
 
 use super::Guesser;
 use super::pictures::has_transparency;
 use crate::model::{Feed, Material};
+use crate::{Alpha, Scene};
 
 const ONE: Op = Op::Constant(1f32.to_bits());
+
+const PREMULTIPLIED: Equation = Equation::add(Factor::One, Factor::OneMinusSourceAlpha);
+
+impl Scene {
+    /// Whether a surface's alpha must be divided out of its colours, because a bare shader says
+    /// that it multiplies it in.
+    pub fn is_premultiplied(&self, surface: SurfaceId) -> bool {
+        let mut bare =
+            (self.passes.iter().flat_map(|pass| &pass.draws)).filter(|it| it.span.is_none());
+        let asked = bare
+            .next()
+            .and_then(|draw| draw.material.compiled.blend(Target::Screen));
+        surface == Self::SCREEN
+            && self.alpha != Alpha::Opaque
+            && asked.is_some_and(|blend| blend.colour == PREMULTIPLIED)
+    }
+}
 
 impl Guesser<'_> {
     /// `has_clear_picture` says whether the picture that the shader is applied to has transparency.
@@ -24,7 +42,11 @@ impl Guesser<'_> {
         } = &self.material;
         let conventions = compiled.engine.conventions();
         let blend = (compiled.blend(Target::Screen)).unwrap_or(conventions.blend_modes[0].1);
-        let is_blended = blend.colour.source == Factor::SourceAlpha;
+        // Where there are several outputs, alpha is a fourth number to store.
+        let is_further = |output: &Output| matches!(output, Output::Colour { target: 1.., .. });
+        let is_blended = (blend.colour.source == Factor::SourceAlpha
+            || blend.colour == PREMULTIPLIED)
+            && !shader.fragment.outputs.iter().any(is_further);
         let [vertex, fragment] = [&shader.vertex, &shader.fragment].map(Flow::of);
         let target = self.options.output as u8;
         let mut alpha = fragment

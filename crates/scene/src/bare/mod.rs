@@ -12,7 +12,7 @@ mod uniforms;
 use std::sync::Arc;
 
 use shadewright_engines::{self as engines, Engine, Stages, Target};
-use shadewright_frame::Blend;
+use shadewright_frame::{Blend, Factor};
 use shadewright_ir::Dimension;
 use shadewright_source::{Error, Files};
 
@@ -88,9 +88,8 @@ pub(crate) fn open(
     let lights = geometry::lights(engine, &geometry);
     guesser.bind_uniforms(size, &geometry);
     let asked = guesser.material.compiled.blend(Target::Surface);
-    if asked.is_some_and(|blend| {
-        blend != Blend::REPLACE && blend != engine.conventions().blend_modes[0].1
-    }) {
+    let covers = |blend: Blend| blend.colour.destination == Factor::OneMinusSourceAlpha;
+    if asked.is_some_and(|blend| blend != Blend::REPLACE && !covers(blend)) {
         let note = "drawn without its `render_mode`'s blending, which needs a scene";
         guesser.notes.push(note.into());
     }

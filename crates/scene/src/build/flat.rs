@@ -3,7 +3,7 @@
 //! As in GameMaker and LÖVE, they are moved into the world here, so that many share one draw.
 
 use glam::{Affine2, Mat2, Mat4, Vec2, Vec2Swizzles};
-use shadewright_engines::{Camera, FlatSpace};
+use shadewright_engines::{Camera, FlatSpace, Term};
 use shadewright_frame::Direction;
 use shadewright_source::Diagnostic;
 
@@ -11,7 +11,7 @@ use super::batch::Triangles;
 use super::camera::{flat_rotation, widened};
 use super::{Builder, extent, outline};
 use crate::angle::turn;
-use crate::model::{Draw, Figure, Flat, FlatCamera, Path, Source, TileLayer};
+use crate::model::{Draw, Figure, Flat, FlatCamera, Geometry, Path, Source, TileLayer};
 use crate::numbers::{BuiltIn, Level, Value};
 use crate::picture::Picture;
 use crate::triangulate;
@@ -69,6 +69,32 @@ impl Sheet {
             colour,
         );
     }
+}
+
+/// Its picture and region, if it is a sprite.
+fn sprite_of(draw: &Draw) -> Option<(&Picture, Option<&Value>)> {
+    match &draw.geometry {
+        Geometry::Flat(flat) => match &flat.figure {
+            Figure::Sprite {
+                picture, region, ..
+            } => Some((picture, region.as_ref())),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Sprites of different regions can share a batch unless their shader is told of that.
+fn reads_region(draw: &Draw) -> bool {
+    let compiled = &draw.material.compiled;
+    let used = compiled
+        .shader
+        .uniforms
+        .iter()
+        .enumerate()
+        .filter(|it| it.1.used);
+    let mut formulas = used.filter_map(|(index, _)| compiled.formula(index));
+    formulas.any(|formula| formula.has(|term| matches!(term, Term::Region(_))))
 }
 
 /// The mean of how much a move stretches x and y.
@@ -153,6 +179,22 @@ impl<'a> Builder<'a> {
         })
     }
 
+    /// The part of its texture that the copy at hand shows, in UV: left, top, width and height.
+    pub(super) fn region(&mut self, draw: &Draw) -> [f32; 4] {
+        let Some((picture, region)) = sprite_of(draw).filter(|_| reads_region(draw)) else {
+            return [0.0, 0.0, 1.0, 1.0];
+        };
+        let Sheet {
+            size,
+            to_uv: [scale, offset],
+            ..
+        } = self.sheet(picture);
+        let whole = [0.0, 0.0, size.x, size.y];
+        let [x, y, width, height] = region.map_or(whole, |it| it.get(&mut self.evaluation));
+        let corner = Vec2::new(x, y) * scale + offset;
+        [corner.x, corner.y, width * scale.x, height * scale.y]
+    }
+
     /// Calls `add` with the colour of each copy that is drawn, once its batch is open.
     fn each_copy(
         &mut self,
@@ -166,7 +208,11 @@ impl<'a> Builder<'a> {
             .material
             .bindings
             .iter()
-            .any(|binding| varies(&binding.source));
+            .any(|binding| varies(&binding.source))
+            || sprite_of(draw)
+                .and_then(|it| it.1)
+                .is_some_and(|it| it.level() >= Level::Copy)
+                && reads_region(draw);
         let mut is_open = false;
         for index in 0..count {
             if !self.begin_copy(draw, index)? {

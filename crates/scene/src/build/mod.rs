@@ -215,6 +215,7 @@ impl<'a> Builder<'a> {
 
     fn state(&mut self, draw: &Draw) -> State {
         let material = &draw.material;
+        self.situation.region = self.region(draw);
         let mut uniforms = material.compiled.uniform_words(&self.situation);
         for binding in &material.bindings {
             let uniform = &material.shader.uniforms[binding.uniform];

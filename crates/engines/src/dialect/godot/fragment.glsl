@@ -20,7 +20,7 @@ float NORMALMAP_DEPTH = 1.0;
 #else
 uniform sampler2D SPECULAR_SHININESS_TEXTURE : hint_default_white;
 const vec4 SPECULAR_SHININESS = vec4(1.0);
-const vec4 REGION_RECT = vec4(0.0, 0.0, 1.0, 1.0);
+uniform vec4 REGION_RECT;
 vec2 VERTEX = gl_FragCoord.xy;
 vec2 SHADOW_VERTEX = gl_FragCoord.xy;
 vec3 LIGHT_VERTEX = vec3(gl_FragCoord.xy, 0.0);

@@ -2,7 +2,7 @@
 
 use shadewright_ir::Shader;
 
-use crate::Term::{Size, TextureSize, WrappedTime};
+use crate::Term::{Region, Size, TextureSize, WrappedTime};
 use crate::{Condition, Formula, Transform};
 
 pub(super) fn of(name: &str, shader: &Shader) -> Option<Formula> {
@@ -17,6 +17,7 @@ pub(super) fn of(name: &str, shader: &Shader) -> Option<Formula> {
             };
             Formula::axes(2, |axis| side(axis).recip())
         }
+        "REGION_RECT" => Formula::axes(4, Region),
         "MODEL_MATRIX" => Transform::Model.into(),
         "CANVAS_MATRIX" => Transform::View.into(),
         "WORLD_MATRIX" => Transform::ModelView.into(),

@@ -89,6 +89,52 @@ fn an_alpha_that_is_not_meant_or_not_blended_by_is_ignored() {
 }
 
 #[test]
+fn the_alpha_of_one_of_several_outputs_is_only_a_number() {
+    let shader = gamemaker("gl_FragData[0] = seen; gl_FragData[1] = vec4(seen.rgb, right);");
+    assert_eq!(alphas("a.fsh", &shader, "--output 1"), [255; 2]);
+}
+
+#[test]
+fn a_premultiplied_shader_looks_as_its_plain_twin_does() {
+    let colour = "void fragment() { COLOR = vec4(1.0, 0.5, 0.0, 0.4);";
+    let folder = Folder::with("plain.gdshader", godot(&format!("{colour} }}")));
+    let multiplied = format!("render_mode blend_premul_alpha; {colour} COLOR.rgb *= COLOR.a; }}");
+    folder.write("twin.gdshader", godot(&multiplied));
+    for options in ["--size 2x2", "--size 2x2 --alpha over"] {
+        let [plain, twin] = ["plain", "twin"]
+            .map(|name| folder.render(&format!("{name}.gdshader {options}"))[(0, 0)].0);
+        assert_near(twin, plain, 1);
+        let trace = format!("trace twin.gdshader {options} --pixel 0,0 --format json");
+        assert_eq!(folder.run(&trace).json()["pixel"], serde_json::json!(twin));
+    }
+}
+
+#[test]
+fn a_godot_shader_is_told_each_sprites_region_here_and_in_a_port() {
+    let local = "void fragment() { COLOR = vec4((UV - REGION_RECT.xy) / REGION_RECT.zw, REGION_RECT.x, 1.0); }";
+    let folder = Folder::with("frame.gdshader", godot(local));
+    image::RgbaImage::new(64, 32)
+        .save(folder.path("sheet.png"))
+        .unwrap();
+    let sprite = "format = 1\nengine = 'godot'\nsize = [32, 16]
+        [[draw]]\nsprite = 'sheet.png'\nshader = 'frame.gdshader'\nposition = ['16 * index', 0]\n";
+    folder.write(
+        "two.toml",
+        format!("{sprite}count = 2\nregion = ['16 + 32 * index', 8, 16, 16]"),
+    );
+    let picture = folder.render("two.toml");
+    assert_near(picture[(0, 0)].0, [8, 8, 64, 255], 1);
+    assert_near(picture[(31, 15)].0, [247, 247, 191, 255], 1);
+
+    folder.write("one.toml", format!("{sprite}region = [48, 0, 16, 16]"));
+    for engine in ["love", "godot", "godot@3"] {
+        folder
+            .run(&format!("port one.toml --to {engine} -o {engine}"))
+            .succeeds();
+    }
+}
+
+#[test]
 fn a_shadertoy_is_as_transparent_as_its_picture_only_if_it_passes_that_on() {
     let alphas = |colour| {
         let body = format!("vec4 seen = texture(iChannel0, at / 8.0); colour = {colour};");

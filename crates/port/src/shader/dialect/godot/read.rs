@@ -167,11 +167,11 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
             "\nvoid main() {\n}\n",
         )]);
     }
-    if draft.mentions("TEXTURE_PIXEL_SIZE") {
-        draft.replace_word("TEXTURE_PIXEL_SIZE", "texture_pixel_size");
-        draft
-            .renames
-            .push(("TEXTURE_PIXEL_SIZE".into(), "texture_pixel_size".into()));
+    for name in ["TEXTURE_PIXEL_SIZE", "REGION_RECT"] {
+        if draft.mentions(name) {
+            draft.replace_word(name, &name.to_lowercase());
+            draft.renames.push((name.into(), name.to_lowercase()));
+        }
     }
     if draft.stage == Stage::Vertex {
         return vertex(job, draft, names("skip_vertex_transform"));
