@@ -165,6 +165,7 @@ fn texture(texture: TextureInfo) -> Texture {
             Filter::Nearest => "nearest",
             Filter::Linear => "linear",
             Filter::Mipmap => "mipmap",
+            Filter::NearestMipmap => "nearest_mipmap",
         },
         wrap: match texture.sampling.wrap {
             Wrap::Clamp => "clamp",

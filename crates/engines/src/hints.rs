@@ -44,6 +44,7 @@ impl Compiled {
         let filter = hints.is_linear.map(|is_linear| match is_linear {
             true if hints.has_mipmaps => Filter::Mipmap,
             true => Filter::Linear,
+            false if hints.has_mipmaps => Filter::NearestMipmap,
             false => Filter::Nearest,
         });
         let wrap = hints

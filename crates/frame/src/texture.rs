@@ -13,6 +13,20 @@ pub enum Filter {
     Linear,
     /// Linear, and between the two nearest mipmap levels, which the back end makes.
     Mipmap,
+    /// The same, from the nearest texel of each level.
+    NearestMipmap,
+}
+
+impl Filter {
+    /// Whether it blends neighbouring texels.
+    pub fn is_linear(self) -> bool {
+        matches!(self, Self::Linear | Self::Mipmap)
+    }
+
+    /// Whether it reads smaller copies where the picture is shrunk.
+    pub fn has_mipmaps(self) -> bool {
+        matches!(self, Self::Mipmap | Self::NearestMipmap)
+    }
 }
 
 /// What lies outside 0..1.

@@ -70,7 +70,7 @@ impl Textures {
     ) -> Result<TextureView, RenderError> {
         let variant = TextureVariant {
             dimension,
-            has_mipmaps: sampling.filter == Filter::Mipmap,
+            has_mipmaps: sampling.filter.has_mipmaps(),
             rows: match dimension {
                 Dimension::Cube => Direction::Down,
                 _ => sampling.v,
@@ -154,10 +154,10 @@ impl Textures {
                 address_mode_u: address_mode,
                 address_mode_v: address_mode,
                 address_mode_w: address_mode,
-                mag_filter: linear_if(filter != Filter::Nearest),
-                min_filter: linear_if(filter != Filter::Nearest),
-                mipmap_filter: linear_if(filter == Filter::Mipmap),
-                lod_max_clamp: if filter == Filter::Mipmap { 32.0 } else { 0.0 },
+                mag_filter: linear_if(filter.is_linear()),
+                min_filter: linear_if(filter.is_linear()),
+                mipmap_filter: linear_if(filter.has_mipmaps()),
+                lod_max_clamp: if filter.has_mipmaps() { 32.0 } else { 0.0 },
                 ..Default::default()
             })
         };

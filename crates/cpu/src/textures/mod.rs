@@ -9,7 +9,7 @@ use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 use shadewright_frame::{
-    Draw, Filter, Image, Pass, Pixels, RenderError, Size, SurfaceId, Texture, TextureSource,
+    Draw, Image, Pass, Pixels, RenderError, Size, SurfaceId, Texture, TextureSource,
 };
 use shadewright_ir::Dimension;
 
@@ -72,7 +72,7 @@ impl Key {
         Self {
             identity,
             dimension,
-            has_mipmaps: texture.sampling.filter == Filter::Mipmap,
+            has_mipmaps: texture.sampling.filter.has_mipmaps(),
         }
     }
 

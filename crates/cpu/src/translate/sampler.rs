@@ -1,6 +1,5 @@
 //! Texture reads: from a shader's coordinates to a layer and mipmap levels.
 
-use shadewright_frame::Filter;
 use shadewright_ir::{Axis, Dimension, Level, Sample};
 use shadewright_math::{Function, Primitive::*};
 
@@ -52,10 +51,10 @@ impl Translator<'_> {
 
     /// `None` if the texture has no mipmaps to choose from.
     fn level_of_detail(&mut self, sample: &Sample, coordinates: &[Reg]) -> Option<Reg> {
-        if self.variant.textures[sample.texture as usize]
+        if !self.variant.textures[sample.texture as usize]
             .sampling
             .filter
-            != Filter::Mipmap
+            .has_mipmaps()
         {
             return None;
         }

@@ -3,7 +3,7 @@
 //! As on GPUs, a position between texels is rounded to 1/256. The weighted sum of four bytes is
 //! then exact in a float, so a flat area reads as exactly its colour under any filter.
 
-use shadewright_frame::{Direction, Filter, Wrap};
+use shadewright_frame::{Direction, Wrap};
 use shadewright_ir::Dimension;
 use shadewright_math::{Machine, Primitive::*};
 
@@ -193,7 +193,7 @@ impl TextureCode<'_> {
 
     pub fn filter(&mut self, lookup: &Lookup, level: Option<Reg>) -> Colour {
         let level = level.filter(|&level| self.b.as_constant(level) != Some(0));
-        let is_nearest = self.kind.sampling.filter == Filter::Nearest;
+        let is_nearest = !self.kind.sampling.filter.is_linear();
         let layer = match self.kind.dimension {
             Dimension::D2 => self.b.int(0),
             Dimension::D3 if is_nearest => self.nearest(lookup, 2, level),

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 use shadewright_ir::{Block, Exit, Label, Level, Memory, Node, Op, Program, Sample, Value};
 
 use super::{Variant, Variation};
-use shadewright_frame::Filter;
 use shadewright_ir::Input;
 
 /// A claim that something varies: one for each value, then one for each scope and loop.
@@ -214,7 +213,7 @@ impl<'a> Search<'a> {
                 self.found.uses_derivatives |= self.variant.textures[sample.texture as usize]
                     .sampling
                     .filter
-                    == Filter::Mipmap;
+                    .has_mipmaps();
                 bias.iter().copied().collect()
             }
             Level::Explicit(level) | Level::Fetch(level) => vec![*level],

@@ -69,7 +69,7 @@ pub struct StageReflection {
 
 impl StageReflection {
     pub fn needs_neighbours(&self, filters: &[Filter]) -> bool {
-        let has_levels = |&texture: &u32| filters[texture as usize] == Filter::Mipmap;
+        let has_levels = |&texture: &u32| filters[texture as usize].has_mipmaps();
         self.has_derivatives || self.implicit.iter().any(has_levels)
     }
 }

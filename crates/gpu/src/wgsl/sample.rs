@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use shadewright_frame::Filter;
 use shadewright_ir::{Dimension, Level, Sample, Value};
 
 use super::{Name, Writer, list};
@@ -116,7 +115,7 @@ impl Writer<'_> {
             offset,
         } = self.lookup(sample);
         let count = axes(self.dimension(sample.texture));
-        let has_levels = self.variant.filters[sample.texture as usize] == Filter::Mipmap;
+        let has_levels = self.variant.filters[sample.texture as usize].has_mipmaps();
         let (function, level) = match &sample.level {
             _ if !has_levels => ("Level", ", 0f".into()),
             Level::Implicit(None) => ("", String::new()),
@@ -135,9 +134,7 @@ impl Writer<'_> {
     /// A shadow sampler reads a colour texture here, which a device's own comparison does not take.
     fn compare(&mut self, sample: &Sample, reference: Name) -> String {
         let index = sample.texture;
-        if self.variant.filters[index as usize] == Filter::Nearest
-            || axes(self.dimension(index)) == 3
-        {
+        if !self.variant.filters[index as usize].is_linear() || axes(self.dimension(index)) == 3 {
             return format!("step({reference}, {}.x)", self.filter(sample));
         }
         let Lookup {

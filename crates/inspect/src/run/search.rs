@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use shadewright_engines::Compiled;
-use shadewright_frame::{
-    Draw, Filter, Image, Invocation, Pixels, Rect, RenderError, Run, Size, Surface,
-};
+use shadewright_frame::{Draw, Image, Invocation, Pixels, Rect, RenderError, Run, Size, Surface};
 use shadewright_frame::{Texture, TextureSource};
 use shadewright_ir::watch::{DrawFacts, Watch};
 use shadewright_ir::{Component, Shader};
@@ -252,7 +250,7 @@ impl WatchedPass {
                     page: origin.page.map(|page| page.0),
                     mipmapped: (0..u32::BITS)
                         .zip(&draw.textures)
-                        .filter(|(_, texture)| texture.sampling.filter == Filter::Mipmap)
+                        .filter(|(_, texture)| texture.sampling.filter.has_mipmaps())
                         .fold(0, |bits, (at, _)| bits | 1 << at),
                 },
             };

@@ -17,6 +17,7 @@ pub(super) const FILTERS: Words<Filter> = &[
     ("nearest", Filter::Nearest),
     ("linear", Filter::Linear),
     ("mipmap", Filter::Mipmap),
+    ("nearest_mipmap", Filter::NearestMipmap),
 ];
 pub(super) const WRAPS: Words<Wrap> = &[
     ("clamp", Wrap::Clamp),

@@ -1,6 +1,6 @@
 //! The events of a GameMaker object that draws a scene.
 
-use shadewright_frame::{Filter, Format, Wrap};
+use shadewright_frame::{Format, Wrap};
 use shadewright_glsl::tree::Scalar;
 use shadewright_ir::Sampler;
 use shadewright_scene::bound::Setting;
@@ -94,14 +94,11 @@ fn kind(picture: &Texture) -> &'static str {
 fn sampling(texture: &Texture, stage: Option<&str>) -> String {
     let call = stage.map_or("(".into(), |stage| format!("_ext({stage}, "));
     let sampling = texture.picture.sampling;
-    let (is_smooth, repeats) = (
-        sampling.filter != Filter::Nearest,
-        sampling.wrap != Wrap::Clamp,
-    );
+    let (is_smooth, repeats) = (sampling.filter.is_linear(), sampling.wrap != Wrap::Clamp);
     let lines =
         format!("gpu_set_texfilter{call}{is_smooth});\ngpu_set_texrepeat{call}{repeats});\n");
     match sampling.filter {
-        Filter::Mipmap => format!("{lines}gpu_set_tex_mip_enable{call}mip_on);\n"),
+        filter if filter.has_mipmaps() => format!("{lines}gpu_set_tex_mip_enable{call}mip_on);\n"),
         _ => lines,
     }
 }

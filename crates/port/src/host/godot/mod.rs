@@ -1,6 +1,6 @@
 //! A Godot project that draws a scene. It is written for Godot 4, and respelled for 3.
 
-use shadewright_frame::{Filter, Format, Wrap};
+use shadewright_frame::{Format, Wrap};
 use shadewright_glsl::tree::{Scalar, Shape};
 use shadewright_ir::Sampler;
 use shadewright_scene::bound::Setting;
@@ -102,8 +102,8 @@ fn respelled(script: &str) -> String {
 fn flags(texture: &Texture) -> String {
     let sampling = texture.picture.sampling;
     let all = [
-        ("Texture.FLAG_FILTER", sampling.filter != Filter::Nearest),
-        ("Texture.FLAG_MIPMAPS", sampling.filter == Filter::Mipmap),
+        ("Texture.FLAG_FILTER", sampling.filter.is_linear()),
+        ("Texture.FLAG_MIPMAPS", sampling.filter.has_mipmaps()),
         ("Texture.FLAG_REPEAT", sampling.wrap != Wrap::Clamp),
         (
             "Texture.FLAG_MIRRORED_REPEAT",
@@ -178,7 +178,7 @@ fn resources(script: &Script<'_>) -> (String, String) {
     for image in &script.images {
         let how = match image.picture.sampling.filter {
             _ if is_3(script) => &format!(", {}", flags(image)),
-            Filter::Mipmap => ", true",
+            filter if filter.has_mipmaps() => ", true",
             _ => "",
         };
         let (name, file) = (&image.variable, &image.files[0]);

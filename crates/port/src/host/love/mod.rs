@@ -1,6 +1,6 @@
 //! A LÖVE game that draws a scene.
 
-use shadewright_frame::{Filter, Format, Wrap};
+use shadewright_frame::{Format, Wrap};
 use shadewright_ir::Sampler;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::File;
@@ -77,7 +77,7 @@ const MOST_ARGUMENTS: usize = 100;
 /// The lines that make a texture be read as it was.
 fn sampling(texture: &Texture, variable: &str, indent: &str) -> String {
     let sampling = texture.picture.sampling;
-    let filter = (sampling.filter == Filter::Nearest).then_some(("Filter", "nearest"));
+    let filter = (!sampling.filter.is_linear()).then_some(("Filter", "nearest"));
     let wrap = match sampling.wrap {
         Wrap::Clamp => None,
         Wrap::Repeat => Some(("Wrap", "repeat")),
@@ -102,7 +102,7 @@ fn resources(script: &Script<'_>) -> String {
     let images = images.map(|image| {
         let (name, file) = (&image.variable, &image.files[0]);
         let options = match image.picture.sampling.filter {
-            Filter::Mipmap => ", { mipmaps = true }",
+            filter if filter.has_mipmaps() => ", { mipmaps = true }",
             _ => "",
         };
         format!("local {name} = love.graphics.newImage(\"{file}\"{options})\n")

@@ -78,6 +78,11 @@ fn sampling(texture: &Texture) -> Vec<(&'static str, &'static str)> {
             ("magFilter", "THREE.NearestFilter"),
             ("minFilter", "THREE.NearestFilter"),
         ],
+        (Filter::NearestMipmap, _) => &[
+            ("magFilter", "THREE.NearestFilter"),
+            ("minFilter", "THREE.NearestMipmapLinearFilter"),
+            ("generateMipmaps", "true"),
+        ],
         (Filter::Linear, false) => &[("minFilter", "THREE.LinearFilter")],
         (Filter::Mipmap, true) => &[
             ("minFilter", "THREE.LinearMipmapLinearFilter"),

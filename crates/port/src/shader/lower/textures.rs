@@ -5,7 +5,6 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use shadewright_frame::Filter;
 use shadewright_glsl::is_builtin_function;
 use shadewright_glsl::tree::{Dimension, ExprKind, Sampler, Storage, TextureOp, Type};
 use shadewright_rewrite::{Draft, Edit, Parsed, Pass, Result, Text, Tokens, text};
@@ -123,7 +122,7 @@ fn lower(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, HostValue)>)
             .iter()
             .chain(draw.textures.iter().map(|it| &it.1))
     });
-    let has_mipmaps = pictures.any(|picture| picture.sampling.filter == Filter::Mipmap);
+    let has_mipmaps = pictures.any(|picture| picture.sampling.filter.has_mipmaps());
     let (mut edits, mut sizes) = (Vec::new(), Vec::<(&str, String)>::new());
     for call in look_ups(&tokens)
         .iter()

@@ -135,6 +135,33 @@ fn a_godot_shader_is_told_each_sprites_region_here_and_in_a_port() {
 }
 
 #[test]
+fn a_nearest_filter_can_have_mipmaps() {
+    check_nearest_mipmaps("cpu");
+}
+
+#[test]
+#[cfg(feature = "gpu")]
+#[ignore = "needs a GPU driver"]
+fn a_nearest_filter_can_have_mipmaps_on_the_gpu() {
+    check_nearest_mipmaps("gpu");
+}
+
+fn check_nearest_mipmaps(backend: &str) {
+    let shader = "uniform sampler2D art : filter_nearest_mipmap;
+        void fragment() { COLOR = textureLod(art, UV, 1.0); }";
+    let folder = Folder::with("a.gdshader", godot(shader));
+    let art = image::GrayImage::from_fn(4, 2, |x, _| [[0, 100, 200, 240][x as usize]].into());
+    art.save(folder.path("art.png")).unwrap();
+    let input = format!("a.gdshader --texture art=art.png --size 4x2 --backend {backend}");
+    let picture = folder.render(&input);
+    assert_eq!([0, 1, 2, 3].map(|x| picture[(x, 0)][0]), [50, 50, 220, 220]);
+    folder
+        .run(&format!("port {input} --to three -o port"))
+        .succeeds();
+    assert_eq!(folder.render("port"), picture);
+}
+
+#[test]
 fn a_shadertoy_is_as_transparent_as_its_picture_only_if_it_passes_that_on() {
     let alphas = |colour| {
         let body = format!("vec4 seen = texture(iChannel0, at / 8.0); colour = {colour};");

@@ -41,6 +41,7 @@ fn sampling(job: &Job<'_>, draft: &Draft, name: &str) -> Option<Sampling> {
 fn filter(sampling: Sampling) -> &'static str {
     match sampling.filter {
         Filter::Nearest => "filter_nearest",
+        Filter::NearestMipmap => "filter_nearest_mipmap",
         Filter::Linear => "filter_linear",
         Filter::Mipmap => "filter_linear_mipmap",
     }
