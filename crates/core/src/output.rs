@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf, absolute};
 
-use shadewright_export::{Destination, Guard, Mark};
+use shadewright_export::{Destination, Guard, Provenance};
 use shadewright_project::Address;
 
 use crate::Error;
@@ -12,7 +12,7 @@ use crate::Error;
 pub struct OutputFile {
     path: PathBuf,
     /// Only a file of the default name is marked, so that no other's bytes depend on a name.
-    mark: Option<Mark>,
+    mark: Option<Provenance>,
     is_named: bool,
 }
 
@@ -33,7 +33,7 @@ impl OutputFile {
         let is_usual = absolute(&path).ok() == absolute(usual).ok();
         Self {
             path,
-            mark: is_usual.then(|| Mark::of(&from_current_folder(&real))),
+            mark: is_usual.then(|| Provenance::of(&from_current_folder(&real))),
             is_named: named.is_some(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{ExportError, Mark};
+use crate::{ExportError, Provenance};
 
 /// How pictures are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,7 @@ pub struct Destination {
     numbering: Option<Numbering>,
     animation: bool,
     notes: Vec<(String, String)>,
-    pub(crate) mark: Option<Mark>,
+    pub(crate) mark: Option<Provenance>,
 }
 
 impl Destination {
@@ -125,7 +125,7 @@ impl Destination {
 
     /// With a mark, which likewise only a PNG or APNG carries.
     #[must_use]
-    pub fn with_mark(self, mark: Option<Mark>) -> Self {
+    pub fn with_mark(self, mark: Option<Provenance>) -> Self {
         Self { mark, ..self }
     }
 

@@ -8,8 +8,8 @@ mod develop;
 mod error;
 mod formats;
 mod guard;
-mod mark;
 mod pending;
+mod provenance;
 mod rows;
 
 use std::ops::Range;
@@ -20,8 +20,8 @@ pub use destination::{Destination, FileFormat};
 pub use develop::{develop, unmultiplied};
 pub use error::ExportError;
 pub use guard::{Guard, make_folder, replace_file};
-pub use mark::Mark;
 pub use pending::discard_unfinished;
+pub use provenance::Provenance;
 pub use rows::into_bytes;
 
 use error::Failure;

@@ -1,7 +1,7 @@
 //! Pictures against their stored references.
 
-mod judge;
 mod report;
+mod runner;
 mod suite;
 mod writer;
 
@@ -11,8 +11,8 @@ use shadewright_effects::SCENE_FILE;
 use shadewright_project::{Address, scenes_in};
 use shadewright_source::Code;
 
-use self::judge::Judge;
 use self::report::Report;
+use self::runner::TestRunner;
 use self::suite::Suite;
 use self::writer::Writer;
 use crate::{Error, ErrorKind, Message, Renderer, SceneOptions};
@@ -242,11 +242,11 @@ impl Renderer {
         let writer = Writer::new(&scenes, &tests.options);
         let report = tests.report.as_deref().map(|it| Report::new(it, &writer));
         let mut report = report.transpose()?;
-        let mut judge = Judge::new(self, &tests.options, tests.update.then_some(&writer));
+        let mut runner = TestRunner::new(self, &tests.options, tests.update.then_some(&writer));
         let mut cases = Vec::new();
-        let mut record = |mut case: TestCase, evidence| {
+        let mut record = |mut case: TestCase, entry| {
             if let Some(report) = &mut report {
-                report.add(&mut case, evidence)?;
+                report.add(&mut case, entry)?;
             }
             (tests.progress)(&case);
             cases.push(case);
@@ -269,7 +269,7 @@ impl Renderer {
                     let title = TestCase::new(scene, &picture.name).title();
                     title.contains(&tests.filter)
                 });
-                judge.run(&suite, case, &pictures, &mut record)?;
+                runner.run(&suite, case, &pictures, &mut record)?;
             }
         }
         if cases.is_empty() {

@@ -18,7 +18,7 @@ const HEAD: &str = include_str!("head.html");
 
 /// What there is to show of one case.
 #[derive(Default)]
-pub(super) struct Evidence {
+pub(super) struct ReportEntry {
     /// Names its files.
     pub stem: String,
     /// The case as it is written.
@@ -63,21 +63,21 @@ impl<'a> Report<'a> {
     }
 
     /// Also tells the case where its pictures are.
-    pub fn add(&mut self, case: &mut TestCase, evidence: Evidence) -> Result<(), Error> {
-        let stem = self.unused_stem(&case.scene, &evidence.stem);
+    pub fn add(&mut self, case: &mut TestCase, entry: ReportEntry) -> Result<(), Error> {
+        let stem = self.unused_stem(&case.scene, &entry.stem);
         let [old, new, changed] = ["old", "new", "diff"].map(|kind| format!("{stem}.{kind}.png"));
         for path in [&old, &new, &changed].map(|name| self.folder.join(name)) {
             // An earlier run's picture would pass for this one's. A file that must stay is no fault.
-            let _ = self.writer.guard(&path, Role::Evidence).remove(&path);
+            let _ = self.writer.guard(&path, Role::Report).remove(&path);
         }
         if case.verdict == Verdict::Passed {
             return Ok(());
         }
         let mut figures = String::new();
-        if let Some(picture) = evidence.picture {
+        if let Some(picture) = entry.picture {
             let save = |picture: &Picture, name: &str| {
                 let path = self.folder.join(name);
-                (self.writer.write(picture, &path, Role::Evidence)).map(|()| path)
+                (self.writer.write(picture, &path, Role::Report)).map(|()| path)
             };
             let of = |image: Image| Picture {
                 size: image.size(),
@@ -85,7 +85,7 @@ impl<'a> Report<'a> {
                 inputs: Default::default(),
             };
             case.picture = Some(save(&picture, &new)?);
-            figures = match evidence.change {
+            figures = match entry.change {
                 None => figure("Now", &new, ""),
                 Some((reference, difference)) => {
                     let frame = frame(difference.bounds, difference.picture.size());
@@ -102,7 +102,7 @@ impl<'a> Report<'a> {
                 }
             };
         }
-        let section = section(case, &figures, &evidence.text);
+        let section = section(case, &figures, &entry.text);
         self.sections.push((case.verdict, section));
         Ok(())
     }

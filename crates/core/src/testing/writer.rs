@@ -25,7 +25,7 @@ pub(super) struct Writer<'a> {
 pub(super) enum Role {
     Reference,
     /// It spares the references too.
-    Evidence,
+    Report,
 }
 
 impl<'a> Writer<'a> {

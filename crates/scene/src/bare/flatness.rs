@@ -18,7 +18,7 @@ const LONGEST_SIDE: u32 = 320;
 const MOST_TRIED: usize = 12;
 
 /// Draws variations of one frame.
-struct Trial<'a> {
+struct TestRenderer<'a> {
     backend: &'a mut dyn Backend,
     run: &'a Run,
     /// Whether alpha is saved or blended by.
@@ -39,27 +39,27 @@ impl Scene {
         let reads = Reads::of(&material.compiled);
         let mut draws = self.passes.iter().flat_map(|pass| &pass.draws);
         let is_blended = draws.any(|draw| draw.blend.colour.source == Factor::SourceAlpha);
-        let mut trial = Trial {
+        let mut renderer = TestRenderer {
             backend,
             run,
             shows_alpha: is_blended || self.alpha != Alpha::Opaque,
         };
         let frame = self.small_frame(moment)?;
-        let pixels = trial.draw(&frame)?;
+        let pixels = renderer.draw(&frame)?;
         let cause = match pixels.iter().all(|pixel| *pixel == UNTOUCHED) {
-            true if reads.fragment.discards && trial.covers_anything(&frame)? => {
+            true if reads.fragment.discards && renderer.covers_anything(&frame)? => {
                 Some("every pixel is discarded")
             }
             true => Some(
                 "nothing is covered: the vertex stage puts the geometry outside the picture, or gives it no area",
             ),
-            false if trial.shows_alpha && written(&pixels).all(is_clear) => {
+            false if renderer.shows_alpha && written(&pixels).all(is_clear) => {
                 Some(match is_blended {
                     true => "alpha is 0 everywhere, so blending leaves the background as it was",
                     false => "alpha is 0 everywhere: see the colours with --alpha opaque",
                 })
             }
-            false => cause_in(&pixels, trial.shows_alpha),
+            false => cause_in(&pixels, renderer.shows_alpha),
         };
         let uniforms = material.shader.uniforms.iter().enumerate();
         let uniforms = uniforms.filter(|&(index, uniform)| {
@@ -76,14 +76,14 @@ impl Scene {
         };
         let remedy = if self
             .small_frame(&later)
-            .is_some_and(|frame| trial.shows_something(&frame))
+            .is_some_and(|frame| renderer.shows_something(&frame))
         {
             Some(format!(
                 "it shows more at another time: try --time {}",
                 later.time
             ))
         } else {
-            trial.blame(&frame, &zeros)
+            renderer.blame(&frame, &zeros)
         };
         let parts: Vec<_> = cause.map(str::to_owned).into_iter().chain(remedy).collect();
         Some(parts.join("; ")).filter(|text| !text.is_empty())
@@ -162,7 +162,7 @@ fn cause_in(pixels: &[[f32; 4]], shows_alpha: bool) -> Option<&'static str> {
     }
 }
 
-impl Trial<'_> {
+impl TestRenderer<'_> {
     fn draw(&mut self, frame: &Frame) -> Option<Vec<[f32; 4]>> {
         self.backend.render(frame, self.run).ok()?;
         match self.backend.read(Scene::SCREEN).ok()?.into_pixels() {

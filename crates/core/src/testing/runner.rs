@@ -8,7 +8,7 @@ use shadewright_inspect::picture_test::{Difference, Planned, check_pixels, find_
 use shadewright_scene::{Case, read_image};
 use shadewright_source::{Code, Diagnostic, Severity, Sources};
 
-use super::report::Evidence;
+use super::report::ReportEntry;
 use super::suite::Suite;
 use super::writer::{Role, Writer};
 use super::{TestCase, Verdict};
@@ -17,7 +17,7 @@ use crate::{Error, ErrorKind, Message, Moment, Renderer, Scene, SceneOptions};
 /// Several copies of a tested picture are held in memory.
 const LONGEST_SIDE: u32 = 8192;
 
-pub(super) struct Judge<'a> {
+pub(super) struct TestRunner<'a> {
     renderer: &'a mut Renderer,
     options: &'a SceneOptions,
     /// What stores the references, if they are to be updated.
@@ -59,7 +59,7 @@ impl Written<'_> {
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> TestRunner<'a> {
     pub fn new(
         renderer: &'a mut Renderer,
         options: &'a SceneOptions,
@@ -80,7 +80,7 @@ impl<'a> Judge<'a> {
         suite: &Suite,
         case: &Case,
         pictures: &[Planned],
-        record: &mut dyn FnMut(TestCase, Evidence) -> Result<(), Error>,
+        record: &mut dyn FnMut(TestCase, ReportEntry) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if pictures.is_empty() {
             return Ok(());
@@ -93,13 +93,13 @@ impl<'a> Judge<'a> {
                 reference: planned.reference.clone(),
                 ..TestCase::new(path, &planned.name)
             };
-            let mut evidence = Evidence {
+            let mut entry = ReportEntry {
                 stem: planned.stem.clone(),
                 text: case.text.clone(),
-                ..Evidence::default()
+                ..ReportEntry::default()
             };
             let judged = scene.as_ref().map_err(Error::clone).and_then(|scene| {
-                self.judge(scene, written, planned.time, &mut result, &mut evidence)
+                self.judge(scene, written, planned.time, &mut result, &mut entry)
             });
             match judged {
                 Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Usage) => {
@@ -108,7 +108,7 @@ impl<'a> Judge<'a> {
                 Err(error) => result.fail(written.explain(&error)),
                 Ok(()) => {}
             }
-            record(result, evidence)?;
+            record(result, entry)?;
         }
         self.last_scene = scene.ok();
         Ok(())
@@ -135,7 +135,7 @@ impl<'a> Judge<'a> {
         written: Written,
         time: f64,
         result: &mut TestCase,
-        evidence: &mut Evidence,
+        entry: &mut ReportEntry,
     ) -> Result<(), Error> {
         let case = written.case;
         let mut moment = Moment::at(time);
@@ -143,7 +143,7 @@ impl<'a> Judge<'a> {
         moment = case.mouse.map_or(moment, |[x, y]| moment.mouse(x, y));
         let picture = self.renderer.render(scene, moment)?;
         let image = Image::new(picture.size, Pixels::Bytes(picture.pixels.clone()));
-        let picture = &*evidence.picture.insert(picture);
+        let picture = &*entry.picture.insert(picture);
 
         if !case.allow_nan {
             result.fail(self.nan_in_surfaces(scene, written)?);
@@ -178,7 +178,7 @@ impl<'a> Judge<'a> {
                     true => "an earlier test has the same reference, and matches it",
                     false => "if the change is meant, accept it with --update",
                 };
-                evidence.change = difference.map(|difference| (old, difference));
+                entry.change = difference.map(|difference| (old, difference));
                 Vec::from_iter(fault.map(|text| written.error(Code::ChangedPicture, text, hint)))
             }
         };

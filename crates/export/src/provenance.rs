@@ -20,9 +20,9 @@ const TAIL_BYTES: u64 = 32;
 
 /// Stands for one input.
 #[derive(Clone, Copy, Debug)]
-pub struct Mark(u64);
+pub struct Provenance(u64);
 
-impl Mark {
+impl Provenance {
     /// For the input of that name, which should be the same on every machine.
     pub fn of(input: &str) -> Self {
         Self(XxHash64::oneshot(0, input.as_bytes()))
