@@ -112,13 +112,15 @@ impl Engine {
     ) -> Result<Compiled, Error> {
         dialect::refuse_other_languages(stages)?;
         dialect::refuse_godot(self, stages)?;
-        let stages = self.dialect.arrange(stages.clone());
+        let stages = (self.dialect.arrange)(stages.clone());
         let mut compiler = Compiler::new(self, files, options);
         if options.platform != Platform::Desktop {
             compiler = compiler.lenient(self.builds(&stages, options.platform).pop());
         }
-        let own_fragment =
-            SourceFile::hidden("the engine's fragment stage", self.dialect.stock_fragment());
+        let own_fragment = SourceFile::hidden(
+            "the engine's fragment stage",
+            self.dialect.default_shader.fragment,
+        );
         let texts: Vec<_> = stages
             .common
             .iter()
@@ -151,7 +153,7 @@ impl Engine {
                 .map(|attribute| stock::role(&attribute.name))
                 .collect(),
         };
-        let built_in = |uniform| self.dialect.built_in(self, uniform, &shader);
+        let built_in = |uniform| (self.dialect.input)(self.release, uniform, &shader);
         Ok(Compiled {
             engine: self,
             stages,
@@ -170,7 +172,7 @@ impl Engine {
 
     fn main_sampler(self, shader: &Shader, sources: &Sources) -> Option<usize> {
         let samplers = || shader.samplers.iter();
-        let named = samplers().position(|sampler| sampler.name == self.dialect.main_sampler());
+        let named = samplers().position(|sampler| sampler.name == self.dialect.main_sampler);
         named.or_else(|| samplers().position(|sampler| !sources.is_hidden(sampler.span)))
     }
 }

@@ -12,7 +12,7 @@ use crate::{Camera, Stages};
 /// An engine at some version. It parses from and prints as `NAME[@VERSION]`.
 #[derive(Clone, Copy)]
 pub struct Engine {
-    pub(crate) dialect: &'static dyn Dialect,
+    pub(crate) dialect: &'static Dialect,
     /// `None` is the newest that is known.
     pub(crate) release: Option<u32>,
 }
@@ -77,7 +77,7 @@ pub struct Buffers {
 impl Engine {
     /// Every engine, at its newest version.
     pub fn all() -> impl Iterator<Item = Self> {
-        dialect::ALL.iter().map(|&dialect| Self {
+        dialect::ALL.iter().map(|dialect| Self {
             dialect,
             release: None,
         })
@@ -95,7 +95,7 @@ impl Engine {
 
     /// Its name on the command line, without the version.
     pub fn name(self) -> &'static str {
-        self.dialect.name()
+        self.dialect.name
     }
 
     /// Its version's number; `None` for the newest that is known.
@@ -105,12 +105,12 @@ impl Engine {
 
     /// Its name in a sentence.
     pub fn title(self) -> &'static str {
-        self.dialect.title()
+        self.dialect.title
     }
 
     /// What it does unless it is told otherwise.
     pub fn conventions(self) -> Conventions {
-        self.dialect.conventions(self.release)
+        (self.dialect.conventions)(self.release)
     }
 
     /// Which way is up.
@@ -129,7 +129,7 @@ impl Engine {
 
     /// The camera under which a position is a pixel of a picture of that size, from its top left.
     pub fn pixel_camera(self, size: Size) -> Camera {
-        self.dialect.pixel_camera(size)
+        (self.dialect.pixel_camera)(size)
     }
 }
 
@@ -174,10 +174,11 @@ impl FromStr for Engine {
                 None => format!("there is no engine `{name}`; {known}"),
             });
         };
-        let release = version
-            .map(|version| engine.dialect.release(version))
-            .transpose()?
-            .flatten();
+        let release = match (version, engine.dialect.release) {
+            (None, _) => None,
+            (Some(version), Some(release)) => release(version)?,
+            (Some(_), None) => return Err(format!("`{name}` takes no version")),
+        };
         Ok(Self { release, ..engine })
     }
 }

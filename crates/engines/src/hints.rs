@@ -60,6 +60,6 @@ impl Compiled {
     /// The blend mode that the text asks for.
     pub fn blend(&self, target: Target) -> Option<Blend> {
         let modes = &self.fragment.annotations.render_modes;
-        self.engine.dialect.blend(self.engine, modes, target)
+        (self.engine.dialect.blend)(self.engine, modes, target)
     }
 }

@@ -10,19 +10,16 @@ use crate::dialect::godot::project::resource_folders;
 
 /// Looks among the engine's chunks, then beside the including file, then in `folders`.
 /// A name that starts with `res://` is in the including file's Godot project.
-pub(crate) struct Finder<'a> {
+pub(crate) struct IncludeResolver<'a> {
     pub engine: Engine,
     pub files: &'a dyn Files,
     pub folders: &'a [PathBuf],
 }
 
-impl Includes for Finder<'_> {
+impl Includes for IncludeResolver<'_> {
     fn resolve(&self, name: &str, angled: bool, from: &SourceFile) -> Result<SourceFile, String> {
-        let chunk = self
-            .engine
-            .dialect
-            .chunk(name, self.engine.release)
-            .filter(|_| angled);
+        let chunks = self.engine.dialect.chunk.filter(|_| angled);
+        let chunk = chunks.map(|find| find(name, self.engine.release));
         if let Some(Ok(text)) = chunk {
             return Ok(SourceFile::hidden(format!("<{name}>"), text));
         }

@@ -127,12 +127,12 @@ impl Engine {
     /// The builds that must each accept a shader for it to run on a platform. The last is the one
     /// that runs. With none, whatever renders is accepted.
     pub fn builds(self, stages: &Stages, platform: Platform) -> Vec<Build> {
-        self.dialect.builds(platform, self.release, stages)
+        (self.dialect.builds)(platform, self.release, stages)
     }
 
     /// The platforms that its games usually ship on besides the desktop.
     pub fn other_platforms(self) -> &'static [Platform] {
-        self.dialect.other_platforms()
+        self.dialect.other_platforms
     }
 }
 

@@ -72,12 +72,12 @@ impl Rules {
 impl Engine {
     /// What it refuses, lets pass and trips over.
     pub fn rules(self) -> &'static Rules {
-        self.dialect.rules()
+        &self.dialect.rules
     }
 
     /// The tables of its own language, unless that is GLSL.
     pub fn grammar(self) -> Option<&'static Grammar> {
-        self.dialect.grammar(self.release)
+        (self.dialect.grammar)(self.release)
     }
 }
 

@@ -16,14 +16,16 @@ const ATTRIBUTES: [(Role, &str); 5] = [
     (Role::Tangent, "stock_tangent"),
 ];
 
-/// How an engine's own vertex stage differs from the others'.
-pub(crate) struct Stock {
+/// What an engine draws with where the user has no stage.
+pub(crate) struct DefaultShader {
     /// Declares what the expressions below use.
     pub uniforms: &'static str,
     /// The matrix from object to clip space.
     pub transform: &'static str,
     /// Each varying that it writes, with a `vec4` expression for it.
     pub varyings: &'static [(&'static str, &'static str)],
+    /// A fragment stage, as a user would write it, that draws the picture times the colour.
+    pub fragment: &'static str,
 }
 
 pub(crate) fn role(attribute: &str) -> Option<Role> {
@@ -49,7 +51,7 @@ pub(crate) fn vertex(
     fragment: &tree::Shader,
     options: &Options,
 ) -> (String, Vec<(String, Role)>) {
-    let stock = engine.dialect.stock();
+    let stock = &engine.dialect.default_shader;
     let mut head = format!("{}\n", stock.uniforms);
     let mut body = format!("gl_Position = {} * stock_position;\n", stock.transform);
     let mut guessed = Vec::new();

@@ -10,7 +10,7 @@ use shadewright_source::{
 };
 
 use crate::dialect::{Entry, Unit, Wrapping};
-use crate::includes::Finder;
+use crate::includes::IncludeResolver;
 use crate::outline::Outline;
 use crate::{Build, Engine, Options};
 
@@ -27,7 +27,7 @@ pub(crate) struct Compiler<'a> {
 }
 
 /// One stage, analysed inside its wrapping.
-pub(crate) struct Reading {
+pub(crate) struct AnalysedStage {
     pub analysis: Analysis,
     pub sources: Sources,
     /// The prelude, the user's texts and the epilogue.
@@ -35,7 +35,7 @@ pub(crate) struct Reading {
     wrapping: Wrapping,
 }
 
-impl Reading {
+impl AnalysedStage {
     /// The shapes that the open samplers turned out to have.
     fn shapes(&self) -> Vec<(String, Dimension)> {
         let tree = &self.analysis.tree;
@@ -107,7 +107,7 @@ impl<'a> Compiler<'a> {
     ///
     /// An outline cannot tell which branches of an `#if` count, what is included, or which shape a
     /// sampler has. Where the analysis shows that these call for another prelude, that one is used.
-    pub fn read(&self, stage: Stage, texts: &[&SourceFile], has_main: bool) -> Reading {
+    pub fn read(&self, stage: Stage, texts: &[&SourceFile], has_main: bool) -> AnalysedStage {
         let outline = || Outline::of(texts.iter().map(|text| text.code()));
         let code = texts.last().map_or("", |text| text.code());
         let guess = self.wrap(stage, code, outline(), &self.options.dimensions, has_main);
@@ -151,10 +151,10 @@ impl<'a> Compiler<'a> {
         shapes: &[(String, Dimension)],
         has_main: bool,
     ) -> Wrapping {
-        if self.strict && self.engine.dialect.always_declares(stage, &outline) {
+        if self.strict && (self.engine.dialect.always_declares)(stage, &outline) {
             outline.forget_globals();
         }
-        let mut wrapping = self.engine.dialect.wrap(&Unit {
+        let mut wrapping = (self.engine.dialect.wrap)(&Unit {
             stage,
             release: self.engine.release,
             code,
@@ -174,14 +174,14 @@ impl<'a> Compiler<'a> {
         wrapping
     }
 
-    fn analyse(&self, stage: Stage, texts: &[&SourceFile], wrapping: Wrapping) -> Reading {
+    fn analyse(&self, stage: Stage, texts: &[&SourceFile], wrapping: Wrapping) -> AnalysedStage {
         let (mut sources, title) = (self.sources.clone(), self.engine.title());
         let mut pieces = Vec::from_iter(texts.iter().map(|&text| sources.add(text.clone())));
         let mut hidden =
             |part, text: &str| sources.add(SourceFile::hidden(format!("{title}'s {part}"), text));
         pieces.insert(0, hidden("prelude", &wrapping.prelude.text));
         pieces.push(hidden("main", &wrapping.epilogue));
-        let finder = Finder {
+        let resolver = IncludeResolver {
             engine: self.engine,
             files: self.files,
             folders: &self.options.include_dirs,
@@ -192,12 +192,12 @@ impl<'a> Compiler<'a> {
             .collect();
         let input = Input {
             defines: &self.options.defines,
-            includes: Some(&finder),
+            includes: Some(&resolver),
             advice: &advice,
             open_samplers: &wrapping.open_samplers,
             ..Input::new(stage, wrapping.profile, &pieces)
         };
-        Reading {
+        AnalysedStage {
             analysis: glsl::analyse(&mut sources, &input),
             sources,
             pieces,
@@ -223,7 +223,8 @@ impl<'a> Compiler<'a> {
         self.diagnostics.extend(shown);
     }
 
-    fn blame_entry(&self, Entry { name, signature }: Entry, text: FileId) -> Diagnostic {
+    fn blame_entry(&self, entry: Entry, text: FileId) -> Diagnostic {
+        let (name, signature) = (entry.name(), entry.0);
         let (file, title) = (&self.sources[text], self.engine.title());
         let error = match Outline::of([file.code()]).place_of(name) {
             Some(at) => {

@@ -161,6 +161,11 @@ impl<'a> Context<'a> {
         self.muted = true;
     }
 
+    /// As [`Self::derail`], with no advice.
+    pub fn fault(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.derail(Diagnostic::error(code, span, message));
+    }
+
     /// Reports that a limit is passed, and stops.
     pub fn halt(&mut self, diagnostic: Diagnostic) {
         self.report(diagnostic);
@@ -209,17 +214,40 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The error for using `what` in a version without it.
-    pub fn unavailable(&self, code: Code, since: Since, span: Span, what: &str) -> Diagnostic {
-        let error = Diagnostic::error(
-            code,
-            span,
-            format!("{} does not have {what}", self.language()),
-        );
-        match (since.first(self.version()), self.profile.grammar) {
-            (Some(first), None) => error.hint(format!("that needs {first}")),
-            _ => error,
+    /// The error for using `what`, if the profile is strict and its version does not have it.
+    pub fn unavailable(
+        &self,
+        code: Code,
+        since: Since,
+        span: Span,
+        what: &str,
+    ) -> Option<Diagnostic> {
+        self.lacks(since).then(|| {
+            let message = format!("{} does not have {what}", self.language());
+            let error = Diagnostic::error(code, span, message);
+            match (since.first(self.version()), self.profile.grammar) {
+                (Some(first), None) => error.hint(format!("that needs {first}")),
+                _ => error,
+            }
+        })
+    }
+
+    /// Under a strict profile, refuses `what` with advice if the version does not have it.
+    pub fn advise(&mut self, code: Code, since: Since, span: Span, what: &str, advice: &str) {
+        if let Some(error) = self.unavailable(code, since, span, what) {
+            self.strict(error.hint(advice));
         }
+    }
+
+    /// As [`Self::advise`], for what this version no longer has.
+    pub fn refuse_removed(&mut self, span: Span, what: &str, advice: &str) {
+        self.advise(
+            Code::NotInVersion(Feature::Other),
+            Since::NEVER,
+            span,
+            what,
+            advice,
+        );
     }
 
     /// Under a strict profile, refuses `what` if the version is too old for it.
@@ -229,8 +257,8 @@ impl<'a> Context<'a> {
 
     /// The same, for what a repair or an engine's rule has to tell apart.
     pub fn require_feature(&mut self, feature: Feature, since: Since, span: Span, what: &str) {
-        if self.lacks(since) {
-            self.strict(self.unavailable(Code::NotInVersion(feature), since, span, what));
+        if let Some(error) = self.unavailable(Code::NotInVersion(feature), since, span, what) {
+            self.strict(error);
         }
     }
 
@@ -238,8 +266,7 @@ impl<'a> Context<'a> {
     pub fn require_construct(&mut self, construct: Construct, span: Span) {
         if self.profile.strict && self.profile.grammar.is_some_and(|it| it.lacks(construct)) {
             let (what, advice) = construct.wording();
-            let error = self.unavailable(Code::NotInGodot, Since::NEVER, span, what);
-            self.strict(error.hint(advice));
+            self.advise(Code::NotInGodot, Since::NEVER, span, what, advice);
         }
     }
 

@@ -5,7 +5,7 @@ use shadewright_source::facts::Between;
 use shadewright_source::{Code, Diagnostic, Severity, Sources};
 
 use crate::context::into_user_text;
-use crate::tree::{BuiltinVariable, Shader, Storage, Type, TypeId, Variable, VariableId};
+use crate::tree::{BuiltinVariable, Shader, Storage, Type, TypeId, Variable};
 use crate::{Profile, Version, limits};
 
 /// Checks that two stages fit together. Under a lenient profile an input that the vertex stage
@@ -59,10 +59,10 @@ struct Link<'a> {
     errors: Vec<Diagnostic>,
 }
 
-fn by_name(shader: &Shader, storage: Storage) -> FxHashMap<&str, VariableId> {
+fn by_name(shader: &Shader, storage: Storage) -> FxHashMap<&str, &Variable> {
     shader
         .interface(storage)
-        .map(|(id, _)| (shader.interface_name(id), id))
+        .map(|(id, variable)| (shader.interface_name(id), variable))
         .collect()
 }
 
@@ -138,10 +138,7 @@ impl Link<'_> {
             .interface(Storage::Input)
             .filter(|(_, input)| input.builtin.is_none())
         {
-            let Some(output) = outputs
-                .get(fragment.interface_name(id))
-                .map(|&id| &vertex[id])
-            else {
+            let Some(&output) = outputs.get(fragment.interface_name(id)) else {
                 if self.strict
                     && input.used
                     && !input.name.starts_with("gl_")
@@ -162,21 +159,14 @@ impl Link<'_> {
             if !is_same_type || !self.strict {
                 continue;
             }
-            if output.interpolation != input.interpolation {
-                self.differ(
-                    Code::VaryingMismatch,
-                    output,
-                    input,
-                    "is interpolated differently in the two stages",
-                );
+            let how = if output.interpolation != input.interpolation {
+                "is interpolated differently in the two stages"
             } else if output.invariant != input.invariant && fragment.version == Version::Es(100) {
-                self.differ(
-                    Code::VaryingMismatch,
-                    output,
-                    input,
-                    "is `invariant` in only one stage",
-                );
-            }
+                "is `invariant` in only one stage"
+            } else {
+                continue;
+            };
+            self.differ(Code::VaryingMismatch, output, input, how);
         }
     }
 
@@ -184,10 +174,7 @@ impl Link<'_> {
         let (vertex, fragment) = (self.vertex, self.fragment);
         let uniforms = by_name(vertex, Storage::Uniform);
         for (id, theirs) in fragment.interface(Storage::Uniform) {
-            let Some(ours) = uniforms
-                .get(fragment.interface_name(id))
-                .map(|&id| &vertex[id])
-            else {
+            let Some(&ours) = uniforms.get(fragment.interface_name(id)) else {
                 continue;
             };
             let both_use = ours.used && theirs.used;

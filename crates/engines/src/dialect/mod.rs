@@ -7,7 +7,6 @@ mod plain;
 mod shadertoy;
 mod three;
 
-use glam::Mat4;
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Sampling, Size, Wrap};
 use shadewright_glsl::grammar::Grammar;
 use shadewright_glsl::{Profile, Stage, Version};
@@ -16,104 +15,78 @@ use shadewright_source::{Code, Error, Files, SourceFile};
 
 use crate::outline::Outline;
 use crate::prelude::Prelude;
-use crate::situation::extent;
-use crate::stock::Stock;
+use crate::stock::DefaultShader;
 use crate::{
     Build, Camera, Conventions, Engine, FlatSpace, Formula, Options, Platform, Role, Rules, Stages,
     Target,
 };
 
 /// Of two that are equally sure of a shader, the earlier has it.
-pub(crate) const ALL: &[&dyn Dialect] = &[
-    &gamemaker::GameMaker,
-    &love::Love,
-    &three::Three,
-    &shadertoy::Shadertoy,
-    &plain::Plain,
-    &godot::Godot,
+pub(crate) const ALL: &[Dialect] = &[
+    gamemaker::DIALECT,
+    love::DIALECT,
+    three::DIALECT,
+    shadertoy::DIALECT,
+    plain::DIALECT,
+    godot::DIALECT,
 ];
 
-pub(crate) trait Dialect: Sync {
-    fn name(&self) -> &'static str;
+/// An engine's version; `None` is the newest that is known.
+type Release = Option<u32>;
+/// The error is a sentence for the user.
+type OrWhyNot<T> = Result<T, String>;
+type Chunks = fn(&str, Release) -> OrWhyNot<&'static str>;
 
-    fn title(&self) -> &'static str;
-
-    /// The release that a version names; `None` for the newest.
-    fn release(&self, _version: &str) -> Result<Option<u32>, String> {
-        Err(format!("`{}` takes no version", self.name()))
-    }
-
-    fn rules(&self) -> &'static Rules;
-
-    /// See [`Engine::grammar`].
-    fn grammar(&self, _release: Option<u32>) -> Option<&'static Grammar> {
-        None
-    }
-
-    /// How sure it is that a shader is its own.
-    fn claim(&self, evidence: &Evidence<'_>) -> Option<Claim>;
-
-    /// The release that a shader of its own needs, if the newest will not do.
-    fn release_needed(&self, _evidence: &Evidence<'_>) -> Option<u32> {
-        None
-    }
-
-    fn conventions(&self, release: Option<u32>) -> Conventions;
-
-    fn pixel_camera(&self, size: Size) -> Camera {
-        let size = extent(size);
-        let projection = Mat4::orthographic_rh_gl(0.0, size.x, size.y, 0.0, -10.0, 10.0);
-        Camera {
-            view: Mat4::IDENTITY,
-            projection,
-        }
-    }
-
-    /// Puts each text with the stage or stages that it holds.
-    fn arrange(&self, stages: Stages) -> Stages {
-        stages
-    }
-
-    fn wrap(&self, unit: &Unit<'_>) -> Wrapping;
-
-    /// See [`Engine::builds`].
-    fn builds(&self, _platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
-        Vec::new()
-    }
-
+/// One engine. Each takes from plain GLSL's what it does not say itself.
+pub(crate) struct Dialect {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub rules: Rules,
     /// See [`Engine::other_platforms`].
-    fn other_platforms(&self) -> &'static [Platform] {
-        &Platform::ALL[1..]
-    }
-
-    /// Whether the real engine would put its prelude ahead of this text, whatever that declares.
-    fn always_declares(&self, _stage: Stage, _outline: &Outline<'_>) -> bool {
-        false
-    }
-
-    /// Its own text for `#include <name>`, or why it has none.
-    fn chunk(&self, _name: &str, _release: Option<u32>) -> Option<Result<&'static str, String>> {
-        None
-    }
-
-    /// The blend mode that a shader's render modes ask for.
-    fn blend(&self, _engine: Engine, _render_modes: &[String], _target: Target) -> Option<Blend> {
-        None
-    }
-
-    fn stock(&self) -> Stock;
-
-    /// A fragment stage, as a user would write it, that draws the picture times the colour.
-    fn stock_fragment(&self) -> &'static str;
-
+    pub other_platforms: &'static [Platform],
     /// The name of the sampler that reads the picture being drawn.
-    fn main_sampler(&self) -> &'static str;
-
-    /// What it feeds to each attribute of a user's vertex stage.
-    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>>;
-
+    pub main_sampler: &'static str,
+    /// What it feeds to a user's vertex stage, by the attributes' names, which spaces separate.
+    pub attributes: &'static [(&'static str, Role)],
+    /// Gives roles to attributes of other names.
+    pub guess_roles: fn(&[Attribute], &mut [Option<Role>]),
+    pub default_shader: DefaultShader,
     /// What it sets a uniform to, if it sets it.
-    fn built_in(&self, engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<Formula>;
+    pub input: fn(Release, &Uniform, &Shader) -> Option<Formula>,
+    /// The release that a version names, if it has several.
+    pub release: Option<fn(&str) -> OrWhyNot<Release>>,
+    /// How sure it is that a shader is its own.
+    pub claim: fn(&Evidence<'_>) -> Option<Confidence>,
+    /// The release that a shader of its own needs.
+    pub release_needed: fn(&Evidence<'_>) -> Release,
+    pub grammar: fn(Release) -> Option<&'static Grammar>,
+    pub conventions: fn(Release) -> Conventions,
+    pub pixel_camera: fn(Size) -> Camera,
+    /// Puts each text with the stage or stages that it holds.
+    pub arrange: fn(Stages) -> Stages,
+    pub wrap: fn(&Unit<'_>) -> Wrapping,
+    /// See [`Engine::builds`].
+    pub builds: fn(Platform, Release, &Stages) -> Vec<Build>,
+    /// Whether the real engine would put its prelude ahead of this text, whatever that declares.
+    pub always_declares: fn(Stage, &Outline<'_>) -> bool,
+    /// Its own text for `#include <name>`.
+    pub chunk: Option<Chunks>,
+    /// The blend mode that a shader's render modes ask for.
+    pub blend: fn(Engine, &[String], Target) -> Option<Blend>,
+}
+
+impl Dialect {
+    /// What it feeds to each attribute of a user's vertex stage.
+    pub fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>> {
+        let role = |attribute: &Attribute| {
+            let mut rows = self.attributes.iter();
+            let row = rows.find(|(names, _)| names.split(' ').any(|name| name == attribute.name));
+            row.map(|&(_, role)| role)
+        };
+        let mut roles = Vec::from_iter(attributes.iter().map(role));
+        (self.guess_roles)(attributes, &mut roles);
+        roles
+    }
 }
 
 /// What an engine is recognised by.
@@ -129,7 +102,7 @@ pub(crate) struct Evidence<'a> {
 
 /// The grounds on which an engine takes a shader for its own, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Claim {
+pub(crate) enum Confidence {
     /// Nothing else wants it.
     Default,
     /// A name or an extension that others use too.
@@ -186,11 +159,18 @@ impl Wrapping {
     }
 }
 
-/// A function that an engine calls.
+/// The heading of a function that an engine calls.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
-    pub name: &'static str,
-    pub signature: &'static str,
+pub(crate) struct Entry(pub &'static str);
+
+impl Entry {
+    fn result(self) -> &'static str {
+        self.0.split(' ').next().unwrap_or_default()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0.split([' ', '(']).nth(1).unwrap_or_default()
+    }
 }
 
 /// Straight alpha over what is there.
@@ -222,17 +202,6 @@ const fn clamped(filter: Filter, v: Direction) -> Sampling {
     }
 }
 
-/// Gives each attribute the role that is listed with its name.
-fn roles_by_name(attributes: &[Attribute], table: &[(&str, Role)]) -> Vec<Option<Role>> {
-    let role = |attribute: &Attribute| {
-        let row = table
-            .iter()
-            .find(|(names, _)| names.split(' ').any(|name| name == attribute.name));
-        row.map(|&(_, role)| role)
-    };
-    attributes.iter().map(role).collect()
-}
-
 pub(crate) fn recognise(stages: &Stages, files: Option<&dyn Files>) -> Result<Engine, Error> {
     refuse_other_languages(stages)?;
     let evidence = Evidence {
@@ -244,11 +213,11 @@ pub(crate) fn recognise(stages: &Stages, files: Option<&dyn Files>) -> Result<En
     let surest = ALL
         .iter()
         .rev()
-        .max_by_key(|dialect| dialect.claim(&evidence));
-    let dialect = surest.copied().unwrap_or(&plain::Plain);
+        .max_by_key(|dialect| (dialect.claim)(&evidence));
+    let dialect = surest.unwrap_or(&plain::DIALECT);
     Ok(Engine {
         dialect,
-        release: dialect.release_needed(&evidence),
+        release: (dialect.release_needed)(&evidence),
     })
 }
 
@@ -259,7 +228,7 @@ pub(crate) fn refuse_godot(engine: Engine, stages: &Stages) -> Result<(), Error>
         first.is_some_and(|(_, word)| word == "shader_type")
     };
     match stages.texts().find(is_godots) {
-        Some(text) if engine.name() != godot::Godot.name() => {
+        Some(text) if engine.grammar().is_none() => {
             let message = format!(
                 "{} is a Godot shader, which {} cannot read",
                 text.name(),

@@ -11,7 +11,7 @@ use crate::tree::{Block, Id, Storage, TypeId, Variable, VariableId};
 impl Checker<'_, '_> {
     /// `layout(...) uniform;`
     pub fn default_layout(&mut self, qualifiers: &Qualifiers, span: Span) {
-        if qualifiers.storage() != Some(Keyword::Uniform)
+        if qualifiers.storage != Some(Keyword::Uniform)
             || !self.is_global()
             || qualifiers.layout.location.is_some()
         {
@@ -51,7 +51,7 @@ impl Checker<'_, '_> {
         }
         for (own, member) in members {
             self.allow_only(own, "a member of this block", |qualifier| match qualifier {
-                Qualifier::Storage(keyword) => Some(keyword) == qualifiers.storage(),
+                Qualifier::Storage(keyword) => Some(keyword) == qualifiers.storage,
                 Qualifier::Layout => own.layout.packing.is_none() && own.layout.location.is_none(),
                 Qualifier::Const => false,
                 _ => storage != Storage::Uniform,

@@ -92,16 +92,10 @@ impl Checker<'_, '_> {
         if self.is_error_type(ty) || self.any_error(&items) {
             return self.invalid(span);
         }
-        if self.cx.profile.strict {
-            let since = Since::desktop(420);
-            let name = self.type_name(ty);
-            let error =
-                self.cx
-                    .unavailable(Code::BraceInitialiser, since, span, "`{}` initialisers");
-            if self.cx.lacks(since) {
-                self.cx.strict(error.hint(format!("write `{name}(...)`")));
-            }
-        }
+        let (code, what) = (Code::BraceInitialiser, "`{}` initialisers");
+        let advice = format!("write `{}(...)`", self.type_name(ty));
+        self.cx
+            .advise(code, Since::desktop(420), span, what, &advice);
         if !matches!(self.types[ty], Type::Array { .. }) {
             self.cx.require_construct(Construct::BraceList, span);
         }

@@ -15,7 +15,7 @@ use crate::{Version, limits};
 
 /// When a value is known. An operation is as late as its latest operand.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Known {
+pub(super) enum Constness {
     Compiling,
     /// It also depends on the counters of WebGL 1 loops.
     Unrolling,
@@ -24,7 +24,7 @@ pub(super) enum Known {
 
 #[derive(Clone, Copy)]
 pub(super) struct Facts {
-    pub known: Known,
+    pub known: Constness,
     pub height: usize,
     pub parenthesised: bool,
 }
@@ -51,7 +51,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn is_constant(&self, id: ExprId) -> bool {
-        self.facts[id.index()].known == Known::Compiling
+        self.facts[id.index()].known == Constness::Compiling
     }
 
     /// The type of an expression, quoted for a message.
@@ -110,26 +110,26 @@ impl Checker<'_, '_> {
     }
 
     /// When an operation could be carried out if its operands were constants.
-    fn known_alone(&self, kind: &ExprKind) -> Known {
+    fn known_alone(&self, kind: &ExprKind) -> Constness {
         match kind {
             ExprKind::Variable(id)
                 if self.variables[*id].is_const && self.variables[*id].value.is_some() =>
             {
-                Known::Compiling
+                Constness::Compiling
             }
-            ExprKind::Variable(id) if self.is_loop_counter(*id) => Known::Unrolling,
+            ExprKind::Variable(id) if self.is_loop_counter(*id) => Constness::Unrolling,
             ExprKind::Sequence(_)
                 if self.cx.profile.strict && self.cx.version() != Version::Es(100) =>
             {
-                Known::Running
+                Constness::Running
             }
             ExprKind::Variable(_)
             | ExprKind::Assign { .. }
             | ExprKind::Increment { .. }
             | ExprKind::Call(..)
             | ExprKind::Texture(_)
-            | ExprKind::Builtin(Builtin::Modf, _) => Known::Running,
-            _ => Known::Compiling,
+            | ExprKind::Builtin(Builtin::Modf, _) => Constness::Running,
+            _ => Constness::Compiling,
         }
     }
 
@@ -194,13 +194,8 @@ impl Checker<'_, '_> {
             } else {
                 Since::both(300, 120)
             };
-            if self.cx.lacks(since) {
-                let error = self.cx.unavailable(
-                    Code::FloatSuffix,
-                    since,
-                    span,
-                    &format!("numbers written like `{text}`"),
-                );
+            let what = format!("numbers written like `{text}`");
+            if let Some(error) = self.cx.unavailable(Code::FloatSuffix, since, span, &what) {
                 self.cx
                     .strict(error.fix(format!("write `{plain}`"), [(span, plain)]));
             }

@@ -24,7 +24,7 @@ pub(crate) struct Signature<'q> {
 }
 
 /// The function whose body is being read.
-pub(super) struct Current {
+pub(super) struct OpenFunction {
     pub id: FunctionId,
     outer: OuterScope,
     has_return: bool,
@@ -61,7 +61,7 @@ impl Checker<'_, '_> {
     pub fn begin_function(&mut self, signature: &Signature<'_>) {
         let function = self.function(signature);
         let id = self.define(signature.name, function);
-        self.current = Some(Current {
+        self.current = Some(OpenFunction {
             id,
             outer: self.open_scope(),
             has_return: false,
@@ -185,7 +185,7 @@ impl Checker<'_, '_> {
     }
 
     fn parameter(&mut self, qualifiers: &Qualifiers, declarator: Declarator) -> VariableId {
-        let direction = match qualifiers.storage() {
+        let direction = match qualifiers.storage {
             Some(Keyword::Out) => Direction::Out,
             Some(Keyword::InOut) => Direction::InOut,
             _ => Direction::In,

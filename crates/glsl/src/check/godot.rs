@@ -72,10 +72,9 @@ impl Checker<'_, '_> {
             known if grammar.render_modes.contains(&known) => {}
             later if grammar.later_render_modes.contains(&later) => {
                 let what = format!("`{later}`");
-                let error = self
-                    .cx
-                    .unavailable(Code::NotInGodot, Since::NEVER, name.span, &what);
-                self.cx.strict(error.hint("that needs a later release"));
+                let advice = "that needs a later release";
+                self.cx
+                    .advise(Code::NotInGodot, Since::NEVER, name.span, &what, advice);
             }
             _ => {
                 let message = format!(

@@ -118,7 +118,7 @@ pub(crate) struct Checker<'a, 's> {
 
     /// Whether any of a text in Godot's grammar has been read.
     user_has_begun: bool,
-    current: Option<function::Current>,
+    current: Option<function::OpenFunction>,
     breakables: Vec<Breakable>,
     /// One for each function.
     references: Vec<References>,

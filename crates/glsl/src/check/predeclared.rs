@@ -1,6 +1,6 @@
 //! The `gl_` variables, each declared when it is first named.
 
-use shadewright_source::facts::{Extension, Feature};
+use shadewright_source::facts::Extension;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Name, library};
@@ -152,16 +152,8 @@ impl Checker<'_, '_> {
                 Kind::Pipeline(_, _, BuiltinVariable::FragColor | BuiltinVariable::FragData, _)
                     if matches!(self.cx.version(), Version::Es(300..)) =>
                 {
-                    let error = self.cx.unavailable(
-                        Code::NotInVersion(Feature::Other),
-                        Since::NEVER,
-                        name.span,
-                        &what,
-                    );
-                    self.cx
-                        .strict(error.hint(
-                            "declare an output, as in `out vec4 colour;`, and write to that",
-                        ));
+                    let advice = "declare an output, as in `out vec4 colour;`, and write to that";
+                    self.cx.refuse_removed(name.span, &what, advice);
                 }
                 Kind::Pipeline(..) if what.contains("EXT") => {
                     self.require_extension(Extension::FragDepth, name.span, &what)

@@ -70,15 +70,12 @@ impl Layout {
 pub(crate) struct Qualifiers {
     written: Vec<(Qualifier, Span)>,
     pub(super) layout: Layout,
+    pub storage: Option<Keyword>,
+    pub(super) precision: Option<Precision>,
+    pub(super) interpolation: Option<Interpolation>,
 }
 
 impl Qualifiers {
-    fn find<T>(&self, pick: impl Fn(Qualifier) -> Option<T>) -> Option<T> {
-        self.written
-            .iter()
-            .find_map(|&(qualifier, _)| pick(qualifier))
-    }
-
     pub fn has(&self, wanted: Qualifier) -> bool {
         self.span(wanted).is_some()
     }
@@ -92,36 +89,6 @@ impl Qualifiers {
             .iter()
             .find(|written| written.0 == wanted)
             .map(|written| written.1)
-    }
-
-    pub fn storage(&self) -> Option<Keyword> {
-        self.find(|qualifier| {
-            if let Qualifier::Storage(keyword) = qualifier {
-                Some(keyword)
-            } else {
-                None
-            }
-        })
-    }
-
-    pub(super) fn precision(&self) -> Option<Precision> {
-        self.find(|qualifier| {
-            if let Qualifier::Precision(precision) = qualifier {
-                Some(precision)
-            } else {
-                None
-            }
-        })
-    }
-
-    pub(super) fn interpolation(&self) -> Option<Interpolation> {
-        self.find(|qualifier| {
-            if let Qualifier::Interpolation(kind) = qualifier {
-                Some(kind)
-            } else {
-                None
-            }
-        })
     }
 }
 
@@ -140,6 +107,7 @@ impl Checker<'_, '_> {
             match (*rival, qualifier) {
                 (Qualifier::Storage(Keyword::In), Qualifier::Storage(Keyword::Out)) => {
                     *rival = Qualifier::Storage(Keyword::InOut);
+                    qualifiers.storage = Some(Keyword::InOut);
                     self.cx.tolerate(error.hint("write `inout`"));
                 }
                 _ if *rival == qualifier => self.cx.strict(error),
@@ -159,6 +127,12 @@ impl Checker<'_, '_> {
                 span,
                 format!("`{this}` must come before `{early}`"),
             );
+        }
+        match qualifier {
+            Qualifier::Storage(keyword) => qualifiers.storage = Some(keyword),
+            Qualifier::Precision(precision) => qualifiers.precision = Some(precision),
+            Qualifier::Interpolation(kind) => qualifiers.interpolation = Some(kind),
+            _ => {}
         }
         qualifiers.written.push((qualifier, span));
     }

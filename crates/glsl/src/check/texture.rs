@@ -1,6 +1,6 @@
 //! The built-in functions that take a sampler. Their signatures follow from their names.
 
-use shadewright_source::facts::{Extension, Feature};
+use shadewright_source::facts::Extension;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Name};
@@ -352,15 +352,9 @@ impl Checker<'_, '_> {
         if function.only.is_none() {
             self.cx.require(Since::MODERN, name.span, &what);
         } else if version.is_es() && version.is_modern() || foreign_vendor {
-            let error = self.cx.unavailable(
-                Code::NotInVersion(Feature::Other),
-                Since::NEVER,
-                name.span,
-                &what,
-            );
-            self.cx.strict(error.hint(
-                "newer versions have `texture`, `textureLod` and so on, for every kind of sampler",
-            ));
+            let advice =
+                "newer versions have `texture`, `textureLod` and so on, for every kind of sampler";
+            self.cx.refuse_removed(name.span, &what, advice);
         } else if let Some(extension) = function.extension(version, stage) {
             self.require_extension(extension, name.span, &what);
         } else if version.is_es()

@@ -232,7 +232,7 @@ impl Checker<'_, '_> {
         qualifiers: &Qualifiers,
         specifier: TypeSpecifier,
     ) -> Option<Precision> {
-        let written = qualifiers.precision();
+        let written = qualifiers.precision;
         let Some(key) = self.precision_key(specifier.ty) else {
             if let Some(span) = qualifiers
                 .span(Qualifier::Precision(written?))

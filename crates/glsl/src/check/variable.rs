@@ -127,7 +127,7 @@ impl Checker<'_, '_> {
                     Storage::Local | Storage::Global | Storage::Parameter(_)
                 ),
             location: qualifiers.layout.location,
-            interpolation: qualifiers.interpolation().unwrap_or_default(),
+            interpolation: qualifiers.interpolation.unwrap_or_default(),
             invariant: qualifiers.has(Qualifier::Invariant),
             ..self.plain_variable(declarator.name, declarator.ty, storage)
         }
@@ -139,7 +139,7 @@ impl Checker<'_, '_> {
         qualifiers: &Qualifiers,
         name: Name,
     ) -> Option<VariableId> {
-        let allowed = self.is_global() && qualifiers.storage().is_some() && !self.cx.is_strict_es();
+        let allowed = self.is_global() && qualifiers.storage.is_some() && !self.cx.is_strict_es();
         let id = allowed.then(|| self.predeclared(name))??;
         self.variables[id].invariant |= qualifiers.has(Qualifier::Invariant);
         Some(id)
@@ -174,7 +174,7 @@ impl Checker<'_, '_> {
     /// Where a variable or block lives. Reports the qualifiers that do not suit that.
     pub(super) fn storage(&mut self, qualifiers: &Qualifiers) -> Storage {
         let is_vertex = self.cx.stage == Stage::Vertex;
-        let (storage, what) = match qualifiers.storage() {
+        let (storage, what) = match qualifiers.storage {
             _ if !self.is_global() => (Storage::Local, "a variable inside a function"),
             Some(Keyword::Uniform) => (Storage::Uniform, "a uniform"),
             Some(Keyword::Varying) if is_vertex => (Storage::Output, "a varying"),
@@ -200,7 +200,7 @@ impl Checker<'_, '_> {
             }
             _ => is_varying,
         });
-        if let Some(keyword) = qualifiers.storage().filter(|_| !is_private)
+        if let Some(keyword) = qualifiers.storage.filter(|_| !is_private)
             && let Some(span) = qualifiers.span(Qualifier::Storage(keyword))
         {
             self.require_storage(keyword, span);
@@ -218,19 +218,16 @@ impl Checker<'_, '_> {
                 if matches!(self.cx.version(), Version::Es(300..))
                     && self.cx.profile.grammar.is_none() =>
             {
-                let error = self.cx.unavailable(
+                let is_output = keyword == Keyword::Varying && self.cx.stage == Stage::Vertex;
+                let new = if is_output { "out" } else { "in" };
+                let (code, what) = (
                     Code::NotInVersion(Feature::Other),
-                    Since::NEVER,
-                    span,
                     "`attribute` and `varying`",
                 );
-                let new = if keyword == Keyword::Varying && self.cx.stage == Stage::Vertex {
-                    "out"
-                } else {
-                    "in"
-                };
-                self.cx
-                    .strict(error.fix(format!("write `{new}`"), [(span, new.to_owned())]));
+                if let Some(error) = self.cx.unavailable(code, Since::NEVER, span, what) {
+                    self.cx
+                        .strict(error.fix(format!("write `{new}`"), [(span, new.to_owned())]));
+                }
             }
             _ => {}
         }
@@ -318,14 +315,10 @@ impl Checker<'_, '_> {
                 .cx
                 .report(self.not_constant(value, "a uniform's initial value")),
             Storage::Uniform if self.cx.lacks(Since::desktop(120)) => {
-                let error = self.cx.unavailable(
-                    Code::UniformInitialiser,
-                    Since::desktop(120),
-                    span,
-                    "initial values for uniforms",
-                );
+                let (code, what) = (Code::UniformInitialiser, "initial values for uniforms");
+                let advice = "remove it, and send that value from the game";
                 self.cx
-                    .strict(error.hint("remove it, and send that value from the game"));
+                    .advise(code, Since::desktop(120), span, what, advice);
             }
             _ if self.is_constant(value) => {}
             _ if variable.is_const && self.cx.lacks(Since::desktop(420)) => {

@@ -2,7 +2,7 @@
 
 use shadewright_source::{Code, Diagnostic, Span};
 
-use super::expression::Known;
+use super::expression::Constness;
 use super::{Breakable, Checker};
 use crate::tree::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind, Storage, Types, VariableId};
 use crate::{Stage, Version};
@@ -106,7 +106,7 @@ impl Checker<'_, '_> {
                 .is_some_and(|root| self.variables[root].storage == Storage::Uniform);
         if self.is_webgl_1()
             && !is_vertex_uniform
-            && self.facts[index.index()].known == Known::Running
+            && self.facts[index.index()].known == Constness::Running
         {
             let message = "WebGL 1 needs an index made of constants and loop counters";
             let error = Diagnostic::error(Code::IndexNotConstant, self.span(index), message);

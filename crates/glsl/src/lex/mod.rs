@@ -39,31 +39,63 @@ pub(crate) enum Punct {
 }
 
 impl Punct {
+    fn of(character: char) -> Option<Self> {
+        let found = SINGLES.iter().find(|single| single.0 == character);
+        found.map(|single| single.1)
+    }
+
+    /// The longer one that it makes with the next character.
+    fn followed_by(self, next: char) -> Option<Self> {
+        use {BinaryOp::*, Punct::*};
+        Some(match (self, next) {
+            (Hash, '#') => Paste,
+            (Assign(None), '=') => Operator(Equal),
+            (Bang, '=') => Operator(NotEqual),
+            (Operator(Add), '+') => Increment,
+            (Operator(Sub), '-') => Decrement,
+            (Operator(BitAnd), '&') => Operator(And),
+            (Operator(BitOr), '|') => Operator(Or),
+            (Operator(BitXor), '^') => Operator(Xor),
+            (Operator(Less), '<') => Operator(ShiftLeft),
+            (Operator(Greater), '>') => Operator(ShiftRight),
+            (Operator(Less), '=') => Operator(LessEqual),
+            (Operator(Greater), '=') => Operator(GreaterEqual),
+            (Operator(And | Or | Xor | Equal | NotEqual | LessEqual | GreaterEqual), _) => {
+                return None;
+            }
+            (Operator(op), '=') => Assign(Some(op)),
+            _ => return None,
+        })
+    }
+
     pub fn text(self) -> String {
         match self {
-            Self::Operator(op) => op.symbol(),
-            Self::Assign(op) => return format!("{}=", op.map_or("", BinaryOp::symbol)),
-            Self::Increment => "++",
-            Self::Decrement => "--",
-            Self::Bang => "!",
-            Self::Tilde => "~",
-            Self::Question => "?",
-            Self::Colon => ":",
-            Self::Semicolon => ";",
-            Self::Comma => ",",
-            Self::Dot => ".",
-            Self::OpenParen => "(",
-            Self::CloseParen => ")",
-            Self::OpenBracket => "[",
-            Self::CloseBracket => "]",
-            Self::OpenBrace => "{",
-            Self::CloseBrace => "}",
-            Self::Hash => "#",
-            Self::Paste => "##",
+            Self::Operator(op) => op.symbol().into(),
+            Self::Assign(Some(op)) => format!("{}=", op.symbol()),
+            Self::Increment => "++".into(),
+            Self::Decrement => "--".into(),
+            Self::Paste => "##".into(),
+            _ => SINGLES
+                .iter()
+                .filter(|it| it.1 == self)
+                .map(|it| it.0)
+                .collect(),
         }
-        .to_owned()
     }
 }
+
+/// Those of one character.
+#[rustfmt::skip]
+const SINGLES: &[(char, Punct)] = {
+    use {BinaryOp::*, Punct::*};
+    &[
+        ('(', OpenParen), (')', CloseParen), (',', Comma), (';', Semicolon), ('.', Dot), ('=', Assign(None)),
+        ('*', Operator(Mul)), ('/', Operator(Div)), ('+', Operator(Add)), ('-', Operator(Sub)), ('%', Operator(Rem)),
+        ('{', OpenBrace), ('}', CloseBrace), ('[', OpenBracket), (']', CloseBracket), ('#', Hash),
+        ('<', Operator(Less)), ('>', Operator(Greater)), ('?', Question), (':', Colon), ('!', Bang),
+        ('&', Operator(BitAnd)), ('|', Operator(BitOr)), ('^', Operator(BitXor)), ('~', Tilde),
+    ]
+};
 
 /// How tightly an operator binds, in the language and in `#if` alike.
 pub(crate) fn precedence(op: BinaryOp) -> u8 {

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::{Punct, characters};
-use crate::tree::BinaryOp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lexeme {
@@ -145,78 +144,13 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Takes the longest operator that there is.
     fn punct(&mut self, first: char) -> Option<Punct> {
-        use BinaryOp::*;
-        let assignable = match first {
-            '(' => return Some(Punct::OpenParen),
-            ')' => return Some(Punct::CloseParen),
-            '[' => return Some(Punct::OpenBracket),
-            ']' => return Some(Punct::CloseBracket),
-            '{' => return Some(Punct::OpenBrace),
-            '}' => return Some(Punct::CloseBrace),
-            ',' => return Some(Punct::Comma),
-            ';' => return Some(Punct::Semicolon),
-            ':' => return Some(Punct::Colon),
-            '.' => return Some(Punct::Dot),
-            '?' => return Some(Punct::Question),
-            '~' => return Some(Punct::Tilde),
-            '#' => {
-                return Some(if self.eat('#') {
-                    Punct::Paste
-                } else {
-                    Punct::Hash
-                });
-            }
-            '=' => {
-                return Some(if self.eat('=') {
-                    Punct::Operator(Equal)
-                } else {
-                    Punct::Assign(None)
-                });
-            }
-            '!' => {
-                return Some(if self.eat('=') {
-                    Punct::Operator(NotEqual)
-                } else {
-                    Punct::Bang
-                });
-            }
-            '+' if self.eat('+') => return Some(Punct::Increment),
-            '-' if self.eat('-') => return Some(Punct::Decrement),
-            '&' if self.eat('&') => return Some(Punct::Operator(And)),
-            '|' if self.eat('|') => return Some(Punct::Operator(Or)),
-            '^' if self.eat('^') => return Some(Punct::Operator(Xor)),
-            '<' if self.eat('<') => ShiftLeft,
-            '>' if self.eat('>') => ShiftRight,
-            '<' => {
-                return Some(Punct::Operator(if self.eat('=') {
-                    LessEqual
-                } else {
-                    Less
-                }));
-            }
-            '>' => {
-                return Some(Punct::Operator(if self.eat('=') {
-                    GreaterEqual
-                } else {
-                    Greater
-                }));
-            }
-            '+' => Add,
-            '-' => Sub,
-            '*' => Mul,
-            '/' => Div,
-            '%' => Rem,
-            '&' => BitAnd,
-            '|' => BitOr,
-            '^' => BitXor,
-            _ => return None,
-        };
-        Some(if self.eat('=') {
-            Punct::Assign(Some(assignable))
-        } else {
-            Punct::Operator(assignable)
-        })
+        let mut punct = Punct::of(first)?;
+        while let Some(next) = self.take(|next| punct.followed_by(next).is_some()) {
+            punct = punct.followed_by(next)?;
+        }
+        Some(punct)
     }
 }
 

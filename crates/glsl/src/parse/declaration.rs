@@ -64,7 +64,7 @@ impl Parser<'_, '_, '_> {
         let variables = if qualifiers.has(Qualifier::Layout) && self.peek().is(Punct::Semicolon) {
             self.check.default_layout(&qualifiers, start);
             Vec::new()
-        } else if qualifiers.storage().is_some() && at_name && self.ahead(1).is(Punct::OpenBrace) {
+        } else if qualifiers.storage.is_some() && at_name && self.ahead(1).is(Punct::OpenBrace) {
             self.interface_block(&qualifiers)?
         } else if qualifiers.is_only(Qualifier::Invariant) && at_name && !self.at_type_name() {
             self.comma_separated(|this| this.name().map(|name| this.check.make_invariant(name)))?;
@@ -205,7 +205,7 @@ impl Parser<'_, '_, '_> {
         }
         let mut variables = vec![self.variable(qualifiers, specifier)?];
         while self.eat(Punct::Comma) {
-            if qualifiers.storage().is_some() {
+            if qualifiers.storage.is_some() {
                 let comma = self.previous();
                 self.check
                     .cx

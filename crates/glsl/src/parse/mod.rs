@@ -72,11 +72,10 @@ fn parse_globals(check: &mut Checker<'_, '_>, tokens: &[Token]) {
                     .strict(error.fix("delete it", [(token.span, String::new())]));
             }
         } else if token.is(Punct::CloseBrace) {
-            parser.check.cx.derail(Diagnostic::error(
-                Code::Syntax,
-                token.span,
-                "this `}` has no `{` to close",
-            ));
+            parser
+                .check
+                .cx
+                .fault(Code::Syntax, token.span, "this `}` has no `{` to close");
             parser.advance();
         } else if parser.global().is_err() {
             parser.recover();

@@ -11,7 +11,7 @@ use crate::lex::{Keyword, Punct, Symbol, Token};
 use crate::tree::Type;
 
 /// The tokens that one stage compiles.
-pub(super) struct Share {
+pub(super) struct StageTokens {
     pub tokens: Vec<Token>,
     pub left_out: Vec<Span>,
     /// The name in the definition of `light()`, which no stage runs, unless it is empty.
@@ -29,7 +29,7 @@ struct Definition {
 
 /// The fragment stage keeps every helper, so that each is checked. The vertex stage keeps those
 /// that it calls, since the others may use derivatives or `discard`.
-pub(super) fn share(cx: &Context<'_>, tokens: &[Token]) -> Share {
+pub(super) fn share(cx: &Context<'_>, tokens: &[Token]) -> StageTokens {
     let definitions = definitions(cx, tokens);
     let is_entry = |definition: &Definition, name: &str| {
         let result = tokens[definition.tokens.start].word();
@@ -51,7 +51,7 @@ pub(super) fn share(cx: &Context<'_>, tokens: &[Token]) -> Share {
     let light = definitions
         .iter()
         .find(|one| is_light(one) && has_code(one));
-    let mut share = Share {
+    let mut share = StageTokens {
         tokens: Vec::with_capacity(tokens.len()),
         left_out: Vec::new(),
         light: light.map(|light| tokens[light.at].span),

@@ -3,6 +3,7 @@
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::Preprocessor;
+use super::directive::extra_token;
 use crate::context::Context;
 use crate::lex::{Punct, Token, TokenKind, number, precedence};
 use crate::limits;
@@ -29,11 +30,11 @@ impl Preprocessor<'_, '_> {
 
     pub(super) fn close_conditionals(&mut self) {
         if let Some(open) = self.reader.conditionals.pop() {
-            self.cx.derail(Diagnostic::error(
+            self.cx.fault(
                 Code::UnbalancedConditional,
                 open.opening,
                 "this has no `#endif`",
-            ));
+            );
         }
     }
 
@@ -56,11 +57,11 @@ impl Preprocessor<'_, '_> {
             return taken;
         }
         let Some(mut open) = self.reader.conditionals.pop() else {
-            self.cx.derail(Diagnostic::error(
+            self.cx.fault(
                 Code::UnbalancedConditional,
                 span,
                 format!("this `#{name}` has no `#if`"),
-            ));
+            );
             return true;
         };
         if name == "endif" {
@@ -166,11 +167,11 @@ impl Preprocessor<'_, '_> {
         }
         .word();
         if name.is_none() || bracketed && !self.next_unexpanded().is(Punct::CloseParen) {
-            self.cx.derail(Diagnostic::error(
+            self.cx.fault(
                 Code::BadCondition,
                 operator.span,
                 "write `defined NAME` or `defined(NAME)`",
-            ));
+            );
         }
         let holds = name.is_some_and(|name| self.macros.contains_key(&name));
         Token {
@@ -193,14 +194,9 @@ impl Preprocessor<'_, '_> {
             depth: 0,
         };
         let mut values = vec![evaluator.expression(true)?];
-        while let Some(next) = evaluator.tokens.first() {
+        while let Some(&next) = evaluator.tokens.first() {
             if values.len() == most {
-                let error = Diagnostic::error(
-                    Code::ExtraTokens,
-                    next.span,
-                    "the directive should end before this",
-                );
-                evaluator.cx.tolerate(error);
+                evaluator.cx.tolerate(extra_token(next));
                 break;
             }
             values.push(evaluator.expression(true)?);
@@ -224,8 +220,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn fail(&mut self, message: &str) -> Option<i32> {
-        self.cx
-            .derail(Diagnostic::error(Code::BadCondition, self.last, message));
+        self.cx.fault(Code::BadCondition, self.last, message);
         None
     }
 

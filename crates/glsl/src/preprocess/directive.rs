@@ -26,6 +26,11 @@ const DIRECTIVES: [&str; 14] = [
     "include",
 ];
 
+pub(super) fn extra_token(token: Token) -> Diagnostic {
+    let message = "the directive should end before this";
+    Diagnostic::error(Code::ExtraTokens, token.span, message)
+}
+
 impl Preprocessor<'_, '_> {
     pub(super) fn directive(&mut self, hash: Token) {
         let word = self.lex(true);
@@ -46,11 +51,8 @@ impl Preprocessor<'_, '_> {
             "pragma" => self.pragma(span),
             "error" => {
                 let message = format!("#error {}", self.reader.rest_of_line().trim());
-                self.cx.derail(Diagnostic::error(
-                    Code::ErrorDirective,
-                    span,
-                    message.trim_end(),
-                ));
+                self.cx
+                    .fault(Code::ErrorDirective, span, message.trim_end());
             }
             "warning" => {
                 let message = format!("#warning {}", self.reader.rest_of_line().trim());
@@ -91,11 +93,7 @@ impl Preprocessor<'_, '_> {
     pub(super) fn end_line(&mut self) {
         let extra = self.lex(true);
         if !extra.is_end() {
-            self.cx.tolerate(Diagnostic::error(
-                Code::ExtraTokens,
-                extra.span,
-                "the directive should end before this",
-            ));
+            self.cx.tolerate(extra_token(extra));
             self.skip_line();
         }
     }

@@ -177,7 +177,7 @@ impl Preprocessor<'_, '_> {
         self.expansion_work += tokens;
         // A token and the space after it take at least two bytes.
         if self.expansion_work > limits::SOURCE_BYTES / 2 {
-            self.halt_too_large(call);
+            self.halt_too_large(call, "macros expand to more");
         }
         !self.cx.halted
     }
@@ -198,8 +198,7 @@ impl Preprocessor<'_, '_> {
                     "the arguments of `{}` have no closing `)`",
                     name.text(&self.cx.names)
                 );
-                self.cx
-                    .derail(Diagnostic::error(Code::MacroArguments, name.span, message));
+                self.cx.fault(Code::MacroArguments, name.span, message);
                 self.unread(tokens);
                 return None;
             }
@@ -300,11 +299,11 @@ impl Preprocessor<'_, '_> {
             Some((Lexeme::Number, _)) => TokenKind::Number(self.cx.names.intern(&text)),
             Some((Lexeme::Punct(punct), _)) => TokenKind::Punct(punct),
             _ => {
-                self.cx.derail(Diagnostic::error(
+                self.cx.fault(
                     Code::BadPaste,
                     call,
                     format!("`##` makes `{text}`, which is not one token"),
-                ));
+                );
                 left.kind
             }
         };

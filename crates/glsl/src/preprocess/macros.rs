@@ -80,8 +80,7 @@ impl Preprocessor<'_, '_> {
                 "`{}` needs the name of a macro",
                 self.cx.sources.text(directive)
             );
-            self.cx
-                .derail(Diagnostic::error(Code::BadDirective, span, message));
+            self.cx.fault(Code::BadDirective, span, message);
         }
         Some((token.word()?, token.span))
     }

@@ -139,7 +139,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
             _ => 1,
         };
         if self.bytes_written > limits::SOURCE_BYTES {
-            self.halt_too_large(token.span);
+            self.halt_too_large(token.span, "macros expand to more");
         }
         self.open_braces +=
             isize::from(token.is(Punct::OpenBrace)) - isize::from(token.is(Punct::CloseBrace));
@@ -167,28 +167,19 @@ impl<'a, 's> Preprocessor<'a, 's> {
             self.bytes_read += cost;
         }
         if self.bytes_read > limits::SOURCE_BYTES {
-            let message = format!(
-                "the source is larger than the limit of {} MiB",
-                limits::SOURCE_BYTES >> 20
-            );
-            self.cx.halt(Diagnostic::error(
-                Code::SourceLimit,
-                directive.unwrap_or(self.reader.here()),
-                message,
-            ));
+            let span = directive.unwrap_or(self.reader.here());
+            self.halt_too_large(span, "the source is larger");
         }
     }
 
-    fn halt_too_large(&mut self, span: Span) {
+    fn halt_too_large(&mut self, span: Span, what: &str) {
         let message = format!(
-            "macros expand to more than the limit of {} MiB",
+            "{what} than the limit of {} MiB",
             limits::SOURCE_BYTES >> 20
         );
-        self.cx.halt(Diagnostic::error(
-            Code::SourceLimit,
-            self.cx.sources.outermost(span),
-            message,
-        ));
+        let span = self.cx.sources.outermost(span);
+        self.cx
+            .halt(Diagnostic::error(Code::SourceLimit, span, message));
     }
 
     /// Whether a word is about to be declared, going by the type before it.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use shadewright_source::{Code, Diagnostic, FileId, Sources, Span};
+use shadewright_source::{Code, FileId, Sources, Span};
 
 use super::Preprocessor;
 use super::condition::Conditional;
@@ -193,11 +193,8 @@ impl Preprocessor<'_, '_> {
                     end: span.start + 1,
                     ..span
                 };
-                self.cx.derail(Diagnostic::error(
-                    Code::UnclosedComment,
-                    opening,
-                    "this comment has no `*/`",
-                ));
+                self.cx
+                    .fault(Code::UnclosedComment, opening, "this comment has no `*/`");
             }
             Lexeme::Other('\u{feff}') => self.cx.strict(characters::complaint('\u{feff}', span)),
             Lexeme::Other(character) if !self.reader.lax => {

@@ -7,13 +7,16 @@ mod annotation;
 mod arena;
 mod builtin;
 mod expression;
+mod function;
 mod statement;
 mod types;
 
 pub use annotation::{Annotations, Hints};
 pub use arena::{Arena, Id};
-pub use builtin::{Builtin, BuiltinVariable, Level, TextureCall, TextureOp};
+pub use builtin::{BuiltinVariable, Level, TextureCall, TextureOp};
 pub use expression::{BinaryOp, Expr, ExprId, ExprKind, Step, Swizzle, UnaryOp};
+pub use function::Builtin;
+pub(crate) use function::SIGNATURES;
 pub use statement::{Case, Loop, Stmt, StmtId, StmtKind};
 pub use types::{Dimension, Field, Sampler, Scalar, Shape, Struct, Type, TypeId, Types};
 

@@ -10,17 +10,12 @@ use std::path::Path;
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
 use shadewright_glsl::grammar::Grammar;
 use shadewright_glsl::{Profile, Stage, Version};
-use shadewright_ir::{Attribute, Shader, Uniform};
 
-use super::{Claim, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name};
+use super::{Confidence, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, plain};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
-use crate::stock::Stock;
-use crate::{
-    Build, Conventions, Engine, FlatSpace, Formula, Platform, Role, Rules, Stages, Target,
-};
-
-pub(super) struct Godot;
+use crate::stock::DefaultShader;
+use crate::{Build, Conventions, Engine, FlatSpace, Platform, Role, Stages, Target};
 
 const THREE: Option<u32> = Some(3);
 
@@ -79,189 +74,170 @@ fn has_extension(stages: &Stages, wanted: &[&str]) -> bool {
     })
 }
 
-impl Dialect for Godot {
-    fn name(&self) -> &'static str {
-        "godot"
-    }
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "godot",
+    title: "Godot",
+    rules: rules::RULES,
+    other_platforms: &[Platform::Mobile],
+    main_sampler: "TEXTURE",
+    attributes: &[
+        ("godot_position", Role::Position),
+        ("godot_uv", Role::Uv),
+        ("godot_tint", Role::Colour),
+    ],
+    default_shader: DefaultShader {
+        uniforms: "uniform mat4 godot_to_clip;",
+        transform: "godot_to_clip",
+        varyings: &[
+            ("UV", "stock_uv"),
+            ("godot_colour", "stock_colour"),
+            ("godot_vertex_colour", "vec4(1.0)"),
+            ("MODULATE", "stock_colour"),
+        ],
+        fragment: "shader_type canvas_item;",
+    },
+    input: |_, uniform, shader| inputs::of(&uniform.name, shader),
+    release: Some(release),
+    grammar,
+    claim,
+    release_needed,
+    conventions,
+    arrange,
+    wrap,
+    builds,
+    blend,
+    ..plain::DIALECT
+};
 
-    fn title(&self) -> &'static str {
-        "Godot"
+fn release(version: &str) -> Result<Option<u32>, String> {
+    match version.split('.').next() {
+        Some("3") => Ok(THREE),
+        Some("4") => Ok(None),
+        _ => Err(format!("there is no Godot {version}; give 3 or 4")),
     }
+}
 
-    fn release(&self, version: &str) -> Result<Option<u32>, String> {
-        match version.split('.').next() {
-            Some("3") => Ok(THREE),
-            Some("4") => Ok(None),
-            _ => Err(format!("there is no Godot {version}; give 3 or 4")),
-        }
+fn grammar(release: Option<u32>) -> Option<&'static Grammar> {
+    Some(match release {
+        THREE => &grammar::GODOT_3,
+        _ => &grammar::GODOT_4,
+    })
+}
+
+fn claim(Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Confidence> {
+    let has_entry = ["vertex", "fragment"].map(|name| all.result_of(name) == Some("void"));
+    if all.assumes_any("shader_type") || has_extension(stages, &["gdshader", "gdshaderinc"]) {
+        Some(Confidence::Statement)
+    } else {
+        let uses_names = all.assumes_any("COLOR UV VERTEX");
+        (has_entry.contains(&true) && uses_names && !all.defines("main"))
+            .then_some(Confidence::EntryPoint)
     }
+}
 
-    fn rules(&self) -> &'static Rules {
-        &rules::RULES
+/// Many shaders show neither version, and yet mean something else in each.
+fn release_needed(evidence: &Evidence<'_>) -> Option<u32> {
+    let Evidence { all, stages, .. } = evidence;
+    let is_3 = if all.mentions_any(SIGNS_OF_4) || all.has_any_directive() {
+        false
+    } else if all.mentions_any(SIGNS_OF_3) || all.assumes_any(NAMES_OF_3) {
+        true
+    } else if all.assumes_any(NAMES_OF_4) {
+        false
+    } else {
+        let file = stages.texts().next().map(|text| Path::new(text.name()));
+        let project = evidence.files.zip(file);
+        // Godot 4 would refuse a second `PI`.
+        let guess = || has_extension(stages, &["shader"]) || all.globals().contains("PI");
+        project
+            .and_then(|(files, file)| project::is_godot_3(files, file))
+            .unwrap_or_else(guess)
+    };
+    THREE.filter(|_| is_3)
+}
+
+fn conventions(release: Option<u32>) -> Conventions {
+    const DOWN: Axes = Axes {
+        clip_y: Direction::Down,
+        frag_coord_y: Direction::Down,
+    };
+    Conventions {
+        screen_axes: if release == THREE { Axes::OPENGL } else { DOWN },
+        // In 3, a viewport that is drawn the right way up has `render_target_v_flip`.
+        surface_axes: DOWN,
+        flat_space: FlatSpace::Pixels,
+        image_sampling: clamped(Filter::Linear, Direction::Down),
+        surface_sampling: clamped(Filter::Linear, Direction::Down),
+        unbound: [255; 4],
+        keeps_local_positions: true,
+        blend_modes: BLEND_MODES,
+        ..OPENGL
     }
+}
 
-    fn grammar(&self, release: Option<u32>) -> Option<&'static Grammar> {
-        Some(match release {
-            THREE => &grammar::GODOT_3,
-            _ => &grammar::GODOT_4,
-        })
+fn arrange(stages: Stages) -> Stages {
+    let Some(text) = stages.fragment.or(stages.vertex) else {
+        return Stages::default();
+    };
+    let outline = Outline::of([text.code()]);
+    let moves_vertices = outline.defines("vertex")
+        || outline.mentions("skip_vertex_transform")
+        || outline.has_directive("include");
+    Stages {
+        vertex: moves_vertices.then(|| text.clone()),
+        fragment: Some(text),
+        common: None,
     }
+}
 
-    fn claim(&self, Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Claim> {
-        let has_entry = ["vertex", "fragment"].map(|name| all.result_of(name) == Some("void"));
-        if all.assumes_any("shader_type") || has_extension(stages, &["gdshader", "gdshaderinc"]) {
-            Some(Claim::Statement)
-        } else {
-            let uses_names = all.assumes_any("COLOR UV VERTEX");
-            (has_entry.contains(&true) && uses_names && !all.defines("main"))
-                .then_some(Claim::EntryPoint)
-        }
+fn wrap(unit: &Unit<'_>) -> Wrapping {
+    let (declarations, epilogue) = match unit.stage {
+        Stage::Vertex => (
+            include_str!("vertex.glsl"),
+            include_str!("vertex_main.glsl"),
+        ),
+        Stage::Fragment => (
+            include_str!("fragment.glsl"),
+            include_str!("fragment_main.glsl"),
+        ),
+    };
+    let mut head = format!("#define godot_release {}\n", unit.release.unwrap_or(4));
+    for name in ["COLOR", "MODULATE", "NORMAL", "SCREEN_TEXTURE"] {
+        let is_assumed = unit.outline.assumes_any(name)
+            && !(name == "SCREEN_TEXTURE" && unit.outline.has_directive("include"));
+        head += &format!("#define godot_assumes_{name} {}\n", u8::from(is_assumed));
     }
-
-    /// Many shaders show neither version, and yet mean something else in each.
-    fn release_needed(&self, evidence: &Evidence<'_>) -> Option<u32> {
-        let Evidence { all, stages, .. } = evidence;
-        let is_3 = if all.mentions_any(SIGNS_OF_4) || all.has_any_directive() {
-            false
-        } else if all.mentions_any(SIGNS_OF_3) || all.assumes_any(NAMES_OF_3) {
-            true
-        } else if all.assumes_any(NAMES_OF_4) {
-            false
-        } else {
-            let file = stages.texts().next().map(|text| Path::new(text.name()));
-            let project = evidence.files.zip(file);
-            // Godot 4 would refuse a second `PI`.
-            let guess = || has_extension(stages, &["shader"]) || all.globals().contains("PI");
-            project
-                .and_then(|(files, file)| project::is_godot_3(files, file))
-                .unwrap_or_else(guess)
-        };
-        THREE.filter(|_| is_3)
+    let mut prelude = Prelude::default();
+    prelude.prepend(&[&head, include_str!("both.glsl"), declarations].concat());
+    if unit.release != THREE {
+        prelude.add(include_str!("functions.glsl"), unit.outline);
     }
-
-    fn conventions(&self, release: Option<u32>) -> Conventions {
-        const DOWN: Axes = Axes {
-            clip_y: Direction::Down,
-            frag_coord_y: Direction::Down,
-        };
-        Conventions {
-            screen_axes: if release == THREE { Axes::OPENGL } else { DOWN },
-            // In 3, a viewport that is drawn the right way up has `render_target_v_flip`.
-            surface_axes: DOWN,
-            flat_space: FlatSpace::Pixels,
-            image_sampling: clamped(Filter::Linear, Direction::Down),
-            surface_sampling: clamped(Filter::Linear, Direction::Down),
-            unbound: [255; 4],
-            keeps_local_positions: true,
-            blend_modes: BLEND_MODES,
-            ..OPENGL
-        }
+    Wrapping {
+        profile: Profile {
+            grammar: grammar(unit.release),
+            legacy_builtins: false,
+            ..Profile::lenient(Version::Es(300))
+        },
+        epilogue: epilogue.into(),
+        advice: ADVICE,
+        ..Wrapping::new(Version::Es(300), prelude)
     }
+}
 
-    fn arrange(&self, stages: Stages) -> Stages {
-        let Some(text) = stages.fragment.or(stages.vertex) else {
-            return Stages::default();
-        };
-        let outline = Outline::of([text.code()]);
-        let moves_vertices = outline.defines("vertex")
-            || outline.mentions("skip_vertex_transform")
-            || outline.has_directive("include");
-        Stages {
-            vertex: moves_vertices.then(|| text.clone()),
-            fragment: Some(text),
-            common: None,
-        }
-    }
+/// Godot reads a shader itself, by the same rules on every platform.
+fn builds(platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
+    vec![Build {
+        version: Version::Es(300),
+        webgl: false,
+        desktop: platform == Platform::Desktop,
+    }]
+}
 
-    fn wrap(&self, unit: &Unit<'_>) -> Wrapping {
-        let (declarations, epilogue) = match unit.stage {
-            Stage::Vertex => (
-                include_str!("vertex.glsl"),
-                include_str!("vertex_main.glsl"),
-            ),
-            Stage::Fragment => (
-                include_str!("fragment.glsl"),
-                include_str!("fragment_main.glsl"),
-            ),
-        };
-        let mut head = format!("#define godot_release {}\n", unit.release.unwrap_or(4));
-        for name in ["COLOR", "MODULATE", "NORMAL", "SCREEN_TEXTURE"] {
-            let is_assumed = unit.outline.assumes_any(name)
-                && !(name == "SCREEN_TEXTURE" && unit.outline.has_directive("include"));
-            head += &format!("#define godot_assumes_{name} {}\n", u8::from(is_assumed));
-        }
-        let mut prelude = Prelude::default();
-        prelude.prepend(&[&head, include_str!("both.glsl"), declarations].concat());
-        if unit.release != THREE {
-            prelude.add(include_str!("functions.glsl"), unit.outline);
-        }
-        Wrapping {
-            profile: Profile {
-                grammar: self.grammar(unit.release),
-                legacy_builtins: false,
-                ..Profile::lenient(Version::Es(300))
-            },
-            epilogue: epilogue.into(),
-            advice: ADVICE,
-            ..Wrapping::new(Version::Es(300), prelude)
-        }
-    }
-
-    /// Godot reads a shader itself, by the same rules on every platform.
-    fn builds(&self, platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
-        vec![Build {
-            version: Version::Es(300),
-            webgl: false,
-            desktop: platform == Platform::Desktop,
-        }]
-    }
-
-    fn other_platforms(&self) -> &'static [Platform] {
-        &[Platform::Mobile]
-    }
-
-    fn blend(&self, engine: Engine, render_modes: &[String], target: Target) -> Option<Blend> {
-        let mut modes = render_modes.iter().rev();
-        match modes.find_map(|mode| mode.strip_prefix("blend_"))? {
-            // Godot 3 blends after all on what is opaque.
-            "disabled" if engine.release == THREE && target == Target::Screen => Some(OVER),
-            name => engine.blend(name),
-        }
-    }
-
-    fn stock(&self) -> Stock {
-        Stock {
-            uniforms: "uniform mat4 godot_to_clip;",
-            transform: "godot_to_clip",
-            varyings: &[
-                ("UV", "stock_uv"),
-                ("godot_colour", "stock_colour"),
-                ("godot_vertex_colour", "vec4(1.0)"),
-                ("MODULATE", "stock_colour"),
-            ],
-        }
-    }
-
-    fn stock_fragment(&self) -> &'static str {
-        "shader_type canvas_item;"
-    }
-
-    fn main_sampler(&self) -> &'static str {
-        "TEXTURE"
-    }
-
-    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>> {
-        roles_by_name(
-            attributes,
-            &[
-                ("godot_position", Role::Position),
-                ("godot_uv", Role::Uv),
-                ("godot_tint", Role::Colour),
-            ],
-        )
-    }
-
-    fn built_in(&self, _engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<Formula> {
-        inputs::of(&uniform.name, shader)
+fn blend(engine: Engine, render_modes: &[String], target: Target) -> Option<Blend> {
+    let mut modes = render_modes.iter().rev();
+    match modes.find_map(|mode| mode.strip_prefix("blend_"))? {
+        // Godot 3 blends after all on what is opaque.
+        "disabled" if engine.release == THREE && target == Target::Screen => Some(OVER),
+        name => engine.blend(name),
     }
 }

@@ -3,9 +3,9 @@
 use shadewright_glsl::{Stage, Version};
 use shadewright_source::facts::Extension;
 
+use super::asks_for_glsl3;
 use super::rules::RULES;
-use super::{Call, asks_for_glsl3};
-use crate::dialect::Unit;
+use crate::dialect::{Entry, Unit};
 use crate::platform::{enable, old_qualifiers};
 use crate::prelude::Prelude;
 use crate::{Build, Platform, Stages};
@@ -35,7 +35,7 @@ pub(super) fn list(platform: Platform, release: Option<u32>, stages: &Stages) ->
 }
 
 /// Adds what only a build has. LÖVE's own uniforms are `highp`, and the user's text is not.
-pub(super) fn finish(prelude: &mut Prelude, unit: &Unit<'_>, build: Build, call: Call) {
+pub(super) fn finish(prelude: &mut Prelude, unit: &Unit<'_>, build: Build, entry: Entry) {
     if build.version.is_es() {
         prelude.prepend("precision highp float;");
         for sampler in ["3D", "2DArray", "2DShadow", "CubeShadow", "2DArrayShadow"] {
@@ -77,7 +77,7 @@ pub(super) fn finish(prelude: &mut Prelude, unit: &Unit<'_>, build: Build, call:
             prelude.push(outputs(unit));
         }
     }
-    prelude.push(&format!("{};", call.entry.signature));
+    prelude.push(&format!("{};", entry.0));
 }
 
 /// In the new versions the outputs are LÖVE's own variables, so `gl_FragColor` clashes with them.

@@ -6,18 +6,13 @@ mod rules;
 
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
 use shadewright_glsl::{Profile, Stage, Version};
-use shadewright_ir::{Attribute, Shader, Uniform};
 use shadewright_source::SourceFile;
 
-use super::{
-    Claim, Dialect, Entry, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name,
-};
+use super::{Confidence, Dialect, Entry, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, plain};
 use crate::outline::Outline;
 use crate::prelude::Prelude;
-use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, FlatSpace, Formula, Platform, Role, Rules, Stages};
-
-pub(super) struct Love;
+use crate::stock::DefaultShader;
+use crate::{Conventions, FlatSpace, Platform, Role, Stages};
 
 const BLEND_MODES: &[(&str, Blend)] = {
     use Factor::{DestinationColour, One, OneMinusSourceColour, SourceAlpha, Zero};
@@ -80,79 +75,40 @@ const ADVICE: &[(&str, &str)] = &[
 ];
 
 /// An entry point, and the `main` that calls it.
-#[derive(Clone, Copy)]
-struct Call {
-    result: &'static str,
-    entry: Entry,
-    main: &'static str,
-}
-
-const fn call(
-    result: &'static str,
-    name: &'static str,
-    signature: &'static str,
-    main: &'static str,
-) -> Call {
-    Call {
-        result,
-        entry: Entry { name, signature },
-        main,
-    }
-}
+type Call = (Entry, &'static str);
 
 /// The usual one first.
 const VERTEX_CALLS: &[Call] = &[
-    call(
-        "vec4",
-        "position",
-        "vec4 position(mat4 transform_projection, vec4 vertex_position)",
+    (
+        Entry("vec4 position(mat4 transform_projection, vec4 vertex_position)"),
         "void main() {
             VaryingTexCoord = VertexTexCoord;
             VaryingColor = VertexColor * ConstantColor;
             gl_Position = position(ClipSpaceFromLocal, VertexPosition);
         }",
     ),
-    call(
-        "void",
-        "vertexmain",
-        "void vertexmain()",
-        "void main() { vertexmain(); }",
-    ),
+    (Entry("void vertexmain()"), "void main() { vertexmain(); }"),
 ];
 
 /// The usual one first.
 const PIXEL_CALLS: &[Call] = &[
-    call(
-        "vec4",
-        "effect",
-        "vec4 effect(vec4 color, Image tex, vec2 texture_coords, vec2 screen_coords)",
+    (
+        Entry("vec4 effect(vec4 color, Image tex, vec2 texture_coords, vec2 screen_coords)"),
         "void main() { love_PixelColor = effect(VaryingColor, MainTex, VaryingTexCoord.st, love_PixelCoord); }",
     ),
-    call(
-        "void",
-        "effect",
-        "void effect()",
-        "void main() { effect(); }",
-    ),
-    call(
-        "void",
-        "effects",
-        "void effects(vec4 color, Image tex, vec2 texture_coords, vec2 screen_coords)",
+    (Entry("void effect()"), "void main() { effect(); }"),
+    (
+        Entry("void effects(vec4 color, Image tex, vec2 texture_coords, vec2 screen_coords)"),
         "void main() { effects(VaryingColor, MainTex, VaryingTexCoord.st, love_PixelCoord); }",
     ),
-    call(
-        "void",
-        "pixelmain",
-        "void pixelmain()",
-        "void main() { pixelmain(); }",
-    ),
+    (Entry("void pixelmain()"), "void main() { pixelmain(); }"),
 ];
 
 fn find_call(calls: &[Call], outline: &Outline<'_>) -> Option<Call> {
     calls
         .iter()
         .copied()
-        .find(|call| outline.result_of(call.entry.name) == Some(call.result))
+        .find(|call| outline.result_of(call.0.name()) == Some(call.0.result()))
 }
 
 /// Whether a text has one of LÖVE's entry points.
@@ -162,164 +118,135 @@ pub(crate) fn has_entry_point(outline: &Outline<'_>) -> bool {
         .is_some()
 }
 
-impl Dialect for Love {
-    fn name(&self) -> &'static str {
-        "love"
-    }
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "love",
+    title: "LÖVE",
+    rules: rules::RULES,
+    other_platforms: Platform::ALL.split_at(1).1,
+    main_sampler: "MainTex",
+    // LÖVE batches its draws, so the draw colour is in each vertex.
+    attributes: &[
+        ("VertexPosition gl_Vertex", Role::Position),
+        ("VertexTexCoord gl_MultiTexCoord0", Role::Uv),
+        ("VertexColor gl_Color", Role::Colour),
+        ("VertexNormal", Role::Normal),
+        ("ConstantColor", Role::One),
+    ],
+    default_shader: DefaultShader {
+        uniforms: "uniform mat4 ClipSpaceFromLocal;",
+        transform: "ClipSpaceFromLocal",
+        varyings: &[
+            ("VaryingTexCoord", "stock_uv"),
+            ("VaryingColor", "stock_colour"),
+            ("gl_TexCoord", "stock_uv"),
+            ("gl_FrontColor", "stock_colour"),
+        ],
+        fragment: "vec4 effect(vec4 colour, Image image, vec2 uv, vec2 pixel) { return Texel(image, uv) * colour; }",
+    },
+    input: |_, uniform, _| inputs::of(&uniform.name),
+    builds: builds::list,
+    always_declares: |_, _| true,
+    release: Some(release),
+    claim,
+    conventions,
+    arrange,
+    wrap,
+    ..plain::DIALECT
+};
 
-    fn title(&self) -> &'static str {
-        "LÖVE"
+fn release(version: &str) -> Result<Option<u32>, String> {
+    match version.split('.').next() {
+        Some("0") => Ok(Some(0)),
+        Some("11") => Ok(None),
+        Some("12") => Ok(Some(12)),
+        _ => Err(format!("there is no LÖVE {version}; give 0.10, 11 or 12")),
     }
+}
 
-    fn release(&self, version: &str) -> Result<Option<u32>, String> {
-        match version.split('.').next() {
-            Some("0") => Ok(Some(0)),
-            Some("11") => Ok(None),
-            Some("12") => Ok(Some(12)),
-            _ => Err(format!("there is no LÖVE {version}; give 0.10, 11 or 12")),
-        }
+fn claim(Evidence { all, .. }: &Evidence<'_>) -> Option<Confidence> {
+    if has_entry_point(all) && !all.defines("main") {
+        return Some(Confidence::EntryPoint);
     }
+    all.assumes_any("extern Texel love_ScreenSize love_PixelCoord love_Canvases")
+        .then_some(Confidence::Dependence)
+}
 
-    fn rules(&self) -> &'static Rules {
-        &rules::RULES
+fn conventions(_release: Option<u32>) -> Conventions {
+    Conventions {
+        surface_axes: Axes {
+            clip_y: Direction::Down,
+            frag_coord_y: Direction::Down,
+        },
+        flat_space: FlatSpace::Pixels,
+        image_sampling: clamped(Filter::Linear, Direction::Down),
+        surface_sampling: clamped(Filter::Linear, Direction::Down),
+        unbound: [255; 4],
+        blend_modes: BLEND_MODES,
+        ..OPENGL
     }
+}
 
-    fn claim(&self, Evidence { all, .. }: &Evidence<'_>) -> Option<Claim> {
-        if has_entry_point(all) && !all.defines("main") {
-            return Some(Claim::EntryPoint);
-        }
-        all.assumes_any("extern Texel love_ScreenSize love_PixelCoord love_Canvases")
-            .then_some(Claim::Dependence)
+/// LÖVE sorts its texts by their entry points, and one text may have both.
+fn arrange(stages: Stages) -> Stages {
+    let holds = |calls, text: &SourceFile| find_call(calls, &Outline::of([text.code()])).is_some();
+    let choose = |own: &Option<SourceFile>, other: &Option<SourceFile>, calls, other_calls| {
+        let found = [own, other]
+            .into_iter()
+            .flatten()
+            .find(|text| holds(calls, text));
+        // A text with no entry point stays where it is, to be told so.
+        found
+            .or(own.as_ref().filter(|text| !holds(other_calls, text)))
+            .cloned()
+    };
+    Stages {
+        vertex: choose(&stages.vertex, &stages.fragment, VERTEX_CALLS, PIXEL_CALLS),
+        fragment: choose(&stages.fragment, &stages.vertex, PIXEL_CALLS, VERTEX_CALLS),
+        common: stages.common,
     }
+}
 
-    fn conventions(&self, _release: Option<u32>) -> Conventions {
-        Conventions {
-            surface_axes: Axes {
-                clip_y: Direction::Down,
-                frag_coord_y: Direction::Down,
-            },
-            flat_space: FlatSpace::Pixels,
-            image_sampling: clamped(Filter::Linear, Direction::Down),
-            surface_sampling: clamped(Filter::Linear, Direction::Down),
-            unbound: [255; 4],
-            blend_modes: BLEND_MODES,
-            ..OPENGL
-        }
+fn wrap(unit: &Unit<'_>) -> Wrapping {
+    let outline = unit.outline;
+    let (text, calls) = match unit.stage {
+        Stage::Vertex => (include_str!("vertex.glsl"), VERTEX_CALLS),
+        Stage::Fragment => (include_str!("pixel.glsl"), PIXEL_CALLS),
+    };
+    let (entry, main) = find_call(calls, outline).unwrap_or(calls[0]);
+    let mut prelude = Prelude::default();
+    prelude.add(include_str!("both.glsl"), outline);
+    prelude.add(text, outline);
+    if !unit.strict {
+        prelude.push(texel(outline));
     }
-
-    /// LÖVE sorts its texts by their entry points, and one text may have both.
-    fn arrange(&self, stages: Stages) -> Stages {
-        let holds =
-            |calls, text: &SourceFile| find_call(calls, &Outline::of([text.code()])).is_some();
-        let choose = |own: &Option<SourceFile>, other: &Option<SourceFile>, calls, other_calls| {
-            let found = [own, other]
-                .into_iter()
-                .flatten()
-                .find(|text| holds(calls, text));
-            // A text with no entry point stays where it is, to be told so.
-            found
-                .or(own.as_ref().filter(|text| !holds(other_calls, text)))
-                .cloned()
+    if !asks_for_glsl3(unit.code, unit.release) {
+        prelude.add("#define LOVE_GLSL1_ON_GLSL3 1", outline);
+    }
+    if unit.stage == Stage::Fragment {
+        let canvases = match outline.mentions("love_Canvases") {
+            true => SEVERAL_CANVASES,
+            false => ONE_CANVAS,
         };
-        Stages {
-            vertex: choose(&stages.vertex, &stages.fragment, VERTEX_CALLS, PIXEL_CALLS),
-            fragment: choose(&stages.fragment, &stages.vertex, PIXEL_CALLS, VERTEX_CALLS),
-            common: stages.common,
-        }
+        prelude.add(canvases, outline);
     }
-
-    fn wrap(&self, unit: &Unit<'_>) -> Wrapping {
-        let outline = unit.outline;
-        let (text, calls) = match unit.stage {
-            Stage::Vertex => (include_str!("vertex.glsl"), VERTEX_CALLS),
-            Stage::Fragment => (include_str!("pixel.glsl"), PIXEL_CALLS),
-        };
-        let call = find_call(calls, outline).unwrap_or(calls[0]);
-        let mut prelude = Prelude::default();
-        prelude.add(include_str!("both.glsl"), outline);
-        prelude.add(text, outline);
-        if !unit.strict {
-            prelude.push(texel(outline));
-        }
-        if !asks_for_glsl3(unit.code, unit.release) {
-            prelude.add("#define LOVE_GLSL1_ON_GLSL3 1", outline);
-        }
-        if unit.stage == Stage::Fragment {
-            prelude.add(
-                if outline.mentions("love_Canvases") {
-                    SEVERAL_CANVASES
-                } else {
-                    ONE_CANVAS
-                },
-                outline,
-            );
-        }
-        if call.main.contains("MainTex") {
-            prelude.add(
-                "uniform sampler2D MainTex;\n#define _tex0_ MainTex",
-                outline,
-            );
-        }
-        if let Some(build) = unit.build {
-            builds::finish(&mut prelude, unit, build, call);
-        }
-        Wrapping {
-            profile: Profile {
-                legacy_builtins: unit.release == Some(0),
-                ..Profile::lenient(Version::Desktop(330))
-            },
-            epilogue: call.main.into(),
-            entry: Some(call.entry),
-            advice: ADVICE,
-            ..Wrapping::new(Version::Desktop(330), prelude)
-        }
+    if main.contains("MainTex") {
+        prelude.add(
+            "uniform sampler2D MainTex;\n#define _tex0_ MainTex",
+            outline,
+        );
     }
-
-    fn builds(&self, platform: Platform, release: Option<u32>, stages: &Stages) -> Vec<Build> {
-        builds::list(platform, release, stages)
+    if let Some(build) = unit.build {
+        builds::finish(&mut prelude, unit, build, entry);
     }
-
-    fn always_declares(&self, _stage: Stage, _outline: &Outline<'_>) -> bool {
-        true
-    }
-
-    fn stock(&self) -> Stock {
-        Stock {
-            uniforms: "uniform mat4 ClipSpaceFromLocal;",
-            transform: "ClipSpaceFromLocal",
-            varyings: &[
-                ("VaryingTexCoord", "stock_uv"),
-                ("VaryingColor", "stock_colour"),
-                ("gl_TexCoord", "stock_uv"),
-                ("gl_FrontColor", "stock_colour"),
-            ],
-        }
-    }
-
-    fn stock_fragment(&self) -> &'static str {
-        "vec4 effect(vec4 colour, Image image, vec2 uv, vec2 pixel) { return Texel(image, uv) * colour; }"
-    }
-
-    fn main_sampler(&self) -> &'static str {
-        "MainTex"
-    }
-
-    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>> {
-        // LÖVE batches its draws, so the draw colour is in each vertex.
-        roles_by_name(
-            attributes,
-            &[
-                ("VertexPosition gl_Vertex", Role::Position),
-                ("VertexTexCoord gl_MultiTexCoord0", Role::Uv),
-                ("VertexColor gl_Color", Role::Colour),
-                ("VertexNormal", Role::Normal),
-                ("ConstantColor", Role::One),
-            ],
-        )
-    }
-
-    fn built_in(&self, _engine: Engine, uniform: &Uniform, _shader: &Shader) -> Option<Formula> {
-        inputs::of(&uniform.name)
+    Wrapping {
+        profile: Profile {
+            legacy_builtins: unit.release == Some(0),
+            ..Profile::lenient(Version::Desktop(330))
+        },
+        epilogue: main.into(),
+        entry: Some(entry),
+        advice: ADVICE,
+        ..Wrapping::new(Version::Desktop(330), prelude)
     }
 }
 

@@ -4,18 +4,15 @@ mod inputs;
 
 use shadewright_frame::{Direction, Filter, Sampling, Wrap};
 use shadewright_glsl::{Stage, Version, identifiers};
-use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
+use shadewright_ir::Dimension;
 use shadewright_source::facts::Extension;
 
-use super::plain::Plain;
-use super::{Claim, Dialect, Entry, Evidence, OPENGL, Unit, Wrapping};
+use super::{Confidence, Dialect, Entry, Evidence, OPENGL, Unit, Wrapping, plain};
 use crate::outline::Outline;
 use crate::platform::enable;
 use crate::prelude::Prelude;
-use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, Formula, Platform, Role, Rules, Stages};
-
-pub(super) struct Shadertoy;
+use crate::stock::DefaultShader;
+use crate::{Build, Conventions, Platform, Rules, Stages};
 
 const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 
@@ -45,114 +42,90 @@ const NEW_LOOK_UPS: &str = "
     #define textureGrad texture2DGradEXT
 ";
 
-const ENTRY: Entry = Entry {
-    name: "mainImage",
-    signature: "void mainImage(out vec4 fragColor, in vec2 fragCoord)",
-};
+const ENTRY: Entry = Entry("void mainImage(out vec4 fragColor, in vec2 fragCoord)");
 
 const ADVICE: &[(&str, &str)] = &[(
     "iCurrentCursor iPreviousCursor iCurrentCursorColor iPreviousCursorColor iTimeCursorChange",
     "that is the Ghostty terminal's, not Shadertoy's; declare it as a uniform and give it a value with --set",
 )];
 
-impl Dialect for Shadertoy {
-    fn name(&self) -> &'static str {
-        "shadertoy"
-    }
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "shadertoy",
+    title: "Shadertoy",
+    rules: Rules {
+        // A channel is as likely to be a buffer as a picture.
+        images_may_be_floats: true,
+        ..Rules::OPENGL
+    },
+    other_platforms: &[Platform::Mobile],
+    main_sampler: CHANNELS[0],
+    default_shader: DefaultShader {
+        fragment: "varying vec2 v_texcoord; varying vec4 v_color;
+     void main() { gl_FragColor = v_color * texture(iChannel0, v_texcoord); }",
+        ..plain::DIALECT.default_shader
+    },
+    input: |_, uniform, shader| inputs::of(&uniform.name, shader),
+    arrange: |stages| stages,
+    claim,
+    conventions,
+    wrap,
+    builds,
+    ..plain::DIALECT
+};
 
-    fn title(&self) -> &'static str {
-        "Shadertoy"
+fn claim(Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Confidence> {
+    if all.defines("mainImage") && !all.defines("main") {
+        Some(Confidence::EntryPoint)
+    } else if all.assumes_any(NAMES) {
+        Some(Confidence::Dependence)
+    } else {
+        (all.mentions_any(NAMES) && stages.vertex.is_none()).then_some(Confidence::Habit)
     }
+}
 
-    fn rules(&self) -> &'static Rules {
-        &Rules {
-            // A channel is as likely to be a buffer as a picture.
-            images_may_be_floats: true,
-            ..Rules::OPENGL
-        }
+fn conventions(_release: Option<u32>) -> Conventions {
+    Conventions {
+        image_sampling: Sampling {
+            filter: Filter::Mipmap,
+            wrap: Wrap::Repeat,
+            v: Direction::Up,
+        },
+        ignores_alpha: true,
+        ..OPENGL
     }
+}
 
-    fn claim(&self, Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Claim> {
-        if all.defines("mainImage") && !all.defines("main") {
-            Some(Claim::EntryPoint)
-        } else if all.assumes_any(NAMES) {
-            Some(Claim::Dependence)
-        } else {
-            (all.mentions_any(NAMES) && stages.vertex.is_none()).then_some(Claim::Habit)
-        }
+fn wrap(unit: &Unit<'_>) -> Wrapping {
+    let mut prelude = Prelude::default();
+    prelude.add(include_str!("prelude.glsl"), unit.outline);
+    let open_samplers = declare_channels(&mut prelude, unit);
+    // The oldest shaders have their own `main`; in others an `#if` keeps one for another host.
+    if unit.stage == Stage::Vertex || unit.outline.defines("main") && !unit.outline.misses("main") {
+        prelude.push("#define SHADERTOY_HAS_MAIN");
     }
+    if unit.strict && unit.build.is_some_and(|build| !build.version.is_modern()) {
+        prelude.prepend(&enable(&[Extension::Derivatives, Extension::TextureLod]));
+        prelude.push(NEW_LOOK_UPS);
+    }
+    Wrapping {
+        epilogue: main_without_macros(unit.outline),
+        entry: Some(ENTRY),
+        advice: ADVICE,
+        open_samplers,
+        ..Wrapping::new(Version::Es(300), prelude)
+    }
+}
 
-    fn conventions(&self, _release: Option<u32>) -> Conventions {
-        Conventions {
-            image_sampling: Sampling {
-                filter: Filter::Mipmap,
-                wrap: Wrap::Repeat,
-                v: Direction::Up,
-            },
-            ignores_alpha: true,
-            ..OPENGL
-        }
+fn builds(platform: Platform, _release: Option<u32>, stages: &Stages) -> Vec<Build> {
+    // A text with only its own `main` is for some other host.
+    if !Outline::of(stages.texts().map(|text| text.code())).defines("mainImage") {
+        return Vec::new();
     }
-
-    fn wrap(&self, unit: &Unit<'_>) -> Wrapping {
-        let mut prelude = Prelude::default();
-        prelude.add(include_str!("prelude.glsl"), unit.outline);
-        let open_samplers = declare_channels(&mut prelude, unit);
-        // The oldest shaders have their own `main`; in others an `#if` keeps one for another host.
-        if unit.stage == Stage::Vertex
-            || unit.outline.defines("main") && !unit.outline.misses("main")
-        {
-            prelude.push("#define SHADERTOY_HAS_MAIN");
-        }
-        if unit.strict && unit.build.is_some_and(|build| !build.version.is_modern()) {
-            prelude.prepend(&enable(&[Extension::Derivatives, Extension::TextureLod]));
-            prelude.push(NEW_LOOK_UPS);
-        }
-        Wrapping {
-            epilogue: main_without_macros(unit.outline),
-            entry: Some(ENTRY),
-            advice: ADVICE,
-            open_samplers,
-            ..Wrapping::new(Version::Es(300), prelude)
-        }
-    }
-
-    fn builds(&self, platform: Platform, _release: Option<u32>, stages: &Stages) -> Vec<Build> {
-        // A text with only its own `main` is for some other host.
-        if !Outline::of(stages.texts().map(|text| text.code())).defines("mainImage") {
-            return Vec::new();
-        }
-        let platform = match platform {
-            Platform::Desktop | Platform::Mobile => Platform::WebGl2,
-            other => other,
-        };
-        vec![Build::es(platform.newest_es(), platform)]
-    }
-
-    fn other_platforms(&self) -> &'static [Platform] {
-        &[Platform::Mobile]
-    }
-
-    fn stock(&self) -> Stock {
-        Plain.stock()
-    }
-
-    fn stock_fragment(&self) -> &'static str {
-        "varying vec2 v_texcoord; varying vec4 v_color;
-         void main() { gl_FragColor = v_color * texture(iChannel0, v_texcoord); }"
-    }
-
-    fn main_sampler(&self) -> &'static str {
-        CHANNELS[0]
-    }
-
-    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>> {
-        Plain.roles(attributes)
-    }
-
-    fn built_in(&self, _engine: Engine, uniform: &Uniform, shader: &Shader) -> Option<Formula> {
-        inputs::of(&uniform.name, shader)
-    }
+    let platform = match platform {
+        Platform::Desktop | Platform::Mobile => Platform::WebGl2,
+        other => other,
+    };
+    vec![Build::es(platform.newest_es(), platform)]
 }
 
 /// Returns the channels whose shape is still open, since loose text does not say what they hold.

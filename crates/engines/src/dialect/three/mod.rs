@@ -7,17 +7,14 @@ mod rules;
 
 use shadewright_frame::{Blend, Direction, Equation, Factor, Filter};
 use shadewright_glsl::{Stage, Version};
-use shadewright_ir::{Attribute, Shader, Uniform};
 use shadewright_source::facts::Extension;
 
-use super::{Claim, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, roles_by_name};
+use super::{Confidence, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, plain};
 use crate::outline::Outline;
 use crate::platform::{enable, upgrade};
 use crate::prelude::Prelude;
-use crate::stock::Stock;
-use crate::{Build, Conventions, Engine, Formula, Platform, Role, Rules, Stages};
-
-pub(super) struct Three;
+use crate::stock::DefaultShader;
+use crate::{Build, Conventions, Platform, Role, Stages};
 
 /// The release that the current rules were checked against.
 const NEWEST: u32 = 188;
@@ -105,181 +102,151 @@ fn usual_version(release: Option<u32>) -> Version {
     })
 }
 
-impl Dialect for Three {
-    fn name(&self) -> &'static str {
-        "three"
-    }
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "three",
+    title: "Three.js",
+    rules: rules::RULES,
+    other_platforms: &[Platform::WebGl1, Platform::Mobile],
+    main_sampler: "tDiffuse",
+    attributes: &[
+        ("position", Role::Position),
+        ("uv uv1 uv2", Role::Uv),
+        ("color instanceColor", Role::Colour),
+        ("normal", Role::Normal),
+        ("tangent", Role::Tangent),
+    ],
+    default_shader: DefaultShader {
+        uniforms: "uniform mat4 projectionMatrix, modelViewMatrix;",
+        transform: "projectionMatrix * modelViewMatrix",
+        varyings: &[("vUv", "stock_uv"), ("vColor", "stock_colour")],
+        fragment: "uniform sampler2D tDiffuse; varying vec2 vUv; varying vec4 vColor;
+     void main() { gl_FragColor = vColor * texture2D(tDiffuse, vUv); }",
+    },
+    input: |release, uniform, _| inputs::of(uniform, release.unwrap_or(NEWEST)),
+    chunk: Some(|name, release| chunks::find(name, release.unwrap_or(NEWEST))),
+    release_needed: |evidence| evidence.all.assumes_any(LEGACY_NAMES).then_some(LEGACY),
+    arrange: |stages| stages,
+    release: Some(release),
+    claim,
+    conventions,
+    wrap,
+    builds,
+    always_declares,
+    ..plain::DIALECT
+};
 
-    fn title(&self) -> &'static str {
-        "Three.js"
+fn release(version: &str) -> Result<Option<u32>, String> {
+    let number = version
+        .trim_start_matches('r')
+        .trim_start_matches("0.")
+        .split('.')
+        .next();
+    match (version, number.and_then(|number| number.parse().ok())) {
+        ("legacy", _) => Ok(Some(LEGACY)),
+        ("current", _) | (_, Some(NEWEST..)) => Ok(None),
+        (_, Some(release @ 10..)) => Ok(Some(release)),
+        _ => Err(format!(
+            "`{version}` is not a release of Three.js; give its number, as in three@{LEGACY}"
+        )),
     }
+}
 
-    fn release(&self, version: &str) -> Result<Option<u32>, String> {
-        let number = version
-            .trim_start_matches('r')
-            .trim_start_matches("0.")
-            .split('.')
-            .next();
-        match (version, number.and_then(|number| number.parse().ok())) {
-            ("legacy", _) => Ok(Some(LEGACY)),
-            ("current", _) | (_, Some(NEWEST..)) => Ok(None),
-            (_, Some(release @ 10..)) => Ok(Some(release)),
-            _ => Err(format!(
-                "`{version}` is not a release of Three.js; give its number, as in three@{LEGACY}"
-            )),
-        }
+fn claim(
+    Evidence {
+        all,
+        vertex,
+        stages,
+        ..
+    }: &Evidence<'_>,
+) -> Option<Confidence> {
+    let supplied = "projectionMatrix modelViewMatrix modelMatrix viewMatrix normalMatrix cameraPosition \
+                    NUM_DIR_LIGHTS NUM_POINT_LIGHTS";
+    let includes_chunk = all.has_directive("include")
+        && stages.texts().any(|text| chunks::any_included(text.code()));
+    // An included file may declare what the text itself does not.
+    let assumes_attributes =
+        !all.has_directive("include") && vertex.assumes_any("position normal uv");
+    if includes_chunk
+        || assumes_attributes
+        || all.assumes_any(supplied)
+        || all.assumes_any(LEGACY_NAMES)
+    {
+        return Some(Confidence::Dependence);
     }
-
-    fn rules(&self) -> &'static Rules {
-        &rules::RULES
+    let is_raw =
+        vertex.globals().contains("position") && vertex.globals().contains("modelViewMatrix");
+    if is_raw || all.mentions("tDiffuse") {
+        return Some(Confidence::Convention);
     }
+    all.mentions("vUv").then_some(Confidence::Habit)
+}
 
-    fn claim(
-        &self,
-        Evidence {
-            all,
-            vertex,
-            stages,
-            ..
-        }: &Evidence<'_>,
-    ) -> Option<Claim> {
-        let supplied = "projectionMatrix modelViewMatrix modelMatrix viewMatrix normalMatrix cameraPosition \
-                        NUM_DIR_LIGHTS NUM_POINT_LIGHTS";
-        let includes_chunk = all.has_directive("include")
-            && stages.texts().any(|text| chunks::any_included(text.code()));
-        // An included file may declare what the text itself does not.
-        let assumes_attributes =
-            !all.has_directive("include") && vertex.assumes_any("position normal uv");
-        if includes_chunk
-            || assumes_attributes
-            || all.assumes_any(supplied)
-            || all.assumes_any(LEGACY_NAMES)
-        {
-            return Some(Claim::Dependence);
-        }
-        let is_raw =
-            vertex.globals().contains("position") && vertex.globals().contains("modelViewMatrix");
-        if is_raw || all.mentions("tDiffuse") {
-            return Some(Claim::Convention);
-        }
-        all.mentions("vUv").then_some(Claim::Habit)
+fn conventions(release: Option<u32>) -> Conventions {
+    let is_legacy = release.unwrap_or(NEWEST) < FIRST_WITH_LIGHT_STRUCTS;
+    Conventions {
+        image_sampling: clamped(Filter::Mipmap, Direction::Up),
+        unbound: [0; 4],
+        blend_modes: if is_legacy {
+            &LEGACY_BLEND_MODES
+        } else {
+            &BLEND_MODES
+        },
+        ..OPENGL
     }
+}
 
-    fn release_needed(&self, evidence: &Evidence<'_>) -> Option<u32> {
-        evidence.all.assumes_any(LEGACY_NAMES).then_some(LEGACY)
-    }
-
-    fn conventions(&self, release: Option<u32>) -> Conventions {
-        let is_legacy = release.unwrap_or(NEWEST) < FIRST_WITH_LIGHT_STRUCTS;
-        Conventions {
-            image_sampling: clamped(Filter::Mipmap, Direction::Up),
-            unbound: [0; 4],
-            blend_modes: if is_legacy {
-                &LEGACY_BLEND_MODES
-            } else {
-                &BLEND_MODES
-            },
-            ..OPENGL
-        }
-    }
-
-    fn wrap(&self, unit: &Unit<'_>) -> Wrapping {
-        let (release, outline) = (unit.release.unwrap_or(NEWEST), unit.outline);
-        let mut prelude = Prelude::default();
-        prelude.add(&lights::counts(release, unit.options.lights), outline);
-        prelude.add(include_str!("both.glsl"), outline);
-        match unit.stage {
-            Stage::Vertex => {
-                prelude.add(include_str!("vertex.glsl"), outline);
-                let wanted = OPTIONAL_ATTRIBUTES
-                    .iter()
-                    .filter(|(_, _, name)| !outline.provides(name));
-                for (feature, kind, name) in wanted {
-                    let line = format!("attribute {kind} {name};");
-                    prelude.push(&match outline.misses(name) {
-                        true => line,
-                        false => format!("#ifdef {feature}\n{line}\n#endif"),
-                    });
-                }
+fn wrap(unit: &Unit<'_>) -> Wrapping {
+    let (release, outline) = (unit.release.unwrap_or(NEWEST), unit.outline);
+    let mut prelude = Prelude::default();
+    prelude.add(&lights::counts(release, unit.options.lights), outline);
+    prelude.add(include_str!("both.glsl"), outline);
+    match unit.stage {
+        Stage::Vertex => {
+            prelude.add(include_str!("vertex.glsl"), outline);
+            let wanted = OPTIONAL_ATTRIBUTES
+                .iter()
+                .filter(|(_, _, name)| !outline.provides(name));
+            for (feature, kind, name) in wanted {
+                let line = format!("attribute {kind} {name};");
+                prelude.push(&match outline.misses(name) {
+                    true => line,
+                    false => format!("#ifdef {feature}\n{line}\n#endif"),
+                });
             }
-            Stage::Fragment if release >= FIRST_WITH_LIGHT_STRUCTS => {
-                prelude.add(include_str!("fragment.glsl"), outline)
-            }
-            Stage::Fragment => {}
         }
-        match unit
-            .build
-            .filter(|_| unit.strict && !outline.has_directive("version"))
-        {
-            Some(build) if build.version.is_modern() => prelude.prepend(&upgrade(unit)),
-            // A material turns these on, outside its text.
-            Some(_) => prelude.prepend(&enable(&[
-                Extension::Derivatives,
-                Extension::FragDepth,
-                Extension::DrawBuffers,
-                Extension::TextureLod,
-            ])),
-            None => {}
+        Stage::Fragment if release >= FIRST_WITH_LIGHT_STRUCTS => {
+            prelude.add(include_str!("fragment.glsl"), outline)
         }
-        Wrapping {
-            advice: ADVICE,
-            ..Wrapping::new(usual_version(unit.release), prelude)
-        }
+        Stage::Fragment => {}
     }
+    match unit
+        .build
+        .filter(|_| unit.strict && !outline.has_directive("version"))
+    {
+        Some(build) if build.version.is_modern() => prelude.prepend(&upgrade(unit)),
+        // A material turns these on, outside its text.
+        Some(_) => prelude.prepend(&enable(&[
+            Extension::Derivatives,
+            Extension::FragDepth,
+            Extension::DrawBuffers,
+            Extension::TextureLod,
+        ])),
+        None => {}
+    }
+    Wrapping {
+        advice: ADVICE,
+        ..Wrapping::new(usual_version(unit.release), prelude)
+    }
+}
 
-    fn builds(&self, platform: Platform, release: Option<u32>, _stages: &Stages) -> Vec<Build> {
-        vec![match platform {
-            Platform::Desktop | Platform::Mobile => {
-                Build::es(usual_version(release), Platform::WebGl2)
-            }
-            _ => Build::es(platform.newest_es(), platform),
-        }]
-    }
+fn builds(platform: Platform, release: Option<u32>, _stages: &Stages) -> Vec<Build> {
+    vec![match platform {
+        Platform::Desktop | Platform::Mobile => Build::es(usual_version(release), Platform::WebGl2),
+        _ => Build::es(platform.newest_es(), platform),
+    }]
+}
 
-    fn other_platforms(&self) -> &'static [Platform] {
-        &[Platform::WebGl1, Platform::Mobile]
-    }
-
-    /// A raw material gets no prelude, and shows itself by setting its own precision.
-    fn always_declares(&self, stage: Stage, outline: &Outline<'_>) -> bool {
-        stage == Stage::Fragment && !outline.mentions("precision")
-    }
-
-    fn chunk(&self, name: &str, release: Option<u32>) -> Option<Result<&'static str, String>> {
-        Some(chunks::find(name, release.unwrap_or(NEWEST)))
-    }
-
-    fn stock(&self) -> Stock {
-        Stock {
-            uniforms: "uniform mat4 projectionMatrix, modelViewMatrix;",
-            transform: "projectionMatrix * modelViewMatrix",
-            varyings: &[("vUv", "stock_uv"), ("vColor", "stock_colour")],
-        }
-    }
-
-    fn stock_fragment(&self) -> &'static str {
-        "uniform sampler2D tDiffuse; varying vec2 vUv; varying vec4 vColor;
-         void main() { gl_FragColor = vColor * texture2D(tDiffuse, vUv); }"
-    }
-
-    fn main_sampler(&self) -> &'static str {
-        "tDiffuse"
-    }
-
-    fn roles(&self, attributes: &[Attribute]) -> Vec<Option<Role>> {
-        roles_by_name(
-            attributes,
-            &[
-                ("position", Role::Position),
-                ("uv uv1 uv2", Role::Uv),
-                ("color instanceColor", Role::Colour),
-                ("normal", Role::Normal),
-                ("tangent", Role::Tangent),
-            ],
-        )
-    }
-
-    fn built_in(&self, engine: Engine, uniform: &Uniform, _shader: &Shader) -> Option<Formula> {
-        inputs::of(uniform, engine.release.unwrap_or(NEWEST))
-    }
+/// A raw material gets no prelude, and shows itself by setting its own precision.
+fn always_declares(stage: Stage, outline: &Outline<'_>) -> bool {
+    stage == Stage::Fragment && !outline.mentions("precision")
 }
