@@ -9,7 +9,7 @@ use shadewright_source::{Diagnostic, Error, Files, Sources, Span, read_text};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::node::{Kind, Node};
+use super::node::{Kind, Node, with_line_feeds};
 use super::shaders::define;
 use super::words::ALPHAS;
 use super::{SceneFile, beside};
@@ -153,7 +153,7 @@ impl SceneFile {
     /// Whatever a scene file may mean as a file to read, though it has a mistake or an option takes
     /// that file's place. References are left out.
     pub fn names_in(files: &dyn Files, path: &Path) -> Vec<PathBuf> {
-        let text = read_text(files, path).unwrap_or_default();
+        let text = with_line_feeds(&read_text(files, path).unwrap_or_default());
         let root = DeValue::Table(DeTable::parse_recoverable(&text).0.into_inner());
         let (mut pending, mut names) = (vec![&root], Vec::new());
         while let Some(value) = pending.pop() {
@@ -182,7 +182,7 @@ fn case(table: &Node, folder: &Path, sources: &Sources) -> Result<Case, Diagnost
     let case = Case {
         name: table.read("name", Node::text)?.map(Into::into),
         span: Some(table.get("name").map_or(table.span, |name| name.span)),
-        text: sources.text(whole).replace('\r', ""),
+        text: with_line_feeds(sources.text(whole)).replace('\r', ""),
         fps: table.read("fps", |node| number(node, 0.001..=1000.0))?,
         mouse: table.read("mouse", |node| {
             pair(node, |side| Ok(number(side, ANY)? as f32))

@@ -38,9 +38,15 @@ pub(super) enum Kind {
     Table(Vec<Node>),
 }
 
+/// TOML has no CR line ends. Every byte keeps its place.
+pub(super) fn with_line_feeds(text: &str) -> String {
+    let lines = text.split("\r\n").map(|line| line.replace('\r', "\n"));
+    lines.collect::<Vec<_>>().join("\r\n")
+}
+
 /// Reads the whole of a file.
 pub(super) fn parse(sources: &Sources, file: FileId) -> Result<Node, Diagnostic> {
-    let text = sources[file].text();
+    let text = &with_line_feeds(sources[file].text());
     let table = DeTable::parse(text).map_err(|error| {
         let span = Span::new(file, error.span().unwrap_or_default());
         let diagnostic = Diagnostic::error(Code::BadToml, span, error.message());
