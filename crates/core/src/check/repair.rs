@@ -1,7 +1,7 @@
 //! Making repairs in the files themselves.
 
 use std::collections::BTreeSet;
-use std::io::Read;
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use shadewright_export::replace_file;
@@ -48,7 +48,7 @@ impl Renderer {
                 if self.run.cancel.is_cancelled() {
                     return Err(Error::cancelled("check"));
                 }
-                save(&edited, files, &made, collector);
+                save(&edited, &made, collector);
             }
             collector.advance();
         }
@@ -65,16 +65,32 @@ fn users_of(
     options: &scene::Options,
 ) -> Vec<Subject> {
     let (mut trees, mut folders) = (BTreeSet::new(), BTreeSet::new());
+    // A home folder is no game to search, even if it has a `.git`.
+    let home = files.real_path(&std::env::home_dir().unwrap_or_else(|| "/".into()));
     for (subject, names) in search.subjects.iter().zip(wanted) {
         let own = files.real_path(subject.path());
         for path in names.iter().map(|name| files.real_path(name.as_ref())) {
             let shared = path.ancestors().skip(1).find(|it| own.starts_with(it));
             let shared = shared.map(PathBuf::from);
-            match search.root(files, &path) {
+            let roots = successors(search.root(files, &path), |it| search.root(files, it));
+            let mut roots = roots.take_while(|root| !home.starts_with(root));
+            // An include may be a library's, with a root of its own inside the game's.
+            match if path == own {
+                roots.next()
+            } else {
+                roots.last()
+            } {
                 Some(root) => trees.extend([root]),
-                // A lone shader may lie in a home folder, which is no game to search.
                 None if path == own => folders.extend(shared),
-                None => trees.extend(shared),
+                None => {
+                    folders.extend(
+                        shared
+                            .iter()
+                            .filter_map(|it| it.parent())
+                            .map(PathBuf::from),
+                    );
+                    trees.extend(shared);
+                }
             }
         }
     }
@@ -96,11 +112,11 @@ fn users_of(
 }
 
 /// Writes all the edited files or none, since one repair may span several.
-fn save(edited: &Overlay<'_>, files: &dyn Files, made: &[Finding], collector: &mut Collector<'_>) {
+fn save(edited: &Overlay<'_>, made: &[Finding], collector: &mut Collector<'_>) {
     let replace = |path: &Path, bytes: &[u8]| replace_file(path, bytes).map_err(Error::output);
     let mut written: Vec<(&Path, Vec<u8>)> = Vec::new();
     for (path, bytes) in edited.iter() {
-        match on_disk(files, path).and_then(|old| replace(path, bytes).map(|()| old)) {
+        match on_disk(made, path).and_then(|old| replace(path, bytes).map(|()| old)) {
             Ok(old) => written.push((path, old)),
             Err(error) => {
                 let undone = written.iter().map(|(path, old)| replace(path, old));
@@ -118,19 +134,22 @@ fn save(edited: &Overlay<'_>, files: &dyn Files, made: &[Finding], collector: &m
     }
 }
 
-/// What was repaired, if that is what the disk holds: `files` may be an archive or unsaved edits.
-fn on_disk(files: &dyn Files, path: &Path) -> Result<Vec<u8>, Error> {
-    let read = |files: &dyn Files| {
-        let mut bytes = Vec::new();
-        files.open(path).ok()?.read_to_end(&mut bytes).ok()?;
-        Some(bytes)
-    };
-    let saved = read(&Disk).filter(|saved| Some(saved) == read(files).as_ref());
-    saved.ok_or_else(|| {
-        let message = format!(
-            "{} was not repaired, since the disk does not hold it",
-            path.display()
-        );
+/// What the disk holds, if that is the text that was repaired. An editor may have saved it since.
+fn on_disk(made: &[Finding], path: &Path) -> Result<Vec<u8>, Error> {
+    let mut texts = made.iter().flat_map(
+        |Finding {
+             diagnostic,
+             sources,
+         }| {
+            let edits = diagnostic.fix.iter().flat_map(|fix| fix.edits.iter());
+            edits.map(|edit| &sources[edit.span.file()])
+        },
+    );
+    let first = texts.find(|text| path == Path::new(text.name()));
+    let is_same = first.is_some_and(|text| text.is_editable(&Disk));
+    std::fs::read(path).ok().filter(|_| is_same).ok_or_else(|| {
+        let path = path.display();
+        let message = format!("{path} was not repaired, since the disk holds another text");
         Error::new(ErrorKind::Output, Code::Unwritable, message)
     })
 }

@@ -95,7 +95,9 @@ impl<'a> Collector<'a> {
             Ok(verdict) => verdict,
             Err(note) => return self.leave_out(&[note]),
         };
-        let is_cut = |each: &Finding| each.diagnostic.code == Code::NotChecked;
+        let is_cut = |Finding { diagnostic, .. }: &Finding| {
+            matches!(diagnostic.code, Code::NotChecked | Code::LoopLimit) && !diagnostic.is_error()
+        };
         self.report.checked += 1;
         self.report.cut_short += usize::from(findings.iter().any(is_cut));
         self.broken += usize::from(loads.is_none());

@@ -10,7 +10,7 @@ use shadewright_scene::{Moment, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
 pub(crate) use passes::PassRunner;
-pub(crate) use quads::paint;
+pub(crate) use quads::{paint, white};
 
 /// One moment of a scene, ready to be looked into.
 pub struct Probe<'a> {

@@ -23,6 +23,13 @@ pub(crate) fn paint(colour: [f32; 4], blend: Blend) -> Draw {
     }
 }
 
+/// Its fragment stage reads nothing.
+pub(crate) fn white() -> &'static Shader {
+    static SHADER: LazyLock<Arc<Shader>> =
+        LazyLock::new(|| shader("void main() { colour = vec4(1); }"));
+    &SHADER
+}
+
 /// Copies a surface of the target's size.
 pub(super) fn copy(surface: SurfaceId) -> Draw {
     static SHADER: LazyLock<Arc<Shader>> = LazyLock::new(|| {

@@ -58,20 +58,25 @@ impl Cost {
         cost
     }
 
-    /// The parts of a picture that a search can afford, if no pixel takes more than `steps`: all of
+    /// The parts of `bounds` that a search can afford, if no pixel takes more than `steps`: all of
     /// it, or else strips from its top left to its bottom right. The first holds `suspect`.
     pub fn strips(
         self,
-        size: Size,
+        bounds: Rect,
         steps: u32,
         suspect: Option<Invocation>,
         run: &Run,
     ) -> Vec<Rect> {
+        let Rect {
+            x: left,
+            y: top,
+            size,
+        } = bounds;
         let each = 1 + self.pixel + self.step * u64::from(steps);
         let usual = (USUAL_SEARCH / each).clamp(FEWEST_PIXELS, MOST_PIXELS);
         let pixels = usual.min(scaled(LONGEST_SEARCH, run) / each) as u32;
         if pixels as usize >= size.area() {
-            return vec![size.into()];
+            return vec![bounds];
         }
         let by_vertices = (USUAL_SEARCH / (1 + self.vertices)).clamp(1, u32::MAX.into()) as u32;
         let count = (pixels / size.width / 2)
@@ -85,8 +90,8 @@ impl Cost {
         };
         let part = Size::new(size.width.min(area / 2), (area / size.width).max(2) & !1);
         let at = |x: u32, y: u32| Rect {
-            x,
-            y,
+            x: left + x,
+            y: top + y,
             size: Size::new(part.width, part.height.min(size.height - y)),
         };
         let (across, rows) = (size.width - part.width, size.height.div_ceil(part.height));
@@ -98,6 +103,10 @@ impl Cost {
         let strip = |index| at(along(index, across), along(index, rows - 1) * part.height);
         let mut strips: Vec<_> = (0..count).map(strip).collect();
         if let Some(Invocation::Pixel(x, y)) = suspect {
+            let (x, y) = (
+                x.saturating_sub(left),
+                y.saturating_sub(top).min(size.height - 1),
+            );
             let holder = at(x.min(across), y - y % part.height);
             let nearest = (0..strips.len()).min_by_key(|&at| strips[at].y.abs_diff(holder.y));
             strips.remove(nearest.unwrap_or(0));
@@ -151,7 +160,7 @@ mod tests {
                 vertices,
             };
             let suspect = Some(Invocation::Pixel(x, y));
-            let mut strips = cost.strips(size, steps as u32, suspect, &Run::default());
+            let mut strips = cost.strips(size.into(), steps as u32, suspect, &Run::default());
             let area: usize = strips.iter().map(|strip| strip.size.area()).sum();
             assert!(area as u64 * (pixel + step * steps) <= LONGEST_SEARCH);
             if let Some(first) = strips.first() {

@@ -1,5 +1,6 @@
 //! The findings that need a shader to be run: what drivers disagree on.
 
+mod bounds;
 pub(crate) mod budget;
 mod search;
 mod tally;

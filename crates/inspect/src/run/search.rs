@@ -10,6 +10,7 @@ use shadewright_ir::{Component, Shader};
 use shadewright_scene::{DrawOrigin, Scene};
 use shadewright_source::Error;
 
+use super::bounds;
 use super::budget::{self, Cost};
 use super::tally::{Occurrence, Tally, WatchedShader};
 use crate::probe::{PassRunner, watch};
@@ -42,6 +43,8 @@ pub(super) struct Search<'a, 'b> {
     watches: Vec<WatchedPass>,
     /// On a phone: by draw, its shader in 32 bits.
     precise: Option<Vec<Arc<Shader>>>,
+    /// Where the user's shaders draw, or more.
+    bounds: Rect,
     /// The steps that each pixel is allowed. The more it needs, the fewer pixels are searched.
     steps: u32,
     /// The last search's strips, and their pixels.
@@ -66,6 +69,7 @@ impl<'a, 'b> Search<'a, 'b> {
             watches: watches.into_iter().collect::<Result<_, _>>()?,
             precise: is_mobile.then(|| in_32_bits(origins)).transpose()?,
             origins: origins.clone(),
+            bounds: runner.surface(runner.passes[pass].targets[0]).size.into(),
             runner,
             pass,
             steps: FIRST_STEPS,
@@ -76,9 +80,13 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// What goes wrong at as many pixels as the budget allows. An error if a loop does not end.
     pub fn run(&mut self) -> Result<Vec<Occurrence>, Error> {
-        let mut suspect = None;
+        let (mut suspect, mut is_bounded) = (None, false);
         let result = loop {
             let strips = self.strips(suspect);
+            if strips != [self.bounds] && !std::mem::replace(&mut is_bounded, true) {
+                self.bounds = self.narrowest_bounds().unwrap_or(self.bounds);
+                continue;
+            }
             self.coverage = strips.iter().map(|strip| strip.size.area() as u64).sum();
             if strips.is_empty() {
                 break self.prove_end(suspect).map(|()| Vec::new());
@@ -116,7 +124,7 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// How many pixels were searched, if that was too few to trust.
     pub fn shortfall(&self) -> Option<(u64, u64)> {
-        let area = self.targets()[0].size.area() as u64;
+        let area = self.bounds.size.area() as u64;
         let is_users = self.watches[0].shaders.iter().any(Option::is_some);
         (is_users && self.coverage < area.min(budget::FAIR_SAMPLE)).then_some((self.coverage, area))
     }
@@ -153,8 +161,21 @@ impl<'a, 'b> Search<'a, 'b> {
                 (&**shader, draw.mesh.vertex_count)
             })
         });
-        let size = self.targets()[0].size;
-        Cost::of(stages).strips(size, self.steps, suspect, self.runner.run)
+        Cost::of(stages).strips(self.bounds, self.steps, suspect, self.runner.run)
+    }
+
+    fn narrowest_bounds(&mut self) -> Result<Rect, RenderError> {
+        let all = self
+            .runner
+            .draws(self.pass)
+            .into_iter()
+            .zip(&self.watches[0].shaders);
+        let own = all.filter_map(|(draw, watched)| watched.is_some().then_some(draw));
+        let (target, run) = (
+            self.targets()[0],
+            budget::limited(self.runner.run, self.steps),
+        );
+        bounds::of(self.runner, own.collect(), target, &run)
     }
 
     /// Runs one pixel as `render` would, to tell a loop that is long from one that is endless.
@@ -209,7 +230,7 @@ impl<'a, 'b> Search<'a, 'b> {
             tally.end_strip();
         }
         self.searched = strips.into();
-        Ok(tally.finish(self.coverage))
+        Ok(tally.finish(self.coverage, self.bounds.size.area() as u64))
     }
 
     fn watched(&self, watched: &WatchedPass, plain: &[Draw]) -> Vec<Draw> {

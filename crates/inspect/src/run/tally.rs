@@ -147,15 +147,14 @@ impl Tally {
         faults.iter().all(|fault| all.contains_key(&fault.key))
     }
 
-    /// `pixels` is how many were searched.
-    pub fn finish(self, pixels: u64) -> Vec<Occurrence> {
+    /// So many `pixels` were searched, and stand for an `area`.
+    pub fn finish(self, pixels: u64, area: u64) -> Vec<Occurrence> {
         let all = self
             .seen
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
         let mut all: Vec<_> = all.into_values().collect();
         all.sort_by_key(|seen| seen.order);
-        let area = self.target.size.area() as u64;
         for seen in &mut all {
             if pixels < area && matches!(seen.first, Invocation::Pixel(..)) {
                 seen.count = seen.count * area / pixels;

@@ -1,7 +1,7 @@
 //! `--fix` keeps the meaning for everything that uses a text.
 
 use fastrand::Rng;
-use shadewright::{Check, Moment, Renderer, SceneOptions};
+use shadewright::{Check, Moment, Overlay, Renderer, SceneOptions};
 
 use crate::support::Folder;
 
@@ -62,6 +62,7 @@ fn an_include_is_repaired_only_if_that_suits_every_user_in_the_run_or_not() {
 #[test]
 fn a_user_elsewhere_in_the_game_counts() {
     let folder = Folder::with("main.lua", "function love.draw() end\n");
+    folder.write("fx/package.json", "{}");
     folder.write("fx/common.glsl", LEVEL);
     folder.write("fx/a.glsl", user("extern float steps;", "common.glsl"));
     folder.write("ui/b.glsl", user("extern int steps;", "../fx/common.glsl"));
@@ -217,4 +218,18 @@ fn random_programs_that_share_includes_and_macros_draw_as_they_did() {
         left += usize::from(report.messages.iter().any(|each| each.is_fixable));
     }
     assert!(shared_repairs >= 8 && left >= 4, "{shared_repairs}, {left}");
+}
+
+#[test]
+fn a_file_that_is_not_what_the_disk_holds_is_not_written() {
+    let saved = "// Saved by an editor meanwhile.\n";
+    let (folder, mut files) = (Folder::with("a.glsl", saved), Overlay::default());
+    let text = "vec4 effect(vec4 c, Image t, vec2 uv, vec2 sc) { return c / 2; }";
+    files.insert(folder.path("a.glsl"), text);
+    let check = Check::with(SceneOptions::new().size(8, 8).files(files)).fix(true);
+    let report = Renderer::new()
+        .unwrap()
+        .check([folder.path("a.glsl")], &check);
+    assert_eq!(report.unwrap().messages[0].code, "unwritable");
+    assert_eq!(folder.read("a.glsl"), saved.as_bytes());
 }

@@ -120,3 +120,16 @@ fn findings_are_printed_before_the_check_ends() {
         "{first}"
     );
 }
+
+#[test]
+fn a_small_shape_with_a_heavy_shader_is_not_missed_by_the_sample() {
+    let shader = "vec4 effect(vec4 c, Image t, vec2 uv, vec2 at) {
+        float sum = 0.0;
+        for (float i = 0.0; i < 3000.0; i++) sum += sin(i + at.x);
+        return vec4(sqrt(-2.0 - sin(sum)));
+    }";
+    let folder = Folder::with("a.glsl", shader);
+    let scene = "format = 1\n[[draw]]\ncircle = 30\nposition = [1100, 100]\nshader = \"a.glsl\"";
+    folder.write("scene.toml", scene);
+    folder.run("check scene.toml").fails(0, &["outside-domain"]);
+}
