@@ -49,10 +49,7 @@ impl SceneOptions {
     /// one of its files.
     pub fn list(&self, game: impl AsRef<Path>) -> Result<Game, Error> {
         let (files, game, project) = (self.tree(), game.as_ref(), Arc::<Project>::default());
-        let options = shadewright_scene::Options {
-            project: Some(project.clone()),
-            ..self.checked()?
-        };
+        let options = self.checked()?.sharing(&project);
         let mut found = match project.search(files, game) {
             Some(found) => found,
             None => only(project.open(files, game, None).map_err(Error::input)?.0)?,

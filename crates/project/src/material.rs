@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use shadewright_engines::{Engine, Stages};
-use shadewright_source::{Error, Files, SourceFile};
+use shadewright_source::{Code, Error, Files, SourceFile};
 
-use crate::reader::{self, shadertoy};
+use crate::reader::{self, Reader, shadertoy};
 use crate::{Address, Kind, Selector};
 
 /// The most other materials that a message names.
@@ -105,13 +105,37 @@ impl Value {
     }
 }
 
-/// A line of a game's file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Where something is written in a game's file.
+#[derive(Clone, Debug)]
 pub struct Place {
     /// The file.
-    pub file: PathBuf,
+    pub file: SourceFile,
+    /// The byte that it starts at.
+    pub offset: usize,
+}
+
+impl Place {
     /// From 1.
-    pub line: u32,
+    pub fn line(&self) -> u32 {
+        self.file.line_at(self.offset).0
+    }
+
+    /// An error at its first character.
+    pub fn error(&self, code: Code, message: impl Into<String>) -> Error {
+        let (text, start) = (self.file.text(), self.offset);
+        let first = text.get(start..).and_then(|rest| rest.chars().next());
+        let bytes = first.map_or(text.len()..text.len(), |it| start..start + it.len_utf8());
+        Error::at(code, &self.file, bytes, message)
+    }
+}
+
+impl Shader {
+    pub(crate) fn of(stages: Stages) -> Self {
+        Self {
+            stages,
+            ..Self::default()
+        }
+    }
 }
 
 impl From<Result<Shader, Error>> for Content {
@@ -128,16 +152,11 @@ impl Material {
         lines: Vec<RangeInclusive<u32>>,
         content: Content,
     ) -> Self {
-        let stem = || {
-            file.file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into()
-        };
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         Self {
             address: Address::of(file),
             index: 0,
-            name: name.filter(|name| !name.is_empty()).unwrap_or_else(stem),
+            name: name.filter(|name| !name.is_empty()).unwrap_or(stem.into()),
             line: lines.first().map_or(1, |lines| *lines.start()),
             content,
             lines,
@@ -152,6 +171,11 @@ impl Material {
             Content::Shader(shader) => Some(shader),
             _ => None,
         }
+    }
+
+    /// The texts of that [`shader`](Self::shader).
+    pub fn texts(&self) -> impl Iterator<Item = &SourceFile> {
+        self.shader().into_iter().flat_map(|it| it.stages.texts())
     }
 
     /// Whose it is, if that can be told.
@@ -180,8 +204,8 @@ impl Material {
 pub struct Contents {
     /// In the file's order.
     pub materials: Vec<Material>,
-    /// A syntax error that the parser went on from, which may hide a material.
-    pub fault: Option<Error>,
+    /// What may be a shader and is no material, after any syntax error that may hide one.
+    pub left_out: Vec<Error>,
     /// The texts that it was read from.
     pub(crate) read: Vec<SourceFile>,
     /// The file and offset of each string in the materials' stages.
@@ -210,9 +234,10 @@ impl Contents {
     pub fn select(&self, address: &Address) -> Result<&Material, Error> {
         let (file, kind) = (address.file.display(), Kind::of(&address.file));
         let (all, count) = (&self.materials, self.materials.len());
+        let Reader { code, wanted, .. } = Reader::of(kind);
         if count == 0 {
-            let none = || reader::none_found(&address.file);
-            return Err(self.fault.clone().unwrap_or_else(none));
+            let none = Error::new(*code, format!("{file} has no {wanted}"));
+            return Err(self.left_out.first().cloned().unwrap_or(none));
         }
         let (found, missing) = match &address.selector {
             // A Lua file's shaders are a whole game's, so that none is the one to expect.
@@ -225,19 +250,14 @@ impl Contents {
                 format!("there is no shader at line {line} of {file}, or below it"),
             ),
             Some(Selector::Name(name)) => {
-                let mut named = all.iter().filter(|it| it.name == *name);
-                match (named.next(), named.count()) {
-                    (only, 0) => (only, format!("{file} has no shader named `{name}`")),
-                    (_, more) => (
-                        None,
-                        format!("{file} has {} shaders named `{name}`", more + 1),
-                    ),
-                }
+                let named = Vec::from_iter(all.iter().filter(|it| it.name == *name));
+                let missing = format!("{file} has {} shaders named `{name}`", named.len());
+                (named.first().copied().filter(|_| named.len() == 1), missing)
             }
             Some(Selector::Index(index)) => (all.get(*index), format!("there is no {address}")),
         };
         found.ok_or_else(|| {
-            let error = Error::new(reader::code_of(kind), missing);
+            let error = Error::new(*code, missing);
             error.hint(format!("name one of them: {}", self.addresses_but(None)))
         })
     }
@@ -247,10 +267,8 @@ impl Contents {
         let covering = all().filter_map(|material| {
             let around = material.lines.iter().filter(|lines| lines.contains(&line));
             let length = around.map(|lines| lines.end() - lines.start()).min()?;
-            Some((
-                (material.line != line, length, material.shader().is_none()),
-                material,
-            ))
+            let rank = (material.line != line, length, material.shader().is_none());
+            Some((rank, material))
         });
         let nearest = covering.min_by_key(|&(rank, _)| rank);
         (nearest.map(|(_, material)| material)).or_else(|| all().find(|it| it.line > line))

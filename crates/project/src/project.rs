@@ -38,7 +38,8 @@ impl Project {
         if let Some(vertex) = vertex
             && let Content::Shader(shader) | Content::NoVertex(shader, _) = &material.content
         {
-            let (own, other) = (shader.stages.clone(), self.stages_of(files, vertex, false)?);
+            let (own, other) = (shader.stages.clone(), self.find(files, vertex, false)?.0);
+            let other = only_stages(other)?;
             let stages = Stages::pair(other.vertex.or(other.fragment), own.fragment.or(own.vertex));
             material.content = Content::Shader(Shader {
                 stages,
@@ -58,10 +59,6 @@ impl Project {
         only_stages(self.open(files, input, vertex)?.0)
     }
 
-    fn stages_of(&self, files: &dyn Files, input: &Path, paired: bool) -> Result<Stages, Error> {
-        only_stages(self.find(files, input, paired)?.0)
-    }
-
     fn find(
         &self,
         files: &dyn Files,
@@ -76,7 +73,9 @@ impl Project {
         }
         let contents = self.contents(files, &address.file)?;
         let material = contents.select(&address)?;
-        let mut notes = Vec::from_iter(contents.fault.iter().map(reader::placed_message));
+        let faults =
+            (contents.left_out.iter()).filter(|it| it.diagnostics[0].code == Code::BadScript);
+        let mut notes = Vec::from_iter(faults.map(reader::placed_message));
         if address.selector.is_none() && contents.materials.len() > 1 {
             let others = contents.addresses_but(Some(material.index));
             notes.push(format!("the file has other shaders: {others}"));
@@ -89,11 +88,7 @@ impl Project {
             Some(folder) if paired => self.listing(files, folder),
             _ => Arc::default(),
         };
-        let stages = shader_file::read(files, path, beside);
-        let shader = stages.map(|stages| Shader {
-            stages,
-            ..Shader::default()
-        });
+        let shader = shader_file::read(files, path, beside).map(Shader::of);
         Material::new(path, None, Vec::new(), shader.into())
     }
 

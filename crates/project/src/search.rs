@@ -4,21 +4,15 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use shadewright_source::{Code, Entry, Error, Files, SOURCE_BYTES, read_text, tidy};
+use shadewright_source::{Code, Entry, Error, Files, read_text, tidy};
 
 use crate::kind::OTHER_STAGE;
+use crate::reader::Reader;
 use crate::{Address, Content, Contents, Kind, Material, Project, Shader, reader};
 
 /// What a text of an unknown kind is taken to hold a shader by.
-const SHADER_SIGNS: [&str; 7] = [
-    "gl_FragColor",
-    "gl_FragCoord",
-    "gl_Position",
-    "void mainImage",
-    "vec4 effect",
-    "shader_type ",
-    "fragmentShader",
-];
+const SHADER_SIGNS: &str =
+    "gl_Frag,gl_Position,#version ,void mainImage,vec4 effect,shader_type ,fragmentShader";
 
 /// What a search saw. Every file that may hold a shader is in one of these.
 #[derive(Debug, Default)]
@@ -103,7 +97,11 @@ impl Search<'_> {
             kind if kind.is_shader() && is_hidden(path) => self.leave_out(path, "a hidden file"),
             kind if kind.is_shader() => self.shader_file(path),
             kind if kind.is_host() => match reader::read(self.files, path) {
-                Ok(file) if !reader::may_hold_shader(kind, file.text()) => {}
+                Ok(file)
+                    if !Reader::of(kind)
+                        .signs
+                        .iter()
+                        .any(|it| file.text().contains(it)) => {}
                 Ok(file) => self.add(path, self.project.parse(self.files, file).as_deref()),
                 Err(error) => self.add(path, Err(&error)),
             },
@@ -121,15 +119,10 @@ impl Search<'_> {
     }
 
     fn add(&mut self, path: &Path, contents: Result<&Contents, &Error>) {
-        let fault = contents.map_or_else(Some, |contents| contents.fault.as_ref());
-        let left_out = &mut self.found.left_out;
-        left_out.extend(fault.map(|error| (path.into(), error.clone())));
+        let left_out = contents.map_or_else(std::slice::from_ref, |it| &it.left_out);
+        let named = left_out.iter().map(|error| (path.into(), error.clone()));
+        self.found.left_out.extend(named);
         let Ok(contents) = contents else { return };
-        let sounds = contents
-            .materials
-            .iter()
-            .filter_map(reader::shadertoy::sound);
-        left_out.extend(sounds.map(|error| (path.into(), error)));
         self.found.materials.extend_from_slice(&contents.materials);
         self.strings.extend(contents.strings.iter().cloned());
     }
@@ -273,15 +266,9 @@ fn is_scene(files: &dyn Files, path: &Path) -> Result<bool, Error> {
 }
 
 fn shows_shader(files: &dyn Files, path: &Path) -> bool {
-    let start = |limit: usize| {
-        let mut bytes = Vec::new();
-        let file = files.open(path).ok()?;
-        file.take(limit as u64).read_to_end(&mut bytes).ok()?;
-        Some(bytes).filter(|bytes| !bytes.contains(&0))
-    };
-    let bytes = start(1024)
-        .and_then(|_| start(SOURCE_BYTES))
-        .unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
-    SHADER_SIGNS.iter().any(|sign| text.contains(sign))
+    let mut start = Vec::new();
+    let read = (files.open(path)).and_then(|file| file.take(1024).read_to_end(&mut start));
+    let is_text = !start.contains(&0) || matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    let has_sign = |text: String| SHADER_SIGNS.split(',').any(|sign| text.contains(sign));
+    read.is_ok() && is_text && read_text(files, path).is_ok_and(has_sign)
 }

@@ -71,6 +71,15 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The same, reading through that project.
+    pub fn sharing(&self, project: &Arc<Project>) -> Self {
+        let project = Some(project.clone());
+        Self {
+            project,
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn project(&self) -> Arc<Project> {
         self.project.clone().unwrap_or_default()
     }

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use shadewright_inspect::Finding;
 use shadewright_project::{Address, Inventory, Kind, Material, Project, Selector};
 use shadewright_scene as scene;
-use shadewright_source::{Code, Error, Files, Severity, SourceFile};
+use shadewright_source::{Code, Error, Files, Severity};
 
 use crate::files::Recording;
 use crate::open::open_input;
 
 /// What some inputs hold.
+#[derive(Default)]
 pub(crate) struct Search {
     /// In the order that they are reported in.
     pub subjects: Vec<Subject>,
@@ -38,15 +39,8 @@ impl Subject {
 
     /// As it is in `files` now.
     pub fn open(&self, files: &dyn Files, options: &scene::Options) -> Result<scene::Scene, Error> {
-        let project = Some(self.project.clone());
-        open_input(
-            files,
-            &self.address.input(),
-            &scene::Options {
-                project,
-                ..options.clone()
-            },
-        )
+        let options = options.sharing(&self.project);
+        open_input(files, &self.address.input(), &options)
     }
 
     /// A note in place of the findings, for what a search found and cannot be read as a shader.
@@ -66,16 +60,11 @@ fn not_checked(mut cause: Finding) -> Finding {
 
 impl Search {
     pub fn new(files: &dyn Files, inputs: &[PathBuf], options: &scene::Options) -> Self {
-        let (subjects, not_checked, project) = Default::default();
-        let mut search = Self {
-            subjects,
-            not_checked,
-            project,
-        };
+        let mut search = Self::default();
         for input in inputs {
             let before = search.subjects.len();
             if let Some(found) = search.project.search(files, input) {
-                search.add(files, found, options);
+                search.add(files, found, &options.sharing(&search.project));
             }
             // With nothing found, opening it finds the effect of that name or says what is wrong.
             if search.subjects.len() == before {
@@ -98,18 +87,11 @@ impl Search {
         options: &scene::Options,
     ) -> Vec<Subject> {
         let found = self.project.search(files, folder).unwrap_or_default();
-        let whole = found
-            .includes
-            .iter()
-            .filter(|it| stands_alone(files, it, options));
+        let options = options.sharing(&self.project);
+        let whole = (found.includes.iter()).filter(|it| stands_alone(files, it, &options));
         let materials = found.materials.iter().chain(&found.shaders).chain(whole);
-        let scenes = found
-            .scenes
-            .iter()
-            .map(|path| self.subject(Address::of(path), true));
-        scenes
-            .chain(materials.map(|it| self.material(it, true)))
-            .collect()
+        let scenes = (found.scenes.iter()).map(|path| self.subject(Address::of(path), true));
+        Vec::from_iter(scenes.chain(materials.map(|it| self.material(it, true))))
     }
 
     fn subject(&self, address: Address, is_found: bool) -> Subject {
@@ -128,18 +110,15 @@ impl Search {
 
     fn named(&self, files: &dyn Files, input: &Path) -> Subject {
         let address = Address::parse(input);
-        match address
-            .selector
-            .as_ref()
-            .map(|_| self.project.open(files, input, None))
-        {
+        let open = |_| self.project.open(files, input, None);
+        match address.selector.as_ref().map(open) {
             Some(Ok((material, _))) => self.material(&material, false),
             _ => self.subject(address, false),
         }
     }
 
     /// The scenes and materials, then each shader that none of them draws with.
-    fn add(&mut self, files: &dyn Files, found: Inventory, options: &scene::Options) {
+    fn add(&mut self, files: &dyn Files, mut found: Inventory, options: &scene::Options) {
         let mut covered = Coverage {
             files,
             options,
@@ -162,16 +141,11 @@ impl Search {
             }
             self.subjects.push(subject);
         }
-        let shaders: Vec<_> = found
-            .shaders
-            .iter()
-            .filter(|it| !covered.has_texts(it))
-            .collect();
-        let included = found.includes.iter().map(|it| &it.address.file);
-        let mut unseen: Vec<_> = included
-            .chain(found.left_out.iter().map(|(path, _)| path))
-            .collect();
-        for material in shaders {
+        found.shaders.retain(|it| !covered.has_texts(it));
+        let mut unseen = Vec::from_iter(found.left_out.iter().map(|(path, _)| path));
+        unseen.retain(|path| Kind::of(path) == Kind::Unknown);
+        unseen.extend(found.includes.iter().map(|it| &it.address.file));
+        for material in &found.shaders {
             let subject = self.material(material, true);
             while unseen.last().is_some_and(|path| covered.has(path)) {
                 unseen.pop();
@@ -189,19 +163,12 @@ impl Search {
                 self.subjects.push(subject);
             }
         }
-        let unused = found
-            .includes
-            .iter()
-            .filter(|it| !covered.has(&it.address.file));
-        let unused = unused.flat_map(no_entry_point);
-        let left_out = found.left_out.into_iter();
+        found.includes.retain(|it| !covered.has(&it.address.file));
         // A script that a material was read from may still have a fault that hides another.
-        let left_out = left_out.filter(|(path, _)| Kind::of(path).is_host() || !covered.has(path));
-        let causes = left_out
-            .map(|(_, error)| error)
-            .chain(unused)
-            .flat_map(Finding::of_error);
-        self.not_checked.extend(causes.map(not_checked));
+        (found.left_out).retain(|(path, _)| Kind::of(path).is_host() || !covered.has(path));
+        let left_out = found.left_out.into_iter().map(|(_, error)| error);
+        let causes = left_out.chain(found.includes.iter().filter_map(no_entry_point));
+        (self.not_checked).extend(causes.flat_map(Finding::of_error).map(not_checked));
     }
 }
 
@@ -211,29 +178,16 @@ pub(crate) fn stands_alone(
     material: &Material,
     options: &scene::Options,
 ) -> bool {
-    let could = |code: &str| {
-        ["include", "main", "effect"]
-            .iter()
-            .any(|word| code.contains(word))
-    };
-    let mut texts = material
-        .shader()
-        .into_iter()
-        .flat_map(|shader| shader.stages.texts());
-    texts.any(|text| could(text.code()))
+    let could = |code: &str| ["include", "main", "effect"].map(|word| code.contains(word));
+    (material.texts()).any(|text| could(text.code()).contains(&true))
         && scene::Scene::open(files, &material.address.file, options).is_ok()
 }
 
 fn no_entry_point(material: &Material) -> Option<Error> {
-    let file = material
-        .shader()?
-        .stages
-        .texts()
-        .find(|it| material.address.file == Path::new(it.name()))?;
-    let message = format!(
-        "{} has no entry point, and no shader here includes it",
-        file.name()
-    );
+    let path = &material.address.file;
+    let file = material.texts().find(|it| path == Path::new(it.name()))?;
+    let name = file.name();
+    let message = format!("{name} has no entry point, and no shader here includes it");
     Some(Error::at(Code::NotAShader, file, 0..0, message))
 }
 
@@ -252,34 +206,22 @@ impl Coverage<'_> {
     }
 
     fn has_texts(&self, material: &Material) -> bool {
-        let is_covered = |text: &SourceFile| self.has(text.name().as_ref());
-        material
-            .shader()
-            .is_some_and(|shader| shader.stages.texts().all(is_covered))
+        material.shader().is_some() && material.texts().all(|it| self.has(it.name().as_ref()))
     }
 
     fn add_texts(&mut self, material: &Material) {
-        if let Some(shader) = material.shader() {
-            let texts = shader.stages.texts().map(|text| Path::new(text.name()));
-            let paths = texts.chain(shader.parts.iter().map(PathBuf::as_path));
-            self.paths
-                .extend(paths.map(|path| self.files.real_path(path)));
-        }
+        let texts = material.texts().map(|text| Path::new(text.name()));
+        let parts = material.shader().into_iter().flat_map(|it| &it.parts);
+        let paths = texts.chain(parts.map(PathBuf::as_path));
+        self.paths.extend(paths.map(|it| self.files.real_path(it)));
     }
 
     fn add_includes(&mut self, material: &Material, subject: &Subject) {
-        let texts = material
-            .shader()
-            .into_iter()
-            .flat_map(|shader| shader.stages.texts());
         let mut is_new = false;
-        for text in texts {
-            let lines = text
-                .code()
-                .split(['\r', '\n'])
-                .filter(|line| line.contains("include"));
-            let (lines, folder): (String, _) =
-                (lines.collect(), Path::new(text.name()).with_file_name(""));
+        for text in material.texts() {
+            let lines = text.code().split(['\r', '\n']);
+            let lines = String::from_iter(lines.filter(|line| line.contains("include")));
+            let folder = Path::new(text.name()).with_file_name("");
             is_new |= !lines.is_empty() && self.includes.insert((folder, lines));
         }
         if is_new {

@@ -46,24 +46,13 @@ impl Host {
     }
 
     pub fn place(&self, offset: usize) -> Place {
-        Place {
-            file: self.path().into(),
-            line: self.line(offset),
-        }
+        let file = self.file.clone();
+        Place { file, offset }
     }
 
-    /// An error at the character that starts there.
-    pub fn error(&self, code: Code, offset: usize, message: impl Into<String>) -> Error {
-        let text = self.file.text();
-        let start = (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at));
-        let start = start.unwrap_or(0);
-        let length = text[start..].chars().next().map_or(0, char::len_utf8);
-        Error::at(code, &self.file, start..start + length, message)
-    }
-
-    /// The same, for a parser's complaint.
+    /// A parser's complaint.
     pub fn syntax_error(&self, offset: usize, complaint: &str) -> Error {
         let message = format!("{} has a syntax error: {complaint}", self.file.name());
-        self.error(Code::BadScript, offset, message)
+        self.place(offset).error(Code::BadScript, message)
     }
 }

@@ -21,23 +21,25 @@ use crate::{Contents, Kind};
 const HOST_BYTES: usize = 512 << 20;
 
 /// What differs between the kinds of file that hold materials.
-struct Reader {
+pub(crate) struct Reader {
     engine: &'static str,
     /// For what cannot be read.
-    code: Code,
+    pub code: Code,
     /// A file in which none of these is spelled is not parsed by a search.
-    signs: &'static [&'static str],
+    pub signs: &'static [&'static str],
     /// What a file with no material lacks.
-    wanted: &'static str,
+    pub wanted: &'static str,
     read: fn(&dyn Files, Host) -> Result<Contents, Error>,
 }
 
-fn reader_of(kind: Kind) -> &'static Reader {
-    match kind {
-        Kind::Lua => &love::READER,
-        Kind::Script => &three::READER,
-        Kind::Json => &shadertoy::READER,
-        _ => &godot::READER,
+impl Reader {
+    pub fn of(kind: Kind) -> &'static Self {
+        match kind {
+            Kind::Lua => &love::READER,
+            Kind::Script => &three::READER,
+            Kind::Json => &shadertoy::READER,
+            _ => &godot::READER,
+        }
     }
 }
 
@@ -50,21 +52,8 @@ pub(crate) fn engine_of(kind: Kind) -> Option<Engine> {
     match kind {
         Kind::GameMakerStage => Some(engine("gamemaker")),
         Kind::GodotShader => Some(engine("godot")),
-        _ => kind.is_host().then(|| engine(reader_of(kind).engine)),
+        _ => kind.is_host().then(|| engine(Reader::of(kind).engine)),
     }
-}
-
-pub(crate) fn code_of(kind: Kind) -> Code {
-    reader_of(kind).code
-}
-
-pub(crate) fn may_hold_shader(kind: Kind, text: &str) -> bool {
-    reader_of(kind).signs.iter().any(|sign| text.contains(sign))
-}
-
-pub(crate) fn none_found(path: &Path) -> Error {
-    let Reader { code, wanted, .. } = reader_of(Kind::of(path));
-    Error::new(*code, format!("{} has no {wanted}", path.display()))
 }
 
 pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<SourceFile, Error> {
@@ -73,7 +62,7 @@ pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<SourceFile, Error> 
 }
 
 pub(crate) fn contents(files: &dyn Files, file: SourceFile) -> Result<Contents, Error> {
-    let reader = reader_of(Kind::of(file.name().as_ref()));
+    let reader = Reader::of(Kind::of(file.name().as_ref()));
     let mut contents = (reader.read)(files, Host::new(file.clone()))?;
     contents.read.push(file);
     contents.assign_addresses();

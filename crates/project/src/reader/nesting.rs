@@ -74,7 +74,7 @@ impl Nesting {
             return Ok(());
         }
         let message = format!("{} nests too deeply to be read", host.file.name());
-        Err(host.error(Code::BadScript, offset, message))
+        Err(host.place(offset).error(Code::BadScript, message))
     }
 
     /// Does some work with stack enough for the deepest place that was checked.

@@ -111,10 +111,10 @@ fn read(_: &dyn Files, host: Host) -> Result<Contents, Error> {
     let placed = shaders
         .into_iter()
         .zip(starts.chain(std::iter::repeat(text.len())));
+    let materials = Vec::from_iter(placed.map(|(shader, start)| material(shader, start)));
     Ok(Contents {
-        materials: placed
-            .map(|(shader, start)| material(shader, start))
-            .collect(),
+        left_out: materials.iter().filter_map(sound).collect(),
+        materials,
         ..Contents::default()
     })
 }
@@ -141,11 +141,12 @@ fn passes(shader: &Json) -> Result<Vec<Pass>, String> {
 }
 
 /// Names a material's Sound pass, which is never run.
-pub(crate) fn sound(material: &Material) -> Option<Error> {
+fn sound(material: &Material) -> Option<Error> {
     let Content::Shadertoy(passes) = &material.content else {
         return None;
     };
-    let sound = passes.iter().find(|pass| pass.kind == "sound")?;
-    let message = format!("{} ({}) makes sound", material.address, sound.title());
+    passes.iter().find(|pass| pass.kind == "sound")?;
+    let (name, file) = (&material.name, &material.address);
+    let message = format!("the Sound pass of `{name}` in {file} draws nothing");
     Some(Error::new(Code::Unsupported, message))
 }

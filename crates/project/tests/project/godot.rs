@@ -36,7 +36,7 @@ fn every_material_and_every_unused_shader_is_found_whatever_ends_the_lines() {
         let water = material(&game, "a.tscn:Water").unwrap();
         let depth = &water.shader().unwrap().settings[0];
         assert_eq!(
-            (&depth.value, depth.place.line),
+            (&depth.value, depth.place.line()),
             (&Value::Numbers(vec![0.5]), 14)
         );
         assert!(

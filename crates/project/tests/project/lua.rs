@@ -59,6 +59,15 @@ fn stages_pair_through_variables_and_neighbours_do_not() {
 }
 
 #[test]
+fn a_shader_of_unknown_origin_is_named_and_one_from_a_file_is_not() {
+    let game = lua("newShader('a.glsl') newShader(folder .. name .. '.frag')
+        newShader(head .. love.filesystem.read('a.glsl'))
+        newShader(fetch(name))");
+    let found = Project::default().search(&game, "".as_ref()).unwrap();
+    assert!(matches!(&found.left_out[..], [(_, only)] if only.to_string().contains("a.lua:3")));
+}
+
+#[test]
 fn escapes_are_undone() {
     let text = r#"newShader("\x66loat \97;\n\z   PIXEL")"#;
     assert_eq!(texts(&lua(text), "a.lua"), [format!("float a; {PIXEL}")]);

@@ -18,7 +18,7 @@ fn scripts(files: &[(&str, &str)]) -> Overlay<'static> {
 
 fn settings(game: &Overlay<'_>, input: &str) -> Vec<(String, Value, u32)> {
     let all = shader(game, input).unwrap().settings.into_iter();
-    all.map(|it| (it.name, it.value, it.place.line)).collect()
+    all.map(|it| (it.name, it.value, it.place.line())).collect()
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         ),
         (
             "x = <shaderMaterial vertexShader={`VERTEX`} />",
-            "not given to any material",
+            "no `fragmentShader`",
         ),
         ("\nx = { fragmentShader: `FRAGMENT` ]", "a.js:2"),
     ];

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use shadewright_frame::SurfaceId;
 use shadewright_project::{Content, Setting, Shader, Value};
-use shadewright_source::{Code, Error, Files, SourceFile, Span, read_text};
+use shadewright_source::{Code, Error, Files, Span};
 
 use crate::bare::{self, Given};
 use crate::picture::{self, Picture, usual_sampling};
@@ -65,7 +65,7 @@ fn with_settings(files: &dyn Files, shader: &Shader, options: &Options) -> Resul
         ..options.clone()
     };
     let opened = bare::open(files, &shader.stages, &options, &given);
-    let mut scene = opened.map_err(|error| place_at_macros(files, shader, error))?;
+    let mut scene = opened.map_err(|error| place_at_macros(shader, error))?;
     if !unread.is_empty() {
         let names = unread.join("`, `");
         scene.notes.push(format!(
@@ -76,21 +76,15 @@ fn with_settings(files: &dyn Files, shader: &Shader, options: &Options) -> Resul
 }
 
 /// A fault in a material's own macros has no place in either stage.
-fn place_at_macros(files: &dyn Files, shader: &Shader, mut error: Error) -> Error {
+fn place_at_macros(shader: &Shader, mut error: Error) -> Error {
     let is_macro = |setting: &&Setting| matches!(setting.value, Value::Macro(_));
     let Some(Setting { place, .. }) = shader.settings.iter().find(is_macro) else {
         return error;
     };
     for diagnostic in &mut error.diagnostics {
         if diagnostic.code == Code::BadDirective && diagnostic.location(&error.sources).is_none() {
-            let text = read_text(files, &place.file).unwrap_or_default();
-            let line = text
-                .lines()
-                .nth(place.line as usize - 1)
-                .unwrap_or_default();
-            let file = SourceFile::user(place.file.to_string_lossy(), line);
-            let file = error.sources.add(file.starting_at_line(place.line));
-            diagnostic.span = Some(Span::new(file, 0..line.len()));
+            let file = error.sources.add(place.file.clone());
+            diagnostic.span = Some(Span::new(file, place.offset..place.offset));
         }
     }
     error

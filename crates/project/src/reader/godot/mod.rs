@@ -83,11 +83,8 @@ fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
 impl<'a> Resource<'a> {
     fn parse(files: &'a dyn Files, host: &'a Host, text: &'a str) -> Result<Self, Error> {
         let sections = resource::sections(text).map_err(|start| {
-            host.error(
-                Code::BadResource,
-                start,
-                "a string or a bracket here never ends",
-            )
+            let message = "a string or a bracket here never ends";
+            host.place(start).error(Code::BadResource, message)
         })?;
         let id =
             |(index, it): (usize, &Section<'a>)| Some(((it.tag(), it.attribute("id")?), index));
@@ -182,7 +179,7 @@ impl<'a> Resource<'a> {
     ) -> Result<Shader, Error> {
         let file = self.text_of(shader, read).map_err(|message| {
             let at = section.get("shader").unwrap_or(section.bytes.clone());
-            self.host.error(Code::BadResource, at.start, message)
+            self.host.place(at.start).error(Code::BadResource, message)
         })?;
         // Godot 3 writes format 2. Only the code in this file is sure to be as old as the file.
         let is_old = self.sections[0].attribute("format") == Some("2")

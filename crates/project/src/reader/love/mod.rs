@@ -18,16 +18,12 @@ use crate::{Contents, Material, Shader};
 pub(super) const READER: Reader = Reader {
     engine: "love",
     code: Code::NotAShader,
-    signs: &[
-        "vec4",
-        "main(",
-        "love_Canvases",
-        "love_PixelColor",
-        "newShader",
-    ],
+    signs: &["vec4", "main(", "void effect", "newShader"],
     wanted: "string with an `effect` or `position` function",
     read,
 };
+
+const UNKNOWN: &str = "what this shader is made from is known only while the game runs";
 
 fn read(_: &dyn Files, host: Host) -> Result<Contents, Error> {
     let text = host.with_line_feeds();
@@ -35,13 +31,15 @@ fn read(_: &dyn Files, host: Host) -> Result<Contents, Error> {
         let parsed = full_moon::parse_fallible(&text, LuaVersion::new());
         let mut strings = Strings::new(&host);
         strings.visit_ast(parsed.ast());
-        let fault = parsed
-            .errors()
-            .first()
+        let fault = (parsed.errors().first())
             .map(|error| host.syntax_error(error.range().0.bytes(), &error.error_message()));
+        let unknown = |&at: &usize| host.place(at).error(Code::NotAShader, UNKNOWN);
         Ok(Contents {
-            materials: materials(&host, strings),
-            fault,
+            left_out: fault
+                .into_iter()
+                .chain(strings.unknown.iter().map(unknown))
+                .collect(),
+            materials: materials(&host, &strings),
             ..Contents::default()
         })
     })
@@ -49,12 +47,12 @@ fn read(_: &dyn Files, host: Host) -> Result<Contents, Error> {
 
 /// Each shader that is made from strings, then each string that no such shader has, in the last
 /// form that the file gives it.
-fn materials(host: &Host, strings: Strings<'_>) -> Vec<Material> {
+fn materials(host: &Host, strings: &Strings<'_>) -> Vec<Material> {
     let starts = |made: &Use| {
         let spellings = made.texts.iter().flat_map(Text::entry_points);
         Vec::from_iter(spellings.map(|spelling| spelling.start()))
     };
-    let is_filled_in = strings.fills_in;
+
     let (mut seen, mut all) = (HashSet::new(), Vec::new());
     let mut taken: HashSet<_> = strings.made.iter().flat_map(starts).collect();
     for made in &strings.made {
@@ -66,7 +64,7 @@ fn materials(host: &Host, strings: Strings<'_>) -> Vec<Material> {
     for (start, last) in &strings.last_forms {
         if taken.insert(*start) {
             taken.extend(starts(last));
-            all.push(material(host, last, is_filled_in));
+            all.push(material(host, last, strings.fills_in));
         }
     }
     all
@@ -74,38 +72,24 @@ fn materials(host: &Host, strings: Strings<'_>) -> Vec<Material> {
 
 fn material(host: &Host, made: &Use, may_be_template: bool) -> Material {
     let own = || made.texts.iter().flat_map(Text::entry_points);
-    let start = own().map(|spelling| spelling.start()).min().unwrap_or(0);
+    let start = own().map(|spelling| spelling.start()).min().unwrap_or(1);
     let lines = [host.lines(start..start), host.lines(made.bytes.clone())];
     let lines = lines.into_iter().chain(own().map(|it| it.lines.clone()));
-    let refuse = |message| host.error(Code::NotAShader, start.saturating_sub(1), message);
+    let refuse = |message| host.place(start - 1).error(Code::NotAShader, message);
     let is_finished =
         |text: &Text| (text.plain()).is_some_and(|code| !(may_be_template && is_template(&code)));
     let mut sources = made.texts.iter().filter_map(Text::source);
     let shader = if !made.texts.iter().all(is_finished) {
         let error = refuse("this shader is put together while the game runs");
         Err(error.hint("save the finished text to a file, and name that"))
-    } else if made
-        .texts
-        .iter()
-        .all(|text| stage_of(text) == (false, false))
-    {
-        Err(refuse(
-            "this shader has no `effect` or `position` function for LÖVE to call",
-        ))
+    } else if (made.texts.iter()).all(|text| stage_of(text) == (false, false)) {
+        Err(refuse("this shader has no `effect` or `position` function"))
     } else {
         let fragment = sources.next();
-        let stages = Stages::pair(sources.next(), fragment);
-        Ok(Shader {
-            stages,
-            ..Shader::default()
-        })
+        Ok(Shader::of(Stages::pair(sources.next(), fragment)))
     };
-    Material::new(
-        host.path(),
-        made.name.clone(),
-        lines.collect(),
-        shader.into(),
-    )
+    let (name, lines) = (made.name.clone(), lines.collect());
+    Material::new(host.path(), name, lines, shader.into())
 }
 
 /// Whether a text has the vertex stage's function, and whether the pixel stage's.

@@ -15,6 +15,7 @@ use full_moon::visitors::Visitor;
 
 use super::stage_of;
 use super::tokens::{name, string};
+use crate::Kind;
 use crate::reader::host::Host;
 use crate::reader::text::Text;
 
@@ -27,11 +28,12 @@ pub(super) struct Use {
 }
 
 /// What a variable or an expression holds.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 enum Value {
     Text(Text),
     /// The shaders in it, which become one text only if it is concatenated, and its named fields.
     Table(Text, Rc<HashMap<String, Value>>),
+    #[default]
     Unknown,
 }
 
@@ -41,6 +43,11 @@ impl Value {
             Self::Text(text) => text,
             _ => Text::unknown(),
         }
+    }
+
+    /// A file's text, of which only the file's name is known.
+    fn file_name(self) -> Self {
+        Self::Text(self.text().join(Text::unknown()))
     }
 
     /// The shaders that are in it, as parts of something unknown.
@@ -66,6 +73,8 @@ pub(super) struct Strings<'a> {
     pub made: Vec<Use>,
     /// The last text that each string with an entry point went into, by that string's offset.
     pub last_forms: BTreeMap<usize, Rc<Use>>,
+    /// Where each call of `newShader` is that is given no text or file name that can be told.
+    pub unknown: Vec<usize>,
     /// Whether the file formats, substitutes in or concatenates any text.
     pub fills_in: bool,
 }
@@ -111,22 +120,19 @@ impl<'a> Strings<'a> {
             names: Vec::new(),
             made: Vec::new(),
             last_forms: BTreeMap::new(),
+            unknown: Vec::new(),
             fills_in: false,
         }
     }
 
     fn take(&mut self, expression: &Expression) -> Value {
-        self.values
-            .remove(&address(expression))
-            .unwrap_or(Value::Unknown)
+        self.values.remove(&address(expression)).unwrap_or_default()
     }
 
     fn scope_of(&self, path: &str) -> usize {
         let root = path.split('.').next().unwrap_or(path);
-        self.scopes
-            .iter()
-            .rposition(|scope| scope.contains_key(root))
-            .unwrap_or(0)
+        let has_root = |scope: &HashMap<_, _>| scope.contains_key(root);
+        self.scopes.iter().rposition(has_root).unwrap_or(0)
     }
 
     fn get(&self, path: Option<String>) -> Value {
@@ -137,11 +143,7 @@ impl<'a> Strings<'a> {
             Value::Table(_, fields) => fields.get(name),
             _ => None,
         });
-        scope
-            .get(&path)
-            .or(field)
-            .cloned()
-            .unwrap_or(Value::Unknown)
+        scope.get(&path).or(field).cloned().unwrap_or_default()
     }
 
     fn assign(&mut self, path: String, value: Value) {
@@ -158,11 +160,6 @@ impl<'a> Strings<'a> {
         self.scopes[scope].insert(path, value);
     }
 
-    fn declare(&mut self, token: &TokenReference, value: Value) {
-        let innermost = self.scopes.len() - 1;
-        self.scopes[innermost].insert(name(token), value);
-    }
-
     fn open_scope<'t>(&mut self, variables: impl IntoIterator<Item = &'t TokenReference>) {
         let unknown = |token| (name(token), Value::Unknown);
         self.scopes
@@ -172,21 +169,14 @@ impl<'a> Strings<'a> {
     fn used(&self, texts: Vec<Text>, bytes: Range<usize>) -> Use {
         let first = texts.iter().flat_map(Text::entry_points).next();
         let earlier = first.and_then(|it| self.last_forms.get(&it.start())?.name.clone());
-        let name = self
-            .names
-            .last()
-            .filter(|it| !it.is_empty())
-            .cloned()
-            .or(earlier);
+        let own = self.names.last().filter(|it| !it.is_empty());
+        let name = own.cloned().or(earlier);
         Use { texts, bytes, name }
     }
 
     /// Notes a new text as the last form of the shaders in it.
     fn formed(&mut self, text: Text) -> Value {
-        let starts: Vec<_> = text
-            .entry_points()
-            .map(|spelling| spelling.start())
-            .collect();
+        let starts = Vec::from_iter(text.entry_points().map(|it| it.start()));
         if let Some(&first) = starts.first() {
             let used = Rc::new(self.used(vec![text.clone()], first..first));
             self.last_forms
@@ -210,11 +200,7 @@ impl<'a> Strings<'a> {
         while at + 1 < values.len() {
             let ((vertex, pixel), next) = (stages[at], stages[at + 1]);
             if vertex != pixel && next == (pixel, vertex) {
-                let texts = values[at..at + 2]
-                    .iter()
-                    .cloned()
-                    .map(Value::text)
-                    .collect();
+                let texts = [at, at + 1].map(|at| values[at].clone().text()).into();
                 self.made.push(self.used(texts, bytes(node)));
                 at += 1;
             }
@@ -251,13 +237,22 @@ impl<'a> Strings<'a> {
     fn call(&mut self, function: &str, arguments: Vec<Value>, node: &FunctionCall) -> Value {
         match function {
             "newShader" => {
-                let texts = arguments.into_iter().map(Value::text);
-                let texts = texts.filter(|text| text.entry_points().next().is_some());
-                let texts: Vec<_> = texts.take(2).collect();
-                if !texts.is_empty() {
-                    self.made.push(self.used(texts, bytes(node)));
+                let mut texts = Vec::from_iter(arguments.into_iter().map(Value::text));
+                let mut pieces = texts.iter().flat_map(|text| &text.pieces);
+                // The search finds a shader's file without being led to it.
+                let names_file =
+                    pieces.any(|it| Kind::of(format!("_{}", it.text).as_ref()).is_shader());
+                texts.retain(|text| text.entry_points().next().is_some());
+                texts.truncate(2);
+                match texts.is_empty() {
+                    false => self.made.push(self.used(texts, bytes(node))),
+                    true => self
+                        .unknown
+                        .extend((!names_file).then(|| bytes(node).start)),
                 }
             }
+
+            "read" => return arguments.into_iter().next().unwrap_or_default().file_name(),
             "format" | "gsub" | "concat" => {
                 self.fills_in = true;
                 let shaders = arguments.into_iter().map(Value::shaders);
@@ -281,14 +276,11 @@ impl Visitor for Strings<'_> {
     fn visit_function_body(&mut self, body: &FunctionBody) {
         // A function's own statements are not what the variable around it is named for.
         self.names.push(String::new());
-        self.open_scope(
-            body.parameters()
-                .iter()
-                .filter_map(|parameter| match parameter {
-                    Parameter::Name(token) => Some(token),
-                    _ => None,
-                }),
-        );
+        let named = (body.parameters().iter()).filter_map(|parameter| match parameter {
+            Parameter::Name(token) => Some(token),
+            _ => None,
+        });
+        self.open_scope(named);
     }
 
     fn visit_function_body_end(&mut self, _: &FunctionBody) {
@@ -318,35 +310,26 @@ impl Visitor for Strings<'_> {
     }
 
     fn visit_local_assignment_end(&mut self, node: &LocalAssignment) {
-        let mut expressions = node.expressions().iter();
+        let (mut expressions, innermost) = (node.expressions().iter(), self.scopes.len() - 1);
         for token in node.names() {
-            let value = expressions
-                .next()
-                .map_or(Value::Unknown, |it| self.take(it));
-            self.declare(token, value);
+            let value = expressions.next().map(|it| self.take(it));
+            self.scopes[innermost].insert(name(token), value.unwrap_or_default());
         }
         self.names.pop();
     }
 
     fn visit_assignment(&mut self, node: &Assignment) {
-        let path = node
-            .variables()
-            .iter()
-            .next()
-            .and_then(variable_path)
-            .unwrap_or_default();
-        self.names
-            .push(path.rsplit('.').next().unwrap_or_default().into());
+        let path = node.variables().iter().next().and_then(variable_path);
+        let last = path.as_deref().and_then(|path| path.rsplit('.').next());
+        self.names.push(last.unwrap_or_default().into());
     }
 
     fn visit_assignment_end(&mut self, node: &Assignment) {
         let mut expressions = node.expressions().iter();
         for variable in node.variables() {
-            let value = expressions
-                .next()
-                .map_or(Value::Unknown, |it| self.take(it));
+            let value = expressions.next().map(|it| self.take(it));
             if let Some(path) = variable_path(variable) {
-                self.assign(path, value);
+                self.assign(path, value.unwrap_or_default());
             }
         }
         self.names.pop();
@@ -386,20 +369,11 @@ impl Visitor for Strings<'_> {
             };
             let mut arguments = self.arguments(arguments);
             if let Some(method) = method {
-                arguments.insert(
-                    0,
-                    if path.is_some() {
-                        self.get(path)
-                    } else {
-                        value
-                    },
-                );
+                arguments.insert(0, path.map_or(value, |path| self.get(Some(path))));
                 function = method;
             }
-            (path, value) = (
-                None,
-                self.call(&std::mem::take(&mut function), arguments, node),
-            );
+            value = self.call(&std::mem::take(&mut function), arguments, node);
+            path = None;
         }
         self.values.insert(address(node), value);
     }
@@ -422,7 +396,7 @@ impl Visitor for Strings<'_> {
             Expression::Var(variable) => self.get(variable_path(variable)),
             Expression::TableConstructor(table) => self.table(table),
             Expression::FunctionCall(call) => {
-                self.values.remove(&address(call)).unwrap_or(Value::Unknown)
+                self.values.remove(&address(call)).unwrap_or_default()
             }
             _ => return,
         };

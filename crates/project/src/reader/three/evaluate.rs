@@ -7,7 +7,8 @@ use std::rc::Rc;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
     Argument, ArrayExpressionElement, BinaryExpression, BinaryOperator, Expression,
-    MemberExpression, ObjectExpression, ObjectPropertyKind, UnaryOperator,
+    MemberExpression, ObjectExpression, ObjectPropertyKind, Statement, TemplateLiteral,
+    UnaryOperator,
 };
 use oxc_span::GetSpan;
 use shadewright_source::{Error, Files, SOURCE_BYTES, SourceFile};
@@ -140,7 +141,7 @@ impl<'a> Evaluator<'a> {
     fn template(
         &mut self,
         module: &Rc<Module<'a>>,
-        template: &'a oxc_ast::ast::TemplateLiteral<'a>,
+        template: &'a TemplateLiteral<'a>,
     ) -> Value<'a> {
         let (mut text, mut holes) = (Text::default(), template.expressions.iter());
         for run in &template.quasis {
@@ -168,7 +169,7 @@ impl<'a> Evaluator<'a> {
                 }
                 ObjectPropertyKind::ObjectProperty(own) => {
                     let value = Value::Deferred(module.clone(), &own.value);
-                    let field = |name: &str| Field::new(module, name, own.span.start, value);
+                    let field = |name: &str| module.field(name, own.span.start, value);
                     fields.extend(own.key.static_name().as_deref().map(field));
                 }
             }
@@ -239,14 +240,10 @@ impl<'a> Evaluator<'a> {
             _ => member.static_property_name()?.into(),
         };
         let object = self.evaluate(module, member.object());
-        match (
-            self.part(object, &name),
-            last_name(member.object()),
-            name.as_str(),
-        ) {
-            (Some(Value::Unknown) | None, "ShaderChunk", _) => Some(Value::Text(Text::computed(
-                format!("\n#include <{name}>\n"),
-            ))),
+        let (found, owner) = (self.part(object, &name), last_name(member.object()));
+        let include = || Text::computed(format!("\n#include <{name}>\n"));
+        match (found, owner, name.as_str()) {
+            (Some(Value::Unknown) | None, "ShaderChunk", _) => Some(Value::Text(include())),
             (None, "Math", "PI") => Some(Value::Number(std::f64::consts::PI)),
             (found, ..) => found,
         }
@@ -270,10 +267,8 @@ impl<'a> Evaluator<'a> {
         arguments: &'a [Argument<'a>],
     ) -> Option<Value<'a>> {
         let arguments: Option<Vec<_>> = arguments.iter().map(Argument::as_expression).collect();
-        let receiver = callee
-            .get_inner_expression()
-            .as_member_expression()
-            .map(|it| it.object());
+        let method = callee.get_inner_expression().as_member_expression();
+        let receiver = method.map(MemberExpression::object);
         let mut value = |expression| self.evaluate(module, expression);
         Some(match (module.own_name(callee), &arguments?[..]) {
             ("join", &[glue]) => {
@@ -298,21 +293,15 @@ impl<'a> Evaluator<'a> {
                 Value::Object(objects.into_iter().flat_map(Value::into_fields).collect())
             }
             ("clone" | "cloneUniforms" | "freeze", &[object]) => value(object),
-            ("Uniform", &[inner]) => {
-                let field = Field::new(module, "value", inner.span().start, value(inner));
-                Value::Object(vec![field])
+            (name @ ("Uniform" | "useRef"), &[inner]) => {
+                let key = if name == "useRef" { "current" } else { "value" };
+                Value::Object(vec![module.field(key, inner.span().start, value(inner))])
             }
             ("useMemo", [Expression::ArrowFunctionExpression(arrow), ..]) => {
                 value(match &arrow.body.statements[..] {
-                    [.., oxc_ast::ast::Statement::ReturnStatement(last)] => {
-                        last.argument.as_ref()?
-                    }
+                    [.., Statement::ReturnStatement(last)] => last.argument.as_ref()?,
                     _ => arrow.get_expression()?,
                 })
-            }
-            ("useRef", &[inner]) => {
-                let field = Field::new(module, "current", inner.span().start, value(inner));
-                Value::Object(vec![field])
             }
             ("require", [Expression::StringLiteral(name)]) => self.import(module, &name.value)?,
             ("Color", &[only]) => value(only)

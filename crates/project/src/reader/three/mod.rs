@@ -49,11 +49,11 @@ fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
         }
         let unused = unused_strings(&module, &strings, &materials);
         materials.extend(unused);
-        let (fault, read) = (module.fault.clone(), evaluator.read);
+
         Ok(Contents {
             materials,
-            fault,
-            read,
+            left_out: Vec::from_iter(module.fault.clone()),
+            read: evaluator.read,
             strings,
         })
     })
@@ -80,9 +80,8 @@ fn material<'a>(
         }
         Some(stage(evaluator, field, &text))
     });
-    let refuse = |message| {
-        Content::Unreadable(host.error(Code::BadScript, site.span.start as usize, message))
-    };
+    let place = host.place(site.span.start as usize);
+    let refuse = |message| Content::Unreadable(place.error(Code::BadScript, message));
     let mut shader = |vertex, fragment| {
         let stages = Stages::pair(vertex, Some(fragment));
         let recognised = Engine::recognise(&stages)
@@ -100,15 +99,15 @@ fn material<'a>(
             refuse("this shader is a patch to its `baseMaterial`, which the running page applies")
         }
         (Ok(Some(vertex)), Some(Ok(fragment))) => Content::Shader(shader(Some(vertex), fragment)),
-        (_, None) => refuse(PATCH),
         _ if site.form == Form::Assignments => refuse(PATCH),
+        (_, None) => refuse("this material has a `vertexShader` and no `fragmentShader`"),
         (_, Some(Err(error))) => Content::Unreadable(error),
         (Ok(_), Some(Ok(fragment))) => Content::Shader(shader(None, fragment)),
         (Err(error), Some(Ok(fragment))) => Content::NoVertex(shader(None, fragment), error),
     };
     let name = sites::name_around(module, site.node);
     Material {
-        is_part: site.form == Form::Assignments,
+        is_part: site.form == Form::Assignments || find(&site.fields, FRAGMENT).is_none(),
         ..Material::new(host.path(), name, lines, content)
     }
 }
@@ -129,10 +128,7 @@ fn stage(
         _ => "has no shader text of its own".to_owned(),
     };
     let message = format!("this material's `{}` {cause}", field.name);
-    Err(field
-        .module
-        .host
-        .error(Code::BadScript, field.offset, message))
+    Err(field.place.error(Code::BadScript, message))
 }
 
 /// Each string with an entry point that is no part of a material.
@@ -169,11 +165,9 @@ fn unused_strings(
             continue;
         }
         let message = "this shader text is not given to any material that can be read";
-        let error = host.error(Code::BadScript, own.start().saturating_sub(1), message);
-        let (name, lines) = (
-            sites::name_around(module, node.id()),
-            vec![own.lines.clone()],
-        );
+        let error = host.place(own.start() - 1).error(Code::BadScript, message);
+        let name = sites::name_around(module, node.id());
+        let lines = vec![own.lines.clone()];
         all.push(Material {
             is_part: true,
             unused_string: Some(own.start()),

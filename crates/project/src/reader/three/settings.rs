@@ -20,7 +20,7 @@ pub(super) fn of<'a>(evaluator: &mut Evaluator<'a>, site: &Site<'a>) -> Vec<Sett
     let setting = |name: &str, field: &Field<'_>, value| Setting {
         name: name.into(),
         value,
-        place: field.place(),
+        place: field.place.clone(),
     };
     let mut all = Vec::new();
     for field in &defines {

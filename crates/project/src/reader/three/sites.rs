@@ -46,10 +46,10 @@ pub(super) fn find<'a>(evaluator: &mut Evaluator<'a>, module: &Rc<Module<'a>>) -
             fields,
         };
         match node.kind() {
-            AstKind::ObjectExpression(object) if object.properties.iter().any(is_fragment) => {
+            AstKind::ObjectExpression(object) if object.properties.iter().any(is_stage_key) => {
                 sites.push(site(Form::Fields, evaluator.object(module, object)));
             }
-            AstKind::JSXOpeningElement(tag) if tag.attributes.iter().any(is_fragment_attribute) => {
+            AstKind::JSXOpeningElement(tag) if tag.attributes.iter().any(is_stage_attribute) => {
                 sites.push(site(Form::Fields, attributes(evaluator, module, tag)));
             }
             AstKind::CallExpression(call) if module.own_name(&call.callee) == "shaderMaterial" => {
@@ -67,23 +67,23 @@ pub(super) fn find<'a>(evaluator: &mut Evaluator<'a>, module: &Rc<Module<'a>>) -
             _ => {}
         }
     }
-    let sets_stage = |site: &Site<'_>| {
-        site.fields
-            .iter()
-            .any(|it| [VERTEX, FRAGMENT].contains(&&*it.name))
-    };
+    let sets_stage = |site: &Site<'_>| site.fields.iter().any(|it| is_stage(&it.name));
     sites.extend(assigned.into_values().filter(sets_stage));
     sites.sort_by_key(|site| site.span.start);
     sites
 }
 
-fn is_fragment(property: &ObjectPropertyKind<'_>) -> bool {
-    matches!(property, ObjectPropertyKind::ObjectProperty(own) if own.key.is_specific_static_name(FRAGMENT))
+fn is_stage(name: &str) -> bool {
+    [VERTEX, FRAGMENT].contains(&name)
 }
 
-fn is_fragment_attribute(item: &JSXAttributeItem<'_>) -> bool {
-    item.as_attribute()
-        .is_some_and(|own| own.is_identifier(FRAGMENT))
+fn is_stage_key(property: &ObjectPropertyKind<'_>) -> bool {
+    matches!(property, ObjectPropertyKind::ObjectProperty(own)
+        if own.key.static_name().is_some_and(|name| is_stage(&name)))
+}
+
+fn is_stage_attribute(item: &JSXAttributeItem<'_>) -> bool {
+    (item.as_attribute()).is_some_and(|own| is_stage(&own.name.get_identifier().name))
 }
 
 fn attributes<'a>(
@@ -111,12 +111,8 @@ fn attributes<'a>(
             }
             _ => Value::Unknown,
         };
-        fields.push(Field::new(
-            module,
-            &own.name.get_identifier().name,
-            own.span.start,
-            value,
-        ));
+        let name = &own.name.get_identifier().name;
+        fields.push(module.field(name, own.span.start, value));
     }
     fields
 }
@@ -127,7 +123,7 @@ fn arguments<'a>(module: &Rc<Module<'a>>, call: &'a CallExpression<'a>) -> Optio
         .zip(call.arguments.get(..3)?);
     let fields = named.map(|(name, argument)| {
         let value = Value::Deferred(module.clone(), argument.as_expression()?);
-        Some(Field::new(module, name, argument.span().start, value))
+        Some(module.field(name, argument.span().start, value))
     });
     fields.collect()
 }
@@ -144,14 +140,8 @@ fn assignment_to_field<'a>(
         AssignmentOperator::Assign => Value::Deferred(module.clone(), &assignment.right),
         _ => Value::Unknown,
     };
-    let target = member
-        .object()
-        .span()
-        .source_text(module.semantic.source_text());
-    Some((
-        target,
-        Field::new(module, name, assignment.span.start, value),
-    ))
+    let target = (member.object().span()).source_text(module.semantic.source_text());
+    Some((target, module.field(name, assignment.span.start, value)))
 }
 
 /// The variable, field, class or function that a node is nearest inside.

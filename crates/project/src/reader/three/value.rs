@@ -33,22 +33,13 @@ pub(super) enum Value<'a> {
 pub(super) struct Field<'a> {
     pub name: String,
     pub value: Value<'a>,
-    pub module: Rc<Module<'a>>,
-    pub offset: usize,
+    pub place: Place,
 }
 
-impl<'a> Field<'a> {
-    pub fn new(module: &Rc<Module<'a>>, name: &str, offset: u32, value: Value<'a>) -> Self {
-        Self {
-            name: name.into(),
-            value,
-            module: module.clone(),
-            offset: offset as usize,
-        }
-    }
-
-    pub fn place(&self) -> Place {
-        self.module.host.place(self.offset)
+impl<'a> Module<'a> {
+    pub fn field(&self, name: &str, offset: u32, value: Value<'a>) -> Field<'a> {
+        let (name, place) = (name.into(), self.host.place(offset as usize));
+        Field { name, value, place }
     }
 }
 
