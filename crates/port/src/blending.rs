@@ -31,7 +31,7 @@ impl Blending {
         let is_blended = is_opaque
             || scene.alpha() != Alpha::Opaque
             || shader.engine.conventions().ignores_alpha
-            || dialect::of(shader.engine).is_ok_and(|it| it.states_blending());
+            || dialect::of(shader.engine).is_ok_and(|it| it.states_blending);
         let (blend, note) = match shader.blend(Target::Surface) {
             Some(asked) if blend_name(target, asked).is_some() => (asked, None),
             Some(_) => {

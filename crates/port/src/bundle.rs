@@ -129,7 +129,7 @@ fn port_shaders(
                 dialect,
                 source: dialect::of(compiled.engine)
                     .map_err(|it| refused(&compiled.sources, it))?,
-                language: dialect.languages()[0],
+                language: dialect.languages[0].0,
                 fidelity,
                 bare_blend: blending.map(|it| it.blend),
             };

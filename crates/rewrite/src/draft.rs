@@ -109,12 +109,11 @@ impl Draft {
         self.notes.push(Diagnostic { span, ..note });
     }
 
-    /// An error at the author's own place for some bytes.
-    pub fn refusal(&self, bytes: Range<usize>, what: impl Into<String>) -> Diagnostic {
-        Diagnostic {
-            span: self.text.authors_span(bytes),
-            ..Diagnostic::new(Severity::Error, Refusal::CODE, what)
-        }
+    /// A refusal at the author's own place for some bytes.
+    pub fn refusal(&self, bytes: Range<usize>, what: impl Into<String>) -> Refusal {
+        let mut refusal = Refusal::new(what);
+        refusal.0[0].span = self.text.authors_span(bytes);
+        refusal
     }
 
     /// Says whether there were any.
@@ -135,29 +134,36 @@ impl Draft {
     /// Replaces a word wherever it stands other than as a field.
     pub fn replace_word(&mut self, old: &str, new: &str) {
         if old != new && self.text.contains(old) {
-            self.respell(|_, tokens| {
-                tokens
-                    .uses(old)
-                    .map(|at| Edit::replace(tokens[at].range(), new))
-                    .collect()
-            });
+            self.respell(|_, tokens| tokens.replacing(tokens.uses(old), new));
         }
     }
 
+    /// The same, for a name that the game knows too.
+    pub fn rename(&mut self, old: &str, new: &str) {
+        self.replace_word(old, new);
+        self.renames.push((old.into(), new.into()));
+    }
+
+    /// The bytes of each place where a name stands other than as a field.
+    pub fn places(&self, name: &str) -> Vec<Range<usize>> {
+        let tokens = Tokens::of(&self.text);
+        tokens.uses(name).map(|at| tokens[at].range()).collect()
+    }
+
+    /// Adds to the end.
+    pub fn append(&mut self, text: impl Into<Text>) {
+        self.apply(vec![Edit::insert(self.text.len(), text)]);
+    }
+
     /// A compiler's complaints, at the author's own lines.
-    fn blame(&self, errors: Vec<Diagnostic>) -> Refusal {
-        let moved = errors.into_iter().map(|error| match error.span {
-            Some(span) => Diagnostic {
-                hints: error
-                    .hints
-                    .into_iter()
-                    .filter(|hint| hint.span.is_none())
-                    .collect(),
-                ..self.refusal(span.range(), error.message)
-            },
-            None => Diagnostic::new(Severity::Error, Refusal::CODE, error.message),
-        });
-        Refusal(moved.collect())
+    fn blame(&self, mut errors: Vec<Diagnostic>) -> Refusal {
+        errors.retain(Diagnostic::is_error);
+        for error in &mut errors {
+            error.span = error.span.and_then(|it| self.text.authors_span(it.range()));
+            error.hints.retain(|hint| hint.span.is_none());
+            (error.code, error.fix) = (Refusal::CODE, None);
+        }
+        Refusal(errors)
     }
 
     /// The tree of the text as it stands.
@@ -172,11 +178,7 @@ impl Draft {
         let input = glsl::Input::new(self.stage, Profile::lenient(self.version), &pieces);
         let compilation = glsl::compile(&mut sources, &input);
         let Some(shader) = compilation.shader else {
-            let errors = compilation
-                .diagnostics
-                .into_iter()
-                .filter(Diagnostic::is_error);
-            return Err(self.blame(errors.collect()));
+            return Err(self.blame(compilation.diagnostics));
         };
         let text = self.text.clone();
         let parsed = Parsed {
@@ -188,8 +190,13 @@ impl Draft {
         Ok(self.parsed.insert(Rc::new(parsed)).clone())
     }
 
-    /// Runs a pass and makes its edits. Says whether there were any.
-    pub fn rewrite_once(&mut self, mut run: impl FnMut(&Pass<'_>, &Self)) -> Result<bool> {
+    /// Runs a pass and makes its edits.
+    pub fn rewrite_once(&mut self, run: impl FnMut(&Pass<'_>, &Self)) -> Result<()> {
+        self.round(run).map(drop)
+    }
+
+    /// Says whether there were any edits.
+    fn round(&mut self, mut run: impl FnMut(&Pass<'_>, &Self)) -> Result<bool> {
         for _ in 0..MOST_ROUNDS {
             let parsed = self.parse()?;
             let tokens = parsed.tokens();
@@ -198,9 +205,8 @@ impl Draft {
             let outcome = pass.outcome();
             if !outcome.refusals.is_empty() {
                 let all = outcome.refusals.into_iter();
-                return Err(Refusal(
-                    all.map(|(bytes, what)| self.refusal(bytes, what)).collect(),
-                ));
+                let all = all.flat_map(|(bytes, what)| self.refusal(bytes, what).0);
+                return Err(Refusal(all.collect()));
             }
             let in_the_way = parsed
                 .macro_uses()
@@ -219,7 +225,7 @@ impl Draft {
     /// Runs a pass until it has nothing left to edit. An edit inside another waits for a later round.
     pub fn rewrite(&mut self, mut run: impl FnMut(&Pass<'_>, &Self)) -> Result<()> {
         for _ in 0..MOST_ROUNDS {
-            if !self.rewrite_once(&mut run)? {
+            if !self.round(&mut run)? {
                 return Ok(());
             }
         }

@@ -67,8 +67,7 @@ impl Draft {
             if !tails(&pass.shader, body).iter().all(returns) {
                 pass.append(body, statement);
             }
-        })?;
-        Ok(())
+        })
     }
 
     /// Makes `main` the only function that mentions an output.
@@ -82,21 +81,13 @@ impl Draft {
         Ok(())
     }
 
-    /// Gives `main` another heading. The draft cannot be parsed afterwards.
-    pub fn head_main(&mut self, heading: &str) -> Result<()> {
-        self.rewrite_once(|pass, _| {
-            pass.edit(Edit::replace(pass.heading(pass.shader.main), heading));
-        })?;
-        Ok(())
-    }
-
     /// Turns `main` into a function with that heading that returns what it wrote to `output`.
     /// The draft cannot be parsed afterwards.
     pub fn return_output(&mut self, output: &str, wanted: &str, heading: &str) -> Result<()> {
         self.keep_in_main(output, wanted)?;
         let local = self.take_name(wanted);
         self.rewrite_once(|pass, _| {
-            pass.edit(Edit::replace(pass.heading(pass.shader.main), heading));
+            pass.overwrite(pass.heading(pass.shader.main), heading);
             if !return_directly(pass, output) {
                 return_through(pass, output, &local);
             }
@@ -145,7 +136,7 @@ fn return_directly(pass: &Pass<'_>, output: &str) -> bool {
     for (id, (_, value)) in stores.iter().filter_map(|&id| Some((id, stored(id)?))) {
         let start = pass.place(shader[id].span).start;
         let value = pass.place(shader[value].span).start;
-        pass.edit(Edit::replace(start..value, "return "));
+        pass.overwrite(start..value, "return ");
     }
     pairs
         .iter()
@@ -160,10 +151,8 @@ fn return_through(pass: &Pass<'_>, output: &str, local: &str) {
         .uses(output)
         .next()
         .map(|at| pass.tokens[at].start);
-    let first_exit = pass
-        .returns(body)
-        .first()
-        .map(|&id| pass.bytes(shader[id].span).start);
+    let exits = pass.returns(body);
+    let first_exit = exits.first().map(|&id| pass.bytes(shader[id].span).start);
     let mut stores = pass.statements(body).iter().filter_map(|&id| {
         let (variable, value) = assignment(shader, id)?;
         let reads = pass.tokens.within(pass.bytes(shader[value].span));
@@ -172,12 +161,12 @@ fn return_through(pass: &Pass<'_>, output: &str, local: &str) {
     });
     match stores.next() {
         Some(start) if Some(start) == first_mention && first_exit.is_none_or(|it| it > start) => {
-            pass.edit(Edit::insert(start, "vec4 "));
+            pass.insert(start, "vec4 ");
         }
         _ => pass.prepend(body, [format!("vec4 {local} = vec4(0.0);").into()]),
     }
     let statement = format!("return {local};");
-    for exit in pass.returns(body) {
+    for exit in exits {
         pass.replace(shader[exit].span, &statement);
     }
     let last = pass.statements(body).last();

@@ -42,6 +42,11 @@ impl Parsed {
         self.sources.outermost(span).file() == self.file
     }
 
+    /// Whether an engine wrote it.
+    pub fn is_engines(&self, span: Span) -> bool {
+        self.text.is_engines(self.bytes(span).start)
+    }
+
     fn own(&self, spans: &[Span]) -> impl DoubleEndedIterator<Item = Range<usize>> {
         spans
             .iter()

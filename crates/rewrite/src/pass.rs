@@ -253,6 +253,21 @@ impl<'a> Pass<'a> {
         self.outcome.borrow_mut().edits.push(edit);
     }
 
+    /// Adds several edits.
+    pub fn edits(&self, all: impl IntoIterator<Item = Edit>) {
+        all.into_iter().for_each(|edit| self.edit(edit));
+    }
+
+    /// Inserts at an offset.
+    pub fn insert(&self, at: usize, text: impl Into<Text>) {
+        self.edit(Edit::insert(at, text));
+    }
+
+    /// Replaces some bytes.
+    pub fn overwrite(&self, bytes: Range<usize>, with: impl Into<Text>) {
+        self.edit(Edit::replace(bytes, with));
+    }
+
     /// Replaces the text of a span.
     pub fn replace(&self, span: Span, with: impl Into<Text>) {
         self.edit(Edit::replace(self.place(span), with));

@@ -50,6 +50,14 @@ impl Edit {
         }
     }
 
+    /// Inserts before and after some bytes.
+    pub fn around(range: Range<usize>, before: impl Into<Text>, after: &str) -> [Self; 2] {
+        [
+            Self::insert(range.start, before),
+            Self::insert(range.end, after),
+        ]
+    }
+
     /// Inserts at an offset.
     pub fn insert(at: usize, text: impl Into<Text>) -> Self {
         Self::replace(at..at, text)
@@ -96,6 +104,12 @@ impl Text {
             origins: vec![Origin::Engine; string.len()],
             string,
         }
+    }
+
+    /// A template with some of its words replaced.
+    pub fn filled(template: &str, word: impl Fn(&str) -> Option<Self>) -> Self {
+        let all = shadewright_glsl::syntax::tokens(template).map(|it| it.text);
+        Self::join(all.map(|it| word(it).unwrap_or_else(|| it.into())), "")
     }
 
     /// A copy of some bytes.
@@ -162,6 +176,11 @@ impl Text {
         matches!(self.origin(at), Origin::Author(..))
     }
 
+    /// Whether an engine wrote a byte.
+    pub fn is_engines(&self, at: usize) -> bool {
+        self.origin(at) == Origin::Engine
+    }
+
     /// The author's own text in a range, or else the nearest before it.
     pub fn authors_span(&self, range: Range<usize>) -> Option<Span> {
         let place = |at| match self.origin(at) {
@@ -195,6 +214,15 @@ impl Text {
         result
     }
 
+    /// Some bytes, after those of the edits that are inside them.
+    pub fn edited_part(&self, part: Range<usize>, mut edits: Vec<Edit>) -> Self {
+        edits.retain(|it| part.start <= it.range.start && it.range.end <= part.end);
+        for Edit { range, .. } in &mut edits {
+            *range = range.start - part.start..range.end - part.start;
+        }
+        self.slice(part).edited(edits)
+    }
+
     /// The offset where the line starts.
     pub fn line_start(&self, at: usize) -> usize {
         let before = self[..at]
@@ -215,6 +243,11 @@ impl Text {
     pub fn next_line(&self, at: usize) -> usize {
         let end = self.line_end(at);
         (end + 1 + usize::from(self[end..].starts_with("\r\n"))).min(self.len())
+    }
+
+    /// The whole lines that hold some bytes.
+    pub fn lines_of(&self, range: Range<usize>) -> Range<usize> {
+        self.line_start(range.start)..self.next_line(range.end)
     }
 
     /// The white space that starts the line.
@@ -243,7 +276,7 @@ impl Text {
 
     /// Deletes a range, and its line too if nothing else is on it.
     pub fn removal(&self, range: Range<usize>) -> Edit {
-        let lines = self.line_start(range.start)..self.next_line(range.end);
+        let lines = self.lines_of(range.clone());
         let after = &self[range.end..lines.end];
         if self.starts_line(range.start) && after.trim().is_empty() {
             return Edit::replace(lines, "");

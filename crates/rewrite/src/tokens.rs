@@ -6,6 +6,8 @@ use std::ops::{Deref, Range};
 
 use shadewright_glsl::syntax::{self, Directive, Token};
 
+use crate::text::Edit;
+
 /// An `#if` with its `#elif`s, `#else` and `#endif`.
 pub struct Conditional<'a>(pub Vec<Directive<'a>>);
 
@@ -25,6 +27,11 @@ pub struct Item<'a> {
 }
 
 impl Item<'_> {
+    /// The texts of its tokens.
+    pub fn words(&self) -> Vec<&str> {
+        self.tokens.iter().map(|token| token.text).collect()
+    }
+
     /// Its bytes.
     pub fn range(&self) -> Range<usize> {
         self.tokens[0].start..self.tokens[self.tokens.len() - 1].end()
@@ -69,6 +76,27 @@ impl<'a> Tokens<'a> {
         self.all.get(index).map_or("", |token| token.text)
     }
 
+    /// The text of the token before one.
+    pub fn before(&self, index: usize) -> &'a str {
+        self.text(index.wrapping_sub(1))
+    }
+
+    /// Whether no operator that binds a token comes before it.
+    pub fn starts_value(&self, index: usize) -> bool {
+        ["=", "+=", "-=", "*=", "/=", "(", ",", "return"].contains(&self.before(index))
+    }
+
+    /// The edits that put a word in the place of some tokens.
+    pub fn replacing(&self, places: impl IntoIterator<Item = usize>, new: &str) -> Vec<Edit> {
+        let all = places.into_iter();
+        all.map(|at| Edit::replace(self[at].range(), new)).collect()
+    }
+
+    /// The first of the four tokens of each `precision` statement.
+    pub fn precision_statements(&self) -> impl Iterator<Item = usize> {
+        self.uses("precision").filter(|at| self.text(at + 3) == ";")
+    }
+
     /// The index of the first token that starts at or after an offset.
     pub fn index_at(&self, offset: usize) -> usize {
         self.all.partition_point(|token| token.start < offset)
@@ -99,8 +127,7 @@ impl<'a> Tokens<'a> {
 
     /// Where a name stands other than as a field.
     pub fn uses(&self, name: &str) -> impl Iterator<Item = usize> + use<'_, 'a> {
-        self.words(name)
-            .filter(|at| self.text(at.wrapping_sub(1)) != ".")
+        self.words(name).filter(|at| self.before(*at) != ".")
     }
 
     /// The first token from an index on that is one of these.

@@ -36,7 +36,7 @@ impl Draft {
                     };
                     let indent = pass.text.indent(start);
                     let declaration = format!(";{gap}{indent}{specifier}");
-                    pass.edit(Edit::replace(comma.start..name, declaration));
+                    pass.overwrite(comma.start..name, declaration);
                 }
             }
         })
@@ -49,23 +49,29 @@ impl Draft {
         Ok(())
     }
 
+    /// Gives a global another declaration, or none.
+    pub fn redeclare(&mut self, name: &str, declaration: &str) -> Result<()> {
+        self.separate(|_, it| it.name == name && it.storage != Storage::Local)?;
+        self.rewrite_once(|pass, _| {
+            let own = pass.global(name).map(|id| pass.shader[id].declaration);
+            match own.filter(|&it| pass.holds(it)) {
+                Some(span) if declaration.is_empty() => pass.remove(span),
+                Some(span) => pass.replace(span, declaration),
+                None => {}
+            }
+        })
+    }
+
     /// Removes a global's declaration, and puts a value wherever it was named.
     pub fn substitute(&mut self, name: &str, components: &[Component]) -> Result<()> {
-        self.separate(|_, variable| variable.name == name && variable.storage != Storage::Local)?;
         let parsed = self.parse()?;
-        let Some(id) = parsed.global(name) else {
-            return Ok(());
-        };
-        let variable = &parsed.shader[id];
-        let Some(shape) = parsed.shader.types.shape(variable.ty) else {
+        let shape = |id: VariableId| Some((id, parsed.shader.types.shape(parsed.shader[id].ty)?));
+        let Some((id, shape)) = parsed.global(name).and_then(shape) else {
             return Ok(());
         };
         if all_written(&parsed.shader).contains(&id) {
-            let declaration = format!("{shape} {name} = {};", spell(shape, components));
-            if parsed.holds(variable.span) {
-                self.rewrite_once(|pass, _| pass.replace(variable.declaration, &declaration))?;
-            }
-            return Ok(());
+            let value = spell(shape, components);
+            return self.redeclare(name, &format!("{shape} {name} = {value};"));
         }
         let passing = self.free_name("substituted");
         self.replace_global(name, &passing)?;
@@ -75,19 +81,14 @@ impl Draft {
 
     /// Removes a global's declaration, and calls it by a name that is declared elsewhere.
     pub fn replace_global(&mut self, name: &str, new: &str) -> Result<()> {
-        self.separate(|_, variable| variable.name == name && variable.storage != Storage::Local)?;
+        self.separate(|_, it| it.name == name && it.storage != Storage::Local)?;
         self.rewrite_once(|pass, _| {
-            if let Some(id) = pass.global(name) {
-                let variable = &pass.shader[id];
-                if pass.holds(variable.span) && !name.starts_with("gl_") {
-                    pass.remove(variable.declaration);
-                }
-                pass.renaming(id, new)
-                    .into_iter()
-                    .for_each(|it| pass.edit(it));
+            let Some(id) = pass.global(name) else { return };
+            if pass.holds(pass.shader[id].span) && !name.starts_with("gl_") {
+                pass.remove(pass.shader[id].declaration);
             }
-        })?;
-        Ok(())
+            pass.edits(pass.renaming(id, new));
+        })
     }
 }
 
@@ -111,9 +112,6 @@ impl Parsed {
                 .any(|span| span.range().contains(&tokens[*at].start)),
             false => tokens.text(at + 1) != "(",
         };
-        let places = tokens.uses(old).filter(is_meant);
-        places
-            .map(|at| Edit::replace(tokens[at].range(), new))
-            .collect()
+        tokens.replacing(tokens.uses(old).filter(is_meant), new)
     }
 }

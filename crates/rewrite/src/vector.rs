@@ -32,6 +32,13 @@ impl Component {
         Self::lanes(name, width, width)
     }
 
+    /// That many of them, where those that are missing are an attribute's defaults.
+    pub fn padded(mut own: Vec<Self>, count: u8) -> Vec<Self> {
+        own.extend_from_slice(&["0.0", "0.0", "0.0", "1.0"].map(Self::scalar)[own.len()..]);
+        own.truncate(count.into());
+        own
+    }
+
     /// A number as GLSL spells it.
     pub fn number(number: f64, scalar: Scalar) -> Self {
         Self::Scalar(match scalar {
@@ -115,10 +122,7 @@ pub fn substitution(
             (components, end) = (picked, end + 2);
         }
         let mut value = spell(shape, &components);
-        let stands_alone = matches!(
-            tokens.text(at.wrapping_sub(1)),
-            "=" | "+=" | "-=" | "*=" | "/=" | "(" | "," | "return"
-        ) && matches!(tokens.text(end), ";" | ")" | ",");
+        let stands_alone = tokens.starts_value(at) && matches!(tokens.text(end), ";" | ")" | ",");
         if stands_alone && shape.is_scalar() {
             value = components[0].text();
         }

@@ -2,9 +2,9 @@
 
 use shadewright_glsl::tree::{ExprId, ExprKind};
 use shadewright_rewrite::tree::{declared, parts, written};
-use shadewright_rewrite::{Component, Draft, Edit, Result};
+use shadewright_rewrite::{Component, Draft, Result};
 
-use crate::shader::input::PREFIX;
+use crate::shader::input::Input;
 
 /// Removes the locals that only hold an engine's input and that nothing reads any more.
 pub(crate) fn drop_idle_locals(draft: &mut Draft) -> Result<()> {
@@ -22,7 +22,7 @@ pub(crate) fn drop_idle_locals(draft: &mut Draft) -> Result<()> {
                 written(shader, part).is_empty() && !matches!(shader[part].kind, ExprKind::Call(..))
             });
             let is_ours = !pass.text.is_authors(place.start)
-                || pass.text[place.clone()].contains(&format!("{PREFIX}position"));
+                || pass.text[place.clone()].contains(&Input::Position.name());
             let is_hidden_by_if = pass.inactive().iter().any(|range| {
                 let mut tokens = pass.tokens.within(range.clone()).iter();
                 tokens.any(|token| token.text == shader[*only].name)
@@ -52,15 +52,9 @@ pub(crate) fn make_white(draft: &mut Draft, name: &str) -> Result<()> {
             }
             let bytes = |id: ExprId| pass.place(shader[id].span);
             if is_white(*first) {
-                pass.edit(Edit::replace(
-                    bytes(*first).start..bytes(step.operand).start,
-                    "",
-                ));
+                pass.overwrite(bytes(*first).start..bytes(step.operand).start, "");
             } else if is_white(step.operand) {
-                pass.edit(Edit::replace(
-                    bytes(*first).end..bytes(step.operand).end,
-                    "",
-                ));
+                pass.overwrite(bytes(*first).end..bytes(step.operand).end, "");
             }
         }
     })?;

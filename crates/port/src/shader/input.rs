@@ -3,13 +3,16 @@
 //! Between lifting and lowering, a draft is GLSL with a `main` that reads these and writes
 //! `gl_FragColor` or `gl_Position`.
 
-use shadewright_engines::Transform;
-use shadewright_frame::Direction;
+use std::fmt;
+
+use shadewright_engines::Transform::{self, *};
+use shadewright_frame::Direction::{self, Down, Up};
 use shadewright_glsl::tree::{Scalar, Shape};
 use shadewright_rewrite::Component;
+use shadewright_scene::model::Part;
 
 /// Begins every input's name.
-pub(crate) const PREFIX: &str = "shadewright_";
+const PREFIX: &str = "shadewright_";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
@@ -36,10 +39,10 @@ pub(crate) enum Input {
 }
 
 const ALL: [(Input, &str); 19] = [
-    (Input::Uv(Direction::Up), "uv_up"),
-    (Input::Uv(Direction::Down), "uv_down"),
-    (Input::Pixel(Direction::Up), "pixel_up"),
-    (Input::Pixel(Direction::Down), "pixel_down"),
+    (Input::Uv(Up), "uv_up"),
+    (Input::Uv(Down), "uv_down"),
+    (Input::Pixel(Up), "pixel_up"),
+    (Input::Pixel(Down), "pixel_down"),
     (Input::Colour, "colour"),
     (Input::Texture, "texture"),
     (Input::Size, "size"),
@@ -48,12 +51,12 @@ const ALL: [(Input, &str); 19] = [
     (Input::Position, "position"),
     (Input::Normal, "normal"),
     (Input::Clip, "clip"),
-    (Input::Matrix(Transform::Model), "model"),
-    (Input::Matrix(Transform::View), "view"),
-    (Input::Matrix(Transform::Projection), "projection"),
-    (Input::Matrix(Transform::ModelView), "model_view"),
-    (Input::Matrix(Transform::ViewProjection), "view_projection"),
-    (Input::Matrix(Transform::ModelViewProjection), "transform"),
+    (Input::Matrix(Model), "model"),
+    (Input::Matrix(View), "view"),
+    (Input::Matrix(Projection), "projection"),
+    (Input::Matrix(ModelView), "model_view"),
+    (Input::Matrix(ViewProjection), "view_projection"),
+    (Input::Matrix(ModelViewProjection), "transform"),
     (Input::NormalMatrix, "normal_matrix"),
 ];
 
@@ -73,7 +76,7 @@ impl Input {
     }
 
     pub fn name(self) -> String {
-        format!("{PREFIX}{}", self.word())
+        self.to_string()
     }
 
     /// `None` for the sampler.
@@ -98,16 +101,100 @@ impl Input {
     /// The declarations of them all.
     pub fn declarations() -> String {
         let declare = |input: Self| match input.shape() {
-            Some(shape) => format!("{shape} {};\n", input.name()),
-            None => format!("uniform sampler2D {};\n", input.name()),
+            Some(shape) => format!("{shape} {input};\n"),
+            None => format!("uniform sampler2D {input};\n"),
         };
         Self::all().map(declare).collect()
     }
 }
 
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{PREFIX}{}", self.word())
+    }
+}
+
 pub(crate) fn opposite(direction: Direction) -> Direction {
-    match direction {
-        Direction::Up => Direction::Down,
-        Direction::Down => Direction::Up,
+    if direction == Up { Down } else { Up }
+}
+
+/// What a uniform that the port adds is set to.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum HostValue {
+    Formula(Vec<Part>),
+    /// One element of what the source's array of that name is set to.
+    Element(String, usize),
+    /// The draw's tint.
+    Tint,
+    /// The size of what a sampler reads; `None` is the picture that is drawn.
+    TextureSize(Option<String>),
+}
+
+/// Where an input's value comes from.
+#[derive(PartialEq)]
+pub(crate) enum Source {
+    /// The engine declares it.
+    Given,
+    /// The shader declares it, with this qualifier.
+    Declared(&'static str),
+    /// It is a uniform that the host code sets. Its name is the first free one of several.
+    Host(HostValue),
+    /// Its "name" is an expression.
+    Formula,
+}
+
+/// How a target gives a shader an input.
+pub(crate) struct Binding {
+    pub name: &'static str,
+    pub source: Source,
+    /// How many lanes it has, if not as many as the input.
+    pub width: Option<u8>,
+    /// Names for the entry point's parameter that also holds it.
+    pub parameter: Option<&'static str>,
+    /// Whether it is declared even where nothing reads it.
+    pub is_usual: bool,
+    /// Its place among the declarations.
+    pub order: u8,
+}
+
+pub(crate) fn bound(name: &'static str, source: Source) -> Binding {
+    Binding {
+        name,
+        source,
+        width: None,
+        parameter: None,
+        is_usual: false,
+        order: 0,
+    }
+}
+
+pub(crate) fn given(name: &'static str) -> Binding {
+    bound(name, Source::Given)
+}
+
+pub(crate) fn declared(qualifier: &'static str, name: &'static str) -> Binding {
+    bound(name, Source::Declared(qualifier))
+}
+
+/// A uniform that is set to one of the scene's names.
+pub(crate) fn hosted(names: &'static str, value: &str, width: usize) -> Binding {
+    let parts = vec![Part::Glsl(value.into(), width)];
+    bound(names, Source::Host(HostValue::Formula(parts)))
+}
+
+impl Binding {
+    pub fn wide(mut self, width: u8) -> Self {
+        self.width = Some(width);
+        self
+    }
+
+    pub fn parameter(mut self, names: &'static str) -> Self {
+        self.parameter = Some(names);
+        self
+    }
+
+    pub fn ordered(mut self, order: u8, is_usual: bool) -> Self {
+        (self.order, self.is_usual) = (order, is_usual);
+        self
     }
 }

@@ -7,10 +7,9 @@ use shadewright_glsl::tree::Sampler;
 use shadewright_rewrite::{Draft, Result};
 use shadewright_scene::bound::{BoundDraw, BoundScene, Setting};
 use shadewright_scene::model::{Geometry, Part};
+use shadewright_scene::write::File;
 
-use super::input::Input;
-use super::program::{FileNames, Program};
-use super::supply::InputBinding;
+use super::input::{Binding, HostValue, Input};
 
 /// How closely a port follows its source where GLSL leaves the answer to the driver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +43,8 @@ pub(crate) struct Job<'a> {
     pub name: &'a str,
     pub engine: Engine,
     /// The target's writer, and the source's.
-    pub dialect: &'static dyn Dialect,
-    pub source: &'static dyn Dialect,
+    pub dialect: &'static Dialect,
+    pub source: &'static Dialect,
     pub language: Language,
     pub fidelity: Fidelity,
     /// How a game blends it, if it is the scene's only draw.
@@ -59,6 +58,20 @@ impl Job<'_> {
 
     pub fn setting(&self, name: &str) -> Option<&Setting> {
         self.settings().iter().find(|setting| setting.name == name)
+    }
+
+    /// The setting of a uniform, or of a member of one, by its name in a draft.
+    pub fn setting_in(&self, draft: &Draft, name: &str) -> Option<&Setting> {
+        let mut all = self.settings().iter();
+        all.find(|it| draft.renamed_path(&it.name) == name)
+    }
+
+    pub fn binding(&self, stage: Stage, input: Input) -> Option<Binding> {
+        (self.dialect.binding)(self, stage, input)
+    }
+
+    pub fn files(&self, fragment: &str, vertex: &str) -> [String; 2] {
+        [fragment, vertex].map(|extension| format!("{}.{extension}", self.name))
     }
 
     /// The way that the source's texture coordinates run.
@@ -83,7 +96,7 @@ impl Job<'_> {
 
     /// Whether the port must heed a tint: the scene's, or one that a game will give its sprite.
     pub fn keeps_tint(&self) -> bool {
-        self.is_tinted() || self.source.has_tint() && self.dialect.has_tint()
+        self.is_tinted() || self.source.has_tint && self.dialect.has_tint
     }
 
     /// Whether it is drawn once, white, over a whole surface.
@@ -102,85 +115,105 @@ impl Job<'_> {
     }
 }
 
-/// What each engine's writer supplies, as a source and as a target.
-pub(crate) trait Dialect: Sync {
+/// The stages of a shader on its way to another engine.
+pub(crate) struct Program {
+    pub fragment: Draft,
+    /// `None` if the engine's own will do.
+    pub vertex: Option<Draft>,
+    /// The author's name for the colour that is written, if there was one.
+    pub output: Option<String>,
+    /// Whether it was written for 32-bit floats on every device.
+    pub needs_highp: bool,
+    pub added: Vec<(String, HostValue)>,
+    /// Macros that the scene file must define.
+    pub defines: Vec<&'static str>,
+    /// The files that go with those of the stages.
+    pub others: Vec<File>,
+}
+
+impl Program {
+    pub fn new(fragment: Draft, vertex: Option<Draft>) -> Self {
+        Self {
+            fragment,
+            vertex,
+            output: None,
+            needs_highp: false,
+            added: Vec::new(),
+            defines: Vec::new(),
+            others: Vec::new(),
+        }
+    }
+
+    pub fn drafts(&mut self) -> impl Iterator<Item = &mut Draft> {
+        std::iter::once(&mut self.fragment).chain(&mut self.vertex)
+    }
+}
+
+/// Whether a target's shaders have a vertex stage.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum VertexStage {
+    Never,
+    Optional,
+    Always,
+}
+
+/// One engine's writer, as a source and as a target.
+pub(crate) struct Dialect {
     /// As [`Engine::name`].
-    fn name(&self) -> &'static str;
-
-    /// As a source: its names for the matrices.
-    fn matrices(&self) -> &'static [(&'static str, Input)];
-
+    pub name: &'static str,
     /// As a source: whether its floats have 32 bits on every device.
-    fn is_highp(&self) -> bool {
-        false
-    }
-
+    pub is_highp: bool,
     /// Whether its shaders are drawn on sprites that have a tint.
-    fn has_tint(&self) -> bool {
-        false
-    }
-
+    pub has_tint: bool,
     /// As a source: whether a shader's own text says how it blends.
-    fn states_blending(&self) -> bool {
-        false
-    }
-
-    /// As a source: what a stage's `own` text can use, in place of its engine's prelude and `main`.
-    fn prelude(&self, _job: &Job<'_>, _stage: Stage, _own: &str) -> Option<String> {
-        None
-    }
-
+    pub states_blending: bool,
+    /// As a source: what a stage's own text can use, in place of its engine's prelude and `main`.
+    pub prelude: fn(&Job<'_>, Stage, &str) -> Option<String>,
     /// As a source: makes GLSL of a stage's text.
-    fn read(&self, _job: &Job<'_>, _draft: &mut Draft) -> Result<()> {
-        Ok(())
-    }
-
+    pub read: fn(&Job<'_>, &mut Draft) -> Result<()>,
     /// As a source: its own ways to spell the pixel's place from the top, with no spaces.
-    fn pixel_from_top(&self) -> Vec<String> {
-        Vec::new()
-    }
-
+    pub pixel_from_top: &'static [&'static str],
     /// A shader of its own that is best left as it is, or nearly so.
-    fn keep(&self, _job: &Job<'_>) -> Option<(Program, FileNames)> {
-        None
-    }
-
-    /// What it can be written in, the most widely supported first.
-    fn languages(&self) -> &'static [Language];
-
-    /// The platforms that must accept a port, and one more that is worth a warning.
-    fn platforms(&self, job: &Job<'_>) -> (&'static [Platform], Option<Platform>);
-
+    pub keep: fn(&Job<'_>) -> Option<Program>,
+    /// What it can be written in, the most widely supported first: each with the platforms that
+    /// must accept a port, and one more that is worth a warning.
+    pub languages: &'static [(Language, &'static [Platform], Option<Platform>)],
     /// Whether a constant's value may call a built-in function.
-    fn folds_calls(&self, _job: &Job<'_>) -> bool {
-        true
-    }
-
+    pub folds_calls: fn(Engine) -> bool,
     /// Whether a shader can be given a texture of this kind.
-    fn has_sampler(&self, _kind: Sampler) -> bool {
-        true
-    }
-
-    fn has_vertex_stage(&self) -> bool {
-        true
-    }
-
-    /// Whether its shaders always come with a vertex stage.
-    fn needs_vertex_stage(&self) -> bool {
-        false
-    }
-
+    pub has_sampler: fn(Sampler) -> bool,
+    pub vertex_stage: VertexStage,
     /// The names that a shader cannot have, which spaces separate. A `*` stands for any ending.
-    fn reserved(&self, job: &Job<'_>, stage: Stage) -> &'static str;
-
+    pub reserved: fn(Engine, Stage) -> &'static str,
     /// What it gives a stage for an input. Those that it lacks are made from others.
-    fn supply(&self, job: &Job<'_>, stage: Stage, input: Input) -> Option<InputBinding>;
-
+    pub binding: fn(&Job<'_>, Stage, Input) -> Option<Binding>,
     /// Runs between lifting and lowering.
-    fn prepare(&self, _job: &Job<'_>, _work: &mut Program) -> Result<()> {
-        Ok(())
-    }
+    pub prepare: fn(&Job<'_>, &mut Program) -> Result<()>,
+    /// Gives lowered drafts its own form.
+    pub write: fn(&Job<'_>, &mut Program) -> Result<()>,
+    /// The names of the files of the fragment stage and the vertex stage.
+    pub file_names: fn(&Job<'_>) -> [String; 2],
+}
 
-    /// Gives lowered drafts its own form, and names their files.
-    fn write(&self, job: &Job<'_>, program: &mut Program) -> Result<FileNames>;
+impl Dialect {
+    /// What most have in common.
+    pub const BASE: Self = Self {
+        name: "",
+        is_highp: false,
+        has_tint: false,
+        states_blending: false,
+        prelude: |_, _, _| None,
+        read: |_, _| Ok(()),
+        pixel_from_top: &[],
+        keep: |_| None,
+        languages: &[(Language::Modern, &[Platform::Desktop], None)],
+        folds_calls: |_| true,
+        has_sampler: |_| true,
+        vertex_stage: VertexStage::Optional,
+        reserved: |_, _| "",
+        binding: |_, _, _| None,
+        prepare: |_, _| Ok(()),
+        write: |_, _| Ok(()),
+        file_names: |job| job.files("frag", "vert"),
+    };
 }

@@ -10,10 +10,8 @@ mod input;
 mod job;
 mod lift;
 mod lower;
-mod program;
 mod steps;
-mod supply;
 
+pub(crate) use self::input::HostValue;
 pub(crate) use self::job::{Fidelity, Job};
 pub(crate) use self::steps::{Ported, port};
-pub(crate) use self::supply::HostValue;

@@ -7,9 +7,8 @@ use shadewright_rewrite::{Draft, Refusal, Result, Text};
 use shadewright_scene::write::{File, Folder};
 use shadewright_source::{Code, Diagnostic, Severity, SourceFile, Sources};
 
-use crate::shader::job::Job;
-use crate::shader::program::{FileNames, Program};
-use crate::shader::supply::HostValue;
+use crate::shader::input::HostValue;
+use crate::shader::job::{Job, Program};
 use crate::shader::{lift, lower};
 
 /// A shader in the target's form.
@@ -35,110 +34,87 @@ impl Ported {
 
 /// Tries each language that the target has, and gives the last one's refusal.
 pub(crate) fn port(job: Job<'_>, source: &Arc<Compiled>) -> Result<Ported> {
-    let kept = job.dialect.keep(&job);
-    if let Some(Ok(ported)) = kept.map(|(program, written)| finish(&job, source, program, written))
-    {
+    if let Some(Ok(ported)) = (job.dialect.keep)(&job).map(|it| finish(&job, source, it)) {
         return Ok(ported);
     }
     let mut outcome = Err(Refusal(Vec::new()));
-    for &language in job.dialect.languages() {
-        outcome = attempt(&Job { language, ..job }, source);
-        if outcome.is_ok() {
-            break;
-        }
+    for &(language, ..) in job.dialect.languages {
+        outcome = outcome.or_else(|_| attempt(&Job { language, ..job }, source));
     }
     outcome
 }
 
 fn attempt(job: &Job<'_>, source: &Arc<Compiled>) -> Result<Ported> {
     let mut program = lift::lift(job)?;
-    job.dialect.prepare(job, &mut program)?;
+    (job.dialect.prepare)(job, &mut program)?;
     lower::lower(job, &mut program)?;
-    let written = job.dialect.write(job, &mut program)?;
-    finish(job, source, program, written)
+    (job.dialect.write)(job, &mut program)?;
+    finish(job, source, program)
 }
 
-fn finish(
-    job: &Job<'_>,
-    source: &Arc<Compiled>,
-    mut program: Program,
-    written: FileNames,
-) -> Result<Ported> {
-    let mut texts = vec![(written.fragment.clone(), program.fragment.finished())];
-    texts.extend(
-        written
-            .vertex
-            .clone()
-            .zip(program.vertex.as_ref().map(Draft::finished)),
-    );
-    let file = |at: usize| {
-        texts
-            .get(at)
-            .map(|(name, text)| SourceFile::user(name.as_str(), &**text))
-    };
+fn finish(job: &Job<'_>, source: &Arc<Compiled>, mut program: Program) -> Result<Ported> {
+    let names = (job.dialect.file_names)(job).into_iter();
+    let texts = Vec::from_iter(names.zip(program.drafts().map(|it| it.finished())));
+    let mut files = texts
+        .iter()
+        .map(|(name, text)| SourceFile::user(&**name, &**text));
     let stages = Stages {
-        fragment: file(0),
-        vertex: file(1),
+        fragment: files.next(),
+        vertex: files.next(),
         common: None,
     };
     let compile = |defines: &[&str]| {
-        let defines = defines
-            .iter()
-            .map(|&name| (name.into(), "1".into()))
-            .collect();
         let options = Options {
-            defines,
+            defines: defines.iter().map(|&it| (it.into(), "1".into())).collect(),
             lights: job.compiled.options.lights,
             ..Options::default()
         };
         let compiled = job.engine.compile(&Folder::default(), &stages, &options);
         compiled.map_err(|error| Refusal(blame(job, &texts, &error.sources, error.diagnostics)))
     };
-    let compiled = compile(&[])?;
-    let refusals = |platform| {
-        let builds = job.engine.builds(&compiled.stages, platform).into_iter();
-        let all = builds.map(|build| compiled.refusals(&Folder::default(), build));
-        all.map(|(sources, all)| blame(job, &texts, &sources, all))
-            .find(|all| !all.is_empty())
-    };
-    let (required, advised) = job.dialect.platforms(job);
-    if let Some(errors) = required.iter().find_map(|&platform| refusals(platform)) {
-        return Err(Refusal(errors));
+    let mut compiled = compile(&[])?;
+    let mut notes = Vec::from_iter(program.drafts().flat_map(|it| it.notes.clone()));
+    notes.extend(check(job, &compiled, &texts)?);
+    if !program.defines.is_empty() {
+        compiled = compile(&program.defines)?;
     }
-    let mut notes: Vec<_> = program
-        .drafts()
-        .flat_map(|draft| draft.notes.clone())
-        .collect();
-    let warning = |platform: Platform| {
-        let first = refusals(platform)?.swap_remove(0);
-        let message = format!(
-            "the port will not compile for the target `{platform}`: {}",
-            first.message
-        );
-        Some(Diagnostic {
-            severity: Severity::Warning,
-            code: Code::Ported,
-            message,
-            ..first
-        })
-    };
-    notes.extend(advised.and_then(warning));
     let files = texts.iter().map(|(name, text)| File::text(name, &**text));
     Ok(Ported {
         source: source.clone(),
-        compiled: if program.defines.is_empty() {
-            compiled
-        } else {
-            compile(&program.defines)?
-        },
+        compiled,
         name: job.name.into(),
-        files: files.chain(written.others).collect(),
-        fragment: written.fragment,
-        vertex: written.vertex.filter(|_| program.vertex.is_some()),
+        files: files.chain(program.others).collect(),
+        fragment: texts[0].0.clone(),
+        vertex: texts.get(1).map(|it| it.0.clone()),
         added: program.added,
         notes,
         names: program.fragment,
     })
+}
+
+/// Refuses what a platform that must accept the port does, and warns of what one more does.
+fn check(job: &Job<'_>, port: &Compiled, texts: &[(String, Text)]) -> Result<Option<Diagnostic>> {
+    let refusals = |platform: Platform| {
+        let builds = job.engine.builds(&port.stages, platform).into_iter();
+        let all = builds.map(|build| port.refusals(&Folder::default(), build));
+        let mut all = all.map(|(sources, all)| blame(job, texts, &sources, all));
+        all.find(|all| !all.is_empty())
+    };
+    let mut own = job
+        .dialect
+        .languages
+        .iter()
+        .filter(|it| it.0 == job.language);
+    if let Some(errors) = own.clone().flat_map(|it| it.1).find_map(|&it| refusals(it)) {
+        return Err(Refusal(errors));
+    }
+    Ok(own.find_map(|&(.., advised)| {
+        let (target, mut first) = (advised?, refusals(advised?)?.swap_remove(0));
+        let lead = format!("the port will not compile for the target `{target}`: ");
+        (first.severity, first.code) = (Severity::Warning, Code::Ported);
+        first.message.insert_str(0, &lead);
+        Some(first)
+    }))
 }
 
 /// The errors in a port's texts, at the author's own lines.
@@ -146,29 +122,23 @@ fn blame(
     job: &Job<'_>,
     texts: &[(String, Text)],
     sources: &Sources,
-    all: Vec<Diagnostic>,
+    mut all: Vec<Diagnostic>,
 ) -> Vec<Diagnostic> {
-    let moved = |error: Diagnostic| {
-        let span = error
-            .span
-            .and_then(|span| sources.visible(span))
-            .and_then(|span| {
-                let (_, text) = texts
-                    .iter()
-                    .find(|(name, _)| name == sources[span.file()].name())?;
-                text.authors_span(span.range())
-            });
-        let message = format!("{} cannot take this: {}", job.engine.title(), error.message);
-        Diagnostic {
-            span,
-            ..Diagnostic::new(Severity::Error, Refusal::CODE, message)
-        }
+    let place = |error: &Diagnostic| {
+        let span = sources.visible(error.span?)?;
+        let own = texts
+            .iter()
+            .find(|it| it.0 == sources[span.file()].name())?;
+        own.1.authors_span(span.range())
     };
-    let mut all: Vec<_> = all
-        .into_iter()
-        .filter(Diagnostic::is_error)
-        .map(moved)
-        .collect();
+    all.retain(Diagnostic::is_error);
     all.dedup_by(|a, b| a.message == b.message);
+    for error in &mut all {
+        let message = format!("{} cannot take this: {}", job.engine.title(), error.message);
+        *error = Diagnostic {
+            span: place(error),
+            ..Diagnostic::new(Severity::Error, Refusal::CODE, message)
+        };
+    }
     all
 }

@@ -4,7 +4,7 @@ use shadewright_glsl::tree::{ExprId, ExprKind, StmtId, StmtKind, Storage, Type, 
 
 use crate::pass::Pass;
 use crate::text;
-use crate::text::{Edit, Text};
+use crate::text::Text;
 use crate::tree::{
     assignment, declared, has_effects, names, parts, reached, roots, variable, variables,
 };
@@ -128,17 +128,13 @@ pub fn array_declarator(pass: &Pass<'_>, id: VariableId) -> Option<()> {
     let is_listed =
         !matches!(variable.storage, Storage::Parameter(_)) && tokens.text(name + 1) == ",";
     let is_bare = variable.initialiser.is_none() && pass.holds(variable.span) && !is_listed;
-    (is_bare && tokens.text(name.wrapping_sub(1)) == "]" && tokens[name - 1].directive.is_none())
-        .then_some(())?;
+    (is_bare && tokens.before(name) == "]" && tokens[name - 1].directive.is_none()).then_some(())?;
     let open = (1..name).rfind(|&at| tokens.text(at) == "[")?;
     let declarator = text![
         " ",
         &variable.name,
         pass.text.slice(tokens.bytes(open..name))
     ];
-    pass.edit(Edit::replace(
-        tokens[open - 1].end()..tokens[name].end(),
-        declarator,
-    ));
+    pass.overwrite(tokens[open - 1].end()..tokens[name].end(), declarator);
     Some(())
 }

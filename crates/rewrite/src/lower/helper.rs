@@ -1,6 +1,5 @@
 //! Functions that stand in for an operator or a built-in function.
 
-use shadewright_glsl::syntax::tokens;
 use shadewright_glsl::tree::{ExprId, ExprKind, Scalar, Shape};
 
 use crate::pass::Pass;
@@ -71,14 +70,6 @@ impl Argument {
     }
 }
 
-/// A text with some of its words replaced.
-fn filled(template: &str, word: impl Fn(&str) -> Option<Text>) -> Text {
-    Text::join(
-        tokens(template).map(|it| word(it.text).unwrap_or_else(|| it.text.into())),
-        "",
-    )
-}
-
 /// Defines a function with that body, and gives its name. A parameter that is `out` is the last.
 pub(super) fn define(
     pass: &Pass<'_>,
@@ -106,7 +97,7 @@ pub(super) fn define(
     };
     let parameters = Vec::from_iter(arguments.iter().enumerate().map(parameter)).join(", ");
     let first = arguments[0].shape;
-    let body = filled(&body.replace("T ", &format!("{highp}T ")), |word| {
+    let body = Text::filled(&body.replace("T ", &format!("{highp}T ")), |word| {
         (word == "T").then(|| first.to_string().into())
     });
     let body = body.replace('\n', "\n    ");
@@ -152,5 +143,5 @@ pub(super) fn formula(
         Some(at) => Some(arguments[at].operand.clone()),
         None => (word == "T").then(|| arguments[0].shape.to_string().into()),
     };
-    text!["(", filled(formula, word), ")"]
+    text!["(", Text::filled(formula, word), ")"]
 }

@@ -5,7 +5,7 @@ use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, Shape, UnaryOp}
 use super::helper::{Argument, call, formula};
 use crate::pass::Pass;
 use crate::text;
-use crate::text::{Edit, Text};
+use crate::text::Text;
 use crate::tree::{has_effects, parts};
 
 /// Halving, rounded down, ends at 0 or -1, whose bits are all alike.
@@ -156,7 +156,7 @@ pub fn integer_operator(pass: &Pass<'_>, id: ExprId) -> Option<()> {
                 left,
                 step.operand,
             )?;
-            pass.edit(Edit::replace(start..place(step.operand).end, new));
+            pass.overwrite(start..place(step.operand).end, new);
         }
         &ExprKind::Assign {
             target,
@@ -170,10 +170,7 @@ pub fn integer_operator(pass: &Pass<'_>, id: ExprId) -> Option<()> {
                 Argument::of(pass, target)?,
                 value,
             )?;
-            pass.edit(Edit::replace(
-                place(target).end..place(value).end,
-                text![" = ", new],
-            ));
+            pass.overwrite(place(target).end..place(value).end, text![" = ", new]);
         }
         _ => return None,
     }

@@ -261,15 +261,10 @@ impl<'a> LoopRewriter<'a> {
     }
 
     /// The body without its braces, after edits inside it.
-    fn body(&self, mut edits: Vec<Edit>) -> Text {
+    fn body(&self, edits: Vec<Edit>) -> Text {
         let place = self.pass.spelled(self.pass.shader[self.repeat.body].span);
-        edits.retain(|edit| place.start <= edit.range.start && edit.range.end <= place.end);
-        for Edit { range, .. } in &mut edits {
-            *range = range.start - place.start..range.end - place.start;
-        }
-        let own = self.pass.text.slice(place);
-        let ends = usize::from(own.starts_with('{'));
-        let own = own.edited(edits);
+        let ends = usize::from(self.pass.text[place.clone()].starts_with('{'));
+        let own = self.pass.text.edited_part(place, edits);
         own.slice(ends..own.len() - ends).trimmed()
     }
 
@@ -298,9 +293,6 @@ impl<'a> LoopRewriter<'a> {
         }
         // The braces keep the counter to this loop.
         let all = Text::join(all, &format!("\n{indent}")).reindented(indent, &deeper);
-        pass.edit(Edit::replace(
-            whole,
-            text!["{\n", deeper, all, "\n", indent, "}"],
-        ));
+        pass.overwrite(whole, text!["{\n", deeper, all, "\n", indent, "}"]);
     }
 }

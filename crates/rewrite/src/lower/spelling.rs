@@ -104,10 +104,7 @@ pub fn convert(pass: &Pass<'_>, wanted: &[(ExprId, Scalar)]) {
         let place =
             literal(pass, id).filter(|it| scalar == Scalar::Float && others[it] == 0 && is_free);
         match (place, pass.shape(id)) {
-            (Some(place), _) => pass.edit(Edit::replace(
-                place.clone(),
-                text![pass.text.slice(place), ".0"],
-            )),
+            (Some(place), _) => pass.overwrite(place.clone(), text![pass.text.slice(place), ".0"]),
             (None, Some(shape)) => {
                 let name = Shape { scalar, ..shape }.to_string();
                 pass.replace(shader[id].span, text![name, "(", pass.bare(id), ")"]);

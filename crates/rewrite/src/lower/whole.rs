@@ -81,8 +81,7 @@ pub fn settle_globals(draft: &mut Draft, folding: Folding) -> Result<()> {
         let (locals, globals): (Vec<_>, Vec<_>) = late(pass).into_iter().partition(is_local);
         locals.into_iter().for_each(|id| _ = drop_const(pass, id));
         assign_at_start(pass, pass.shader.main, &globals);
-    })?;
-    Ok(())
+    })
 }
 
 /// Gives a name to each array that is built in the middle of a statement.
@@ -101,7 +100,7 @@ pub fn to_es_100(draft: &mut Draft, ties: Ties) -> Result<()> {
             .is_some_and(|it| it.scalar == Scalar::Uint)
     }) {
         let what = "GLSL ES 1.00 has no `uint`, and its `int` may be too small to stand in for one";
-        return Err(draft.refusal(parsed.bytes(first.span), what).into());
+        return Err(draft.refusal(parsed.bytes(first.span), what));
     }
     draft.rewrite_statements(switch)?;
     draft.rewrite_expressions(|pass, id| {

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use crate::draft::Draft;
 use crate::pass::Pass;
 use crate::refusal::Result;
-use crate::text::{Edit, Text};
-use crate::tree::root;
+use crate::text::Text;
+use crate::tree::{root, variable};
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{
     Builtin, Direction, ExprId, ExprKind, StmtId, StmtKind, Storage, Type, VariableId,
@@ -34,30 +34,17 @@ impl DefiniteAssignment<'_> {
     }
 
     fn lanes(&self, id: ExprId) -> Option<(VariableId, u8)> {
-        match self.shader[id].kind {
-            ExprKind::Variable(variable) => Some((variable, u8::MAX)),
-            ExprKind::Swizzle(base, swizzle) => match self.shader[base].kind {
-                ExprKind::Variable(variable) => Some((
-                    variable,
-                    swizzle
-                        .components()
-                        .iter()
-                        .fold(0, |all, lane| all | 1 << lane),
-                )),
-                _ => None,
-            },
-            _ => None,
-        }
+        let ExprKind::Swizzle(base, swizzle) = self.shader[id].kind else {
+            return Some((variable(self.shader, id)?, u8::MAX));
+        };
+        let lanes = swizzle.components().iter().fold(0, |all, it| all | 1 << it);
+        Some((variable(self.shader, base)?, lanes))
     }
 
-    fn read(&mut self, variable: VariableId, lanes: u8) {
-        if self
-            .unwritten
-            .get(&variable)
-            .is_some_and(|own| own & lanes != 0)
-            && !self.found.contains(&variable)
-        {
-            self.found.push(variable);
+    fn read(&mut self, id: VariableId, lanes: u8) {
+        let is_unwritten = self.unwritten.get(&id).is_some_and(|own| own & lanes != 0);
+        if is_unwritten && !self.found.contains(&id) {
+            self.found.push(id);
         }
     }
 
@@ -151,18 +138,13 @@ impl DefiniteAssignment<'_> {
             }
             StmtKind::Loop(repeat) => {
                 repeat.init.iter().for_each(|&id| self.statement(id));
-                repeat
-                    .condition
-                    .iter()
-                    .filter(|_| !repeat.body_first)
-                    .for_each(|&id| self.expression(id));
+                if let Some(first) = repeat.condition.filter(|_| !repeat.body_first) {
+                    self.expression(first);
+                }
                 let after = self.branch(|this| {
                     this.statement(repeat.body);
-                    repeat
-                        .step
-                        .iter()
-                        .chain(&repeat.condition)
-                        .for_each(|&id| this.expression(id));
+                    let last = repeat.step.into_iter().chain(repeat.condition);
+                    last.for_each(|id| this.expression(id));
                 });
                 self.unwritten.retain(|id, _| {
                     !matches!(shader[shader[*id].ty], Type::Array { .. })
@@ -221,23 +203,18 @@ pub fn initialise(draft: &mut Draft) -> Result<()> {
             }
             let (outer, locals): (Vec<_>, Vec<_>) =
                 found.into_iter().partition(|id| results.contains(id));
-            pass.prepend(
-                body,
-                outer
-                    .into_iter()
-                    .filter_map(|id| clearing(pass, id, &counter)),
-            );
-            locals
-                .into_iter()
-                .for_each(|id| start_at_zero(pass, body, id, &counter));
+            let clear = |id| clearing(pass, id, &counter);
+            pass.prepend(body, outer.into_iter().filter_map(clear));
+            for id in locals {
+                start_at_zero(pass, body, id, &counter);
+            }
         }
         for (id, global) in pass.globals() {
             if global.storage == Storage::Global && global.initialiser.is_none() && global.used {
                 start_at_zero(pass, pass.main_body(), id, &counter);
             }
         }
-    })?;
-    Ok(())
+    })
 }
 
 /// A statement that sets a variable to zero.
@@ -255,10 +232,7 @@ fn clearing(pass: &Pass<'_>, id: VariableId, counter: &str) -> Option<Text> {
 fn start_at_zero(pass: &Pass<'_>, body: StmtId, id: VariableId, counter: &str) {
     let variable = &pass.shader[id];
     if let Some(zero) = pass.zero(variable.ty) {
-        return pass.edit(Edit::insert(
-            pass.place(variable.span).end,
-            format!(" = {zero}"),
-        ));
+        return pass.insert(pass.place(variable.span).end, format!(" = {zero}"));
     }
     let Some(line) = clearing(pass, id, counter) else {
         return;
@@ -268,5 +242,5 @@ fn start_at_zero(pass: &Pass<'_>, body: StmtId, id: VariableId, counter: &str) {
     }
     let place = pass.place(variable.declaration);
     let indent = pass.text.indent(place.start);
-    pass.edit(Edit::insert(place.end, format!("\n{indent}{}", &*line)));
+    pass.insert(place.end, format!("\n{indent}{}", &*line));
 }

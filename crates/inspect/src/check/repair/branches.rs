@@ -87,7 +87,7 @@ impl<'a> Branches<'a> {
             let mut depth = 0_usize;
             for (at, token) in tokens.iter().enumerate().filter(|it| it.1.is_word()) {
                 let is_compiled = inactive.iter().any(|own| !covers(own, token.start));
-                match (tokens.text(at.wrapping_sub(1)), token.text) {
+                match (tokens.before(at), token.text) {
                     ("#", "if" | "ifdef" | "ifndef") => depth += 1,
                     ("#", "endif") => depth = depth.saturating_sub(1),
                     ("undef", name) => undefined.push(name),

@@ -85,7 +85,7 @@ pub(super) fn drop_extension(site: &Site<'_>) -> Option<Fix> {
 /// `#if NAME`, where the name may be no macro.
 pub(super) fn test_defined(site: &Site<'_>) -> Option<Fix> {
     let (name, at) = (site.word(), site.token());
-    let is_alone = matches!(site.tokens.text(at.wrapping_sub(1)), "if" | "elif")
+    let is_alone = matches!(site.tokens.before(at), "if" | "elif")
         && site.text.end_after(site.at.end).is_some();
     let test = format!("defined({name}) && ");
     site.fix(

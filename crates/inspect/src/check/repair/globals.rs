@@ -9,7 +9,7 @@ use shadewright_rewrite::{Edit, Pass};
 use shadewright_source::Fix;
 
 use super::branches::arms;
-use super::lowering::lowered;
+use super::lowering::take;
 use super::site::{Site, Stage};
 
 /// Makes constants of the globals that the refused value needs, if it can be one. Otherwise every
@@ -22,12 +22,7 @@ pub(super) fn initialise_later(site: &Site<'_>) -> Option<Fix> {
     }
     let used = variables(&pass.shader, pass.shader[id].initialiser?);
     let used = used.filter(|&it| !pass.shader[it].is_const && !unsure.contains(&id));
-    used.for_each(|it| {
-        pass.edit(Edit::insert(
-            pass.place(pass.shader[it].declaration).start,
-            "const ",
-        ))
-    });
+    used.for_each(|it| pass.insert(pass.place(pass.shader[it].declaration).start, "const "));
     site.fix(
         "declare what it is made from as `const`",
         pass.take_edits()?,
@@ -110,11 +105,11 @@ fn move_to_entry(site: &Site<'_>, stage: &Stage<'_>) -> Option<Vec<Edit>> {
                 .uses(&shader[id].name)
                 .all(|at| site.is_compiled(at) || is_in_a_function(at))
     };
-    let run = |pass: &Pass<'_>| assign_at_start(pass, entry, &moved);
-    moved
+    let done = moved
         .iter()
         .all(can_move)
-        .then(|| lowered(site, stage, &site.branches.retyped, run))?
+        .then(|| assign_at_start(pass, entry, &moved));
+    take(site, pass, done?, &site.branches.retyped)
 }
 
 /// The text's function that runs first.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use shadewright_glsl::tree::{ExprId, Scalar};
+use shadewright_glsl::tree::{ExprId, Scalar, StmtId};
 use shadewright_rewrite::lower::{self, Ties};
 use shadewright_rewrite::{Edit, Pass};
 use shadewright_source::Fix;
@@ -12,173 +12,154 @@ use shadewright_source::facts::Feature;
 use super::site::{Site, Stage};
 
 fn mentions(site: &Site<'_>, bytes: Range<usize>, names: &HashSet<&str>) -> bool {
-    let bytes = bytes.start..bytes.end.max(bytes.start);
-    !names.is_empty()
-        && site
-            .tokens
-            .within(bytes)
-            .iter()
-            .any(|it| names.contains(it.text))
+    let own = site.tokens.within(bytes.start..bytes.end.max(bytes.start));
+    !names.is_empty() && own.iter().any(|it| names.contains(it.text))
 }
 
-/// The edits of a pass, unless what they replace holds one of the `unsure` names.
-pub(super) fn lowered(
+/// The edits of a pass, if it is `done` and what they replace holds none of the `unsure` names.
+pub(super) fn take(
     site: &Site<'_>,
-    stage: &Stage<'_>,
+    pass: &Pass<'_>,
+    done: Option<()>,
     unsure: &HashSet<&str>,
-    run: impl FnOnce(&Pass<'_>) -> Option<()>,
 ) -> Option<Vec<Edit>> {
-    let (done, edits) = (run(&stage.pass), stage.pass.take_edits());
+    let edits = done.and(pass.take_edits())?;
+    let is_sure = |it: &Edit| !mentions(site, it.range.clone(), unsure);
     // An engine that has a language of its own takes none of GLSL's older forms.
-    let is_glsl = !site.compiled.engine.rules().translates;
-    done.and(edits).filter(|all| {
-        is_glsl
-            && !all
-                .iter()
-                .any(|it| mentions(site, it.range.clone(), unsure))
-    })
+    (!site.compiled.engine.rules().translates && edits.iter().all(is_sure)).then_some(edits)
+}
+
+/// The same as a repair, which holds for as long as each name keeps its type.
+fn offer(site: &Site<'_>, pass: &Pass<'_>, done: Option<()>, advice: &str) -> Option<Fix> {
+    site.fix(advice, take(site, pass, done, &site.branches.retyped)?)
 }
 
 /// Whether a value can be given the type that it is converted to here, wherever that text is used.
 pub(super) fn can_convert(site: &Site<'_>) -> bool {
     let (tokens, branches) = (site.tokens, site.branches);
     let directive = tokens.get(site.token()).and_then(|it| it.directive);
-    if directive.is_some_and(|hash| {
-        branches
-            .unseen
-            .contains(tokens.text(tokens.index_at(hash) + 2))
-    }) {
-        return false;
-    }
-    site.stages.iter().all(|stage| {
-        let pass = &stage.pass;
-        let copies = stage.spelled_at.get(&site.at).into_iter().flatten();
-        let copies: Vec<_> = copies
-            .filter(|&&id| pass.shape(id).is_some_and(|it| it.scalar == Scalar::Int))
-            .collect();
-        // In another build, what it is beside may be an integer too, and then they divide as such.
-        let is_beside_retyped = |taker: &Option<ExprId>| {
-            let whole = match taker
-                .map(|id| pass.shader[id].span)
-                .filter(|&it| pass.holds(it))
-            {
-                Some(span) => pass.bytes(span),
-                None => {
-                    let last = tokens[..site.token()]
-                        .iter()
-                        .rfind(|it| matches!(it.text, ";" | "{" | "}"));
-                    last.map_or(0, |it| it.start)..site.at.end
-                }
-            };
-            match whole.contains(&site.at.start) {
-                true => [whole.start..site.at.start, site.at.end..whole.end]
-                    .into_iter()
-                    .any(|it| mentions(site, it, &branches.retyped)),
-                false => mentions(site, whole, &branches.retyped),
-            }
+    let in_macro = directive.map(|hash| tokens.text(tokens.index_at(hash) + 2));
+    let suits = |stage: &Stage<'_>| {
+        let is_int = |&&id: &&ExprId| {
+            stage
+                .pass
+                .shape(id)
+                .is_some_and(|it| it.scalar == Scalar::Int)
         };
+        let copies = stage.spelled_at.get(&site.at).into_iter().flatten();
+        let copies: Vec<_> = copies.filter(is_int).collect();
         copies.iter().all(|id| match stage.converted.get(id) {
-            Some(taker) => branches.retyped.is_empty() || !is_beside_retyped(taker),
+            Some(&taker) => branches.retyped.is_empty() || !is_beside_retyped(site, stage, taker),
             None => copies.len() == 1,
         })
-    })
+    };
+    in_macro.is_none_or(|it| !branches.unseen.contains(it)) && site.stages.iter().all(suits)
+}
+
+/// In another build, what a value is beside may be an integer too, and then they divide as such.
+fn is_beside_retyped(site: &Site<'_>, stage: &Stage<'_>, taker: Option<ExprId>) -> bool {
+    let (pass, Range { start, end }) = (&stage.pass, site.at.clone());
+    let mut before = site.tokens[..site.token()].iter();
+    let last = before.rfind(|it| matches!(it.text, ";" | "{" | "}"));
+    let whole = match taker.map(|id| pass.shader[id].span) {
+        Some(span) if pass.holds(span) => pass.bytes(span),
+        _ => last.map_or(0, |it| it.start)..end,
+    };
+    let is_retyped = |bytes| mentions(site, bytes, &site.branches.retyped);
+    match whole.contains(&start) {
+        true => is_retyped(whole.start..start) || is_retyped(end..whole.end),
+        false => is_retyped(whole),
+    }
 }
 
 /// Rewrites the type, operator, call or statement that the version lacks.
 pub(super) fn older_form(site: &Site<'_>, feature: Feature) -> Option<Fix> {
     if let word @ ("mat2x2" | "mat3x3" | "mat4x4") = site.word() {
-        return site.fix(
-            format!("write `{}`", &word[..4]),
-            [Edit::replace(site.at.clone(), &word[..4])],
-        );
+        let edit = Edit::replace(site.at.clone(), &word[..4]);
+        return site.fix(format!("write `{}`", &word[..4]), [edit]);
     }
-    let (stage, branches) = (site.stage()?, site.branches);
-    let (expression, statement) = (
-        stage.expressions[site.token()],
-        stage.statements[site.token()],
+    let (stage, token) = (site.stage()?, site.token());
+    let (pass, value, statement) = (
+        &stage.pass,
+        stage.expressions[token],
+        stage.statements[token],
     );
-    let fix = |advice, unsure, run: &dyn Fn(&Pass<'_>) -> Option<()>| {
-        site.fix(advice, lowered(site, stage, unsure, run)?)
-    };
-    let fill = |pass: &Pass<'_>| lower::array_statement(pass, statement?);
-    match feature {
-        Feature::IntegerOperator => fix("write it as arithmetic", &branches.retyped, &|pass| {
-            lower::integer_operator(pass, expression?)
-        }),
-        Feature::Function => fix(
-            "write it with the functions that there are",
-            &branches.retyped,
-            &|pass| {
-                lower::builtin(
-                    pass,
-                    expression?,
-                    Ties::ToEven,
-                    is_converted(site, stage, expression?),
-                )
-            },
-        ),
+    let (done, advice) = match feature {
+        Feature::IntegerOperator => (lower::integer_operator(pass, value?), "use arithmetic"),
+        Feature::Function => {
+            let done = lower::builtin(
+                pass,
+                value?,
+                Ties::ToEven,
+                is_converted(site, stage, value?),
+            );
+            (done, "write it with the functions that there are")
+        }
         // Another build may have other labels, and other `break`s.
-        Feature::Switch => fix("write it as `if`s", &branches.retyped, &|pass| {
-            let is_whole = !pass
+        Feature::Switch
+            if pass
                 .tokens
-                .has_directive(pass.bytes(pass.shader[statement?].span));
-            lower::switch(pass, statement.filter(|_| is_whole)?)
-        }),
-        Feature::ArrayConstructor => fix("assign each element", &branches.retyped, &|pass| {
-            fill(pass).or_else(|| lower::name_constructor(pass, statement?))
-        }),
-        _ => fix("write its length", &branches.changed, &|pass| {
-            lower::array_length(pass, expression?)
-        })
-        .or_else(|| {
-            fix("use a constructor", &branches.retyped, &|pass| {
-                lower::scalar_swizzle(pass, expression?)
-            })
-        })
-        .or_else(|| fix("assign each element", &branches.changed, &fill))
-        .or_else(|| {
-            let first = *site.declared()?.1.first()?;
-            fix(
-                "put its length after its name",
-                &branches.retyped,
-                &|pass| lower::array_declarator(pass, first),
-            )
-        }),
-    }
+                .has_directive(pass.bytes(pass.shader[statement?].span)) =>
+        {
+            return None;
+        }
+        Feature::Switch => (lower::switch(pass, statement?), "write it as `if`s"),
+        Feature::ArrayConstructor => {
+            let id = statement?;
+            let done =
+                lower::array_statement(pass, id).or_else(|| lower::name_constructor(pass, id));
+            (done, "assign each element")
+        }
+        _ => return other_form(site, pass, value, statement),
+    };
+    offer(site, pass, done, advice)
+}
+
+fn other_form(
+    site: &Site<'_>,
+    pass: &Pass<'_>,
+    value: Option<ExprId>,
+    statement: Option<StmtId>,
+) -> Option<Fix> {
+    // These write out a length, which another build must have too.
+    let sized =
+        |done, advice: &str| site.fix(advice, take(site, pass, done, &site.branches.changed)?);
+    let length = sized(
+        value.and_then(|id| lower::array_length(pass, id)),
+        "write its length",
+    );
+    let copy = || statement.and_then(|id| lower::array_statement(pass, id));
+    let swizzle = || value.and_then(|id| lower::scalar_swizzle(pass, id));
+    let declarator = || lower::array_declarator(pass, *site.declared()?.1.first()?);
+    length
+        .or_else(|| offer(site, pass, swizzle(), "use a constructor"))
+        .or_else(|| sized(copy(), "assign each element"))
+        .or_else(|| offer(site, pass, declarator(), "put its length after its name"))
 }
 
 /// Whether a value is at once turned into floats, by the compiler or by an earlier repair.
 fn is_converted(site: &Site<'_>, stage: &Stage<'_>, id: ExprId) -> bool {
-    let own = stage.pass.bytes(stage.pass.shader[id].span);
-    let is_cast =
-        site.text[..own.start].ends_with("float(") && site.text[own.end..].starts_with(')');
+    let Range { start, end } = stage.pass.bytes(stage.pass.shader[id].span);
+    let is_cast = site.text[..start].ends_with("float(") && site.text[end..].starts_with(')');
     is_cast || stage.converted.contains_key(&id)
 }
 
 /// A `{}` list as a constructor.
 pub(super) fn constructor(site: &Site<'_>) -> Option<Fix> {
     let stage = site.stage()?;
-    let list = |pass: &Pass<'_>| lower::brace_list(pass, stage.expressions[site.token()]?);
-    site.fix(
-        "use a constructor",
-        lowered(site, stage, &site.branches.retyped, list)?,
-    )
+    let done = lower::brace_list(&stage.pass, stage.expressions[site.token()]?);
+    offer(site, &stage.pass, done, "use a constructor")
 }
 
 /// Rewrites the nearest loop around the fault that needs it.
 pub(super) fn counted_loop(site: &Site<'_>) -> Option<Fix> {
-    let (stage, mut token) = (site.stage()?, site.token());
+    let (Stage { pass, loops, .. }, mut token) = (site.stage()?, site.token());
+    let advice = "give it a constant bound, and leave it with `break`";
     loop {
-        let id = stage.loops[token]?;
-        let whole = stage.pass.bytes(stage.pass.shader[id].span);
-        let run = |pass: &Pass<'_>| {
-            lower::counted_loop(pass, whole.contains(&site.at.start).then_some(id)?)
-        };
-        let edits = lowered(site, stage, &site.branches.retyped, run);
-        if let Some(fix) = site.fix(
-            "give it a constant bound, and leave it with `break`",
-            edits.unwrap_or_default(),
-        ) {
+        let whole = pass.bytes(pass.shader[loops[token]?].span);
+        let around = loops[token].filter(|_| whole.contains(&site.at.start));
+        let done = around.and_then(|id| lower::counted_loop(pass, id));
+        if let Some(fix) = offer(site, pass, done, advice) {
             return Some(fix);
         }
         token = site.tokens.index_at(whole.start).checked_sub(1)?;
@@ -187,7 +168,7 @@ pub(super) fn counted_loop(site: &Site<'_>) -> Option<Fix> {
 
 /// Drops the `const` from a variable whose value is not a constant.
 pub(super) fn drop_const(site: &Site<'_>) -> Option<Fix> {
-    let (stage, id) = site.initialised()?;
-    let (done, edits) = (lower::drop_const(&stage.pass, id), stage.pass.take_edits());
-    site.fix("remove `const`", done.and(edits)?)
+    let (Stage { pass, .. }, id) = site.initialised()?;
+    let edits = lower::drop_const(pass, id).and(pass.take_edits());
+    site.fix("remove `const`", edits?)
 }

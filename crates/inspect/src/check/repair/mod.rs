@@ -9,6 +9,7 @@ mod precision;
 mod site;
 mod uniforms;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 
 use shadewright_engines::Compiled;
@@ -60,18 +61,21 @@ pub(super) fn offer(
         let stages = trees
             .iter()
             .map(|tree| Stage::new(Pass::new(tree, &tokens, &no_names)));
-        let document = Document::new(compiled, &branches, id, stages.collect(), has_old_es);
+        let document = Document {
+            compiled,
+            branches: &branches,
+            text: &trees[0].text,
+            tokens: &tokens,
+            code: sources[id].code_range(),
+            stages: stages.collect(),
+            has_old_es,
+            id,
+            shared: RefCell::default(),
+        };
         for (at, diagnostic) in own {
-            if let Some(fix) = repair(
-                &Site {
-                    document: &document,
-                    at,
-                },
-                diagnostic,
-                sources,
-            ) {
-                diagnostic.fix = Some(fix);
-            }
+            let document = &document;
+            let fix = repair(&Site { document, at }, diagnostic, sources);
+            diagnostic.fix = fix.or(diagnostic.fix.take());
         }
     }
 }

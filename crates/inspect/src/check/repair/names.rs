@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use shadewright_glsl::tree::{ExprKind, Storage};
-use shadewright_rewrite::Edit;
 use shadewright_source::{Code, Diagnostic, Fix, Sources};
 
 use super::site::Site;
@@ -42,7 +41,7 @@ pub(super) fn rename(
         let all = places(site, name).into_iter().filter(|_| is_own);
         site.fix(
             format!("rename it to `{new}`"),
-            all.map(|at| Edit::replace(site.tokens[at].range(), &new)),
+            site.tokens.replacing(all, &new),
         )
     })
 }

@@ -43,15 +43,13 @@ fn innermost<T: Copy>(pass: &Pass<'_>, nodes: impl Iterator<Item = (T, Span)>) -
 impl<'a> Stage<'a> {
     pub fn new(pass: Pass<'a>) -> Self {
         let shader = &pass.parsed.shader;
-        let (mut declared, mut spelled_at) =
-            (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
-        for (id, variable) in shader
+        let mut declared = HashMap::<_, Vec<_>>::new();
+        let mut spelled_at = HashMap::<_, Vec<_>>::new();
+        let own = shader
             .variables
             .iter()
-            .filter(|it| !it.1.name.starts_with("gl_"))
-        {
-            declared.entry(variable.declaration).or_default().push(id);
-        }
+            .filter(|it| !it.1.name.starts_with("gl_"));
+        own.for_each(|(id, it)| declared.entry(it.declaration).or_default().push(id));
         let inner = |id: ExprId| match shader[id].kind {
             ExprKind::Convert(inner) => Some(inner),
             _ => None,
@@ -68,19 +66,14 @@ impl<'a> Stage<'a> {
             }
         }
         let statements = || shader.statements.iter().map(|(id, it)| (id, it.span));
+        let spans = shader.variables.iter().map(|it| it.1.declaration);
         let is_loop = |it: &(StmtId, Span)| matches!(shader[it.0].kind, StmtKind::Loop(_));
         Self {
             inactive: pass.inactive(),
             expressions: innermost(&pass, written().map(|(id, it)| (id, it.span))),
             statements: innermost(&pass, statements()),
             loops: innermost(&pass, statements().filter(is_loop)),
-            declarations: innermost(
-                &pass,
-                shader
-                    .variables
-                    .iter()
-                    .map(|it| (it.1.declaration, it.1.declaration)),
-            ),
+            declarations: innermost(&pass, spans.map(|it| (it, it))),
             declared,
             converted,
             spelled_at,
@@ -106,32 +99,11 @@ pub(super) struct Document<'a> {
     pub stages: Vec<Stage<'a>>,
     pub has_old_es: bool,
     /// The text among the strict build's.
-    id: FileId,
-    shared: RefCell<HashMap<String, Option<Fix>>>,
+    pub id: FileId,
+    pub shared: RefCell<HashMap<String, Option<Fix>>>,
 }
 
-impl<'a> Document<'a> {
-    pub fn new(
-        compiled: &'a Compiled,
-        branches: &'a Branches<'a>,
-        id: FileId,
-        stages: Vec<Stage<'a>>,
-        has_old_es: bool,
-    ) -> Self {
-        let (parsed, tokens) = (stages[0].pass.parsed, stages[0].pass.tokens);
-        Self {
-            compiled,
-            branches,
-            text: &parsed.text,
-            tokens,
-            code: parsed.sources[parsed.file].code_range(),
-            stages,
-            has_old_es,
-            id,
-            shared: RefCell::default(),
-        }
-    }
-
+impl Document<'_> {
     /// Whether some stage has compiled a token.
     pub fn is_compiled(&self, token: usize) -> bool {
         let start = self.tokens[token].start;
@@ -210,18 +182,12 @@ impl<'a> Site<'a> {
     /// The variable whose first value holds it.
     pub fn initialised(&self) -> Option<(&'a Stage<'a>, VariableId)> {
         let (stage, all) = self.declared()?;
-        let shader = &stage.pass.shader;
-        let holds = |value: ExprId| {
-            stage
-                .pass
-                .bytes(shader[value].span)
-                .contains(&self.at.start)
-        };
-        Some((
-            stage,
-            *all.iter()
-                .find(|&&id| shader[id].initialiser.is_some_and(holds))?,
-        ))
+        let (pass, shader) = (&stage.pass, &stage.pass.shader);
+        let holds = |id: ExprId| pass.bytes(shader[id].span).contains(&self.at.start);
+        let own = all
+            .iter()
+            .find(|&&id| shader[id].initialiser.is_some_and(holds));
+        Some((stage, *own?))
     }
 }
 

@@ -6,14 +6,14 @@ use shadewright_engines::{Compiled, Platform};
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{Scalar, Shape, Type, Variable};
 use shadewright_rewrite::lower::uniform_initialiser;
-use shadewright_rewrite::{Edit, Item, Token, Tokens, text};
+use shadewright_rewrite::{Edit, Item, Token, Tokens};
 use shadewright_source::{Code, Diagnostic, FileId, Fix, Severity, SourceFile, Span};
 
 use super::site::Site;
 
 /// What a repair's comment has before the call that the game must make.
-const MUST_CALL: &str = "the game must call ";
-const SET_WITH: &str = "set it with ";
+const MUST_CALL: &str = "// the game must call ";
+const SET_WITH: &str = "; set it with ";
 
 /// The shape of a uniform's elements, and the numbers of its initial value.
 fn value(stage: &Shader, uniform: &Variable) -> Option<(Shape, Vec<String>)> {
@@ -34,73 +34,56 @@ fn value(stage: &Shader, uniform: &Variable) -> Option<(Shape, Vec<String>)> {
 pub(super) fn send_instead(site: &Site<'_>, diagnostic: &mut Diagnostic) -> Option<Fix> {
     let (compiled, (stage, all)) = (site.compiled, site.declared()?);
     let (pass, shader, text) = (&stage.pass, &stage.pass.shader, site.text);
-    let given = || {
-        all.iter()
-            .copied()
-            .filter(|&id| shader[id].initialiser.is_some())
-    };
-    let values: Vec<_> = given()
-        .map(|id| value(shader, &shader[id]))
-        .collect::<Option<_>>()?;
-    let calls = given()
-        .zip(&values)
-        .filter(|(_, it)| it.1.iter().any(|it| !matches!(&**it, "0" | "false")));
-    let calls = calls.map(|(id, (shape, numbers))| {
-        (compiled.engine.rules().set_uniform)(&shader[id].name, *shape, numbers)
-    });
-    let calls = Vec::from_iter(calls).join(" ");
+    let mut given = all.to_vec();
+    given.retain(|&id| shader[id].initialiser.is_some());
+    let (mut calls, mut values) = (Vec::new(), Vec::new());
+    for uniform in given.iter().map(|&id| &shader[id]) {
+        let (shape, numbers) = value(shader, uniform)?;
+        let call = (compiled.engine.rules().set_uniform)(&uniform.name, shape, &numbers);
+        calls.extend(
+            numbers
+                .iter()
+                .any(|it| it != "0" && it != "false")
+                .then_some(call),
+        );
+        values.extend(numbers);
+    }
+    let (calls, values) = (calls.join(" "), values.join(", "));
     diagnostic.hints.clear();
     if !calls.is_empty() {
         *diagnostic = diagnostic.clone().hint(format!(
             "without its initial value it is 0, so the game must set it: {calls}"
         ));
     }
-    let removals: Option<Vec<_>> = given().map(|id| uniform_initialiser(pass, id)).collect();
+    let removals: Option<Vec<_>> = given
+        .iter()
+        .map(|&id| uniform_initialiser(pass, id))
+        .collect();
     let own = pass.place(shader[*all.first()?].declaration);
     let mut removals = pass.take_edits().and(removals)?.concat();
     // Where we draw the desktop with `GL_ES` defined, a comment gives us the value that the game will.
-    let comment = match (&values[..], shader.version.is_es(), calls.is_empty()) {
-        (_, false, true) => String::new(),
-        (_, false, false) => format!(" // {MUST_CALL}{calls}"),
-        ([(_, numbers)], true, true) if all.len() == 1 => format!(" // = {}", numbers.join(", ")),
-        ([(_, numbers)], true, false) if all.len() == 1 => {
-            format!(" // = {}; {SET_WITH}{calls}", numbers.join(", "))
-        }
-        _ => return None,
+    let comment = match (shader.version.is_es(), calls.is_empty()) {
+        (false, true) => String::new(),
+        (false, false) => format!(" {MUST_CALL}{calls}"),
+        _ if all.len() > 1 => return None,
+        (true, true) => format!(" // = {values}"),
+        (true, false) => format!(" // = {values}{SET_WITH}{calls}"),
     };
-    let (end, desktop) = (
-        text.end_after(own.end).filter(|&end| end < site.code.end),
-        compiled.engine.builds(&compiled.stages, Platform::Desktop),
-    );
+    let end = text.end_after(own.end).filter(|&end| end < site.code.end);
+    let desktop = compiled.engine.builds(&compiled.stages, Platform::Desktop);
     if desktop.iter().any(|build| build.version.is_es()) {
         removals.push(Edit::insert(end.and(Some(own.end))?, comment));
         return site.fix("move the value into a comment", removals);
     }
-    for Edit { range, .. } in &mut removals {
-        *range = range.start - own.start..range.end - own.start;
-    }
     let (bare, indent) = (
-        text.slice(own.clone()).edited(removals),
+        &*text.edited_part(own.clone(), removals),
         text.indent(own.start),
     );
-    let before = if text.starts_line(own.start) {
-        ""
-    } else {
-        "\n"
-    };
-    let opening = text![
-        before,
-        "#ifdef GL_ES\n",
-        indent,
-        bare,
-        comment,
-        format!("\n{indent}#else\n{indent}")
-    ];
-    let closing = format!("\n{indent}#endif{}", if end.is_none() { "\n" } else { "" });
-    let edits = [
-        Edit::insert(own.start, opening),
-        Edit::insert(end.unwrap_or(own.end), closing),
-    ];
+    let gap = |is_needless| if is_needless { "" } else { "\n" };
+    let (before, after) = (gap(text.starts_line(own.start)), gap(end.is_some()));
+    let opening = format!("{before}#ifdef GL_ES\n{indent}{bare}{comment}\n{indent}#else\n{indent}");
+    let closing = format!("\n{indent}#endif{after}");
+    let edits = Edit::around(own.start..end.unwrap_or(own.end), opening, &closing);
     site.fix("keep the value for the desktop alone", edits)
 }
 

@@ -1,142 +1,90 @@
-//! GameMaker: GLSL ES 1.00 in a pair of files, and an object that draws with them.
+//! GameMaker: GLSL ES 1.00 in a pair of files.
 
-use shadewright_engines::{Platform, Transform};
-use shadewright_frame::Direction;
-use shadewright_glsl::Stage;
-use shadewright_glsl::tree::{Dimension, Sampler, Scalar};
+use shadewright_engines::Platform::{Desktop, WebGl1};
+use shadewright_engines::Transform::{Model, ModelView, ModelViewProjection, Projection, View};
+use shadewright_frame::Direction::Down;
+use shadewright_glsl::Stage::{self, Fragment, Vertex};
+use shadewright_glsl::tree::{Dimension, Scalar};
 use shadewright_rewrite::Result;
 use shadewright_scene::write::File;
 
-use crate::shader::input::Input;
-use crate::shader::job::{Dialect, Job, Language};
+use crate::shader::input::{Binding, Input, declared, given, hosted};
+use crate::shader::job::{Dialect, Job, Language, Program, VertexStage};
 use crate::shader::lower::{self, inputs::Bindings, textures};
-use crate::shader::program::{FileNames, Program};
-use crate::shader::supply::InputBinding;
 
-pub(super) struct GameMaker;
+pub(super) const WRITER: Dialect = Dialect {
+    name: "gamemaker",
+    has_tint: true,
+    languages: &[(Language::Lowered, &[Desktop], Some(WebGl1))],
+    has_sampler: |kind| {
+        let is_old = matches!(kind.dimension, Dimension::D2 | Dimension::Cube);
+        is_old && kind.scalar == Scalar::Float && !kind.arrayed && !kind.shadow
+    },
+    vertex_stage: VertexStage::Always,
+    reserved: |_, _| RESERVED,
+    binding,
+    write,
+    file_names: |job| ["fsh", "vsh"].map(|extension| path(job, extension)),
+    ..Dialect::BASE
+};
 
+const RESERVED: &str = "gm_* MATRIX_* MATRICES_MAX MAX_VS_LIGHTS LOWPREC DoFog DoAlphaTest DoLighting DoDirLight \
+    DoPointLight CalcFogFactor in_Position in_Normal in_Colour in_TextureCoord v_vTexcoord v_vColour";
 const HIGHP: &str = "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#endif\n";
 const DERIVATIVES: &str =
     "#ifndef _YY_HLSL11_\n#extension GL_OES_standard_derivatives : enable\n#endif\n";
 
 /// The name of a shader's asset, which has one of the usual prefixes.
 fn asset(name: &str) -> String {
-    match ["shd_", "sh_", "shader_"]
-        .iter()
-        .any(|it| name.starts_with(it))
-    {
-        true => name.into(),
-        false => format!("shd_{name}"),
-    }
+    let mut usual = ["shd_", "sh_", "shader_"].iter();
+    let is_prefixed = usual.any(|it| name.starts_with(it));
+    format!("{}{name}", if is_prefixed { "" } else { "shd_" })
 }
 
-impl Dialect for GameMaker {
-    fn name(&self) -> &'static str {
-        "gamemaker"
-    }
+fn path(job: &Job<'_>, extension: &str) -> String {
+    format!("shaders/{0}/{0}.{extension}", asset(job.name))
+}
 
-    fn has_tint(&self) -> bool {
-        true
-    }
-
-    fn matrices(&self) -> &'static [(&'static str, Input)] {
-        &[
-            ("gm_Matrices[0]", Input::Matrix(Transform::View)),
-            ("gm_Matrices[1]", Input::Matrix(Transform::Projection)),
-            ("gm_Matrices[2]", Input::Matrix(Transform::Model)),
-            ("gm_Matrices[3]", Input::Matrix(Transform::ModelView)),
-            (
-                "gm_Matrices[4]",
-                Input::Matrix(Transform::ModelViewProjection),
-            ),
-        ]
-    }
-
-    fn has_sampler(&self, kind: Sampler) -> bool {
-        let is_old = matches!(kind.dimension, Dimension::D2 | Dimension::Cube);
-        is_old && kind.scalar == Scalar::Float && !kind.arrayed && !kind.shadow
-    }
-
-    fn languages(&self) -> &'static [Language] {
-        &[Language::Lowered]
-    }
-
-    fn platforms(&self, _job: &Job<'_>) -> (&'static [Platform], Option<Platform>) {
-        (&[Platform::Desktop], Some(Platform::WebGl1))
-    }
-
-    fn needs_vertex_stage(&self) -> bool {
-        true
-    }
-
-    fn reserved(&self, _job: &Job<'_>, _stage: Stage) -> &'static str {
-        "gm_* MATRIX_* MATRICES_MAX MAX_VS_LIGHTS LOWPREC DoFog DoAlphaTest DoLighting DoDirLight DoPointLight \
-         CalcFogFactor in_Position in_Normal in_Colour in_TextureCoord v_vTexcoord v_vColour"
-    }
-
-    fn supply(&self, job: &Job<'_>, stage: Stage, input: Input) -> Option<InputBinding> {
-        let attribute = |name| InputBinding::declared("attribute", name);
-        Some(match (input, stage) {
-            (Input::Size, _) => InputBinding::hosted("u_resolution u_size", job.size(), 2),
-            (Input::Time, _) => InputBinding::hosted("u_time", "time", 1),
-            (Input::Uv(Direction::Down), Stage::Fragment) => {
-                InputBinding::declared("varying", "v_vTexcoord").usual(0)
-            }
-            (Input::Colour, Stage::Fragment) => {
-                InputBinding::declared("varying", "v_vColour").usual(1)
-            }
-            (Input::Texture, Stage::Fragment) => InputBinding::given("gm_BaseTexture"),
-            (Input::Pixel(Direction::Down), Stage::Fragment) => {
-                InputBinding::given("gl_FragCoord").wide(4)
-            }
-            (_, Stage::Fragment) => return None,
-            // GameMaker matches attributes to a vertex format by their order.
-            (Input::Position, _) => attribute("in_Position").wide(3).usual(0),
-            (Input::Normal, _) => InputBinding {
-                order: 1,
-                ..attribute("in_Normal")
-            },
-            (Input::Colour, _) => attribute("in_Colour").usual(2),
-            (Input::Uv(Direction::Down), _) => attribute("in_TextureCoord").usual(3),
-            (Input::Matrix(transform), _) => InputBinding::given(match transform {
-                Transform::Model => "gm_Matrices[MATRIX_WORLD]",
-                Transform::View => "gm_Matrices[MATRIX_VIEW]",
-                Transform::Projection => "gm_Matrices[MATRIX_PROJECTION]",
-                Transform::ModelView => "gm_Matrices[MATRIX_WORLD_VIEW]",
-                Transform::ModelViewProjection => "gm_Matrices[MATRIX_WORLD_VIEW_PROJECTION]",
-                Transform::ViewProjection => return None,
-            }),
-            _ => return None,
-        })
-    }
-
-    fn write(&self, job: &Job<'_>, program: &mut Program) -> Result<FileNames> {
-        for draft in std::iter::once(&mut program.fragment).chain(&mut program.vertex) {
-            textures::old_names(draft, true)?;
-            Bindings::choose(job, draft, &mut program.added)?.apply(draft);
-            let lines = [
-                (lower::uses_derivatives(draft), DERIVATIVES),
-                (program.needs_highp && draft.stage == Stage::Fragment, HIGHP),
-            ];
-            lower::preamble(
-                draft,
-                &lines
-                    .iter()
-                    .filter(|it| it.0)
-                    .map(|it| it.1)
-                    .collect::<String>(),
-            );
+fn binding(job: &Job<'_>, stage: Stage, input: Input) -> Option<Binding> {
+    let attribute = |name| declared("attribute", name);
+    Some(match (input, stage) {
+        (Input::Size, _) => hosted("u_resolution u_size", job.size(), 2),
+        (Input::Time, _) => hosted("u_time", "time", 1),
+        (Input::Uv(Down), Fragment) => declared("varying", "v_vTexcoord").ordered(0, true),
+        (Input::Colour, Fragment) => declared("varying", "v_vColour").ordered(1, true),
+        (Input::Texture, Fragment) => given("gm_BaseTexture"),
+        (Input::Pixel(Down), Fragment) => given("gl_FragCoord").wide(4),
+        (_, Fragment) => return None,
+        // GameMaker matches attributes to a vertex format by their order.
+        (Input::Position, Vertex) => attribute("in_Position").wide(3).ordered(0, true),
+        (Input::Normal, _) => attribute("in_Normal").ordered(1, false),
+        (Input::Colour, _) => attribute("in_Colour").ordered(2, true),
+        (Input::Uv(Down), _) => attribute("in_TextureCoord").ordered(3, true),
+        (Input::Matrix(Model), _) => given("gm_Matrices[MATRIX_WORLD]"),
+        (Input::Matrix(View), _) => given("gm_Matrices[MATRIX_VIEW]"),
+        (Input::Matrix(Projection), _) => given("gm_Matrices[MATRIX_PROJECTION]"),
+        (Input::Matrix(ModelView), _) => given("gm_Matrices[MATRIX_WORLD_VIEW]"),
+        (Input::Matrix(ModelViewProjection), _) => {
+            given("gm_Matrices[MATRIX_WORLD_VIEW_PROJECTION]")
         }
-        lower::match_precisions(program);
-        let name = asset(job.name);
-        let stem = format!("shaders/{name}/{name}");
-        let description = format!(
-            "{{\n  \"resourceType\": \"GMShader\",\n  \"resourceVersion\": \"1.0\",\n  \"name\": \"{name}\",\n  \"type\": 1,\n  \
-             \"parent\": {{\n    \"name\": \"Shaders\",\n    \"path\": \"folders/Shaders.yy\",\n  }},\n}}\n"
-        );
-        Ok(FileNames {
-            others: vec![File::text(format!("{stem}.yy"), description)],
-            ..FileNames::pair(&stem, "fsh", "vsh")
-        })
+        _ => return None,
+    })
+}
+
+fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
+    for draft in std::iter::once(&mut program.fragment).chain(&mut program.vertex) {
+        textures::old_names(draft, true)?;
+        Bindings::choose(job, draft, &mut program.added)?.apply(draft);
+        let is_highp = program.needs_highp && draft.stage == Fragment;
+        let extension = lower::for_derivatives(draft, DERIVATIVES).to_owned();
+        lower::preamble(draft, &(extension + if is_highp { HIGHP } else { "" }));
     }
+    lower::match_precisions(program);
+    let name = asset(job.name);
+    let description = format!(
+        "{{\n  \"resourceType\": \"GMShader\",\n  \"resourceVersion\": \"1.0\",\n  \"name\": \"{name}\",\n  \"type\": 1,\n  \
+             \"parent\": {{\n    \"name\": \"Shaders\",\n    \"path\": \"folders/Shaders.yy\",\n  }},\n}}\n"
+    );
+    program.others = vec![File::text(path(job, "yy"), description)];
+    Ok(())
 }

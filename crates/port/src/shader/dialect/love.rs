@@ -1,175 +1,117 @@
-//! LÖVE 11: an `effect` function, and a game that draws with it.
+//! LÖVE 11: an `effect` function, and perhaps a `position`.
 
-use shadewright_engines::{Platform, Transform};
-use shadewright_frame::Direction;
-use shadewright_glsl::Stage;
+use shadewright_engines::Platform::{Desktop, Gles2, Gles3};
+use shadewright_engines::Transform::{Model, ModelView, ModelViewProjection, Projection};
+use shadewright_frame::Direction::Down;
+use shadewright_glsl::Stage::{self, Fragment, Vertex};
 use shadewright_rewrite::{Draft, Edit, Result, Text, Tokens};
 
-use crate::shader::input::Input;
-use crate::shader::job::{Dialect, Job, Language};
+use crate::shader::input::{Binding, Input, Source, bound, declared, given, hosted};
+use crate::shader::job::{Dialect, Job, Language, Program};
 use crate::shader::lower::{self, inputs::Bindings};
-use crate::shader::program::{FileNames, Program};
-use crate::shader::supply::{InputBinding, Source};
 
-pub(super) struct Love;
+pub(super) const WRITER: Dialect = Dialect {
+    name: "love",
+    has_tint: true,
+    // What `love_PixelCoord` is, on the screen and on a canvas.
+    pixel_from_top: &[
+        "vec2(gl_FragCoord.x,gl_FragCoord.y*(-1.0)+shadewright_size.y)",
+        "vec2(gl_FragCoord.x,gl_FragCoord.y*1.0+0.0)",
+    ],
+    languages: &[
+        (Language::Old, &[Desktop, Gles2], None),
+        (Language::Modern, &[Desktop], Some(Gles3)),
+    ],
+    reserved: |_, _| RESERVED,
+    binding,
+    prepare,
+    write,
+    file_names: |job| job.files("glsl", "vert"),
+    ..Dialect::BASE
+};
 
+const RESERVED: &str = "love_* LOVE_* number Image ArrayImage CubeImage VolumeImage DepthImage DepthArrayImage \
+    DepthCubeImage Texel VideoTexel MainTex effect VERTEX PIXEL Varying* Vertex* ConstantColor TransformMatrix \
+    ProjectionMatrix TransformProjectionMatrix NormalMatrix ViewSpaceFromLocal ClipSpaceFrom* ViewNormalFromLocal \
+    gammaToLinear* linearToGamma* gammaCorrectColor* unGammaCorrectColor* setPointSize";
 const HIGHP: &str =
     "#if defined(GL_ES) && defined(GL_FRAGMENT_PRECISION_HIGH)\nprecision highp float;\n#endif\n";
 
-impl Dialect for Love {
-    fn name(&self) -> &'static str {
-        "love"
-    }
+const TRANSFORM: Input = Input::Matrix(ModelViewProjection);
 
-    fn has_tint(&self) -> bool {
-        true
-    }
+fn binding(job: &Job<'_>, stage: Stage, input: Input) -> Option<Binding> {
+    Some(match (input, stage) {
+        (Input::Size, _) => given("love_ScreenSize").wide(4),
+        (Input::Time, _) => hosted("time seconds", "time", 1),
+        (Input::Colour, Fragment) => given("VaryingColor").parameter("color vertex_color"),
+        (Input::Texture, Fragment) => given("MainTex").parameter("tex image"),
+        (Input::Uv(Down), Fragment) => given("VaryingTexCoord").wide(4).parameter("texture_coords"),
+        (Input::Pixel(Down), Fragment) => given("love_PixelCoord").parameter("screen_coords"),
+        (_, Fragment) => return None,
+        (Input::Position, _) => given("VertexPosition").parameter("vertex_position"),
+        (TRANSFORM, _) => given("TransformProjectionMatrix").parameter("transform_projection"),
+        (Input::Matrix(ModelView), _) => given("TransformMatrix"),
+        (Input::Matrix(Projection), _) => given("ProjectionMatrix"),
+        (Input::Matrix(Model), _) if job.is_flat() => bound("mat4(1.0)", Source::Formula),
+        (Input::NormalMatrix, _) => given("NormalMatrix"),
+        (Input::Normal, _) => declared("attribute", "VertexNormal"),
+        (Input::Colour, _) => given("VaryingColor"),
+        (Input::Uv(Down), _) => given("VertexTexCoord").wide(4),
+        _ => return None,
+    })
+}
 
-    fn matrices(&self) -> &'static [(&'static str, Input)] {
-        &[
-            ("ViewSpaceFromLocal", Input::Matrix(Transform::ModelView)),
-            ("ClipSpaceFromView", Input::Matrix(Transform::Projection)),
-            (
-                "ClipSpaceFromLocal",
-                Input::Matrix(Transform::ModelViewProjection),
-            ),
-            ("ViewNormalFromLocal", Input::NormalMatrix),
-        ]
-    }
-
-    /// What `love_PixelCoord` is, on the screen and on a canvas.
-    fn pixel_from_top(&self) -> Vec<String> {
-        let ends = [format!("(-1.0)+{}.y", Input::Size.name()), "1.0+0.0".into()];
-        ends.map(|end| format!("vec2(gl_FragCoord.x,gl_FragCoord.y*{end})"))
-            .into()
-    }
-
-    fn languages(&self) -> &'static [Language] {
-        &[Language::Old, Language::Modern]
-    }
-
-    fn platforms(&self, job: &Job<'_>) -> (&'static [Platform], Option<Platform>) {
-        match job.language {
-            Language::Modern => (&[Platform::Desktop], Some(Platform::Gles3)),
-            _ => (&[Platform::Desktop, Platform::Gles2], None),
+/// LÖVE tells the stages apart by their entry points.
+fn prepare(_: &Job<'_>, program: &mut Program) -> Result<()> {
+    for draft in program.drafts() {
+        let parsed = draft.parse()?;
+        let is_function = parsed
+            .shader
+            .functions
+            .iter()
+            .any(|it| it.1.name == "position");
+        if is_function || draft.stage == Vertex && draft.mentions("position") {
+            let name = draft.take_name("position_");
+            draft.rename("position", &name);
         }
     }
+    Ok(())
+}
 
-    fn reserved(&self, _job: &Job<'_>, _stage: Stage) -> &'static str {
-        "love_* LOVE_* number Image ArrayImage CubeImage VolumeImage DepthImage DepthArrayImage DepthCubeImage Texel \
-         VideoTexel MainTex effect VERTEX PIXEL Varying* Vertex* ConstantColor TransformMatrix ProjectionMatrix \
-         TransformProjectionMatrix NormalMatrix ViewSpaceFromLocal ClipSpaceFrom* ViewNormalFromLocal gammaToLinear* \
-         linearToGamma* gammaCorrectColor* unGammaCorrectColor* setPointSize"
-    }
-
-    fn supply(&self, job: &Job<'_>, stage: Stage, input: Input) -> Option<InputBinding> {
-        let given = InputBinding::given;
-        Some(match (input, stage) {
-            (Input::Size, _) => given("love_ScreenSize").wide(4),
-            (Input::Time, _) => InputBinding::hosted("time seconds", "time", 1),
-            (Input::Colour, Stage::Fragment) => {
-                given("VaryingColor").parameter("color vertex_color")
-            }
-            (Input::Texture, Stage::Fragment) => given("MainTex").parameter("tex image"),
-            (Input::Uv(Direction::Down), Stage::Fragment) => {
-                given("VaryingTexCoord").wide(4).parameter("texture_coords")
-            }
-            (Input::Pixel(Direction::Down), Stage::Fragment) => {
-                given("love_PixelCoord").parameter("screen_coords")
-            }
-            (_, Stage::Fragment) => return None,
-            (Input::Position, _) => given("VertexPosition").parameter("vertex_position"),
-            (Input::Matrix(Transform::ModelViewProjection), _) => {
-                given("TransformProjectionMatrix").parameter("transform_projection")
-            }
-            (Input::Matrix(Transform::ModelView), _) => given("TransformMatrix"),
-            (Input::Matrix(Transform::Projection), _) => given("ProjectionMatrix"),
-            (Input::Matrix(Transform::Model), _) if job.is_flat() => {
-                InputBinding::new("mat4(1.0)", Source::Formula)
-            }
-            (Input::NormalMatrix, _) => given("NormalMatrix"),
-            (Input::Normal, _) => InputBinding::declared("attribute", "VertexNormal"),
-            (Input::Colour, _) => given("VaryingColor"),
-            (Input::Uv(Direction::Down), _) => given("VertexTexCoord").wide(4),
-            _ => return None,
-        })
-    }
-
-    fn prepare(&self, _job: &Job<'_>, program: &mut Program) -> Result<()> {
-        // LÖVE tells the stages apart by their entry points.
-        for draft in program.drafts() {
-            let is_function = draft
-                .parse()?
-                .shader
-                .functions
-                .iter()
-                .any(|(_, it)| it.name == "position");
-            if is_function || draft.stage == Stage::Vertex && draft.mentions("position") {
-                let name = draft.take_name("position_");
-                draft.replace_word("position", &name);
-                draft.renames.push(("position".into(), name));
-            }
-        }
-        Ok(())
-    }
-
-    fn write(&self, job: &Job<'_>, program: &mut Program) -> Result<FileNames> {
-        let draft = &mut program.fragment;
+fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
+    let draft = &mut program.fragment;
+    let names = Bindings::choose(job, draft, &mut program.added)?;
+    // LÖVE has declared `effect` already, at its own precision.
+    let (precision, own) = match program.needs_highp {
+        true => (HIGHP, "mediump "),
+        false => ("", ""),
+    };
+    let [colour, image] = [Input::Colour, Input::Texture].map(|it| names.parameter(it));
+    let [uv, pixel] = [Input::Uv(Down), Input::Pixel(Down)].map(|it| names.parameter(it));
+    let parameters =
+        format!("{own}vec4 {colour}, Image {image}, {own}vec2 {uv}, {own}vec2 {pixel}");
+    let output = program.output.as_deref().unwrap_or("pixel").to_owned() + " pixel result";
+    let heading = format!("{own}vec4 effect({parameters})");
+    draft.return_output("gl_FragColor", &output, &heading)?;
+    finish(job, draft, &names, precision);
+    if let Some(draft) = &mut program.vertex {
         let names = Bindings::choose(job, draft, &mut program.added)?;
-        // LÖVE has declared `effect` already, at its own precision.
-        let mediump = if program.needs_highp { "mediump " } else { "" };
-        let [colour, image, uv, pixel] = [
-            Input::Colour,
-            Input::Texture,
-            Input::Uv(Direction::Down),
-            Input::Pixel(Direction::Down),
-        ]
-        .map(|it| names.parameter(it));
-        let heading = format!(
-            "{mediump}vec4 effect({mediump}vec4 {colour}, Image {image}, {mediump}vec2 {uv}, {mediump}vec2 {pixel})"
-        );
-        let output = format!(
-            "{} pixel result",
-            program.output.as_deref().unwrap_or("pixel")
-        );
-        draft.return_output("gl_FragColor", &output, &heading)?;
-        finish(
-            job,
-            draft,
-            &names,
-            if program.needs_highp { HIGHP } else { "" },
-        );
-        if let Some(draft) = &mut program.vertex {
-            let names = Bindings::choose(job, draft, &mut program.added)?;
-            let [transform, vertex] = [
-                Input::Matrix(Transform::ModelViewProjection),
-                Input::Position,
-            ]
-            .map(|it| names.parameter(it));
-            draft.return_output(
-                "gl_Position",
-                "clip_position",
-                &format!("vec4 position(mat4 {transform}, vec4 {vertex})"),
-            )?;
-            finish(job, draft, &names, "");
-        }
-        lower::match_precisions(program);
-        Ok(FileNames::pair(job.name, "glsl", "vert"))
+        let [transform, vertex] = [TRANSFORM, Input::Position].map(|it| names.parameter(it));
+        let heading = format!("vec4 position(mat4 {transform}, vec4 {vertex})");
+        draft.return_output("gl_Position", "clip_position", &heading)?;
+        finish(job, draft, &names, "");
     }
+    lower::match_precisions(program);
+    Ok(())
 }
 
 fn finish(job: &Job<'_>, draft: &mut Draft, names: &Bindings, precision: &str) {
     names.apply(draft);
-    let words = [
-        ("texture", "Texel"),
-        ("sampler2D", "Image"),
-        ("samplerCube", "CubeImage"),
-        ("sampler3D", "VolumeImage"),
-        ("sampler2DArray", "ArrayImage"),
-    ];
-    words
-        .iter()
-        .for_each(|(old, new)| draft.replace_word(old, new));
+    draft.replace_word("texture", "Texel");
+    draft.replace_word("sampler2D", "Image");
+    draft.replace_word("samplerCube", "CubeImage");
+    draft.replace_word("sampler3D", "VolumeImage");
+    draft.replace_word("sampler2DArray", "ArrayImage");
     draft.respell(quote_entry_points);
     lower::preamble(draft, precision);
     if job.language == Language::Modern {

@@ -12,18 +12,16 @@ use shadewright_rewrite::{Refusal, Result};
 
 use super::job::Dialect;
 
-const ALL: &[&dyn Dialect] = &[
-    &gamemaker::GameMaker,
-    &love::Love,
-    &three::Three,
-    &shadertoy::Shadertoy,
-    &plain::Plain,
-    &godot::Godot,
+const ALL: [&Dialect; 6] = [
+    &gamemaker::WRITER,
+    &love::WRITER,
+    &three::WRITER,
+    &shadertoy::WRITER,
+    &plain::WRITER,
+    &godot::WRITER,
 ];
 
-pub(crate) fn of(engine: Engine) -> Result<&'static dyn Dialect> {
-    let found = ALL.iter().find(|dialect| dialect.name() == engine.name());
-    found
-        .copied()
-        .ok_or_else(|| Refusal::new(format!("{} cannot be ported to or from", engine.title())))
+pub(crate) fn of(engine: Engine) -> Result<&'static Dialect> {
+    let found = ALL.into_iter().find(|it| it.name == engine.name());
+    found.ok_or_else(|| Refusal::new(format!("{} cannot be ported to or from", engine.title())))
 }

@@ -2,7 +2,7 @@
 
 use shadewright_glsl::tree::{Direction, ExprId, ExprKind, FunctionId, StmtKind, Storage, Type};
 use shadewright_rewrite::tree::tails;
-use shadewright_rewrite::{Draft, Edit, Origin, Parsed, Pass, Result, Text, text};
+use shadewright_rewrite::{Draft, Parsed, Pass, Result, Text, text};
 
 struct Call {
     function: FunctionId,
@@ -28,7 +28,7 @@ fn entry_call(parsed: &Parsed) -> Option<Call> {
     let own = &shader[*function];
     let is_called_once = parsed.tokens().uses(&own.name).count() == 2
         && parsed.sources.expansions(own.span).next().is_none();
-    (parsed.text.origin(name) == Origin::Engine && is_called_once).then(|| Call {
+    (parsed.text.is_engines(name) && is_called_once).then(|| Call {
         function: *function,
         arguments: arguments.clone(),
         result,
@@ -78,16 +78,14 @@ fn become_main(pass: &Pass<'_>, call: &Call) {
         let is_named = inside.iter().any(|token| token.text == shader[id].name)
             || !pass.mentions(id).is_empty();
         if shader[id].storage != Storage::Parameter(Direction::In) {
-            pass.renaming(id, "gl_FragColor")
-                .into_iter()
-                .for_each(|edit| pass.edit(edit));
+            pass.edits(pass.renaming(id, "gl_FragColor"));
         } else if is_copied(pass, id) && is_named {
             let declarator = pass.declarator(shader[id].ty, &shader[id].name);
             lines.push(text![declarator, " = ", pass.source(argument), ";"]);
         }
     }
     pass.prepend(body, lines);
-    pass.edit(Edit::replace(pass.heading(call.function), "void main()"));
+    pass.overwrite(pass.heading(call.function), "void main()");
     let start = pass.heading(shader.main).start;
     pass.edit(pass.text.removal(start..pass.bytes(shader[old].span).end));
     let Some(result) = call.result else { return };

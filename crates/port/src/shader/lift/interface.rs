@@ -1,17 +1,16 @@
 //! Putting inputs in the place of an engine's own names.
 
-use shadewright_engines::{Role, Target};
+use shadewright_engines::{Formula, Role, Target};
 use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
-use shadewright_glsl::tree::{Dimension, ExprKind, Scalar, Shape, Storage, Type};
+use shadewright_glsl::tree::{ExprKind, Scalar, Shape, Storage};
 use shadewright_rewrite::tree::{assignment, tails};
-use shadewright_rewrite::{Component, Draft, Edit, Origin, Refusal, Result, Tokens, spell};
+use shadewright_rewrite::{Component, Draft, Edit, Refusal, Result, Tokens};
 use shadewright_scene::Origin as Set;
 use shadewright_scene::model::Part;
 
-use crate::shader::input::{Input, opposite};
+use crate::shader::input::{Input, Source, opposite};
 use crate::shader::job::Job;
-use crate::shader::supply::Source;
 
 /// The edits that put a text wherever some tokens, given with nothing between them, stand.
 fn replacing(tokens: &Tokens<'_>, spelled: &str, new: &str) -> Vec<Edit> {
@@ -43,7 +42,7 @@ pub(super) fn output(job: &Job<'_>, draft: &mut Draft) -> Result<Option<String>>
         .or(outputs.iter().find(|it| !is_colour(it.ty)))
     {
         let what = "only a shader that writes one `vec4` colour can be ported";
-        return Err(draft.refusal(parsed.bytes(other.span), what).into());
+        return Err(draft.refusal(parsed.bytes(other.span), what));
     }
     let own = outputs.first().filter(|output| output.builtin.is_none());
     if let Some(own) = own {
@@ -117,10 +116,8 @@ pub(super) fn old_varyings(vertex: &mut Draft, fragment: &mut Draft) {
 pub(super) fn qualifiers(draft: &mut Draft) -> Result<()> {
     draft.rewrite(|pass, draft| {
         for (_, block) in pass.shader.blocks.iter() {
-            pass.refuse(
-                block.span,
-                "an interface block cannot be ported; declare its members one by one",
-            );
+            let what = "an interface block cannot be ported; declare its members one by one";
+            pass.refuse(block.span, what);
         }
         for (_, variable) in pass.globals().filter(|(_, it)| !it.name.starts_with("gl_")) {
             let word = match (variable.storage, draft.stage) {
@@ -132,24 +129,14 @@ pub(super) fn qualifiers(draft: &mut Draft) -> Result<()> {
             let is_colour = (variable.storage, draft.stage) == (Storage::Output, Stage::Fragment);
             let bytes = pass.bytes(variable.declaration);
             let tokens = pass.tokens.within(bytes.clone());
-            let last = tokens
-                .iter()
-                .rfind(|it| matches!(it.text, "in" | "out" | "uniform" | "attribute" | "varying"));
-            let is_plain = tokens
-                .iter()
-                .all(|it| !matches!(it.text, "in" | "out" | "layout" | "smooth"));
+            let is_storage = |it| matches!(it, "in" | "out" | "uniform" | "attribute" | "varying");
+            let has = |words: &[&str]| tokens.iter().any(|it| words.contains(&it.text));
+            let last = tokens.iter().rfind(|it| is_storage(it.text));
             if is_colour {
                 pass.remove(variable.declaration);
-            } else if let Some(last) = last.filter(|_| !is_plain) {
-                let flat = if tokens.iter().any(|it| it.text == "flat") {
-                    "flat "
-                } else {
-                    ""
-                };
-                pass.edit(Edit::replace(
-                    bytes.start..last.end(),
-                    format!("{flat}{word}"),
-                ));
+            } else if let Some(last) = last.filter(|_| has(&["in", "out", "layout", "smooth"])) {
+                let flat = if has(&["flat"]) { "flat " } else { "" };
+                pass.overwrite(bytes.start..last.end(), format!("{flat}{word}"));
             }
         }
     })
@@ -158,30 +145,23 @@ pub(super) fn qualifiers(draft: &mut Draft) -> Result<()> {
 /// The picture, the size and the clock become inputs. The engine's other uniforms stay uniforms.
 pub(super) fn uniforms(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     let compiled = job.compiled;
+    let parsed = draft.parse()?;
     if let Some(main) = compiled
         .main_sampler
         .map(|at| &compiled.shader.samplers[at].name)
+        && let Some(id) = parsed.global(main)
+        && parsed.type_name(parsed.shader[id].ty) == "sampler2D"
     {
-        let parsed = draft.parse()?;
-        let ty = parsed
-            .global(main)
-            .map(|id| parsed.shader[parsed.shader[id].ty]);
-        if matches!(ty, Some(Type::Sampler(it)) if it.dimension == Dimension::D2 && !it.arrayed && !it.shadow && it.scalar == Scalar::Float)
-        {
-            draft.replace_global(main, &Input::Texture.name())?;
-        }
+        draft.replace_global(main, &Input::Texture.name())?;
     }
     for setting in job.settings() {
         let parsed = draft.parse()?;
         let Some(id) = parsed.global(&setting.name) else {
             continue;
         };
-        let is_hidden = parsed
-            .text
-            .origin(parsed.bytes(parsed.shader[id].span).start)
-            == Origin::Engine;
+        let is_hidden = parsed.is_engines(parsed.shader[id].span);
         let is_native = |input| {
-            let supply = job.dialect.supply(job, draft.stage, input);
+            let supply = job.binding(draft.stage, input);
             supply.is_some_and(|supply| !matches!(supply.source, Source::Host(_)))
         };
         let lane = |input: Input, lane: usize| {
@@ -212,24 +192,17 @@ pub(super) fn uniforms(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
 pub(super) fn window(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     let source = job.compiled.engine.axes(job.drawn_on).frag_coord_y;
     let from_top = Input::Pixel(Direction::Down).name();
-    for form in job.source.pixel_from_top() {
-        draft.respell(|_, tokens| replacing(tokens, &form, &from_top));
+    for form in job.source.pixel_from_top {
+        draft.respell(|_, tokens| replacing(tokens, form, &from_top));
     }
     let mut components = Input::Pixel(source).components();
     components.extend([2, 3].map(|lane| Component::Lane("gl_FragCoord".into(), lane, 4)));
     draft.substitute("gl_FragCoord", &components)?;
     if job.engine.axes(job.drawn_on).frag_coord_y == opposite(source) {
         draft.respell(|_, tokens| {
-            let calls = tokens
-                .uses("dFdy")
-                .filter_map(|at| Some((at, tokens.call(at)?.1)));
-            let negated = |(at, close): (usize, usize)| {
-                [
-                    Edit::insert(tokens[at].start, "(-"),
-                    Edit::insert(tokens[close].end(), ")"),
-                ]
-            };
-            calls.flat_map(negated).collect()
+            let call = |at| Some(tokens.bytes(at..tokens.call(at)?.1 + 1));
+            let calls = tokens.uses("dFdy").filter_map(call);
+            calls.flat_map(|it| Edit::around(it, "(-", ")")).collect()
         });
     }
     Ok(())
@@ -237,14 +210,9 @@ pub(super) fn window(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
 
 /// The attributes and matrices of a vertex stage.
 pub(super) fn attributes(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
-    let attributes = job
-        .compiled
-        .shader
-        .attributes
-        .iter()
-        .zip(job.draws[0].material.roles());
-    for (attribute, role) in attributes {
-        let mut components = match role {
+    let attributes = job.compiled.shader.attributes.iter();
+    for (attribute, role) in attributes.zip(job.draws[0].material.roles()) {
+        let components = match role {
             Some(Role::Position) => Input::Position.components(),
             Some(Role::Uv) => Input::Uv(job.source_v()).components(),
             Some(Role::Colour) => Input::Colour.components(),
@@ -252,19 +220,23 @@ pub(super) fn attributes(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
             Some(Role::One) => vec![Component::scalar("1.0"); 4],
             Some(Role::Tangent) | None => continue,
         };
-        let rest = ["0.0", "0.0", "0.0", "1.0"].map(Component::scalar);
-        components.extend_from_slice(&rest[components.len()..]);
-        components.truncate(attribute.shape.rows.into());
+        let components = Component::padded(components, attribute.shape.rows);
         draft.substitute(&attribute.name, &components)?;
     }
-    for (spelled, input) in job.source.matrices() {
-        let is_engines = job
-            .setting(spelled)
-            .is_none_or(|it| it.origin == Set::Engine);
-        if spelled.contains('[') {
-            draft.respell(|_, tokens| replacing(tokens, spelled, &input.name()));
-        } else if is_engines {
-            draft.replace_global(spelled, &input.name())?;
+    for (at, uniform) in job.compiled.shader.uniforms.iter().enumerate() {
+        let name = &uniform.name;
+        let is_engines = job.setting(name).is_none_or(|it| it.origin == Set::Engine);
+        let inputs: Vec<_> = match job.compiled.formula(at) {
+            Some(Formula::Matrices(all)) => all.iter().copied().map(Input::Matrix).collect(),
+            Some(Formula::NormalMatrix) => vec![Input::NormalMatrix],
+            _ => continue,
+        };
+        for (at, input) in inputs.into_iter().map(Input::name).enumerate() {
+            if uniform.array_len.is_some() {
+                draft.respell(|_, tokens| replacing(tokens, &format!("{name}[{at}]"), &input));
+            } else if is_engines {
+                draft.replace_global(name, &input)?;
+            }
         }
     }
     super::text::prune(draft)
@@ -272,28 +244,13 @@ pub(super) fn attributes(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
 
 /// The refusal of an input that the target has nothing for.
 pub(crate) fn lacking(job: &Job<'_>, draft: &Draft, input: Input) -> Refusal {
-    let tokens = Tokens::of(draft.text());
-    let place = tokens
-        .uses(&input.name())
-        .next()
-        .map_or(0..0, |at| tokens[at].range());
+    let place = draft.places(&input.name()).first().cloned().unwrap_or(0..0);
     let (title, word) = (job.engine.title(), input.word().replace('_', " "));
-    let what = match input {
-        Input::Matrix(_) => format!("{word} matrix"),
-        _ => word,
+    let noun = if let Input::Matrix(_) = input {
+        " matrix"
+    } else {
+        ""
     };
-    draft
-        .refusal(
-            place,
-            format!("{title} gives this stage no {what} that means the same"),
-        )
-        .into()
-}
-
-/// A constant of a type.
-pub(super) fn zeros(shape: Shape) -> String {
-    spell(
-        shape,
-        &vec![Component::number(0.0, shape.scalar); shape.components()],
-    )
+    let what = format!("{title} gives this stage no {word}{noun} that means the same");
+    draft.refusal(place, what)
 }

@@ -10,8 +10,7 @@ use shadewright_glsl::Stage;
 use shadewright_rewrite::{Draft, Result};
 use shadewright_source::SourceFile;
 
-use crate::shader::job::Job;
-use crate::shader::program::Program;
+use crate::shader::job::{Job, Program};
 
 pub(crate) use self::interface::lacking;
 pub(crate) use self::text::{prune_all, settle};
@@ -19,7 +18,7 @@ pub(crate) use self::text::{prune_all, settle};
 pub(crate) fn lift(job: &Job<'_>) -> Result<Program> {
     let mut fragment = text::draft(job, Stage::Fragment)?;
     let mut vertex = text::draft(job, Stage::Vertex)?;
-    let needs_highp = job.source.is_highp() || fragment.mentions("precision");
+    let needs_highp = job.source.is_highp || fragment.mentions("precision");
     let output = entry::inline(&mut fragment)?;
     entry::inline(&mut vertex)?;
     let output = interface::output(job, &mut fragment)?.or(output);
@@ -33,14 +32,9 @@ pub(crate) fn lift(job: &Job<'_>) -> Result<Program> {
     interface::attributes(job, &mut vertex)?;
     let vertex = vertex::settle(job, vertex, &mut fragment)?;
     crate::shader::idle::drop_idle_locals(&mut fragment)?;
-    Ok(Program {
-        fragment,
-        vertex,
-        output,
-        needs_highp,
-        added: Vec::new(),
-        defines: Vec::new(),
-    })
+    let mut program = Program::new(fragment, vertex);
+    (program.output, program.needs_highp) = (output, needs_highp);
+    Ok(program)
 }
 
 /// The author's own texts, with their own includes copied in.
@@ -51,12 +45,6 @@ pub(crate) fn unchanged(job: &Job<'_>) -> Program {
         text.map(|text| Draft::new(text, stage, compiled.fragment.version))
     };
     let empty = || Draft::new("".into(), Stage::Fragment, compiled.fragment.version);
-    Program {
-        fragment: draft(&compiled.stages.fragment, Stage::Fragment).unwrap_or_else(empty),
-        vertex: draft(&compiled.stages.vertex, Stage::Vertex),
-        output: None,
-        needs_highp: false,
-        added: Vec::new(),
-        defines: Vec::new(),
-    }
+    let fragment = draft(&compiled.stages.fragment, Stage::Fragment).unwrap_or_else(empty);
+    Program::new(fragment, draft(&compiled.stages.vertex, Stage::Vertex))
 }

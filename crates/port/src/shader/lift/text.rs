@@ -5,11 +5,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use shadewright_engines::Compiled;
-use shadewright_glsl::syntax::{self, Kind, Token};
+use shadewright_glsl::syntax::{self, Directive, Kind, Token};
 use shadewright_glsl::{Shader, Stage};
-use shadewright_rewrite::{
-    Draft, Edit, Item, Macro, Origin, Result, Text, Tokens, heading_end, text,
-};
+use shadewright_rewrite::{Draft, Edit, Item, Macro, Result, Text, Tokens, heading_end, text};
 use shadewright_source::{FileId, SourceFile};
 
 use crate::shader::input::Input;
@@ -23,12 +21,7 @@ pub(super) fn draft(job: &Job<'_>, stage: Stage) -> Result<Draft> {
         Stage::Vertex => (&compiled.vertex, vec![&stages.vertex]),
         Stage::Fragment => (&compiled.fragment, vec![&stages.common, &stages.fragment]),
     };
-    let mut includer = Includer {
-        compiled,
-        tree,
-        seen: HashSet::new(),
-        copies_engines: true,
-    };
+    let mut includer = Includer::new(compiled, tree, true);
     let own = files.into_iter().flatten().map(|file| includer.own(file));
     let own = Text::join(own, "\n");
     let hidden = |ending| includer.hidden(ending, stage);
@@ -40,7 +33,7 @@ pub(super) fn draft(job: &Job<'_>, stage: Stage) -> Result<Draft> {
         (false, _) => {
             let defines = compiled.options.defines.iter();
             let defines = defines.map(|(name, value)| format!("#define {name} {value}\n"));
-            let (prelude, main) = match job.source.prelude(job, stage, &own) {
+            let (prelude, main) = match (job.source.prelude)(job, stage, &own) {
                 Some(prelude) => (Text::of_engine(prelude), Text::default()),
                 None => (hidden("prelude"), hidden("main")),
             };
@@ -53,7 +46,7 @@ pub(super) fn draft(job: &Job<'_>, stage: Stage) -> Result<Draft> {
     draft.declare(&Input::declarations());
     draft.respell(plain_characters);
     draft.respell(drop_directives);
-    job.source.read(job, &mut draft)?;
+    (job.source.read)(job, &mut draft)?;
     settle(&mut draft, false)?;
     draft.expand(is_engines_spelling)?;
     without_engines_undefs(&mut draft)?;
@@ -63,13 +56,7 @@ pub(super) fn draft(job: &Job<'_>, stage: Stage) -> Result<Draft> {
 
 /// One of the author's files, with those of the author's that it includes.
 pub(super) fn own(compiled: &Compiled, file: &SourceFile) -> Text {
-    let mut includer = Includer {
-        compiled,
-        tree: &compiled.fragment,
-        seen: HashSet::new(),
-        copies_engines: false,
-    };
-    includer.own(file)
+    Includer::new(compiled, &compiled.fragment, false).own(file)
 }
 
 struct Includer<'a> {
@@ -82,6 +69,15 @@ struct Includer<'a> {
 }
 
 impl<'a> Includer<'a> {
+    fn new(compiled: &'a Compiled, tree: &'a Shader, copies_engines: bool) -> Self {
+        Self {
+            compiled,
+            tree,
+            seen: HashSet::new(),
+            copies_engines,
+        }
+    }
+
     fn own(&mut self, wanted: &SourceFile) -> Text {
         let mut all = self.compiled.sources.files();
         let found =
@@ -212,33 +208,28 @@ pub(crate) fn settle(draft: &mut Draft, all: bool) -> Result<()> {
     let inactive = draft.parse()?.inactive();
     let is_active = |at: usize| !inactive.iter().any(|range| range.contains(&at));
     draft.respell(|text, tokens| {
-        let defined = |by_author: bool| -> HashSet<&str> {
-            let all = tokens.directives().filter(|it| it.name == "define");
-            let names = all.filter_map(|it| it.rest.first().copied());
-            let names =
-                names.filter(|name| (text.origin(name.start) != Origin::Engine) == by_author);
-            names.map(|name| name.text).collect()
+        let defines = tokens.directives().filter(|it| it.name == "define");
+        let names = defines.filter_map(|it| it.rest.first().copied());
+        let (engines, authors): (Vec<_>, Vec<_>) = names.partition(|it| text.is_engines(it.start));
+        let asks_outside = |line: &Directive<'_>| {
+            let is_test = matches!(line.name, "ifdef" | "ifndef")
+                || line.rest.iter().any(|it| it.text == "defined");
+            let mut words = line
+                .rest
+                .iter()
+                .filter(|it| it.is_word() && it.text != "defined");
+            words.any(|word| {
+                let is_in = |all: &[Token<'_>]| all.iter().any(|it| it.text == word.text);
+                is_in(&engines) || is_platforms(word.text) || !is_test && !is_in(&authors)
+            })
         };
-        let (authors, engines) = (defined(true), defined(false));
         let mut edits = Vec::new();
         for conditional in tokens.conditionals() {
             let lines = &conditional.0;
-            let asks_outside = lines.iter().any(|line| {
-                let is_test = line.name.starts_with("ifdef")
-                    || line.name == "ifndef"
-                    || line.rest.iter().any(|token| token.text == "defined");
-                let mut words = line
-                    .rest
-                    .iter()
-                    .filter(|it| it.is_word() && it.text != "defined");
-                words.any(|word| {
-                    engines.contains(word.text)
-                        || is_platforms(word.text)
-                        || !is_test && !authors.contains(word.text)
-                })
-            });
             let start = lines[0].range.start;
-            if !(all || asks_outside || text.origin(start) == Origin::Engine) || !is_active(start) {
+            if !(all || lines.iter().any(asks_outside) || text.is_engines(start))
+                || !is_active(start)
+            {
                 continue;
             }
             for pair in lines.windows(2) {
@@ -250,10 +241,7 @@ pub(crate) fn settle(draft: &mut Draft, all: bool) -> Result<()> {
                 edits.push(Edit::replace(text.line_start(pair[0].range.start)..end, ""));
             }
             let last = &lines[lines.len() - 1].range;
-            edits.push(Edit::replace(
-                text.line_start(last.start)..text.next_line(last.end),
-                "",
-            ));
+            edits.push(Edit::replace(text.lines_of(last.clone()), ""));
         }
         edits
     });
@@ -276,7 +264,7 @@ fn is_engines_spelling(text: &Text, definition: &Macro<'_>) -> bool {
         matches!(definition.body, [only] if only.is_number() && only.text.contains('.'));
     let is_formula =
         definition.parameters.is_some() && definition.name.text.starts_with(char::is_lowercase);
-    text.origin(definition.name.start) == Origin::Engine && !is_number && !is_formula
+    text.is_engines(definition.name.start) && !is_number && !is_formula
 }
 
 /// An engine shields its own `main` from the author's macros. Those are written out instead.
@@ -284,7 +272,7 @@ fn without_engines_undefs(draft: &mut Draft) -> Result<()> {
     let undefs = |text: &Text| -> Vec<(String, Range<usize>)> {
         let tokens = Tokens::of(text);
         let all = tokens.directives();
-        all.filter(|it| it.name == "undef" && text.origin(it.range.start) == Origin::Engine)
+        all.filter(|it| it.name == "undef" && text.is_engines(it.range.start))
             .filter_map(|it| Some((it.rest.first()?.text.to_owned(), it.range)))
             .collect()
     };
@@ -300,9 +288,7 @@ fn without_engines_undefs(draft: &mut Draft) -> Result<()> {
 /// Leaves one `precision` statement, if the author asked for `highp` floats, for the target to word.
 fn one_precision(text: &Text, tokens: &Tokens<'_>) -> Vec<Edit> {
     let mut is_kept = false;
-    let all = tokens
-        .uses("precision")
-        .filter(|&at| tokens.text(at + 3) == ";");
+    let all = tokens.precision_statements();
     all.filter(|&at| {
         let is_high = [tokens.text(at + 1), tokens.text(at + 2)] == ["highp", "float"];
         !(is_high && text.is_authors(tokens[at].start) && !std::mem::replace(&mut is_kept, true))
@@ -313,9 +299,7 @@ fn one_precision(text: &Text, tokens: &Tokens<'_>) -> Vec<Edit> {
 
 /// Removes the engine's declarations that nothing of the author's leads to.
 pub(crate) fn prune(draft: &mut Draft) -> Result<()> {
-    draft.separate(|parsed, variable| {
-        parsed.text.origin(parsed.bytes(variable.span).start) == Origin::Engine
-    })?;
+    draft.separate(|parsed, variable| parsed.is_engines(variable.span))?;
     let inactive = draft.parse()?.inactive();
     remove_idle(draft, &inactive, false);
     Ok(())
@@ -338,7 +322,7 @@ fn remove_idle(draft: &mut Draft, inactive: &[Range<usize>], all: bool) {
             !item.names.contains(&"main")
                 && names
                     .next()
-                    .is_some_and(|name| all || text.origin(name.start) == Origin::Engine)
+                    .is_some_and(|name| all || text.is_engines(name.start))
         };
         let mut idle = tokens.items(inactive);
         idle.retain(is_engines);

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use shadewright_engines::{FlatSpace, Transform};
-use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, StmtKind, VariableId};
-use shadewright_rewrite::tree::{assignment, expressions, written};
+use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, VariableId};
+use shadewright_rewrite::tree::{assignment, declared, expressions, written};
 use shadewright_rewrite::{Component, Parsed};
 use shadewright_scene::model::Part;
 
@@ -42,22 +42,13 @@ impl<'a> Evaluator<'a> {
             values: HashMap::new(),
             clips: Vec::new(),
         };
-        let stores = |id| {
-            expressions(shader, id)
-                .into_iter()
-                .flat_map(|id| written(shader, id))
-        };
+        let stored = |id| written(shader, id);
+        let stores = |id| expressions(shader, id).into_iter().flat_map(stored);
         for &statement in parsed.statements(parsed.main_body()) {
-            let given: Vec<_> = match &shader[statement].kind {
-                StmtKind::Declare(list) => list
-                    .iter()
-                    .filter_map(|&id| Some((id, shader[id].initialiser?)))
-                    .collect(),
-                _ => assignment(shader, statement).into_iter().collect(),
-            };
-            let known = given
-                .iter()
-                .filter_map(|&(id, value)| Some((id, this.value(value)?)));
+            let own = declared(shader, statement).iter();
+            let given = own.filter_map(|&id| Some((id, shader[id].initialiser?)));
+            let given = given.chain(assignment(shader, statement));
+            let known = given.filter_map(|(id, value)| Some((id, this.value(value)?)));
             let known: Vec<_> = known.collect();
             stores(statement).for_each(|id| _ = this.values.remove(&id));
             this.values.extend(known);
@@ -131,37 +122,22 @@ impl<'a> Evaluator<'a> {
         };
         Some(match &shader[id].kind {
             ExprKind::Variable(variable) => self.variable(*variable)?,
-            ExprKind::Literal(bits) => KnownValue::Lanes(vec![Component::number(
-                match shape.scalar {
+            ExprKind::Literal(bits) => {
+                let number = match shape.scalar {
                     Scalar::Float => f32::from_bits(*bits).into(),
                     _ => (*bits as i32).into(),
-                },
-                Scalar::Float,
-            )]),
+                };
+                KnownValue::Lanes(vec![Component::number(number, Scalar::Float)])
+            }
             ExprKind::Convert(inner) => KnownValue::Lanes(lanes(*inner)?),
             ExprKind::Swizzle(base, swizzle) => {
-                let all = lanes(*base)?;
-                KnownValue::Lanes(
-                    swizzle
-                        .components()
-                        .iter()
-                        .map(|&at| all[usize::from(at)].clone())
-                        .collect(),
-                )
+                let (all, picked) = (lanes(*base)?, swizzle.components().iter());
+                KnownValue::Lanes(picked.map(|&at| all[usize::from(at)].clone()).collect())
             }
             ExprKind::Construct(list) if shape.scalar == Scalar::Float && !shape.is_matrix() => {
-                let all = list
-                    .iter()
-                    .map(|&id| lanes(id))
-                    .collect::<Option<Vec<_>>>()?
-                    .concat();
-                KnownValue::Lanes(
-                    all.iter()
-                        .cycle()
-                        .take(shape.components())
-                        .cloned()
-                        .collect(),
-                )
+                let all: Option<Vec<_>> = list.iter().map(|&id| lanes(id)).collect();
+                let all = all?.concat().into_iter().cycle();
+                KnownValue::Lanes(all.take(shape.components()).collect())
             }
             ExprKind::Binary(first, steps) => {
                 let mut known = self.value(*first)?;

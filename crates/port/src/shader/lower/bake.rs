@@ -1,194 +1,143 @@
 //! Writing uniforms' values into the shader, for a target that has no host to set them.
 
+use std::ops::Range;
+
 use shadewright_glsl::tree::{Scalar, Shape, Storage, Type, TypeId, Variable};
-use shadewright_rewrite::{Component, Draft, Edit, Parsed, Result, spell, text};
+use shadewright_rewrite::{Component, Draft, Parsed, Result, spell, text};
 use shadewright_scene::bound::Setting;
 use shadewright_scene::model::Part;
 
 use super::formula::in_shader;
 use crate::shader::job::Job;
 
-pub(crate) struct Baking<'a> {
-    /// The target's number of the frame, as a float.
-    pub frame: &'a str,
-    /// Picks uniforms by their settings. A struct has none, nor has a uniform that is not read.
-    pub wanted: &'a dyn Fn(Option<&Setting>) -> bool,
-    /// While this macro is defined, the uniforms stay.
-    pub unless: Option<&'a str>,
+/// A value as GLSL, and whether it is constant.
+type Value = (String, bool);
+
+struct Values<'a> {
+    job: &'a Job<'a>,
+    /// Knows what the uniforms are called now.
+    draft: &'a Draft,
+    parsed: &'a Parsed,
+    frame: &'a str,
 }
 
-/// The setting of a uniform, or of a member of one, by its name in the draft.
-pub(crate) fn setting<'a>(job: &'a Job<'_>, draft: &Draft, name: &str) -> Option<&'a Setting> {
-    job.settings()
-        .iter()
-        .find(|setting| draft.renamed_path(&setting.name) == name)
-}
-
-impl Baking<'_> {
-    /// A value of that type, and whether it is constant.
-    fn value(
-        &self,
-        job: &Job<'_>,
-        draft: &Draft,
-        parsed: &Parsed,
-        ty: TypeId,
-        path: &str,
-    ) -> Option<(String, bool)> {
-        let own = setting(job, draft, path);
-        let list = |parts: Vec<(String, bool)>| {
-            let is_constant = parts.iter().all(|part| part.1);
-            let parts: Vec<_> = parts.into_iter().map(|part| part.0).collect();
-            (
-                format!("{}({})", parsed.type_name(ty), parts.join(", ")),
-                is_constant,
-            )
-        };
-        let inner = |ty, path: String| self.value(job, draft, parsed, ty, &path);
-        Some(match parsed.shader[ty] {
-            Type::Numeric(shape) => self.elements(job, own, shape, 1).swap_remove(0),
-            Type::Array { element, length } => list(match parsed.shader[element] {
-                Type::Numeric(shape) => self.elements(job, own, shape, length as usize),
+impl Values<'_> {
+    fn of(&self, ty: TypeId, path: &str) -> Option<Value> {
+        let shader = &self.parsed.shader;
+        let parts: Option<Vec<_>> = match shader[ty] {
+            Type::Numeric(shape) => return self.elements(path, shape, 1).pop(),
+            Type::Array { element, length } => match shader[element] {
+                Type::Numeric(shape) => Some(self.elements(path, shape, length as usize)),
                 _ => (0..length)
-                    .map(|at| inner(element, format!("{path}[{at}]")))
-                    .collect::<Option<_>>()?,
-            }),
+                    .map(|at| self.of(element, &format!("{path}[{at}]")))
+                    .collect(),
+            },
             Type::Struct(id) => {
-                let fields = parsed.shader[id].fields.iter();
-                list(
-                    fields
-                        .map(|field| inner(field.ty, format!("{path}.{}", field.name)))
-                        .collect::<Option<_>>()?,
-                )
+                let fields = shader[id].fields.iter();
+                fields
+                    .map(|it| self.of(it.ty, &format!("{path}.{}", it.name)))
+                    .collect()
             }
-            _ => return None,
-        })
+            _ => None,
+        };
+        let (parts, constants): (Vec<_>, Vec<_>) = parts?.into_iter().unzip();
+        let whole = format!("{}({})", self.parsed.type_name(ty), parts.join(", "));
+        Some((whole, !constants.contains(&false)))
     }
 
-    fn elements(
-        &self,
-        job: &Job<'_>,
-        setting: Option<&Setting>,
-        shape: Shape,
-        count: usize,
-    ) -> Vec<(String, bool)> {
+    fn elements(&self, path: &str, shape: Shape, count: usize) -> Vec<Value> {
+        let setting = self.job.setting_in(self.draft, path);
         let varying = setting.filter(|it| Part::constants(&it.formula).is_none());
-        let computed = varying
-            .and_then(|it| in_shader(job, &it.formula, self.frame))
-            .unwrap_or_default();
-        let component = |at: usize| {
-            let number = setting
-                .and_then(|it| it.numbers.get(at).copied())
-                .unwrap_or(0.0);
-            match computed.get(at) {
-                Some(code) if code.parse::<f64>().is_err() => match shape.scalar {
-                    Scalar::Float => (Component::scalar(code), false),
-                    scalar => (
-                        Component::scalar(format!("{}({code})", Shape::vector(scalar, 1))),
-                        false,
-                    ),
-                },
-                _ => (Component::number(number, shape.scalar), true),
-            }
+        let codes = varying.and_then(|it| in_shader(self.job, &it.formula, self.frame));
+        let code = |at: usize| {
+            codes
+                .as_ref()?
+                .get(at)
+                .filter(|it| it.parse::<f64>().is_err())
+        };
+        let number = |at: usize| setting.and_then(|it| it.numbers.get(at).copied());
+        let component = |at: usize| match (code(at), Shape::vector(shape.scalar, 1)) {
+            (Some(code), _) if shape.scalar == Scalar::Float => Component::scalar(code),
+            (Some(code), scalar) => Component::scalar(format!("{scalar}({code})")),
+            (None, _) => Component::number(number(at).unwrap_or(0.0), shape.scalar),
         };
         let element = |at: usize| {
-            let (lanes, constants): (Vec<_>, Vec<_>) = (at * shape.components()
-                ..(at + 1) * shape.components())
-                .map(component)
-                .unzip();
-            let is_constant = !constants.contains(&false);
-            (
-                if is_constant && shape.is_scalar() {
-                    lanes[0].text()
-                } else {
-                    spell(shape, &lanes)
-                },
-                is_constant,
-            )
+            let mut own = at * shape.components()..(at + 1) * shape.components();
+            let lanes: Vec<_> = own.clone().map(component).collect();
+            match own.all(|at| code(at).is_none()) {
+                true if shape.is_scalar() => (lanes[0].text(), true),
+                is_constant => (spell(shape, &lanes), is_constant),
+            }
         };
         (0..count).map(element).collect()
     }
+}
 
-    pub fn run(&self, job: &Job<'_>, draft: &mut Draft) -> Result<()> {
-        let is_wanted = |draft: &Draft, variable: &Variable| {
-            variable.storage == Storage::Uniform
-                && (self.wanted)(setting(job, draft, &variable.name))
+/// Bakes the uniforms that are `wanted`, by their settings: a struct has none, nor has a uniform that
+/// is not read. `frame` is the target's number of the frame, as a float. While the macro `unless` is
+/// defined, the uniforms stay.
+pub(crate) fn bake(
+    job: &Job<'_>,
+    draft: &mut Draft,
+    frame: &str,
+    wanted: fn(Option<&Setting>) -> bool,
+    unless: Option<&str>,
+) -> Result<()> {
+    let is_wanted = |draft: &Draft, it: &Variable| {
+        it.storage == Storage::Uniform && wanted(job.setting_in(draft, &it.name))
+    };
+    let value = |draft: &Draft, parsed: &Parsed, it: &Variable| {
+        let values = Values {
+            job,
+            draft,
+            parsed,
+            frame,
         };
-        let names = draft.clone();
-        draft.separate(|_, variable| is_wanted(&names, variable))?;
-        // A macro would also replace any local of the same name.
-        let parsed = draft.parse()?;
-        for (id, uniform) in parsed.globals().filter(|(_, it)| is_wanted(&names, it)) {
-            let is_shared = parsed
-                .shader
-                .variables
-                .iter()
-                .any(|(other, it)| other != id && it.name == uniform.name)
-                || draft.text().contains(&format!(".{}", uniform.name));
-            if is_shared
-                && matches!(
-                    self.value(job, draft, &parsed, uniform.ty, &uniform.name),
-                    Some((_, false))
-                )
-            {
-                let new = draft.take_name(&format!("u_{}", uniform.name));
-                if let Some(id) = draft.parse()?.global(&uniform.name) {
-                    draft.rename_variable(id, &new)?;
-                    draft.renames.push((uniform.name.clone(), new));
+        is_wanted(draft, it).then(|| values.of(it.ty, &it.name))?
+    };
+    let names = draft.clone();
+    draft.separate(|_, variable| is_wanted(&names, variable))?;
+    // A macro would also replace any local of the same name.
+    let parsed = draft.parse()?;
+    for (id, uniform) in parsed.uniforms() {
+        let (name, mut all) = (&uniform.name, parsed.shader.variables.iter());
+        if (all.any(|it| it.0 != id && it.1.name == *name)
+            || draft.text().contains(&format!(".{name}")))
+            && matches!(value(&names, &parsed, uniform), Some((_, false)))
+            && let Some(id) = draft.parse()?.global(name)
+        {
+            let new = draft.take_name(&format!("u_{name}"));
+            draft.rename_variable(id, &new)?;
+            draft.renames.push((name.clone(), new));
+        }
+    }
+    draft.rewrite_once(|pass, draft| {
+        let mut runs: Vec<(Range<usize>, String)> = Vec::new();
+        for (_, uniform) in pass.uniforms() {
+            let declarator = pass.declarator(uniform.ty, &uniform.name);
+            let line = match value(draft, pass, uniform) {
+                Some((value, true)) => format!("const {declarator} = {value};"),
+                Some((value, false)) => format!("#define {} {value}", uniform.name),
+                None => continue,
+            };
+            let place = pass.place(uniform.declaration);
+            let lines = pass.text.lines_of(place.clone());
+            let is_alone = pass.tokens.within(lines.clone()) == pass.tokens.within(place.clone());
+            let end = if is_alone { lines.end - 1 } else { place.end };
+            match (unless, runs.last_mut()) {
+                (None, _) if is_alone || line.starts_with("const") => pass.overwrite(place, line),
+                (None, _) => pass.overwrite(place, format!("\n{line}\n")),
+                (_, Some((run, lines))) if pass.tokens.within(run.end..place.start).is_empty() => {
+                    (run.end, *lines) = (end, format!("{lines}\n{line}"));
                 }
+                _ => runs.push((place.start..end, line)),
             }
         }
-        draft.rewrite_once(|pass, draft| {
-            let mut runs: Vec<(std::ops::Range<usize>, String)> = Vec::new();
-            for (_, uniform) in pass.globals().filter(|(_, it)| is_wanted(draft, it)) {
-                let line = match self.value(job, draft, pass, uniform.ty, &uniform.name) {
-                    Some((value, true)) => format!(
-                        "const {} = {value};",
-                        pass.declarator(uniform.ty, &uniform.name)
-                    ),
-                    Some((value, false)) => format!("#define {} {value}", uniform.name),
-                    None => continue,
-                };
-                let place = pass.place(uniform.declaration);
-                let is_alone = pass
-                    .tokens
-                    .within(pass.text.line_start(place.start)..pass.text.next_line(place.end))
-                    .len()
-                    == pass.tokens.within(place.clone()).len();
-                let end = if is_alone {
-                    pass.text.next_line(place.end) - 1
-                } else {
-                    place.end
-                };
-                match runs.last_mut() {
-                    _ if self.unless.is_none() && (is_alone || line.starts_with("const")) => {
-                        pass.edit(Edit::replace(place, line))
-                    }
-                    _ if self.unless.is_none() => {
-                        pass.edit(Edit::replace(place, format!("\n{line}\n")))
-                    }
-                    Some((run, lines)) if pass.tokens.within(run.end..place.start).is_empty() => {
-                        (run.end, *lines) = (end, format!("{lines}\n{line}"));
-                    }
-                    _ => runs.push((place.start..end, line)),
-                }
-            }
-            for ((run, lines), name) in runs.into_iter().zip(self.unless.iter().cycle()) {
-                let kept = pass.text.slice(run.clone());
-                let before = if pass.text.line_start(run.start) == run.start {
-                    ""
-                } else {
-                    "\n"
-                };
-                pass.edit(Edit::replace(
-                    run,
-                    text![
-                        format!("{before}#ifdef {name}\n"),
-                        kept,
-                        format!("\n#else\n{lines}\n#endif\n")
-                    ],
-                ));
-            }
-        })?;
-        Ok(())
-    }
+        for ((run, lines), name) in runs.into_iter().zip(unless.iter().cycle()) {
+            let is_first = pass.text.line_start(run.start) == run.start;
+            let opening = format!("{}#ifdef {name}\n", if is_first { "" } else { "\n" });
+            let closing = format!("\n#else\n{lines}\n#endif\n");
+            pass.overwrite(run.clone(), text![opening, pass.text.slice(run), closing]);
+        }
+    })
 }

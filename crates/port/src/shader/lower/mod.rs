@@ -10,32 +10,23 @@ use shadewright_glsl::{Stage, Version};
 use shadewright_rewrite::lower::{self, Folding, Ties};
 use shadewright_rewrite::{Draft, Edit, Item, Result, Tokens, heading_end};
 
-use crate::shader::input::Input;
-use crate::shader::job::{Fidelity, Job, Language};
-use crate::shader::program::Program;
-use crate::shader::supply::HostValue;
+use crate::shader::input::{HostValue, Input};
+use crate::shader::job::{Fidelity, Job, Language, Program, VertexStage};
 
 /// Leaves drafts that read only the inputs that the target supplies.
 pub(crate) fn lower(job: &Job<'_>, program: &mut Program) -> Result<()> {
     names::rename(job, program)?;
     let folding = Folding {
         arrays: job.language != Language::Lowered,
-        calls: job.dialect.folds_calls(job),
+        calls: (job.dialect.folds_calls)(job.engine),
     };
-    let Program {
-        fragment,
-        vertex,
-        added,
-        ..
-    } = program;
+    let (fragment, vertex) = (&mut program.fragment, &mut program.vertex);
+    let added = &mut program.added;
     language(job, fragment, added)?;
     inputs::derive(job, fragment)?;
     lower::settle_globals(fragment, folding)?;
-    if vertex.is_none() && job.dialect.needs_vertex_stage() {
-        let text = format!(
-            "void main() {{\n    gl_Position = {};\n}}\n",
-            Input::Clip.name()
-        );
+    if vertex.is_none() && job.dialect.vertex_stage == VertexStage::Always {
+        let text = format!("void main() {{\n    gl_Position = {};\n}}\n", Input::Clip);
         let draft = vertex.insert(Draft::new(text.into(), Stage::Vertex, Version::Es(100)));
         draft.declare(&Input::declarations());
     }
@@ -63,29 +54,24 @@ fn language(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, HostValue
 /// Puts lines where the draft's `precision` statement is, or else after its heading.
 pub(crate) fn preamble(draft: &mut Draft, lines: &str) {
     draft.respell(|text, tokens| {
-        let own = tokens
-            .uses("precision")
-            .find(|&at| tokens.text(at + 3) == ";");
+        let own = tokens.precision_statements().next();
         let own = own.map(|at| tokens.bytes(at..at + 4));
-        match own {
-            Some(own) if own.start == tokens[0].start && !lines.is_empty() => {
-                vec![Edit::replace(own, lines.trim_end())]
-            }
-            _ => {
-                let new = (!lines.is_empty())
-                    .then(|| Edit::insert(heading_end(text), format!("\n{lines}\n")));
-                new.into_iter()
-                    .chain(own.map(|own| text.removal(own)))
-                    .collect()
-            }
+        let new = Some(lines).filter(|it| !it.is_empty());
+        if let (Some(own), Some(new)) = (own.clone().filter(|it| it.start == tokens[0].start), new)
+        {
+            return vec![Edit::replace(own, new.trim_end())];
         }
+        let new = new.map(|it| Edit::insert(heading_end(text), format!("\n{it}\n")));
+        Vec::from_iter(new.into_iter().chain(own.map(|it| text.removal(it))))
     });
 }
 
-pub(crate) fn uses_derivatives(draft: &Draft) -> bool {
-    ["dFdx", "dFdy", "fwidth"]
+/// Those lines, if the draft takes derivatives.
+pub(crate) fn for_derivatives<'a>(draft: &Draft, lines: &'a str) -> &'a str {
+    let is_needed = ["dFdx", "dFdy", "fwidth"]
         .iter()
-        .any(|name| draft.mentions(name))
+        .any(|it| draft.mentions(it));
+    if is_needed { lines } else { "" }
 }
 
 /// A phone links two stages only if a uniform has one precision in both, and their defaults differ.

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use shadewright_glsl::tree::{ExprKind, Storage, Type};
+use shadewright_glsl::tree::{ExprKind, Storage, Type, TypeId};
 use shadewright_glsl::{Version, is_builtin_function, is_reserved};
-use shadewright_rewrite::{Draft, Edit, Parsed, Result};
+use shadewright_rewrite::{Draft, Parsed, Result};
 
-use crate::shader::job::Job;
-use crate::shader::program::Program;
+use crate::shader::job::{Job, Program};
 
 /// A port may be compiled as any of these, as LÖVE and GameMaker do on different devices.
 const VERSIONS: [Version; 3] = [Version::Es(100), Version::Es(300), Version::Desktop(330)];
@@ -48,7 +47,7 @@ fn is_shared(parsed: &Parsed, name: &str) -> bool {
         .any(|(_, variable)| variable.name == name || fields(parsed, variable.ty).contains(&name))
 }
 
-fn fields(parsed: &Parsed, ty: shadewright_glsl::tree::TypeId) -> Vec<&str> {
+fn fields(parsed: &Parsed, ty: TypeId) -> Vec<&str> {
     match parsed.shader[ty] {
         Type::Array { element, .. } => fields(parsed, element),
         Type::Struct(id) => {
@@ -75,7 +74,7 @@ fn alternatives(name: &str) -> String {
 /// The author's names that cannot stay.
 fn clashes(job: &Job<'_>, draft: &Draft, parsed: &Parsed) -> BTreeSet<String> {
     let (shader, tokens) = (&parsed.shader, parsed.tokens());
-    let reserved = job.dialect.reserved(job, draft.stage);
+    let reserved = (job.dialect.reserved)(job.engine, draft.stage);
     let is_kept = |name: &str| {
         let listed = |word: &str| {
             word.strip_suffix('*')
@@ -98,76 +97,41 @@ fn clashes(job: &Job<'_>, draft: &Draft, parsed: &Parsed) -> BTreeSet<String> {
         if is_kept(name) || hides || is_called(name) {
             all.insert(name.to_owned());
         }
-        all.extend(
-            fields(parsed, variable.ty)
-                .into_iter()
-                .filter(|it| is_kept(it))
-                .map(String::from),
-        );
+        let own = fields(parsed, variable.ty).into_iter();
+        all.extend(own.filter(|it| is_kept(it)).map(String::from));
     }
-    let functions = shader
-        .functions
-        .iter()
-        .map(|(_, function)| function.name.as_str());
+    let functions = shader.functions.iter().map(|it| it.1.name.as_str());
     let structs = tokens.uses("struct").map(|at| tokens.text(at + 1));
     let macros = tokens.directives().filter(|it| it.name == "define");
     let macros = macros.filter_map(|it| it.rest.first().map(|name| name.text));
     // A macro with a keyword's name stands in for that keyword, which is still needed.
-    let macros: Vec<_> = macros
-        .filter(|name| !is_reserved(name, Version::Es(100)))
-        .collect();
-    all.extend(
-        functions
-            .chain(structs)
-            .chain(macros)
-            .filter(|name| is_kept(name))
-            .map(String::from),
-    );
+    let macros = macros.filter(|name| !is_reserved(name, Version::Es(100)));
+    let others = functions.chain(structs).chain(macros);
+    all.extend(others.filter(|it| is_kept(it)).map(String::from));
     all
 }
 
 /// A variable's name is left where a function of the same name is called.
 fn respell(draft: &mut Draft, parsed: &Parsed, old: &str, new: &str) {
     let shader = &parsed.shader;
-    let is_variable = shader.variables.iter().any(|(_, it)| it.name == old);
-    let is_field = shader
-        .variables
-        .iter()
-        .any(|(_, it)| fields(parsed, it.ty).contains(&old));
+    let variables = || shader.variables.iter().map(|it| it.1);
+    let is_function =
+        is_builtin_function(old) || shader.functions.iter().any(|it| it.1.name == old);
+    let is_both = is_function && variables().any(|it| it.name == old);
+    let is_field = variables().any(|it| fields(parsed, it.ty).contains(&old));
     draft.respell(|_, tokens| {
-        let is_meant = |at: &usize| {
-            tokens.text(*at) == old
-                && (is_field || tokens.text(at.wrapping_sub(1)) != ".")
-                && !(is_variable && tokens.text(at + 1) == "(" && is_builtin_or_own(parsed, old))
-        };
-        (0..tokens.len())
-            .filter(is_meant)
-            .map(|at| Edit::replace(tokens[at].range(), new))
-            .collect()
+        let all = tokens
+            .words(old)
+            .filter(|&at| is_field || tokens.before(at) != ".");
+        tokens.replacing(all.filter(|at| !is_both || tokens.text(at + 1) != "("), new)
     });
-}
-
-fn is_builtin_or_own(parsed: &Parsed, name: &str) -> bool {
-    is_builtin_function(name)
-        || parsed
-            .shader
-            .functions
-            .iter()
-            .any(|(_, it)| it.name == name)
 }
 
 /// The author's functions that newer versions of GLSL have built in.
 fn functions(draft: &mut Draft) -> Result<()> {
     let parsed = draft.parse()?;
-    let names = parsed
-        .shader
-        .functions
-        .iter()
-        .map(|(_, function)| function.name.as_str());
-    for old in names
-        .filter(|name| is_builtin_function(name))
-        .collect::<BTreeSet<_>>()
-    {
+    let names = parsed.shader.functions.iter().map(|it| it.1.name.as_str());
+    for old in BTreeSet::from_iter(names.filter(|it| is_builtin_function(it))) {
         let new = draft.take_name(&format!("{old}_"));
         draft.rewrite_once(|pass, _| {
             let (shader, tokens) = (&pass.shader, pass.tokens);
@@ -180,7 +144,7 @@ fn functions(draft: &mut Draft) -> Result<()> {
             let own = tokens
                 .uses(old)
                 .filter(|at| tokens.text(at + 1) == "(" && !builtin.contains(at));
-            own.for_each(|at| pass.edit(Edit::replace(tokens[at].range(), &new)));
+            own.for_each(|at| pass.overwrite(tokens[at].range(), &new));
         })?;
     }
     Ok(())

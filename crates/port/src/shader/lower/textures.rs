@@ -5,14 +5,14 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use shadewright_glsl::is_builtin_function;
+use shadewright_frame::Direction;
 use shadewright_glsl::tree::{Dimension, ExprKind, Sampler, Storage, TextureOp, Type};
+use shadewright_glsl::{Stage, is_builtin_function};
 use shadewright_rewrite::{Draft, Edit, Parsed, Pass, Result, Text, Tokens, text};
 use shadewright_source::Span;
 
-use crate::shader::input::Input;
+use crate::shader::input::{HostValue, Input};
 use crate::shader::job::{Fidelity, Job, Language};
-use crate::shader::supply::HostValue;
 
 /// A call of a function that takes a sampler.
 struct LookUp<'a> {
@@ -39,7 +39,7 @@ fn look_ups<'a>(tokens: &Tokens<'a>) -> Vec<LookUp<'a>> {
             arguments: runs.into_iter().map(|run| tokens.bytes(run)).collect(),
         })
     };
-    let is_macros_name = |at: usize| tokens.text(at.wrapping_sub(1)) == "define";
+    let is_macros_name = |at: usize| tokens.before(at) == "define";
     (0..tokens.len())
         .filter(|&at| is_look_up(tokens.text(at)) && !is_macros_name(at))
         .filter_map(look_up)
@@ -63,10 +63,10 @@ fn refuse_foreign_samplers(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     let parsed = draft.parse()?;
     for (_, uniform) in parsed.globals().filter(|(_, it)| it.used) {
         if let Type::Sampler(kind) = parsed.shader[uniform.ty]
-            && !job.dialect.has_sampler(kind)
+            && !(job.dialect.has_sampler)(kind)
         {
             let what = format!("{} has no `{kind}`", job.engine.title());
-            return Err(draft.refusal(parsed.bytes(uniform.span), what).into());
+            return Err(draft.refusal(parsed.bytes(uniform.span), what));
         }
     }
     Ok(())
@@ -84,18 +84,12 @@ pub(super) fn settle(
     draft.respell(|_, tokens| {
         let modern = |call: LookUp<'_>| {
             let parts = ["2DArray", "2D", "3D", "Cube", "EXT", "ARB"];
-            Edit::replace(
-                call.word,
-                parts
-                    .iter()
-                    .fold(call.name.to_owned(), |name, part| name.replace(part, "")),
-            )
+            let name = parts
+                .iter()
+                .fold(call.name.to_owned(), |name, it| name.replace(it, ""));
+            (!name.contains("Rect")).then(|| Edit::replace(call.word, name))
         };
-        look_ups(tokens)
-            .into_iter()
-            .filter(|call| !call.name.contains("Rect"))
-            .map(modern)
-            .collect()
+        look_ups(tokens).into_iter().filter_map(modern).collect()
     });
     if job.language == Language::Lowered {
         lower(job, draft, added)?;
@@ -106,98 +100,73 @@ pub(super) fn settle(
     Ok(())
 }
 
+/// Writes each look-up as a plain one, with a uniform for the picture's size where it needs that.
 fn lower(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, HostValue)>) -> Result<()> {
     let parsed = draft.parse()?;
     let (tokens, inactive) = (parsed.tokens(), parsed.inactive());
-    let uniforms = parsed
-        .shader
-        .interface(Storage::Uniform)
-        .filter(|(_, it)| it.used);
-    let uniforms: Vec<_> = uniforms
-        .filter(|(_, it)| matches!(parsed.shader[it.ty], Type::Sampler(_)))
-        .map(|(_, it)| it.name.as_str())
-        .collect();
-    let mut pictures = job.draws.iter().flat_map(|draw| {
-        draw.picture
-            .iter()
-            .chain(draw.textures.iter().map(|it| &it.1))
-    });
-    let has_mipmaps = pictures.any(|picture| picture.sampling.filter.has_mipmaps());
+    let uniforms = parsed.shader.interface(Storage::Uniform).map(|it| it.1);
+    let uniforms =
+        uniforms.filter(|it| it.used && matches!(parsed.shader[it.ty], Type::Sampler(_)));
+    let uniforms: Vec<_> = uniforms.map(|it| it.name.as_str()).collect();
     let (mut edits, mut sizes) = (Vec::new(), Vec::<(&str, String)>::new());
-    for call in look_ups(&tokens)
-        .iter()
-        .filter(|call| !inactive.iter().any(|it| it.contains(&call.whole.start)))
-    {
-        let needs_size =
-            call.name.contains("Offset") || matches!(call.name, "texelFetch" | "textureSize");
-        let sampler = uniforms
-            .iter()
-            .find(|&&name| name == call.sampler || uniforms.len() == 1);
-        let size = match sampler.filter(|_| needs_size) {
-            None if needs_size => {
-                let what = format!(
-                    "GLSL ES 1.00 has no `{}`, and which picture's size it needs is not known here",
-                    call.name
-                );
-                return Err(draft.refusal(call.whole.clone(), what).into());
+    for call in look_ups(&tokens) {
+        if inactive.iter().any(|it| it.contains(&call.whole.start)) {
+            continue;
+        }
+        let (name, mut size) = (call.name, String::new());
+        if name.contains("Offset") || matches!(name, "texelFetch" | "textureSize") {
+            let own = uniforms
+                .iter()
+                .find(|&&it| it == call.sampler || uniforms.len() == 1);
+            let what = format!(
+                "GLSL ES 1.00 has no `{name}`, and which picture's size it needs is not known here"
+            );
+            let &sampler = own.ok_or_else(|| draft.refusal(call.whole.clone(), what))?;
+            if sizes.iter().all(|it| it.0 != sampler) {
+                let stem = Input::named(sampler).map_or(sampler, |_| "u_texture");
+                sizes.push((sampler, draft.take_name(&format!("{stem}_size"))));
             }
-            None => String::new(),
-            Some(&sampler) => match sizes.iter().find(|(known, _)| *known == sampler) {
-                Some((_, name)) => name.clone(),
-                None => {
-                    let stem = if Input::named(sampler).is_some() {
-                        "u_texture"
-                    } else {
-                        sampler
-                    };
-                    sizes.push((sampler, draft.take_name(&format!("{stem}_size"))));
-                    sizes[sizes.len() - 1].1.clone()
-                }
-            },
-        };
-        let coordinate = call.arguments[1].clone();
-        let argument = |at: usize| {
-            call.arguments
-                .get(at)
-                .map_or(Text::default(), |it| parsed.text.slice(it.clone()))
-        };
-        let is_first_level = argument(2).trim_end_matches(['f', 'F']).parse() == Ok(0.0);
-        // A large negative bias reads the first level, where no level can be named.
-        let sharpest = if has_mipmaps && draft.stage == shadewright_glsl::Stage::Fragment {
-            ", -16.0"
-        } else {
-            ""
-        };
-        let (before, after): (&str, Text) = match call.name {
-            "textureSize" => {
-                edits.push(Edit::replace(call.whole.clone(), format!("ivec2({size})")));
-                continue;
-            }
-            "texelFetch" if is_first_level => {
-                ("(vec2(", format!(") + 0.5) / {size}{sharpest}").into())
-            }
-            "texelFetchOffset" if is_first_level => (
-                "(vec2((",
-                text![") + ", argument(3), format!(") + 0.5) / {size}{sharpest}")],
-            ),
-            "textureOffset" => ("(", text![") + vec2(", argument(2), format!(") / {size}")]),
-            "textureLod" if is_first_level || !has_mipmaps => ("", sharpest.into()),
-            "textureGrad" if !has_mipmaps => ("", "".into()),
-            _ => continue,
-        };
-        edits.push(Edit::replace(call.word.clone(), "texture"));
-        edits.push(Edit::insert(coordinate.start, before));
-        edits.push(Edit::replace(coordinate.end..call.whole.end - 1, after));
+            size.extend(sizes.iter().find(|it| it.0 == sampler).map(|it| &*it.1));
+        }
+        edits.extend(plain_look_up(job, draft, &call, &size));
     }
     draft.apply(edits);
     for (sampler, name) in sizes {
         draft.declare_at_top(format!("uniform vec2 {name};\n"));
-        added.push((
-            name,
-            HostValue::TextureSize(Input::named(sampler).is_none().then(|| sampler.to_owned())),
-        ));
+        let own = Input::named(sampler).is_none().then(|| sampler.to_owned());
+        added.push((name, HostValue::TextureSize(own)));
     }
     Ok(())
+}
+
+fn plain_look_up(job: &Job<'_>, draft: &Draft, call: &LookUp<'_>, size: &str) -> Vec<Edit> {
+    let textures = job.draws.iter().flat_map(|it| &it.textures).map(|it| &it.1);
+    let mut pictures = textures.chain(job.draws.iter().flat_map(|it| &it.picture));
+    let has_mipmaps = pictures.any(|it| it.sampling.filter.has_mipmaps());
+    let argument = |at: usize| {
+        draft
+            .text()
+            .slice(call.arguments.get(at).cloned().unwrap_or(0..0))
+    };
+    let is_first_level = argument(2).trim_end_matches(['f', 'F']).parse() == Ok(0.0);
+    // A large negative bias reads the first level, where no level can be named.
+    let is_biased = has_mipmaps && draft.stage == Stage::Fragment;
+    let sharpest = if is_biased { ", -16.0" } else { "" };
+    let centre = format!(") + 0.5) / {size}{sharpest}");
+    let (before, after): (&str, Text) = match call.name {
+        "textureSize" => return vec![Edit::replace(call.whole.clone(), format!("ivec2({size})"))],
+        "texelFetch" if is_first_level => ("(vec2(", centre.into()),
+        "texelFetchOffset" if is_first_level => ("(vec2((", text![") + ", argument(3), centre]),
+        "textureOffset" => ("(", text![") + vec2(", argument(2), ") / ", size]),
+        "textureLod" if is_first_level || !has_mipmaps => ("", sharpest.into()),
+        "textureGrad" if !has_mipmaps => ("", "".into()),
+        _ => return Vec::new(),
+    };
+    vec![
+        Edit::replace(call.word.clone(), "texture"),
+        Edit::insert(call.arguments[1].start, before),
+        Edit::replace(call.arguments[1].end..call.whole.end - 1, after),
+    ]
 }
 
 /// The places of the coordinates that are just the UV, if nothing else reads the UV. Those can
@@ -212,37 +181,21 @@ fn plain_coordinates(job: &Job<'_>, parsed: &Parsed) -> Option<Vec<usize>> {
             .filter(|_| parsed.sources.expansions(expression.span).next().is_none()),
         _ => None,
     });
-    let plain: Vec<_> = coordinates
-        .filter(|&id| parsed.resolves_to(id) == Some(uv))
-        .collect();
+    let is_uv = |id: &_| parsed.resolves_to(*id) == Some(uv);
+    let plain: Vec<_> = coordinates.filter(is_uv).collect();
     let is_copy = |id| {
-        shader.variables.iter().any(|(own, it)| {
-            it.initialiser == Some(id)
-                && parsed
-                    .mentions(own)
-                    .iter()
-                    .all(|it| parsed.resolves_to(*it) == Some(uv))
-        })
+        let mut all = shader.variables.iter();
+        all.any(|(own, it)| it.initialiser == Some(id) && parsed.mentions(own).iter().all(is_uv))
     };
-    let mut reads = shader
-        .expressions
-        .iter()
-        .map(|(id, _)| id)
-        .filter(|&id| parsed.resolves_to(id) == Some(uv));
-    (reads.all(|id| plain.contains(&id) || is_copy(id)) && parsed.inactive().is_empty()).then(
-        || {
-            plain
-                .iter()
-                .map(|&id| parsed.bytes(shader[id].span).start)
-                .collect()
-        },
-    )
+    let mut reads = shader.expressions.iter().map(|it| it.0).filter(is_uv);
+    let is_all = reads.all(|id| plain.contains(&id) || is_copy(id)) && parsed.inactive().is_empty();
+    let starts = plain.iter().map(|&id| parsed.bytes(shader[id].span).start);
+    is_all.then(|| starts.collect())
 }
 
 fn flip(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
-    let plain = plain_coordinates(job, &*draft.parse()?).filter(|_| {
-        job.fidelity == Fidelity::Usual && draft.stage == shadewright_glsl::Stage::Fragment
-    });
+    let plain = plain_coordinates(job, &*draft.parse()?)
+        .filter(|_| job.fidelity == Fidelity::Usual && draft.stage == Stage::Fragment);
     let is_plain = |call: &LookUp<'_>| {
         plain
             .iter()
@@ -279,8 +232,7 @@ fn flip_call(job: &Job<'_>, pass: &Pass<'_>, call: &LookUp<'_>, is_deep: bool) {
         return pass.refuse(Span::new(pass.file, call.whole.clone()), what);
     }
     let wrap = |bytes: &Range<usize>, opening: String| {
-        pass.edit(Edit::insert(bytes.start, opening));
-        pass.edit(Edit::insert(bytes.end, ")"));
+        pass.edits(Edit::around(bytes.clone(), opening, ")"))
     };
     let opening = if is_deep {
         pass.helper("flip_layer", |name| FLIP_LAYER.replace("NAME", name)) + "("
@@ -301,13 +253,7 @@ fn flip_call(job: &Job<'_>, pass: &Pass<'_>, call: &LookUp<'_>, is_deep: bool) {
 }
 
 fn flip_helper(job: &Job<'_>, name: &str) -> String {
-    let word = |v| {
-        if v == shadewright_frame::Direction::Up {
-            "up"
-        } else {
-            "down"
-        }
-    };
+    let word = |v| if v == Direction::Up { "up" } else { "down" };
     let (source, target) = (word(job.source_v()), word(job.target_v()));
     let mut comment = format!(
         "// This shader's v runs {source} a picture, and {}'s runs {target}.",
@@ -325,7 +271,7 @@ fn flip_helper(job: &Job<'_>, name: &str) -> String {
 pub(crate) fn old_names(draft: &mut Draft, all: bool) -> Result<()> {
     let cubes = samplers(&*draft.parse()?, |it| it.dimension == Dimension::Cube);
     let others = samplers(&*draft.parse()?, is_deep);
-    let is_vertex = draft.stage == shadewright_glsl::Stage::Vertex;
+    let is_vertex = draft.stage == Stage::Vertex;
     draft.respell(|_, tokens| {
         let calls = look_ups(tokens).into_iter().filter(|call| match call.name {
             "texture" => all || !others.contains(call.sampler),
@@ -334,11 +280,8 @@ pub(crate) fn old_names(draft: &mut Draft, all: bool) -> Result<()> {
             _ => false,
         });
         let old = |call: LookUp<'_>| {
-            let shape = if cubes.contains(call.sampler) {
-                "textureCube"
-            } else {
-                "texture2D"
-            };
+            let is_cube = cubes.contains(call.sampler);
+            let shape = if is_cube { "textureCube" } else { "texture2D" };
             Edit::replace(call.word, call.name.replace("texture", shape))
         };
         calls.map(old).collect()

@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 
-use shadewright_glsl::tree::{ExprKind, FunctionId, Storage, Type, VariableId};
-use shadewright_rewrite::tree::{expressions, written};
-use shadewright_rewrite::{Draft, Edit, Parsed, Result, Text, text};
+use shadewright_glsl::tree::{ExprKind, FunctionId, Storage, Type, Variable, VariableId};
+use shadewright_rewrite::tree::{expressions, variable, written};
+use shadewright_rewrite::{Draft, Parsed, Result, Text, text};
 
-use super::grammar::is_outer_array;
 use super::version::is_3;
-use crate::shader::input::Input;
+use crate::shader::input::{HostValue, Input};
 use crate::shader::job::Job;
-use crate::shader::supply::HostValue;
 
 /// What a function calls an input that it is handed; `None` if it can read that for itself.
 fn parameter_name(job: &Job<'_>, name: &str) -> Option<&'static str> {
@@ -40,21 +38,15 @@ fn needs(parsed: &Parsed, passed: &[VariableId]) -> HashMap<FunctionId, Vec<(Var
                 _ => {}
             }
         }
-        let need = |id: &VariableId| {
-            own.iter()
-                .filter(|it| it.0 == *id)
-                .map(|it| it.1)
-                .max()
-                .map(|changes| (*id, changes))
-        };
+        let changes = |id| own.iter().filter(|it| it.0 == id).map(|it| it.1).max();
+        let need = |&id: &VariableId| Some((id, changes(id)?));
         all.insert(function, passed.iter().filter_map(need).collect());
     }
     all
 }
 
 pub(super) fn pass_as_parameters(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
-    let is_variable =
-        |it: &shadewright_glsl::tree::Variable| it.storage == Storage::Global && !it.is_const;
+    let is_variable = |it: &Variable| it.storage == Storage::Global && !it.is_const;
     draft.separate(|_, it| is_variable(it))?;
     let parsed = draft.parse()?;
     let outside =
@@ -69,49 +61,31 @@ pub(super) fn pass_as_parameters(job: &Job<'_>, draft: &mut Draft) -> Result<()>
     }
     draft.rewrite_once(|pass, _| {
         let (shader, tokens) = (&pass.shader, pass.tokens);
-        let own: Vec<_> = pass
-            .globals()
-            .filter(|(_, it)| is_variable(it))
-            .map(|(id, _)| id)
-            .collect();
-        let inputs = shader
-            .globals
-            .iter()
-            .copied()
-            .filter(|&id| names.contains_key(&shader[id].name));
+        let own = Vec::from_iter(pass.globals().filter(|it| is_variable(it.1)).map(|it| it.0));
+        let inputs = shader.globals.iter().copied();
+        let inputs = inputs.filter(|&id| names.contains_key(&shader[id].name));
         let needs = needs(pass, &inputs.chain(own.iter().copied()).collect::<Vec<_>>());
         let inner = |id: VariableId| names.get(&shader[id].name).unwrap_or(&shader[id].name);
         let main = pass.bytes(shader[pass.main_body()].span);
         let extend = |close: usize, more: Vec<String>| {
             let before = tokens[tokens.index_at(close) - 1];
             let comma = if before.text == "(" { "" } else { ", " };
-            pass.edit(Edit::insert(
-                before.end(),
-                format!("{comma}{}", more.join(", ")),
-            ));
+            pass.insert(before.end(), format!("{comma}{}", more.join(", ")));
         };
         for (function, body) in pass.functions() {
             let is_main = function == shader.main;
             if !is_main && !needs[&function].is_empty() {
                 let declare = |&(id, changes): &(VariableId, bool)| {
-                    format!(
-                        "{}{}",
-                        if changes { "inout " } else { "" },
-                        pass.declarator(shader[id].ty, inner(id))
-                    )
+                    let direction = if changes { "inout " } else { "" };
+                    direction.to_owned() + &pass.declarator(shader[id].ty, inner(id))
                 };
-                extend(
-                    pass.heading(function).end - 1,
-                    needs[&function].iter().map(declare).collect(),
-                );
+                let close = pass.heading(function).end - 1;
+                extend(close, needs[&function].iter().map(declare).collect());
             }
             for id in expressions(shader, body) {
-                let ExprKind::Call(callee, _) = shader[id].kind else {
-                    continue;
-                };
-                let needed = needs.get(&callee).filter(|it| !it.is_empty());
-                if let Some((needed, (_, close))) =
-                    needed.and_then(|it| Some((it, tokens.call(pass.callee(id))?)))
+                if let ExprKind::Call(callee, _) = shader[id].kind
+                    && let Some(needed) = needs.get(&callee).filter(|it| !it.is_empty())
+                    && let Some((_, close)) = tokens.call(pass.callee(id))
                 {
                     let argument = |&(id, _): &(VariableId, bool)| {
                         if is_main { &shader[id].name } else { inner(id) }.clone()
@@ -124,17 +98,15 @@ pub(super) fn pass_as_parameters(job: &Job<'_>, draft: &mut Draft) -> Result<()>
             let places = tokens
                 .uses(old)
                 .filter(|&at| !main.contains(&tokens[at].start));
-            places.for_each(|at| pass.edit(Edit::replace(tokens[at].range(), new)));
+            pass.edits(tokens.replacing(places, new));
         }
-        own.iter()
-            .for_each(|&id| pass.remove(shader[id].declaration));
-        let used = own.iter().filter(|&&id| shader[id].used);
-        pass.prepend(
-            pass.main_body(),
-            used.map(|&id| pass.text.slice(pass.place(shader[id].declaration))),
-        );
-    })?;
-    Ok(())
+        let own = own.iter().map(|&id| &shader[id]);
+        own.clone().for_each(|it| pass.remove(it.declaration));
+        let used = own
+            .filter(|it| it.used)
+            .map(|it| pass.place(it.declaration));
+        pass.prepend(pass.main_body(), used.map(|it| pass.text.slice(it)));
+    })
 }
 
 /// Godot 3 has arrays only inside functions, with plain numbers for their lengths. Each function
@@ -146,65 +118,52 @@ pub(super) fn local_arrays(
 ) -> Result<()> {
     draft.separate(|parsed, it| parsed.is_array(it.ty))?;
     let parsed = draft.parse()?;
-    for (id, uniform) in parsed.uniforms() {
-        let setting = crate::shader::lower::bake::setting(job, draft, &uniform.name)
-            .filter(|_| is_outer_array(&parsed, id));
-        for (setting, at) in setting
-            .iter()
-            .flat_map(|it| (0..it.length.unwrap_or(0)).map(move |at| (it, at)))
-        {
-            added.push((
-                format!("{}_{at}", uniform.name),
-                HostValue::Element(setting.name.clone(), at as usize),
-            ));
+    for (_, uniform) in parsed.uniforms() {
+        let setting = job
+            .setting_in(draft, &uniform.name)
+            .filter(|_| parsed.is_array(uniform.ty));
+        let Some(setting) = setting else { continue };
+        for at in 0..setting.length.unwrap_or(0) {
+            let element = HostValue::Element(setting.name.clone(), at as usize);
+            added.push((format!("{}_{at}", uniform.name), element));
         }
     }
     draft.rewrite_once(|pass, _| {
         let shader = &pass.shader;
-        for (id, variable) in shader
-            .variables
-            .iter()
-            .filter(|(_, it)| pass.holds(it.span))
-        {
-            let Type::Array { element, length } = shader[variable.ty] else {
+        for (id, array) in shader.variables.iter().filter(|it| pass.holds(it.1.span)) {
+            let Type::Array { element, length } = shader[array.ty] else {
                 continue;
             };
-            let (name, declarator) = (&variable.name, pass.declarator(variable.ty, &variable.name));
-            let elements: Vec<Text> = match variable.initialiser.map(|it| &shader[it].kind) {
-                _ if variable.storage == Storage::Uniform => (0..length)
+            let (name, is_uniform) = (&array.name, array.storage == Storage::Uniform);
+            let elements: Vec<Text> = match array.initialiser.map(|it| &shader[it].kind) {
+                _ if is_uniform => (0..length)
                     .map(|at| format!("{name}_{at}").into())
                     .collect(),
                 Some(ExprKind::Construct(list)) => list.iter().map(|&id| pass.source(id)).collect(),
-                None if matches!(variable.storage, Storage::Local | Storage::Global) => Vec::new(),
+                None if matches!(array.storage, Storage::Local | Storage::Global) => Vec::new(),
                 _ => continue,
             };
+            let (declarator, list) = (
+                pass.declarator(array.ty, name),
+                Text::join(elements.clone(), ", "),
+            );
             let whole = match elements.is_empty() {
                 true => text![declarator, ";"],
-                false => text![
-                    declarator,
-                    " = {",
-                    Text::join(elements.iter().cloned(), ", "),
-                    "};"
-                ],
+                false => text![declarator, " = {", list, "};"],
             };
-            if variable.storage == Storage::Local || !is_outer_array(pass, id) {
-                pass.replace(variable.declaration, whole);
+            if array.storage == Storage::Local || !(array.is_const || is_uniform) {
+                pass.replace(array.declaration, whole);
                 continue;
             }
-            let uniforms = elements
-                .iter()
-                .filter(|_| variable.storage == Storage::Uniform);
+            let uniforms = elements.iter().filter(|_| is_uniform);
             let uniforms = uniforms.map(|it| text!["uniform ", pass.declarator(element, it), ";"]);
-            pass.replace(variable.declaration, Text::join(uniforms, "\n"));
+            pass.replace(array.declaration, Text::join(uniforms, "\n"));
             for (_, body) in pass.functions() {
-                if expressions(shader, body)
-                    .iter()
-                    .any(|&it| matches!(shader[it].kind, ExprKind::Variable(it) if it == id))
-                {
+                let mut all = expressions(shader, body).into_iter();
+                if all.any(|it| variable(shader, it) == Some(id)) {
                     pass.prepend(body, [whole.clone()]);
                 }
             }
         }
-    })?;
-    Ok(())
+    })
 }

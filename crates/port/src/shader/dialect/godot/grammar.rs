@@ -2,13 +2,11 @@
 
 use std::collections::HashSet;
 
-use shadewright_glsl::tree::{
-    ExprId, ExprKind, Scalar, Shape, StmtId, StmtKind, Storage, Type, VariableId,
-};
+use shadewright_glsl::tree::{ExprId, ExprKind, Scalar, Shape, StmtId, StmtKind, VariableId};
 use shadewright_glsl::{Shader, is_builtin_function};
 use shadewright_rewrite::lower::convert;
-use shadewright_rewrite::tree::{children, tails};
-use shadewright_rewrite::{Draft, Edit, Parsed, Pass, Result, Text, text};
+use shadewright_rewrite::tree::{children, is_return, tails};
+use shadewright_rewrite::{Draft, Edit, Item, Parsed, Pass, Result, Text, text};
 
 use super::version::is_3;
 use crate::shader::job::Job;
@@ -20,28 +18,20 @@ pub(super) fn without_macros(draft: &mut Draft) -> Result<()> {
     let inactive = draft.parse()?.inactive();
     draft.respell(|_, tokens| {
         let items = tokens.items(&inactive);
-        let is_only = |name: &str| {
-            tokens
-                .directives()
-                .filter(|it| it.rest.first().is_some_and(|it| it.text == name))
-                .count()
-                == 1
-        };
-        let constant = |item: &shadewright_rewrite::Item<'_>| match item.tokens {
-            [hash, _, name, value]
-                if hash.text == "#"
-                    && value.is_number()
-                    && is_only(name.text)
-                    && !value.text.ends_with(['u', 'U']) =>
-            {
-                let is_float = value.text.contains(['.', 'e']) && !value.text.starts_with("0x");
-                let ty = if is_float { "float" } else { "int" };
-                Some(Edit::replace(
-                    item.range(),
-                    format!("const {ty} {} = {};", name.text, value.text),
-                ))
-            }
-            _ => None,
+        let named = tokens
+            .directives()
+            .filter_map(|it| Some(it.rest.first()?.text));
+        let named: Vec<_> = named.collect();
+        let constant = |item: &Item<'_>| {
+            let words = item.words();
+            let (["#", _, name, value], Some(last)) = (&words[..], item.tokens.last()) else {
+                return None;
+            };
+            let is_only = named.iter().filter(|it| *it == name).count() == 1;
+            let is_float = value.contains(['.', 'e']) && !value.starts_with("0x");
+            let ty = if is_float { "float" } else { "int" };
+            (last.is_number() && is_only && !value.ends_with(['u', 'U']))
+                .then(|| Edit::replace(item.range(), format!("const {ty} {name} = {value};")))
         };
         items.iter().filter_map(constant).collect()
     });
@@ -63,9 +53,9 @@ pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
             .iter()
             .filter(|item| item.is_prototype() && item.tokens[0].text != "#");
         let voids = tokens.uses("void").filter(|&at| tokens.text(at + 1) == ")");
-        let constants = tokens.uses("const").filter(|&at| {
-            matches!(tokens.text(at.wrapping_sub(1)), "(" | "," | "in") && is_3(job.engine)
-        });
+        let constants = tokens
+            .uses("const")
+            .filter(|&at| matches!(tokens.before(at), "(" | "," | "in") && is_3(job.engine));
         let words = voids.chain(constants).map(|at| tokens[at].range());
         prototypes
             .map(|item| item.range())
@@ -112,7 +102,7 @@ fn without_stpq(pass: &Pass<'_>, id: ExprId, lanes: &[u8]) -> Option<()> {
         .iter()
         .map(|&at| char::from(b"xyzw"[usize::from(at)]))
         .collect();
-    is_stpq.then(|| pass.edit(Edit::replace(word.range(), new)))
+    is_stpq.then(|| pass.overwrite(word.range(), new))
 }
 
 /// Renames each local that hides another name.
@@ -139,10 +129,9 @@ fn fetches(draft: &mut Draft) -> Result<()> {
     draft.rewrite_once(|pass, _| {
         for at in pass.tokens.uses("texelFetch") {
             let name = pass.helper("fetch_texel", |name| FETCH.replace("NAME", name));
-            pass.edit(Edit::replace(pass.tokens[at].range(), name));
+            pass.overwrite(pass.tokens[at].range(), name);
         }
-    })?;
-    Ok(())
+    })
 }
 
 /// Every function needs a name of its own.
@@ -150,31 +139,20 @@ fn overloads(draft: &mut Draft) -> Result<()> {
     loop {
         let parsed = draft.parse()?;
         let (shader, mut seen) = (&parsed.shader, HashSet::new());
-        let Some((id, _)) = parsed
-            .functions()
-            .find(|(id, _)| !seen.insert(&shader[*id].name))
-        else {
+        let mut all = parsed.functions().map(|it| it.0);
+        let Some(id) = all.find(|&id| !seen.insert(&shader[id].name)) else {
             return Ok(());
         };
-        let types: Vec<_> = shader[id]
-            .parameters
-            .iter()
-            .map(|&it| parsed.type_name(shader[it].ty))
-            .collect();
-        let (old, first) = (
-            &shader[id].name,
-            types.first().map_or("void", String::as_str),
-        );
-        let new = draft
-            .take_name(&format!("{old}_{first} {old}_{}", types.join("_")).replace(['[', ']'], ""));
+        let (old, parameters) = (&shader[id].name, shader[id].parameters.iter());
+        let types = Vec::from_iter(parameters.map(|&it| parsed.type_name(shader[it].ty)));
+        let first = types.first().map_or("void", String::as_str);
+        let wanted = format!("{old}_{first} {old}_{}", types.join("_"));
+        let new = draft.take_name(&wanted.replace(['[', ']'], ""));
         draft.rewrite_once(|pass, _| {
-            let calls = pass
-                .shader
-                .expressions
-                .iter()
-                .filter(|(_, it)| matches!(it.kind, ExprKind::Call(callee, _) if callee == id));
+            let all = pass.shader.expressions.iter();
+            let calls = all.filter(|it| matches!(it.1.kind, ExprKind::Call(own, _) if own == id));
             calls.for_each(|(call, _)| pass.redirect(call, &new));
-            pass.edit(Edit::replace(pass.spelled(pass.shader[id].span), &new));
+            pass.overwrite(pass.spelled(pass.shader[id].span), &new);
         })?;
     }
 }
@@ -216,11 +194,10 @@ fn shadowing(parsed: &Parsed) -> Option<VariableId> {
 /// A constructor takes exactly its components, all of one type, and a matrix takes columns.
 fn constructor(pass: &Pass<'_>, id: ExprId, list: &[ExprId]) -> Option<()> {
     let shader = &pass.shader;
-    let shape_of = |id: ExprId| shader.types.shape(shader[id].ty);
-    let shape = shape_of(id)?;
+    let shape = pass.shape(id)?;
     let shapes = list
         .iter()
-        .map(|&id| shape_of(id))
+        .map(|&id| pass.shape(id))
         .collect::<Option<Vec<_>>>()?;
     let total: usize = shapes.iter().map(|it| it.components()).sum();
     let (&last, last_shape) = (list.last()?, shapes[list.len() - 1]);
@@ -259,18 +236,19 @@ fn constructor(pass: &Pass<'_>, id: ExprId, list: &[ExprId]) -> Option<()> {
     for (at, own) in shapes.iter().enumerate() {
         filled += own.components();
         if filled == rows && start < at {
-            edits.push(Edit::insert(
-                pass.place(shader[list[start]].span).start,
+            let [first, last] = [start, at].map(|at| pass.place(shader[list[at]].span));
+            edits.extend(Edit::around(
+                first.start..last.end,
                 format!("{column}("),
+                ")",
             ));
-            edits.push(Edit::insert(pass.place(shader[list[at]].span).end, ")"));
         }
         if filled == rows {
             (start, filled) = (at + 1, 0);
         }
     }
     if filled == 0 {
-        edits.into_iter().for_each(|edit| pass.edit(edit));
+        pass.edits(edits);
     } else if shape == Shape::matrix(2, 2) {
         let from_vector = pass.helper("to_mat2", |name| {
             format!("mat2 {name}(vec4 columns) {{\n    return mat2(columns.xy, columns.zw);\n}}")
@@ -316,15 +294,11 @@ pub(super) fn without_returns(draft: &mut Draft, output: Option<&str>) -> Result
     let parsed = draft.parse()?;
     if !parsed.returns(parsed.main_body()).is_empty() {
         let name = draft.take_name("shade");
-        draft.return_output(
-            "gl_FragColor",
-            &format!("{} colour", output.unwrap_or("colour")),
-            &format!("vec4 {name}()"),
-        )?;
-        draft.apply(vec![Edit::insert(
-            draft.text().len(),
-            format!("\nvoid main() {{\n    gl_FragColor = {name}();\n}}\n"),
-        )]);
+        let wanted = format!("{} colour", output.unwrap_or("colour"));
+        draft.return_output("gl_FragColor", &wanted, &format!("vec4 {name}()"))?;
+        draft.append(format!(
+            "\nvoid main() {{\n    gl_FragColor = {name}();\n}}\n"
+        ));
     }
     Ok(())
 }
@@ -332,68 +306,45 @@ pub(super) fn without_returns(draft: &mut Draft, output: Option<&str>) -> Result
 /// Removes one `return` from a statement after which the function ends.
 fn as_else(pass: &Pass<'_>, id: StmtId) -> Option<()> {
     let shader = &pass.shader;
-    let is_return = |id: StmtId| matches!(shader[id].kind, StmtKind::Return(_));
-    match &shader[id].kind {
-        StmtKind::Return(_) => pass.replace(shader[id].span, "{}"),
-        StmtKind::If(arms, otherwise) => arms
-            .iter()
-            .map(|arm| arm.1)
-            .chain(*otherwise)
-            .find_map(|id| as_else(pass, id))?,
-        StmtKind::Block(list) => {
-            let at = list.iter().position(|&id| !pass.returns(id).is_empty())?;
-            let (first, last) = (list[at], list[list.len() - 1]);
-            let (own, end) = (
-                pass.place(shader[first].span),
-                pass.place(shader[last].span).end,
-            );
-            match &shader[first].kind {
-                StmtKind::Return(_) if first == last => pass.remove(shader[first].span),
-                _ if first == last => as_else(pass, first)?,
-                StmtKind::If(arms, None)
-                    if arms
-                        .iter()
-                        .all(|arm| tails(shader, arm.1).into_iter().all(is_return)) =>
-                {
-                    let (indent, rest) =
-                        (pass.text.indent(own.start), pass.text.slice(own.end..end));
-                    let deeper = pass.text.deeper_indent(own.start);
-                    let blank = rest.len() - rest.trim_start().len();
-                    let rest = rest.slice(blank..rest.len()).reindented(indent, &deeper);
-                    let after = &pass.text[end..pass.text.next_line(end)];
-                    let close = if after.trim_start().starts_with("//") {
-                        end + after.trim_end().len()
-                    } else {
-                        end
-                    };
-                    pass.edit(Edit::replace(
-                        own.end..close,
-                        text![
-                            " else {\n",
-                            deeper,
-                            rest,
-                            pass.text.slice(end..close),
-                            "\n",
-                            indent,
-                            "}"
-                        ],
-                    ));
-                }
-                // Nothing after these can run.
-                _ if tails(shader, first).into_iter().all(is_return) => {
-                    pass.edit(Edit::replace(own.end..end, ""))
-                }
-                _ => return None,
-            }
+    let always_returns = |id| {
+        tails(shader, id)
+            .into_iter()
+            .all(|it| is_return(shader, it))
+    };
+    let list = match &shader[id].kind {
+        StmtKind::Return(_) => {
+            pass.replace(shader[id].span, "{}");
+            return Some(());
         }
+        StmtKind::If(..) => {
+            return children(shader, id)
+                .into_iter()
+                .find_map(|it| as_else(pass, it));
+        }
+        _ => pass.statements(id),
+    };
+    let &first = list.iter().find(|&&id| !pass.returns(id).is_empty())?;
+    let (own, last) = (pass.place(shader[first].span), list[list.len() - 1]);
+    let end = pass.place(shader[last].span).end;
+    match &shader[first].kind {
+        StmtKind::Return(_) if first == last => pass.remove(shader[first].span),
+        _ if first == last => as_else(pass, first)?,
+        StmtKind::If(arms, None) if arms.iter().all(|arm| always_returns(arm.1)) => {
+            let (indent, deeper) = (
+                pass.text.indent(own.start),
+                pass.text.deeper_indent(own.start),
+            );
+            let rest = own.end..pass.text.end_after(end).unwrap_or(end);
+            let moved = pass
+                .text
+                .slice(rest.clone())
+                .trimmed()
+                .reindented(indent, &deeper);
+            pass.overwrite(rest, text![" else {\n", deeper, moved, "\n", indent, "}"]);
+        }
+        // Nothing after these can run.
+        _ if always_returns(first) => pass.overwrite(own.end..end, ""),
         _ => return None,
     }
     Some(())
-}
-
-/// Whether a variable is an array that lives outside any function.
-pub(super) fn is_outer_array(parsed: &Parsed, id: VariableId) -> bool {
-    let variable = &parsed.shader[id];
-    matches!(parsed.shader[variable.ty], Type::Array { .. })
-        && (variable.is_const || variable.storage == Storage::Uniform)
 }

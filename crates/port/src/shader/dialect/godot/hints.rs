@@ -10,7 +10,6 @@ use shadewright_scene::write::number;
 
 use super::version::is_3;
 use crate::shader::job::Job;
-use crate::shader::lower::bake;
 
 /// Hints in 3, and in 4.
 const NAMES: [(&str, &str); 8] = [
@@ -132,7 +131,9 @@ pub(super) fn write(job: &Job<'_>, draft: &Draft, name: &str, ty: Type) -> Optio
         let sampling = sampling(job, draft, name)?;
         return Some(format!(" : {}, {}", filter(sampling), repeat(sampling)));
     }
-    let setting = bake::setting(job, draft, name).filter(|it| it.length.is_none())?;
+    let setting = job
+        .setting_in(draft, name)
+        .filter(|it| it.length.is_none())?;
     let (shape, numbers) = (setting.shape, &setting.numbers);
     let hint = match setting.range {
         _ if is_colour(job, setting) && !is_3(job.engine) => " : source_color".into(),

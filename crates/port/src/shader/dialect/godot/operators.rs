@@ -15,17 +15,10 @@ pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
                 ExprKind::Binary(first, steps) if steps.iter().any(|it| it.op.symbol() == "^^") => {
                     _ = unequal(pass, *first, steps);
                 }
-                &ExprKind::Unary(UnaryOp::Negate, matrix)
-                    if pass
-                        .shader
-                        .types
-                        .shape(expression.ty)
-                        .is_some_and(|it| it.is_matrix()) =>
+                &ExprKind::Unary(UnaryOp::Negate, own)
+                    if pass.shape(id).is_some_and(|it| it.is_matrix()) =>
                 {
-                    pass.replace(
-                        expression.span,
-                        text!["(", pass.operand(matrix), " * -1.0)"],
-                    );
+                    pass.replace(expression.span, text!["(", pass.operand(own), " * -1.0)"]);
                 }
                 _ => operands(pass, id, is_3),
             }
@@ -49,39 +42,23 @@ pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
     Ok(())
 }
 
-/// Godot has these only for vectors, and `reflect` and `refract` only for `vec3`.
+/// Godot has these only for vectors, and `reflect` and `refract` only for `vec3`. In a formula, a
+/// capital is an argument that needs no brackets.
 fn geometry(pass: &Pass<'_>, function: Builtin, arguments: &[ExprId]) -> Option<Text> {
-    let lanes = pass
-        .shader
-        .types
-        .scalars(pass.shader[*arguments.first()?].ty);
-    Some(match (function, arguments, lanes) {
-        (Builtin::Length, &[x], 1) => text!["abs(", pass.bare(x), ")"],
-        (Builtin::Normalize, &[x], 1) => text!["sign(", pass.bare(x), ")"],
-        (Builtin::Distance, &[a, b], 1) => {
-            text!["abs(", pass.operand(a), " - ", pass.operand(b), ")"]
-        }
-        (Builtin::Dot, &[a, b], 1) => text!["(", pass.operand(a), " * ", pass.operand(b), ")"],
-        (Builtin::Reflect, &[ray, normal], 2) => {
-            text![
-                "reflect(vec3(",
-                pass.bare(ray),
-                ", 0.0), vec3(",
-                pass.bare(normal),
-                ", 0.0)).xy"
-            ]
-        }
-        (Builtin::Refract, &[ray, normal, ratio], 2) => text![
-            "refract(vec3(",
-            pass.bare(ray),
-            ", 0.0), vec3(",
-            pass.bare(normal),
-            ", 0.0), ",
-            pass.bare(ratio),
-            ").xy"
-        ],
+    let formula = match (function, pass.shape(*arguments.first()?)?.components()) {
+        (Builtin::Length, 1) => "abs(A)",
+        (Builtin::Normalize, 1) => "sign(A)",
+        (Builtin::Distance, 1) => "abs(a - b)",
+        (Builtin::Dot, 1) => "(a * b)",
+        (Builtin::Reflect, 2) => "reflect(vec3(A, 0.0), vec3(B, 0.0)).xy",
+        (Builtin::Refract, 2) => "refract(vec3(A, 0.0), vec3(B, 0.0), C).xy",
         _ => return None,
-    })
+    };
+    Some(Text::filled(formula, |word| match word.as_bytes() {
+        [letter @ b'a'..=b'c'] => Some(pass.operand(arguments[usize::from(letter - b'a')])),
+        [letter @ b'A'..=b'C'] => Some(pass.bare(arguments[usize::from(letter - b'A')])),
+        _ => None,
+    }))
 }
 
 /// No look-up takes an offset, so the first that does has it added to its coordinate.
@@ -94,20 +71,12 @@ fn offset(text: &Text, tokens: &Tokens<'_>) -> Option<Edit> {
             _ => return None,
         };
         let (runs, close) = tokens.call(at).filter(|it| it.0.len() > place)?;
-        let mut all: Vec<_> = runs
-            .into_iter()
-            .map(|run| text.slice(tokens.bytes(run)))
-            .collect();
+        let mut all = Vec::from_iter(runs.into_iter().map(|run| text.slice(tokens.bytes(run))));
         let texels = all.remove(place);
+        let size = text!["vec2(textureSize(", all[0].clone(), ", 0))"];
         let shift = match name {
             "texelFetch" => text!["(", texels, ")"],
-            _ => text![
-                "vec2(",
-                texels,
-                ") / vec2(textureSize(",
-                all[0].clone(),
-                ", 0))"
-            ],
+            _ => text!["vec2(", texels, ") / ", size],
         };
         all[1] = text!["(", all[1].clone(), ") + ", shift];
         let call = text![name, "(", Text::join(all, ", "), ")"];
@@ -120,18 +89,12 @@ fn unequal(pass: &Pass<'_>, first: ExprId, steps: &[Step]) -> Option<()> {
     let place = |id: ExprId| pass.place(pass.shader[id].span);
     let at = steps.iter().position(|it| it.op.symbol() == "^^")?;
     let (start, right) = (place(first).start, steps[at].operand);
-    let left = match at.checked_sub(1) {
+    let left = match steps[..at].last().map(|it| place(it.operand).end) {
         None => pass.operand(first),
-        Some(before) => text![
-            "(",
-            pass.text.slice(start..place(steps[before].operand).end),
-            ")"
-        ],
+        Some(end) => text!["(", pass.text.slice(start..end), ")"],
     };
-    pass.edit(Edit::replace(
-        start..place(right).end,
-        text![left, " != ", pass.operand(right)],
-    ));
+    let new = text![left, " != ", pass.operand(right)];
+    pass.overwrite(start..place(right).end, new);
     Some(())
 }
 
@@ -164,7 +127,7 @@ fn operands(pass: &Pass<'_>, id: ExprId, is_3: bool) {
                     (BinaryOp::Sub, &ExprKind::Unary(UnaryOp::Negate, inner)) if is_3 => {
                         let whole =
                             pass.place(step.span).start..pass.place(shader[step.operand].span).end;
-                        pass.edit(Edit::replace(whole, text!["+ ", pass.operand(inner)]));
+                        pass.overwrite(whole, text!["+ ", pass.operand(inner)]);
                     }
                     _ => {}
                 }

@@ -39,7 +39,7 @@ pub(super) fn prelude(job: &Job<'_>, stage: Stage, own: &str) -> String {
     let is_declared = |name: &str| {
         tokens.uses(name).any(|at| {
             matches!(
-                tokens.text(at.wrapping_sub(1)),
+                tokens.before(at),
                 "float" | "sampler2D" | "define" | "vec2" | "vec3" | "vec4"
             )
         })
@@ -118,9 +118,7 @@ fn without_godots_own(text: &Text, tokens: &Tokens<'_>, entry: &str) -> Vec<Edit
 /// What is meant for Godot's lights changes nothing in the picture, so the proof cannot miss it.
 fn note_lighting(draft: &mut Draft) {
     let tokens = Tokens::of(draft.text());
-    let light = tokens
-        .uses("light")
-        .find(|&at| tokens.text(at.wrapping_sub(1)) == "void");
+    let light = tokens.uses("light").find(|&at| tokens.before(at) == "void");
     let normal_maps = tokens.uses("NORMAL_MAP").chain(tokens.uses("NORMALMAP"));
     let normal_map = normal_maps
         .filter(|&at| draft.text().is_authors(tokens[at].start))
@@ -162,15 +160,11 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     }
     draft.respell(|text, tokens| without_godots_own(text, tokens, &entry));
     if !draft.mentions("main") {
-        draft.apply(vec![Edit::insert(
-            draft.text().len(),
-            "\nvoid main() {\n}\n",
-        )]);
+        draft.append("\nvoid main() {\n}\n");
     }
     for name in ["TEXTURE_PIXEL_SIZE", "REGION_RECT"] {
         if draft.mentions(name) {
-            draft.replace_word(name, &name.to_lowercase());
-            draft.renames.push((name.into(), name.to_lowercase()));
+            draft.rename(name, &name.to_lowercase());
         }
     }
     if draft.stage == Stage::Vertex {
@@ -201,22 +195,17 @@ fn vertex(job: &Job<'_>, draft: &mut Draft, skips_transform: bool) -> Result<()>
     let corner = draft.take_name("vertex corner");
     draft.replace_word("VERTEX", &corner);
     draft.replace_word("COLOR", colour(job));
-    let first = [
-        format!("vec2 {corner} = {position}.xy;"),
-        format!("UV = {};", Input::Uv(job.source_v()).name()),
-        format!(
-            "{} = {};",
-            colour(job),
-            if is_3 { "vec4(1.0)" } else { &tint }
-        ),
-        format!("MODULATE = {tint};"),
-    ];
+    let (uv, own) = (
+        Input::Uv(job.source_v()),
+        if is_3 { "vec4(1.0)" } else { &tint },
+    );
+    let first = format!(
+        "\n    vec2 {corner} = {position}.xy;\n    UV = {uv};\n    {} = {own};\n    MODULATE = {tint};",
+        colour(job)
+    );
     draft.respell(|_, tokens| {
         let open = tokens.uses("main").find_map(|at| tokens.next(at, &["{"]));
-        let lines: String = first.iter().map(|line| format!("\n    {line}")).collect();
-        open.map(|open| Edit::insert(tokens[open].end(), lines))
-            .into_iter()
-            .collect()
+        Vec::from_iter(open.map(|open| Edit::insert(tokens[open].end(), &first)))
     });
     // One text holds both stages, and what only the other uses may not even compile in this one.
     crate::shader::lift::prune_all(draft);

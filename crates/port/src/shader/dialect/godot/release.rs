@@ -125,8 +125,8 @@ fn names_of_3(job: &Job<'_>, draft: &mut Draft) {
         .iter()
         .for_each(|(old, new)| draft.replace_word(new, old));
     let tree = &job.compiled.fragment;
-    let screens = tree.annotations.hints.iter().filter(|it| it.1.is_screen);
-    let screens: Vec<_> = screens.map(|it| tree[it.0].name.as_str()).collect();
+    let hints = tree.annotations.hints.iter().filter(|it| it.1.is_screen);
+    let screens: Vec<_> = hints.clone().map(|it| tree[it.0].name.as_str()).collect();
     draft.respell(|text, tokens| {
         let unwanted = |item: &Item<'_>| match item.tokens[0].text {
             "group_uniforms" => Some(item.range()),
@@ -139,28 +139,23 @@ fn names_of_3(job: &Job<'_>, draft: &mut Draft) {
         ranges.map(|range| text.removal(range)).collect()
     });
     for name in screens {
-        rename(draft, name, "SCREEN_TEXTURE");
+        draft.rename(name, "SCREEN_TEXTURE");
     }
     // The screen always has mipmaps in 3.
-    if tree
-        .annotations
-        .hints
-        .iter()
-        .any(|it| it.1.is_screen && !it.1.has_mipmaps)
-    {
+    if hints.clone().any(|it| !it.1.has_mipmaps) {
         draft.respell(|_, tokens| {
             let calls = tokens
                 .uses("texture")
-                .filter(|&at| tokens.text(at + 2) == "SCREEN_TEXTURE");
-            let plain =
-                calls.filter_map(|at| Some((at, tokens.call(at).filter(|it| it.0.len() == 2)?.1)));
-            let edits = |(at, close): (usize, usize)| {
-                [
-                    Edit::insert(tokens[at].end(), "Lod"),
-                    Edit::insert(tokens[close].start, ", 0.0"),
-                ]
+                .filter(|at| tokens.text(at + 2) == "SCREEN_TEXTURE");
+            let plain = |at: usize| {
+                let (_, close) = tokens.call(at).filter(|it| it.0.len() == 2)?;
+                Some(Edit::around(
+                    tokens[at].end()..tokens[close].start,
+                    "Lod",
+                    ", 0.0",
+                ))
             };
-            plain.flat_map(edits).collect()
+            calls.filter_map(plain).flatten().collect()
         });
     }
     let used = CONSTANTS_OF_4.iter().filter(|it| draft.mentions(it.0));
@@ -172,18 +167,12 @@ fn names_of_3(job: &Job<'_>, draft: &mut Draft) {
     }
 }
 
-fn rename(draft: &mut Draft, old: &str, new: &str) {
-    draft.replace_word(old, new);
-    draft.renames.push((old.into(), new.into()));
-}
-
 /// Drops the author's own `PI` and its like where Godot 4's is the same number, and names those.
 pub(super) fn use_constants_of_4(draft: &mut Draft) -> Vec<&'static str> {
     let mut dropped = Vec::new();
     for (name, value) in CONSTANTS_OF_4 {
         let is_same = |item: &Item<'_>| {
-            let words: Vec<_> = item.tokens.iter().map(|token| token.text).collect();
-            matches!(words[..], ["const", "float", _, "=", number, ";"] | ["#", "define", _, number]
+            matches!(item.words()[..], ["const", "float", _, "=", number, ";"] | ["#", "define", _, number]
                 if number.parse() == Ok(value as f32))
         };
         let is_dropped = draft.respell(|text, tokens| {
@@ -210,14 +199,14 @@ fn names_of_4(draft: &mut Draft) {
     for name in ["PI", "TAU", "E", "global", "instance", "screen_texture"] {
         if draft.mentions(name) && !dropped.contains(&name) {
             let new = draft.take_name(&format!("{name}_"));
-            rename(draft, name, &new);
+            draft.rename(name, &new);
         }
     }
     NAMES
         .iter()
         .for_each(|(old, new)| draft.replace_word(old, new));
     if draft.mentions("SCREEN_TEXTURE") {
-        rename(draft, "SCREEN_TEXTURE", "screen_texture");
+        draft.rename("SCREEN_TEXTURE", "screen_texture");
         declare(
             draft,
             "uniform sampler2D screen_texture : hint_screen_texture, filter_linear_mipmap;",
@@ -231,11 +220,7 @@ fn turn_screen(job: &Job<'_>, draft: &mut Draft, screen: &str) -> Option<()> {
     if source.frag_coord_y == target.frag_coord_y {
         return Some(());
     }
-    let (uv, pixel, flip) = (
-        draft.take_name("screen_uv"),
-        draft.take_name("frag_coord"),
-        draft.take_name("flip_y"),
-    );
+    let [uv, pixel, flip] = ["screen_uv", "frag_coord", "flip_y"].map(|it| draft.take_name(it));
     let (text, mut edits) = (draft.text(), Vec::new());
     let tokens = Tokens::of(text);
     let Some(fragment) = body(&tokens, "fragment") else {
@@ -253,9 +238,11 @@ fn turn_screen(job: &Job<'_>, draft: &mut Draft, screen: &str) -> Option<()> {
         if coordinate.len() == 1 && tokens.text(coordinate.start) == "SCREEN_UV" {
             plain.push(coordinate.start);
         } else {
-            let bytes = tokens.bytes(coordinate);
-            edits.push(Edit::insert(bytes.start, format!("{flip}(")));
-            edits.push(Edit::insert(bytes.end, ")"));
+            edits.extend(Edit::around(
+                tokens.bytes(coordinate),
+                format!("{flip}("),
+                ")",
+            ));
         }
     }
     if !edits.is_empty() {
@@ -272,28 +259,25 @@ fn turn_screen(job: &Job<'_>, draft: &mut Draft, screen: &str) -> Option<()> {
     for (old, new) in [("SCREEN_UV", &uv), ("FRAGCOORD", &pixel)] {
         let is_x = |at: usize| tokens.text(at + 1) == "." && tokens.text(at + 2) == "x";
         let turned = inside(old).filter(|&at| !plain.contains(&at) && !is_x(at));
-        edits.extend(turned.map(|at| Edit::replace(tokens[at].range(), new)));
+        edits.extend(tokens.replacing(turned, new));
     }
     draft.apply(edits);
-    let lines = [
+    let y = "round(1.0 / SCREEN_PIXEL_SIZE.y) - FRAGCOORD.y";
+    let mut lines = vec![
         (
             &pixel,
-            format!(
-                "vec4 {pixel} = vec4(FRAGCOORD.x, round(1.0 / SCREEN_PIXEL_SIZE.y) - FRAGCOORD.y, FRAGCOORD.zw);"
-            ),
+            format!("vec4 {pixel} = vec4(FRAGCOORD.x, {y}, FRAGCOORD.zw);"),
         ),
         (
             &uv,
             format!("vec2 {uv} = vec2(SCREEN_UV.x, 1.0 - SCREEN_UV.y);"),
         ),
     ];
-    let used: Vec<_> = lines.iter().filter(|it| draft.mentions(it.0)).collect();
-    used.iter().for_each(|it| prepend(draft, &it.1));
-    if !used.is_empty() {
-        prepend(
-            draft,
-            "// Godot 3 counts the screen's rows from the bottom, and Godot 4 from the top.",
-        );
+    lines.retain(|it| draft.mentions(it.0));
+    lines.iter().for_each(|it| prepend(draft, &it.1));
+    if !lines.is_empty() {
+        let why = "// Godot 3 counts the screen's rows from the bottom, and Godot 4 from the top.";
+        prepend(draft, why);
     }
     Some(())
 }
@@ -310,8 +294,7 @@ fn first_colour(job: &Job<'_>, draft: &mut Draft) {
         return;
     }
     if body(&Tokens::of(draft.text()), "fragment").is_none() {
-        let end = draft.text().len();
-        draft.apply(vec![Edit::insert(end, "\nvoid fragment() {\n}\n")]);
+        draft.append("\nvoid fragment() {\n}\n");
     }
     if is_3(job.engine) {
         return prepend(

@@ -22,15 +22,8 @@ pub(super) fn callees_first(draft: &mut Draft) -> Result<()> {
         // The caller moves down, where it still sees all that was declared above it.
         if let Some((function, body, last)) = early {
             let own = pass.item_start(pass.heading(function).start)..end(body);
-            if pass
-                .tokens
-                .directives()
-                .all(|it| !own.contains(&it.range.start))
-            {
-                pass.edit(Edit::insert(
-                    last,
-                    text!["\n\n", pass.text.slice(own.clone())],
-                ));
+            if !pass.tokens.has_directive(own.clone()) {
+                pass.insert(last, text!["\n\n", pass.text.slice(own.clone())]);
                 pass.edit(pass.text.removal(own));
             }
         }
@@ -64,7 +57,7 @@ pub(super) fn outer_structs(draft: &mut Draft) {
 /// Only `fragment()` itself can discard, so another function leaves it a flag.
 pub(super) fn discard_in_main(draft: &mut Draft) -> Result<()> {
     let flag = draft.take_name("is_discarded");
-    let is_needed = draft.rewrite_once(|pass, _| {
+    draft.rewrite_once(|pass, _| {
         for (_, body) in pass.functions().filter(|it| it.0 != pass.shader.main) {
             let all = statements(&pass.shader, body)
                 .into_iter()
@@ -74,7 +67,7 @@ pub(super) fn discard_in_main(draft: &mut Draft) -> Result<()> {
             }
         }
     })?;
-    if is_needed {
+    if draft.mentions(&flag) {
         draft.declare_at_top(format!("bool {flag} = false;\n"));
         draft.at_exits(&format!("if ({flag}) discard;"))?;
     }
