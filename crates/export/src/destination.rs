@@ -50,31 +50,18 @@ impl FileFormat {
     }
 }
 
-/// A file name with a place for the frame's number.
-#[derive(Clone, Debug)]
-struct Numbering {
-    before: String,
-    digits: usize,
-    after: String,
-}
-
-impl Numbering {
-    /// Finds `%04d`, or a `%d` that does not start a word as in `100%done.png`.
-    fn find(name: &str) -> Option<Self> {
-        name.match_indices('%').find_map(|(at, _)| {
-            let (digits, after) = match name.as_bytes()[at + 1..] {
-                [b'0', digits @ b'1'..=b'9', b'd', ..] => (digits - b'0', at + 4),
-                [b'd', next, ..] if !next.is_ascii_alphabetic() => (1, at + 2),
-                _ => return None,
-            };
-            let (before, after) = (name[..at].to_owned(), name[after..].to_owned());
-            Some(Self {
-                before,
-                digits: digits.into(),
-                after,
-            })
-        })
-    }
+/// Splits a name round its `%04d`, or a `%d` that does not start a word as in `100%done.png`.
+/// The number is the fewest digits.
+fn numbering(path: &Path) -> Option<(&str, usize, &str)> {
+    let name = path.file_name()?.to_str()?;
+    name.match_indices('%').find_map(|(at, _)| {
+        let (digits, after) = match name.as_bytes()[at + 1..] {
+            [b'0', digits @ b'1'..=b'9', b'd', ..] => (digits - b'0', at + 4),
+            [b'd', next, ..] if !next.is_ascii_alphabetic() => (1, at + 2),
+            _ => return None,
+        };
+        Some((&name[..at], digits.into(), &name[after..]))
+    })
 }
 
 /// A file, a run of numbered files, or standard output.
@@ -82,9 +69,9 @@ impl Numbering {
 pub struct Destination {
     path: PathBuf,
     format: FileFormat,
-    numbering: Option<Numbering>,
+    pub(crate) is_numbered: bool,
     animation: bool,
-    notes: Vec<(String, String)>,
+    pub(crate) notes: Vec<(String, String)>,
     pub(crate) mark: Option<Provenance>,
 }
 
@@ -93,23 +80,20 @@ impl Destination {
     /// words, which makes a `.png` an APNG.
     pub fn new(path: &Path, many_frames: bool) -> Result<Self, ExportError> {
         let named = FileFormat::of(path).ok_or_else(|| ExportError::UnknownFormat(path.into()))?;
-        let name = path.file_name().and_then(|name| name.to_str());
-        let numbering = name
-            .filter(|_| !named.is_animated())
-            .and_then(Numbering::find);
+        let is_numbered = !named.is_animated() && numbering(path).is_some();
         let format = match named {
-            _ if !many_frames || numbering.is_some() => named,
+            _ if !many_frames || is_numbered => named,
             FileFormat::Png => FileFormat::Apng,
             FileFormat::Jpeg | FileFormat::Exr => {
                 return Err(ExportError::NotAnAnimation(path.into()));
             }
             _ => named,
         };
-        let animation = many_frames || numbering.is_some() || format.is_animated();
+        let animation = many_frames || is_numbered || format.is_animated();
         Ok(Self {
             path: path.into(),
             format,
-            numbering,
+            is_numbered,
             animation,
             notes: Vec::new(),
             mark: None,
@@ -129,10 +113,6 @@ impl Destination {
         Self { mark, ..self }
     }
 
-    pub(crate) fn notes(&self) -> &[(String, String)] {
-        &self.notes
-    }
-
     /// How its pictures are stored.
     pub fn format(&self) -> FileFormat {
         self.format
@@ -143,22 +123,13 @@ impl Destination {
         self.animation
     }
 
-    pub(crate) fn is_numbered(&self) -> bool {
-        self.numbering.is_some()
-    }
-
     /// The file that holds that frame.
     pub(crate) fn path(&self, frame: u32) -> PathBuf {
-        match &self.numbering {
-            Some(Numbering {
-                before,
-                digits,
-                after,
-            }) => self
-                .path
-                .with_file_name(format!("{before}{frame:0digits$}{after}")),
-            None => self.path.clone(),
-        }
+        let Some((before, digits, after)) = numbering(&self.path).filter(|_| self.is_numbered)
+        else {
+            return self.path.clone();
+        };
+        (self.path).with_file_name(format!("{before}{frame:0digits$}{after}"))
     }
 }
 

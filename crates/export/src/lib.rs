@@ -26,7 +26,7 @@ pub use rows::into_bytes;
 
 use error::Failure;
 use pending::PendingFile;
-use rows::Rows;
+use rows::{Layout, Rows};
 
 /// The longest side of a GIF, APNG or video, whose frames are held whole.
 pub const MAX_ANIMATION_SIDE: u32 = 8192;
@@ -77,9 +77,10 @@ impl Export<'_> {
             return Err(ExportError::AnimationTooLarge(self.size));
         }
         if format == FileFormat::Raw {
-            return formats::write_raw(self, rows).map_err(Failure::at_standard_output);
+            let sent = rows.pipe(self.frames.len(), Layout::Rgba8, std::io::stdout().lock());
+            return sent.map_err(Failure::at_standard_output);
         }
-        let files = if self.destination.is_numbered() {
+        let files = if self.destination.is_numbered {
             self.frames.clone()
         } else {
             0..1

@@ -1,5 +1,7 @@
 //! Strips taken apart into rows, and rows packed as encoders want them.
 
+use std::io::{BufWriter, Write};
+
 use shadewright_frame::{Image, Pixels, Size};
 
 use crate::error::Failure;
@@ -134,18 +136,20 @@ impl<'a> Rows<'a> {
     /// Replaces `out` with the next whole frame.
     pub fn next_frame(&mut self, layout: Layout, out: &mut Vec<u8>) -> Result<(), Failure> {
         out.clear();
-        for _ in 0..self.size.height {
-            self.next_row()?.pack(layout, out);
-        }
-        Ok(())
+        self.stream_frame(layout, out)
+    }
+
+    /// Sends that many frames to another program, each as soon as it is whole.
+    pub fn pipe(&mut self, frames: usize, layout: Layout, out: impl Write) -> Result<(), Failure> {
+        let mut out = BufWriter::with_capacity(1 << 20, out);
+        (0..frames).try_for_each(|_| {
+            self.stream_frame(layout, &mut out)
+                .and_then(|()| Ok(out.flush()?))
+        })
     }
 
     /// Sends the next frame to `out` a row at a time.
-    pub fn stream_frame(
-        &mut self,
-        layout: Layout,
-        out: &mut dyn std::io::Write,
-    ) -> Result<(), Failure> {
+    pub fn stream_frame(&mut self, layout: Layout, out: &mut dyn Write) -> Result<(), Failure> {
         let mut packed = Vec::new();
         for _ in 0..self.size.height {
             packed.clear();

@@ -2,7 +2,6 @@
 
 mod check;
 mod finding;
-pub mod picture_test;
 mod probe;
 mod run;
 mod show;

@@ -160,7 +160,7 @@ pub(crate) fn read_bytes(files: &dyn Files, path: &Path) -> Result<Vec<u8>, Diag
         .map_err(|mut error| error.diagnostics.remove(0))
 }
 
-fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
+pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
     const FORMATS: &str = "it is not a PNG, JPEG, WebP, GIF, BMP, TGA, EXR or HDR file";
     const CUT_SHORT: &str = "the file is cut short";
     let describe = |error: ImageError| match error {

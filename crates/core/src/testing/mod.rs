@@ -1,5 +1,6 @@
 //! Pictures against their stored references.
 
+mod difference;
 mod report;
 mod runner;
 mod suite;
@@ -258,7 +259,7 @@ impl Renderer {
                 // Whatever the filter, since the cases that it is after may be in this file.
                 Err(error) => {
                     let mut case = TestCase::new(scene, "");
-                    case.fail(error.messages().to_vec());
+                    case.fail(Error::input(error).messages().to_vec());
                     record(case, Default::default())?;
                     continue;
                 }

@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use shadewright_export::{Guard, into_bytes};
-use shadewright_frame::{Image, Rect, Size};
-use shadewright_inspect::picture_test::{Difference, safe_name};
+use shadewright_export::Guard;
+use shadewright_frame::{Rect, Size};
 
+use super::difference::Difference;
+use super::suite::safe_name;
 use super::writer::{Role, Writer};
 use super::{TestCase, Tested, Verdict};
 use crate::{Error, Picture};
@@ -25,7 +26,7 @@ pub(super) struct ReportEntry {
     pub text: String,
     pub picture: Option<Picture>,
     /// The reference, if the picture differs from it.
-    pub change: Option<(Image, Difference)>,
+    pub change: Option<(Picture, Difference)>,
 }
 
 /// Pictures are written as they come, and only their HTML is kept.
@@ -79,18 +80,13 @@ impl<'a> Report<'a> {
                 let path = self.folder.join(name);
                 (self.writer.write(picture, &path, Role::Report)).map(|()| path)
             };
-            let of = |image: Image| Picture {
-                size: image.size(),
-                pixels: into_bytes(image),
-                inputs: Default::default(),
-            };
             case.picture = Some(save(&picture, &new)?);
             figures = match entry.change {
                 None => figure("Now", &new, ""),
                 Some((reference, difference)) => {
-                    let frame = frame(difference.bounds, difference.picture.size());
-                    save(&of(reference), &old)?;
-                    case.difference = Some(save(&of(difference.picture), &changed)?);
+                    let frame = frame(difference.bounds, difference.picture.size);
+                    save(&reference, &old)?;
+                    case.difference = Some(save(&difference.picture, &changed)?);
                     let beneath = format!(r#"<img class="other" src="{}" alt="">"#, escape(&old));
                     figure("Reference", &old, "")
                         + &figure("Now; point at it for the reference", &new, &beneath)
@@ -130,13 +126,8 @@ impl<'a> Report<'a> {
             .sort_by_key(|&(verdict, _)| verdict != Verdict::Failed);
         page.extend(self.sections.into_iter().map(|(_, section)| section));
         page += "<ul>\n";
-        for case in tested
-            .cases
-            .iter()
-            .filter(|case| case.verdict == Verdict::Passed)
-        {
-            page += &format!("<li>{}</li>\n", heading(case));
-        }
+        let passed = (tested.cases.iter()).filter(|case| case.verdict == Verdict::Passed);
+        page.extend(passed.map(|case| format!("<li>{}</li>\n", heading(case))));
         page += "</ul>\n</html>\n";
         let written = page_guard().write_all(&self.folder, &[(PAGE, page.as_bytes())]);
         written.map_err(Error::output)?;

@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use shadewright_frame::{Image, Pixels};
-use shadewright_inspect::picture_test::{Difference, Planned, check_pixels, find_nan};
+use shadewright_frame::Size;
 use shadewright_scene::{Case, read_image};
 use shadewright_source::{Code, Diagnostic, Severity, Sources};
 
+use super::difference::{Difference, check_pixels, find_nan};
 use super::report::ReportEntry;
-use super::suite::Suite;
+use super::suite::{Planned, Suite};
 use super::writer::{Role, Writer};
 use super::{TestCase, Verdict};
-use crate::{Error, ErrorKind, Message, Moment, Renderer, Scene, SceneOptions};
+use crate::{Error, ErrorKind, Message, Moment, Picture, Renderer, Scene, SceneOptions};
 
 /// Several copies of a tested picture are held in memory.
 const LONGEST_SIDE: u32 = 8192;
@@ -117,7 +117,8 @@ impl<'a> TestRunner<'a> {
     fn open(&self, suite: &Suite, case: &Case) -> Result<Scene, Error> {
         let options = case.options(&self.options.checked()?);
         // The writer knows the inputs of the whole run.
-        let scene = Scene::of(suite.open(self.options.tree(), &options)?, Vec::new());
+        let opened = suite.open(self.options.tree(), &options);
+        let scene = Scene::of(opened.map_err(Error::input)?, Vec::new());
         let (width, height) = scene.size();
         if width.max(height) > LONGEST_SIDE {
             let message = format!(
@@ -141,27 +142,21 @@ impl<'a> TestRunner<'a> {
         let mut moment = Moment::at(time);
         moment = case.fps.map_or(moment, |fps| moment.fps(fps));
         moment = case.mouse.map_or(moment, |[x, y]| moment.mouse(x, y));
-        let picture = self.renderer.render(scene, moment)?;
-        let image = Image::new(picture.size, Pixels::Bytes(picture.pixels.clone()));
-        let picture = &*entry.picture.insert(picture);
+        let picture = &*entry.picture.insert(self.renderer.render(scene, moment)?);
 
         if !case.allow_nan {
             result.fail(self.nan_in_surfaces(scene, written)?);
         }
-        let wrong = check_pixels(&image, &case.pixels, case.tolerance);
+        let wrong = check_pixels(picture, &case.pixels, case.tolerance);
         result.fail(wrong.iter().map(|each| Message::new(each, written.sources)));
 
         let Some(path) = result.reference.clone() else {
             return Ok(());
         };
-        let is_shared = path
-            .canonicalize()
-            .is_ok_and(|real| self.settled.contains(&real));
+        let is_shared = (path.canonicalize()).is_ok_and(|real| self.settled.contains(&real));
         let may_store = result.verdict == Verdict::Passed && !is_shared;
-        let faults = match path
-            .exists()
-            .then(|| read_image(self.options.tree(), &path))
-        {
+        let read = || read_image(self.options.tree(), &path).map(|it| Picture::of(it, scene));
+        let faults = match path.exists().then(read) {
             None => {
                 let text = format!("there is no reference {}", path.display());
                 let hint = "look at the picture in the report, and accept it with --update";
@@ -169,10 +164,10 @@ impl<'a> TestRunner<'a> {
             }
             Some(Err(error)) => Error::input(error).messages().to_vec(),
             Some(Ok(old)) => {
-                let difference = Difference::between(&old, &image, case.tolerance);
+                let difference = Difference::between(&old, picture, case.tolerance);
                 let fault = difference.as_ref().and_then(|difference| {
                     (result.differing, result.largest) = (difference.pixels, difference.largest);
-                    describe(difference, &old, &image, &path, case.percent)
+                    describe(difference, [old.size, picture.size], &path, case.percent)
                 });
                 let hint = match is_shared {
                     true => "an earlier test has the same reference, and matches it",
@@ -212,12 +207,11 @@ impl<'a> TestRunner<'a> {
 /// What has changed, if that is more than is allowed.
 fn describe(
     difference: &Difference,
-    old: &Image,
-    new: &Image,
+    [old, new]: [Size; 2],
     path: &Path,
     allowed_percent: f64,
 ) -> Option<String> {
-    let (old, new, path) = (old.size(), new.size(), path.display());
+    let path = path.display();
     if old != new {
         return Some(format!(
             "the picture is {}x{}, and {path} is {}x{}",

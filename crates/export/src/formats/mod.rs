@@ -8,11 +8,9 @@ mod palette;
 mod png;
 mod video;
 
-use std::io::{self, BufWriter, Write};
-
 use crate::error::Failure;
 use crate::pending::PendingFile;
-use crate::rows::{Layout, Rows};
+use crate::rows::Rows;
 use crate::{Export, FileFormat};
 
 /// Fills one file with as many frames as it holds.
@@ -33,13 +31,4 @@ pub(crate) fn write(
         FileFormat::Mp4 | FileFormat::WebM => video::write(export, rows, file.temporary_path()),
         FileFormat::Raw => unreachable!("raw frames go to standard output"),
     }
-}
-
-pub(crate) fn write_raw(export: &Export, rows: &mut Rows) -> Result<(), Failure> {
-    let mut out = BufWriter::with_capacity(1 << 20, io::stdout().lock());
-    for _ in export.frames.clone() {
-        rows.stream_frame(Layout::Rgba8, &mut out)?;
-        out.flush()?;
-    }
-    Ok(())
 }

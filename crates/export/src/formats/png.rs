@@ -30,7 +30,7 @@ fn encoder<W: Write>(export: &Export, out: W) -> Result<(Encoder<'static, W>, La
     } else {
         encoder.set_compression(Compression::Fast);
     }
-    for (keyword, text) in export.destination.notes() {
+    for (keyword, text) in &export.destination.notes {
         encoder.add_itxt_chunk(keyword.clone(), text.clone())?;
     }
     Ok((encoder, layout))

@@ -2,9 +2,9 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::process::{ChildStdin, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use super::container::{is_whole_mp4, is_whole_webm};
 use crate::error::Failure;
@@ -36,12 +36,8 @@ pub(super) fn write(export: &Export, rows: &mut Rows, path: &Path) -> Result<(),
             _ => Failure::Ffmpeg(error.to_string()),
         })?;
     let input = ffmpeg.stdin.take().expect("its input is a pipe");
-    let sent = send(
-        export,
-        rows,
-        if alpha { Layout::Rgba8 } else { Layout::Rgb8 },
-        input,
-    );
+    let layout = if alpha { Layout::Rgba8 } else { Layout::Rgb8 };
+    let sent = rows.pipe(export.frames.len(), layout, input);
     if matches!(sent, Err(Failure::SourceStopped)) {
         ffmpeg.kill()?;
     }
@@ -81,14 +77,6 @@ fn is_whole(export: &Export, path: &Path) -> io::Result<bool> {
 /// The prefix keeps ffmpeg from reading any path as an option or a protocol.
 fn url(path: &Path) -> OsString {
     OsString::from_iter(["file:".as_ref(), path.as_os_str()])
-}
-
-fn send(export: &Export, rows: &mut Rows, layout: Layout, to: ChildStdin) -> Result<(), Failure> {
-    let mut out = BufWriter::with_capacity(1 << 16, to);
-    for _ in export.frames.clone() {
-        rows.stream_frame(layout, &mut out)?;
-    }
-    Ok(out.flush()?)
 }
 
 fn command(export: &Export, alpha: bool, path: &Path) -> Command {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use shadewright_engines::{Engine, Target};
-use shadewright_frame::{Image, Pixels, Size};
+use shadewright_frame::{Image, Pixels};
 use shadewright_ir::{Dimension, Sampler};
 use shadewright_source::{Code, Diagnostic};
 
@@ -24,33 +24,13 @@ pub(super) enum Sample {
     Normals,
 }
 
-const SAMPLES: [(Sample, &str, &[u8]); 5] = [
-    (
-        Sample::Picture,
-        "picture",
-        include_bytes!("../../samples/picture.png"),
-    ),
-    (
-        Sample::Sprite,
-        "sprite",
-        include_bytes!("../../samples/sprite.png"),
-    ),
-    (
-        Sample::Pattern,
-        "pattern",
-        include_bytes!("../../samples/pattern.png"),
-    ),
-    (
-        Sample::Noise,
-        "noise",
-        include_bytes!("../../samples/noise.png"),
-    ),
-    (
-        Sample::Normals,
-        "normals",
-        include_bytes!("../../samples/normals.png"),
-    ),
-];
+macro_rules! samples {
+    ($($sample:ident $name:literal),+) => {
+        [$((Sample::$sample, $name, include_bytes!(concat!("../../samples/", $name, ".png")))),+]
+    };
+}
+
+const SAMPLES: [(Sample, &str, &[u8]); 5] = samples![Picture "picture", Sprite "sprite", Pattern "pattern", Noise "noise", Normals "normals"];
 
 impl Sample {
     fn name(self) -> &'static str {
@@ -60,15 +40,8 @@ impl Sample {
     fn image(self) -> Arc<Image> {
         static DECODED: [OnceLock<Arc<Image>>; SAMPLES.len()] =
             [const { OnceLock::new() }; SAMPLES.len()];
-        let decode = || {
-            let png = image::load_from_memory(SAMPLES[self as usize].2)
-                .expect("the samples are whole PNG files");
-            let size = Size::new(png.width(), png.height());
-            Arc::new(Image::new(
-                size,
-                Pixels::Bytes(bytemuck::cast_vec(png.into_rgba8().into_raw())),
-            ))
-        };
+        let (_, name, bytes) = SAMPLES[self as usize];
+        let decode = || Arc::new(picture::decode(bytes, name.as_ref()).expect("a whole PNG file"));
         DECODED[self as usize].get_or_init(decode).clone()
     }
 }
@@ -89,12 +62,7 @@ impl Guesser<'_> {
     /// Gives back the picture of `--image`.
     pub(super) fn bind_pictures(&mut self) -> Result<Option<Arc<Image>>, Diagnostic> {
         let (shader, options) = (self.material.shader.clone(), self.options);
-        let index_of = |name: &str| {
-            shader
-                .samplers
-                .iter()
-                .position(|sampler| sampler.name == name)
-        };
+        let index_of = |name: &str| shader.samplers.iter().position(|it| it.name == name);
         for (name, picture) in &self.given.pictures {
             if let Some(index) = index_of(name) {
                 self.material.textures[index] = Some(picture.clone());
@@ -173,11 +141,8 @@ impl Guesser<'_> {
                 sample => sample,
             };
             let label = format!("built-in {}", sample.name());
-            self.material.textures[index] = Some(as_engine_reads(
-                self.material.compiled.engine,
-                sample.image(),
-                label,
-            ));
+            let picture = as_engine_reads(compiled.engine, sample.image(), label);
+            self.material.textures[index] = Some(picture);
             let option = if is_main {
                 "--image ".into()
             } else {

@@ -79,17 +79,12 @@ pub(super) fn word_count(uniform: &Uniform) -> usize {
 
 impl Reads {
     pub fn of(compiled: &Compiled) -> Self {
+        let stages = [&compiled.vertex, &compiled.fragment];
         Self {
             vertex: StageReads::of(&compiled.shader.vertex),
             fragment: StageReads::of(&compiled.shader.fragment),
-            divisors: [&compiled.vertex, &compiled.fragment]
-                .into_iter()
-                .flat_map(divisors)
-                .collect(),
-            gradient_starts: [&compiled.vertex, &compiled.fragment]
-                .into_iter()
-                .flat_map(gradient_starts)
-                .collect(),
+            divisors: stages.into_iter().flat_map(divisors).collect(),
+            gradient_starts: stages.into_iter().flat_map(gradient_starts).collect(),
         }
     }
 

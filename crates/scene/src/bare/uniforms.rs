@@ -54,27 +54,28 @@ impl Guesser<'_> {
             }
             let is_set = set.contains(&(index, 0));
             // The rest of an array that is set in part stays 0, as it would in the game.
-            let guess = if is_set {
-                Guess::Zero
-            } else {
-                hinted(
-                    self.guess(uniform, geometry),
-                    uniform,
-                    compiled.uniform_hint(index),
-                )
+            let guess = match (is_set, compiled.uniform_hint(index)) {
+                (true, _) => Guess::Zero,
+                (false, hints) => hinted(self.guess(uniform, geometry), uniform, hints),
             };
             let subject = Subject {
                 engine: compiled.engine,
                 shape: uniform.shape,
                 image: self.image_sampler(),
             };
-            self.bind_guess(index, guess, subject, annotation.range);
+            let elements = uniform.array_len.unwrap_or(1) as usize;
+            let (origin, list) = match guess {
+                Guess::Zero => (Origin::Unset, &mut zeros),
+                _ => (Origin::Guess, &mut guessed),
+            };
+            self.material.bindings.push(Binding {
+                uniform: index,
+                element: 0,
+                source: Source::Formula(guess.formula(subject, elements)),
+                origin,
+                range: annotation.range,
+            });
             if !is_set && self.reads.uniform(uniform) {
-                let list = if guess == Guess::Zero {
-                    &mut zeros
-                } else {
-                    &mut guessed
-                };
                 let numbers = guess.formula(subject, 1).numbers(compiled.engine, &now);
                 list.push(as_option(uniform, guess, &numbers));
             }
@@ -119,31 +120,6 @@ impl Guesser<'_> {
             Guess::Zero if self.reads.divides_by(uniform) => Guess::One,
             guess => guess,
         }
-    }
-
-    fn bind_guess(
-        &mut self,
-        uniform: usize,
-        guess: Guess,
-        subject: Subject,
-        range: Option<[f64; 2]>,
-    ) {
-        let elements = self.material.shader.uniforms[uniform]
-            .array_len
-            .unwrap_or(1) as usize;
-        let origin = if guess == Guess::Zero {
-            Origin::Unset
-        } else {
-            Origin::Guess
-        };
-        let source = Source::Formula(guess.formula(subject, elements));
-        self.material.bindings.push(Binding {
-            uniform,
-            element: 0,
-            source,
-            origin,
-            range,
-        });
     }
 
     /// One note for many options.
@@ -198,11 +174,7 @@ pub(super) fn set_option(uniform: &Uniform, numbers: &[f32]) -> String {
         Component::Float => number.to_string(),
     };
     let numbers: Vec<_> = numbers.iter().map(spell).collect();
-    let element = if uniform.array_len.is_some() {
-        "[0]"
-    } else {
-        ""
-    };
+    let element = uniform.array_len.map_or("", |_| "[0]");
     let assignment = format!("{}{element}={}", uniform.name, numbers.join(","));
     // A shell would take the brackets for a pattern.
     let quote = if assignment.contains('[') { "\"" } else { "" };

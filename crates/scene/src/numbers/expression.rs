@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use shadewright_glsl::tree::{self, ExprId, ExprKind, Scalar, StmtKind};
+use shadewright_glsl::tree::{self, ExprId, ExprKind, StmtKind};
 use shadewright_glsl::{self as glsl, Profile, Stage, Version};
 use shadewright_ir::{self as ir, Component, Evaluator, Memory, Op, Output, Program, Shape};
 use shadewright_source::facts::Spelling;
@@ -340,53 +340,28 @@ impl<'a> Job<'a> {
 
     fn shape(&self, shader: &tree::Shader, expression: ExprId) -> Result<Shape, Diagnostic> {
         let ty = shader[expression].ty;
-        let shape = shader.types.shape(ty).ok_or_else(|| {
+        shader.types.shape(ty).map(Shape::from).ok_or_else(|| {
             let name = shader.types.name(ty);
             let message = format!("an expression must give a scalar, vector or matrix, not {name}");
             Diagnostic::error(Code::BadExpression, self.span, message)
-        })?;
-        let component = match shape.scalar {
-            Scalar::Bool => Component::Bool,
-            Scalar::Int => Component::Int,
-            Scalar::Uint => Component::Uint,
-            Scalar::Float => Component::Float,
-        };
-        Ok(Shape {
-            component,
-            rows: shape.rows,
-            columns: shape.columns,
         })
     }
 
     /// A stage that writes each column of the value, as floats, to a colour output.
     fn with_outputs(&mut self, shape: Shape) -> Result<tree::Shader, Diagnostic> {
-        let mut before = String::new();
-        let mut after = "\n);".to_owned();
+        let (mut outputs, mut stores) = (String::new(), String::new());
         let padding = ", 0.0".repeat(4 - usize::from(shape.rows));
-        for column in 0..shape.columns {
-            let index = if shape.columns > 1 {
-                format!("[{column}]")
-            } else {
-                String::new()
+        for at in 0..shape.columns {
+            let column = match shape.columns {
+                1 => "sw_value".into(),
+                _ => format!("sw_value[{at}]"),
             };
-            write!(
-                before,
-                "\nlayout(location = {column}) out vec4 sw_column{column};"
-            )
-            .ok();
-            write!(
-                after,
-                " sw_column{column} = vec4(sw_value{index}{padding});"
-            )
-            .ok();
+            outputs += &format!("\nlayout(location = {at}) out vec4 sw_column{at};");
+            stores += &format!(" sw_column{at} = vec4({column}{padding});");
         }
-        write!(
-            before,
-            "\nvoid main() {{ {} sw_value = (",
-            type_name(shape, None)
-        )
-        .ok();
-        self.between(&before, &(after + " }"))
+        let name = type_name(shape, None);
+        let before = format!("{outputs}\nvoid main() {{ {name} sw_value = (");
+        self.between(&before, &format!("\n);{stores} }}"))
     }
 }
 

@@ -4,10 +4,11 @@ use shadewright_frame::{Image, Pixels, Rect, Size};
 use shadewright_scene::ExpectedPixel;
 use shadewright_source::{Code, Diagnostic};
 
+use crate::Picture;
+
 type Colour = [u8; 4];
 
 /// Where two pictures differ by more than a tolerance.
-#[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
     /// How many pixels do. One that only one of the pictures has is counted.
     pub pixels: u64,
@@ -19,17 +20,18 @@ pub struct Difference {
     pub bounds: Rect,
     /// Big enough for both pictures: the old one in dim grey, with slight differences in red
     /// and the largest possible in yellow.
-    pub picture: Image,
+    pub picture: Picture,
 }
 
 impl Difference {
     /// `None` if every pixel is within `tolerance`.
-    pub fn between(old: &Image, new: &Image, tolerance: u8) -> Option<Self> {
-        let size = Size::new(
-            old.size().width.max(new.size().width),
-            old.size().height.max(new.size().height),
+    pub fn between(old: &Picture, new: &Picture, tolerance: u8) -> Option<Self> {
+        let (width, height) = (
+            old.size.width.max(new.size.width),
+            old.size.height.max(new.size.height),
         );
-        if old == new {
+        let size = Size::new(width, height);
+        if (old.size, &old.pixels) == (new.size, &new.pixels) {
             return None;
         }
         let (mut pixels, mut largest, mut largest_at) = (0, 0, [0; 2]);
@@ -37,7 +39,7 @@ impl Difference {
         let mut picture = Vec::with_capacity(size.area());
         for y in 0..size.height {
             for x in 0..size.width {
-                let (before, after) = (colour_at(old, [x, y]), colour_at(new, [x, y]));
+                let (before, after) = (old.pixel(x, y), new.pixel(x, y));
                 let gap = match (before, after) {
                     (Some(before), Some(after)) => gap(&before, after),
                     (None, None) => 0,
@@ -65,17 +67,13 @@ impl Difference {
                 y: first[1],
                 size: Size::new(last[0] - first[0] + 1, last[1] - first[1] + 1),
             },
-            picture: Image::new(size, Pixels::Bytes(picture)),
+            picture: Picture {
+                size,
+                pixels: picture,
+                inputs: new.inputs.clone(),
+            },
         })
     }
-}
-
-fn colour_at(image: &Image, [x, y]: [u32; 2]) -> Option<Colour> {
-    let Size { width, height } = image.size();
-    (x < width && y < height).then(|| match image.pixels() {
-        Pixels::Bytes(all) => all[y as usize * width as usize + x as usize],
-        Pixels::Float(_) => image.colour(x, y).map(|c| (c * 255.0).round() as u8),
-    })
 }
 
 /// Over the channels that `expected` has. The colour of a wholly transparent pixel does not count,
@@ -95,11 +93,15 @@ fn dimmed(colour: Colour) -> Colour {
 }
 
 /// An error for each expected pixel that the picture does not have.
-pub fn check_pixels(picture: &Image, expected: &[ExpectedPixel], tolerance: u8) -> Vec<Diagnostic> {
+pub fn check_pixels(
+    picture: &Picture,
+    expected: &[ExpectedPixel],
+    tolerance: u8,
+) -> Vec<Diagnostic> {
     let hex = |bytes: &[u8]| String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")));
     let check = |ExpectedPixel { at, colour, span }: &ExpectedPixel| {
-        let ([x, y], Size { width, height }) = (at, picture.size());
-        let message = match colour_at(picture, *at) {
+        let ([x, y], (width, height)) = (*at, picture.size());
+        let message = match picture.pixel(x, y) {
             Some(found) if gap(colour, found) <= tolerance => return None,
             Some(found) => format!(
                 "pixel {x},{y} is #{}, and should be #{}",
@@ -119,10 +121,8 @@ pub fn find_nan(surface: &Image) -> Option<(usize, [u32; 2])> {
         return None;
     };
     let has_nan = |pixel: &[f32; 4]| pixel.iter().any(|channel| channel.is_nan());
-    let (first, width) = (
-        pixels.iter().position(has_nan)?,
-        surface.size().width as usize,
-    );
+    let first = pixels.iter().position(has_nan)?;
+    let width = surface.size().width as usize;
     let count = pixels.iter().filter(|pixel| has_nan(pixel)).count();
     Some((count, [first % width, first / width].map(|at| at as u32)))
 }
