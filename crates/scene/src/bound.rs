@@ -10,10 +10,10 @@ use shadewright_source::{Code, Diagnostic, Error, Span};
 
 use crate::build::Builder;
 use crate::error::{fault, placed};
+use crate::formula::FormulaWriter;
 use crate::model::{Draw, Geometry, Material, Source, Surface};
 use crate::numbers::{Part, Value, tree_shape};
 use crate::picture::Picture;
-use crate::spell::Speller;
 use crate::{Moment, Origin, Scene};
 
 /// A scene, as whatever writes it in another form needs it.
@@ -234,7 +234,7 @@ impl Scene {
             |picture: &Picture| picture.images().first() == Some(&Image::solid([255; 4]));
         let is_users = compiled.stages.texts().any(|text| !text.is_hidden());
         let uniforms = material.used_uniforms().filter(|_| is_users);
-        let speller = Speller {
+        let writer = FormulaWriter {
             scene: self,
             material,
             now: &builder.situation,
@@ -246,7 +246,7 @@ impl Scene {
             engine: compiled.engine,
             shader: is_users.then_some(compiled),
             settings: uniforms
-                .map(|at| setting(speller, at, &state.uniforms))
+                .map(|at| setting(writer, at, &state.uniforms))
                 .collect(),
             picture: picture.filter(|picture| !is_white(picture)),
             textures: (named.filter(|&at| samplers[at].used))
@@ -267,8 +267,8 @@ impl Scene {
     }
 }
 
-fn setting(mut speller: Speller<'_>, index: usize, words: &[u32]) -> Setting {
-    let material = speller.material;
+fn setting(mut writer: FormulaWriter<'_>, index: usize, words: &[u32]) -> Setting {
+    let material = writer.material;
     let uniform = &material.shader.uniforms[index];
     let numbers = material.numbers(index, words);
     let last = material.bindings_of(index).next();
@@ -278,7 +278,7 @@ fn setting(mut speller: Speller<'_>, index: usize, words: &[u32]) -> Setting {
     ) {
         (Some((Source::Value(value), 0)), _) if value.constant().is_none() => value.parts(),
         (Some((Source::Formula(formula), _)), _) | (None, Some(formula)) => {
-            speller.parts(formula, &numbers)
+            writer.parts(formula, &numbers)
         }
         _ => numbers.iter().copied().map(Part::Number).collect(),
     };
@@ -292,6 +292,6 @@ fn setting(mut speller: Speller<'_>, index: usize, words: &[u32]) -> Setting {
         range: material
             .bindings_of(index)
             .find_map(|binding| binding.range),
-        assumption: speller.assumption,
+        assumption: writer.assumption,
     }
 }

@@ -5,7 +5,7 @@ use shadewright_source::{Code, Diagnostic, Error, Files};
 
 use crate::error::{fault, offer, unplaced};
 use crate::model::{Binding, Material, Source};
-use crate::numbers::{Literal, Value, Wanted, type_name};
+use crate::numbers::{Expected, Literal, Value, type_name};
 use crate::{Origin, Scene};
 
 impl Scene {
@@ -154,7 +154,7 @@ pub(crate) fn bind(
             fault(Code::BadValue, format!("`{name}` has no element {element}")).hint(declared),
         );
     }
-    let wanted = Wanted {
+    let wanted = Expected {
         components: uniform.shape.words() as usize,
         most,
         is_colour: false,

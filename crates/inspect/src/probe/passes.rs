@@ -6,7 +6,7 @@ use shadewright_frame::{
     Backend, Draw, Frame, Image, Pass, Rect, RenderError, Run, Sink, Size, Surface, SurfaceId,
     TextureSource,
 };
-use shadewright_scene::{Dissection, DrawOrigin, Moment, Scene};
+use shadewright_scene::{DrawOrigin, Moment, Scene, UnbatchedFrame};
 use shadewright_source::Error;
 
 use super::{Probe, quads};
@@ -35,7 +35,7 @@ impl<'a> PassRunner<'a> {
             y: pixel.1,
             size: Size::new(1, 1),
         });
-        let Dissection { frame, origins } = scene.dissect(&Moment {
+        let UnbatchedFrame { frame, origins } = scene.unbatched(&Moment {
             region,
             ..probe.moment
         })?;

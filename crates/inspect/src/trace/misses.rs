@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use shadewright_frame::{self as frame, Cull, Listener, Sink};
 use shadewright_ir::watch::only_reporting;
-use shadewright_scene::{Dissection, DrawOrigin};
+use shadewright_scene::{DrawOrigin, UnbatchedFrame};
 use shadewright_source::Error;
 
 use super::{Draw, Tracer};
@@ -52,7 +52,7 @@ impl Tracer<'_> {
         &mut self,
         pass: usize,
         touched: &[Arc<DrawOrigin>],
-        uncropped: Option<&Dissection>,
+        uncropped: Option<&UnbatchedFrame>,
     ) -> Result<(), Error> {
         let origins = self.runner.origins[pass].clone();
         let mut known: BTreeSet<_> = touched.iter().map(|origin| origin.index).collect();
@@ -63,7 +63,7 @@ impl Tracer<'_> {
         }
         let culled = self.covering(pass, self.runner.draws(pass), &origins)?;
         let cropped = match uncropped {
-            Some(Dissection { frame, origins }) => {
+            Some(UnbatchedFrame { frame, origins }) => {
                 self.covering(pass, frame.passes[pass].draws.clone(), &origins[pass])?
             }
             None => BTreeSet::new(),

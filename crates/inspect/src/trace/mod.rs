@@ -82,7 +82,7 @@ impl Probe<'_> {
             .iter()
             .rposition(|&is| is)
             .map_or(0, |last| last + 1);
-        let uncropped = scene.uncropped().map(|scene| scene.dissect(&moment));
+        let uncropped = scene.uncropped().map(|scene| scene.unbatched(&moment));
         let uncropped = uncropped.transpose()?;
         for (pass, &is_onto) in is_onto[..end].iter().enumerate() {
             if is_onto {

@@ -2,9 +2,9 @@
 
 mod batch;
 mod camera;
-mod dissect;
 mod flat;
 mod outline;
+mod unbatched;
 
 use std::sync::{Arc, PoisonError};
 
@@ -15,8 +15,8 @@ use shadewright_source::{Code, Diagnostic, Error};
 
 use self::batch::Batches;
 pub(crate) use self::batch::State;
-pub use self::dissect::{Dissection, DrawOrigin};
 pub(crate) use self::flat::MOST_CORNERS;
+pub use self::unbatched::{DrawOrigin, UnbatchedFrame};
 use crate::error::{fault, placed};
 use crate::model::{Draw, Extent, Geometry, LightKind, Pass, PlacedSolid, Source};
 use crate::numbers::{BuiltIn, Evaluation, encode};

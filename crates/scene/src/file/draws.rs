@@ -13,7 +13,7 @@ use super::world::Camera;
 use super::{Failure, Reader, blend};
 use crate::build::MOST_CORNERS;
 use crate::model::{Draw, Figure, Flat, Geometry, Material, Path, PlacedSolid, Placement};
-use crate::numbers::{Level, Wanted};
+use crate::numbers::{Expected, Level};
 use crate::picture::Picture;
 use crate::solid::Solid;
 
@@ -80,7 +80,7 @@ impl Reader<'_> {
         let targets = self.targets(node)?;
         let white = || [1.0; 4].into();
         let mut tint = self
-            .optional(node, "tint", Wanted::colour(4), Level::Copy)?
+            .optional(node, "tint", Expected::colour(4), Level::Copy)?
             .unwrap_or_else(white);
         let is_in_bytes = |numbers: &[f64]| {
             numbers.iter().any(|&number| number >= 100.0)
@@ -181,8 +181,8 @@ impl Reader<'_> {
             }
             "sprite" => Figure::Sprite {
                 picture: self.sprite_picture(subject, engine)?,
-                region: self.optional(node, "region", Wanted::vector(4), Level::Copy)?,
-                size: self.optional(node, "size", Wanted::vector(2), Level::Copy)?,
+                region: self.optional(node, "region", Expected::vector(4), Level::Copy)?,
+                size: self.optional(node, "size", Expected::vector(2), Level::Copy)?,
             },
             "tiles" => {
                 let picture = self.sprite_picture(subject, engine)?;
@@ -197,7 +197,7 @@ impl Reader<'_> {
             },
             _ => Figure::Shape {
                 path: self.shape(node, subject)?,
-                pen: self.optional(node, "outline", Wanted::vector(1), Level::Copy)?,
+                pen: self.optional(node, "outline", Expected::vector(1), Level::Copy)?,
             },
         };
         let camera = match self.camera_of(node, target, false)? {
@@ -278,21 +278,21 @@ impl Reader<'_> {
     }
 
     fn shape(&mut self, node: &Node, subject: &Node) -> Result<Path, Diagnostic> {
-        let pair = Wanted::vector(2);
+        let pair = Expected::vector(2);
         match subject.name.as_str() {
             "rectangle" => self.value(subject, pair, Level::Copy).map(Path::Rectangle),
             "circle" => Ok(Path::Ellipse {
                 radii: self.value(subject, pair, Level::Copy)?,
-                segments: self.optional(node, "segments", Wanted::vector(1), Level::Copy)?,
+                segments: self.optional(node, "segments", Expected::vector(1), Level::Copy)?,
             }),
             kind => {
                 let closed = kind == "polygon";
-                let corners = self.optional(node, "corners", Wanted::vector(1), Level::Copy)?;
+                let corners = self.optional(node, "corners", Expected::vector(1), Level::Copy)?;
                 let points = match corners {
                     Some(_) => self.value(subject, pair, Level::Corner)?,
                     None => self.value(
                         subject,
-                        Wanted {
+                        Expected {
                             most: MOST_CORNERS,
                             ..pair
                         },

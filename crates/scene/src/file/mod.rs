@@ -23,7 +23,7 @@ use shadewright_source::{Code, Diagnostic, Error, FileId, Files, SourceFile, Sou
 use self::node::{Kind, Node};
 use crate::error::{fault, placed};
 use crate::model::DEFAULT_SIZE;
-use crate::numbers::{Compiler, Level, Wanted};
+use crate::numbers::{Compiler, Expected, Level};
 use crate::open::check_output_size;
 use crate::{Alpha, Options, Scene};
 
@@ -241,7 +241,7 @@ impl Reader<'_> {
             [seconds] if seconds > 0.0 && seconds.is_finite() => Ok(seconds as f32),
             _ => Err(node.error("`duration` must be more than 0 seconds")),
         })?;
-        self.scene.mouse = self.optional(root, "mouse", Wanted::vector(2), Level::Frame)?;
+        self.scene.mouse = self.optional(root, "mouse", Expected::vector(2), Level::Frame)?;
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use shadewright_source::{Code, Diagnostic};
 use super::Reader;
 use super::node::{Kind, Node};
 use crate::numbers::{
-    Control, ControlKind, Evaluation, Level, Literal, RESERVED, Value, Wanted, check_count,
+    Control, ControlKind, Evaluation, Expected, Level, Literal, RESERVED, Value, check_count,
     hex_colour,
 };
 
@@ -226,7 +226,7 @@ impl Reader<'_> {
     pub(super) fn value(
         &mut self,
         node: &Node,
-        wanted: Wanted,
+        wanted: Expected,
         level: Level,
     ) -> Result<Value, Diagnostic> {
         let fitted = self.limited(node, level)?.fitted(wanted, &node.name);
@@ -237,7 +237,7 @@ impl Reader<'_> {
         &mut self,
         table: &Node,
         key: &str,
-        wanted: Wanted,
+        wanted: Expected,
         level: Level,
     ) -> Result<Option<Value>, Diagnostic> {
         table.read(key, |node| self.value(node, wanted, level))
@@ -252,7 +252,7 @@ impl Reader<'_> {
         level: Level,
     ) -> Result<Value, Diagnostic> {
         Ok(self
-            .optional(table, key, Wanted::vector(N), level)?
+            .optional(table, key, Expected::vector(N), level)?
             .unwrap_or_else(|| default.into()))
     }
 
@@ -267,7 +267,7 @@ impl Reader<'_> {
 
     /// Numbers that are settled when the scene is opened.
     pub(super) fn fixed<const N: usize>(&mut self, node: &Node) -> Result<[f64; N], Diagnostic> {
-        let value = self.value(node, Wanted::vector(N), Level::Scene)?;
+        let value = self.value(node, Expected::vector(N), Level::Scene)?;
         let numbers = self.evaluate(&value)?;
         Ok(std::array::from_fn(|at| numbers[at]))
     }
@@ -277,7 +277,7 @@ impl Reader<'_> {
         &mut self,
         node: &Node,
     ) -> Result<[f64; N], Diagnostic> {
-        let value = self.value(node, Wanted::vector(N), Level::Scene)?;
+        let value = self.value(node, Expected::vector(N), Level::Scene)?;
         let numbers = self.evaluate(&value.without_remainders(&self.scene.scope))?;
         Ok(std::array::from_fn(|at| numbers[at]))
     }

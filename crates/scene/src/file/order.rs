@@ -16,7 +16,7 @@ pub(super) struct Entry {
 
 /// A draw's reading of a surface as it is in this frame.
 #[derive(Clone, Copy)]
-struct Need {
+struct Dependency {
     reader: SurfaceId,
     read: SurfaceId,
     span: Span,
@@ -38,15 +38,15 @@ fn groups(count: usize, entries: &[Entry]) -> Vec<usize> {
 /// A depth-first search from each group to those that it reads.
 struct Search<'a> {
     groups: &'a [usize],
-    needs: Vec<Vec<Need>>,
+    needs: Vec<Vec<Dependency>>,
     /// The needs that led to the group at hand.
-    trail: Vec<Need>,
+    trail: Vec<Dependency>,
     order: Vec<usize>,
 }
 
 impl Search<'_> {
     /// The error is a circle of needs.
-    fn visit(&mut self, group: usize) -> Result<(), Vec<Need>> {
+    fn visit(&mut self, group: usize) -> Result<(), Vec<Dependency>> {
         if let Some(start) = self
             .trail
             .iter()
@@ -66,9 +66,9 @@ impl Search<'_> {
     }
 }
 
-fn circle_error(circle: &[Need], surfaces: &[Surface]) -> Diagnostic {
+fn circle_error(circle: &[Dependency], surfaces: &[Surface]) -> Diagnostic {
     let name = |id: SurfaceId| &surfaces[id.0 as usize].name;
-    let step = |need: &Need| format!("`{}` reads `{}`", name(need.reader), name(need.read));
+    let step = |need: &Dependency| format!("`{}` reads `{}`", name(need.reader), name(need.read));
     let last = circle[circle.len() - 1];
     let message = match circle {
         [_] => format!("`{}` is read while it is being drawn", name(last.read)),
@@ -120,7 +120,7 @@ impl Reader<'_> {
                 .filter(|picture| !picture.previous);
             let group = groups[reader.0 as usize];
             for read in current.filter_map(Picture::surface) {
-                search.needs[group].push(Need { reader, read, span });
+                search.needs[group].push(Dependency { reader, read, span });
                 is_read_part_way[read.0 as usize] = !members[groups[read.0 as usize]].is_empty();
             }
             members[group].push(entry);

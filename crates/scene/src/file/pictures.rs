@@ -21,12 +21,12 @@ const WHITE: &str = "white";
 
 /// How a picture is read, as far as the scene says.
 #[derive(Clone, Copy, Default)]
-struct Reading {
+struct SamplingKeys {
     filter: Option<Filter>,
     wrap: Option<Wrap>,
 }
 
-impl Reading {
+impl SamplingKeys {
     fn of(table: &Node) -> Result<Self, Diagnostic> {
         Ok(Self {
             filter: table.read("filter", |filter| filter.choice(FILTERS))?,
@@ -47,7 +47,7 @@ impl Reading {
 struct Named {
     source: TextureSource,
     label: String,
-    reading: Reading,
+    keys: SamplingKeys,
     previous: bool,
 }
 
@@ -56,7 +56,7 @@ impl Named {
         Self {
             source,
             label: label.into(),
-            reading: Reading::default(),
+            keys: SamplingKeys::default(),
             previous: false,
         }
     }
@@ -69,7 +69,7 @@ pub(super) struct Library {
     files: HashMap<PathBuf, Arc<Image>>,
     /// Each image that is on a page, with that page and its place there.
     cells: Vec<(Arc<Image>, Named, Cell)>,
-    reading: Reading,
+    keys: SamplingKeys,
 }
 
 impl Library {
@@ -100,7 +100,7 @@ impl Library {
         Named {
             source,
             label,
-            reading,
+            keys,
             previous,
         }: Named,
         engine: Engine,
@@ -110,7 +110,7 @@ impl Library {
             TextureSource::Image(image) => picture::usual_sampling(engine, image),
             TextureSource::Layers(_) => engine.conventions().image_sampling,
         };
-        let Reading { filter, wrap } = reading.or(self.reading);
+        let SamplingKeys { filter, wrap } = keys.or(self.keys);
         let sampling = Sampling {
             filter: filter.unwrap_or(usual.filter),
             wrap: wrap.unwrap_or(usual.wrap),
@@ -228,7 +228,7 @@ impl<'a> Reader<'a> {
         }
         if let Some(path) = self.replacement(&node.name) {
             named = Named {
-                reading: named.reading,
+                keys: named.keys,
                 ..load_named(self.option_files, path)?
             };
         }
@@ -240,19 +240,19 @@ impl<'a> Reader<'a> {
         self.name_picture(
             node,
             Named {
-                reading: Reading::of(node)?,
+                keys: SamplingKeys::of(node)?,
                 ..Named::new(TextureSource::Surface(id), &node.name)
             },
         )
     }
 
     pub(super) fn read_pictures(&mut self, root: &Node) -> Result<(), Diagnostic> {
-        self.pictures.reading = Reading::of(root)?;
+        self.pictures.keys = SamplingKeys::of(root)?;
         for node in root.entries_of("images")? {
             // The scene's own file is not needed, and may be missing, when another is given.
             let named = match self.replacement(&node.name) {
                 Some(_) => Named {
-                    reading: Reading::of(node)?,
+                    keys: SamplingKeys::of(node)?,
                     ..self.pictures.names[WHITE].clone()
                 },
                 None => self.named(node)?,
@@ -291,7 +291,7 @@ impl<'a> Reader<'a> {
             )
         })?;
         let page = Named {
-            reading: Reading::of(node)?,
+            keys: SamplingKeys::of(node)?,
             ..Named::new(TextureSource::Image(Arc::new(image)), &node.name)
         };
         self.pictures.cells.extend(
@@ -389,7 +389,7 @@ impl<'a> Reader<'a> {
             _ => return Err(node.expected("a picture's file or name")),
         }
         let mut named = self.named(node.require("a picture", "from")?)?;
-        named.reading = Reading::of(node)?.or(named.reading);
+        named.keys = SamplingKeys::of(node)?.or(named.keys);
         if let Some(previous) = node.get("previous") {
             named.previous = previous.switch()?;
         }
@@ -416,7 +416,7 @@ impl<'a> Reader<'a> {
             return Ok(self.pictures.finish(named, engine));
         };
         let on_page = Named {
-            reading: named.reading.or(page.reading),
+            keys: named.keys.or(page.keys),
             ..page.clone()
         };
         Ok(Picture {

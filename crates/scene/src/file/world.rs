@@ -10,7 +10,7 @@ use super::node::{Kind, Node};
 use super::words::{FITS, FORMATS};
 use crate::Scene;
 use crate::model::{Extent, Fit, FlatCamera, Light, LightKind, SolidCamera, Surface};
-use crate::numbers::{Level, Value, Wanted};
+use crate::numbers::{Expected, Level, Value};
 
 /// The most lights of one scene.
 const MOST_LIGHTS: usize = 256;
@@ -82,18 +82,19 @@ impl Reader<'_> {
         let Some(eye) = node.get("eye") else {
             node.check_keys("a camera with no `eye`", &FLAT)?;
             return Ok(Camera::Flat(FlatCamera {
-                view: self.optional(node, "view", Wanted::vector(2), level)?,
+                view: self.optional(node, "view", Expected::vector(2), level)?,
                 fit: node
                     .read("fit", |fit| fit.choice(FITS))?
                     .unwrap_or(Fit::Contain),
-                centre: self.optional(node, "centre", Wanted::vector(2), level)?,
+                centre: self.optional(node, "centre", Expected::vector(2), level)?,
                 zoom: self.vector(node, "zoom", [1.0], level)?,
                 rotation: self.vector(node, "rotation", [0.0], level)?,
             }));
         };
         node.check_keys("a camera with an `eye`", &SOLID)?;
-        let eye = self.value(eye, Wanted::vector(3), level)?;
-        let mut get = |key, components| self.optional(node, key, Wanted::vector(components), level);
+        let eye = self.value(eye, Expected::vector(3), level)?;
+        let mut get =
+            |key, components| self.optional(node, key, Expected::vector(components), level);
         let usual = SolidCamera::default();
         Ok(Camera::Solid(SolidCamera {
             eye,
@@ -146,12 +147,12 @@ impl Reader<'_> {
             _ => LightKind::Point {
                 position,
                 range: self.vector(node, "range", [0.0], level)?,
-                decay: self.optional(node, "decay", Wanted::vector(1), level)?,
+                decay: self.optional(node, "decay", Expected::vector(1), level)?,
             },
         };
         Ok(Light {
             kind,
-            colour: self.value(colour, Wanted::colour(3), level)?,
+            colour: self.value(colour, Expected::colour(3), level)?,
             intensity: self.vector(node, "intensity", [1.0], level)?,
         })
     }
@@ -176,7 +177,7 @@ impl Reader<'_> {
                     format!("the limit is {MOST_SURFACES} surfaces"),
                 ));
             }
-            let size = self.optional(node, "size", Wanted::vector(2), Level::Frame)?;
+            let size = self.optional(node, "size", Expected::vector(2), Level::Frame)?;
             let size = size.map(|size| size.without_remainders(&self.scene.scope));
             let id = self.scene.add_surface(Surface {
                 name: node.name.clone(),
@@ -205,7 +206,7 @@ impl Reader<'_> {
                 ..
             }) => Ok(None),
             Some(colour) => self
-                .value(colour, Wanted::colour(4), Level::Frame)
+                .value(colour, Expected::colour(4), Level::Frame)
                 .map(Some),
         }
     }

@@ -2,7 +2,7 @@
 
 use shadewright_source::{Code, Diagnostic, Files};
 
-use super::{Literal, Value, Wanted};
+use super::{Expected, Literal, Value};
 use crate::error::{fault, offer};
 
 /// A constant of a scene file that its user can change.
@@ -59,7 +59,7 @@ impl Control {
                 offer(error, text, choices.iter().map(String::as_str))
             });
         }
-        let wanted = Wanted {
+        let wanted = Expected {
             components: self.components,
             most: if self.is_array { usize::MAX } else { 1 },
             is_colour: self.kind == ControlKind::Colour,

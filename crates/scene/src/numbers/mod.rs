@@ -15,8 +15,8 @@ pub(crate) use literal::{Literal, hex_colour};
 pub use part::Part;
 pub(crate) use scope::{BuiltIn, Evaluation, VariableId, check_count};
 pub use scope::{Level, Scope};
+pub(crate) use value::Expected;
 pub use value::Value;
-pub(crate) use value::Wanted;
 
 use shadewright_ir::Component;
 

@@ -90,7 +90,7 @@ impl Adaptation {
 
 /// How many numbers something takes.
 #[derive(Clone, Copy)]
-pub(crate) struct Wanted {
+pub(crate) struct Expected {
     /// In one element.
     pub components: usize,
     /// The most elements.
@@ -99,7 +99,7 @@ pub(crate) struct Wanted {
     pub is_colour: bool,
 }
 
-impl Wanted {
+impl Expected {
     pub const fn vector(components: usize) -> Self {
         Self {
             components,
@@ -265,8 +265,8 @@ impl Value {
     }
 
     /// The same, made to suit `name`: one number fills a vector, and colours gain or lose alpha.
-    pub(crate) fn fitted(self, wanted: Wanted, name: &str) -> Result<Self, Diagnostic> {
-        let Wanted {
+    pub(crate) fn fitted(self, wanted: Expected, name: &str) -> Result<Self, Diagnostic> {
+        let Expected {
             components,
             most,
             is_colour,

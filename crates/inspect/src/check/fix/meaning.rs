@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use shadewright_frame::{Format, Image, Size, SurfaceId};
 use shadewright_ir::{Component, Shader, Uniform};
-use shadewright_scene::{Dissection, Moment, Options, Origin, Scene};
+use shadewright_scene::{Moment, Options, Origin, Scene, UnbatchedFrame};
 use shadewright_source::{Code, Error, Files, Overlay, SourceFile};
 
 use super::users::{Users, texts};
@@ -118,7 +118,7 @@ impl Check<'_> {
                 frame: self.moment.frame.saturating_add(trial),
                 ..self.moment
             };
-            let Dissection { mut frame, .. } = scene.dissect(&moment).ok()?;
+            let UnbatchedFrame { mut frame, .. } = scene.unbatched(&moment).ok()?;
             for draw in frame.passes.iter_mut().flat_map(|pass| &mut pass.draws) {
                 let uniforms = draw.shader.uniforms.iter();
                 for uniform in uniforms.filter(|each| games.contains(each.name.as_str())) {

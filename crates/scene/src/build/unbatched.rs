@@ -11,9 +11,9 @@ use crate::error::placed;
 use crate::model::{Draw, Figure, Geometry};
 use crate::{Moment, Origin, Scene};
 
-/// What [`Scene::dissect`] makes.
+/// What [`Scene::unbatched`] makes.
 #[derive(Clone, Debug)]
-pub struct Dissection {
+pub struct UnbatchedFrame {
     /// It draws the same as [`Scene::frame`], but no two of the scene's draws share a batch.
     pub frame: Frame,
     /// By pass, and then by that pass's draw in `frame`.
@@ -41,20 +41,20 @@ pub struct DrawOrigin {
 
 impl Scene {
     /// That moment's frame, with one sample a pixel.
-    pub fn dissect(&self, moment: &Moment) -> Result<Dissection, Error> {
+    pub fn unbatched(&self, moment: &Moment) -> Result<UnbatchedFrame, Error> {
         if self.oversample == 1 {
-            return dissect(self, moment).map_err(|error| placed(&self.sources, error));
+            return unbatched(self, moment).map_err(|error| placed(&self.sources, error));
         }
         let mut plain = self.clone();
         plain.oversample = 1;
         for material in plain.materials_mut() {
             material.shader = material.compiled.shader.clone();
         }
-        plain.dissect(moment)
+        plain.unbatched(moment)
     }
 }
 
-fn dissect(scene: &Scene, moment: &Moment) -> Result<Dissection, Diagnostic> {
+fn unbatched(scene: &Scene, moment: &Moment) -> Result<UnbatchedFrame, Diagnostic> {
     let mut builder = Builder::new(scene, moment)?;
     let (mut passes, mut origins) = (Vec::new(), Vec::new());
     for pass in &scene.passes {
@@ -76,7 +76,7 @@ fn dissect(scene: &Scene, moment: &Moment) -> Result<Dissection, Diagnostic> {
         });
     }
     let surfaces = builder.surfaces;
-    Ok(Dissection {
+    Ok(UnbatchedFrame {
         frame: Frame { surfaces, passes },
         origins,
     })

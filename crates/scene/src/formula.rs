@@ -9,7 +9,7 @@ const STILL_CAMERA: &str = "the camera and what it sees stand still";
 
 /// Spells the formulas of one draw.
 #[derive(Clone, Copy)]
-pub(crate) struct Speller<'a> {
+pub(crate) struct FormulaWriter<'a> {
     pub scene: &'a Scene,
     pub material: &'a Material,
     /// The draw's, in the first frame.
@@ -18,7 +18,7 @@ pub(crate) struct Speller<'a> {
     pub assumption: Option<&'static str>,
 }
 
-impl Speller<'_> {
+impl FormulaWriter<'_> {
     /// A part for each of `numbers`, which are the uniform's in the first frame.
     pub fn parts(&mut self, formula: &Formula, numbers: &[f64]) -> Vec<Part> {
         let mut parts: Vec<_> = numbers.iter().copied().map(Part::Number).collect();
