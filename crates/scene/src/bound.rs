@@ -232,7 +232,7 @@ impl Scene {
             .or_else(|| main.map(read));
         let is_white =
             |picture: &Picture| picture.images().first() == Some(&Image::solid([255; 4]));
-        let is_users = compiled.stages.texts().any(|text| !text.is_hidden());
+        let is_users = material.is_users();
         let uniforms = material.used_uniforms().filter(|_| is_users);
         let writer = FormulaWriter {
             scene: self,

@@ -20,6 +20,16 @@ pub(crate) fn placed(sources: &Sources, diagnostic: Diagnostic) -> Error {
     }
 }
 
+/// Says that a name, which ends the sentence, is none of those that are known.
+pub(crate) fn unknown<'a>(
+    sentence: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
+    let error = fault(Code::UnknownName, format!("{sentence} `{name}`"));
+    offer(error, name, known)
+}
+
 /// Adds "did you mean", or else lists what could have been meant.
 pub(crate) fn offer<'a>(
     diagnostic: Diagnostic,

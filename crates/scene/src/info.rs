@@ -112,11 +112,7 @@ impl Scene {
                 let mut seen = Vec::new();
                 for draw in &pass.draws {
                     let compiled = &draw.material.compiled;
-                    let own = |stage: &Option<SourceFile>| {
-                        stage.as_ref().is_some_and(|file| !file.is_hidden())
-                    };
-                    let is_users = own(&compiled.stages.fragment) || own(&compiled.stages.vertex);
-                    if is_users && !seen.contains(&Arc::as_ptr(compiled)) {
+                    if draw.material.is_users() && !seen.contains(&Arc::as_ptr(compiled)) {
                         seen.push(Arc::as_ptr(compiled));
                         let state = builder.first_state(draw)?;
                         all.push(describe(surface, &draw.material, &state, &builder));

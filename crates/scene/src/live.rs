@@ -78,7 +78,7 @@ impl Scene {
             let mut formulas = self.materials().flat_map(formulas);
             formulas.any(|formula| formula.has(test))
         };
-        let mut draws = self.passes.iter().flat_map(|pass| &pass.draws);
+        let mut draws = self.draws();
         let mut pictures = self.materials().flat_map(|it| it.textures.iter().flatten());
         Follows {
             time: self.has_feedback()
@@ -153,12 +153,11 @@ impl Scene {
     pub fn without_shaders(&self) -> Result<Self, Error> {
         let mut scene = self.clone();
         let mut stock: Vec<Material> = Vec::new();
-        for draw in scene.passes.iter_mut().flat_map(|pass| &mut pass.draws) {
+        for draw in scene.draws_mut() {
             let Material {
                 compiled, textures, ..
             } = &draw.material;
-            let stages = [&compiled.stages.fragment, &compiled.stages.vertex];
-            if stages.into_iter().flatten().all(SourceFile::is_hidden) {
+            if !draw.material.is_users() {
                 continue;
             }
             let engine = compiled.engine;

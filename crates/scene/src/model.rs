@@ -119,6 +119,11 @@ impl Material {
         seen.map(|uniform| uniform.name.as_str())
     }
 
+    /// Whether either stage is the user's, and not the engine's own.
+    pub(crate) fn is_users(&self) -> bool {
+        self.compiled.stages.texts().any(|text| !text.is_hidden())
+    }
+
     /// The places of the uniforms that the shader mentions.
     pub(crate) fn used_uniforms(&self) -> impl Iterator<Item = usize> {
         (0..self.shader.uniforms.len()).filter(|&at| self.shader.uniforms[at].used)
@@ -393,46 +398,60 @@ pub struct Light {
     /// Three numbers.
     pub colour: Value,
     pub intensity: Value,
+    /// Three numbers. A directional light shines from here towards the origin.
+    pub position: Value,
+    pub range: Value,
+    pub decay: Option<Value>,
 }
 
-/// The kinds of light. A position is three numbers.
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LightKind {
     Ambient,
-    /// Shines from that position towards the origin.
-    Directional(Value),
-    Point {
-        position: Value,
-        range: Value,
-        decay: Option<Value>,
-    },
+    Directional,
+    Point,
 }
 
 impl Light {
+    /// The key that holds the colour of each kind, and then the others. The first kind has one of
+    /// those, the second has two, and the third has all.
+    pub(crate) const KEYS: [&str; 7] = [
+        "ambient",
+        "directional",
+        "point",
+        "intensity",
+        "position",
+        "range",
+        "decay",
+    ];
+
+    /// Of intensity 1, with no limit to its range.
+    pub(crate) fn new(kind: LightKind, colour: [f64; 3], position: [f64; 3]) -> Self {
+        Self {
+            kind,
+            colour: colour.into(),
+            intensity: [1.0].into(),
+            position: position.into(),
+            range: [0.0].into(),
+            decay: None,
+        }
+    }
+
     /// Its keys in a scene file, besides the colour.
     pub fn keys(&self) -> impl Iterator<Item = (&'static str, &Value)> {
-        let [position, range, decay] = match &self.kind {
-            LightKind::Ambient => [None; 3],
-            LightKind::Directional(position) => [Some(position), None, None],
-            LightKind::Point {
-                position,
-                range,
-                decay,
-            } => [Some(position), Some(range), decay.as_ref()],
-        };
-        let names = ["intensity", "position", "range", "decay"].into_iter();
-        let values = names.zip([Some(&self.intensity), position, range, decay]);
-        values.filter_map(|(name, value)| Some((name, value?)))
+        let values = [&self.intensity, &self.position, &self.range];
+        let keys = Self::KEYS.into_iter().take(self.kind.keys()).skip(3);
+        keys.zip(values.into_iter().chain(&self.decay))
     }
 }
 
 impl LightKind {
     /// The key that holds its colour.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Ambient => "ambient",
-            Self::Directional(_) => "directional",
-            Self::Point { .. } => "point",
-        }
+    pub fn name(self) -> &'static str {
+        Light::KEYS[self as usize]
+    }
+
+    /// How many of [`Light::KEYS`] it can have.
+    pub(crate) fn keys(self) -> usize {
+        [4, 5, 7][self as usize]
     }
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use shadewright_engines::Engine;
 use shadewright_frame::{Image, Size};
 use shadewright_project::Kind;
 use shadewright_source::{Code, Error, Files};
@@ -69,7 +68,7 @@ impl Scene {
             }
         }
         self.unbound = unbound;
-        let draws = self.passes.iter_mut().flat_map(|pass| &mut pass.draws);
+        let draws = self.draws_mut();
         draws.for_each(crate::mesh_uvs::keep_files_uvs);
         self.choose_output(options.output)?;
         oversample::apply(self, options.oversample);
@@ -110,11 +109,6 @@ impl Scene {
         }
         Ok(())
     }
-}
-
-/// An engine that this crate itself names.
-pub(crate) fn known_engine(name: &'static str) -> Engine {
-    name.parse().expect("the engine is built in")
 }
 
 pub(crate) fn check_output_size(Size { width, height }: Size) -> Result<(), String> {

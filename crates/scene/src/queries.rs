@@ -9,6 +9,7 @@ use shadewright_source::{Sources, Span};
 
 use crate::Scene;
 use crate::bare::reads::Reads;
+use crate::model::Material;
 
 /// A draw that shows a surface as it is, through the engine's own shader.
 #[derive(Clone, Debug)]
@@ -44,9 +45,8 @@ impl Scene {
     /// Each shader that is drawn with and has a stage of the user's, once.
     pub fn user_shaders(&self) -> Vec<&Arc<Compiled>> {
         let mut all: Vec<&Arc<Compiled>> = Vec::new();
-        for compiled in self.materials().map(|material| &material.compiled) {
-            let is_users = compiled.stages.texts().any(|text| !text.is_hidden());
-            if is_users && !all.iter().any(|other| Arc::ptr_eq(other, compiled)) {
+        for Material { compiled, .. } in self.materials().filter(|it| it.is_users()) {
+            if !all.iter().any(|other| Arc::ptr_eq(other, compiled)) {
                 all.push(compiled);
             }
         }
@@ -70,7 +70,7 @@ impl Scene {
 
     /// The draws of a scene file that show a surface as it is.
     pub fn composites(&self) -> Vec<Composite<'_>> {
-        let draws = self.passes.iter().flat_map(|pass| &pass.draws);
+        let draws = self.draws();
         let plain = draws.filter(|draw| draw.material.compiled.stages.fragment.is_none());
         plain
             .filter_map(|draw| {

@@ -95,6 +95,12 @@ impl Scene {
         &self.surfaces[id.0 as usize]
     }
 
+    /// What an unbound sampler of that colour reads.
+    pub(crate) fn solid_image(&self, colour: [u8; 4]) -> Arc<Image> {
+        let kept = self.unbound.iter().find(|it| it.0 == colour);
+        kept.map_or_else(|| Arc::new(Image::solid(colour)), |it| it.1.clone())
+    }
+
     /// Its lights.
     pub fn lights(&self) -> &[Light] {
         &self.lights
@@ -271,18 +277,20 @@ impl Scene {
         }
     }
 
+    pub(crate) fn draws(&self) -> impl Iterator<Item = &Draw> {
+        self.passes.iter().flat_map(|pass| &pass.draws)
+    }
+
+    pub(crate) fn draws_mut(&mut self) -> impl Iterator<Item = &mut Draw> {
+        self.passes.iter_mut().flat_map(|pass| &mut pass.draws)
+    }
+
     pub(crate) fn materials(&self) -> impl Iterator<Item = &Material> {
-        self.passes
-            .iter()
-            .flat_map(|pass| &pass.draws)
-            .map(|draw| &draw.material)
+        self.draws().map(|draw| &draw.material)
     }
 
     pub(crate) fn materials_mut(&mut self) -> impl Iterator<Item = &mut Material> {
-        self.passes
-            .iter_mut()
-            .flat_map(|pass| &mut pass.draws)
-            .map(|draw| &mut draw.material)
+        self.draws_mut().map(|draw| &mut draw.material)
     }
 }
 

@@ -3,7 +3,7 @@
 use shadewright_ir::{Component, Shader};
 use shadewright_source::{Code, Diagnostic, Error, Files};
 
-use crate::error::{fault, offer, unplaced};
+use crate::error::{fault, offer, unknown, unplaced};
 use crate::model::{Binding, Material, Source};
 use crate::numbers::{Expected, Literal, Value, type_name};
 use crate::{Origin, Scene};
@@ -16,11 +16,7 @@ impl Scene {
     }
 
     fn try_set(&mut self, files: &dyn Files, name: &str, text: &str) -> Result<(), Diagnostic> {
-        if let Some(index) = self
-            .controls()
-            .iter()
-            .position(|control| control.name == name)
-        {
+        if let Some(index) = self.controls().iter().position(|it| it.name == name) {
             let control = &self.controls()[index];
             let numbers = control.parse(files, text)?;
             if numbers.len() != control.value.len() {
@@ -67,24 +63,13 @@ impl Scene {
                 .uniform_hint(find_uniform(&material.shader, name)?.0)
         });
         let choices: Vec<_> = hints.flat_map(|hints| &hints.choices).collect();
-        match choices
-            .iter()
-            .find(|choice| choice.0.eq_ignore_ascii_case(word))
-        {
-            Some(choice) => Ok(Some(choice.1)),
-            None if choices.is_empty() || word.parse::<f64>().is_ok() => Ok(None),
-            None => {
-                let error = fault(
-                    Code::BadValue,
-                    format!("`{word}` is not a choice of `{name}`"),
-                );
-                Err(offer(
-                    error,
-                    word,
-                    choices.iter().map(|choice| choice.0.as_str()),
-                ))
-            }
+        let chosen = choices.iter().find(|it| it.0.eq_ignore_ascii_case(word));
+        if chosen.is_some() || choices.is_empty() || word.parse::<f64>().is_ok() {
+            return Ok(chosen.map(|it| it.1));
         }
+        let message = format!("`{word}` is not a choice of `{name}`");
+        let names = choices.iter().map(|it| it.0.as_str());
+        Err(offer(fault(Code::BadValue, message), word, names))
     }
 
     fn unknown(&self, name: &str) -> Diagnostic {
@@ -101,16 +86,11 @@ impl Scene {
         }
         let controls = self.controls().iter().map(|control| control.name.as_str());
         let uniforms = self.materials().flat_map(Material::uniform_names);
-        let kind = if self.controls().is_empty() {
-            "uniform"
-        } else {
-            "control or uniform"
+        let sentence = match self.controls() {
+            [] => "there is no uniform",
+            _ => "there is no control or uniform",
         };
-        offer(
-            fault(Code::UnknownName, format!("there is no {kind} `{name}`")),
-            name,
-            controls.chain(uniforms),
-        )
+        unknown(sentence, name, controls.chain(uniforms))
     }
 }
 

@@ -12,7 +12,7 @@ impl Scene {
     /// With one shader in place of another. It is fed the same, by name.
     pub fn with_shader(&self, old: &Arc<Compiled>, new: &Arc<Compiled>) -> Self {
         let mut scene = self.clone();
-        for draw in scene.passes.iter_mut().flat_map(|pass| &mut pass.draws) {
+        for draw in scene.draws_mut() {
             if Arc::ptr_eq(&draw.material.compiled, old) {
                 draw.material = refitted(&draw.material, new);
                 if let Geometry::Solid(solid) = &mut draw.geometry {
@@ -26,7 +26,7 @@ impl Scene {
     /// With sprites as large as they were before a page cropped them; `None` if none was cropped.
     pub fn uncropped(&self) -> Option<Self> {
         let (mut scene, mut was_cropped) = (self.clone(), false);
-        for draw in scene.passes.iter_mut().flat_map(|pass| &mut pass.draws) {
+        for draw in scene.draws_mut() {
             if let Geometry::Flat(flat) = &mut draw.geometry
                 && let Figure::Sprite { picture, .. } = &mut flat.figure
                 && let Some(cell) = &mut picture.cell

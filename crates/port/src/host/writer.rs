@@ -1,6 +1,6 @@
 //! What an engine supplies, for host code to be written for it.
 
-use shadewright_ir::{Dimension, Sampler};
+use shadewright_ir::Dimension;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::File;
 
@@ -26,6 +26,14 @@ pub(super) struct Spelling {
     /// Whether a simple script has a lasting quad, and so no painter to tell anything.
     pub keeps_quad: bool,
     pub draws_meshes: bool,
+}
+
+/// A uniform or a sampler of one of a script's shaders.
+#[derive(Clone, Copy)]
+pub(super) struct Slot<'a> {
+    pub script: &'a Script<'a>,
+    pub program: &'a Program<'a>,
+    pub name: &'a str,
 }
 
 /// Each step gives its lines, or none. Its numbers are spelled already.
@@ -59,21 +67,9 @@ pub(super) trait Host: Sync {
         clear: &[String],
     ) -> String;
 
-    fn uniform(
-        &self,
-        script: &Script<'_>,
-        program: &Program<'_>,
-        setting: &Setting,
-        elements: &[Vec<String>],
-    ) -> String;
+    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String;
 
-    fn sampler(
-        &self,
-        script: &Script<'_>,
-        program: &Program<'_>,
-        sampler: &Sampler,
-        picture: &Texture,
-    ) -> String;
+    fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String;
 
     /// `mode` is the engine's name for it, or `none`.
     fn blend(&self, script: &Script<'_>, mode: &str, is_premultiplied: bool) -> String;

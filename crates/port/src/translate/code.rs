@@ -36,6 +36,33 @@ pub(crate) struct Syntax {
     pub functions: &'static [(&'static str, &'static str)],
 }
 
+impl Syntax {
+    /// What the languages that take after C have in common.
+    pub const C: Self = Self {
+        comment: "//",
+        indent: "    ",
+        end: ";",
+        constant: "var {0} = {1}",
+        variable: "var {0} = {1}",
+        prefix: "",
+        keywords: "",
+        has_integers: false,
+        list: "[{0}]",
+        element: "{0}[{1}]",
+        first_index: 0,
+        append: "{0}.push({1})",
+        logic: ["&&", "||", "!", "!=", "=="],
+        select: "{0} ? {1} : {2}",
+        open_if: "if ({0}) {",
+        open_else: "} else {",
+        open_while: "while ({0}) {",
+        open_for: "for (var {0} = 0; {0} <= {1} - 1; {0}++) {",
+        open_function: "function {0}({1}) {",
+        close: "}",
+        functions: &[],
+    };
+}
+
 pub(crate) fn fill<S: AsRef<str>>(pattern: &str, parts: &[S]) -> String {
     let mut result = String::new();
     let mut rest = pattern;

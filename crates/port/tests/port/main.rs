@@ -2,5 +2,6 @@
 
 mod host;
 mod inputs;
+mod layout;
 mod shaders;
 mod support;

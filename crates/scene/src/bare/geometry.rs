@@ -30,23 +30,12 @@ pub(super) fn lights(engine: Engine, geometry: &Geometry) -> Vec<Light> {
     if matches!(geometry, Geometry::Cover) && engine.conventions().flat_space == FlatSpace::Pixels {
         return Vec::new();
     }
-    let light = |kind, colour: [f64; 3]| Light {
-        kind,
-        colour: colour.into(),
-        intensity: [1.0].into(),
-    };
-    let lamp = LightKind::Point {
-        position: [-3.0, 1.0, 3.0].into(),
-        range: [0.0].into(),
-        decay: Some([0.0].into()),
-    };
+    let mut lamp = Light::new(LightKind::Point, [0.2, 0.3, 0.5], [-3.0, 1.0, 3.0]);
+    lamp.decay = Some([0.0].into());
     vec![
-        light(LightKind::Ambient, [0.12, 0.12, 0.15]),
-        light(
-            LightKind::Directional([0.48, 0.6, 0.64].into()),
-            [0.8, 0.7, 0.55],
-        ),
-        light(lamp, [0.2, 0.3, 0.5]),
+        Light::new(LightKind::Ambient, [0.12, 0.12, 0.15], [0.0; 3]),
+        Light::new(LightKind::Directional, [0.8, 0.7, 0.55], [0.48, 0.6, 0.64]),
+        lamp,
     ]
 }
 

@@ -161,26 +161,16 @@ impl<'a> Batches<'a> {
         self.push(draw, state, mesh, cull);
     }
 
-    fn push(
-        &mut self,
-        draw: &Draw,
-        State {
-            uniforms,
-            textures,
-            axes,
-        }: State,
-        mesh: Arc<Mesh>,
-        cull: Cull,
-    ) {
+    fn push(&mut self, draw: &Draw, state: State, mesh: Arc<Mesh>, cull: Cull) {
         const OVERHEAD: usize = 512;
-        self.spent += uniforms.len() * 4 + OVERHEAD;
+        self.spent += state.uniforms.len() * 4 + OVERHEAD;
         let shader = draw.material.shader.clone();
         self.done.push(frame::Draw {
             shader,
             mesh,
-            uniforms,
-            textures,
-            axes,
+            uniforms: state.uniforms,
+            textures: state.textures,
+            axes: state.axes,
             blend: draw.blend,
             depth: draw.depth,
             cull,

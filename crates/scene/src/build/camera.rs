@@ -29,18 +29,13 @@ pub(super) fn rotation(degrees: Vec3) -> Mat4 {
 }
 
 /// The same move in 3D, with z left alone.
-pub(super) fn widened(
-    Affine2 {
-        matrix2,
-        translation,
-    }: Affine2,
-) -> Mat4 {
+pub(super) fn widened(flat: Affine2) -> Mat4 {
     let direction = |axis: Vec2| axis.extend(0.0).extend(0.0);
     Mat4::from_cols(
-        direction(matrix2.x_axis),
-        direction(matrix2.y_axis),
+        direction(flat.matrix2.x_axis),
+        direction(flat.matrix2.y_axis),
         Vec4::Z,
-        translation.extend(0.0).extend(1.0),
+        flat.translation.extend(0.0).extend(1.0),
     )
 }
 

@@ -55,12 +55,7 @@ impl Sheet {
                 return;
             }
         }
-        let corners = [
-            first,
-            Vec2::new(first.x, last.y),
-            Vec2::new(last.x, first.y),
-            last,
-        ];
+        let corners = quad(first, last);
         let [scale, offset] = self.to_uv;
         let uvs = [first * scale + offset, last * scale + offset];
         triangles.add_quad(
@@ -87,14 +82,15 @@ fn sprite_of(draw: &Draw) -> Option<(&Picture, Option<&Value>)> {
 /// Sprites of different regions can share a batch unless their shader is told of that.
 fn reads_region(draw: &Draw) -> bool {
     let compiled = &draw.material.compiled;
-    let used = compiled
-        .shader
-        .uniforms
-        .iter()
-        .enumerate()
-        .filter(|it| it.1.used);
-    let mut formulas = used.filter_map(|(index, _)| compiled.formula(index));
+    let used = draw.material.used_uniforms();
+    let mut formulas = used.filter_map(|index| compiled.formula(index));
     formulas.any(|formula| formula.has(|term| matches!(term, Term::Region(_))))
+}
+
+/// The corners of a rectangle, in the order of [`Triangles::add_quad`].
+#[inline]
+fn quad(first: Vec2, last: Vec2) -> [Vec2; 4] {
+    [first, first.with_y(last.y), last.with_y(first.y), last]
 }
 
 /// The mean of how much a move stretches x and y.
@@ -110,34 +106,20 @@ impl<'a> Builder<'a> {
             camera.at(size, &mut self.evaluation)
         });
         let zoom = magnification(to_pixels.matrix2);
-        match engine.conventions().flat_space {
-            FlatSpace::Pixels => {
-                let mut camera = engine.pixel_camera(size);
-                camera.view *= widened(to_pixels);
-                View {
-                    camera,
-                    to_positions: Affine2::IDENTITY,
-                    zoom,
-                    byte_colours: true,
-                }
-            }
-            FlatSpace::Clip => {
-                let matrix2 = Mat2::from_diagonal(Vec2::new(2.0, -2.0) / extent(size));
-                let to_positions = Affine2 {
-                    matrix2,
-                    translation: Vec2::new(-1.0, 1.0),
-                } * to_pixels;
-                let camera = Camera {
-                    view: Mat4::IDENTITY,
-                    projection: Mat4::IDENTITY,
-                };
-                View {
-                    camera,
-                    to_positions,
-                    zoom,
-                    byte_colours: false,
-                }
-            }
+        let byte_colours = engine.conventions().flat_space == FlatSpace::Pixels;
+        let (mut camera, mut to_positions) = (engine.pixel_camera(size), Affine2::IDENTITY);
+        if byte_colours {
+            camera.view *= widened(to_pixels);
+        } else {
+            let scale = Mat2::from_diagonal(Vec2::new(2.0, -2.0) / extent(size));
+            to_positions = Affine2::from_mat2_translation(scale, Vec2::new(-1.0, 1.0)) * to_pixels;
+            (camera.view, camera.projection) = (Mat4::IDENTITY, Mat4::IDENTITY);
+        }
+        View {
+            camera,
+            to_positions,
+            zoom,
+            byte_colours,
         }
     }
 
@@ -163,20 +145,14 @@ impl<'a> Builder<'a> {
         let material = &draw.material;
         let main = || material.textures[material.compiled.main_sampler?].as_ref();
         let picture = draw.geometry.picture().or_else(main);
-        picture.map_or((Vec2::ONE, [0.0, 0.0, 1.0, 1.0]), |picture| {
-            let Sheet {
-                size,
-                kept,
-                to_uv: [scale, offset],
-            } = self.sheet(picture);
-            let [first, last] = kept
-                .unwrap_or([Vec2::ZERO, size])
-                .map(|corner| corner * scale + offset);
-            (
-                extent(self.size_of(&picture.source)),
-                [first.x, first.y, last.x, last.y],
-            )
-        })
+        let Some(picture) = picture else {
+            return (Vec2::ONE, [0.0, 0.0, 1.0, 1.0]);
+        };
+        let sheet = self.sheet(picture);
+        let ([scale, offset], whole) = (sheet.to_uv, [Vec2::ZERO, sheet.size]);
+        let [first, last] = sheet.kept.unwrap_or(whole).map(|it| it * scale + offset);
+        let size = extent(self.size_of(&picture.source));
+        (size, [first.x, first.y, last.x, last.y])
     }
 
     /// The part of its texture that the copy at hand shows, in UV: left, top, width and height.
@@ -240,12 +216,7 @@ impl<'a> Builder<'a> {
             FlatSpace::Pixels => [Vec2::ZERO, extent(self.situation.size)],
             FlatSpace::Clip => [Vec2::new(-1.0, 1.0), Vec2::new(1.0, -1.0)],
         };
-        let corners = [
-            first,
-            Vec2::new(first.x, last.y),
-            Vec2::new(last.x, first.y),
-            last,
-        ];
+        let corners = quad(first, last);
         let uvs = match conventions.image_sampling.v {
             Direction::Down => [Vec2::ZERO, Vec2::ONE],
             Direction::Up => [Vec2::Y, Vec2::X],
@@ -403,30 +374,23 @@ impl<'a> Builder<'a> {
                 points.extend((0..segments).map(|at| radii * turn(at as f32 / segments as f32)));
             }
             Path::Points {
-                points: point,
-                corners: Some(corners),
+                points: given,
+                corners,
                 ..
-            } => {
-                let corners = limited(corners.number(evaluation), corners)?;
-                evaluation.set(BuiltIn::Corners, &[corners as f32]);
-                for corner in 0..corners {
-                    evaluation.set(BuiltIn::Corner, &[corner as f32]);
-                    points.push(point.get(evaluation).into());
+            } => match corners {
+                Some(corners) => {
+                    let corners = limited(corners.number(evaluation), corners)?;
+                    evaluation.set(BuiltIn::Corners, &[corners as f32]);
+                    for corner in 0..corners {
+                        evaluation.set(BuiltIn::Corner, &[corner as f32]);
+                        points.push(given.get(evaluation).into());
+                    }
                 }
-            }
-            Path::Points {
-                points: list,
-                corners: None,
-                ..
-            } => {
-                evaluation.with_numbers(list, |_, numbers| {
-                    points.extend(
-                        numbers
-                            .chunks_exact(2)
-                            .map(|pair| Vec2::new(pair[0] as f32, pair[1] as f32)),
-                    );
-                });
-            }
+                None => evaluation.with_numbers(given, |_, numbers| {
+                    let pairs = numbers.chunks_exact(2);
+                    points.extend(pairs.map(|it| Vec2::new(it[0] as f32, it[1] as f32)));
+                }),
+            },
         }
         Ok(())
     }
@@ -450,14 +414,9 @@ fn add_tiles(
         if first.cmplt(last).all() {
             // Whole numbers until the last step, so that neighbours share their corners exactly.
             let cell = Vec2::new(column as f32, row as f32) * tile;
-            let corners = [
-                first,
-                Vec2::new(first.x, last.y),
-                Vec2::new(last.x, first.y),
-                last,
-            ]
-            .map(|corner| cell + flipped(corner - source, tile, number))
-            .map(|corner| to_positions.transform_point2(corner));
+            let corners = quad(first, last)
+                .map(|corner| cell + flipped(corner - source, tile, number))
+                .map(|corner| to_positions.transform_point2(corner));
             triangles.add_quad(
                 corners,
                 [first * scale + offset, last * scale + offset],

@@ -18,7 +18,7 @@ pub(crate) use self::batch::State;
 pub(crate) use self::flat::MOST_CORNERS;
 pub use self::unbatched::{DrawOrigin, UnbatchedFrame};
 use crate::error::{fault, placed};
-use crate::model::{Draw, Extent, Geometry, LightKind, Pass, PlacedSolid, Source};
+use crate::model::{Draw, Extent, Geometry, LightKind, Pass, PlacedSolid, Source, Surface};
 use crate::numbers::{BuiltIn, Evaluation, encode};
 use crate::picture::LONGEST_SIDE;
 use crate::{Moment, Scene};
@@ -31,17 +31,38 @@ const SURFACE_BYTES: usize = 2047 << 20;
 impl Scene {
     /// What a back end draws for that moment. The picture is then on [`Scene::SCREEN`].
     pub fn frame(&self, moment: &Moment) -> Result<Frame, Error> {
-        let build = || {
-            let mut builder = Builder::new(self, moment)?;
-            let passes = self
-                .passes
-                .iter()
-                .map(|pass| builder.pass(pass))
-                .collect::<Result<_, _>>()?;
-            Ok(Frame {
-                surfaces: builder.surfaces,
-                passes,
-            })
+        self.build(moment, |_, _, _, _| {})
+    }
+
+    /// `after_draw` gets a pass's place and a draw's, with the draws that the pass has so far.
+    fn build(
+        &self,
+        moment: &Moment,
+        mut after_draw: impl FnMut(&mut Builder<'_>, [usize; 2], &Draw, &mut Vec<frame::Draw>),
+    ) -> Result<Frame, Error> {
+        let mut build = || {
+            let (mut builder, mut passes) = (Builder::new(self, moment)?, Vec::new());
+            for pass in &self.passes {
+                builder.begin_pass(pass)?;
+                let clear = pass
+                    .clear
+                    .as_ref()
+                    .map(|it| it.get(&mut builder.evaluation));
+                let (targets, mut draws) = (pass.targets.clone(), Vec::new());
+                for (index, draw) in pass.draws.iter().enumerate() {
+                    builder.draw(draw)?;
+                    after_draw(&mut builder, [passes.len(), index], draw, &mut draws);
+                }
+                builder.evaluation.check()?;
+                draws.append(&mut builder.batches.take());
+                passes.push(frame::Pass {
+                    targets,
+                    clear,
+                    draws,
+                });
+            }
+            let surfaces = builder.surfaces;
+            Ok(Frame { surfaces, passes })
         };
         build().map_err(|error| placed(&self.sources, error))
     }
@@ -99,50 +120,22 @@ impl<'a> Builder<'a> {
     }
 
     pub fn begin_pass(&mut self, pass: &Pass) -> Result<(), Diagnostic> {
-        let surface = |id: &frame::SurfaceId| {
-            (
-                &self.scene.surfaces[id.0 as usize],
-                self.surfaces[id.0 as usize].size,
-            )
-        };
-        let (first, size) = surface(&pass.targets[0]);
-        if let Some((other, _)) = pass
-            .targets
-            .iter()
-            .map(surface)
-            .find(|&(_, other)| other != size)
-        {
-            let message = format!(
-                "`{}` and `{}` are drawn together, so they must be one size",
-                first.name, other.name
-            );
+        let size_of = |id: frame::SurfaceId| self.surfaces[id.0 as usize].size;
+        let (first, size) = (pass.targets[0], size_of(pass.targets[0]));
+        if let Some(&other) = pass.targets.iter().find(|&&it| size_of(it) != size) {
+            let [first, other] = [first, other].map(|it| &self.scene.surface(it).name);
+            let message =
+                format!("`{first}` and `{other}` are drawn together, so they must be one size");
             return Err(fault(Code::SurfaceSize, message));
         }
-        let on_screen = matches!(first.size, Extent::Screen);
-        self.situation.target = if on_screen {
-            Target::Screen
-        } else {
-            Target::Surface
+        self.situation.target = self.scene.target(first);
+        self.situation.size = match self.situation.target {
+            Target::Screen => self.scene.size,
+            Target::Surface => size,
         };
-        self.situation.size = if on_screen { self.scene.size } else { size };
-        self.evaluation
-            .set(BuiltIn::TargetSize, extent(self.situation.size).as_ref());
+        let size = extent(self.situation.size);
+        self.evaluation.set(BuiltIn::TargetSize, size.as_ref());
         Ok(())
-    }
-
-    fn pass(&mut self, pass: &'a Pass) -> Result<frame::Pass, Diagnostic> {
-        self.begin_pass(pass)?;
-        let clear = pass
-            .clear
-            .as_ref()
-            .map(|clear| clear.get(&mut self.evaluation));
-        pass.draws.iter().try_for_each(|draw| self.draw(draw))?;
-        self.evaluation.check()?;
-        Ok(frame::Pass {
-            targets: pass.targets.clone(),
-            clear,
-            draws: self.batches.take(),
-        })
     }
 
     fn draw(&mut self, draw: &'a Draw) -> Result<(), Diagnostic> {
@@ -237,27 +230,18 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        let conventions = material.compiled.engine.conventions();
         let textures = material.textures.iter().enumerate();
         let textures = textures.map(|(sampler, picture)| match picture {
             Some(picture) => Texture {
                 source: picture.source.clone(),
                 sampling: picture.sampling,
             },
-            None => {
-                let unbound = material.compiled.unbound(sampler);
-                let kept = self
-                    .scene
-                    .unbound
-                    .iter()
-                    .find(|(colour, _)| *colour == unbound);
-                let fresh = || Arc::new(frame::Image::solid(unbound));
-                let image = kept.map_or_else(fresh, |(_, image)| image.clone());
-                Texture {
-                    source: TextureSource::Image(image),
-                    sampling: conventions.image_sampling,
-                }
-            }
+            None => Texture {
+                source: TextureSource::Image(
+                    self.scene.solid_image(material.compiled.unbound(sampler)),
+                ),
+                sampling: material.compiled.engine.conventions().image_sampling,
+            },
         });
         State {
             uniforms,
@@ -267,14 +251,10 @@ impl<'a> Builder<'a> {
     }
 
     fn place(&mut self, solid: &PlacedSolid) {
-        let placement = &solid.placement;
-        let [position, origin, rotation, scale] = [
-            &placement.position,
-            &placement.origin,
-            &placement.rotation,
-            &placement.scale,
-        ]
-        .map(|value| Vec3::from(value.get(&mut self.evaluation)));
+        let own = &solid.placement;
+        let values = [&own.position, &own.origin, &own.rotation, &own.scale];
+        let [position, origin, rotation, scale] =
+            values.map(|it| Vec3::from(it.get(&mut self.evaluation)));
         self.situation.model = Mat4::from_translation(position)
             * camera::rotation(rotation)
             * Mat4::from_scale(scale)
@@ -314,27 +294,71 @@ fn lights(scene: &Scene, evaluation: &mut Evaluation<'_>) -> Lights {
     let mut lights = Lights::default();
     for light in &scene.lights {
         let colour = Vec3::from(light.colour.get(evaluation)) * light.intensity.number(evaluation);
-        match &light.kind {
+        let position = Vec3::from(light.position.get(evaluation));
+        let direction = position.normalize_or_zero();
+        match light.kind {
             LightKind::Ambient => lights.ambient += colour,
-            LightKind::Directional(position) => {
-                let direction = Vec3::from(position.get(evaluation)).normalize_or_zero();
-                lights
-                    .directional
-                    .push(DirectionalLight { direction, colour });
-            }
-            LightKind::Point {
+            LightKind::Directional => lights
+                .directional
+                .push(DirectionalLight { direction, colour }),
+            LightKind::Point => lights.point.push(PointLight {
                 position,
-                range,
-                decay,
-            } => lights.point.push(PointLight {
-                position: position.get(evaluation).into(),
                 colour,
-                range: range.number(evaluation),
-                decay: decay.as_ref().map(|decay| decay.number(evaluation)),
+                range: light.range.number(evaluation),
+                decay: light.decay.as_ref().map(|it| it.number(evaluation)),
             }),
         }
     }
     lights
+}
+
+fn check_region(scene: &Scene, Rect { x, y, size }: Rect) -> Result<(), Diagnostic> {
+    let fits = |start: u32, length, whole| start.checked_add(length).is_some_and(|it| it <= whole);
+    let message =
+        if !fits(x, size.width, scene.size.width) || !fits(y, size.height, scene.size.height) {
+            "the region is not inside the picture"
+        } else if !scene.allows_regions() {
+            "this scene reads its earlier frames, so it cannot be drawn in parts"
+        } else {
+            return Ok(());
+        };
+    Err(fault(Code::Region, message))
+}
+
+/// The size of one of a scene's own surfaces, whose memory is added to `bytes`.
+fn surface_size(
+    scene: &Scene,
+    surface: &Surface,
+    bytes: &mut usize,
+    evaluation: &mut Evaluation<'_>,
+) -> Result<Size, Diagnostic> {
+    let (name, own) = (&surface.name, surface.own_size());
+    let sides = own.map_or(extent(scene.size), |it| it.get(evaluation).into());
+    evaluation.check()?;
+    let past_limit = |message| match own {
+        Some(size) => Err(size.past_limit(message)),
+        None => Err(fault(Code::Limit, message)),
+    };
+    let (Vec2 { x, y }, is_side) = (sides, |it: f32| it > 0.0 && it <= LONGEST_SIDE as f32);
+    if !is_side(x) || !is_side(y) {
+        return past_limit(format!(
+            "the surface `{name}` would be {x}x{y}, and each side must be from 1 to {LONGEST_SIDE}"
+        ));
+    }
+    let sides = sides.round().max(Vec2::ONE);
+    let size = Size::new(sides.x as u32, sides.y as u32);
+    let pixel = if surface.format == Format::Rgba8 {
+        4
+    } else {
+        16
+    };
+    *bytes = bytes.saturating_add(size.area().saturating_mul(pixel));
+    if *bytes > SURFACE_BYTES {
+        let message =
+            format!("with `{name}`, the surfaces would take more than the limit of 2 GiB");
+        return past_limit(message);
+    }
+    Ok(size)
 }
 
 fn surfaces(
@@ -342,77 +366,25 @@ fn surfaces(
     region: Option<Rect>,
     evaluation: &mut Evaluation<'_>,
 ) -> Result<Vec<frame::Surface>, Diagnostic> {
-    let factor = scene.oversample;
+    let (factor, mut bytes) = (scene.oversample, 0);
     let enlarged = |size: Size| Size::new(size.width * factor, size.height * factor);
     let region = region.filter(|&region| region != scene.size.into());
-    if let Some(Rect { x, y, size }) = region {
-        let fits = |start: u32, length: u32, whole| {
-            start.checked_add(length).is_some_and(|end| end <= whole)
+    region.map_or(Ok(()), |region| check_region(scene, region))?;
+    let region = region.map(|Rect { x, y, size }| Rect {
+        x: x * factor,
+        y: y * factor,
+        size: enlarged(size),
+    });
+    let laid_out = |surface: &Surface| {
+        let (size, region) = match surface.size {
+            Extent::Screen => (enlarged(scene.size), region),
+            _ => (surface_size(scene, surface, &mut bytes, evaluation)?, None),
         };
-        if !fits(x, size.width, scene.size.width) || !fits(y, size.height, scene.size.height) {
-            return Err(fault(Code::Region, "the region is not inside the picture"));
-        }
-        if !scene.allows_regions() {
-            return Err(fault(
-                Code::Region,
-                "this scene reads its earlier frames, so it cannot be drawn in parts",
-            ));
-        }
-    }
-    let mut bytes = 0_usize;
-    let mut all = Vec::new();
-    for surface in &scene.surfaces {
-        let (name, format) = (&surface.name, surface.format);
-        let sides = match &surface.size {
-            Extent::Screen => {
-                let region = region.map(|Rect { x, y, size }| Rect {
-                    x: x * factor,
-                    y: y * factor,
-                    size: enlarged(size),
-                });
-                all.push(frame::Surface {
-                    size: enlarged(scene.size),
-                    format,
-                    region,
-                });
-                continue;
-            }
-            Extent::Picture => extent(scene.size),
-            Extent::Given(size) => Vec2::from(size.get(evaluation)),
-        };
-        evaluation.check()?;
-        let past_limit = |message| match &surface.size {
-            Extent::Given(size) => size.past_limit(message),
-            _ => fault(Code::Limit, message),
-        };
-        if !sides
-            .to_array()
-            .iter()
-            .all(|&side| side > 0.0 && side <= LONGEST_SIDE as f32)
-        {
-            let Vec2 { x, y } = sides;
-            let message = format!(
-                "the surface `{name}` would be {x}x{y}, and each side must be from 1 to {LONGEST_SIDE}"
-            );
-            return Err(past_limit(message));
-        }
-        let sides = sides.round().max(Vec2::ONE);
-        let size = Size::new(sides.x as u32, sides.y as u32);
-        bytes = bytes.saturating_add(size.area().saturating_mul(if format == Format::Rgba8 {
-            4
-        } else {
-            16
-        }));
-        if bytes > SURFACE_BYTES {
-            return Err(past_limit(format!(
-                "with `{name}`, the surfaces would take more than the limit of 2 GiB"
-            )));
-        }
-        all.push(frame::Surface {
+        Ok(frame::Surface {
             size,
-            format,
-            region: None,
-        });
-    }
-    Ok(all)
+            format: surface.format,
+            region,
+        })
+    };
+    scene.surfaces.iter().map(laid_out).collect()
 }

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use shadewright_engines::Compiled;
-use shadewright_frame::{self as frame, Frame};
-use shadewright_source::{Diagnostic, Error, Location};
+use shadewright_frame::Frame;
+use shadewright_source::{Error, Location};
 
 use super::Builder;
-use crate::error::placed;
 use crate::model::{Draw, Figure, Geometry};
 use crate::{Moment, Origin, Scene};
 
@@ -42,63 +41,36 @@ pub struct DrawOrigin {
 impl Scene {
     /// That moment's frame, with one sample a pixel.
     pub fn unbatched(&self, moment: &Moment) -> Result<UnbatchedFrame, Error> {
-        if self.oversample == 1 {
-            return unbatched(self, moment).map_err(|error| placed(&self.sources, error));
+        if self.oversample != 1 {
+            let mut plain = self.clone();
+            plain.oversample = 1;
+            for material in plain.materials_mut() {
+                material.shader = material.compiled.shader.clone();
+            }
+            return plain.unbatched(moment);
         }
-        let mut plain = self.clone();
-        plain.oversample = 1;
-        for material in plain.materials_mut() {
-            material.shader = material.compiled.shader.clone();
-        }
-        plain.unbatched(moment)
-    }
-}
-
-fn unbatched(scene: &Scene, moment: &Moment) -> Result<UnbatchedFrame, Diagnostic> {
-    let mut builder = Builder::new(scene, moment)?;
-    let (mut passes, mut origins) = (Vec::new(), Vec::new());
-    for pass in &scene.passes {
-        builder.begin_pass(pass)?;
-        let clear = pass.clear.as_ref();
-        let clear = clear.map(|clear| clear.get(&mut builder.evaluation));
-        let (mut draws, mut own) = (Vec::new(), Vec::new());
-        for (index, draw) in pass.draws.iter().enumerate() {
-            builder.draw(draw)?;
+        let mut origins = vec![Vec::new(); self.passes.len()];
+        let frame = self.build(moment, |builder, [pass, index], draw, draws| {
             draws.append(&mut builder.batches.take());
-            own.resize(draws.len(), Arc::new(builder.origin(index, draw)));
-        }
-        builder.evaluation.check()?;
-        origins.push(own);
-        passes.push(frame::Pass {
-            targets: pass.targets.clone(),
-            clear,
-            draws,
-        });
+            origins[pass].resize(draws.len(), Arc::new(builder.origin(index, draw)));
+        })?;
+        Ok(UnbatchedFrame { frame, origins })
     }
-    let surfaces = builder.surfaces;
-    Ok(UnbatchedFrame {
-        frame: Frame { surfaces, passes },
-        origins,
-    })
 }
 
 impl Builder<'_> {
     fn origin(&self, index: usize, draw: &Draw) -> DrawOrigin {
         let material = &draw.material;
-        let (label, picture) = match &draw.geometry {
-            Geometry::Cover => ("a quad over the whole picture".into(), None),
-            Geometry::Solid(_) => ("a mesh".into(), None),
+        let label = match &draw.geometry {
+            Geometry::Cover => "a quad over the whole picture".into(),
+            Geometry::Solid(_) => "a mesh".into(),
             Geometry::Flat(flat) => match &flat.figure {
-                Figure::Shape { .. } => ("a shape".into(), None),
-                Figure::Sprite { picture, .. } => {
-                    (format!("the sprite {}", picture.label), Some(picture))
-                }
-                Figure::Tiles { picture, .. } => {
-                    (format!("tiles of {}", picture.label), Some(picture))
-                }
+                Figure::Shape { .. } => "a shape".into(),
+                Figure::Sprite { picture, .. } => format!("the sprite {}", picture.label),
+                Figure::Tiles { picture, .. } => format!("tiles of {}", picture.label),
             },
         };
-        let is_on_page = picture.is_some_and(|picture| picture.cell.is_some());
+        let is_on_page = draw.geometry.picture().is_some_and(|it| it.cell.is_some());
         let sampler = material.compiled.main_sampler.filter(|_| is_on_page);
         let [left, top, right, bottom] = self.drawn_texture(draw).1;
         let bounds = [left, top.min(bottom), right, top.max(bottom)];

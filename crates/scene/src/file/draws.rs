@@ -46,29 +46,21 @@ const COMMON: [&str; 10] = [
 /// The entry that says what a draw draws, once its keys are known to suit that.
 fn subject(node: &Node) -> Result<&Node, Diagnostic> {
     let names = KINDS.map(|(name, _)| name);
-    let special = KINDS.iter().flat_map(|(_, keys)| keys.iter().copied());
+    let special = KINDS.map(|(_, keys)| keys).concat();
     node.check_keys(
         "a draw",
-        &names
-            .into_iter()
-            .chain(PLACING)
-            .chain(COMMON)
-            .chain(special)
-            .collect::<Vec<_>>(),
+        &[&names[..], &PLACING, &COMMON, &special].concat(),
     )?;
     let subject = node.one_of("a draw", &names)?;
     let name = subject.name.as_str();
     let own = KINDS
         .iter()
-        .filter(|(kind, _)| *kind == name)
-        .flat_map(|(_, keys)| keys.iter().copied());
-    let placing = PLACING.into_iter().filter(|_| name != "cover");
+        .find(|it| it.0 == name)
+        .map_or(&[][..], |it| it.1);
+    let placing = if name == "cover" { &[][..] } else { &PLACING };
     node.check_keys(
         &format!("a `{name}` draw"),
-        &own.chain(placing)
-            .chain(COMMON)
-            .chain([name])
-            .collect::<Vec<_>>(),
+        &[own, placing, &COMMON, &[name]].concat(),
     )?;
     Ok(subject)
 }
@@ -82,24 +74,14 @@ impl Reader<'_> {
         let mut tint = self
             .optional(node, "tint", Expected::colour(4), Level::Copy)?
             .unwrap_or_else(white);
-        let is_in_bytes = |numbers: &[f64]| {
-            numbers.iter().any(|&number| number >= 100.0)
-                && numbers
-                    .iter()
-                    .all(|&number| number.fract() == 0.0 && number <= 255.0)
-        };
-        if let Some(written) = node
-            .get("tint")
-            .filter(|_| tint.constant().is_some_and(is_in_bytes))
+        if let (Some(written), Some(numbers)) = (node.get("tint"), tint.constant())
+            && numbers.iter().any(|&it| it >= 100.0)
+            && numbers.iter().all(|&it| it.fract() == 0.0 && it <= 255.0)
         {
-            let warning = Diagnostic::warning(
-                Code::BrightTint,
-                written.span,
-                "colours run from 0 to 1 here, not to 255",
-            );
-            self.scene
-                .warnings
-                .push(warning.hint("divide by 255, or write it in hex, such as \"#ff8000\""));
+            let message = "colours run from 0 to 1 here, not to 255";
+            let warning = Diagnostic::warning(Code::BrightTint, written.span, message);
+            let hint = "divide by 255, or write it in hex, such as \"#ff8000\"";
+            self.scene.warnings.push(warning.hint(hint));
         }
         let mut material = match (subject.name.as_str(), node.get("shader")) {
             ("mesh", None) => self.lit_shader(std::mem::replace(&mut tint, white()))?,
@@ -127,10 +109,11 @@ impl Reader<'_> {
                 .unwrap_or(Cull::Back);
         }
         let is_wanted = !targets.iter().all(|&target| self.is_replaced(target));
+        let span = subject.key;
         Ok(is_wanted.then_some(Entry {
             draw,
             targets,
-            span: subject.key,
+            span,
         }))
     }
 
@@ -146,14 +129,9 @@ impl Reader<'_> {
                 .get_or_insert_with(|| drawn.unwrap_or_else(|| self.pictures.white(engine)));
         }
         for (sampler, picture) in material.shader.samplers.iter().zip(&mut material.textures) {
-            if let Some(replacement) = self.sampler_replacement(&sampler.name, engine)? {
-                let sampling = picture
-                    .as_ref()
-                    .map_or(replacement.sampling, |own| own.sampling);
-                *picture = Some(Picture {
-                    sampling,
-                    ..replacement
-                });
+            if let Some(mut replacement) = self.sampler_replacement(&sampler.name, engine)? {
+                replacement.sampling = picture.as_ref().unwrap_or(&replacement).sampling;
+                *picture = Some(replacement);
             }
         }
         Ok(())
@@ -288,17 +266,9 @@ impl Reader<'_> {
             kind => {
                 let closed = kind == "polygon";
                 let corners = self.optional(node, "corners", Expected::vector(1), Level::Copy)?;
-                let points = match corners {
-                    Some(_) => self.value(subject, pair, Level::Corner)?,
-                    None => self.value(
-                        subject,
-                        Expected {
-                            most: MOST_CORNERS,
-                            ..pair
-                        },
-                        Level::Copy,
-                    )?,
-                };
+                let most = if corners.is_some() { 1 } else { MOST_CORNERS };
+                let level = corners.as_ref().map_or(Level::Copy, |_| Level::Corner);
+                let points = self.value(subject, Expected { most, ..pair }, level)?;
                 let least = if closed { 3 } else { 2 };
                 if corners.is_none() && points.width() < least * 2 {
                     return Err(subject.error(format!(

@@ -169,11 +169,7 @@ fn beside(folder: &Path, name: &str) -> PathBuf {
 
 fn check_format(root: &Node) -> Result<(), Diagnostic> {
     let Some(format) = root.get("format") else {
-        let error = Diagnostic::error(
-            Code::MissingKey,
-            root.span,
-            "this is not a scene: it has no `format`",
-        );
+        let error = root.refuse(Code::MissingKey, "this is not a scene: it has no `format`");
         return Err(error.hint(format!("a scene file begins with `format = {FORMAT}`")));
     };
     match format.kind {

@@ -4,7 +4,7 @@ use shadewright_source::{Code, Diagnostic, FileId, Sources, Span};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::error::offer;
+use crate::error::{offer, unknown};
 
 /// What other tools call some of the keys.
 const SYNONYMS: [(&str, &str); 10] = [
@@ -55,13 +55,8 @@ pub(super) fn parse(sources: &Sources, file: FileId) -> Result<Node, Diagnostic>
             None => diagnostic,
         }
     })?;
-    let start = Span::new(file, 0..0);
-    convert(
-        file,
-        "the scene",
-        start,
-        Spanned::new(0..0, DeValue::Table(table.into_inner())),
-    )
+    let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+    convert(file, "the scene", Span::new(file, 0..0), root)
 }
 
 /// The likely cause of a TOML error at that offset.
@@ -88,14 +83,10 @@ fn convert(
     let span = Span::new(file, value.span());
     let number = |number: Option<f64>| {
         let finite = number.filter(|&number| (number as f32).is_finite());
-        let refuse = || {
-            Diagnostic::error(
-                Code::BadValue,
-                span,
-                "this is not a number that a float can hold",
-            )
-        };
-        finite.map(Kind::Number).ok_or_else(refuse)
+        let message = "this is not a number that a float can hold";
+        finite
+            .map(Kind::Number)
+            .ok_or_else(|| Diagnostic::error(Code::BadValue, span, message))
     };
     let kind = match value.into_inner() {
         DeValue::String(text) => Kind::Text(text.into_owned()),
@@ -139,7 +130,15 @@ pub(super) fn british(word: &str) -> String {
 impl Node {
     /// An error at this value.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(Code::BadValue, self.span, message)
+        self.refuse(Code::BadValue, message)
+    }
+
+    pub fn refuse(&self, code: Code, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(code, self.span, message)
+    }
+
+    pub fn refuse_key(&self, code: Code, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(code, self.key, message)
     }
 
     /// Places an error here, unless it has a place.
@@ -168,12 +167,7 @@ impl Node {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Diagnostic {
-        let error = Diagnostic::error(
-            Code::UnknownName,
-            self.span,
-            format!("there is no {what} `{name}`"),
-        );
-        offer(error, name, known)
+        self.place(unknown(&format!("there is no {what}"), name, known))
     }
 
     pub fn text(&self) -> Result<&str, Diagnostic> {
@@ -227,14 +221,10 @@ impl Node {
     /// Checks that this is a table with no key but these. `what` is what it describes.
     pub fn check_keys(&self, what: &str, keys: &[&str]) -> Result<(), Diagnostic> {
         let is_stray = |entry: &&Node| !keys.contains(&british(&entry.name).as_str());
-        let Some(Node { name, key, .. }) = self.entries()?.iter().find(is_stray) else {
+        let Some(stray @ Node { name, .. }) = self.entries()?.iter().find(is_stray) else {
             return Ok(());
         };
-        let error = Diagnostic::error(
-            Code::UnknownKey,
-            *key,
-            format!("{what} has no key `{name}`"),
-        );
+        let error = stray.refuse_key(Code::UnknownKey, format!("{what} has no key `{name}`"));
         let synonym = SYNONYMS
             .iter()
             .find(|(word, key)| *word == british(name) && keys.contains(key));
@@ -261,9 +251,8 @@ impl Node {
     }
 
     pub fn require(&self, what: &str, key: &str) -> Result<&Node, Diagnostic> {
-        self.get(key).ok_or_else(|| {
-            Diagnostic::error(Code::MissingKey, self.span, format!("{what} needs `{key}`"))
-        })
+        self.get(key)
+            .ok_or_else(|| self.refuse(Code::MissingKey, format!("{what} needs `{key}`")))
     }
 
     /// Reads the value at `key`, if there is one.
@@ -288,11 +277,11 @@ impl Node {
                     "{what} cannot have both `{}` and `{}`",
                     first.name, second.name
                 );
-                Err(Diagnostic::error(Code::ClashingKeys, second.key, message))
+                Err(second.refuse_key(Code::ClashingKeys, message))
             }
             (None, _) => {
                 let message = format!("{what} needs one of `{}`", keys.join("`, `"));
-                Err(Diagnostic::error(Code::MissingKey, self.span, message))
+                Err(self.refuse(Code::MissingKey, message))
             }
         }
     }

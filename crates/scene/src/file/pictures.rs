@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_engines::Engine;
-use shadewright_frame::{Filter, Image, Sampling, Size, SurfaceId, TextureSource, Wrap};
+use shadewright_frame::{Filter, Image, Size, SurfaceId, TextureSource, Wrap};
 use shadewright_source::{Code, Diagnostic, Files};
 
 use super::node::{Kind, Node};
@@ -13,7 +13,7 @@ use super::order::Entry;
 use super::words::{FILTERS, WRAPS};
 use super::{Reader, atlas};
 use crate::Scene;
-use crate::error::{fault, offer};
+use crate::error::{fault, offer, unknown};
 use crate::picture::{self, Cell, Picture};
 
 const MAIN: &str = "main";
@@ -95,62 +95,40 @@ impl Library {
         self.finish(self.names[WHITE].clone(), engine)
     }
 
-    fn finish(
-        &self,
-        Named {
-            source,
-            label,
-            keys,
-            previous,
-        }: Named,
-        engine: Engine,
-    ) -> Picture {
-        let usual = match &source {
+    fn finish(&self, named: Named, engine: Engine) -> Picture {
+        let mut sampling = match &named.source {
             TextureSource::Surface(_) => engine.conventions().surface_sampling,
             TextureSource::Image(image) => picture::usual_sampling(engine, image),
             TextureSource::Layers(_) => engine.conventions().image_sampling,
         };
-        let SamplingKeys { filter, wrap } = keys.or(self.keys);
-        let sampling = Sampling {
-            filter: filter.unwrap_or(usual.filter),
-            wrap: wrap.unwrap_or(usual.wrap),
-            ..usual
-        };
-        Picture {
-            source,
-            sampling,
-            label,
-            cell: None,
-            previous,
-        }
+        let SamplingKeys { filter, wrap } = named.keys.or(self.keys);
+        sampling.filter = filter.unwrap_or(sampling.filter);
+        sampling.wrap = wrap.unwrap_or(sampling.wrap);
+        let mut picture = Picture::new(named.source, named.label, sampling);
+        picture.previous = named.previous;
+        picture
     }
 }
 
 fn load_named(files: &dyn Files, path: &Path) -> Result<Named, Diagnostic> {
-    let image = picture::load(files, path)?;
-    Ok(Named::new(
-        TextureSource::Image(image),
-        &path.to_string_lossy(),
-    ))
+    let source = TextureSource::Image(picture::load(files, path)?);
+    Ok(Named::new(source, &path.to_string_lossy()))
 }
 
 impl<'a> Reader<'a> {
     /// The file that `--texture` or `--image` gives for a name.
     fn replacement(&self, name: &str) -> Option<&'a Path> {
         let options = self.options;
-        let texture = options
-            .textures
-            .iter()
-            .rfind(|(other, _)| other == name)
-            .map(|(_, path)| path.as_path());
-        texture.or(options.image.as_deref().filter(|_| name == MAIN))
+        let texture = options.textures.iter().rfind(|it| it.0 == name);
+        let image = options.image.as_deref().filter(|_| name == MAIN);
+        texture.map(|it| it.1.as_path()).or(image)
     }
 
     /// Whether the options put a file in place of that surface.
     pub(super) fn is_replaced(&self, surface: SurfaceId) -> bool {
         surface != Scene::SCREEN
             && self
-                .replacement(&self.scene.surfaces[surface.0 as usize].name)
+                .replacement(&self.scene.surface(surface).name)
                 .is_some()
     }
 
@@ -160,63 +138,28 @@ impl<'a> Reader<'a> {
         name: &str,
         engine: Engine,
     ) -> Result<Option<Picture>, Diagnostic> {
-        let path = self
-            .replacement(name)
-            .filter(|_| !self.pictures.names.contains_key(name));
-        path.map(|path| {
-            Ok(self
-                .pictures
-                .finish(load_named(self.option_files, path)?, engine))
-        })
-        .transpose()
+        let is_free = !self.pictures.names.contains_key(name);
+        let path = self.replacement(name).filter(|_| is_free);
+        let named = path.map(|it| load_named(self.option_files, it)).transpose();
+        Ok(named?.map(|it| self.pictures.finish(it, engine)))
     }
 
     /// Refuses an `--image` or `--texture` that replaced nothing.
     pub(super) fn check_replacements(&self, draws: &[Entry]) -> Result<(), Diagnostic> {
-        let pictures = || {
-            self.pictures
-                .names
-                .keys()
-                .map(String::as_str)
-                .filter(|&name| name != WHITE && name != "screen")
-        };
-        if self.options.image.is_some() && !self.pictures.names.contains_key(MAIN) {
-            let error = fault(
-                Code::UnknownName,
-                "--image replaces the picture called `main`, and this scene has none",
-            );
-            return Err(offer(
-                error.hint("use --texture NAME=FILE"),
-                MAIN,
-                pictures(),
-            ));
+        let names = self.pictures.names.keys().map(String::as_str);
+        let mut known: Vec<_> = names.filter(|&it| it != WHITE && it != "screen").collect();
+        if self.options.image.is_some() && !known.contains(&MAIN) {
+            let message = "--image replaces the picture called `main`, and this scene has none";
+            let error = fault(Code::UnknownName, message).hint("use --texture NAME=FILE");
+            return Err(offer(error, MAIN, known));
         }
-        let samplers = || {
-            draws
-                .iter()
-                .flat_map(|entry| &entry.draw.material.shader.samplers)
-        };
-        let known = || {
-            pictures().chain(
-                samplers()
-                    .filter(|sampler| sampler.used)
-                    .map(|sampler| sampler.name.as_str()),
-            )
-        };
-        match self
-            .options
-            .textures
+        let samplers = draws
             .iter()
-            .find(|(name, _)| known().all(|known| known != name))
-        {
-            Some((name, _)) => Err(offer(
-                fault(
-                    Code::UnknownName,
-                    format!("the scene has no picture `{name}`"),
-                ),
-                name,
-                known(),
-            )),
+            .flat_map(|it| &it.draw.material.shader.samplers);
+        known.extend(samplers.filter(|it| it.used).map(|it| it.name.as_str()));
+        let mut given = self.options.textures.iter().map(|it| it.0.as_str());
+        match given.find(|name| !known.contains(name)) {
+            Some(name) => Err(unknown("the scene has no picture", name, known)),
             None => Ok(()),
         }
     }
@@ -224,7 +167,7 @@ impl<'a> Reader<'a> {
     fn name_picture(&mut self, node: &Node, mut named: Named) -> Result<(), Diagnostic> {
         if self.pictures.names.contains_key(&node.name) {
             let message = format!("there is already a picture called `{}`", node.name);
-            return Err(Diagnostic::error(Code::BadName, node.key, message));
+            return Err(node.refuse_key(Code::BadName, message));
         }
         if let Some(path) = self.replacement(&node.name) {
             named = Named {
@@ -237,13 +180,9 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn name_surface(&mut self, node: &Node, id: SurfaceId) -> Result<(), Diagnostic> {
-        self.name_picture(
-            node,
-            Named {
-                keys: SamplingKeys::of(node)?,
-                ..Named::new(TextureSource::Surface(id), &node.name)
-            },
-        )
+        let mut named = Named::new(TextureSource::Surface(id), &node.name);
+        named.keys = SamplingKeys::of(node)?;
+        self.name_picture(node, named)
     }
 
     pub(super) fn read_pictures(&mut self, root: &Node) -> Result<(), Diagnostic> {
@@ -269,37 +208,23 @@ impl<'a> Reader<'a> {
             "a page",
             &["images", "size", "crop", "padding", "filter", "wrap"],
         )?;
-        let items = node.require("a page", "images")?.items();
-        let images: Vec<_> = items
-            .iter()
-            .map(|item| self.image(item))
-            .collect::<Result<_, _>>()?;
+        let items = node.require("a page", "images")?.items().iter();
+        let images: Vec<_> = items.map(|it| self.image(it)).collect::<Result<_, _>>()?;
+        let size = node.read("size", |it| self.whole_numbers(it, 1))?;
+        let padding = node.read("padding", |it| self.whole_numbers(it, 0))?;
         let layout = atlas::Layout {
-            size: node
-                .read("size", |size| self.whole_numbers(size, 1))?
-                .map(|[width, height]| Size::new(width, height)),
+            size: size.map(|[width, height]| Size::new(width, height)),
             crop: node.read("crop", Node::switch)?.unwrap_or(true),
-            padding: node
-                .read("padding", |padding| self.whole_numbers(padding, 0))?
-                .map_or(2, |[padding]| padding),
+            padding: padding.map_or(2, |[padding]| padding),
         };
-        let (image, cells) = atlas::pack(&images, layout).map_err(|cause| {
-            Diagnostic::error(
-                Code::BadPage,
-                node.key,
-                format!("the page `{}` {cause}", node.name),
-            )
-        })?;
-        let page = Named {
-            keys: SamplingKeys::of(node)?,
-            ..Named::new(TextureSource::Image(Arc::new(image)), &node.name)
-        };
-        self.pictures.cells.extend(
-            images
-                .into_iter()
-                .zip(cells)
-                .map(|(image, cell)| (image, page.clone(), cell)),
-        );
+        let refuse =
+            |cause| node.refuse_key(Code::BadPage, format!("the page `{}` {cause}", node.name));
+        let (image, cells) = atlas::pack(&images, layout).map_err(refuse)?;
+        let mut page = Named::new(TextureSource::Image(Arc::new(image)), &node.name);
+        page.keys = SamplingKeys::of(node)?;
+        for (image, cell) in images.into_iter().zip(cells) {
+            self.pictures.cells.push((image, page.clone(), cell));
+        }
         self.name_picture(node, page)
     }
 
@@ -367,9 +292,8 @@ impl<'a> Reader<'a> {
                 return Err(item.error("this picture is not the size of the first in its list"));
             }
             if size.area() * node.items().len() > (picture::LONGEST_SIDE as usize).pow(2) {
-                return Err(Diagnostic::error(
+                return Err(node.refuse(
                     Code::Limit,
-                    node.span,
                     "together these have more pixels than the largest image",
                 ));
             }

@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use shadewright_engines::{self as engines, Engine, LightCounts, Role, Stages};
 use shadewright_frame::TextureSource;
-use shadewright_ir::Dimension;
+use shadewright_ir::{Dimension, Uniform};
 use shadewright_source::{Code, Diagnostic, Error, SourceFile, read_text};
 
 use super::node::{Kind, Node};
 use super::{Failure, Reader, engine};
 use crate::comment::Annotation;
-use crate::error::offer;
+use crate::error::unknown;
 use crate::model::{Feed, LightKind, Material};
 use crate::numbers::{Level, Value};
-use crate::open::known_engine;
 use crate::{Origin, set};
 
 /// The shaders of a scene, each compiled once.
@@ -108,21 +107,16 @@ impl Reader<'_> {
         engine: Option<Engine>,
         mut defines: Vec<(String, String)>,
     ) -> Result<Material, Error> {
-        let count = |is_kind: fn(&LightKind) -> bool| {
-            self.scene
-                .lights
-                .iter()
-                .filter(|light| is_kind(&light.kind))
-                .count()
-        };
+        let lights = &self.scene.lights;
+        let count = |kind| lights.iter().filter(|it| it.kind == kind).count();
         defines.retain(|(name, _)| self.options.defines.iter().all(|(given, _)| given != name));
         defines.extend(self.options.defines.iter().cloned());
         let options = engines::Options {
             defines,
             include_dirs: self.options.include_dirs.clone(),
             lights: LightCounts {
-                directional: count(|kind| matches!(kind, LightKind::Directional(_))),
-                point: count(|kind| matches!(kind, LightKind::Point { .. })),
+                directional: count(LightKind::Directional),
+                point: count(LightKind::Point),
             },
             platform: self.options.platform,
             ..engines::Options::default()
@@ -183,34 +177,23 @@ impl Reader<'_> {
 
     /// The shader that draws a picture times a colour.
     pub(super) fn plain_shader(&mut self, engine: Option<Engine>) -> Result<Material, Failure> {
-        let engine = engine.unwrap_or_else(|| known_engine("love"));
+        let engine = engine.unwrap_or(Engine::FOR_SPRITES);
         self.cached("", Some(engine), |_| Ok(Stages::default()))
             .map_err(Failure::Shader)
     }
 
     /// The shader of a mesh that names none. Its tint is a uniform, so that copies share their vertices.
     pub(super) fn lit_shader(&mut self, tint: Value) -> Result<Material, Failure> {
-        let mut material = match self.shaders.lit.take() {
-            Some(material) => material,
-            None => {
-                let stages = Stages {
-                    vertex: Some(SourceFile::hidden("lit.vert", include_str!("lit.vert"))),
-                    fragment: Some(SourceFile::hidden("lit.frag", include_str!("lit.frag"))),
-                    ..Stages::default()
-                };
-                let defines = self
-                    .scene
-                    .lights
-                    .is_empty()
-                    .then(|| ("NO_LIGHTS".into(), "1".into()));
-                self.compile(
-                    &stages,
-                    Some(known_engine("three@71")),
-                    Vec::from_iter(defines),
-                )
-                .map_err(Failure::Shader)?
-            }
+        let stages = Stages {
+            vertex: Some(SourceFile::hidden("lit.vert", include_str!("lit.vert"))),
+            fragment: Some(SourceFile::hidden("lit.frag", include_str!("lit.frag"))),
+            ..Stages::default()
         };
+        let is_dark = self.scene.lights.is_empty();
+        let defines = Vec::from_iter(is_dark.then(|| ("NO_LIGHTS".into(), "1".into())));
+        let compile = || self.compile(&stages, Some(Engine::FOR_MESHES), defines);
+        let material = self.shaders.lit.clone().map_or_else(compile, Ok);
+        let mut material = material.map_err(Failure::Shader)?;
         self.shaders.lit = Some(material.clone());
         let shader = material.shader.clone();
         if let Some(colour) = shader
@@ -240,7 +223,7 @@ impl Reader<'_> {
                     "the engine of a named shader belongs in [shaders.{}]",
                     node.text()?
                 );
-                Err(Diagnostic::error(Code::ClashingKeys, clash.key, message).into())
+                Err(clash.refuse_key(Code::ClashingKeys, message).into())
             }
             (Some(material), None) => Ok(material.clone()),
             (None, _) => self.file_shader(node, engine),
@@ -254,21 +237,11 @@ impl Reader<'_> {
         }
         for node in table.entries_of("textures")? {
             let samplers = &material.shader.samplers;
-            let Some(at) = samplers
-                .iter()
-                .position(|sampler| sampler.name == node.name)
-            else {
-                let error = Diagnostic::error(
-                    Code::UnknownName,
-                    node.key,
-                    format!("the shader has no sampler `{}`", node.name),
-                );
-                return Err(offer(
-                    error,
-                    &node.name,
-                    samplers.iter().map(|sampler| sampler.name.as_str()),
-                ));
-            };
+            let names = || samplers.iter().map(|it| it.name.as_str());
+            let at = names().position(|it| it == node.name);
+            let at = at.ok_or_else(|| {
+                unknown("the shader has no sampler", &node.name, names()).at(node.key)
+            })?;
             let picture = self.picture(node, material.compiled.engine)?;
             if let (Dimension::Cube, TextureSource::Layers(faces)) =
                 (samplers[at].dimension, &picture.source)
@@ -295,15 +268,14 @@ impl Reader<'_> {
         }
         let shader = &material.shader;
         let Some(place) = set::find_uniform(shader, name) else {
-            let error = Diagnostic::error(
-                Code::UnknownName,
-                node.key,
-                format!("the shader has no uniform `{name}`"),
-            );
-            if shader.samplers.iter().any(|sampler| sampler.name == name) {
-                return Err(error.hint("it is a sampler, so it belongs in `textures`"));
-            }
-            return Err(offer(error, name, material.uniform_names()));
+            let sentence = "the shader has no uniform";
+            let error = match shader.samplers.iter().any(|it| it.name == name) {
+                true => {
+                    unknown(sentence, name, []).hint("it is a sampler, so it belongs in `textures`")
+                }
+                false => unknown(sentence, name, material.uniform_names()),
+            };
+            return Err(error.at(node.key));
         };
         let value = self.limited(node, Level::Copy)?;
         let binding =
@@ -315,59 +287,32 @@ impl Reader<'_> {
     /// Warns of what a draw's shader reads and nothing gives it.
     pub(super) fn warn_of_unset(&mut self, draw: &Node, material: &Material) {
         let (compiled, shader) = (&material.compiled, &material.shader);
-        let from_options = self
-            .options
-            .set
-            .iter()
-            .filter_map(|(name, _)| set::find_uniform(shader, name.trim()));
-        let given: Vec<usize> = from_options
-            .map(|(index, _)| index)
-            .chain(material.bindings.iter().map(|binding| binding.uniform))
-            .collect();
-        let uniforms = shader
-            .uniforms
-            .iter()
-            .enumerate()
-            .filter(|&(index, uniform)| {
-                let is_fed = given.contains(&index)
-                    || uniform.initial.is_some()
-                    || compiled.is_built_in(index);
-                uniform.used && !is_fed && !compiled.sources.is_hidden(uniform.span)
-            });
-        let uniforms = uniforms.map(|(_, uniform)| {
-            (
-                format!("nothing sets the uniform `{}`, so it is 0", uniform.name),
-                "set",
-            )
-        });
-        let samplers = shader
-            .samplers
-            .iter()
-            .enumerate()
-            .filter(|&(index, sampler)| {
-                let hints = compiled.sampler_hint(index);
-                let has_default =
-                    hints.is_some_and(|hints| hints.is_screen || hints.unbound.is_some());
-                sampler.used && material.textures[index].is_none() && !has_default
-            });
-        let samplers = samplers.map(|(_, sampler)| {
-            (
-                format!("nothing gives the sampler `{}` a picture", sampler.name),
-                "textures",
-            )
-        });
+        let options = self.options.set.iter();
+        let given = options.filter_map(|it| set::find_uniform(shader, it.0.trim()));
+        let given: Vec<_> = given.map(|(index, _)| index).collect();
         let span = draw.get("shader").unwrap_or(draw).span;
-        for (message, key) in uniforms.chain(samplers) {
-            if self
-                .scene
-                .warnings
-                .iter()
-                .all(|earlier| earlier.message != message)
-            {
+        let warnings = &mut self.scene.warnings;
+        let mut warn = |message: String, key: &str| {
+            if warnings.iter().all(|it| it.message != message) {
                 let hint = format!("add it to the `{key}` of the shader or the draw");
-                self.scene
-                    .warnings
-                    .push(Diagnostic::warning(Code::Unset, span, message).hint(hint));
+                warnings.push(Diagnostic::warning(Code::Unset, span, message).hint(hint));
+            }
+        };
+        for index in material.used_uniforms().filter(|it| !given.contains(it)) {
+            let Uniform { name, span, .. } = &shader.uniforms[index];
+            if material.origin(index) == Origin::Unset && !compiled.sources.is_hidden(*span) {
+                warn(
+                    format!("nothing sets the uniform `{name}`, so it is 0"),
+                    "set",
+                );
+            }
+        }
+        for (index, sampler) in shader.samplers.iter().enumerate() {
+            let hints = compiled.sampler_hint(index);
+            let has_default = hints.is_some_and(|it| it.is_screen || it.unbound.is_some());
+            if sampler.used && material.textures[index].is_none() && !has_default {
+                let message = format!("nothing gives the sampler `{}` a picture", sampler.name);
+                warn(message, "textures");
             }
         }
     }

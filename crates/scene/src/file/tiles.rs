@@ -94,9 +94,8 @@ impl Reader<'_> {
                 .filter_map(move |(&number, column)| Some([column, row, number?]))
         });
         if tiles.clone().count() > MOST_TILES {
-            return Err(Diagnostic::error(
+            return Err(map.refuse(
                 Code::Limit,
-                map.span,
                 format!("a layer can have at most {MOST_TILES} tiles"),
             ));
         }
@@ -157,9 +156,8 @@ impl Reader<'_> {
         let mut meanings = HashMap::from([(' ', None), ('.', None)]);
         for entry in legend.entries()? {
             let letter = entry.name.parse::<char>();
-            let letter = letter.map_err(|_| {
-                Diagnostic::error(Code::BadName, entry.key, "a legend's key is one character")
-            })?;
+            let letter = letter
+                .map_err(|_| entry.refuse_key(Code::BadName, "a legend's key is one character"))?;
             meanings.insert(letter, self.numbered_tile(entry, count)?);
         }
         let unknown = |letter: char| {

@@ -110,11 +110,7 @@ impl Reader<'_> {
     pub(super) fn read_lights(&mut self, root: &Node) -> Result<(), Diagnostic> {
         let lights = root.get("light").map_or(&[][..], Node::items);
         if let Some(extra) = lights.get(MOST_LIGHTS) {
-            return Err(Diagnostic::error(
-                Code::Limit,
-                extra.span,
-                format!("the limit is {MOST_LIGHTS} lights"),
-            ));
+            return Err(extra.refuse(Code::Limit, format!("the limit is {MOST_LIGHTS} lights")));
         }
         self.scene.lights = lights
             .iter()
@@ -124,36 +120,22 @@ impl Reader<'_> {
     }
 
     fn light(&mut self, node: &Node) -> Result<Light, Diagnostic> {
-        const KEYS: [&str; 7] = [
-            "ambient",
-            "directional",
-            "point",
-            "intensity",
-            "position",
-            "range",
-            "decay",
-        ];
-        let level = Level::Frame;
-        node.check_keys("a light", &KEYS)?;
-        let colour = node.one_of("a light", &KEYS[..3])?;
-        let position = self.vector(node, "position", [0.0, 1.0, 0.0], level)?;
-        let kind = match colour.name.as_str() {
-            "ambient" => node
-                .check_keys("an ambient light", &KEYS[..4])
-                .map(|()| LightKind::Ambient)?,
-            "directional" => node
-                .check_keys("a directional light", &KEYS[..5])
-                .map(|()| LightKind::Directional(position))?,
-            _ => LightKind::Point {
-                position,
-                range: self.vector(node, "range", [0.0], level)?,
-                decay: self.optional(node, "decay", Expected::vector(1), level)?,
-            },
+        let (level, keys) = (Level::Frame, Light::KEYS);
+        node.check_keys("a light", &keys)?;
+        let colour = node.one_of("a light", &keys[..3])?;
+        let (kind, what) = match colour.name.as_str() {
+            "ambient" => (LightKind::Ambient, "an ambient light"),
+            "directional" => (LightKind::Directional, "a directional light"),
+            _ => (LightKind::Point, "a point light"),
         };
+        node.check_keys(what, &keys[..kind.keys()])?;
         Ok(Light {
             kind,
             colour: self.value(colour, Expected::colour(3), level)?,
             intensity: self.vector(node, "intensity", [1.0], level)?,
+            position: self.vector(node, "position", [0.0, 1.0, 0.0], level)?,
+            range: self.vector(node, "range", [0.0], level)?,
+            decay: self.optional(node, "decay", Expected::vector(1), level)?,
         })
     }
 
@@ -171,9 +153,8 @@ impl Reader<'_> {
                 &["size", "format", "clear", "camera", "filter", "wrap"],
             )?;
             if self.scene.surfaces.len() > MOST_SURFACES {
-                return Err(Diagnostic::error(
+                return Err(node.refuse_key(
                     Code::Limit,
-                    node.key,
                     format!("the limit is {MOST_SURFACES} surfaces"),
                 ));
             }
@@ -195,19 +176,10 @@ impl Reader<'_> {
     }
 
     fn clear(&mut self, table: &Node, default: [f64; 4]) -> Result<Option<Value>, Diagnostic> {
-        match table.get("clear") {
-            None
-            | Some(Node {
-                kind: Kind::Switch(true),
-                ..
-            }) => Ok(Some(default.into())),
-            Some(Node {
-                kind: Kind::Switch(false),
-                ..
-            }) => Ok(None),
-            Some(colour) => self
-                .value(colour, Expected::colour(4), Level::Frame)
-                .map(Some),
+        match table.get("clear").map(|it| &it.kind) {
+            None | Some(Kind::Switch(true)) => Ok(Some(default.into())),
+            Some(Kind::Switch(false)) => Ok(None),
+            Some(_) => self.optional(table, "clear", Expected::colour(4), Level::Frame),
         }
     }
 
@@ -216,12 +188,7 @@ impl Reader<'_> {
         let Some(on) = draw.get("on") else {
             return Ok(vec![Scene::SCREEN]);
         };
-        let names = || {
-            self.scene
-                .surfaces
-                .iter()
-                .map(|surface| surface.name.as_str())
-        };
+        let names = || self.scene.surface_names();
         let mut targets = Vec::new();
         for item in on.items() {
             let name = item.text()?;

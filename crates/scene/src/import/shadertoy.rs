@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::Value as Json;
-use shadewright_engines::Stages;
+use shadewright_engines::{Engine, Stages};
 use shadewright_frame::{
     Direction, Filter, Format, Image, Pixels, Sampling, Size, SurfaceId, Wrap,
 };
@@ -16,9 +16,8 @@ use shadewright_source::{Code, Error, Files, SourceFile};
 
 use crate::angle::turn;
 use crate::bare::{self, Given};
-use crate::error::{fault, offer, unplaced};
+use crate::error::{fault, unknown, unplaced};
 use crate::model::{DEFAULT_SIZE, Extent, Surface};
-use crate::open::known_engine;
 use crate::picture::{self, Picture};
 use crate::{Alpha, Options, Scene, read_image};
 
@@ -117,7 +116,7 @@ struct Export<'a> {
     /// The buffer and cube passes in the order that they run, which is that of their surfaces.
     earlier: Vec<&'a Pass>,
     /// `--image`, and the id of the input that it stands for.
-    image: Option<(Picture, &'a Json)>,
+    image: Option<(Arc<Image>, &'a Path, &'a Json)>,
 }
 
 pub(crate) fn open(
@@ -137,16 +136,9 @@ pub(crate) fn open(
     let last = of_kind("image")
         .next()
         .ok_or_else(|| refuse("it has no Image pass"))?;
-    if let Some((name, _)) = options
-        .textures
-        .iter()
-        .find(|(name, _)| !CHANNELS.contains(&name.as_str()))
-    {
-        return Err(unplaced(offer(
-            fault(Code::UnknownName, format!("there is no sampler `{name}`")),
-            name,
-            CHANNELS,
-        )));
+    let mut given = options.textures.iter().map(|it| it.0.as_str());
+    if let Some(name) = given.find(|name| !CHANNELS.contains(name)) {
+        return Err(unplaced(unknown("there is no sampler", name, CHANNELS)));
     }
     let earlier = of_kind("buffer").chain(of_kind("cubemap")).collect();
     let mut export = Export {
@@ -175,10 +167,7 @@ pub(crate) fn open(
             .ok_or_else(|| refuse("it has no picture for --image to replace"))?;
         let pixels = read_image(option_files, image)?;
         size = pixels.size();
-        export.image = Some((
-            Picture::of(Arc::new(pixels), image.to_string_lossy(), sampling(input)),
-            &input.id,
-        ));
+        export.image = Some((Arc::new(pixels), image, &input.id));
     }
     let size = options.size.unwrap_or(size);
     let mut scene = export.pass(last, size)?;
@@ -235,44 +224,36 @@ impl Export<'_> {
         usual: Sampling,
     ) -> Result<Option<Picture>, Error> {
         let sampling = input.map_or(usual, sampling);
+        let shown = |image, label: &str| Ok(Some(Picture::of(image, label, sampling)));
         let load = |files, path: &Path| {
-            Ok(Some(Picture::of(
-                picture::load(files, path).map_err(unplaced)?,
-                path.to_string_lossy(),
-                sampling,
-            )))
+            let image = picture::load(files, path).map_err(unplaced)?;
+            shown(image, &path.to_string_lossy())
         };
         if let Some((surface, name)) = input.and_then(|input| self.surface_of(input)) {
             return Ok(Some(Picture::of_surface(surface, name, sampling)));
         }
-        if let Some((_, path)) = self
-            .options
-            .textures
-            .iter()
-            .rfind(|(name, _)| name == channel)
-        {
+        if let Some((_, path)) = self.options.textures.iter().rfind(|it| it.0 == channel) {
             return load(self.option_files, path);
         }
         let Some(input) = input else {
-            let nothing = Arc::new(Image::solid([0, 0, 0, 255]));
-            return Ok(Some(Picture::of(nothing, "nothing", sampling)));
+            return shown(Arc::new(Image::solid([0, 0, 0, 255])), "nothing");
         };
         if let Some((image, label)) = stand_in(input) {
-            return Ok(Some(Picture::of(Arc::new(image), label, sampling)));
+            return shown(Arc::new(image), label);
         }
-        if let Some((image, _)) = self.image.as_ref().filter(|(_, id)| **id == input.id) {
-            return Ok(Some(Picture {
-                sampling,
-                ..image.clone()
-            }));
+        match (
+            self.image.as_ref().filter(|it| *it.2 == input.id),
+            self.local_copy(input),
+        ) {
+            (Some((image, path, _)), _) => shown(image.clone(), &path.to_string_lossy()),
+            (None, Some(path)) => load(self.files, &path),
+            (None, None) => Ok(None),
         }
-        self.local_copy(input)
-            .map_or(Ok(None), |path| load(self.files, &path))
     }
 
     /// One pass, as a scene of its own.
     fn pass(&self, pass: &Pass, size: Size) -> Result<Scene, Error> {
-        let engine = known_engine("shadertoy");
+        let engine = Engine::SHADERTOY;
         let input_at = |channel: usize| pass.inputs.iter().find(|input| input.channel == channel);
         let mut given = Given::default();
         for (channel, name) in CHANNELS.into_iter().enumerate() {

@@ -19,7 +19,7 @@ use crate::{Build, Conventions, Platform, Role, Stages};
 /// The release that the current rules were checked against.
 const NEWEST: u32 = 188;
 /// The release that a legacy shader is taken to be for: the last with lights in world space.
-const LEGACY: u32 = 71;
+pub(super) const LEGACY: u32 = 71;
 /// The first with `NUM_*_LIGHTS` and arrays of light structs.
 const FIRST_WITH_LIGHT_STRUCTS: u32 = 74;
 /// The first that prefers WebGL 2.

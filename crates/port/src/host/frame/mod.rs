@@ -10,7 +10,7 @@ use shadewright_scene::model::{Geometry, Part, Value};
 use shadewright_scene::write::blend_name;
 
 use super::script::{Program, Script, Texture, fed, hosted};
-use super::writer::{Host, Spelling};
+use super::writer::{Host, Slot, Spelling};
 use crate::translate::{Code, Syntax, Translator, fill};
 
 /// More zeros than this at an array's end are not written out.
@@ -333,11 +333,17 @@ impl<'a> Writer<'a> {
         for setting in hosted(draw) {
             if let Some(program) = program.filter(|_| is_due(self, &setting.formula)) {
                 let elements = self.elements(setting)?;
-                let lines = self.host.uniform(self.script, program, setting, &elements);
-                self.set(
-                    State::Input(program.name.clone(), setting.name.clone()),
-                    lines,
+                let (script, name) = (self.script, &setting.name);
+                let lines = self.host.uniform(
+                    Slot {
+                        script,
+                        program,
+                        name,
+                    },
+                    setting,
+                    &elements,
                 );
+                self.set(State::Input(program.name.clone(), name.clone()), lines);
             }
         }
         Some(())
@@ -375,7 +381,14 @@ impl<'a> Writer<'a> {
                 None => continue,
                 Some(_) if self.spelling.own_sampler == Some(name) => continue,
                 Some(picture) if self.host.feeds(sampler.dimension, picture.files.len()) => {
-                    self.host.sampler(script, program, sampler, picture)
+                    self.host.sampler(
+                        Slot {
+                            script,
+                            program,
+                            name,
+                        },
+                        picture,
+                    )
                 }
                 Some(_) => self
                     .syntax

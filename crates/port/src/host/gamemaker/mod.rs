@@ -7,33 +7,17 @@ use shadewright_scene::bound::Setting;
 use shadewright_scene::write::File;
 
 use super::script::{Kind, Program, Script, Texture, hosted};
-use super::writer::{Host, Spelling};
+use super::writer::{Host, Slot, Spelling};
 use crate::translate::Syntax;
 
 pub(super) struct Gml;
 
 const SYNTAX: Syntax = Syntax {
-    comment: "//",
-    indent: "    ",
-    end: ";",
-    constant: "var {0} = {1}",
-    variable: "var {0} = {1}",
     prefix: "_",
     keywords: "all and begin catch constructor delete div end enum exit finally function global globalvar mod new noone not \
                or other pi repeat self static then throw try until var with xor _width _height _mouse_x _mouse_y _view_scale",
-    has_integers: false,
-    list: "[{0}]",
-    element: "{0}[{1}]",
-    first_index: 0,
     append: "array_push({0}, {1})",
-    logic: ["&&", "||", "!", "!=", "=="],
     select: "({0}) ? {1} : {2}",
-    open_if: "if ({0}) {",
-    open_else: "} else {",
-    open_while: "while ({0}) {",
-    open_for: "for (var {0} = 0; {0} <= {1} - 1; {0}++) {",
-    open_function: "function {0}({1}) {",
-    close: "}",
     functions: &[
         ("PI", "pi"),
         ("TAU", "(2 * pi)"),
@@ -56,6 +40,7 @@ const SYNTAX: Syntax = Syntax {
         ("rectangle", "painter_rectangle({0}, {1})"),
         ("ellipse", "painter_ellipse({0}, {1}, {2})"),
     ],
+    ..Syntax::C
 };
 
 const SPELLING: Spelling = Spelling {
@@ -72,12 +57,12 @@ const SPELLING: Spelling = Spelling {
 };
 
 /// The variable that holds a uniform's or a sampler's handle.
-fn handle(script: &Script<'_>, program: &Program<'_>, name: &str) -> String {
-    let name = name.replace(']', "").replace(['.', '['], "_");
+fn handle(slot: Slot<'_>) -> String {
+    let name = slot.name.replace(']', "").replace(['.', '['], "_");
     let name = name.trim_start_matches("u_");
-    match script.programs.len() {
+    match slot.script.programs.len() {
         1 => format!("u_{name}"),
-        _ => format!("u_{}_{name}", program.name.trim_start_matches("shd_")),
+        _ => format!("u_{}_{name}", slot.program.name.trim_start_matches("shd_")),
     }
 }
 
@@ -131,7 +116,14 @@ fn handles(script: &Script<'_>, program: &Program<'_>) -> String {
     let uniforms = hosted(program.draw).map(|it| ("uniform", &it.name));
     let samplers = other_samplers(program).map(|it| ("sampler_index", &it.name));
     let line = |(kind, name): (_, &String)| {
-        let (handle, shader) = (handle(script, program, name), &program.variable);
+        let (handle, shader) = (
+            handle(Slot {
+                script,
+                program,
+                name,
+            }),
+            &program.variable,
+        );
         format!("{handle} = shader_get_{kind}({shader}, \"{name}\");\n")
     };
     uniforms.chain(samplers).map(line).collect()
@@ -178,19 +170,13 @@ impl Host for Gml {
         lines
     }
 
-    fn uniform(
-        &self,
-        script: &Script<'_>,
-        program: &Program<'_>,
-        setting: &Setting,
-        elements: &[Vec<String>],
-    ) -> String {
+    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
         let kind = if setting.shape.scalar == Scalar::Float {
             'f'
         } else {
             'i'
         };
-        let handle = handle(script, program, &setting.name);
+        let handle = handle(slot);
         match elements {
             [only] if !setting.shape.is_matrix() => {
                 format!("shader_set_uniform_{kind}({handle}, {});", only.join(", "))
@@ -202,14 +188,8 @@ impl Host for Gml {
         }
     }
 
-    fn sampler(
-        &self,
-        script: &Script<'_>,
-        program: &Program<'_>,
-        sampler: &Sampler,
-        picture: &Texture,
-    ) -> String {
-        let stage = handle(script, program, &sampler.name);
+    fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String {
+        let stage = handle(slot);
         let texture = match picture.is_surface() {
             true => self.texture(picture),
             false => format!("sprite_get_texture({}, 0)", picture.variable),

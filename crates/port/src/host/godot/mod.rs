@@ -2,12 +2,11 @@
 
 use shadewright_frame::{Format, Wrap};
 use shadewright_glsl::tree::{Scalar, Shape};
-use shadewright_ir::Sampler;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::File;
 
 use super::script::{Kind, Program, Script, Texture, reads_screen};
-use super::writer::{Host, Spelling};
+use super::writer::{Host, Slot, Spelling};
 use crate::translate::Syntax;
 
 pub(super) struct GdScript;
@@ -16,17 +15,12 @@ const SYNTAX: Syntax = Syntax {
     comment: "#",
     indent: "\t",
     end: "",
-    constant: "var {0} = {1}",
-    variable: "var {0} = {1}",
-    prefix: "",
     keywords: "and as assert await breakpoint class class_name elif enum export extends func is match not null onready or pass \
                preload range remote self setget signal static super tool var yield seed ease lerp wrap hash len load print str \
                position rotation scale skew transform material modulate visible name owner filename painter Painter \
                behind controls pointer delta width height mouse_x mouse_y view_scale",
     has_integers: true,
-    list: "[{0}]",
     element: "{0}[int({1})]",
-    first_index: 0,
     append: "{0}.append({1})",
     logic: ["and", "or", "not ", "!=", "=="],
     select: "{1} if {0} else {2}",
@@ -51,6 +45,7 @@ const SYNTAX: Syntax = Syntax {
         ("rectangle", "Painter.rectangle({0}, {1})"),
         ("ellipse", "Painter.ellipse({0}, {1}, {2})"),
     ],
+    ..Syntax::C
 };
 
 const SPELLING: Spelling = Spelling {
@@ -80,7 +75,7 @@ const NAMES_IN_3: [(&str, &str); 10] = [
 ];
 
 fn is_3(script: &Script<'_>) -> bool {
-    script.engine.to_string().ends_with("@3")
+    script.engine.release() == Some(3)
 }
 
 /// Gives code Godot 3's names. Comments and strings stay as they are.
@@ -161,7 +156,7 @@ fn value(is_3: bool, shape: Shape, lanes: &[String]) -> String {
     }
 }
 
-fn set(script: &Script<'_>, name: &str, value: &str) -> String {
+fn set(Slot { script, name, .. }: Slot<'_>, value: &str) -> String {
     match script.is_simple {
         true => format!("material.set_shader_parameter(\"{name}\", {value})"),
         false => format!("painter.set_uniform(\"{name}\", {value})"),
@@ -220,14 +215,8 @@ impl Host for GdScript {
         format!("painter.begin({target}, Vector2({size}), Color({clear}))")
     }
 
-    fn uniform(
-        &self,
-        script: &Script<'_>,
-        _: &Program<'_>,
-        setting: &Setting,
-        elements: &[Vec<String>],
-    ) -> String {
-        let (name, shape) = (&setting.name, setting.shape);
+    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
+        let (script, name, shape) = (slot.script, slot.name, setting.shape);
         // A `Transform` has no last row, so such a matrix keeps the shader's own default.
         let last_row = elements[0].iter().skip(3).step_by(4);
         if is_3(script) && shape == Shape::matrix(4, 4) && last_row.ne(["0.0", "0.0", "0.0", "1.0"])
@@ -239,21 +228,18 @@ impl Host for GdScript {
             .map(|it| value(is_3(script), shape, it))
             .collect();
         match setting.length {
-            Some(_) => set(script, name, &SYNTAX.list(&all)),
-            None => set(script, name, &all[0]),
+            Some(_) => set(slot, &SYNTAX.list(&all)),
+            None => set(slot, &all[0]),
         }
     }
 
-    fn sampler(
-        &self,
-        script: &Script<'_>,
-        program: &Program<'_>,
-        sampler: &Sampler,
-        picture: &Texture,
-    ) -> String {
+    fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String {
         let texture = self.texture(picture);
-        match (reads_screen(program.draw, &sampler.name), script.is_simple) {
-            (false, _) => set(script, &sampler.name, &texture),
+        match (
+            reads_screen(slot.program.draw, slot.name),
+            slot.script.is_simple,
+        ) {
+            (false, _) => set(slot, &texture),
             (true, false) => String::new(),
             (true, true) => format!(
                 "behind.texture = {texture}\nbehind.scale = get_viewport_rect().size / {texture}.get_size()"

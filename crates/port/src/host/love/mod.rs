@@ -1,12 +1,11 @@
 //! A LÖVE game that draws a scene.
 
 use shadewright_frame::{Format, Wrap};
-use shadewright_ir::Sampler;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::File;
 
-use super::script::{Kind, Program, Script, Texture};
-use super::writer::{Host, Spelling};
+use super::script::{Kind, Script, Texture};
+use super::writer::{Host, Slot, Spelling};
 use crate::translate::Syntax;
 
 pub(super) struct Lua;
@@ -115,6 +114,10 @@ fn resources(script: &Script<'_>) -> String {
         .collect()
 }
 
+fn send(Slot { program, name, .. }: Slot<'_>, values: &str) -> String {
+    format!("send({}, \"{name}\",{values})", program.variable)
+}
+
 impl Host for Lua {
     fn spelling(&self) -> &'static Spelling {
         &SPELLING
@@ -161,13 +164,7 @@ impl Host for Lua {
         lines
     }
 
-    fn uniform(
-        &self,
-        _: &Script<'_>,
-        program: &Program<'_>,
-        setting: &Setting,
-        elements: &[Vec<String>],
-    ) -> String {
+    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
         let layout = if setting.shape.is_matrix() {
             " \"column\","
         } else {
@@ -182,23 +179,11 @@ impl Host for Lua {
         if elements.len() > MOST_ARGUMENTS {
             values = format!(" unpack({{{values} }})");
         }
-        format!(
-            "send({}, \"{}\",{layout}{values})",
-            program.variable, setting.name
-        )
+        send(slot, &format!("{layout}{values}"))
     }
 
-    fn sampler(
-        &self,
-        _: &Script<'_>,
-        program: &Program<'_>,
-        sampler: &Sampler,
-        picture: &Texture,
-    ) -> String {
-        format!(
-            "send({}, \"{}\", {})",
-            program.variable, sampler.name, picture.variable
-        )
+    fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String {
+        send(slot, &format!(" {}", picture.variable))
     }
 
     fn blend(&self, _: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {

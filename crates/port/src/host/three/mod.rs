@@ -1,40 +1,26 @@
 //! A page that draws a scene with Three.js.
 
 use shadewright_frame::{Filter, Format, Wrap};
-use shadewright_ir::{Dimension, Sampler};
+use shadewright_ir::Dimension;
 use shadewright_scene::Origin;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::File;
 
 use super::script::{Kind, Program, Script, Texture, hosted};
-use super::writer::{Host, Spelling};
+use super::writer::{Host, Slot, Spelling};
 use crate::translate::Syntax;
 
 pub(super) struct JavaScript;
 
 const SYNTAX: Syntax = Syntax {
-    comment: "//",
     indent: "  ",
-    end: ";",
     constant: "const {0} = {1}",
     variable: "let {0} = {1}",
-    prefix: "",
     keywords: "await case catch class debugger delete eval export extends finally function import instanceof let new null \
                package private protected super throw try typeof var with yield arguments implements Math THREE glsl \
                painter Painter controls renderer pointer width height mouse_x mouse_y view_scale milliseconds quad camera",
-    has_integers: false,
-    list: "[{0}]",
-    element: "{0}[{1}]",
-    first_index: 0,
-    append: "{0}.push({1})",
     logic: ["&&", "||", "!", "!==", "==="],
-    select: "{0} ? {1} : {2}",
-    open_if: "if ({0}) {",
-    open_else: "} else {",
-    open_while: "while ({0}) {",
     open_for: "for (let {0} = 0; {0} <= {1} - 1; {0}++) {",
-    open_function: "function {0}({1}) {",
-    close: "}",
     functions: &[
         ("PI", "Math.PI"),
         ("TAU", "(2 * Math.PI)"),
@@ -55,6 +41,7 @@ const SYNTAX: Syntax = Syntax {
         ("ellipse", "Painter.ellipse({0}, {1}, {2})"),
         ("*", "Math.{0}({1})"),
     ],
+    ..Syntax::C
 };
 
 const SPELLING: Spelling = Spelling {
@@ -103,7 +90,7 @@ fn capitalised(word: &str) -> String {
 }
 
 /// Where a uniform, or a member of one, is kept.
-fn slot(program: &Program<'_>, name: &str) -> String {
+fn place(Slot { program, name, .. }: Slot<'_>) -> String {
     let (name, member) = name.split_at(name.find(['.', '[']).unwrap_or(name.len()));
     format!("{}.uniforms.{name}.value{member}", program.variable)
 }
@@ -248,38 +235,20 @@ impl Host for JavaScript {
         }
     }
 
-    fn uniform(
-        &self,
-        _: &Script<'_>,
-        program: &Program<'_>,
-        setting: &Setting,
-        elements: &[Vec<String>],
-    ) -> String {
+    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
         let value = match elements {
             [only] if setting.length.is_none() => SYNTAX.vector(only),
             [_, _, ..] if !setting.shape.is_scalar() => SYNTAX.rows(elements),
             _ => SYNTAX.list(&elements.concat()),
         };
-        format!("{} = {value};", slot(program, &setting.name))
+        format!("{} = {value};", place(slot))
     }
 
-    fn sampler(
-        &self,
-        _: &Script<'_>,
-        program: &Program<'_>,
-        sampler: &Sampler,
-        picture: &Texture,
-    ) -> String {
-        let cube = if sampler.dimension == Dimension::Cube {
-            "Cube"
-        } else {
-            ""
-        };
-        format!(
-            "{} = {}{cube};",
-            slot(program, &sampler.name),
-            self.texture(picture)
-        )
+    fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String {
+        let mut samplers = slot.program.samplers();
+        let is_cube = samplers.any(|it| it.name == slot.name && it.dimension == Dimension::Cube);
+        let cube = if is_cube { "Cube" } else { "" };
+        format!("{} = {}{cube};", place(slot), self.texture(picture))
     }
 
     fn blend(&self, script: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {

@@ -7,31 +7,13 @@ use crate::shader::job::Job;
 use crate::translate::{Code, Syntax, Translator};
 
 const GLSL: Syntax = Syntax {
-    comment: "//",
-    indent: "    ",
-    end: ";",
-    constant: "",
-    variable: "",
-    prefix: "",
-    keywords: "",
     has_integers: true,
-    list: "",
-    element: "",
-    first_index: 0,
-    append: "",
-    logic: ["&&", "||", "!", "!=", "=="],
-    select: "{0} ? {1} : {2}",
-    open_if: "",
-    open_else: "",
-    open_while: "",
-    open_for: "",
-    open_function: "",
-    close: "",
     functions: &[
         ("PI", "3.14159265"),
         ("TAU", "6.28318531"),
         ("atan2", "atan({0}, {1})"),
     ],
+    ..Syntax::C
 };
 
 /// A formula as GLSL floats that read the shader's own inputs, for the first copy of the first draw.
