@@ -33,11 +33,20 @@ pub(crate) const ALL: &[Dialect] = &[
 
 impl Engine {
     /// Draws a scene's sprites and shapes, if it names no engine.
-    pub const FOR_SPRITES: Self = Self { dialect: &love::DIALECT, release: None };
+    pub const FOR_SPRITES: Self = Self {
+        dialect: &love::DIALECT,
+        release: None,
+    };
     /// That of the shader which lights a scene's meshes.
-    pub const FOR_MESHES: Self = Self { dialect: &three::DIALECT, release: Some(three::LEGACY) };
+    pub const FOR_MESHES: Self = Self {
+        dialect: &three::DIALECT,
+        release: Some(three::LEGACY),
+    };
     /// That of the site's own exports.
-    pub const SHADERTOY: Self = Self { dialect: &shadertoy::DIALECT, release: None };
+    pub const SHADERTOY: Self = Self {
+        dialect: &shadertoy::DIALECT,
+        release: None,
+    };
 }
 
 /// An engine's version; `None` is the newest that is known.
