@@ -34,7 +34,7 @@ pub fn run_time_findings(
     let is_mobile = shaders
         .iter()
         .any(|compiled| compiled.options.platform == Platform::Mobile);
-    if shaders.is_empty() || is_mobile && !shaders.iter().any(|compiled| has_16_bits(compiled)) {
+    if is_mobile && !shaders.iter().any(|compiled| has_16_bits(compiled)) {
         return Ok(Vec::new());
     }
     let moment = Moment {
@@ -45,7 +45,8 @@ pub fn run_time_findings(
     for earlier in scene.replay(0, &moment)? {
         if !draw_within_budget(scene, &earlier, backend, run)? {
             let what = "the frames before this one were not drawn, and it was not run";
-            return Ok(vec![out_of_budget(scene, shaders[0], what)]);
+            let note = shaders.first().map(|it| out_of_budget(scene, it, what));
+            return Ok(Vec::from_iter(note));
         }
     }
     let mut probe = Probe {
@@ -60,21 +61,19 @@ pub fn run_time_findings(
     for pass in 0..count {
         let origins = runner.origins[pass].iter().map(|each| &each.compiled);
         let mut own = origins.filter(|each| shaders.iter().any(|it| Arc::ptr_eq(it, each)));
-        let shader = own.next().unwrap_or(shaders[0]).clone();
+        let shader = own.next().or(shaders.first().copied()).cloned();
+        let note = |what: &str| shader.as_ref().map(|it| out_of_budget(scene, it, what));
         let mut search = Search::new(&mut runner, pass, is_mobile)?;
         let mut seen = search.run()?;
         search.confirm(&mut seen);
         all.extend(wording::findings(&seen, is_mobile));
-        all.extend(search.shortfall().map(|(searched, area)| {
-            let what = format!("only {searched} of its {area} pixels were run");
-            out_of_budget(scene, &shader, &what)
-        }));
+        if let Some((searched, area)) = search.shortfall() {
+            all.extend(note(&format!(
+                "only {searched} of its {area} pixels were run"
+            )));
+        }
         if pass + 1 < count && !search.play()? {
-            all.push(out_of_budget(
-                scene,
-                &shader,
-                "the passes after it were not run",
-            ));
+            all.extend(note("the passes after it were not run"));
             break;
         }
     }

@@ -74,7 +74,7 @@ fn a_user_elsewhere_in_the_game_counts() {
 #[test]
 fn branches_that_were_not_taken_keep_their_meaning() {
     let effect = "vec4 effect(vec4 c, Image t, vec2 uv, vec2 sc) {\n\
-                  return vec4(uv * (TAPS / 2) * 0.2, 0, 1) * 1; }\n";
+                  vec4 own = vec4(uv * (TAPS / 2) * 0.2, 0, 1);\nreturn own * 1; }\n";
     let choice = "#define TAPS 3\n#else\n#define TAPS 9.0\n#endif\n";
     // Each with the author's change that takes the other branch.
     let cases = [
