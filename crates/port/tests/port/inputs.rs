@@ -52,6 +52,8 @@ fn what_a_scene_has_no_name_for_is_noted() {
         );
         assert!(!notes.contains("iResolution"), "{notes}");
     }
-    let notes = ported(&[("a.glsl", shader)], "shadertoy").notes();
+    // Here the target's own engine keeps it up to date.
+    let shader = "uniform float u_delta; void main() { gl_FragColor = vec4(gl_FragCoord.xy / 64.0, u_delta, 1); }";
+    let notes = ported(&[("a.frag", shader)], "glsl").notes();
     assert!(!notes.contains("as if"), "{notes}");
 }

@@ -32,13 +32,14 @@ fn paths(text: &str) -> Vec<Vec<String>> {
             path.push(character);
             continue;
         }
+        let is_whole = !path.is_empty() && !path.ends_with("::") || character == '*';
         let whole = groups.last().cloned().unwrap_or(String::new()) + &std::mem::take(&mut path);
         match character {
             '{' if whole.ends_with("::") => groups.push(whole.clone()),
             '}' => _ = groups.pop(),
             _ => {}
         }
-        if whole.contains("::") && (character != '{' || !whole.ends_with("::")) {
+        if whole.contains("::") && is_whole {
             all.push(whole.split("::").map(String::from).collect());
         }
     }

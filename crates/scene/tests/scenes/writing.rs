@@ -54,11 +54,16 @@ fn text(folder: &Folder) -> String {
     String::from_utf8(file.unwrap().bytes.clone()).unwrap()
 }
 
-/// Gives the scene file, which is also the same when it is written a second time.
 #[track_caller]
 fn assert_round_trip(project: &Project, input: &str) -> String {
     let scene = project.load(input);
-    let folder = written(&scene);
+    assert_written_as(&scene, &scene)
+}
+
+/// Gives the file of `source`, which must draw as `scene` does, and be the same when it is written again.
+#[track_caller]
+fn assert_written_as(source: &Scene, scene: &Scene) -> String {
+    let folder = written(source);
     let read = Scene::open(&folder, Path::new(SCENE_FILE), &Options::default());
     let read = read.unwrap_or_else(|error| panic!("{error}"));
     let position = glam::Vec2::new(21.0, 13.0);
@@ -70,10 +75,7 @@ fn assert_round_trip(project: &Project, input: &str) -> String {
         ..Moment::at(0.7, 10.0)
     };
     for moment in [Moment::default(), later] {
-        let (before, after) = (
-            render_moment(&scene, &moment),
-            render_moment(&read, &moment),
-        );
+        let (before, after) = (render_moment(scene, &moment), render_moment(&read, &moment));
         assert!(before == after, "at {moment:?}:\n{}", text(&folder));
     }
     let last = render_moment(&read, &later);
@@ -99,7 +101,16 @@ fn every_effect_is_written_as_it_draws() {
         println!("{}", effect.name);
         let files = effect.files.iter();
         let project = files.fold(Project::default(), |all, it| all.with(it.name, it.bytes));
-        assert_round_trip(&small(project), SCENE_FILE);
+        // A page is written as its pictures, whose texels' edges round a little differently.
+        let scene = effect
+            .files
+            .iter()
+            .find(|it| it.name == SCENE_FILE)
+            .unwrap();
+        let tables = str::from_utf8(scene.bytes).unwrap().split("\n\n");
+        let unpaged: Vec<_> = tables.filter(|it| !it.starts_with("[pages.")).collect();
+        let project = small(project).with("unpaged.toml", unpaged.join("\n\n"));
+        assert_written_as(&project.load(SCENE_FILE), &project.load("unpaged.toml"));
     }
 }
 
