@@ -200,9 +200,14 @@ struct Coverage<'a> {
     includes: HashSet<(PathBuf, String)>,
 }
 
+/// One path for every spelling of a file. A recording's are absolute even for files in memory.
+fn identity(files: &dyn Files, path: &Path) -> PathBuf {
+    files.real_path(&std::path::absolute(path).unwrap_or_else(|_| path.into()))
+}
+
 impl Coverage<'_> {
     fn has(&self, path: &Path) -> bool {
-        self.paths.contains(&self.files.real_path(path))
+        self.paths.contains(&identity(self.files, path))
     }
 
     fn has_texts(&self, material: &Material) -> bool {
@@ -213,7 +218,7 @@ impl Coverage<'_> {
         let texts = material.texts().map(|text| Path::new(text.name()));
         let parts = material.shader().into_iter().flat_map(|it| &it.parts);
         let paths = texts.chain(parts.map(PathBuf::as_path));
-        self.paths.extend(paths.map(|it| self.files.real_path(it)));
+        self.paths.extend(paths.map(|it| identity(self.files, it)));
     }
 
     fn add_includes(&mut self, material: &Material, subject: &Subject) {
@@ -236,7 +241,7 @@ impl Coverage<'_> {
         if error.is_none_or(|error| subject.why_not_checked(&Finding::of_error(error)).is_none()) {
             let paths = recording.into_paths();
             self.paths
-                .extend(paths.iter().map(|path| self.files.real_path(path)));
+                .extend(paths.iter().map(|path| identity(self.files, path)));
         }
     }
 }

@@ -62,6 +62,10 @@ fn a_games_shaders_are_each_found_once() {
         .replace('"', "")
     };
     let expected = [
+        // `.git`, `node_modules` and `notes.txt`.
+        "note not-checked :null",
+        "note not-checked :null",
+        "note not-checked :null",
         "warning uniform-initialiser game/main.lua:2",
         "warning implicit-conversion game/main.lua:6",
         "note not-checked game/main.lua:9",
@@ -69,10 +73,6 @@ fn a_games_shaders_are_each_found_once() {
         "warning implicit-conversion game/fx/tools.glsl:1",
         "note not-checked :null",
         "error implicit-conversion game/sh/sh.vsh:1",
-        // `.git`, `node_modules` and `notes.txt`.
-        "note not-checked :null",
-        "note not-checked :null",
-        "note not-checked :null",
     ];
     assert_eq!(Vec::from_iter(all.iter().map(brief)), expected, "{all:#?}");
     folder
