@@ -84,6 +84,8 @@ fn resolved(input: &Path) -> PathBuf {
 /// The same wherever a project is kept, and on any system.
 fn from_current_folder(path: &Path) -> String {
     let here = resolved(Path::new(""));
+    // The folder itself has one name from inside and from beside it.
+    let here = here.parent().filter(|_| here == path).unwrap_or(&here);
     let shared = here.iter().zip(path).take_while(|(a, b)| a == b).count();
     let up = here.iter().skip(shared).map(|_| "..".into());
     let down = path.iter().skip(shared).map(|part| part.to_string_lossy());

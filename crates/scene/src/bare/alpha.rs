@@ -1,7 +1,7 @@
 //! Whether a bare shader means its alpha, which decides if its picture is transparent.
 //!
 //! A filter for the whole screen is often run with blending off, and lets its alpha come out
-//! anyhow: it leaves it unwritten, or inverts it along with the colour.
+//! anyhow: it leaves it unwritten or at 0, or inverts it along with the colour.
 
 use std::collections::{HashMap, HashSet};
 
@@ -49,9 +49,9 @@ impl Guesser<'_> {
             && !shader.fragment.outputs.iter().any(is_further);
         let [vertex, fragment] = [&shader.vertex, &shader.fragment].map(Flow::of);
         let target = self.options.output as u8;
-        let mut alpha = fragment
-            .factors(Output::Colour { target, channel: 3 })
-            .into_iter();
+        let factors = fragment.factors(Output::Colour { target, channel: 3 });
+        let shows_nothing = matches!(factors[..], [only] if fragment.op(only) == Op::Constant(0));
+        let mut alpha = factors.into_iter();
         if conventions.ignores_alpha {
             // Its alpha may be anything, unless it passes the picture's on.
             return has_clear_picture && alpha.any(|it| fragment.alphas.contains_key(&it));
@@ -62,7 +62,8 @@ impl Guesser<'_> {
                 .any(|&factor| may_fade(&vertex, factor)),
             _ => may_fade(&fragment, factor),
         };
-        has_clear_picture || is_blended && (self.reads.fragment.discards || alpha.any(fades))
+        let discards = self.reads.fragment.discards;
+        has_clear_picture || is_blended && !shows_nothing && (discards || alpha.any(fades))
     }
 }
 

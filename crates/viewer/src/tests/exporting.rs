@@ -73,14 +73,14 @@ fn an_exr_keeps_what_is_brighter_than_white() {
 
 #[test]
 fn an_export_spares_the_pictures_that_are_read() {
-    let mut window = Window::on(&[("a.toml", "format = 1\nsize = [4, 4]\n")]);
+    let mut window = Window::on(&[("a.toml", "format = 1\nclear = '#ffff00'")]);
     exported(&mut window, "art.png");
     let art = std::fs::read(window.path("art.png")).unwrap();
-    let scene = "format = 1\nsize = [8, 8]\n[[draw]]\ncover = 'art.png'";
-    std::fs::write(window.path("a.toml"), scene).unwrap();
-    window.until(|window| {
-        (window.session().rendered()).is_some_and(|it| it.state.base.size().width == 8)
-    });
+    window.write(
+        "a.toml",
+        "format = 1\n[[draw]]\ncover = 'art.png'\ntint = '#00ffff'",
+    );
+    window.until_colour([0, 255, 0]);
     ask_for(&mut window, "art.png");
     window.until(|window| window.shows("is an input"));
     assert_eq!(std::fs::read(window.path("art.png")).unwrap(), art);

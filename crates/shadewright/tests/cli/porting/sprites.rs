@@ -54,14 +54,14 @@ fn a_shader_that_keeps_its_pictures_alpha_blends_as_usual() {
 #[test]
 fn blending_is_never_turned_off_without_a_word() {
     let folder = Folder::with("a.fsh", fragment("", "vec4(v_vTexcoord, 0.0, 0.5)"));
-    let outcome = port(&folder, "a.fsh", "love").succeeds();
+    let outcome = port(&folder, "a.fsh --alpha opaque", "love").succeeds();
     assert!(
         outcome.stderr.contains("--alpha keep"),
         "{}",
         outcome.stderr
     );
     assert!(text(&folder, "love/main.lua").contains("replace"));
-    port(&folder, "a.fsh --alpha keep --force", "love").succeeds();
+    port(&folder, "a.fsh --force", "love").succeeds();
     assert!(!text(&folder, "love/main.lua").contains("replace"));
 }
 

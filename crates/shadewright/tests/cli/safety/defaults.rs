@@ -78,6 +78,7 @@ fn an_alpha_that_is_not_meant_or_not_blended_by_is_ignored() {
             "a.gdshader",
             godot("render_mode blend_disabled; void fragment(){ COLOR.a = UV.x; }"),
         ),
+        ("a.fsh", gamemaker("gl_FragColor = vec4(seen.rgb, 0.0);")),
         ("a.glsl", toy("colour = vec4(at / 8.0, 0.0, at.x / 8.0);")),
         (
             "a.frag",
@@ -185,7 +186,7 @@ fn an_alpha_of_zero_is_named_as_the_cause_of_an_empty_picture() {
     for (input, cause) in [
         ("clear.toml", "alpha is 0"),
         ("add.toml", "alpha is 0"),
-        ("clear.fsh --size 8x8", "alpha is 0"),
+        ("clear.fsh --size 8x8 --alpha keep", "alpha is 0"),
         ("away.toml", "nothing is covered"),
     ] {
         let said = folder
@@ -270,7 +271,9 @@ fn one_time_gives_one_picture_in_a_still_and_an_animation() {
 
 #[test]
 fn feedback_at_a_time_out_of_reach_is_an_error() {
-    let folder = Folder::with("feedback.toml", FEEDBACK);
+    let shader = "vec4 effect(vec4 tint, Image t, vec2 uv, vec2 at) { return tint; }";
+    let folder = Folder::with("tint.glsl", shader);
+    folder.write("feedback.toml", format!("{FEEDBACK}\nshader = 'tint.glsl'"));
     for command in [
         "render",
         "render -o a.gif",
@@ -284,7 +287,7 @@ fn feedback_at_a_time_out_of_reach_is_an_error() {
             folder.run(&arguments).fails(1, &["feedback", "limit"]);
         }
     }
-    assert_eq!(folder.names(), ["feedback.toml"]);
+    assert_eq!(folder.names(), ["feedback.toml", "tint.glsl"]);
     folder.render("waves --size 8x8 --time 1e9");
 }
 
