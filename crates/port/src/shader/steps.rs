@@ -134,11 +134,9 @@ fn blame(
     all.retain(Diagnostic::is_error);
     all.dedup_by(|a, b| a.message == b.message);
     for error in &mut all {
-        let message = format!("{} cannot take this: {}", job.engine.title(), error.message);
-        *error = Diagnostic {
-            span: place(error),
-            ..Diagnostic::new(Severity::Error, Refusal::CODE, message)
-        };
+        error.message = format!("{} cannot take this: {}", job.engine.title(), error.message);
+        error.hints.retain(|hint| hint.span.is_none());
+        (error.span, error.code, error.fix) = (place(error), Refusal::CODE, None);
     }
     all
 }

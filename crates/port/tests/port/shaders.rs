@@ -37,7 +37,7 @@ fn only_a_target_that_lacks_something_has_it_rewritten() {
     ported(&files, "three").assert_has("waves.frag", &["switch (BAND(at.x))"]);
     let old = ported(&files, "gamemaker");
     assert!(
-        !old.text(".fsh").contains("switch") && !old.text(".fsh").contains('%'),
+        !old.text(".fsh").contains("switch") && old.text(".fsh").contains("int(at.x) / 3 * 3"),
         "{}",
         old.text(".fsh")
     );

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use shadewright_glsl::syntax::WordKind;
 use shadewright_glsl::tree::{ExprId, Scalar, StmtId};
 use shadewright_rewrite::lower::{self, Ties};
 use shadewright_rewrite::{Edit, Pass};
@@ -65,7 +66,16 @@ fn is_beside_retyped(site: &Site<'_>, stage: &Stage<'_>, taker: Option<ExprId>) 
         Some(span) if pass.holds(span) => pass.bytes(span),
         _ => last.map_or(0, |it| it.start)..end,
     };
-    let is_retyped = |bytes| mentions(site, bytes, &site.branches.retyped);
+    let is_retyped = |bytes: Range<usize>| {
+        let [mut at, end] = [bytes.start, bytes.end].map(|it| site.tokens.index_at(it));
+        while at < end && !site.branches.retyped.contains(site.tokens.text(at)) {
+            // A constructor has one type, whatever it is given.
+            let is_type = WordKind::of(site.tokens.text(at)) == Some(WordKind::Type);
+            let call = is_type.then(|| site.tokens.call(at)).flatten();
+            at = call.map(|it| it.1).filter(|&it| it < end).unwrap_or(at) + 1;
+        }
+        at < end
+    };
     match whole.contains(&start) {
         true => is_retyped(whole.start..start) || is_retyped(end..whole.end),
         false => is_retyped(whole),

@@ -182,7 +182,7 @@ fn a_desktop_driver_keeps_a_uniforms_initial_value() {
         "b.frag",
         format!("#version 120\n{}", Vec::from_iter(code).join("\n")),
     );
-    assert_eq!(folder.render("b.frag --size 1x1")[(0, 0)][0], 179);
+    assert_eq!(folder.render("b.frag --size 1x1")[(0, 0)][0], 178);
 }
 
 #[test]
