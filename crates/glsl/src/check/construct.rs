@@ -17,7 +17,7 @@ impl Checker<'_, '_> {
             Type::Numeric(shape) => match self.numeric_fault(shape, &arguments, span) {
                 Some(error) => self.refuse(error, span),
                 None => {
-                    self.check_godot_constructor(shape, &arguments, span);
+                    self.check_grammar_constructor(shape, &arguments, span);
                     self.add(ExprKind::Construct(arguments), ty, span)
                 }
             },

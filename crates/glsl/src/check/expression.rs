@@ -242,7 +242,7 @@ impl Checker<'_, '_> {
         if !is_indexed && self.is_unsized(self.variables[id].ty) {
             return self.refuse(self.missing_size(name.span), name.span);
         }
-        self.check_godot_use(id, name);
+        self.check_stage_variable(id, name);
         self.reference(id, name.span)
     }
 

@@ -180,7 +180,7 @@ impl Checker<'_, '_> {
             );
         }
         self.check_builtin_clash(&function);
-        self.check_godot_function(name, &function);
+        self.check_grammar_function(name, &function);
         function
     }
 

@@ -12,7 +12,7 @@ mod construct;
 mod convert;
 mod expression;
 mod function;
-mod godot;
+mod grammar;
 mod hint;
 mod library;
 mod name;

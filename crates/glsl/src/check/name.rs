@@ -132,7 +132,7 @@ impl Checker<'_, '_> {
         if !self.cx.profile.strict {
             return;
         }
-        self.check_godot_name(name);
+        self.check_grammar_keyword(name);
         let text = self.text(name);
         let fault = if text.starts_with("gl_") {
             "names that start with `gl_` are reserved"

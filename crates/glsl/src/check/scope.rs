@@ -120,7 +120,7 @@ impl Checker<'_, '_> {
     /// Declares a name. When lenient, the user's declaration may replace an engine's.
     pub(super) fn bind(&mut self, name: Name, meaning: Meaning) {
         self.check_new_name(name);
-        self.check_godot_binding(name, meaning);
+        self.check_shadowing(name, meaning);
         let both_functions = |rival: &Binding| rival.meaning.is_function() && meaning.is_function();
         if let Some(rival) = self
             .rival(name.symbol)

@@ -97,7 +97,7 @@ impl Checker<'_, '_> {
         }
         let is_unsized = self.is_unsized(variable.ty);
         let id = self.add_variable(variable);
-        self.check_godot_variable(id);
+        self.check_grammar_variable(id);
         if is_unsized {
             self.implied_lengths.insert(id, 1);
         }

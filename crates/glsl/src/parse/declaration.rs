@@ -120,7 +120,7 @@ impl Parser<'_, '_, '_> {
         let element = match keyword {
             Some(Keyword::Type(ty)) => {
                 self.take_keyword();
-                self.check.check_godot_type(ty, start);
+                self.check.check_grammar_type(ty, start);
                 self.check.types.intern(ty)
             }
             Some(Keyword::Struct) => self.struct_definition()?,

@@ -78,7 +78,7 @@ impl Parser<'_, '_, '_> {
             let binds = next.map_or(0, precedence);
             while let Some((left, op, span)) = waiting.pop_if(|(_, op, _)| precedence(*op) >= binds)
             {
-                self.check.check_godot_operator(left, op, span, value);
+                self.check.check_grammar_operator(left, op, span, value);
                 value = self.check.binary(left, op, span, value);
             }
             let Some(op) = next else { return Ok(value) };

@@ -5,7 +5,7 @@
 
 mod declaration;
 mod expression;
-mod godot;
+mod grammar;
 mod qualifier;
 mod stages;
 mod statement;

@@ -9,7 +9,7 @@ use crate::lex::{Punct, TokenKind};
 use crate::tree::{ExprId, Hints, TypeId};
 
 impl Parser<'_, '_, '_> {
-    fn is_godot(&self) -> bool {
+    fn has_own_grammar(&self) -> bool {
         self.check.cx.profile.grammar.is_some()
     }
 
@@ -67,7 +67,7 @@ impl Parser<'_, '_, '_> {
     /// The hints after the name of a variable of that type, if it has any.
     pub(super) fn hints(&mut self, ty: TypeId) -> Parsed<Option<Hints>> {
         let start = self.peek().span;
-        if !self.is_godot() || !self.eat(Punct::Colon) {
+        if !self.has_own_grammar() || !self.eat(Punct::Colon) {
             return Ok(None);
         }
         let mut hints = Hints::new(start);
@@ -100,7 +100,7 @@ impl Parser<'_, '_, '_> {
 
     pub(super) fn refuse_late_hints(&mut self) -> Parsed<()> {
         let colon = self.peek();
-        if !self.is_godot() || !colon.is(Punct::Colon) {
+        if !self.has_own_grammar() || !colon.is(Punct::Colon) {
             return Ok(());
         }
         let error = Diagnostic::error(Code::Syntax, colon.span, "hints go before the value");
@@ -110,7 +110,7 @@ impl Parser<'_, '_, '_> {
     /// In an engine's own text, `render_mode(NAME)` is whether the shader asks for that mode.
     pub(super) fn mode_test(&mut self, name: Name) -> Option<Parsed<ExprId>> {
         let cx = &self.check.cx;
-        if !self.is_godot()
+        if !self.has_own_grammar()
             || &cx.names[name.symbol] != "render_mode"
             || !cx.is_engine_code(name.span)
         {

@@ -103,7 +103,7 @@ impl Checker<'_, '_> {
     }
 
     /// Godot's built-in variables are declared as globals, but belong to the function that it calls.
-    pub(super) fn check_godot_use(&mut self, id: VariableId, name: Name) {
+    pub(super) fn check_stage_variable(&mut self, id: VariableId, name: Name) {
         let Some(grammar) = self.grammar_at(name.span) else {
             return;
         };
@@ -131,7 +131,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub(super) fn check_godot_name(&mut self, name: Name) {
+    pub(super) fn check_grammar_keyword(&mut self, name: Name) {
         let text = self.text(name);
         if let Some(grammar) = self.grammar_at(name.span).filter(|it| it.is_keyword(text)) {
             let message = format!("`{text}` is a keyword in {}", grammar.title);
@@ -141,7 +141,7 @@ impl Checker<'_, '_> {
     }
 
     /// Checks a variable that is about to hide one of an outer scope.
-    pub(super) fn check_godot_binding(&mut self, name: Name, meaning: Meaning) {
+    pub(super) fn check_shadowing(&mut self, name: Name, meaning: Meaning) {
         let hidden = self
             .bindings
             .get(name.symbol)
@@ -164,7 +164,7 @@ impl Checker<'_, '_> {
         self.cx.require_construct(construct, name.span);
     }
 
-    pub(super) fn check_godot_variable(&mut self, id: VariableId) {
+    pub(super) fn check_grammar_variable(&mut self, id: VariableId) {
         let variable = &self.variables[id];
         let construct = match (
             variable.storage,
@@ -177,7 +177,7 @@ impl Checker<'_, '_> {
         self.cx.require_construct(construct, variable.span);
     }
 
-    pub(super) fn check_godot_function(&mut self, name: Name, function: &Function) {
+    pub(super) fn check_grammar_function(&mut self, name: Name, function: &Function) {
         if self.grammar_at(name.span).is_none() {
             return;
         }
@@ -195,7 +195,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub fn check_godot_type(&mut self, ty: Type, span: Span) {
+    pub fn check_grammar_type(&mut self, ty: Type, span: Span) {
         let construct = match ty {
             Type::Numeric(shape) if shape.is_matrix() && shape.rows != shape.columns => {
                 Construct::UnevenMatrix
@@ -206,7 +206,13 @@ impl Checker<'_, '_> {
         self.cx.require_construct(construct, span);
     }
 
-    pub fn check_godot_operator(&mut self, left: ExprId, op: BinaryOp, span: Span, right: ExprId) {
+    pub fn check_grammar_operator(
+        &mut self,
+        left: ExprId,
+        op: BinaryOp,
+        span: Span,
+        right: ExprId,
+    ) {
         let rows = |side| self.shape(side).map(|shape| shape.rows);
         let construct = match op {
             BinaryOp::Xor => Construct::LogicalXor,
@@ -219,7 +225,7 @@ impl Checker<'_, '_> {
     }
 
     /// Godot has only some of GLSL's ways to make a vector or a matrix.
-    pub(super) fn check_godot_constructor(
+    pub(super) fn check_grammar_constructor(
         &mut self,
         shape: Shape,
         arguments: &[ExprId],
@@ -260,7 +266,7 @@ impl Checker<'_, '_> {
     }
 
     /// Godot turns a literal into another type where it is an argument or a uniform's value.
-    pub(super) fn godot_converts(&self, value: ExprId) -> bool {
+    pub(super) fn grammar_converts(&self, value: ExprId) -> bool {
         self.cx.profile.grammar.is_some() && self.is_literal(value)
     }
 }
