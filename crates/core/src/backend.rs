@@ -25,6 +25,7 @@ pub enum Backend {
 /// A back end that can say what it is, and how long it has compiled for.
 pub(crate) trait RunningBackend: frame::Backend + Any + Send {
     fn describe(&self) -> String;
+    #[cfg_attr(not(any(unix, windows)), expect(dead_code))]
     fn take_compile_time(&mut self) -> Duration;
 }
 
