@@ -45,8 +45,7 @@ impl Files for Recording<'_> {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
         let file = self.files.open(path)?;
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        // A browser has no current folder.
-        read.push(std::path::absolute(path).unwrap_or_else(|_| path.into()));
+        read.push(path.into());
         Ok(file)
     }
 

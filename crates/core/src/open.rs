@@ -20,7 +20,10 @@ impl SceneOptions {
     pub fn open(&self, input: impl AsRef<Path>) -> Result<Scene, Error> {
         let (files, options) = (Recording::over(self.tree()), self.checked()?);
         let opened = open_input(&files, input.as_ref(), &options).map_err(Error::input)?;
-        Ok(Scene::of(opened, files.into_paths()))
+        // The current folder may change before anything is written, and a browser has none.
+        let absolute = |path| std::path::absolute(&path).unwrap_or(path);
+        let inputs = files.into_paths().into_iter().map(absolute);
+        Ok(Scene::of(opened, inputs.collect()))
     }
 
     /// Refuses what would be wrong for any input.
