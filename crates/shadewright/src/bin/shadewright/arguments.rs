@@ -133,7 +133,7 @@ struct Picture {
     /// The pointer, in pixels from the top left
     #[arg(long, value_name = "X,Y", value_parser = values::point, allow_hyphen_values = true)]
     mouse: Option<(f32, f32)>,
-    /// `over` blends onto a chequerboard [default: keep when --image has transparency, else opaque]
+    /// `over` blends onto a chequerboard [default: keep if the image or the shader has transparency]
     #[arg(long, ignore_case = true, value_parser = one_of(&[
         ("keep", Alpha::Keep), ("opaque", Alpha::Opaque), ("over", Alpha::Over),
     ]))]
@@ -167,7 +167,7 @@ pub struct Machine {
     /// Interpret shaders, and make no native code
     #[arg(long)]
     interpret: bool,
-    /// The most loop iterations that one pixel may take [default: 1000000]
+    /// The most loop steps for one pixel; a long iteration is several [default: 1000000]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     max_steps: Option<NonZeroU32>,
 }
