@@ -236,7 +236,7 @@ impl<'a> Strings<'a> {
 
     fn call(&mut self, function: &str, arguments: Vec<Value>, node: &FunctionCall) -> Value {
         match function {
-            "newShader" => {
+            "newShader" if !arguments.is_empty() => {
                 let mut texts = Vec::from_iter(arguments.into_iter().map(Value::text));
                 let mut pieces = texts.iter().flat_map(|text| &text.pieces);
                 // The search finds a shader's file without being led to it.
