@@ -48,7 +48,7 @@ fn helpers_do_nothing_while_their_features_are_off() {
         void main() { vec4 c = vec4(lit.rgb, 0.0); DoAlphaTest(c); DoFog(c, 1.0); gl_FragColor = c; }";
     assert_eq!(
         Project::of(&[("a.fsh", fragment), ("a.vsh", vertex)]).corner(),
-        [51, 51, 51, 255]
+        [51, 51, 51, 0]
     );
 }
 
