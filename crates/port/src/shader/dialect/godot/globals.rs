@@ -135,10 +135,12 @@ pub(super) fn local_arrays(
                 continue;
             };
             let (name, is_uniform) = (&array.name, array.storage == Storage::Uniform);
+            // A refusal of an element then points at the author's name.
+            let own = pass.text.slice(pass.bytes(array.span));
+            let spelled = if *own == **name { own } else { name.into() };
+            let numbered = |at: u32| text![spelled.clone(), format!("_{at}")];
             let elements: Vec<Text> = match array.initialiser.map(|it| &shader[it].kind) {
-                _ if is_uniform => (0..length)
-                    .map(|at| format!("{name}_{at}").into())
-                    .collect(),
+                _ if is_uniform => (0..length).map(numbered).collect(),
                 Some(ExprKind::Construct(list)) => list.iter().map(|&id| pass.source(id)).collect(),
                 None if matches!(array.storage, Storage::Local | Storage::Global) => Vec::new(),
                 _ => continue,
@@ -156,7 +158,8 @@ pub(super) fn local_arrays(
                 continue;
             }
             let uniforms = elements.iter().filter(|_| is_uniform);
-            let uniforms = uniforms.map(|it| text!["uniform ", pass.declarator(element, it), ";"]);
+            let uniforms =
+                uniforms.map(|it| text!["uniform ", pass.type_name(element), " ", it.clone(), ";"]);
             pass.replace(array.declaration, Text::join(uniforms, "\n"));
             for (_, body) in pass.functions() {
                 let mut all = expressions(shader, body).into_iter();
