@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use shadewright_engines::{Role, Target};
 use shadewright_frame::{Equation, Factor, SurfaceId, TextureSource};
+use shadewright_glsl::tree::{self, BinaryOp, ExprId, ExprKind};
 use shadewright_ir::{Exit, Input, Node, Op, Output, Program, Value};
 use shadewright_math::Primitive;
 
@@ -58,6 +59,8 @@ impl Guesser<'_> {
         }
         let may_fade = |flow: &Flow, factor| flow.may_be_below_one(factor, &self.material);
         let fades = |factor| match fragment.op(factor) {
+            // Folding leaves no other trace of an inverted 1.
+            Op::Constant(0) => !inverts_a_colour(&compiled.fragment),
             Op::Input(Input::Varying(index)) => (vertex.factors(Output::Varying(index)).iter())
                 .any(|&factor| may_fade(&vertex, factor)),
             _ => may_fade(&fragment, factor),
@@ -65,6 +68,28 @@ impl Guesser<'_> {
         let discards = self.reads.fragment.discards;
         has_clear_picture || is_blended && !shows_nothing && (discards || alpha.any(fades))
     }
+}
+
+/// Whether it has a `1.0 - colour` that takes in alpha.
+fn inverts_a_colour(stage: &tree::Shader) -> bool {
+    let is_written = |id: ExprId| {
+        matches!(
+            stage[id].kind,
+            ExprKind::Literal(_) | ExprKind::Convert(_) | ExprKind::Construct(_)
+        )
+    };
+    let is_colour = |id: ExprId| {
+        stage
+            .types
+            .shape(stage[id].ty)
+            .is_some_and(|it| it.rows == 4)
+    };
+    stage.expressions.iter().any(|(_, it)| match &it.kind {
+        ExprKind::Binary(first, steps) => {
+            is_written(*first) && steps[0].op == BinaryOp::Sub && is_colour(steps[0].operand)
+        }
+        _ => false,
+    })
 }
 
 /// Where a stage's values come from.

@@ -79,6 +79,12 @@ fn an_alpha_that_is_not_meant_or_not_blended_by_is_ignored() {
             godot("render_mode blend_disabled; void fragment(){ COLOR.a = UV.x; }"),
         ),
         ("a.fsh", gamemaker("gl_FragColor = vec4(seen.rgb, 0.0);")),
+        (
+            "a.fsh",
+            gamemaker(
+                "gl_FragColor = vec4(seen.rgb, 1); if (right > 0.0) gl_FragColor = 1. - gl_FragColor;",
+            ),
+        ),
         ("a.glsl", toy("colour = vec4(at / 8.0, 0.0, at.x / 8.0);")),
         (
             "a.frag",
