@@ -19,7 +19,9 @@ pub(super) const FAIR_SAMPLE: u64 = 1 << 8;
 const NARROWEST: u32 = 16;
 /// What clipping and projecting a vertex is worth, since no lanes share it.
 const ASSEMBLY: u64 = 1 << 10;
-const FEWEST_STRIPS: u32 = 5;
+const FEWEST_STRIPS: u32 = 32;
+/// 65,536 over the golden ratio, whose multiples spread evenly however many are taken.
+const GOLDEN: u32 = 40_503;
 
 /// What drawing a pass takes.
 #[derive(Clone, Copy, Default)]
@@ -59,7 +61,8 @@ impl Cost {
     }
 
     /// The parts of `bounds` that a search can afford, if no pixel takes more than `steps`: all of
-    /// it, or else strips from its top left to its bottom right. The first holds `suspect`.
+    /// it, or else strips from its top to its bottom, scattered from side to side. The first holds
+    /// `suspect`.
     pub fn strips(
         self,
         bounds: Rect,
@@ -100,7 +103,9 @@ impl Cost {
                 .checked_div((count - 1).into())
                 .map_or(length / 2, |at| at as u32)
         };
-        let strip = |index| at(along(index, across), along(index, rows - 1) * part.height);
+        let column =
+            |index: u32| (u64::from(index * GOLDEN % 65_536) * u64::from(across) / 65_535) as u32;
+        let strip = |index| at(column(index), along(index, rows - 1) * part.height);
         let mut strips: Vec<_> = (0..count).map(strip).collect();
         if let Some(Invocation::Pixel(x, y)) = suspect {
             let (x, y) = (
