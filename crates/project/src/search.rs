@@ -101,6 +101,8 @@ impl Search<'_> {
                     if !Reader::of(kind)
                         .signs
                         .iter()
+                        // Zeros are bytecode or unmarked UTF-16, which the parser will name.
+                        .chain(&["\0"])
                         .any(|it| file.text().contains(it)) => {}
                 Ok(file) => self.add(path, self.project.parse(self.files, file).as_deref()),
                 Err(error) => self.add(path, Err(&error)),

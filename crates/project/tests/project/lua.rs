@@ -60,11 +60,25 @@ fn stages_pair_through_variables_and_neighbours_do_not() {
 
 #[test]
 fn a_shader_of_unknown_origin_is_named_and_one_from_a_file_is_not() {
-    let game = lua("newShader('a.glsl') newShader(folder .. name .. '.frag')
+    let mut game = lua("newShader('a.glsl') newShader(folder .. name .. '.frag')
         newShader(head .. love.filesystem.read('a.glsl'))
         newShader(fetch(name))");
+    game.insert("a.glsl", PIXEL);
     let found = Project::default().search(&game, "".as_ref()).unwrap();
     assert!(matches!(&found.left_out[..], [(_, only)] if only.to_string().contains("a.lua:3")));
+}
+
+#[test]
+fn a_missing_file_and_a_script_that_is_not_text_are_named() {
+    let mut game = lua("newShader('fx/wave.glsl')\nnewShader('fx/Wave.glsl')");
+    game.insert("fx/wave.glsl", PIXEL);
+    game.insert("b.lua", "n\0e\0w\0");
+    let found = Project::default().search(&game, "".as_ref()).unwrap();
+    let said = Vec::from_iter(found.left_out.iter().map(|it| it.1.to_string()));
+    assert!(
+        matches!(&said[..], [missing, wide] if missing.contains("a.lua:2") && wide.contains("b.lua")),
+        "{said:#?}"
+    );
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use full_moon::LuaVersion;
 use full_moon::visitors::Visitor;
 use shadewright_engines::Stages;
-use shadewright_source::{Code, Error, Files};
+use shadewright_source::{Code, Error, Files, enclosing};
 
 use self::strings::{Strings, Use};
 use super::text::{Text, defines};
@@ -25,7 +25,7 @@ pub(super) const READER: Reader = Reader {
 
 const UNKNOWN: &str = "what this shader is made from is known only while the game runs";
 
-fn read(_: &dyn Files, host: Host) -> Result<Contents, Error> {
+fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
     let text = host.with_line_feeds();
     tokens::nesting(&host, &text)?.with_stack(|| {
         let parsed = full_moon::parse_fallible(&text, LuaVersion::new());
@@ -34,10 +34,21 @@ fn read(_: &dyn Files, host: Host) -> Result<Contents, Error> {
         let fault = (parsed.errors().first())
             .map(|error| host.syntax_error(error.range().0.bytes(), &error.error_message()));
         let unknown = |&at: &usize| host.place(at).error(Code::NotAShader, UNKNOWN);
+        // A path starts at the game's folder, which is one of those that hold the script.
+        let folders = enclosing(host.path());
+        let missing = strings.paths.iter().filter_map(|(at, path)| {
+            let mut places = folders
+                .iter()
+                .map(|it| it.join(path.trim_start_matches('/')));
+            let message = format!("the game has no file `{path}`, spelled in just that way");
+            (!places.any(|it| files.open(&it).is_ok()))
+                .then(|| host.place(*at).error(Code::NotAShader, message))
+        });
         Ok(Contents {
             left_out: fault
                 .into_iter()
                 .chain(strings.unknown.iter().map(unknown))
+                .chain(missing)
                 .collect(),
             materials: materials(&host, &strings),
             ..Contents::default()

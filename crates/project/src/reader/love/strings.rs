@@ -75,6 +75,8 @@ pub(super) struct Strings<'a> {
     pub last_forms: BTreeMap<usize, Rc<Use>>,
     /// Where each call of `newShader` is that is given no text or file name that can be told.
     pub unknown: Vec<usize>,
+    /// Each file name that `newShader` is given whole, and where.
+    pub paths: Vec<(usize, String)>,
     /// Whether the file formats, substitutes in or concatenates any text.
     pub fills_in: bool,
 }
@@ -121,6 +123,7 @@ impl<'a> Strings<'a> {
             made: Vec::new(),
             last_forms: BTreeMap::new(),
             unknown: Vec::new(),
+            paths: Vec::new(),
             fills_in: false,
         }
     }
@@ -242,6 +245,11 @@ impl<'a> Strings<'a> {
                 // The search finds a shader's file without being led to it.
                 let names_file =
                     pieces.any(|it| Kind::of(format!("_{}", it.text).as_ref()).is_shader());
+                let whole = texts.iter().filter_map(Text::plain);
+                let paths = whole.filter(|it| !it.contains(['\n', '\r', ';', '(']));
+                let before = self.paths.len();
+                (self.paths).extend(paths.map(|path| (bytes(node).start, path.to_string())));
+                let names_file = names_file || self.paths.len() > before;
                 texts.retain(|text| text.entry_points().next().is_some());
                 texts.truncate(2);
                 match texts.is_empty() {
