@@ -119,7 +119,7 @@ fn unsent_in(id: FileId, file: &SourceFile) -> Vec<Diagnostic> {
         .filter(|it| has_value(it))
         .flat_map(|it| &it.names)
         .collect();
-    // A script around the shader may set it already.
+    // A script around the shader may set it already. That is too weak a sign to end a warning.
     let quoted = [&text[..code.start], &text[code.end..]].map(|it| it.split(['"', '\'']));
     let quoted: HashSet<_> = quoted.into_iter().flatten().collect();
     let finding = |item: &Item<'_>| {
@@ -129,7 +129,7 @@ fn unsent_in(id: FileId, file: &SourceFile) -> Vec<Diagnostic> {
         let call = [MUST_CALL, SET_WITH]
             .iter()
             .find_map(|it| Some(line.split_once(it)?.1.trim_end()));
-        let mut unset = item.names.iter().filter(|it| !quoted.contains(*it));
+        let mut unset = (item.names.iter()).filter(|it| call.is_some() || !quoted.contains(*it));
         let name =
             unset.find(|it| given.contains(it) || call.is_some() && item.names.len() == 1)?;
         let place = item.tokens.iter().find(|it| it.text == *name)?.range();

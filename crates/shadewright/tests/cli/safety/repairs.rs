@@ -209,10 +209,14 @@ fn a_value_that_the_game_must_send_stays_reported() {
         format!("local shader = love.graphics.newShader[[\nextern float gain = 0.7;\n{effect}]]\n");
     let folder = Folder::with("main.lua", script);
     assert_eq!(codes(&folder, "main.lua --fix"), ["send-uniform"]);
+    let repaired = text(&folder, "main.lua");
     folder.write(
         "main.lua",
-        text(&folder, "main.lua") + "shader:send('gain', 0.7)\n",
+        repaired.clone() + "-- shader:send('gain', 0.7)\n",
     );
+    assert_eq!(codes(&folder, "main.lua --target mobile"), ["send-uniform"]);
+    let done = repaired.replace("// the game must call shader:send(\"gain\", 0.7)", "");
+    folder.write("main.lua", done + "shader:send('gain', 0.7)\n");
     assert_eq!(codes(&folder, "main.lua --target mobile"), [""; 0]);
 }
 
