@@ -46,7 +46,8 @@ def files(folder: Path, count: int) -> list[str]:
 def tests(folder: Path, count: int) -> list[str]:
     (folder / "a.glsl").write_text(effect("  colour.r *= gain;\n"))
     cases = "".join(f'[[test]]\nname = "t{n}"\ntime = {n}\n' for n in range(count))
-    scene = f'format = 1\nsize = [16, 16]\n[[draw]]\nshader = "a.glsl"\n{cases}'
+    draw = '[[draw]]\ncover = true\nshader = "a.glsl"\n'
+    scene = f"format = 1\nsize = [16, 16]\n{draw}{cases}"
     (folder / "scene.toml").write_text(scene)
     return ["test", "scene.toml", "--update"]
 
