@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use shadewright_glsl::syntax;
 
 /// The names in one or more texts.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Outline<'a> {
     mentioned: HashSet<&'a str>,
     /// In any scope.

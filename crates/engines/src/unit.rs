@@ -133,14 +133,24 @@ impl<'a> Compiler<'a> {
         }
         let unresolved = analysis.unresolved.iter().map(String::as_str);
         outline.set_missing(unresolved.chain(lacks_main.then_some("main")));
-        let shapes = [&self.options.dimensions[..], &shapes].concat();
-        let wrapping = self.wrap(stage, code, outline, &shapes, has_main);
-        match (&wrapping.prelude, &wrapping.epilogue)
-            == (&first.wrapping.prelude, &first.wrapping.epilogue)
-        {
-            true => first,
-            false => self.analyse(stage, texts, wrapping),
+        let wrap = |shapes: &[(String, Dimension)]| {
+            let shapes = [&self.options.dimensions[..], shapes].concat();
+            self.wrap(stage, code, outline.clone(), &shapes, has_main)
+        };
+        let (wrapping, old) = (wrap(&shapes), &first.wrapping);
+        if (&wrapping.prelude, &wrapping.epilogue) == (&old.prelude, &old.epilogue) {
+            return first;
         }
+        let second = self.analyse(stage, texts, wrapping);
+        // A volume is read as a cube map is, and only its size has another type.
+        let as_volume = |(name, shape): &(String, Dimension)| match shape {
+            Dimension::Cube => (name.clone(), Dimension::D3),
+            _ => (name.clone(), *shape),
+        };
+        let volumes = Vec::from_iter(shapes.iter().map(as_volume));
+        let may_help = volumes != shapes && errors(&second.analysis.diagnostics) > 0;
+        let third = may_help.then(|| self.analyse(stage, texts, wrap(&volumes)));
+        (third.filter(|it| errors(&it.analysis.diagnostics) == 0)).unwrap_or(second)
     }
 
     fn wrap(

@@ -51,6 +51,15 @@ fn a_channel_takes_the_shape_that_it_is_read_as() {
 }
 
 #[test]
+fn a_size_of_three_numbers_makes_a_channel_a_volume() {
+    let project = pass(
+        "vec3 size = vec3(textureSize(iChannel0, 0));
+        o = texture(iChannel0, 1.0 / size) * 0.0 + vec4(1, 0, 0, 1);",
+    );
+    assert_eq!(project.pixel(small(), 0, 0), RED);
+}
+
+#[test]
 fn a_shader_may_bring_its_own_main_and_uniforms() {
     let old = "void main() { gl_FragColor = vec4(gl_FragCoord.xy / iResolution.xy, 0.0, 1.0); }";
     let portable = "uniform vec3 iResolution;
