@@ -1,6 +1,7 @@
 //! The Mandelbrot set at any depth, as `shadewright fractal` draws it.
 //!
 //! ```
+//! # use shadewright_core as shadewright;
 //! use shadewright::fractal::{Options, Outputs};
 //!
 //! # let folder = tempfile::tempdir()?;
