@@ -38,9 +38,7 @@ def main() -> None:
     parser.add_argument("shaders", nargs="+", type=Path)
     parser.add_argument("--size", default="1920x1080")
     parser.add_argument("--frames", type=int, default=7)
-    parser.add_argument(
-        "--save", type=Path, help="folder for each picture and for channel0.png"
-    )
+    parser.add_argument("--save", type=Path, help="folder for each picture and for channel0.png")
     args = parser.parse_args()
     width, height = map(int, args.size.split("x"))
     size = (width, height)
@@ -48,9 +46,7 @@ def main() -> None:
     # moderngl's stubs give the wrong type for its settings.
     gl = moderngl.create_standalone_context(require=330, backend="egl")  # type: ignore[arg-type]
     picture = sample_picture()
-    gl.texture(
-        picture.size, 4, picture.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()
-    ).use(0)
+    gl.texture(picture.size, 4, picture.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()).use(0)
     target = gl.framebuffer(gl.texture(size, 4))
     target.use()
     if args.save:
@@ -59,9 +55,7 @@ def main() -> None:
 
     for path in args.shaders:
         start = time.perf_counter()
-        program = gl.program(
-            vertex_shader=VERTEX, fragment_shader=FRAGMENT % path.read_text()
-        )
+        program = gl.program(vertex_shader=VERTEX, fragment_shader=FRAGMENT % path.read_text())
         for name, value in {"iResolution": (*size, 1.0), "iTime": 1.0}.items():
             if isinstance(uniform := program.get(name, None), moderngl.Uniform):
                 uniform.value = value
@@ -88,9 +82,7 @@ def main() -> None:
         )
         if args.save:
             frame = Image.frombytes("RGBA", size, target.read(components=4))
-            frame.transpose(Image.Transpose.FLIP_TOP_BOTTOM).save(
-                args.save / f"{path.stem}.png"
-            )
+            frame.transpose(Image.Transpose.FLIP_TOP_BOTTOM).save(args.save / f"{path.stem}.png")
 
 
 if __name__ == "__main__":

@@ -26,10 +26,7 @@ def vertices(count: int) -> bytes:
     random = np.random.default_rng(1)
     uv = np.array([0, 1, 1 + 1j, 0, 1 + 1j, 1j])
     centres = 1920 * random.random((count, 1)) + 1080j * random.random((count, 1))
-    at = (
-        centres
-        + 32 * (uv - 0.5 - 0.5j) * np.exp(1j * np.radians(np.arange(count)))[:, None]
-    )
+    at = centres + 32 * (uv - 0.5 - 0.5j) * np.exp(1j * np.radians(np.arange(count)))[:, None]
     columns = [
         at.real,
         at.imag,
@@ -47,9 +44,7 @@ def main() -> None:
     # moderngl's stubs give the wrong type for its settings.
     gl = moderngl.create_standalone_context(require=330, backend="egl")  # type: ignore[arg-type]
     y, x = np.mgrid[0:32, 0:32] - 15.5
-    gl.texture(
-        (32, 32), 4, np.repeat(255 * (np.hypot(x, y) < 16), 4).astype("u1").tobytes()
-    ).use(0)
+    gl.texture((32, 32), 4, np.repeat(255 * (np.hypot(x, y) < 16), 4).astype("u1").tobytes()).use(0)
     target = gl.framebuffer(gl.texture((1920, 1080), 4))
     target.use()
     gl.enable(moderngl.BLEND)
