@@ -46,8 +46,8 @@ impl SceneOptions {
         self
     }
 
-    /// Whose macros and precisions the shaders get. Only a [`Check`](crate::Check) applies a
-    /// target's rules.
+    /// Whose macros and precisions the shaders get. Only a [`Check`](crate::Check) and a
+    /// [port](crate::Renderer::port) apply a target's rules.
     pub fn target(mut self, target: Target) -> Self {
         self.inner.platform = target;
         self

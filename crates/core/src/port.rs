@@ -11,7 +11,7 @@ use crate::{Error, Message, Moment, Renderer, Scene};
 /// Both pictures are held in memory whole.
 const MOST_PIXELS: usize = 8192 * 8192;
 
-/// One comparison of a port's picture with its source's.
+/// One comparison of a port's picture with its source's, or the worst of several at one size.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Trial {
@@ -33,13 +33,16 @@ pub struct Port {
     pub trials: Vec<Trial>,
     /// Warnings, and notes on what was changed.
     pub messages: Vec<Message>,
+    suits_devices: bool,
     files: Vec<port::File>,
     inputs: Arc<[PathBuf]>,
 }
 
 impl Renderer {
     /// Rewrites a scene for an engine, such as `love` or `godot@3`, and draws both at that moment
-    /// and another. What cannot be ported is an error, and so is a port that draws another picture.
+    /// and over a spread of values, times and sizes. What cannot be ported is an error, and so is a
+    /// port that draws another picture. The scene's [`target`](crate::SceneOptions::target) chooses
+    /// the GLSL that is written.
     pub fn port(&mut self, scene: &Scene, engine: &str, moment: Moment) -> Result<Port, Error> {
         let engine = engine.parse().map_err(Error::usage)?;
         moment.check()?;
@@ -76,6 +79,7 @@ impl Renderer {
             messages: notes
                 .map(|(note, sources)| Message::new(note, sources))
                 .collect(),
+            suits_devices: ported.suits_devices,
             files: ported.files,
             inputs: scene.inputs.clone(),
         })
@@ -83,9 +87,10 @@ impl Renderer {
 }
 
 impl Port {
-    /// Whether the scene's own picture showed anything to compare.
+    /// Whether the scene's own picture showed anything to compare, and the port does as well as its
+    /// source on every device. If a device is the reason, one of the messages names it.
     pub fn is_proved(&self) -> bool {
-        self.trials.first().is_some_and(|trial| !trial.is_flat)
+        self.suits_devices && self.trials.first().is_some_and(|trial| !trial.is_flat)
     }
 
     /// Each file's path inside the port's folder, with `/` between its parts, and its contents.

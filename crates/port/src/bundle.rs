@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use shadewright_engines::Engine;
+use shadewright_engines::{Compiled, Engine, Platform};
 use shadewright_rewrite::Refusal;
 use shadewright_scene::bound::BoundScene;
 use shadewright_scene::write::{Folder, SCENE_FILE, blend_name, free_name, identifier};
@@ -12,7 +12,7 @@ use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
 use crate::blending::Blending;
 use crate::shader::{Fidelity, Job, Ported, dialect};
-use crate::{host, scene_file, shader};
+use crate::{devices, host, scene_file, shader};
 
 pub(crate) fn unplaced(diagnostic: Diagnostic) -> Error {
     refused(&Sources::new(), diagnostic.into())
@@ -26,25 +26,38 @@ fn refused(sources: &Sources, Refusal(diagnostics): Refusal) -> Error {
     }
 }
 
+/// How a scene is to be ported.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan<'a> {
+    pub engine: Engine,
+    /// The one device that it is for, if one was named.
+    pub target: Option<Platform>,
+    pub fidelity: Fidelity,
+    pub blending: Option<&'a Blending>,
+}
+
 /// A port that has not been proved yet.
 pub(crate) struct Bundle {
     pub folder: Folder,
     /// Its scene file, opened.
     pub scene: Scene,
     pub notes: Vec<(Diagnostic, Sources)>,
+    /// Whether it does as well as its source on every device, as far as is known.
+    pub suits_devices: bool,
+    shaders: Vec<Ported>,
     /// That of its last shader.
     name: String,
 }
 
 impl Bundle {
-    pub fn make(
-        scene: &Scene,
-        engine: Engine,
-        fidelity: Fidelity,
-        blending: Option<&Blending>,
-    ) -> Result<Self, Error> {
-        let scene = &scene.bound()?;
-        let shaders = port_shaders(scene, engine, fidelity, blending)?;
+    pub fn make(scene: &Scene, plan: Plan<'_>) -> Result<Self, Error> {
+        let (
+            scene,
+            Plan {
+                engine, fidelity, ..
+            },
+        ) = (&scene.bound()?, plan);
+        let shaders = port_shaders(scene, plan)?;
         let last = shaders
             .last()
             .ok_or_else(|| Error::new(Refusal::CODE, "this scene has no shader to port"))?;
@@ -75,7 +88,43 @@ impl Bundle {
             folder,
             notes,
             name: last.name.clone(),
+            suits_devices: shaders.iter().all(|it| it.lost.is_empty()),
+            shaders,
         })
+    }
+
+    /// Whether every device that takes its source takes it.
+    pub fn compiles_everywhere(&self) -> bool {
+        self.shaders.iter().all(|it| it.lost.is_empty())
+    }
+
+    /// Whether a phone runs both it and its source.
+    pub fn is_for_phones(&self) -> bool {
+        self.shaders.iter().all(|it| it.is_for_phones)
+    }
+
+    /// What sets a control or a uniform of the source's in the port; `None` if nothing there does
+    /// just that, as when its value is written into a shader.
+    pub fn name_of(&self, name: &str) -> Option<String> {
+        let is_control = |name: &str| self.scene.controls().iter().any(|it| it.name == name);
+        if is_control(name) {
+            return Some(name.into());
+        }
+        let has = |compiled: &Compiled, name: &str| {
+            let mut all = compiled.shader.uniforms.iter();
+            all.any(|it| it.name == name)
+        };
+        let mut shaders = self.shaders.iter();
+        let new = shaders.find(|it| has(&it.source, name))?.renamed(name);
+        let is_same = |it: &Ported| match has(&it.source, name) {
+            true => {
+                it.renamed(name) == new
+                    && has(&it.compiled, &new)
+                    && it.added.iter().all(|it| it.0 != new)
+            }
+            false => !has(&it.compiled, &new),
+        };
+        (!is_control(&new) && self.shaders.iter().all(is_same)).then_some(new)
     }
 
     /// Adds the code that draws the scene in the target's own engine.
@@ -101,12 +150,8 @@ impl Bundle {
 }
 
 /// Ports each of a scene's shaders once, for all the draws that use it.
-fn port_shaders(
-    scene: &BoundScene<'_>,
-    engine: Engine,
-    fidelity: Fidelity,
-    blending: Option<&Blending>,
-) -> Result<Vec<Ported>, Error> {
+fn port_shaders(scene: &BoundScene<'_>, plan: Plan<'_>) -> Result<Vec<Ported>, Error> {
+    let engine = plan.engine;
     let dialect = dialect::of(engine).map_err(|it| refused(&Sources::new(), it))?;
     let mut all: Vec<Ported> = Vec::new();
     for pass in &scene.passes {
@@ -130,8 +175,10 @@ fn port_shaders(
                 source: dialect::of(compiled.engine)
                     .map_err(|it| refused(&compiled.sources, it))?,
                 language: dialect.languages[0].0,
-                fidelity,
-                bare_blend: blending.map(|it| it.blend),
+                target: plan.target,
+                owed: &devices::owed(compiled, engine),
+                fidelity: plan.fidelity,
+                bare_blend: plan.blending.map(|it| it.blend),
             };
             all.push(shader::port(job, compiled).map_err(|it| refused(&compiled.sources, it))?);
         }

@@ -5,6 +5,7 @@
 
 mod blending;
 mod bundle;
+mod devices;
 mod host;
 mod proof;
 mod scene_file;
@@ -25,10 +26,5 @@ pub fn port(
     backend: &mut dyn Backend,
     run: &Run,
 ) -> Result<Port, Error> {
-    proof::Prover {
-        request,
-        backend,
-        run,
-    }
-    .port(scene)
+    proof::port(scene, request, backend, run)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use shadewright_glsl::{self as glsl, Profile, Stage, Version};
-use shadewright_rewrite::lower::{self, Ties};
+use shadewright_rewrite::lower;
 use shadewright_rewrite::{Draft, Edit, Pass, Text, edited_file};
 use shadewright_source::{SourceFile, Sources};
 
@@ -23,7 +23,7 @@ fn in_main(above: &str, body: &str) -> String {
 #[track_caller]
 fn lowered(above: &str, body: &str) -> String {
     let mut draft = draft(&in_main(above, body));
-    lower::to_es_100(&mut draft, Ties::ToEven).unwrap();
+    lower::to_es_100(&mut draft).unwrap();
     let (text, mut sources) = (draft.finished().to_string(), Sources::new());
     let pieces = [sources.add(SourceFile::user("a.frag", text.as_str()))];
     let profile = Profile {
@@ -44,7 +44,7 @@ fn lowered(above: &str, body: &str) -> String {
 
 /// Why it cannot be lowered.
 fn refusal(above: &str, body: &str) -> String {
-    let outcome = lower::to_es_100(&mut draft(&in_main(above, body)), Ties::Up);
+    let outcome = lower::to_es_100(&mut draft(&in_main(above, body)));
     outcome.unwrap_err().0.remove(0).message
 }
 

@@ -16,7 +16,7 @@ use super::input::{Binding, HostValue, Input};
 pub(crate) enum Fidelity {
     /// As people write it.
     Usual,
-    /// Ties and texel edges fall as they did.
+    /// Texel edges fall as they did, and every float is `highp`.
     Exact,
 }
 
@@ -46,6 +46,10 @@ pub(crate) struct Job<'a> {
     pub dialect: &'static Dialect,
     pub source: &'static Dialect,
     pub language: Language,
+    /// The one device that the port is for, if one was named.
+    pub target: Option<Platform>,
+    /// The devices that take the source.
+    pub owed: &'a [Platform],
     pub fidelity: Fidelity,
     /// How a game blends it, if it is the scene's only draw.
     pub bare_blend: Option<Blend>,
@@ -175,8 +179,8 @@ pub(crate) struct Dialect {
     pub pixel_from_top: &'static [&'static str],
     /// A shader of its own that is best left as it is, or nearly so.
     pub keep: fn(&Job<'_>) -> Option<Program>,
-    /// What it can be written in, the most widely supported first: each with the platforms that
-    /// must accept a port, and one more that is worth a warning.
+    /// What it can be written in, the preferred first: each with the platforms that must accept a
+    /// port, and one more that is worth a warning.
     pub languages: &'static [(Language, &'static [Platform], Option<Platform>)],
     /// Whether a constant's value may call a built-in function.
     pub folds_calls: fn(Engine) -> bool,

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use shadewright_engines::{Compiled, Options, Platform, Stages};
+use shadewright_engines::{Build, Compiled, Options, Platform, Stages};
 use shadewright_rewrite::{Draft, Refusal, Result, Text};
 use shadewright_scene::write::{File, Folder};
 use shadewright_source::{Code, Diagnostic, Severity, SourceFile, Sources};
 
+use crate::devices::is_old;
 use crate::shader::input::HostValue;
-use crate::shader::job::{Job, Program};
+use crate::shader::job::{Job, Language, Program};
 use crate::shader::{lift, lower};
 
 /// A shader in the target's form.
@@ -22,6 +23,10 @@ pub(crate) struct Ported {
     pub vertex: Option<String>,
     pub added: Vec<(String, HostValue)>,
     pub notes: Vec<Diagnostic>,
+    /// The devices that take the source and not the port.
+    pub lost: Vec<Platform>,
+    /// Whether a phone takes both.
+    pub is_for_phones: bool,
     /// Knows what the uniforms are called now.
     names: Draft,
 }
@@ -32,16 +37,36 @@ impl Ported {
     }
 }
 
-/// Tries each language that the target has, and gives the last one's refusal.
+/// Tries the target's languages in turn, until one suits every device that the source did.
 pub(crate) fn port(job: Job<'_>, source: &Arc<Compiled>) -> Result<Ported> {
     if let Some(Ok(ported)) = (job.dialect.keep)(&job).map(|it| finish(&job, source, it)) {
         return Ok(ported);
     }
-    let mut outcome = Err(Refusal(Vec::new()));
-    for &(language, ..) in job.dialect.languages {
-        outcome = outcome.or_else(|_| attempt(&Job { language, ..job }, source));
+    let (mut best, mut refusal) = (None::<Ported>, None);
+    for language in languages(&job) {
+        match attempt(&Job { language, ..job }, source) {
+            Ok(ported) if ported.lost.is_empty() => return Ok(ported),
+            Ok(ported) => {
+                let all = best.into_iter().chain([ported]);
+                best = all.min_by_key(|it| it.lost.len());
+            }
+            // What the newest language lacks is the real obstacle.
+            Err(_) if matches!(refusal, Some((Language::Modern, _))) => {}
+            Err(why) => refusal = Some((language, why)),
+        }
     }
-    outcome
+    best.ok_or_else(|| refusal.map_or(Refusal(Vec::new()), |it| it.1))
+}
+
+/// A device that is named gets the newest GLSL that it has. Any phone may be an old one.
+fn languages(job: &Job<'_>) -> Vec<Language> {
+    let mut all = Vec::from_iter(job.dialect.languages.iter().map(|it| it.0));
+    match job.target {
+        None | Some(Platform::Mobile) => {}
+        Some(old) if is_old(old) && all.len() > 1 => all.retain(|&it| it != Language::Modern),
+        Some(_) => all.sort_by_key(|&it| it != Language::Modern),
+    }
+    all
 }
 
 fn attempt(job: &Job<'_>, source: &Arc<Compiled>) -> Result<Ported> {
@@ -74,7 +99,8 @@ fn finish(job: &Job<'_>, source: &Arc<Compiled>, mut program: Program) -> Result
     };
     let mut compiled = compile(&[])?;
     let mut notes = Vec::from_iter(program.drafts().flat_map(|it| it.notes.clone()));
-    notes.extend(check(job, &compiled, &texts)?);
+    let (lost, warning) = check(job, &compiled, &texts)?;
+    notes.extend(warning);
     if !program.defines.is_empty() {
         compiled = compile(&program.defines)?;
     }
@@ -88,33 +114,62 @@ fn finish(job: &Job<'_>, source: &Arc<Compiled>, mut program: Program) -> Result
         vertex: texts.get(1).map(|it| it.0.clone()),
         added: program.added,
         notes,
+        is_for_phones: job.owed.contains(&Platform::Mobile) && !lost.contains(&Platform::Mobile),
+        lost,
         names: program.fragment,
     })
 }
 
-/// Refuses what a platform that must accept the port does, and warns of what one more does.
-fn check(job: &Job<'_>, port: &Compiled, texts: &[(String, Text)]) -> Result<Option<Diagnostic>> {
-    let refusals = |platform: Platform| {
-        let builds = job.engine.builds(&port.stages, platform).into_iter();
-        let all = builds.map(|build| port.refusals(&Folder::default(), build));
-        let mut all = all.map(|(sources, all)| blame(job, texts, &sources, all));
-        all.find(|all| !all.is_empty())
+/// Refuses what a device that must take the port does not. Gives the devices that it has lost, and
+/// a warning of those or of one more that matters.
+fn check(
+    job: &Job<'_>,
+    port: &Compiled,
+    texts: &[(String, Text)],
+) -> Result<(Vec<Platform>, Option<Diagnostic>)> {
+    let mut verdicts = Vec::<(Build, Vec<Diagnostic>)>::new();
+    let mut refusals = |platform: Platform| {
+        let mut builds = job.engine.builds(&port.stages, platform).into_iter();
+        builds.find_map(|build| {
+            if verdicts.iter().all(|it| it.0 != build) {
+                let (sources, all) = port.refusals(&Folder::default(), build);
+                verdicts.push((build, blame(job, texts, &sources, all)));
+            }
+            if !platform.has(build.version) && !job.engine.rules().translates {
+                let what = format!("it needs {}", build.version);
+                return Some(Refusal::new(what).0);
+            }
+            let own = verdicts.iter().find(|it| it.0 == build)?;
+            (!own.1.is_empty()).then(|| own.1.clone())
+        })
     };
-    let mut own = job
-        .dialect
-        .languages
-        .iter()
-        .filter(|it| it.0 == job.language);
-    if let Some(errors) = own.clone().flat_map(|it| it.1).find_map(|&it| refusals(it)) {
+    let mut languages = job.dialect.languages.iter();
+    let own = languages.find(|it| it.0 == job.language);
+    let (needed, advised) = own.map_or((&[][..], None), |it| (it.1, it.2));
+    let is_needed = |it: &Platform| job.target.is_none() || *it == Platform::Desktop;
+    let mut needed = needed.iter().copied().filter(is_needed).chain(job.target);
+    if let Some(errors) = needed.find_map(&mut refusals) {
         return Err(Refusal(errors));
     }
-    Ok(own.find_map(|&(.., advised)| {
-        let (target, mut first) = (advised?, refusals(advised?)?.swap_remove(0));
-        let lead = format!("the port will not compile for the target `{target}`: ");
+    if job.target.is_some() {
+        return Ok((Vec::new(), None));
+    }
+    let mut lost = job.owed.to_vec();
+    lost.retain(|&it| refusals(it).is_some());
+    let warning = lost.first().copied().or(advised).and_then(|target| {
+        let mut first = refusals(target)?.swap_remove(0);
+        let names = Vec::from_iter(lost.iter().map(|it| format!("`{it}`"))).join(" or ");
+        let lead = match lost.is_empty() {
+            true => format!("the port will not compile for the target `{target}`: "),
+            false => {
+                format!("the port will not compile for the target {names}, as its source does: ")
+            }
+        };
         (first.severity, first.code) = (Severity::Warning, Code::Ported);
         first.message.insert_str(0, &lead);
         Some(first)
-    }))
+    });
+    Ok((lost, warning))
 }
 
 /// The errors in a port's texts, at the author's own lines.

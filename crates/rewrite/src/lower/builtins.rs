@@ -7,15 +7,6 @@ use crate::pass::Pass;
 use crate::text;
 use crate::text::Text;
 
-/// Which way `round` takes a half, which GLSL leaves to the driver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ties {
-    /// As people write it by hand.
-    Up,
-    /// As most drivers do.
-    ToEven,
-}
-
 /// The minors of a `mat4`'s first two columns, and of its last two.
 const MINORS: &str = "\
 vec3 s = cross(a[0].xyz, a[1].xyz), t = cross(a[2].xyz, a[3].xyz);
@@ -43,7 +34,7 @@ fn helper(function: Builtin, result: Shape, arguments: &[Shape]) -> Option<(&'st
     let is_square = |shape: Shape| shape.columns == shape.rows;
     let (name, body) = match (function, first.rows) {
         (Trunc, _) => ("truncated", "return sign(a) * floor(abs(a));"),
-        (Round | RoundEven, _) => ("round_even", "T up = floor(a + 0.5);\nreturn up - step(0.5, up - a) * mod(up, 2.0);"),
+        (Round | RoundEven, _) => ("round_even", "T down = floor(a), rest = a - down;\nreturn down + step(0.5, rest) * max(sign(rest - 0.5), mod(down, 2.0));"),
         (Sinh, _) => ("hyperbolic_sin", "return 0.5 * (exp(a) - exp(-a));"),
         (Cosh, _) => ("hyperbolic_cos", "return 0.5 * (exp(a) + exp(-a));"),
         (Tanh, _) => ("hyperbolic_tan", "T fall = exp(-2.0 * abs(a));\nreturn sign(a) * (1.0 - fall) / (1.0 + fall);"),
@@ -111,7 +102,7 @@ fn with_floats(pass: &Pass<'_>, call: ExprId, arguments: Vec<Argument>) -> Text 
 }
 
 /// Rewrites a call of such a function. `is_converted` says that its result is turned into floats.
-pub fn builtin(pass: &Pass<'_>, id: ExprId, ties: Ties, is_converted: bool) -> Option<()> {
+pub fn builtin(pass: &Pass<'_>, id: ExprId, is_converted: bool) -> Option<()> {
     let ExprKind::Builtin(function, list) = &pass.shader[id].kind else {
         return None;
     };
@@ -122,10 +113,7 @@ pub fn builtin(pass: &Pass<'_>, id: ExprId, ties: Ties, is_converted: bool) -> O
             .collect::<Option<Vec<_>>>()
     };
     let integers = of_integers(*function).filter(|_| result.scalar == Scalar::Int);
-    let new = match (function, &list[..], integers) {
-        (Builtin::Round, &[x], _) if ties == Ties::Up => {
-            text!["floor(", pass.operand(x), " + 0.5)"]
-        }
+    let new = match (function, integers) {
         (Builtin::Fma, ..) => formula(pass, ("", "a * b + c"), result, &arguments()?, |_| true),
         (.., Some(_)) if is_converted => with_floats(pass, id, arguments()?),
         // A float has too few digits for a large `int`.

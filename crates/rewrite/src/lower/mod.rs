@@ -14,7 +14,7 @@ mod whole;
 mod zeros;
 
 pub use arrays::{array_declarator, array_length, array_statement, name_constructor};
-pub use builtins::{Ties, builtin};
+pub use builtins::builtin;
 pub use globals::{Folding, assign_at_start, computed, drop_const};
 pub use integers::integer_operator;
 pub use loops::{as_while, counted_loop};

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use shadewright_glsl::tree::{ExprKind, Scalar, Storage};
 
 use super::arrays::{array_declarator, array_length, array_statement, name_constructor};
-use super::builtins::{Ties, builtin};
+use super::builtins::builtin;
 use super::globals::{Folding, assign_at_start, computed, drop_const};
 use super::integers::integer_operator;
 use super::loops::counted_loop;
@@ -91,7 +91,7 @@ pub fn name_constructors(draft: &mut Draft) -> Result<()> {
 
 /// Rewrites the statements, operators, built-in functions and arrays that GLSL ES 1.00 lacks, and
 /// the loops that WebGL 1 does.
-pub fn to_es_100(draft: &mut Draft, ties: Ties) -> Result<()> {
+pub fn to_es_100(draft: &mut Draft) -> Result<()> {
     let parsed = draft.parse()?;
     let mut all = parsed.shader.expressions.iter();
     if let Some((_, first)) = all.find(|it| {
@@ -104,7 +104,7 @@ pub fn to_es_100(draft: &mut Draft, ties: Ties) -> Result<()> {
     }
     draft.rewrite_statements(switch)?;
     draft.rewrite_expressions(|pass, id| {
-        let call = || builtin(pass, id, ties, false);
+        let call = || builtin(pass, id, false);
         integer_operator(pass, id)
             .or_else(call)
             .or_else(|| array_length(pass, id))

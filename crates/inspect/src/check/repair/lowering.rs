@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use shadewright_glsl::syntax::WordKind;
 use shadewright_glsl::tree::{ExprId, Scalar, StmtId};
-use shadewright_rewrite::lower::{self, Ties};
+use shadewright_rewrite::lower;
 use shadewright_rewrite::{Edit, Pass};
 use shadewright_source::Fix;
 use shadewright_source::facts::Feature;
@@ -97,12 +97,7 @@ pub(super) fn older_form(site: &Site<'_>, feature: Feature) -> Option<Fix> {
     let (done, advice) = match feature {
         Feature::IntegerOperator => (lower::integer_operator(pass, value?), "use arithmetic"),
         Feature::Function => {
-            let done = lower::builtin(
-                pass,
-                value?,
-                Ties::ToEven,
-                is_converted(site, stage, value?),
-            );
+            let done = lower::builtin(pass, value?, is_converted(site, stage, value?));
             (done, "write it with the functions that there are")
         }
         // Another build may have other labels, and other `break`s.

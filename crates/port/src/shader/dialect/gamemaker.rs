@@ -30,7 +30,6 @@ pub(super) const WRITER: Dialect = Dialect {
 
 const RESERVED: &str = "gm_* MATRIX_* MATRICES_MAX MAX_VS_LIGHTS LOWPREC DoFog DoAlphaTest DoLighting DoDirLight \
     DoPointLight CalcFogFactor in_Position in_Normal in_Colour in_TextureCoord v_vTexcoord v_vColour";
-const HIGHP: &str = "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#endif\n";
 const DERIVATIVES: &str =
     "#ifndef _YY_HLSL11_\n#extension GL_OES_standard_derivatives : enable\n#endif\n";
 
@@ -77,7 +76,11 @@ fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
         Bindings::choose(job, draft, &mut program.added)?.apply(draft);
         let is_highp = program.needs_highp && draft.stage == Fragment;
         let extension = lower::for_derivatives(draft, DERIVATIVES).to_owned();
-        lower::preamble(draft, &(extension + if is_highp { HIGHP } else { "" }));
+        let highp = format!(
+            "#ifdef GL_FRAGMENT_PRECISION_HIGH\n{}#endif\n",
+            lower::highp(draft)
+        );
+        lower::preamble(draft, &(extension + if is_highp { &highp } else { "" }));
     }
     lower::match_precisions(program);
     let name = asset(job.name);

@@ -21,6 +21,7 @@ pub(super) const WRITER: Dialect = Dialect {
     languages: &[
         (Language::Old, &[Desktop, Gles2], None),
         (Language::Modern, &[Desktop], Some(Gles3)),
+        (Language::Lowered, &[Desktop, Gles2], None),
     ],
     reserved: |_, _| RESERVED,
     binding,
@@ -34,8 +35,7 @@ const RESERVED: &str = "love_* LOVE_* number Image ArrayImage CubeImage VolumeIm
     DepthCubeImage Texel VideoTexel MainTex effect VERTEX PIXEL Varying* Vertex* ConstantColor TransformMatrix \
     ProjectionMatrix TransformProjectionMatrix NormalMatrix ViewSpaceFromLocal ClipSpaceFrom* ViewNormalFromLocal \
     gammaToLinear* linearToGamma* gammaCorrectColor* unGammaCorrectColor* setPointSize";
-const HIGHP: &str =
-    "#if defined(GL_ES) && defined(GL_FRAGMENT_PRECISION_HIGH)\nprecision highp float;\n#endif\n";
+const HAS_HIGHP: &str = "#if defined(GL_ES) && defined(GL_FRAGMENT_PRECISION_HIGH)";
 
 const TRANSFORM: Input = Input::Matrix(ModelViewProjection);
 
@@ -80,12 +80,16 @@ fn prepare(_: &Job<'_>, program: &mut Program) -> Result<()> {
 
 fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
     let draft = &mut program.fragment;
-    let names = Bindings::choose(job, draft, &mut program.added)?;
-    // LÖVE has declared `effect` already, at its own precision.
-    let (precision, own) = match program.needs_highp {
-        true => (HIGHP, "mediump "),
-        false => ("", ""),
+    // LÖVE has declared `effect` already, with parameters too coarse for a phone's pixels.
+    let (precision, own, coarse) = match program.needs_highp {
+        true => (
+            format!("{HAS_HIGHP}\n{}#endif\n", lower::highp(draft)),
+            "mediump ",
+            &[Input::Uv(Down), Input::Pixel(Down)][..],
+        ),
+        false => (String::new(), "", &[][..]),
     };
+    let names = Bindings::choose_past(job, draft, &mut program.added, coarse)?;
     let [colour, image] = [Input::Colour, Input::Texture].map(|it| names.parameter(it));
     let [uv, pixel] = [Input::Uv(Down), Input::Pixel(Down)].map(|it| names.parameter(it));
     let parameters =
@@ -93,7 +97,7 @@ fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
     let output = program.output.as_deref().unwrap_or("pixel").to_owned() + " pixel result";
     let heading = format!("{own}vec4 effect({parameters})");
     draft.return_output("gl_FragColor", &output, &heading)?;
-    finish(job, draft, &names, precision);
+    finish(job, draft, &names, &precision);
     if let Some(draft) = &mut program.vertex {
         let names = Bindings::choose(job, draft, &mut program.added)?;
         let [transform, vertex] = [TRANSFORM, Input::Position].map(|it| names.parameter(it));

@@ -77,7 +77,7 @@ fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
         }
         Bindings::choose(job, draft, &mut program.added)?.apply(draft);
         let extension = lower::for_derivatives(draft, DERIVATIVES);
-        let for_es = format!("#ifdef GL_ES\n{extension}precision highp float;\n#endif\n");
+        let for_es = format!("#ifdef GL_ES\n{extension}{}#endif\n", lower::highp(draft));
         match (job.language, draft.stage) {
             (Language::Modern, _) => modernise(draft, program.output.as_deref()),
             (_, Vertex) => lower::preamble(draft, ""),

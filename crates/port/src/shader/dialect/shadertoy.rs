@@ -1,5 +1,6 @@
 //! Shadertoy: a `mainImage` with no uniforms of its own, no vertex stage and no host.
 
+use shadewright_engines::Platform::Desktop;
 use shadewright_frame::Direction::Up;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::{Scalar, Type};
@@ -7,12 +8,16 @@ use shadewright_rewrite::{Draft, Result};
 use shadewright_scene::model::Geometry;
 
 use crate::shader::input::{Binding, Input, given};
-use crate::shader::job::{Dialect, Job, Program, VertexStage};
+use crate::shader::job::{Dialect, Job, Language, Program, VertexStage};
 use crate::shader::lower::{self, bake::bake, inputs::Bindings};
 
 pub(super) const WRITER: Dialect = Dialect {
     name: "shadertoy",
     is_highp: true,
+    languages: &[
+        (Language::Modern, &[Desktop], None),
+        (Language::Lowered, &[Desktop], None),
+    ],
     has_sampler: |kind| kind.scalar == Scalar::Float && !kind.arrayed && !kind.shadow,
     vertex_stage: VertexStage::Never,
     reserved: |_, _| RESERVED,

@@ -1,12 +1,13 @@
 //! Three.js: the two stages of a `ShaderMaterial`.
 
+use shadewright_engines::Platform::Desktop;
 use shadewright_engines::Transform;
 use shadewright_frame::Direction::Up;
 use shadewright_glsl::Stage::{self, Fragment, Vertex};
 use shadewright_rewrite::Result;
 
 use crate::shader::input::{Binding, HostValue, Input, Source, bound, declared, given, hosted};
-use crate::shader::job::{Dialect, Job, Program, VertexStage};
+use crate::shader::job::{Dialect, Job, Language, Program, VertexStage};
 use crate::shader::lift;
 use crate::shader::lower::{self, inputs::Bindings, textures};
 
@@ -14,6 +15,10 @@ pub(super) const WRITER: Dialect = Dialect {
     name: "three",
     is_highp: true,
     keep,
+    languages: &[
+        (Language::Modern, &[Desktop], None),
+        (Language::Lowered, &[Desktop], None),
+    ],
     vertex_stage: VertexStage::Always,
     reserved: |_, stage| {
         if stage == Vertex {
@@ -67,7 +72,7 @@ fn binding(job: &Job<'_>, stage: Stage, input: Input) -> Option<Binding> {
 
 fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
     for draft in std::iter::once(&mut program.fragment).chain(&mut program.vertex) {
-        textures::old_names(draft, false)?;
+        textures::old_names(draft, job.language == Language::Lowered)?;
         Bindings::choose(job, draft, &mut program.added)?.apply(draft);
         lower::preamble(draft, "");
     }

@@ -10,7 +10,8 @@ use shadewright_glsl::Stage;
 use shadewright_rewrite::{Draft, Result};
 use shadewright_source::SourceFile;
 
-use crate::shader::job::{Job, Program};
+use crate::devices::has_highp;
+use crate::shader::job::{Fidelity, Job, Program};
 
 pub(crate) use self::interface::lacking;
 pub(crate) use self::text::{prune_all, settle};
@@ -18,7 +19,10 @@ pub(crate) use self::text::{prune_all, settle};
 pub(crate) fn lift(job: &Job<'_>) -> Result<Program> {
     let mut fragment = text::draft(job, Stage::Fragment)?;
     let mut vertex = text::draft(job, Stage::Vertex)?;
-    let needs_highp = job.source.is_highp || fragment.mentions("precision");
+    let needs_highp = job.source.is_highp
+        || job.fidelity == Fidelity::Exact
+        || fragment.mentions("precision")
+        || has_highp(job.compiled);
     let output = entry::inline(&mut fragment)?;
     entry::inline(&mut vertex)?;
     let output = interface::output(job, &mut fragment)?.or(output);

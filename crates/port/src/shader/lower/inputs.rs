@@ -180,6 +180,16 @@ impl Bindings {
         draft: &mut Draft,
         added: &mut Vec<(String, HostValue)>,
     ) -> Result<Self> {
+        Self::choose_past(job, draft, added, &[])
+    }
+
+    /// The same, but the entry point's parameters for some inputs are left unread.
+    pub fn choose_past(
+        job: &Job<'_>,
+        draft: &mut Draft,
+        added: &mut Vec<(String, HostValue)>,
+        unread: &[Input],
+    ) -> Result<Self> {
         let parsed = draft.parse()?;
         let mut this = Self::default();
         let mut declarations = Vec::new();
@@ -201,7 +211,10 @@ impl Bindings {
             let (mut name, mut width) = (binding.name.to_owned(), binding.width.unwrap_or(own));
             let shape = input.shape().map(|it| Shape { rows: width, ..it });
             let ty = shape.map_or("sampler2D".into(), |it| it.to_string());
-            match (binding.source, parameter) {
+            match (
+                binding.source,
+                parameter.filter(|_| !unread.contains(&input)),
+            ) {
                 (_, Some(parameter)) if parsed.only_main_mentions(&input.name(), 0..0) => {
                     (name, width) = (parameter, own)
                 }

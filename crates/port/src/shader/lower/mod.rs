@@ -7,11 +7,11 @@ mod names;
 pub(crate) mod textures;
 
 use shadewright_glsl::{Stage, Version};
-use shadewright_rewrite::lower::{self, Folding, Ties};
+use shadewright_rewrite::lower::{self, Folding};
 use shadewright_rewrite::{Draft, Edit, Item, Result, Tokens, heading_end};
 
 use crate::shader::input::{HostValue, Input};
-use crate::shader::job::{Fidelity, Job, Language, Program, VertexStage};
+use crate::shader::job::{Job, Language, Program, VertexStage};
 
 /// Leaves drafts that read only the inputs that the target supplies.
 pub(crate) fn lower(job: &Job<'_>, program: &mut Program) -> Result<()> {
@@ -44,10 +44,18 @@ fn language(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, HostValue
     textures::settle(job, draft, added)?;
     lower::initialise(draft)?;
     lower::spell_out_conversions(draft)?;
-    match (job.language, job.fidelity) {
-        (Language::Lowered, Fidelity::Usual) => lower::to_es_100(draft, Ties::Up),
-        (Language::Lowered, Fidelity::Exact) => lower::to_es_100(draft, Ties::ToEven),
+    match job.language {
+        Language::Lowered => lower::to_es_100(draft),
         _ => Ok(()),
+    }
+}
+
+/// The statements that give a fragment stage 32 bits, for its `int`s too if it has any.
+pub(crate) fn highp(draft: &Draft) -> &'static str {
+    let mut integers = "int ivec2 ivec3 ivec4 uint uvec2 uvec3 uvec4".split(' ');
+    match integers.any(|it| draft.mentions(it)) {
+        true => "precision highp float;\nprecision highp int;\n",
+        false => "precision highp float;\n",
     }
 }
 

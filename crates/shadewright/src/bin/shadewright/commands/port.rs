@@ -14,6 +14,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   shadewright port sea.glsl --to gamemaker -o sea           a Shadertoy shader, for GameMaker
   shadewright port ring.fsh --to love -o ring --set r=0.3   proved, and hosted, with a uniform set
+  shadewright port sea.glsl --to love -o sea --target gles2  in GLSL that old phones take
 
 A port that draws another picture fails, and nothing is written.";
 
@@ -82,6 +83,9 @@ pub fn deliver(
         .for_each(|trial| console::say("compared", describe(trial)));
     if port.is_proved() {
         console::say("proved", "the port draws the same picture");
+    } else if port.trials.first().is_some_and(|trial| !trial.is_flat) {
+        let why = "the pictures agree, but on some device the port does worse than its source, as the warning says";
+        console::say("unproved", why);
     } else {
         let advice = "give its uniforms values with --set, or try another --time";
         console::say(
