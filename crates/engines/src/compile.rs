@@ -7,6 +7,7 @@ use shadewright_glsl::{self as glsl, Stage};
 use shadewright_ir::{Component, Dimension, Shader, Shape};
 use shadewright_source::{Diagnostic, Error, FileId, Files, SourceFile, Sources};
 
+use crate::hints::ScreenCopy;
 use crate::unit::Compiler;
 use crate::{Engine, Formula, LightCounts, Platform, Situation, Stages, dialect, stock};
 
@@ -72,6 +73,7 @@ pub struct Compiled {
     pub guessed_varyings: Vec<(String, Role)>,
     /// One for each of the shader's uniforms.
     built_ins: Vec<Option<Formula>>,
+    pub(crate) screen: ScreenCopy,
 }
 
 /// One text, as far as it can be understood.
@@ -156,6 +158,7 @@ impl Engine {
         let built_in = |uniform| (self.dialect.input)(self.release, uniform, &shader);
         Ok(Compiled {
             engine: self,
+            screen: (self.dialect.screen)(self.release, files, &stages),
             stages,
             options: options.clone(),
             vertex,
@@ -178,6 +181,11 @@ impl Engine {
 }
 
 impl Compiled {
+    /// Whether the user's vertex stage gets a 2D thing's own pixels, with its place in a matrix.
+    pub fn sees_local_positions(&self) -> bool {
+        self.engine.conventions().keeps_local_positions && self.stages.vertex.is_some()
+    }
+
     /// Whether the engine itself sets the uniform at that index.
     pub fn is_built_in(&self, uniform: usize) -> bool {
         self.formula(uniform).is_some()
@@ -209,17 +217,17 @@ impl Compiled {
                     }
                 }
                 (_, Some(initial)) => words.copy_from_slice(initial),
-                // An unset colour is opaque black.
-                _ if uniform.shape.rows == 4
-                    && self
-                        .uniform_hint(index)
-                        .is_some_and(|hints| hints.is_colour) =>
+                _ if uniform.shape.columns > 1
+                    && self.engine.conventions().starts_matrices_as_identity =>
                 {
-                    words
-                        .iter_mut()
-                        .skip(3)
-                        .step_by(4)
-                        .for_each(|alpha| *alpha = 1.0_f32.to_bits());
+                    for matrix in words.chunks_mut(uniform.shape.words() as usize) {
+                        let diagonal = matrix.iter_mut().step_by(uniform.shape.rows as usize + 1);
+                        diagonal.for_each(|word| *word = 1.0_f32.to_bits());
+                    }
+                }
+                // An unset colour is opaque black.
+                _ if count == 4 && self.uniform_hint(index).is_some_and(|it| it.is_colour) => {
+                    words[3] = 1.0_f32.to_bits();
                 }
                 _ => {}
             }

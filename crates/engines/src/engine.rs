@@ -51,6 +51,10 @@ pub struct Conventions {
     pub surface_sampling: Sampling,
     /// What a sampler reads when nothing is bound to it.
     pub unbound: [u8; 4],
+    /// The side of that picture.
+    pub unbound_side: u32,
+    /// Whether a matrix that nothing sets is the identity, and not zero.
+    pub starts_matrices_as_identity: bool,
     /// Whether an image repeats after all when both its sides are powers of two.
     pub repeats_powers_of_two: bool,
     /// Whether the alpha that a shader leaves on the screen means nothing.
@@ -58,6 +62,8 @@ pub struct Conventions {
     /// Whether a shader's vertex stage gets a 2D thing's own pixels, with its place in a matrix.
     /// Otherwise things are moved into the world first.
     pub keeps_local_positions: bool,
+    /// The triangles of a quad whose corners go top left, bottom left, top right, bottom right.
+    pub quad: [u32; 6],
     /// Blend modes by the engine's own names, its default first.
     pub blend_modes: &'static [(&'static str, Blend)],
     /// The passes that its hosts find in one text, if they look for any.

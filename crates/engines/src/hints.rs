@@ -1,9 +1,24 @@
 //! What a shader's own text says about how it is fed and drawn.
 
-use shadewright_frame::{Blend, Filter, Sampling, Wrap};
+use shadewright_frame::{Blend, Filter, Image, Mipmaps, Pixels, Sampling, Size, Wrap};
 use shadewright_glsl::tree::Hints;
 
 use crate::{Compiled, Target};
+
+/// The copy of what is drawn so far, which an engine gives a sampler that asks for it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ScreenCopy {
+    /// Whether the sampler's hints may choose the nearest texel, or repeat.
+    pub heeds_hints: bool,
+    pub mipmaps: Mipmaps,
+}
+
+impl ScreenCopy {
+    pub const PLAIN: Self = Self {
+        heeds_hints: true,
+        mipmaps: Mipmaps::Averaged,
+    };
+}
 
 impl Compiled {
     fn hints(&self, name: &str) -> Option<&Hints> {
@@ -31,27 +46,45 @@ impl Compiled {
     }
 
     /// What that sampler reads when nothing is bound to it.
-    pub fn unbound(&self, sampler: usize) -> [u8; 4] {
+    pub fn unbound(&self, sampler: usize) -> Image {
+        let conventions = self.engine.conventions();
         let hinted = self.sampler_hint(sampler).and_then(|hints| hints.unbound);
-        hinted.unwrap_or(self.engine.conventions().unbound)
+        let size = Size::new(conventions.unbound_side, conventions.unbound_side);
+        let texels = vec![hinted.unwrap_or(conventions.unbound); size.area()];
+        Image::new(size, Pixels::Bytes(texels))
     }
 
-    /// How that sampler reads a picture that would otherwise be read as `usual`.
-    pub fn sampling(&self, sampler: usize, usual: Sampling) -> Sampling {
+    /// How the mipmaps of what that sampler reads are made.
+    pub fn mipmaps(&self, sampler: usize) -> Mipmaps {
+        match self.reads_screen(sampler) {
+            true => self.screen.mipmaps,
+            false => Mipmaps::Averaged,
+        }
+    }
+
+    /// How that sampler reads a picture that would otherwise be read as `usual`. A hint makes no
+    /// mipmaps for a picture that has none.
+    pub fn sampling(&self, sampler: usize, usual: Sampling, has_mipmaps: bool) -> Sampling {
         let Some(hints) = self.sampler_hint(sampler) else {
             return usual;
         };
-        let filter = hints.is_linear.map(|is_linear| match is_linear {
-            true if hints.has_mipmaps => Filter::Mipmap,
-            true => Filter::Linear,
-            false if hints.has_mipmaps => Filter::NearestMipmap,
-            false => Filter::Nearest,
-        });
-        let wrap = hints
-            .repeats
-            .map(|repeats| if repeats { Wrap::Repeat } else { Wrap::Clamp });
+        let is_mipmapped = match hints.is_linear {
+            Some(_) if !hints.has_mipmaps => false,
+            Some(_) => hints.is_screen || has_mipmaps || usual.filter.has_mipmaps(),
+            None => hints.is_screen || usual.filter.has_mipmaps(),
+        };
+        let is_heeded = !hints.is_screen || self.screen.heeds_hints;
+        let [is_linear, repeats] =
+            [hints.is_linear, hints.repeats].map(|it| it.filter(|_| is_heeded));
+        let filter = match (is_linear.unwrap_or(usual.filter.is_linear()), is_mipmapped) {
+            (true, true) => Filter::Mipmap,
+            (true, false) => Filter::Linear,
+            (false, true) => Filter::NearestMipmap,
+            (false, false) => Filter::Nearest,
+        };
+        let wrap = repeats.map(|repeats| if repeats { Wrap::Repeat } else { Wrap::Clamp });
         Sampling {
-            filter: filter.unwrap_or(usual.filter),
+            filter,
             wrap: wrap.unwrap_or(usual.wrap),
             ..usual
         }

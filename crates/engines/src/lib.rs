@@ -9,6 +9,7 @@ mod dialect;
 mod engine;
 mod formula;
 mod hints;
+mod import;
 mod includes;
 mod outline;
 mod platform;
@@ -23,6 +24,7 @@ pub use compile::{Analysed, Compiled, Options, Role};
 pub use dialect::godot::project::resource_path;
 pub use engine::{Buffers, Conventions, Engine, FlatSpace, Target};
 pub use formula::{Condition, Formula, LightProperty, Term};
+pub use import::Import;
 pub use platform::{Build, Platform};
 pub use rules::{RemovedUniform, Rules};
 pub use situation::{

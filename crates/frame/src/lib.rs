@@ -20,4 +20,4 @@ pub use draw::{Axes, Compare, Cull, DepthTest, Direction, Draw};
 pub use image::{Alpha, Format, Image, Pixels, Rect, Size};
 pub use mesh::{Mesh, Stream, Topology};
 pub use pass::{Frame, Pass, Surface, SurfaceId};
-pub use texture::{Filter, Sampling, Texture, TextureSource, Wrap};
+pub use texture::{Filter, Mipmaps, Sampling, Texture, TextureSource, Wrap};

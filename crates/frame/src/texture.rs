@@ -29,6 +29,39 @@ impl Filter {
     }
 }
 
+/// How each mipmap level is made from the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mipmaps {
+    /// Filtered linearly, as drivers do, down to one texel.
+    Averaged,
+    /// Through [`Mipmaps::BLUR`].
+    Blurred {
+        /// No level is made whose longer side would be less.
+        smallest: u32,
+    },
+}
+
+impl Mipmaps {
+    /// Jimenez's filter: each linear read's offset, in texels of the new level, and its weight.
+    #[rustfmt::skip]
+    pub const BLUR: [[f32; 3]; 13] = [
+        [-1.0, -1.0, 0.03125], [0.0, -1.0, 0.0625], [1.0, -1.0, 0.03125],
+        [-0.5, -0.5, 0.125], [0.5, -0.5, 0.125],
+        [-1.0, 0.0, 0.0625], [0.0, 0.0, 0.125], [1.0, 0.0, 0.0625],
+        [-0.5, 0.5, 0.125], [0.5, 0.5, 0.125],
+        [-1.0, 1.0, 0.03125], [0.0, 1.0, 0.0625], [1.0, 1.0, 0.03125],
+    ];
+
+    /// How many levels, the first included, a texture with that longest side has.
+    pub fn levels(self, longest_side: u32) -> u32 {
+        let smallest = match self {
+            Self::Averaged => 1,
+            Self::Blurred { smallest } => smallest.max(1),
+        };
+        (longest_side / smallest).max(1).ilog2() + 1
+    }
+}
+
 /// What lies outside 0..1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wrap {
@@ -73,4 +106,22 @@ pub struct Texture {
     pub source: TextureSource,
     /// How they are read.
     pub sampling: Sampling,
+    /// How its smaller copies are made, if its filter reads any.
+    pub mipmaps: Mipmaps,
+}
+
+impl Texture {
+    /// With the mipmaps that a driver would make.
+    pub fn new(source: TextureSource, sampling: Sampling) -> Self {
+        Self {
+            source,
+            sampling,
+            mipmaps: Mipmaps::Averaged,
+        }
+    }
+
+    /// The mipmaps that a back end must make for it.
+    pub fn wanted_mipmaps(&self) -> Option<Mipmaps> {
+        self.sampling.filter.has_mipmaps().then_some(self.mipmaps)
+    }
 }

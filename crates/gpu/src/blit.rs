@@ -1,6 +1,7 @@
 //! Fills one texture from another: turned over, shrunk, or finished for a window.
 
 use rustc_hash::FxHashMap;
+use shadewright_frame::Mipmaps;
 use wgpu::{TextureDimension, TextureViewDimension};
 
 use crate::device::Device;
@@ -10,6 +11,7 @@ use crate::device::Device;
 enum Method {
     Copy,
     Shrink,
+    Blur,
     Develop,
 }
 
@@ -64,9 +66,24 @@ impl Blitter {
     }
 
     /// Makes every level of a texture from its first.
-    pub fn make_mipmaps(&mut self, device: &mut Device, texture: &wgpu::Texture) {
+    pub fn make_mipmaps(
+        &mut self,
+        device: &mut Device,
+        texture: &wgpu::Texture,
+        mipmaps: Option<Mipmaps>,
+    ) {
         for level in 1..texture.mip_level_count() {
-            self.resample(device, Source::level_of(texture, level - 1), texture, level);
+            let source = Source::level_of(texture, level - 1);
+            if mipmaps == Some(Mipmaps::Averaged) {
+                self.resample(device, source, texture, level);
+                continue;
+            }
+            for layer in 0..Source::level_of(texture, level)
+                .extent
+                .depth_or_array_layers
+            {
+                self.draw(device, Method::Blur, source, (texture, level, layer), false);
+            }
         }
     }
 
@@ -168,8 +185,11 @@ fn make_pipeline(
         TextureDimension::D3 => ("3d", "place"),
         _ => ("2d_array", "place.xy, place.z"),
     };
+    let blur = Mipmaps::BLUR.map(|[x, y, weight]| format!("vec3f({x:?}, {y:?}, {weight:?})"));
+    let blur = blur.join(", ");
     let text = format!(
-        "@group(0) @binding(0) var source: texture_{shape}<f32>;
+        "var<private> blur_reads = array({blur});
+         @group(0) @binding(0) var source: texture_{shape}<f32>;
          fn load(place: vec3u) -> vec4f {{ return textureLoad(source, {place}, 0); }}\n{}",
         include_str!("blit.wgsl")
     );
@@ -194,6 +214,7 @@ fn make_pipeline(
             entry_point: Some(match method {
                 Method::Copy => "copy",
                 Method::Shrink => "shrink",
+                Method::Blur => "blur",
                 Method::Develop => "develop",
             }),
             compilation_options: Default::default(),

@@ -1,4 +1,4 @@
-// `source`, and `load` to read it, are declared before this text.
+// `blur_reads`, `source`, and `load` to read it, are declared before this text.
 
 struct Job {
     source_extent: vec3u,
@@ -42,6 +42,17 @@ fn bilinear(first: vec3u, fraction: vec2f) -> vec4f {
     }
     let behind = first + vec3u(0, 0, 1);
     return mix(bilinear(first, fraction.xy), bilinear(behind, fraction.xy), fraction.z);
+}
+
+@fragment fn blur(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let scale = vec2f(job.source_extent.xy) / vec2f(job.extent.xy);
+    var sum = vec4f();
+    for (var nth = 0; nth < 13; nth++) {
+        let read = blur_reads[nth];
+        let place = max((position.xy + read.xy) * scale - 0.5, vec2f());
+        sum += bilinear(vec3u(vec2u(place), job.layer), fract(place)) * read.z;
+    }
+    return sum;
 }
 
 // Averages each pixel's samples, with their colour multiplied by their alpha.

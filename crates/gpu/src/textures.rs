@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_frame::{
-    Direction, Filter, Image, Pixels, RenderError, Sampling, Size, SurfaceId, Texture,
+    Direction, Filter, Image, Mipmaps, Pixels, RenderError, Sampling, Size, SurfaceId, Texture,
     TextureSource, Wrap,
 };
 use shadewright_ir::Dimension;
@@ -21,7 +21,7 @@ const CUBE_FACES: u32 = 6;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct TextureVariant {
     dimension: Dimension,
-    has_mipmaps: bool,
+    mipmaps: Option<Mipmaps>,
     rows: Direction,
 }
 
@@ -64,13 +64,14 @@ impl Textures {
     pub fn view(
         &mut self,
         device: &mut Device,
-        (Texture { source, sampling }, dimension): (&Texture, Dimension),
+        (texture, dimension): (&Texture, Dimension),
         surfaces: &[Storage],
         targets: &[SurfaceId],
     ) -> Result<TextureView, RenderError> {
+        let (source, sampling) = (&texture.source, texture.sampling);
         let variant = TextureVariant {
             dimension,
-            has_mipmaps: sampling.filter.has_mipmaps(),
+            mipmaps: texture.wanted_mipmaps(),
             rows: match dimension {
                 Dimension::Cube => Direction::Down,
                 _ => sampling.v,
@@ -111,7 +112,7 @@ impl Textures {
         let is_as_stored = variant.dimension == Dimension::D2
             && variant.rows == tile.rows
             && tile.area == tile.canvas;
-        if is_as_stored && !variant.has_mipmaps && !is_target {
+        if is_as_stored && variant.mipmaps.is_none() && !is_target {
             return Ok(tile.view.clone());
         }
         let view = match self.copies.entry(key) {
@@ -133,7 +134,7 @@ impl Textures {
             } else {
                 self.blitter.resample(device, source, copy, 0);
             }
-            self.blitter.make_mipmaps(device, copy);
+            self.blitter.make_mipmaps(device, copy, variant.mipmaps);
         }
         Ok(view.clone())
     }
@@ -207,8 +208,9 @@ fn create(
             "a texture of {count} layers is past this GPU's limit of {max_layers}"
         )));
     }
-    if variant.has_mipmaps {
-        texture.mip_level_count = texture.size.max_mips(texture.dimension);
+    if let Some(mipmaps) = variant.mipmaps {
+        let side = 1 << (texture.size.max_mips(texture.dimension) - 1);
+        texture.mip_level_count = mipmaps.levels(side);
     }
     let texture = device.wgpu.create_texture(&texture);
     Ok(texture.create_view(&wgpu::TextureViewDescriptor {
@@ -234,7 +236,7 @@ fn upload(
     if variant.dimension == Dimension::Cube && size.width != size.height {
         let stack = TextureVariant {
             dimension: Dimension::Array,
-            has_mipmaps: false,
+            mipmaps: None,
             ..variant
         };
         let faces = create(device, stack, size, CUBE_FACES, format)?;
@@ -248,7 +250,7 @@ fn upload(
     } else {
         write(device, view.texture(), images, variant.rows);
     }
-    blitter.make_mipmaps(device, view.texture());
+    blitter.make_mipmaps(device, view.texture(), variant.mipmaps);
     Ok(view)
 }
 

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Condition, Engine, Term};
-use shadewright_frame::{Image, SurfaceId, TextureSource};
+use shadewright_frame::{Image, Pixels, SurfaceId, TextureSource};
 use shadewright_glsl::tree::{Scalar, Shape};
 use shadewright_source::{Code, Diagnostic, Error, Span};
 
@@ -230,8 +230,12 @@ impl Scene {
             .picture()
             .map(whole)
             .or_else(|| main.map(read));
-        let is_white =
-            |picture: &Picture| picture.images().first() == Some(&Image::solid([255; 4]));
+        let is_white = |picture: &Picture| {
+            let first = picture.images().first().map(Image::pixels);
+            let is_unbound = main.is_some_and(|at| material.textures[at].is_none());
+            matches!(first, Some(Pixels::Bytes(all))
+                if (all.len() == 1 || is_unbound) && all.iter().all(|it| *it == [255; 4]))
+        };
         let is_users = material.is_users();
         let uniforms = material.used_uniforms().filter(|_| is_users);
         let writer = FormulaWriter {

@@ -71,6 +71,8 @@ pub struct Draw {
     pub blend: Blend,
     pub depth: Option<DepthTest>,
     pub cull: Cull,
+    /// Whether a cover's own pixels count from its middle, as those of an engine's sprite do.
+    pub is_centred: bool,
     /// Where a scene file describes it.
     pub span: Option<Span>,
 }
@@ -91,6 +93,7 @@ impl Draw {
             when: Value::from([1.0]),
             blend: Blend::REPLACE,
             cull: Cull::None,
+            is_centred: false,
             span: None,
         }
     }

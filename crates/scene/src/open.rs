@@ -52,17 +52,20 @@ impl Scene {
         for (name, text) in &options.set {
             self.set(files, name, text)?;
         }
-        let mut unbound: Vec<([u8; 4], Arc<Image>)> = Vec::new();
+        let mut unbound: Vec<Arc<Image>> = Vec::new();
         for material in self.materials_mut() {
             for (sampler, picture) in material.textures.iter_mut().enumerate() {
                 let Some(picture) = picture else {
-                    let colour = material.compiled.unbound(sampler);
-                    if unbound.iter().all(|(other, _)| *other != colour) {
-                        unbound.push((colour, Arc::new(Image::solid(colour))));
+                    let image = Arc::new(material.compiled.unbound(sampler));
+                    if !unbound.contains(&image) {
+                        unbound.push(image);
                     }
                     continue;
                 };
-                picture.sampling = material.compiled.sampling(sampler, picture.sampling);
+                picture.sampling =
+                    material
+                        .compiled
+                        .sampling(sampler, picture.sampling, picture.has_mipmaps);
                 picture.sampling.filter = options.filter.unwrap_or(picture.sampling.filter);
                 picture.sampling.wrap = options.wrap.unwrap_or(picture.sampling.wrap);
             }

@@ -4,9 +4,9 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2, Vec4};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
-use shadewright_engines::Engine;
+use shadewright_engines::{Engine, Import};
 use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap};
 use shadewright_source::{Code, Diagnostic, Error, Files};
 
@@ -31,6 +31,8 @@ pub struct Picture {
     pub(crate) cell: Option<Cell>,
     /// Whether a surface is wanted as the last frame left it.
     pub previous: bool,
+    /// Whether its game gives it mipmaps, which a sampler's hint may then ask for.
+    pub(crate) has_mipmaps: bool,
 }
 
 impl Picture {
@@ -41,7 +43,19 @@ impl Picture {
             label: label.into(),
             cell: None,
             previous: false,
+            has_mipmaps: false,
         }
+    }
+
+    /// A file, as that engine reads it.
+    pub(crate) fn open(files: &dyn Files, path: &Path, engine: Engine) -> Result<Self, Diagnostic> {
+        let import = Import::of(files, path);
+        let image = load(files, path, import)?;
+        let sampling = usual_sampling(engine, &image);
+        Ok(Self {
+            has_mipmaps: import.has_mipmaps,
+            ..Self::of(image, path.to_string_lossy(), sampling)
+        })
     }
 
     /// A whole image.
@@ -103,6 +117,34 @@ impl Picture {
         self.showing(Image::new(image.size(), pixels))
     }
 
+    /// As a sprite of it is drawn over a picture of that size, if it is one image.
+    pub(crate) fn stretched(&self, size: Size, is_linear: bool) -> Self {
+        let [image] = self.images() else {
+            return self.clone();
+        };
+        let [from, to] = [image.size(), size].map(|it| UVec2::new(it.width, it.height));
+        let texel = |at: Vec2| {
+            let at = at.as_uvec2().min(from - 1);
+            Vec4::from(image.colour(at.x, at.y))
+        };
+        let colours = (0..size.area() as u32).map(|at| {
+            let centre = UVec2::new(at % to.x, at / to.x).as_vec2() + 0.5;
+            let place = centre * from.as_vec2() / to.as_vec2();
+            if !is_linear {
+                return texel(place).to_array();
+            }
+            let (first, part) = ((place - 0.5).floor(), (place - 0.5).fract_gl());
+            let row = |first: Vec2| texel(first).lerp(texel(first + Vec2::X), part.x);
+            row(first).lerp(row(first + Vec2::Y), part.y).to_array()
+        });
+        let byte = |channel: f32| (channel * 255.0 + 0.5) as u8;
+        let pixels = match image.pixels() {
+            Pixels::Bytes(_) => Pixels::Bytes(colours.map(|it| it.map(byte)).collect()),
+            Pixels::Float(_) => Pixels::Float(colours.collect()),
+        };
+        self.showing(Image::new(size, pixels))
+    }
+
     /// The surface that it is, if it is one.
     pub fn surface(&self) -> Option<SurfaceId> {
         match self.source {
@@ -138,15 +180,21 @@ pub(crate) struct Cell {
 /// Reads a PNG, JPEG, WebP, GIF, BMP, TGA, EXR or Radiance HDR file, turned as its EXIF data says.
 /// Channels of more than 8 bits become floats.
 pub fn read_image(files: &dyn Files, path: &Path) -> Result<Image, Error> {
-    load(files, path)
+    load(files, path, Import::default())
         .map(Arc::unwrap_or_clone)
         .map_err(unplaced)
 }
 
-pub(crate) fn load(files: &dyn Files, path: &Path) -> Result<Arc<Image>, Diagnostic> {
+pub(crate) fn load(
+    files: &dyn Files,
+    path: &Path,
+    import: Import,
+) -> Result<Arc<Image>, Diagnostic> {
     static IMAGES: Reuse<Image> = Reuse::new();
     let bytes = read_bytes(files, path)?;
-    let image = IMAGES.get(Key::of((path, &bytes)), || decode(&bytes, path));
+    let image = IMAGES.get(Key::of((path, &bytes, import)), || {
+        decode(&bytes, path).map(|image| import.apply(image))
+    });
     image.map_err(|cause| {
         fault(
             Code::BadImage,

@@ -42,7 +42,7 @@ pub struct Scene {
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<Diagnostic>,
     /// What unbound samplers read, kept so that every frame has the same `Arc`s.
-    pub(crate) unbound: Vec<([u8; 4], Arc<Image>)>,
+    pub(crate) unbound: Vec<Arc<Image>>,
 }
 
 impl Scene {
@@ -95,10 +95,10 @@ impl Scene {
         &self.surfaces[id.0 as usize]
     }
 
-    /// What an unbound sampler of that colour reads.
-    pub(crate) fn solid_image(&self, colour: [u8; 4]) -> Arc<Image> {
-        let kept = self.unbound.iter().find(|it| it.0 == colour);
-        kept.map_or_else(|| Arc::new(Image::solid(colour)), |it| it.1.clone())
+    /// The kept copy of what an unbound sampler reads.
+    pub(crate) fn unbound_image(&self, image: Image) -> Arc<Image> {
+        let kept = self.unbound.iter().find(|kept| ***kept == image);
+        kept.map_or_else(|| Arc::new(image), Arc::clone)
     }
 
     /// Its lights.

@@ -9,7 +9,7 @@ use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 use shadewright_frame::{
-    Draw, Image, Pass, Pixels, RenderError, Size, SurfaceId, Texture, TextureSource,
+    Draw, Image, Mipmaps, Pass, Pixels, RenderError, Size, SurfaceId, Texture, TextureSource,
 };
 use shadewright_ir::Dimension;
 
@@ -59,7 +59,7 @@ enum Identity {
 struct Key {
     identity: Identity,
     dimension: Dimension,
-    has_mipmaps: bool,
+    mipmaps: Option<Mipmaps>,
 }
 
 impl Key {
@@ -72,12 +72,12 @@ impl Key {
         Self {
             identity,
             dimension,
-            has_mipmaps: texture.sampling.filter.has_mipmaps(),
+            mipmaps: texture.wanted_mipmaps(),
         }
     }
 
     fn is_one_picture(self) -> bool {
-        self.dimension != Dimension::Cube && !self.has_mipmaps
+        self.dimension != Dimension::Cube && self.mipmaps.is_none()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Layers and their mipmap levels.
 
-use shadewright_frame::{Image, Pixels, RenderError};
+use shadewright_frame::{Image, Mipmaps, Pixels, RenderError};
 use shadewright_ir::Dimension;
 
 use super::{Key, Prepared, cube};
@@ -118,6 +118,12 @@ fn prepare_as<T: Texel>(images: &[Image], key: Key) -> Result<Prepared, RenderEr
         extent,
         level_starts: Vec::new(),
     };
+    let depth = if key.dimension == Dimension::D3 {
+        extent[2]
+    } else {
+        1
+    };
+    let levels = |mipmaps: Mipmaps| mipmaps.levels(extent[0].max(extent[1]).max(depth));
     loop {
         prepared.level_starts.push(prepared.words.len() as u32);
         let bordered = (key.dimension == Dimension::Cube).then(|| cube::bordered(&level));
@@ -136,10 +142,12 @@ fn prepare_as<T: Texel>(images: &[Image], key: Key) -> Result<Prepared, RenderEr
                 layers
             },
         ];
-        if !key.has_mipmaps || halved == level.extent {
-            return Ok(prepared);
-        }
-        level = level.shrunk(halved);
+        let is_wanted = |&it: &Mipmaps| (prepared.level_starts.len() as u32) < levels(it);
+        level = match key.mipmaps.filter(is_wanted) {
+            None => return Ok(prepared),
+            Some(Mipmaps::Averaged) => level.shrunk(halved),
+            Some(Mipmaps::Blurred { .. }) => level.blurred(halved),
+        };
     }
 }
 
@@ -148,9 +156,11 @@ fn prepare_as<T: Texel>(images: &[Image], key: Key) -> Result<Prepared, RenderEr
 struct Tap([usize; 2], f32);
 
 impl Tap {
-    fn all(from: usize, to: usize) -> Vec<Self> {
+    /// One for each new texel, that far from its centre.
+    fn all(from: usize, to: usize, offset: f32) -> Vec<Self> {
         let tap = |index: usize| {
-            let place = (index as f64 + 0.5) * from as f64 / to as f64 - 0.5;
+            let place = (index as f64 + 0.5 + f64::from(offset)) * from as f64 / to as f64 - 0.5;
+            let place = place.clamp(0.0, (from - 1) as f64);
             Self(
                 [place as usize, (place as usize + 1).min(from - 1)],
                 place.fract() as f32,
@@ -179,7 +189,7 @@ impl<T: Texel> Stack<T> {
     /// Filtered linearly, as drivers make mipmaps: halving an even side averages pairs.
     fn shrunk(&self, extent: [usize; 3]) -> Self {
         let [columns, rows, layers] =
-            [0, 1, 2].map(|axis| Tap::all(self.extent[axis], extent[axis]));
+            [0, 1, 2].map(|axis| Tap::all(self.extent[axis], extent[axis], 0.0));
         let mut texels = Vec::with_capacity(extent.iter().product());
         for layer in layers {
             for row in &rows {
@@ -187,6 +197,27 @@ impl<T: Texel> Stack<T> {
                     layer.mix(|z| row.mix(|y| column.mix(|x| self.at([x, y, z]).channels())))
                 };
                 texels.extend(columns.iter().map(colour).map(T::from_channels));
+            }
+        }
+        Self { extent, texels }
+    }
+
+    fn blurred(&self, extent: [usize; 3]) -> Self {
+        let reads = Mipmaps::BLUR.map(|[x, y, weight]| {
+            let taps = |axis: usize, offset| Tap::all(self.extent[axis], extent[axis], offset);
+            (taps(0, x), taps(1, y), weight)
+        });
+        let mut texels = Vec::with_capacity(extent.iter().product());
+        for z in 0..extent[2] {
+            for row in 0..extent[1] {
+                let mut sums = vec![[0.0; 4]; extent[0]];
+                for (columns, rows, weight) in &reads {
+                    for (sum, column) in sums.iter_mut().zip(columns) {
+                        let read = rows[row].mix(|y| column.mix(|x| self.at([x, y, z]).channels()));
+                        *sum = [0, 1, 2, 3].map(|channel| sum[channel] + read[channel] * weight);
+                    }
+                }
+                texels.extend(sums.into_iter().map(T::from_channels));
             }
         }
         Self { extent, texels }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use shadewright_frame::{
-    Direction, Filter, Image, Pixels, Sampling, Size, Texture, TextureSource, Wrap,
+    Direction, Filter, Image, Mipmaps, Pixels, Sampling, Size, Texture, TextureSource, Wrap,
 };
 
 use crate::rig::{Job, Rig};
@@ -62,6 +62,7 @@ impl Model {
             layers => TextureSource::Layers(layers.into()),
         };
         Texture {
+            mipmaps: Mipmaps::Averaged,
             source,
             sampling: self.sampling,
         }

@@ -1,8 +1,8 @@
 //! Formats, regions, several targets, and surfaces as textures.
 
 use shadewright_frame::{
-    Direction, Draw, Filter, Format, Pass, Rect, Sampling, Size, Surface, SurfaceId, Texture,
-    TextureSource, Wrap,
+    Direction, Draw, Filter, Format, Mipmaps, Pass, Rect, Sampling, Size, Surface, SurfaceId,
+    Texture, TextureSource, Wrap,
 };
 
 use crate::rig::{Rig, SIZE, cover, frame, plain, shader, triangles, vertex};
@@ -15,6 +15,7 @@ fn reading(surface: u32, filter: Filter, wrap: Wrap, fragment: &str) -> Draw {
     };
     Draw {
         textures: vec![Texture {
+            mipmaps: Mipmaps::Averaged,
             source: TextureSource::Surface(SurfaceId(surface)),
             sampling,
         }],

@@ -7,18 +7,21 @@ mod plain;
 mod shadertoy;
 mod three;
 
+use std::path::Path;
+
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Sampling, Size, Wrap};
 use shadewright_glsl::grammar::Grammar;
 use shadewright_glsl::{Profile, Stage, Version};
 use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
 use shadewright_source::{Code, Error, Files, SourceFile};
 
+use crate::hints::ScreenCopy;
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::DefaultShader;
 use crate::{
-    Build, Camera, Conventions, Engine, FlatSpace, Formula, Options, Platform, Role, Rules, Stages,
-    Target,
+    Build, Camera, Conventions, Engine, FlatSpace, Formula, Import, Options, Platform, Role, Rules,
+    Stages, Target,
 };
 
 /// Of two that are equally sure of a shader, the earlier has it.
@@ -91,6 +94,10 @@ pub(crate) struct Dialect {
     pub chunk: Option<Chunks>,
     /// The blend mode that a shader's render modes ask for.
     pub blend: fn(Engine, &[String], Target) -> Option<Blend>,
+    /// How a shader of the game that holds these texts reads what is behind it.
+    pub screen: fn(Release, &dyn Files, &Stages) -> ScreenCopy,
+    /// What its importer does to the picture at that path, if that is in one of its games.
+    pub import: fn(&dyn Files, &Path) -> Option<Import>,
 }
 
 impl Dialect {
@@ -205,9 +212,12 @@ const OPENGL: Conventions = Conventions {
     image_sampling: clamped(Filter::Linear, Direction::Up),
     surface_sampling: clamped(Filter::Linear, Direction::Up),
     unbound: [0, 0, 0, 255],
+    unbound_side: 1,
+    starts_matrices_as_identity: false,
     repeats_powers_of_two: false,
     ignores_alpha: false,
     keeps_local_positions: false,
+    quad: [0, 1, 2, 2, 1, 3],
     blend_modes: &[("none", Blend::REPLACE), ("alpha", OVER)],
     buffers: None,
 };

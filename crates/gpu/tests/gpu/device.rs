@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use shadewright_frame::{
-    Backend, Blend, Direction, Draw, Equation, Factor, Filter, Format, Frame, Image, Pixels, Run,
-    Sampling, Size, SurfaceId, Texture, TextureSource, Wrap,
+    Backend, Blend, Direction, Draw, Equation, Factor, Filter, Format, Frame, Image, Mipmaps,
+    Pixels, Run, Sampling, Size, SurfaceId, Texture, TextureSource, Wrap,
 };
 use shadewright_gpu::{Gpu, ResolveOptions};
 
@@ -30,6 +30,7 @@ fn sampling(side: u32, filter: Filter) -> Draw {
     let size = Size::new(side, 1);
     let image = Image::new(size, Pixels::Float(vec![[0.5; 4]; size.area()]));
     let texture = Texture {
+        mipmaps: Mipmaps::Averaged,
         source: TextureSource::Image(Arc::new(image)),
         sampling: Sampling {
             filter,

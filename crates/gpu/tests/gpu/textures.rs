@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use shadewright_frame::{
-    Backend, Direction, Draw, Filter, Format, Image, Pass, Pixels, Sampling, Size, SurfaceId,
-    Texture, TextureSource, Wrap,
+    Backend, Direction, Draw, Filter, Format, Image, Mipmaps, Pass, Pixels, Sampling, Size,
+    SurfaceId, Texture, TextureSource, Wrap,
 };
 
 use crate::support::{BYTE, Pair, VERTEX, cover, cover_with, every_axes, fragment, frame, link};
@@ -26,6 +26,7 @@ fn art(size: Size, seed: u32) -> Image {
 
 fn texture(source: &TextureSource, filter: Filter, wrap: Wrap, v: Direction) -> Texture {
     Texture {
+        mipmaps: Mipmaps::Averaged,
         source: source.clone(),
         sampling: Sampling { filter, wrap, v },
     }
@@ -179,4 +180,19 @@ fn surfaces_feed_later_passes_and_their_own_next_frame() {
     }
     pair.gpu.reset();
     assert!(pair.gpu.read(SurfaceId(1)).is_err());
+}
+
+#[test]
+#[ignore = "needs a GPU driver"]
+fn blurred_mipmaps_agree() {
+    let source = TextureSource::Image(art(Size::new(13, 10), 1).into());
+    for smallest in [1, 4] {
+        let mut draw = cover("uniform sampler2D t;", "o = textureLod(t, uv, 4.0 * uv.x);");
+        draw.textures = vec![Texture {
+            mipmaps: Mipmaps::Blurred { smallest },
+            ..texture(&source, Filter::Mipmap, Wrap::Clamp, Direction::Up)
+        }];
+        let frame = frame(SIZE, Format::Rgba32Float, [draw]);
+        Pair::new().assert_agree("a blurred level", &frame, FILTERING);
+    }
 }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use shadewright_frame::{
-    Axes, Blend, Cull, Direction, Draw, Filter, Mesh, Sampling, Stream, SurfaceId, Texture,
-    TextureSource, Topology, Wrap,
+    Axes, Blend, Cull, Direction, Draw, Filter, Mesh, Mipmaps, Sampling, Stream, SurfaceId,
+    Texture, TextureSource, Topology, Wrap,
 };
 use shadewright_glsl::{self as glsl, Input, Profile, Stage, Version};
 use shadewright_ir::Shader;
@@ -39,6 +39,7 @@ pub(super) fn copy(surface: SurfaceId) -> Draw {
         )
     });
     let texture = Texture {
+        mipmaps: Mipmaps::Averaged,
         source: TextureSource::Surface(surface),
         sampling: Sampling {
             filter: Filter::Nearest,

@@ -97,6 +97,10 @@ pub(crate) fn open(
         guesser.shows_sprite && !engine.conventions().ignores_alpha
             || image.is_some_and(|image| pictures::has_transparency(&image)),
     );
+    let draw = Draw {
+        is_centred: guesser.material.compiled.sees_local_positions(),
+        ..Draw::new(guesser.material, geometry)
+    };
     Ok(Scene {
         alpha: if keeps_alpha {
             Alpha::Keep
@@ -105,6 +109,6 @@ pub(crate) fn open(
         },
         lights,
         notes: guesser.notes,
-        ..Scene::of(size, Draw::new(guesser.material, geometry))
+        ..Scene::of(size, draw)
     })
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use shadewright_engines::{Engine, Target};
-use shadewright_frame::{Image, Pixels};
+use shadewright_frame::{Filter, Image, Pixels, Size, TextureSource};
 use shadewright_ir::{Dimension, Sampler};
 use shadewright_source::{Code, Diagnostic};
 
@@ -162,6 +162,11 @@ impl Guesser<'_> {
             Some((image, path)) => as_engine_reads(engine, image.clone(), path.to_string_lossy()),
             None => as_engine_reads(engine, Sample::Picture.image(), "built-in picture"),
         };
+        // A screen has one texel for each pixel. A poster's would take too much memory.
+        let is_wanted = |&size: &Size| Some(size) != picture.size() && size.area() <= 3840 * 2160;
+        if let Some(size) = self.options.size.filter(is_wanted) {
+            picture = picture.stretched(size, self.options.filter.is_none_or(Filter::is_linear));
+        }
         picture.sampling.v = engine.axes(Target::Screen).frag_coord_y;
         self.material.textures[sampler] = Some(picture);
     }
@@ -192,18 +197,16 @@ impl Guesser<'_> {
     /// Reads a file, or else the built-in picture of that name.
     fn bind_file(&mut self, sampler: Option<usize>, path: &Path) -> Result<Arc<Image>, Diagnostic> {
         let sample = SAMPLES.iter().find(|(_, name, _)| Path::new(name) == path);
-        let image = match (picture::load(self.files, path), sample) {
-            (Ok(image), _) => image,
-            (Err(_), Some((sample, ..))) => sample.image(),
-            (Err(error), None) => return Err(error),
+        let engine = self.material.compiled.engine;
+        let picture = match (Picture::open(self.files, path, engine), sample) {
+            (Err(_), Some((sample, name, _))) => as_engine_reads(engine, sample.image(), *name),
+            (opened, _) => opened?,
+        };
+        let TextureSource::Image(image) = picture.source.clone() else {
+            unreachable!("a file is one image")
         };
         if let Some(sampler) = sampler {
-            let engine = self.material.compiled.engine;
-            self.material.textures[sampler] = Some(as_engine_reads(
-                engine,
-                image.clone(),
-                path.to_string_lossy(),
-            ));
+            self.material.textures[sampler] = Some(picture);
         }
         Ok(image)
     }

@@ -44,6 +44,8 @@ pub(super) struct Triangles {
     uvs: Vec<[f32; 2]>,
     colours: Vec<[f32; 4]>,
     indices: Vec<u32>,
+    /// How the engine of the batch cuts a quad.
+    quad: [u32; 6],
 }
 
 impl Triangles {
@@ -60,7 +62,7 @@ impl Triangles {
         ]);
         self.colours.extend_from_slice(&[colour; 4]);
         self.indices
-            .extend_from_slice(&[base, base + 1, base + 2, base + 2, base + 1, base + 3]);
+            .extend_from_slice(&self.quad.map(|corner| base + corner));
     }
 
     /// Triangles with no texture coordinates, whose indices count from their own first point.
@@ -134,6 +136,7 @@ impl<'a> Batches<'a> {
         });
         if !continues {
             self.close();
+            self.triangles.quad = draw.material.compiled.engine.conventions().quad;
             self.open = Some((draw, state));
         }
     }

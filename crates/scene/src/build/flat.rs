@@ -216,7 +216,13 @@ impl<'a> Builder<'a> {
             FlatSpace::Pixels => [Vec2::ZERO, extent(self.situation.size)],
             FlatSpace::Clip => [Vec2::new(-1.0, 1.0), Vec2::new(1.0, -1.0)],
         };
-        let corners = quad(first, last);
+        let middle = if draw.is_centred {
+            first.midpoint(last)
+        } else {
+            Vec2::ZERO
+        };
+        self.situation.model = Mat4::from_translation(middle.extend(0.0));
+        let corners = quad(first - middle, last - middle);
         let uvs = match conventions.image_sampling.v {
             Direction::Down => [Vec2::ZERO, Vec2::ONE],
             Direction::Up => [Vec2::Y, Vec2::X],
@@ -234,10 +240,11 @@ impl<'a> Builder<'a> {
         count: u32,
     ) -> Result<(), Diagnostic> {
         let view = self.flat_camera(draw, flat.camera.as_ref());
-        let compiled = &draw.material.compiled;
-        let is_local =
-            compiled.engine.conventions().keeps_local_positions && compiled.stages.vertex.is_some();
-        let local = is_local.then_some(draw);
+        let local = draw
+            .material
+            .compiled
+            .sees_local_positions()
+            .then_some(draw);
         match &flat.figure {
             Figure::Sprite {
                 picture,

@@ -10,7 +10,9 @@ use std::sync::{Arc, PoisonError};
 
 use glam::{Mat4, Vec2, Vec3};
 use shadewright_engines::{DirectionalLight, Lights, Mouse, PointLight, Situation, Target};
-use shadewright_frame::{self as frame, Format, Frame, Rect, Size, Texture, TextureSource};
+use shadewright_frame::{
+    self as frame, Format, Frame, Mipmaps, Rect, Size, Texture, TextureSource,
+};
 use shadewright_source::{Code, Diagnostic, Error};
 
 use self::batch::Batches;
@@ -235,13 +237,16 @@ impl<'a> Builder<'a> {
             Some(picture) => Texture {
                 source: picture.source.clone(),
                 sampling: picture.sampling,
+                // What stands for the screen at another size is only a picture.
+                mipmaps: match picture.size() {
+                    Some(size) if size != self.situation.size => Mipmaps::Averaged,
+                    _ => material.compiled.mipmaps(sampler),
+                },
             },
-            None => Texture {
-                source: TextureSource::Image(
-                    self.scene.solid_image(material.compiled.unbound(sampler)),
-                ),
-                sampling: material.compiled.engine.conventions().image_sampling,
-            },
+            None => Texture::new(
+                TextureSource::Image(self.scene.unbound_image(material.compiled.unbound(sampler))),
+                material.compiled.engine.conventions().image_sampling,
+            ),
         });
         State {
             uniforms,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shadewright_engines::Engine;
+use shadewright_engines::{Engine, Import};
 use shadewright_frame::{Filter, Image, Size, SurfaceId, TextureSource, Wrap};
 use shadewright_source::{Code, Diagnostic, Files};
 
@@ -49,6 +49,7 @@ struct Named {
     label: String,
     keys: SamplingKeys,
     previous: bool,
+    has_mipmaps: bool,
 }
 
 impl Named {
@@ -58,6 +59,7 @@ impl Named {
             label: label.into(),
             keys: SamplingKeys::default(),
             previous: false,
+            has_mipmaps: false,
         }
     }
 }
@@ -66,7 +68,7 @@ impl Named {
 #[derive(Default)]
 pub(super) struct Library {
     names: BTreeMap<String, Named>,
-    files: HashMap<PathBuf, Arc<Image>>,
+    files: HashMap<PathBuf, Named>,
     /// Each image that is on a page, with that page and its place there.
     cells: Vec<(Arc<Image>, Named, Cell)>,
     keys: SamplingKeys,
@@ -105,14 +107,18 @@ impl Library {
         sampling.filter = filter.unwrap_or(sampling.filter);
         sampling.wrap = wrap.unwrap_or(sampling.wrap);
         let mut picture = Picture::new(named.source, named.label, sampling);
-        picture.previous = named.previous;
+        (picture.previous, picture.has_mipmaps) = (named.previous, named.has_mipmaps);
         picture
     }
 }
 
 fn load_named(files: &dyn Files, path: &Path) -> Result<Named, Diagnostic> {
-    let source = TextureSource::Image(picture::load(files, path)?);
-    Ok(Named::new(source, &path.to_string_lossy()))
+    let import = Import::of(files, path);
+    let source = TextureSource::Image(picture::load(files, path, import)?);
+    Ok(Named {
+        has_mipmaps: import.has_mipmaps,
+        ..Named::new(source, &path.to_string_lossy())
+    })
 }
 
 impl<'a> Reader<'a> {
@@ -249,13 +255,14 @@ impl<'a> Reader<'a> {
                 self.pictures.names.keys().map(String::as_str),
             ));
         }
-        let image = match self.pictures.files.get(&path) {
-            Some(image) => image.clone(),
-            None => picture::load(self.files, &path)
+        let mut named = match self.pictures.files.get(&path) {
+            Some(named) => named.clone(),
+            None => load_named(self.files, &path)
                 .map_err(|error| self.file_error(node, &path, error))?,
         };
-        self.pictures.files.insert(path, image.clone());
-        Ok(Named::new(TextureSource::Image(image), name))
+        named.label = name.into();
+        self.pictures.files.insert(path, named.clone());
+        Ok(named)
     }
 
     /// Places an error about a file, and offers the neighbour that may have been meant.

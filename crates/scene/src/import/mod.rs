@@ -10,7 +10,7 @@ use shadewright_project::{Content, Setting, Shader, Value};
 use shadewright_source::{Code, Error, Files, Span};
 
 use crate::bare::{self, Given};
-use crate::picture::{self, Picture, usual_sampling};
+use crate::picture::Picture;
 use crate::{Options, Scene};
 
 pub(crate) fn open(
@@ -43,14 +43,9 @@ fn with_settings(files: &dyn Files, shader: &Shader, options: &Options) -> Resul
         match value {
             Value::Macro(_) if options.defines.iter().any(|(own, _)| *own == name) => {}
             Value::Macro(text) => defines.push((name, text.clone())),
-            Value::Picture(path) => match picture::load(files, path).ok().zip(engine) {
-                Some((image, engine)) => {
-                    let sampling = usual_sampling(engine, &image);
-                    given
-                        .pictures
-                        .push((name, Picture::of(image, path.to_string_lossy(), sampling)));
-                }
-                None => unread.push(name),
+            Value::Picture(path) => match engine.map(|it| Picture::open(files, path, it)) {
+                Some(Ok(picture)) => given.pictures.push((name, picture)),
+                _ => unread.push(name),
             },
             _ => match value.numbers(engine) {
                 Some(numbers) => given.values.push((name, numbers)),

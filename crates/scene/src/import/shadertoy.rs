@@ -226,7 +226,7 @@ impl Export<'_> {
         let sampling = input.map_or(usual, sampling);
         let shown = |image, label: &str| Ok(Some(Picture::of(image, label, sampling)));
         let load = |files, path: &Path| {
-            let image = picture::load(files, path).map_err(unplaced)?;
+            let image = picture::load(files, path, Default::default()).map_err(unplaced)?;
             shown(image, &path.to_string_lossy())
         };
         if let Some((surface, name)) = input.and_then(|input| self.surface_of(input)) {

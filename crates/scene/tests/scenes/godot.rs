@@ -386,3 +386,50 @@ proptest! {
 fn the_undamaged_shader_compiles() {
     bare("").with(FILE, EVERYTHING).load(FILE);
 }
+
+#[test]
+fn the_projects_renderer_decides_how_the_screen_is_read() {
+    let filter = |settings: &str, hints: &str| {
+        let code =
+            format!("uniform sampler2D s : {hints}; void fragment() {{ COLOR = texture(s, UV); }}");
+        let mut project =
+            bare(&code).with("project.godot", format!("config_version=5\n{settings}"));
+        project.options.image = Some("quarters.png".into());
+        let frame = project
+            .load("a.gdshader")
+            .frame(&Default::default())
+            .unwrap();
+        let draw = &frame.passes[0].draws[0];
+        let at = draw.shader.samplers.iter().position(|it| it.name == "s");
+        draw.textures[at.unwrap()].sampling.filter
+    };
+    let forward = "config/features=PackedStringArray(\"4.6\", \"Forward Plus\")";
+    let screen = "hint_screen_texture, filter_nearest";
+    assert_eq!(filter("", screen), Filter::Linear);
+    assert_eq!(filter(forward, screen), Filter::Nearest);
+    assert_eq!(
+        filter("renderer/rendering_method=\"mobile\"", screen),
+        Filter::Nearest
+    );
+    assert_eq!(filter(forward, "hint_screen_texture"), Filter::Mipmap);
+}
+
+#[test]
+fn a_hint_reads_mipmaps_only_if_the_picture_is_imported_with_them() {
+    let code = "uniform sampler2D s : filter_nearest_mipmap; void fragment() { COLOR = textureLod(s, UV, 1.0); }";
+    let mut project = bare(code);
+    project.options.textures = vec![("s".into(), "quarters.png".into())];
+    assert_eq!(sketch(&project), ["RG", "BW"]);
+    for (name, text) in [
+        (
+            "quarters.png.import",
+            "[params]\r\nmipmaps/generate=true\r\n",
+        ),
+        (
+            "project.godot",
+            "[importer_defaults]\ntexture={\n&\"mipmaps/generate\": true,\n}",
+        ),
+    ] {
+        assert_eq!(sketch(&project.clone().with(name, text)), ["??", "??"]);
+    }
+}

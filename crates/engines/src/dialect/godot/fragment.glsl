@@ -4,8 +4,8 @@ uniform vec2 SCREEN_PIXEL_SIZE;
 
 const vec4 FRAGCOORD = gl_FragCoord;
 const vec2 SCREEN_UV = gl_FragCoord.xy * SCREEN_PIXEL_SIZE;
-// Only points have one, and an item is drawn as triangles.
-const vec2 POINT_COORD = vec2(0.0);
+// Only points have one of their own, and an item is drawn as triangles.
+const vec2 POINT_COORD = vec2(godot_release == 3 ? 0.0 : 0.5);
 vec4 COLOR;
 vec3 NORMAL = vec3(0.0, 0.0, 1.0);
 

@@ -21,6 +21,7 @@ void main() {
 #endif
     fragment();
     godot_result = COLOR;
+    if (render_mode(light_only)) godot_result.a = 0.0;
 #if godot_release == 3 && !godot_assumes_MODULATE
     godot_result *= MODULATE;
 #endif

@@ -7,11 +7,13 @@ mod rules;
 
 use std::path::Path;
 
-use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
+use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Mipmaps, Operation};
 use shadewright_glsl::grammar::Grammar;
 use shadewright_glsl::{Profile, Stage, Version};
+use shadewright_source::Files;
 
 use super::{Confidence, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, plain};
+use crate::hints::ScreenCopy;
 use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::DefaultShader;
@@ -106,6 +108,8 @@ pub(super) const DIALECT: Dialect = Dialect {
     wrap,
     builds,
     blend,
+    screen,
+    import: project::import,
     ..plain::DIALECT
 };
 
@@ -169,9 +173,23 @@ fn conventions(release: Option<u32>) -> Conventions {
         image_sampling: clamped(Filter::Linear, Direction::Down),
         surface_sampling: clamped(Filter::Linear, Direction::Down),
         unbound: [255; 4],
+        unbound_side: if release == THREE { 8 } else { 4 },
+        starts_matrices_as_identity: release != THREE,
         keeps_local_positions: true,
+        quad: [0, 3, 1, 2, 3, 0],
         blend_modes: BLEND_MODES,
         ..OPENGL
+    }
+}
+
+/// Outside a project that says otherwise, Godot 4 is its Compatibility renderer.
+fn screen(release: Option<u32>, files: &dyn Files, stages: &Stages) -> ScreenCopy {
+    let mut names = stages.texts().map(|text| Path::new(text.name()));
+    let is_full = release == THREE || names.any(|it| project::has_rendering_device(files, it));
+    let smallest = if is_full { 1 } else { 32 };
+    ScreenCopy {
+        heeds_hints: is_full,
+        mipmaps: Mipmaps::Blurred { smallest },
     }
 }
 

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use shadewright_source::{Files, enclosing, read_text};
 
+use crate::Import;
+
 const SETTINGS: &str = "project.godot";
 
 fn root(files: &dyn Files, file: &Path) -> Option<PathBuf> {
@@ -30,10 +32,42 @@ pub fn resource_path(files: &dyn Files, from: &Path, name: &str) -> PathBuf {
     found.or(paths.next()).unwrap_or_else(|| name.into())
 }
 
+/// The value of `key=value`, or of `"key": value` in a dictionary.
+fn setting<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let mut pairs = text.lines().filter_map(|line| line.split_once(['=', ':']));
+    let (_, value) = pairs.find(|(name, _)| name.trim_matches(['"', '&', ' ', '\t']) == key)?;
+    Some(value.trim().trim_end_matches(','))
+}
+
+fn settings(files: &dyn Files, file: &Path) -> Option<String> {
+    read_text(files, &root(files, file)?.join(SETTINGS)).ok()
+}
+
 /// Whether a file's project is one of Godot 3; `None` if it is in no project that says.
 pub(super) fn is_godot_3(files: &dyn Files, file: &Path) -> Option<bool> {
-    let settings = read_text(files, &root(files, file)?.join(SETTINGS)).ok()?;
-    let mut pairs = settings.lines().filter_map(|line| line.split_once('='));
-    let (_, version) = pairs.find(|(key, _)| key.trim() == "config_version")?;
-    Some(version.trim().parse::<u32>().ok()? < 5)
+    let settings = settings(files, file)?;
+    Some(setting(&settings, "config_version")?.parse::<u32>().ok()? < 5)
+}
+
+/// Whether a file's project names Forward+ or Mobile as its renderer.
+pub(super) fn has_rendering_device(files: &dyn Files, file: &Path) -> bool {
+    let settings = settings(files, file).unwrap_or_default();
+    match setting(&settings, "renderer/rendering_method") {
+        Some(method) => method != "\"gl_compatibility\"",
+        None => setting(&settings, "config/features").is_some_and(|it| it.contains("Forward Plus")),
+    }
+}
+
+/// A picture that the editor has not seen yet will get the project's defaults.
+pub(super) fn import(files: &dyn Files, picture: &Path) -> Option<Import> {
+    let mut own = picture.as_os_str().to_owned();
+    own.push(".import");
+    let text = read_text(files, own.as_ref()).ok();
+    let text = text.or_else(|| settings(files, picture))?;
+    let is_on = |key, usual| setting(&text, key).map_or(usual, |value| value == "true");
+    Some(Import {
+        has_mipmaps: is_on("mipmaps/generate", false),
+        bleeds: is_on("process/fix_alpha_border", true),
+        premultiplies: is_on("process/premult_alpha", false),
+    })
 }

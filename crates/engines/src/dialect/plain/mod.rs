@@ -57,6 +57,8 @@ pub(super) const DIALECT: Dialect = Dialect {
      void main() { gl_FragColor = v_color * texture2D(u_tex0, v_texcoord); }",
     },
     input: |_, uniform, shader| inputs::of(uniform, shader),
+    screen: |_, _, _| crate::hints::ScreenCopy::PLAIN,
+    import: |_, _| None,
     claim: |_| Some(Confidence::Default),
     release: None,
     release_needed: |_| None,

@@ -72,6 +72,15 @@ impl Writer<'_> {
         );
         table.unusual("when", &draw.when, 1.0);
         match &draw.geometry {
+            Geometry::Cover
+                if draw.is_centred
+                    && shader.is_some_and(|it| it.compiled.sees_local_positions()) =>
+            {
+                table.put("sprite", drawn.unwrap_or(quoted("white")));
+                table.put("size", quoted("size"));
+                table.put("anchor", "0.5".to_owned());
+                table.put("position", quoted("size / 2"));
+            }
             Geometry::Cover => table.put("cover", drawn.unwrap_or("true".into())),
             Geometry::Flat(flat) => self.flat(&mut table, flat, drawn.unwrap_or(quoted("white"))),
             Geometry::Solid(solid) => {

@@ -4,6 +4,7 @@
 //! pictures of each case are saved there.
 
 mod godot;
+mod godot4;
 mod love;
 mod three;
 
@@ -45,39 +46,44 @@ fn run(command: &mut Command) -> String {
     printed.into_owned()
 }
 
-/// Compares each case's picture with the engine's PNG file.
+/// The share of pixels that agree with the engine's PNG file, and the share that is its background.
+fn agreement(name: &str, ours: &Picture, theirs: &[u8]) -> (f64, f64) {
+    let theirs = image::load_from_memory(theirs).unwrap().into_rgba8();
+    let size = ours.0.size();
+    let ours = RgbaImage::from_fn(size.width, size.height, |x, y| ours.at(x, y).into());
+    assert_eq!(ours.dimensions(), theirs.dimensions(), "{name}");
+    if let Some(folder) = std::env::var_os("SHADEWRIGHT_KEEP") {
+        ours.save(Path::new(&folder).join(format!("{name}.ours.png")))
+            .unwrap();
+        theirs
+            .save(Path::new(&folder).join(format!("{name}.theirs.png")))
+            .unwrap();
+    }
+    let share = |count: usize| count as f64 / size.area() as f64;
+    let pairs = ours.pixels().zip(theirs.pixels());
+    let close = share(
+        pairs
+            .filter(|(a, b)| a.0.iter().zip(b.0).all(|(a, b)| a.abs_diff(b) <= TOLERANCE))
+            .count(),
+    );
+    let plain = share(
+        theirs
+            .pixels()
+            .filter(|&pixel| pixel == theirs.get_pixel(0, 0))
+            .count(),
+    );
+    println!(
+        "{name}: {:.2}% agree, {:.0}% background",
+        close * 100.0,
+        plain * 100.0
+    );
+    (close, plain)
+}
+
 fn assert_agree(cases: impl IntoIterator<Item = (String, Picture, Vec<u8>)>) {
     let mut failed = Vec::new();
     for (name, ours, theirs) in cases {
-        let theirs = image::load_from_memory(&theirs).unwrap().into_rgba8();
-        let size = ours.0.size();
-        let ours = RgbaImage::from_fn(size.width, size.height, |x, y| ours.at(x, y).into());
-        assert_eq!(ours.dimensions(), theirs.dimensions(), "{name}");
-        if let Some(folder) = std::env::var_os("SHADEWRIGHT_KEEP") {
-            ours.save(Path::new(&folder).join(format!("{name}.ours.png")))
-                .unwrap();
-            theirs
-                .save(Path::new(&folder).join(format!("{name}.theirs.png")))
-                .unwrap();
-        }
-        let share = |count: usize| count as f64 / size.area() as f64;
-        let pairs = ours.pixels().zip(theirs.pixels());
-        let close = share(
-            pairs
-                .filter(|(a, b)| a.0.iter().zip(b.0).all(|(a, b)| a.abs_diff(b) <= TOLERANCE))
-                .count(),
-        );
-        let plain = share(
-            theirs
-                .pixels()
-                .filter(|&pixel| pixel == theirs.get_pixel(0, 0))
-                .count(),
-        );
-        println!(
-            "{name}: {:.2}% agree, {:.0}% background",
-            close * 100.0,
-            plain * 100.0
-        );
+        let (close, plain) = agreement(&name, &ours, &theirs);
         if close < AGREEMENT || plain > PLAINEST {
             failed.push(name);
         }

@@ -96,3 +96,28 @@ fn a_vectors_bits_meet_a_vector_in_godot_4() {
         .succeeds();
     assert_holds(&text(&folder, "out/a.gdshader"), &["& ivec2(1)"]);
 }
+
+#[test]
+fn a_centred_sprites_vertices_keep_their_meaning() {
+    let folder = Folder::new();
+    let (still, moving) = (&super::ENGINES[..], &["love", "godot@3"][..]);
+    for (vertex, engines) in [
+        ("v = VERTEX;", still),
+        ("v = (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy;", moving),
+        ("v = VERTEX + MODEL_MATRIX[3].yx;", moving),
+        ("VERTEX *= 0.5; v = VERTEX;", moving),
+    ] {
+        let code = format!(
+            "shader_type canvas_item; varying vec2 v;\nvoid vertex() {{ {vertex} }}
+            void fragment() {{ COLOR = vec4(abs(v) / 128.0, 0.5, 1.0); }}"
+        );
+        folder.write("a.gdshader", code);
+        let source = folder.render("a.gdshader --size 96x64");
+        for engine in engines {
+            let port = format!("port a.gdshader --size 96x64 --to {engine} -o {engine} --force");
+            folder.run(&port).succeeds();
+            let share = super::agreement(&source, &folder.render(engine), 1);
+            assert!(share > 0.995, "{vertex} to {engine}: {share}");
+        }
+    }
+}

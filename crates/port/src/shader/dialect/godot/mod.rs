@@ -1,5 +1,6 @@
 //! Godot 4 and 3: a `canvas_item` shader.
 
+mod centre;
 mod globals;
 mod grammar;
 mod hints;

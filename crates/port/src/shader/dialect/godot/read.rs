@@ -4,6 +4,7 @@ use shadewright_glsl::{Stage, syntax};
 use shadewright_rewrite::lower::reads_unwritten;
 use shadewright_rewrite::{Draft, Edit, Result, Text, Tokens};
 
+use super::centre::centre;
 use super::version::is_3;
 use crate::shader::input::Input;
 use crate::shader::job::Job;
@@ -168,7 +169,12 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         }
     }
     if draft.stage == Stage::Vertex {
-        return vertex(job, draft, names("skip_vertex_transform"));
+        return vertex(
+            job,
+            draft,
+            names("skip_vertex_transform"),
+            names("world_vertex_coords"),
+        );
     }
     draft.expand(|_, it| it.name.text == "COLOR")?;
     let parsed = draft.parse()?;
@@ -188,11 +194,21 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-fn vertex(job: &Job<'_>, draft: &mut Draft, skips_transform: bool) -> Result<()> {
+fn vertex(
+    job: &Job<'_>,
+    draft: &mut Draft,
+    skips_transform: bool,
+    is_in_world: bool,
+) -> Result<()> {
     use shadewright_engines::Transform::{ModelViewProjection, Projection, ViewProjection};
     let is_3 = is_3(job.compiled.engine);
     let (position, tint) = (Input::Position.name(), Input::Colour.name());
     let corner = draft.take_name("vertex corner");
+    let model = if is_3 { "WORLD_MATRIX" } else { "MODEL_MATRIX" };
+    let back = job.draws[0]
+        .is_centred
+        .then(|| centre(draft, model, is_in_world));
+    let back = back.flatten().filter(|_| !skips_transform);
     draft.replace_word("VERTEX", &corner);
     draft.replace_word("COLOR", colour(job));
     let (uv, own) = (
@@ -214,6 +230,9 @@ fn vertex(job: &Job<'_>, draft: &mut Draft, skips_transform: bool) -> Result<()>
         (true, true) => Projection,
         (true, false) => ViewProjection,
     };
+    if let Some(back) = back {
+        draft.at_exits(&back.replace("VERTEX", &corner))?;
+    }
     draft.at_exits(&format!(
         "gl_Position = {} * vec4({corner}, 0.0, 1.0);",
         Input::Matrix(transform).name()

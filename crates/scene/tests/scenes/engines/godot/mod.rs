@@ -14,7 +14,7 @@ use crate::support::{Project, png, scene};
 const VERDICTS: &str = include_str!("verdicts.txt");
 
 #[rustfmt::skip]
-const SHADERS: [(&str, &str); 11] = [
+const SHADERS: [(&str, &str); 13] = [
     ("empty", "void fragment() {}"),
     ("alpha", "void fragment() { COLOR.a = UV.x; }"),
     ("modulate", "void fragment() { COLOR = texture(TEXTURE, UV.yx); COLOR.b *= MODULATE.g; }"),
@@ -26,6 +26,8 @@ const SHADERS: [(&str, &str); 11] = [
         void fragment() { COLOR = vec4(texture(white, UV).r * part + texture(black, UV).r, texture(bumps, UV).g * UV.x, unset.a * UV.y + unset.r, 1) + given * UV.x; }"),
     ("sway", "varying vec2 own; void vertex() { own = VERTEX; VERTEX.x += (1.0 - UV.y) * 6.0; UV *= 0.75; }
         void fragment() { COLOR = vec4(own / 32.0 + 0.5, texture(TEXTURE, UV).g, 1); }"),
+    ("diagonal", "varying float v; void vertex() { v = UV.x * UV.y; } void fragment() { COLOR = vec4(v, 0, 0, 1); }"),
+    ("unset", "uniform sampler2D s; uniform mat4 m; void fragment() { COLOR = vec4(float(textureSize(s, 0).x) / 16.0, m[2][2], UV.x, 1); }"),
     ("vertex-colour", "void vertex() { COLOR.rg = UV; }"),
     ("world", "varying vec2 world; void vertex() { world = (WORLD_MATRIX * EXTRA_MATRIX * vec4(VERTEX, 0, 1)).xy; }
         void fragment() { COLOR = vec4(world / 256.0, 0.5, 1); }"),
