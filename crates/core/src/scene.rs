@@ -139,10 +139,7 @@ impl Moment {
             Some(later) => self.time + f64::from(later) / self.rate(),
             None => f64::from(frame) / self.rate(),
         };
-        let mouse = self.mouse.map(|position| Mouse {
-            position,
-            pressed_at: Some(position),
-        });
+        let mouse = self.mouse.map(|position| Mouse::pressed(position, 0));
         scene::Moment {
             frame,
             mouse,

@@ -38,20 +38,20 @@ pub enum Term {
     Size(usize),
     /// Of what the sampler at that index reads; 0 if it is unbound.
     TextureSize(usize, usize),
+    /// How many layers the sampler at that index reads.
+    Layers(usize),
     /// One of [`Situation::region`].
     Region(usize),
     /// In pixels from the top left; 0 until it is placed.
     Pointer(usize),
-    /// Where the pointer's button went down while that is held, and otherwise the pointer.
-    Press(usize),
+    /// One of [`Situation::drag`].
+    Drag(usize),
     /// The camera's place in the world.
     Eye(usize),
     /// The sum of the ambient lights.
     Ambient(usize),
     /// Of the light of its kind at that index; 0 if there is none.
     Light(LightProperty, usize, usize),
-    /// The whole pixel that a place is in.
-    Pixel(Box<Term>),
     /// With the other sign.
     Negated(Box<Term>),
     /// The first minus the second.
@@ -67,8 +67,6 @@ pub enum Term {
 pub enum Condition {
     /// The pointer has been placed.
     PointerPlaced,
-    /// The pointer's button is held.
-    ButtonHeld,
     /// The window is drawn to, and not a surface.
     OnScreen,
     /// The camera has no perspective.
@@ -149,17 +147,15 @@ impl Term {
             Self::TextureSize(sampler, axis) => {
                 now.texture(sampler).map_or(0.0, |size| extent(size)[axis])
             }
+            Self::Layers(sampler) => now.layers.get(sampler).map_or(1.0, |&it| it as f32),
             Self::Region(at) => now.region[at],
             Self::Pointer(axis) => now.mouse.map_or(0.0, |mouse| mouse.position[axis]),
-            Self::Press(axis) => {
-                (now.mouse).map_or(0.0, |it| it.pressed_at.unwrap_or(it.position)[axis])
-            }
+            Self::Drag(at) => now.drag[at],
             Self::Eye(axis) => now.camera.position()[axis],
             Self::Ambient(axis) => now.lights.ambient[axis],
             Self::Light(property, index, axis) => {
                 property.of(index, engine, now).unwrap_or_default()[axis]
             }
-            Self::Pixel(ref place) => value(place).floor(),
             Self::Negated(ref term) => -value(term),
             Self::Difference(ref pair) => value(&pair[0]) - value(&pair[1]),
             Self::Quotient(ref pair) => value(&pair[0]) / value(&pair[1]),
@@ -170,7 +166,7 @@ impl Term {
     fn has(&self, test: &impl Fn(&Term) -> bool) -> bool {
         test(self)
             || match self {
-                Self::Pixel(term) | Self::Negated(term) => term.has(test),
+                Self::Negated(term) => term.has(test),
                 Self::Difference(pair) | Self::Quotient(pair) | Self::If(_, pair) => {
                     pair.iter().any(|term| term.has(test))
                 }
@@ -198,7 +194,6 @@ impl Condition {
     pub fn holds(self, now: &Situation) -> bool {
         match self {
             Self::PointerPlaced => now.mouse.is_some(),
-            Self::ButtonHeld => now.mouse.is_some_and(|mouse| mouse.pressed_at.is_some()),
             Self::OnScreen => now.target == Target::Screen,
             Self::Orthographic => now.camera.projection.z_axis.w == 0.0,
             Self::Bound(sampler) => now.texture(sampler).is_some(),

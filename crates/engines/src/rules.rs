@@ -36,6 +36,8 @@ pub struct Rules {
     pub images_may_be_floats: bool,
     /// Each finds something that compiles, and still goes wrong.
     pub traps: &'static [fn(&Compiled) -> Option<Diagnostic>],
+    /// As `traps`, for a shader that is known to be drawn on sprites or shapes.
+    pub sprite_traps: &'static [fn(&Compiled) -> Option<Diagnostic>],
     /// The game's code that gives a uniform of that name and element type these numbers.
     pub set_uniform: fn(&str, Shape, &[String]) -> String,
 }
@@ -65,6 +67,7 @@ impl Rules {
         removed_uniform: None,
         images_may_be_floats: false,
         traps: &[],
+        sprite_traps: &[],
         set_uniform: through_webgl,
     };
 }

@@ -26,8 +26,48 @@ impl Camera {
 pub struct Mouse {
     /// Where it is.
     pub position: Vec2,
-    /// Where its button went down, while that is held.
-    pub pressed_at: Option<Vec2>,
+    /// Where its button last went down.
+    pub pressed_at: Vec2,
+    /// Whether that is still down.
+    pub is_held: bool,
+    /// The frame on which it went down, if that is to be shown.
+    pub pressed_on: Option<u32>,
+}
+
+impl Mouse {
+    /// With its button up.
+    pub fn resting(position: Vec2) -> Self {
+        Self {
+            position,
+            pressed_at: position,
+            is_held: false,
+            pressed_on: None,
+        }
+    }
+
+    /// With its button down since that frame.
+    pub fn pressed(position: Vec2, frame: u32) -> Self {
+        Self {
+            is_held: true,
+            pressed_on: Some(frame),
+            ..Self::resting(position)
+        }
+    }
+
+    /// Where it is, then where it was pressed, in whole pixels from the bottom left of a picture of
+    /// that size. `z` is positive only while the button is held, and `w` on the frame of the press.
+    pub fn drag(self, size: Size, frame: u32) -> [f32; 4] {
+        let pixel = |at: Vec2| at.with_y(size.height as f32 - at.y).floor();
+        let signed = |number: f32, is_on: bool| if is_on { number.abs() } else { -number.abs() };
+        let (now, start) = (pixel(self.position), pixel(self.pressed_at));
+        let is_new = self.pressed_on == Some(frame);
+        [
+            now.x,
+            now.y,
+            signed(start.x, self.is_held),
+            signed(start.y, is_new),
+        ]
+    }
 }
 
 /// A light that is infinitely far away.
@@ -91,10 +131,14 @@ pub struct Situation {
     pub frame: u32,
     /// `None` until the pointer has been placed.
     pub mouse: Option<Mouse>,
+    /// [`Mouse::drag`] over the whole picture; 0 until the pointer has been placed.
+    pub drag: [f32; 4],
     /// The lights.
     pub lights: Lights,
     /// The size of what each of the shader's samplers reads, in their order; `None` where unbound.
     pub textures: Vec<Option<Size>>,
+    /// How many layers each of those has, where that is known.
+    pub layers: Vec<usize>,
     /// The part of its texture that a sprite shows, in UV: left, top, width and height.
     pub region: [f32; 4],
 }
@@ -114,8 +158,10 @@ impl Situation {
             delta: 1.0 / 60.0,
             frame: 0,
             mouse: None,
+            drag: [0.0; 4],
             lights: Lights::default(),
             textures: Vec::new(),
+            layers: Vec::new(),
             region: [0.0, 0.0, 1.0, 1.0],
         }
     }

@@ -1,6 +1,6 @@
 //! A shader's texts.
 
-use shadewright_source::SourceFile;
+use shadewright_source::{Kind, SourceFile};
 
 use crate::dialect::love;
 use crate::outline::Outline;
@@ -39,6 +39,11 @@ impl Stages {
     pub fn is_other_stage(&self) -> bool {
         let outline = Outline::of(self.texts().map(SourceFile::code));
         outline.mentions_any("local_size_x EmitVertex gl_InvocationID gl_TessCoord")
+    }
+
+    /// Whether any text's file is of that kind.
+    pub(crate) fn has_kind(&self, kind: Kind) -> bool {
+        self.texts().any(|it| Kind::of(it.name().as_ref()) == kind)
     }
 
     /// Each text that there is.

@@ -151,7 +151,14 @@ fn assumptions(scene: &BoundScene<'_>, shaders: &[Ported]) -> Vec<Diagnostic> {
             let mut texts = shader.compiled.stages.texts();
             let is_kept =
                 texts.any(|it| shadewright_glsl::identifiers(it.code()).any(|it| it.1 == name));
-            if let Some(assumption) = setting.assumption.filter(|_| is_kept && !is_filled) {
+            let is_drag =
+                |it: &Part| matches!(it, Part::Glsl(text, _) if text.contains("mouse_drag"));
+            let lacks_button =
+                !crate::host::exists(shader.compiled.engine) && setting.formula.iter().any(is_drag);
+            let assumption = setting
+                .assumption
+                .or(lacks_button.then_some("the pointer's button is always held"));
+            if let Some(assumption) = assumption.filter(|_| is_kept && !is_filled) {
                 let message = format!("the port sets `{}` as if {assumption}", setting.name);
                 notes.push(Diagnostic::new(Severity::Note, Code::Ported, message));
             }

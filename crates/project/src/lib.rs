@@ -4,16 +4,15 @@
 //! [`Kind`] picks its reader. A game's code is parsed, and never run.
 
 mod address;
-mod kind;
 mod listing;
 mod material;
+pub mod passes;
 mod project;
 mod reader;
 mod search;
 
 pub use address::{Address, Selector};
-pub use kind::Kind;
 pub use material::{Content, Contents, Material, Place, Setting, Shader, Value};
 pub use project::Project;
-pub use reader::shadertoy;
 pub use search::{Inventory, files_in, scenes_in};
+pub use shadewright_source::Kind;

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use shadewright_engines::{Engine, Stages};
 use shadewright_source::{Code, Error, Files, SourceFile};
 
-use crate::reader::{self, Reader, shadertoy};
+use crate::passes::Passes;
+use crate::reader::{self, Reader};
 use crate::{Address, Kind, Selector};
 
 /// The most other materials that a message names.
@@ -42,7 +43,7 @@ pub enum Content {
     /// All but the vertex stage, and why not that.
     NoVertex(Shader, Error),
     /// Passes that read each other.
-    Shadertoy(Vec<shadertoy::Pass>),
+    Passes(Passes),
     /// Why it cannot be drawn.
     Unreadable(Error),
 }
@@ -194,7 +195,7 @@ impl Material {
                 (Engine::recognise(stages).err()).or_else(|| reader::godot::unsupported(stages))
             }
             Content::NoVertex(_, error) | Content::Unreadable(error) => Some(error.clone()),
-            Content::Shadertoy(_) => None,
+            Content::Passes(_) => None,
         }
     }
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use shadewright_source::{Code, Entry, Error, Files, read_text, tidy};
 
-use crate::kind::OTHER_STAGE;
 use crate::reader::Reader;
 use crate::{Address, Content, Contents, Kind, Material, Project, Shader, reader};
 
@@ -138,7 +137,7 @@ impl Search<'_> {
             return self.found.shaders.push(material);
         };
         if stages.is_other_stage() {
-            return self.leave_out(path, OTHER_STAGE);
+            return self.leave_out(path, Kind::OTHER_STAGE);
         }
         if !stages.has_entry_point() && material.unsupported().is_none() {
             return self.found.includes.push(material);

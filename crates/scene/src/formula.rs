@@ -38,18 +38,16 @@ impl FormulaWriter<'_> {
     fn text(&mut self, term: &Term) -> Option<String> {
         let lane = |name: &str, axis: usize| Some(format!("{name}.{}", ["x", "y"][axis]));
         match *term {
-            Term::Number(_) => None,
+            Term::Number(_) | Term::Layers(_) => None,
             // Starting again only guards a float's precision, which is the target's own affair.
             Term::Time | Term::WrappedTime(_) => Some("time".into()),
             Term::Frame => Some("frame".into()),
             Term::Size(axis) if self.now.size == self.scene.size => lane("size", axis),
             Term::Size(axis) => lane("target_size", axis),
-            Term::Pointer(axis) | Term::Press(axis) => lane("mouse", axis),
+            Term::Pointer(axis) => lane("mouse", axis),
+            Term::Drag(at) => Some(format!("mouse_drag.{}", ["x", "y", "z", "w"][at])),
             Term::TextureSize(sampler, axis) => lane(self.texture_size(sampler)?, axis),
-            // A game's pointer moves by whole pixels already.
-            Term::Pixel(ref place) => self.text(place),
             Term::Negated(ref term) => match &**term {
-                Term::Pixel(place) => self.text(&-(**place).clone()),
                 Term::Difference(pair) => self.binary(&pair[1], "-", &pair[0]),
                 other => self.binary(&Term::Number(0.0), "-", other),
             },
@@ -73,13 +71,9 @@ impl FormulaWriter<'_> {
         None
     }
 
-    fn holds(&mut self, condition: Condition) -> bool {
-        if condition == Condition::ButtonHeld {
-            self.assumption = Some("the pointer's button is always held");
-        }
+    fn holds(&self, condition: Condition) -> bool {
         // A scene's pointer is always somewhere. The others hold in every frame or in none.
-        matches!(condition, Condition::PointerPlaced | Condition::ButtonHeld)
-            || condition.holds(self.now)
+        condition == Condition::PointerPlaced || condition.holds(self.now)
     }
 
     fn texture_size(&mut self, sampler: usize) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use shadewright_engines::{Condition, Formula, Stages, Term};
+use shadewright_engines::{Formula, Stages, Term};
 use shadewright_frame::{
     Direction, Filter, Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap,
 };
@@ -78,14 +78,15 @@ impl Scene {
             let mut formulas = self.materials().flat_map(formulas);
             formulas.any(|formula| formula.has(test))
         };
+        let drags = mentions(&["mouse_drag"]) || reads(|it| matches!(it, Term::Drag(_)));
         let mut draws = self.draws();
         let mut pictures = self.materials().flat_map(|it| it.textures.iter().flatten());
         Follows {
             time: self.has_feedback()
                 || mentions(&["time", "frame"])
                 || reads(|it| matches!(it, Term::Time | Term::WrappedTime(_) | Term::Frame)),
-            pointer: mentions(&["mouse"]) || reads(|it| matches!(it, Term::Pointer(_))),
-            button: reads(|it| matches!(it, Term::If(Condition::ButtonHeld, _))),
+            pointer: drags || mentions(&["mouse"]) || reads(|it| matches!(it, Term::Pointer(_))),
+            button: drags,
             keyboard: pictures.any(|picture| picture.label == KEYBOARD),
             orbit: draws.any(|draw| matches!(draw.geometry, Geometry::Solid(_))),
         }

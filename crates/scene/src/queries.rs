@@ -9,7 +9,7 @@ use shadewright_source::{Sources, Span};
 
 use crate::Scene;
 use crate::bare::reads::Reads;
-use crate::model::Material;
+use crate::model::{Geometry, Material};
 
 /// A draw that shows a surface as it is, through the engine's own shader.
 #[derive(Clone, Debug)]
@@ -51,6 +51,14 @@ impl Scene {
             }
         }
         all
+    }
+
+    /// Whether a scene file draws a picture or a shape with that shader. A bare shader's are guesses.
+    pub fn draws_flat(&self, compiled: &Compiled) -> bool {
+        let mut own = self
+            .draws()
+            .filter(|it| std::ptr::eq(&*it.material.compiled, compiled));
+        own.any(|it| it.span.is_some() && !matches!(it.geometry, Geometry::Solid(_)))
     }
 
     /// Whether any surface but the screen holds more than 8 bits a channel.

@@ -5,6 +5,7 @@ mod diagnostic;
 mod error;
 pub mod facts;
 mod files;
+mod kind;
 mod overlay;
 mod palette;
 mod text;
@@ -15,6 +16,7 @@ pub use error::Error;
 pub use files::{
     Disk, Entry, Files, SOURCE_BYTES, enclosing, read_bytes, read_long_text, read_text, tidy,
 };
+pub use kind::Kind;
 pub use overlay::Overlay;
 pub use palette::read_palette;
 pub use text::{Expansion, FileId, Location, SourceFile, Sources, Span};

@@ -45,11 +45,6 @@ impl Engine {
         dialect: &three::DIALECT,
         release: Some(three::LEGACY),
     };
-    /// That of the site's own exports.
-    pub const SHADERTOY: Self = Self {
-        dialect: &shadertoy::DIALECT,
-        release: None,
-    };
 }
 
 /// An engine's version; `None` is the newest that is known.

@@ -13,6 +13,8 @@ pub(super) struct Spelling {
     /// The test for whether the pointer has been moved, if it can have no place.
     pub is_pointer_placed: Option<&'static str>,
     pub pointer: [&'static str; 2],
+    /// The test for whether the pointer's button is held.
+    pub is_button_down: &'static str,
     /// The sampler that the engine gives the picture that is drawn.
     pub own_sampler: Option<&'static str>,
     /// The texture of the surface `{0}`.

@@ -69,11 +69,7 @@ pub(super) fn extent(size: Size) -> Vec2 {
 }
 
 pub(super) fn held(position: Vec2) -> Mouse {
-    let position = position.floor().max(Vec2::ONE);
-    Mouse {
-        position,
-        pressed_at: Some(position),
-    }
+    Mouse::pressed(position.floor().max(Vec2::ONE), 0)
 }
 
 /// A scene with feedback is drawn from its start, so it gets no further than a few frames.

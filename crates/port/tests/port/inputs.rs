@@ -46,8 +46,9 @@ fn what_a_scene_has_no_name_for_is_noted() {
             notes.contains("`iTimeDelta` as if every frame lasts 1/60"),
             "{notes}"
         );
-        assert!(
+        assert_eq!(
             notes.contains("`iMouse` as if the pointer's button"),
+            engine == "glsl",
             "{notes}"
         );
         assert!(!notes.contains("iResolution"), "{notes}");

@@ -1,14 +1,21 @@
 //! Shadertoy's JSON, in the site's form and the API's.
 
+use std::path::Path;
+
 use serde::Deserialize;
 use serde_json::Value as Json;
+use shadewright_engines::Term;
+use shadewright_frame::{Direction, Filter, Format, Sampling, Size, Wrap};
+use shadewright_glsl::identifiers;
+use shadewright_ir::Dimension;
 use shadewright_source::{Code, Error, Files};
 
-use super::{Host, Reader};
+use super::{Host, Reader, engine};
+use crate::passes::{Channel, Feed, Pass, Passes};
 use crate::{Content, Contents, Material};
 
-/// The samplers that a pass's inputs are bound to.
-pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+const CUBE_SIDE: u32 = 1024;
 const MOST_PASSES: usize = 16;
 const PASSES_KEY: &str = "\"renderpass\"";
 
@@ -20,65 +27,153 @@ pub(super) const READER: Reader = Reader {
     read,
 };
 
-/// One of a shader's tabs.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Pass {
+/// Draws a cube's faces one below another.
+const CUBE_MAIN: &str = "
+void mainImage(out vec4 sw_colour, in vec2 sw_place) {
+    float sw_row = 6.0 * iResolution.y - sw_place.y;
+    int sw_face = int(sw_row / iResolution.y);
+    vec2 sw_texel = vec2(sw_place.x, mod(sw_row, iResolution.y));
+    vec2 sw_at = 2.0 * sw_texel / iResolution.xy - 1.0;
+    float sw_side = sw_face % 2 == 0 ? 1.0 : -1.0;
+    vec3 sw_ray = sw_face < 2 ? vec3(sw_side, -sw_at.y, -sw_side * sw_at.x)
+        : sw_face < 4 ? vec3(sw_at.x, sw_side, sw_side * sw_at.y)
+        : vec3(sw_side * sw_at.x, -sw_at.y, sw_side);
+    mainCubemap(sw_colour, sw_texel, vec3(0.0), normalize(sw_ray));
+}
+";
+
+#[derive(Deserialize)]
+struct Tab {
     /// `image`, `buffer`, `cubemap`, `common` or `sound`.
     #[serde(rename = "type")]
-    pub kind: String,
+    kind: String,
     #[serde(default)]
     name: String,
-    /// Its text.
-    pub code: String,
-    /// What its channels read.
+    code: String,
     #[serde(default)]
-    pub inputs: Vec<Input>,
+    inputs: Vec<Input>,
     #[serde(default)]
     outputs: Vec<Output>,
 }
 
-/// What one channel reads.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Input {
-    /// An index into [`CHANNELS`].
-    pub channel: usize,
-    /// The site's name for the picture or buffer.
+#[derive(Deserialize)]
+struct Input {
+    channel: usize,
     #[serde(default)]
-    pub id: Json,
+    id: Json,
     /// Such as `texture`, `buffer` or `keyboard`.
     #[serde(rename = "type", alias = "ctype")]
-    pub kind: String,
-    /// Where the site keeps it.
+    kind: String,
     #[serde(default, alias = "src")]
-    pub filepath: String,
-    /// Its `filter`, `wrap` and `vflip`.
+    filepath: String,
     #[serde(default)]
-    pub sampler: Json,
+    sampler: Json,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Deserialize)]
 struct Output {
     id: Json,
 }
 
-impl Pass {
-    /// What its tab is called.
-    pub fn title(&self) -> &str {
+/// The path of a file beside the export, if it is there.
+type Beside<'a> = &'a dyn Fn(&std::ffi::OsStr) -> Option<std::path::PathBuf>;
+
+impl Input {
+    /// `drawn` are the tabs that draw, in order.
+    fn channel(&self, drawn: &[&Tab], beside: Beside<'_>) -> Channel {
+        let (kind, sampler) = (self.kind.as_str(), &self.sampler);
+        let feeds = |tab: &&Tab| tab.kind == kind && tab.outputs.iter().any(|it| it.id == self.id);
+        let file = Path::new(&self.filepath)
+            .file_name()
+            .filter(|_| kind == "texture");
+        let is_flipped = sampler["vflip"] == "true" || sampler["vflip"] == true;
+        Channel {
+            sampler: CHANNELS[self.channel],
+            feed: match (kind, drawn.iter().position(feeds)) {
+                ("buffer", pass) | (_, pass @ Some(_)) => Feed::Pass(pass),
+                ("keyboard", _) => Feed::Keyboard,
+                ("music" | "musicstream" | "mic", _) => Feed::Sound,
+                _ => Feed::Media(self.id.to_string(), file.and_then(beside)),
+            },
+            sampling: Sampling {
+                filter: match sampler["filter"].as_str() {
+                    Some("linear") | None => Filter::Linear,
+                    Some("mipmap") => Filter::Mipmap,
+                    Some(_) => Filter::Nearest,
+                },
+                wrap: if sampler["wrap"] == "clamp" {
+                    Wrap::Clamp
+                } else {
+                    Wrap::Repeat
+                },
+                v: match (kind, is_flipped) {
+                    ("buffer", _) | ("texture" | "video" | "webcam", true) => Direction::Up,
+                    _ => Direction::Down,
+                },
+            },
+            dimension: Some(match kind {
+                "cubemap" => Dimension::Cube,
+                "volume" => Dimension::D3,
+                _ => Dimension::D2,
+            }),
+        }
+    }
+}
+
+impl Tab {
+    fn title(&self) -> String {
         if self.name.is_empty() {
             &self.kind
         } else {
             &self.name
         }
+        .clone()
     }
 
-    /// Whether it draws what that input reads.
-    pub fn feeds(&self, input: &Input) -> bool {
-        self.kind == input.kind && self.outputs.iter().any(|output| output.id == input.id)
+    fn pass(&self, common: Option<&Tab>, drawn: &[&Tab], beside: Beside<'_>) -> Pass {
+        let inputs = [0, 1, 2, 3].map(|at| self.inputs.iter().find(|it| it.channel == at));
+        let channel = |(input, sampler): (Option<&Input>, _)| {
+            let empty = || Channel {
+                sampler,
+                feed: Feed::Empty,
+                sampling: engine(READER.engine).conventions().image_sampling,
+                dimension: None,
+            };
+            input.map_or_else(empty, |it| it.channel(drawn, beside))
+        };
+        let times = inputs.map(|input| match input.map(|it| it.kind.as_str()) {
+            Some("video" | "music" | "musicstream") => Term::Time,
+            _ => Term::Number(0.0),
+        });
+        let (is_cube, side) = (self.kind == "cubemap", CUBE_SIDE as f32);
+        let mut uniforms = vec![("iChannelTime", times.into())];
+        uniforms.extend(is_cube.then(|| ("iResolution", [side, side, 1.0].into())));
+        let mut words = [self]
+            .into_iter()
+            .chain(common)
+            .flat_map(|it| identifiers(&it.code));
+        Pass {
+            title: self.title(),
+            code: self.code.clone() + if is_cube { CUBE_MAIN } else { "" },
+            size: is_cube.then_some(Size::new(CUBE_SIDE, CUBE_SIDE * 6)),
+            format: if is_cube {
+                Format::Rgba16Float
+            } else {
+                Format::Rgba32Float
+            },
+            // The site never clears a buffer, which only shows where its shader discards.
+            keeps_last_frame: self.kind != "image" && words.any(|it| it.1 == "discard"),
+            uniforms,
+            channels: inputs.into_iter().zip(CHANNELS).map(channel).collect(),
+        }
     }
 }
 
-fn read(_: &dyn Files, host: Host) -> Result<Contents, Error> {
+fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
     let (text, path) = (host.file.text(), host.path());
+    let beside = |name: &std::ffi::OsStr| {
+        Some(path.with_file_name(name)).filter(|it| files.open(it).is_ok())
+    };
     let material = |shader: Result<&Json, String>, start| {
         let shader = shader.map(|shader| shader.get("Shader").unwrap_or(shader));
         let name = shader
@@ -86,12 +181,12 @@ fn read(_: &dyn Files, host: Host) -> Result<Contents, Error> {
             .ok()
             .and_then(|it| it["info"]["name"].as_str());
         let name = name.map(Into::into);
-        let content = shader.and_then(passes).map_or_else(
+        let content = shader.and_then(|it| passes(it, &beside)).map_or_else(
             |cause| {
                 let message = format!("cannot read {}: {cause}", path.display());
                 Content::Unreadable(Error::new(Code::BadShadertoy, message))
             },
-            Content::Shadertoy,
+            Content::Passes,
         );
         Material::new(path, name, vec![host.lines(start..start)], content)
     };
@@ -119,34 +214,42 @@ fn read(_: &dyn Files, host: Host) -> Result<Contents, Error> {
     })
 }
 
-fn passes(shader: &Json) -> Result<Vec<Pass>, String> {
-    let passes = shader.get("renderpass");
-    let passes = passes.ok_or("it has no `renderpass`, so it is not a Shadertoy export")?;
-    let passes =
-        Vec::<Pass>::deserialize(passes).map_err(|cause| format!("in `renderpass`: {cause}"))?;
-    let channels = passes
-        .iter()
-        .flat_map(|pass| &pass.inputs)
-        .map(|input| input.channel);
-    match (passes.len(), channels.max()) {
-        (count, _) if count > MOST_PASSES => Err(format!(
-            "it has {count} passes, and the limit is {MOST_PASSES}"
-        )),
-        (_, Some(channel)) if channel >= CHANNELS.len() => Err(format!(
-            "an input is on channel {channel}, and the last is 3"
-        )),
-        _ if passes.iter().all(|pass| pass.kind != "image") => Err("it has no Image pass".into()),
-        _ => Ok(passes),
+fn passes(shader: &Json, beside: Beside<'_>) -> Result<Passes, String> {
+    let tabs = shader.get("renderpass");
+    let tabs = tabs.ok_or("it has no `renderpass`, so it is not a Shadertoy export")?;
+    let tabs =
+        Vec::<Tab>::deserialize(tabs).map_err(|cause| format!("in `renderpass`: {cause}"))?;
+    if tabs.len() > MOST_PASSES {
+        return Err(format!(
+            "it has {} passes, and the limit is {MOST_PASSES}",
+            tabs.len()
+        ));
     }
+    let mut channels = tabs.iter().flat_map(|it| &it.inputs).map(|it| it.channel);
+    if let Some(channel) = channels.find(|&it| it >= CHANNELS.len()) {
+        return Err(format!(
+            "an input is on channel {channel}, and the last is 3"
+        ));
+    }
+    let of_kind = |kind: &'static str| tabs.iter().filter(move |it| it.kind == kind);
+    let image = of_kind("image").next().ok_or("it has no Image pass")?;
+    let drawn = Vec::from_iter(of_kind("buffer").chain(of_kind("cubemap")));
+    let common = of_kind("common").next();
+    let all = drawn.iter().chain([&image]);
+    Ok(Passes {
+        engine: engine(READER.engine),
+        all: all.map(|it| it.pass(common, &drawn, beside)).collect(),
+        common: common.map(|it| (it.title(), it.code.clone())),
+        left_out: of_kind("sound").next().map(|_| "Sound"),
+    })
 }
 
 /// Names a material's Sound pass, which is never run.
 fn sound(material: &Material) -> Option<Error> {
-    let Content::Shadertoy(passes) = &material.content else {
+    let Content::Passes(passes) = &material.content else {
         return None;
     };
-    passes.iter().find(|pass| pass.kind == "sound")?;
-    let (name, file) = (&material.name, &material.address);
-    let message = format!("the Sound pass of `{name}` in {file} draws nothing");
+    let (title, name, file) = (passes.left_out?, &material.name, &material.address);
+    let message = format!("the {title} pass of `{name}` in {file} draws nothing");
     Some(Error::new(Code::Unsupported, message))
 }

@@ -30,7 +30,7 @@ fn shader(game: &Overlay<'_>, input: &str) -> Result<Shader, String> {
     match material(game, input)?.content {
         Content::Shader(shader) => Ok(shader),
         Content::NoVertex(_, error) | Content::Unreadable(error) => Err(error.to_string()),
-        Content::Shadertoy(_) => Err("it has passes".into()),
+        Content::Passes(_) => Err("it has passes".into()),
     }
 }
 

@@ -29,6 +29,8 @@ pub(crate) struct Given {
     pub values: Vec<(String, Vec<f64>)>,
     /// Pictures for samplers, by name.
     pub pictures: Vec<(String, Picture)>,
+    /// The samplers that have no picture, by name.
+    pub unbound: Vec<String>,
     /// The shapes of samplers that the engine declares, by name.
     pub dimensions: Vec<(String, Dimension)>,
 }

@@ -114,6 +114,7 @@ impl Guesser<'_> {
         for (index, sampler) in shader.samplers.iter().enumerate() {
             if self.material.textures[index].is_some()
                 || !self.reads.sampler(index)
+                || self.given.unbound.contains(&sampler.name)
                 || self.bind_commented(index, sampler)?
             {
                 continue;

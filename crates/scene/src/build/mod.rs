@@ -95,19 +95,19 @@ impl<'a> Builder<'a> {
         evaluation.set(BuiltIn::Mouse, (size / 2.0).as_ref());
         let mouse = moment.mouse.or_else(|| {
             let position = scene.mouse.as_ref()?.get(&mut evaluation).into();
-            Some(Mouse {
-                position,
-                pressed_at: None,
-            })
+            Some(Mouse::resting(position))
         });
         if let Some(mouse) = mouse {
             evaluation.set(BuiltIn::Mouse, mouse.position.as_ref());
         }
+        let drag = mouse.map_or([0.0; 4], |it| it.drag(scene.size, moment.frame));
+        evaluation.set(BuiltIn::MouseDrag, &drag);
         let situation = Situation {
             time: moment.time,
             delta: moment.delta,
             frame: moment.frame,
             mouse,
+            drag,
             lights: lights(scene, &mut evaluation),
             ..Situation::new(scene.size)
         };
@@ -155,6 +155,10 @@ impl<'a> Builder<'a> {
         self.situation.textures = textures
             .map(|picture| Some(self.size_of(&picture.as_ref()?.source)))
             .collect();
+        let layers = draw.material.textures.iter();
+        self.situation.layers.clear();
+        (self.situation.layers)
+            .extend(layers.map(|it| it.as_ref().map_or(1, |it| it.images().len().max(1))));
         let (texture_size, uvs) = self.drawn_texture(draw);
         self.evaluation
             .set(BuiltIn::TextureSize, texture_size.as_ref());

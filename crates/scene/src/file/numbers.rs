@@ -209,7 +209,7 @@ impl Reader<'_> {
             return Ok(value);
         }
         let names = match value.level() {
-            Level::Scene | Level::Frame => "`time`, `frame`, `size` or `mouse`",
+            Level::Scene | Level::Frame => "`time`, `frame`, `size`, `mouse` or `mouse_drag`",
             Level::Draw => "`count`, `target_size`, `texture_size` or `uvs`",
             Level::Copy => "`index`",
             Level::Corner => "`corner` or `corners`",

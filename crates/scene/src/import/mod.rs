@@ -1,7 +1,7 @@
 //! A game's materials as scenes. What they leave open is guessed, as it is for a bare shader.
 
 mod buffers;
-mod shadertoy;
+mod passes;
 
 use std::path::Path;
 
@@ -25,8 +25,8 @@ pub(crate) fn open(
             buffers::open(option_files, &shader.stages, options)?
         }
         Content::Shader(shader) => with_settings(files, &shader, options)?,
-        Content::Shadertoy(passes) => {
-            shadertoy::open(files, &material.address, &passes, option_files, options)?
+        Content::Passes(all) => {
+            passes::open(files, &material.address, &all, option_files, options)?
         }
         Content::NoVertex(_, error) => return Err(error.hint("give that stage with --vertex")),
         Content::Unreadable(error) => return Err(error),

@@ -29,6 +29,7 @@ pub(crate) enum BuiltIn {
     Frame,
     Size,
     Mouse,
+    MouseDrag,
     TargetSize,
     TextureSize,
     Count,
@@ -39,11 +40,12 @@ pub(crate) enum BuiltIn {
 }
 
 /// In the order of [`BuiltIn`].
-const BUILT_INS: [(&str, u8, Level); 11] = [
+const BUILT_INS: [(&str, u8, Level); 12] = [
     ("time", 1, Level::Frame),
     ("frame", 1, Level::Frame),
     ("size", 2, Level::Frame),
     ("mouse", 2, Level::Frame),
+    ("mouse_drag", 4, Level::Frame),
     ("target_size", 2, Level::Draw),
     ("texture_size", 2, Level::Draw),
     ("count", 1, Level::Draw),

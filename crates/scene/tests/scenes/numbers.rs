@@ -166,10 +166,7 @@ fn controls_keep_their_order_and_can_be_set_later() {
 fn the_pointer_is_the_scenes_until_it_is_placed() {
     let scene = showing("['mouse', 0, 0]", "mouse = 'size * time'").load("scene.toml");
     assert_eq!(render(&scene, 10).0.colour(0, 0), [4.0, 2.0, 0.0, 0.0]);
-    let mouse = Some(Mouse {
-        position: [1.0, 7.0].into(),
-        pressed_at: None,
-    });
+    let mouse = Some(Mouse::resting([1.0, 7.0].into()));
     assert_eq!(
         render_moment(
             &scene,

@@ -68,10 +68,7 @@ fn assert_written_as(source: &Scene, scene: &Scene) -> String {
     let read = read.unwrap_or_else(|error| panic!("{error}"));
     let position = glam::Vec2::new(21.0, 13.0);
     let later = Moment {
-        mouse: Some(Mouse {
-            position,
-            pressed_at: None,
-        }),
+        mouse: Some(Mouse::resting(position)),
         ..Moment::at(0.7, 10.0)
     };
     for moment in [Moment::default(), later] {

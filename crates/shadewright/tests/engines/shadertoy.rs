@@ -105,3 +105,58 @@ fn main_image_may_be_a_macro() {
     );
     assert_eq!(project.pixel(small(), 0, 0), RED);
 }
+
+#[test]
+fn the_click_shows_on_its_own_frame_and_the_press_stays() {
+    let project = pass("o = vec4(iMouse.zw / 10.0 + 0.5, 0, 1);");
+    let at = |time| {
+        project
+            .picture_at(small(), Moment::at(time).mouse(1.0, 1.0))
+            .pixel(0, 0)
+    };
+    assert_eq!(at(0.0), Some([153, 204, 0, 255]));
+    assert_eq!(at(0.5), Some([153, 51, 0, 255]));
+}
+
+/// An export with a picture on channel 0 and music on 1.
+fn export(colour: &str) -> Project {
+    let inputs =
+        r#"[{"channel": 0, "type": "texture", "id": 1}, {"channel": 1, "type": "music", "id": 2}]"#;
+    let code = format!("void mainImage(out vec4 o, vec2 at) {{ o = {colour}; }}");
+    let text =
+        format!(r#"{{"renderpass": [{{"type": "image", "inputs": {inputs}, "code": "{code}"}}]}}"#);
+    shader("a.json", &text)
+}
+
+#[test]
+fn only_video_and_sound_have_a_time() {
+    let colour = "vec4(iChannelTime[0], iChannelTime[1], iChannelTime[2], 1)";
+    let later = |project: Project| project.picture_at(small(), Moment::at(0.2)).pixel(0, 0);
+    assert_eq!(later(export(colour)), Some([0, 51, 0, 255]));
+    assert_eq!(later(pass(&format!("o = {colour};"))), Some([0, 0, 0, 255]));
+}
+
+#[test]
+fn an_empty_channel_has_no_resolution() {
+    let colour = "vec4(iChannelResolution[2], 1) + texture(iChannel2, at)";
+    assert_eq!(export(colour).corner(), [0, 0, 0, 255]);
+    assert_eq!(
+        pass("o = vec4(iChannelResolution[2], 1);").corner(),
+        [0, 0, 0, 255]
+    );
+}
+
+#[test]
+fn a_volumes_resolution_has_its_depth() {
+    let code = "void mainImage(out vec4 o, vec2 at) {
+        o = vec4(iChannelResolution[1] / 5.0, 1) + 0.0 * texelFetch(iChannel1, ivec3(0), 0);
+    }";
+    let scene = "format = 1
+        [[draw]]
+        cover = true
+        shader = 'a.glsl'
+        textures.iChannel1 = ['image.png', 'image.png', 'image.png']";
+    let project = Project::of(&[("scene.toml", scene), ("a.glsl", code)]);
+    project.image();
+    assert_eq!(project.corner(), [102, 102, 153, 255]);
+}

@@ -58,6 +58,14 @@ fn a_drag_is_the_shaders_mouse() {
 }
 
 #[test]
+fn the_shader_remembers_where_a_drag_began() {
+    let mut window = Window::on(&[("a.glsl", &toy("", "vec4(-iMouse.zw / 255.0, 0, 1)"))]);
+    let (from, to) = (window.place_of(3, 3), window.place_of(30, 15));
+    window.drag(from, to - from);
+    window.until_colour([3, 16, 0]);
+}
+
+#[test]
 fn keys_go_to_the_shader_under_the_pointer() {
     let export = r#"{"Shader": {"renderpass": [{"type": "image", "name": "Image", "outputs": [],
         "inputs": [{"channel": 0, "ctype": "keyboard", "id": 33}],

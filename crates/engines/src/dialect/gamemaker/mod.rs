@@ -2,11 +2,13 @@
 
 mod inputs;
 mod rules;
+mod windows;
 
 use glam::{Mat4, Vec3};
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation, Size};
 use shadewright_glsl::{Stage, Version};
 use shadewright_ir::Attribute;
+use shadewright_source::Kind;
 use shadewright_source::facts::Extension;
 
 use super::{Confidence, Dialect, Evidence, OPENGL, Unit, Wrapping, clamped, plain};
@@ -114,12 +116,8 @@ fn claim(Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Confidence> {
     if all.mentions_any("v_vTexcoord v_vColour in_Position in_Colour in_TextureCoord") {
         return Some(Confidence::Convention);
     }
-    let has_extension = stages.texts().any(|text| {
-        let name = text.name().to_lowercase();
-        name.ends_with(".fsh") || name.ends_with(".vsh")
-    });
     let is_desktop = all.mentions_any("gl_TexCoord gl_Vertex gl_Color ftransform");
-    (has_extension && !is_desktop).then_some(Confidence::Habit)
+    (stages.has_kind(Kind::GameMakerStage) && !is_desktop).then_some(Confidence::Habit)
 }
 
 fn conventions(_release: Option<u32>) -> Conventions {

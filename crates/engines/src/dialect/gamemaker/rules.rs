@@ -5,6 +5,7 @@ use shadewright_glsl::tree::{Builtin, ExprKind, Shape};
 use shadewright_source::facts::{Directive, Extension};
 use shadewright_source::{Code, Diagnostic};
 
+use super::windows;
 use crate::rules::{number_or_array, suffix};
 use crate::{Compiled, Rules};
 
@@ -21,14 +22,28 @@ pub(super) const RULES: Rules = Rules {
     extension_advice: Some(
         "GameMaker cannot turn an extension on for macOS or iOS, so do without it there",
     ),
-    traps: &[derivative],
+    traps: &[
+        derivative,
+        windows::struct_uniform,
+        windows::shared_uniform,
+        windows::vertex_texture,
+        windows::texture_stages,
+        windows::long_texture_loop,
+    ],
+    sprite_traps: &[windows::sprite_attribute],
     set_uniform,
     ..Rules::OPENGL
 };
 
 fn set_uniform(name: &str, shape: Shape, numbers: &[String]) -> String {
     let form = if numbers.len() == 1 { "" } else { "_array" };
-    let (kind, value) = (suffix(shape), number_or_array(numbers));
+    // GML's numbers have no exponent.
+    let plain = |text: &String| match text.parse::<f64>() {
+        Ok(number) if text.contains('e') => number.to_string(),
+        _ => text.clone(),
+    };
+    let numbers = Vec::from_iter(numbers.iter().map(plain));
+    let (kind, value) = (suffix(shape), number_or_array(&numbers));
     format!("shader_set_uniform_{kind}{form}(shader_get_uniform(shader, \"{name}\"), {value});")
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Mipmaps, Operation};
 use shadewright_glsl::grammar::Grammar;
 use shadewright_glsl::{Profile, Stage, Version};
-use shadewright_source::Files;
+use shadewright_source::{Files, Kind};
 
 use super::{Confidence, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, plain};
 use crate::hints::ScreenCopy;
@@ -69,13 +69,6 @@ const ADVICE: &[(&str, &str)] = &[
       ldexp frexp uaddCarry usubBorrow imulExtended umulExtended", "Godot 4 has this function, but it is not supported"),
 ];
 
-fn has_extension(stages: &Stages, wanted: &[&str]) -> bool {
-    stages.texts().any(|text| {
-        let extension = Path::new(text.name()).extension().unwrap_or_default();
-        wanted.iter().any(|one| extension.eq_ignore_ascii_case(one))
-    })
-}
-
 pub(super) const DIALECT: Dialect = Dialect {
     name: "godot",
     title: "Godot",
@@ -130,7 +123,7 @@ fn grammar(release: Option<u32>) -> Option<&'static Grammar> {
 
 fn claim(Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Confidence> {
     let has_entry = ["vertex", "fragment"].map(|name| all.result_of(name) == Some("void"));
-    if all.assumes_any("shader_type") || has_extension(stages, &["gdshader", "gdshaderinc"]) {
+    if all.assumes_any("shader_type") || stages.has_kind(Kind::GodotShader) {
         Some(Confidence::Statement)
     } else {
         let uses_names = all.assumes_any("COLOR UV VERTEX");
@@ -152,7 +145,7 @@ fn release_needed(evidence: &Evidence<'_>) -> Option<u32> {
         let file = stages.texts().next().map(|text| Path::new(text.name()));
         let project = evidence.files.zip(file);
         // Godot 4 would refuse a second `PI`.
-        let guess = || has_extension(stages, &["shader"]) || all.globals().contains("PI");
+        let guess = || stages.has_kind(Kind::OldShader) || all.globals().contains("PI");
         project
             .and_then(|(files, file)| project::is_godot_3(files, file))
             .unwrap_or_else(guess)

@@ -21,6 +21,9 @@ pub(super) fn in_shader(compiled: &Compiled, scene: &Scene, files: &dyn Files) -
     let mut all = uniform::idle(compiled);
     let rules = compiled.engine.rules();
     all.extend(rules.traps.iter().filter_map(|find| find(compiled)));
+    if scene.draws_flat(compiled) {
+        all.extend(rules.sprite_traps.iter().filter_map(|find| find(compiled)));
+    }
     if !scene.has_float_surfaces() && !rules.images_may_be_floats {
         all.extend(colour::impossible_matches(&compiled.fragment));
     }
@@ -62,5 +65,5 @@ pub(super) fn byte_order_marks(sources: &Sources, files: &dyn Files) -> Vec<Find
 /// files that GameMaker's compiler decodes.
 fn is_read_by_driver(file: &SourceFile) -> bool {
     let kind = Kind::of(Path::new(file.name()));
-    file.code_range().start == 0 && matches!(kind, Kind::Glsl | Kind::Unknown)
+    file.code_range().start == 0 && matches!(kind, Kind::Glsl | Kind::OldShader | Kind::Unknown)
 }

@@ -1,6 +1,7 @@
 //! The steps of one frame.
 
 mod figures;
+mod pointer;
 
 use std::collections::HashMap;
 
@@ -97,21 +98,19 @@ impl<'a> Writer<'a> {
                 .map(|it| Code::atom(format!("{}{it}", syntax.prefix)))
                 .collect()
         };
-        let (size, mouse) = (
-            locals(&["width", "height"]),
-            locals(&["mouse_x", "mouse_y"]),
-        );
+        let size = locals(&["width", "height"]);
         let names = [
             ("time", locals(&["time"])),
             ("frame", locals(&["frame"])),
             ("size", size.clone()),
+            ("mouse", locals(&["mouse_x", "mouse_y"])),
+            ("mouse_drag", self.drag()),
         ];
         self.code
             .frame_names
             .extend(names.map(|(name, codes)| (name.into(), codes)));
         let rest = self.code.numbers(&scene.resting_mouse())?;
         let pointer_at = self.code.prologue.len();
-        self.code.frame_names.insert("mouse".into(), mouse.clone());
         for light in scene.lights().iter().filter(|_| self.spelling.draws_meshes) {
             let mut arguments = vec![format!("\"{}\"", light.kind.name())];
             for value in [&light.colour]
@@ -126,20 +125,7 @@ impl<'a> Writer<'a> {
             self.size = self.numbers_or(pass.surface.own_size(), &size)?;
             self.surface(pass)?;
         }
-        let lines = self.code.prologue.iter().chain(&self.code.lines);
-        if lines
-            .flat_map(|it| syntax.words(it))
-            .any(|word| mouse.iter().any(|it| it.text == word))
-        {
-            let found = [0, 1].map(|at| {
-                let mut place = Code::atom(self.spelling.pointer[at]);
-                if let Some(test) = self.spelling.is_pointer_placed {
-                    place = syntax.select(Code::atom(test).typed(true), place, rest[at].clone());
-                }
-                fill(syntax.constant, &[&mouse[at].text, &place.text]) + syntax.end
-            });
-            self.code.prologue.splice(pointer_at..pointer_at, found);
-        }
+        self.follow_pointer(pointer_at, &rest);
         Some(())
     }
 

@@ -47,6 +47,7 @@ const SPELLING: Spelling = Spelling {
     syntax: SYNTAX,
     is_pointer_placed: None,
     pointer: ["mouse_x", "mouse_y"],
+    is_button_down: "mouse_check_button(mb_left)",
     own_sampler: Some("gm_BaseTexture"),
     surface_texture: "surface_get_texture({0})",
     shader: ["shader_set({0});", "shader_reset();"],

@@ -52,6 +52,7 @@ const SPELLING: Spelling = Spelling {
     syntax: SYNTAX,
     is_pointer_placed: Some("pointer"),
     pointer: ["pointer.x", "pointer.y"],
+    is_button_down: "Input.get_mouse_button_mask() & 1",
     own_sampler: Some("TEXTURE"),
     surface_texture: "{0}.get_texture()",
     shader: ["painter.shader = {0}", "painter.shader = null"],

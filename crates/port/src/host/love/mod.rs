@@ -58,6 +58,7 @@ const SPELLING: Spelling = Spelling {
     syntax: SYNTAX,
     is_pointer_placed: Some("pointer"),
     pointer: ["pointer.x", "pointer.y"],
+    is_button_down: "love.mouse.isDown(1)",
     own_sampler: Some("MainTex"),
     surface_texture: "{0}",
     shader: ["love.graphics.setShader({0})", "love.graphics.setShader()"],

@@ -48,6 +48,7 @@ const SPELLING: Spelling = Spelling {
     syntax: SYNTAX,
     is_pointer_placed: Some("pointer"),
     pointer: ["pointer.x", "pointer.y"],
+    is_button_down: "pointer?.isDown",
     own_sampler: None,
     surface_texture: "{0}.texture",
     shader: ["painter.material = {0};", "painter.material = null;"],

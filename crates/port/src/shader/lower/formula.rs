@@ -48,6 +48,13 @@ pub(crate) fn in_shader(job: &Job<'_>, formula: &[Part], frame: &str) -> Option<
         pointer[0].clone(),
         GLSL.binary(size[1].clone(), "-", pointer[1].clone()),
     ];
+    // With no host nothing tells of the button, so it is always held.
+    let drag = [
+        &pointer[..],
+        &[pointer[0].clone(), GLSL.negated(pointer[1].clone())],
+    ]
+    .concat();
+    translator.names.insert("mouse_drag".into(), drag);
     let rest = job.scene.resting_mouse();
     if rest[0] != Part::Number(0.0) {
         let is_moved = GLSL.binary(pointer[0].clone(), ">", GLSL.number(0.0));

@@ -3,6 +3,7 @@
 mod faults;
 mod fix;
 mod game;
+mod gamemaker;
 mod validator;
 
 use std::collections::BTreeSet;

@@ -110,10 +110,13 @@ impl Session {
 
     /// `position` is in the scene's pixels.
     pub fn point(&mut self, position: glam::Vec2, is_held: bool) {
-        let earlier = self.mouse.and_then(|mouse| mouse.pressed_at);
+        let goes_on = |it: &Mouse| !is_held || it.is_held && it.pressed_on.is_none();
+        let earlier = self.mouse.filter(goes_on);
         let mouse = Some(Mouse {
             position,
-            pressed_at: is_held.then(|| earlier.unwrap_or(position)),
+            pressed_at: earlier.map_or(position, |it| it.pressed_at),
+            is_held,
+            pressed_on: None,
         });
         if is_held && earlier.is_none() {
             self.unseen_press = mouse;

@@ -296,13 +296,14 @@ impl Session {
     }
 
     fn state(&self) -> Option<FrameState> {
+        let pressed = |it: Mouse| Mouse::pressed(it.position, self.clock.moment().frame);
         Some(FrameState {
             base: self.loaded.clone()?,
             edits: self.controls.edits(),
             orbit: self.orbit,
             keys: self.follows.keyboard.then(|| self.keyboard.image()),
             moment: Moment {
-                mouse: self.unseen_press.or(self.mouse),
+                mouse: self.unseen_press.map(pressed).or(self.mouse),
                 ..self.clock.moment()
             },
         })

@@ -7,6 +7,8 @@ use std::path::Path;
 pub enum Kind {
     /// Shader text of any engine, whose bytes may reach a driver as they are.
     Glsl,
+    /// A shader as Godot 3 and GameMaker: Studio 1 kept it.
+    OldShader,
     /// One of a GameMaker shader's two stages.
     GameMakerStage,
     /// What GameMaker keeps about a shader or any other asset.
@@ -37,8 +39,9 @@ pub enum Kind {
 const EXTENSIONS: &[(Kind, &[&str])] = &[
     (Kind::Glsl, &[
         "glsl", "frag", "vert", "fragment", "vertex", "pixel", "fs", "vs", "ps", "fp", "vp",
-        "glslf", "glslv", "fshader", "vshader", "shader",
+        "glslf", "glslv", "fshader", "vshader",
     ]),
+    (Kind::OldShader, &["shader"]),
     (Kind::GameMakerStage, &["fsh", "vsh"]),
     (Kind::GameMakerAsset, &["yy"]),
     (Kind::GodotShader, &["gdshader", "gdshaderinc"]),
@@ -49,7 +52,7 @@ const EXTENSIONS: &[(Kind, &[&str])] = &[
     (Kind::Toml, &["toml"]),
     (Kind::Game, &["yyp", "godot"]),
     (Kind::Unsupported("not written in GLSL"), &["hlsl", "fx", "cginc", "wgsl", "metal"]),
-    (Kind::Unsupported(OTHER_STAGE), &["comp", "compute", "geom", "gsh", "tesc", "tese"]),
+    (Kind::Unsupported(Kind::OTHER_STAGE), &["comp", "compute", "geom", "gsh", "tesc", "tese"]),
     (Kind::Unsupported("a resource in another format than .tres or .tscn"), &["material", "res", "scn"]),
     (Kind::Unsupported("a packed game (it reads once it is unzipped)"), &["love", "yyz", "yymps"]),
     (Kind::Asset, &[
@@ -58,9 +61,10 @@ const EXTENSIONS: &[(Kind, &[&str])] = &[
     ]),
 ];
 
-pub(crate) const OTHER_STAGE: &str = "a compute, geometry or tessellation stage";
-
 impl Kind {
+    /// What a stage that is never drawn is called.
+    pub const OTHER_STAGE: &str = "a compute, geometry or tessellation stage";
+
     /// By the extension, in any case.
     pub fn of(path: &Path) -> Self {
         let own = path.extension().unwrap_or_default();
@@ -71,7 +75,10 @@ impl Kind {
 
     /// Whether the whole file is shader text.
     pub fn is_shader(self) -> bool {
-        matches!(self, Self::Glsl | Self::GameMakerStage | Self::GodotShader)
+        matches!(
+            self,
+            Self::Glsl | Self::OldShader | Self::GameMakerStage | Self::GodotShader
+        )
     }
 
     /// Whether the file holds any number of materials, of which an address picks one.
@@ -82,7 +89,8 @@ impl Kind {
         )
     }
 
-    pub(crate) fn extensions(self) -> &'static [&'static str] {
+    /// Those that it is known by.
+    pub fn extensions(self) -> &'static [&'static str] {
         let row = EXTENSIONS.iter().find(|(kind, _)| *kind == self);
         row.map_or(&[], |(_, all)| all)
     }
