@@ -141,10 +141,10 @@ impl Engine {
             (vertex, _) => (vertex.flatten(), Vec::new()),
         };
         let (Some(vertex), Some(fragment)) = (vertex, fragment) else {
-            return Err(compiler.into_error());
+            return Err(compiler.into_error(&stages));
         };
         let Some(shader) = compiler.link(&vertex, &fragment) else {
-            return Err(compiler.into_error());
+            return Err(compiler.into_error(&stages));
         };
         let (sources, warnings) = compiler.finish();
         let roles = match stages.vertex {

@@ -140,6 +140,9 @@ impl Compiled {
     /// What a build says of the user's texts when its rules are applied to the letter.
     pub fn refusals(&self, files: &dyn Files, build: Build) -> (Sources, Vec<Diagnostic>) {
         let mut compiler = Compiler::new(self.engine, files, &self.options).strict(build);
+        if compiler.whole(&self.stages, build) {
+            return compiler.finish();
+        }
         let Stages {
             vertex,
             fragment,

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use shadewright_glsl::tree::{self, Storage, Type};
 use shadewright_glsl::{self as glsl, Analysis, Compilation, Input, Profile, Stage, Version};
 use shadewright_ir::{Dimension, Shader};
+use shadewright_source::facts::Undrawn;
 use shadewright_source::{
     Code, Diagnostic, Error, FileId, Files, Severity, SourceFile, Sources, Span,
 };
@@ -12,7 +13,7 @@ use shadewright_source::{
 use crate::dialect::{Entry, Unit, Wrapping};
 use crate::includes::IncludeResolver;
 use crate::outline::Outline;
-use crate::{Build, Engine, Options};
+use crate::{Build, Engine, Options, Stages};
 
 /// Gathers the texts and messages of one shader's stages.
 pub(crate) struct Compiler<'a> {
@@ -101,6 +102,18 @@ impl<'a> Compiler<'a> {
         let last = reading.pieces[texts.len()];
         self.report(compilation.diagnostics, reading.wrapping.entry, last);
         compilation.shader
+    }
+
+    /// Gives the verdict of an engine that reads all stages at once. Returns whether it is one.
+    pub fn whole(&mut self, stages: &Stages, build: Build) -> bool {
+        let (Some(wrap), Some(text)) = (self.engine.dialect.wrap_whole, &stages.fragment) else {
+            return false;
+        };
+        let wrapping = wrap(self.files, text, self.engine.release, self.options, build);
+        let reading = self.analyse(Stage::Fragment, &[text], wrapping);
+        self.sources = reading.sources;
+        self.diagnostics.extend(reading.analysis.diagnostics);
+        true
     }
 
     /// Analyses texts behind the prelude that their outline calls for.
@@ -295,7 +308,25 @@ impl<'a> Compiler<'a> {
         (self.sources, self.diagnostics)
     }
 
-    pub fn into_error(self) -> Error {
+    /// Why the stages cannot be drawn. Where an engine's own verdict is known, that comes before
+    /// ours, which may only mean that we lack something.
+    pub fn into_error(mut self, stages: &Stages) -> Error {
+        let ours = std::mem::take(&mut self.diagnostics);
+        let build = self.engine.builds(stages, self.options.platform).pop();
+        let is_bounded = !ours.iter().any(|it| it.code.is_limit());
+        let is_known = is_bounded && build.is_some_and(|build| self.whole(stages, build));
+        let is_kind = |it: &Diagnostic| it.code == Code::NotDrawn(Undrawn::Kind);
+        if !is_known {
+            self.diagnostics = ours;
+        } else if ours.iter().any(is_kind) || errors(&self.diagnostics) > 0 {
+            self.diagnostics
+                .splice(..0, ours.into_iter().filter(is_kind));
+        } else {
+            let lacks = ours.into_iter().filter(Diagnostic::is_error);
+            let code = Code::NotDrawn(Undrawn::Feature);
+            let lacks = lacks.map(|it| Diagnostic { code, ..it });
+            self.diagnostics.splice(..0, lacks);
+        }
         Error {
             sources: self.sources,
             diagnostics: self.diagnostics,

@@ -57,7 +57,11 @@ impl<'a> Context<'a> {
     pub fn of(sources: &'a mut Sources, input: &Input<'_>) -> Self {
         let mut profile = input.profile;
         profile.version = version_of_pieces(sources, input.pieces).unwrap_or(profile.version);
-        Self::new(sources, input.stage, profile)
+        let mut this = Self::new(sources, input.stage, profile);
+        if let Some(grammar) = profile.grammar {
+            this.names.add_samplers(grammar.samplers, profile.strict);
+        }
+        this
     }
 
     pub fn version(&self) -> Version {
@@ -70,6 +74,11 @@ impl<'a> Context<'a> {
             None => self.version().to_string(),
             Some(grammar) => grammar.title.into(),
         }
+    }
+
+    /// Whether a text in an engine's grammar is read as the engine does: all stages at once.
+    pub fn reads_whole(&self) -> bool {
+        self.profile.strict && self.profile.grammar.is_some()
     }
 
     pub fn has_errors(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The kinds of message.
 
-use crate::facts::{Between, Directive, Extension, Feature, Spelling};
+use crate::facts::{Between, Directive, Extension, Feature, Spelling, Undrawn};
 
 macro_rules! codes {
     ($($variant:ident $(($facts:ty))? = $name:literal,)*) => {
@@ -64,6 +64,7 @@ codes! {
     DuplicateCase = "duplicate-case",
     Empty = "empty",
     EmptyCase = "empty-case",
+    EngineDiffers = "engine-differs",
     EntryPoint = "entry-point",
     ErrorDirective = "error-directive",
     ExtraTokens = "extra-tokens",
@@ -125,6 +126,7 @@ codes! {
     NotAssignable = "not-assignable",
     NotChecked = "not-checked",
     NotConstant = "not-constant",
+    NotDrawn(Undrawn) = "unsupported",
     NotInGodot = "not-in-godot",
     NotInVersion(Feature) = "not-in-version",
     NotIndexable = "not-indexable",
@@ -164,6 +166,7 @@ codes! {
     TargetVersion = "target-version",
     Test = "test",
     TextureStages = "texture-stages",
+    TextureTwice = "texture-twice",
     TooManyErrors = "too-many-errors",
     TypeMismatch = "type-mismatch",
     UnbalancedConditional = "unbalanced-conditional",

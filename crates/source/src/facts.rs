@@ -73,3 +73,12 @@ pub enum Spelling {
     /// It is near to none.
     Unlike,
 }
+
+/// Why a shader cannot be drawn here, although its engine's verdict on it is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Undrawn {
+    /// No shader of its kind can.
+    Kind,
+    /// It uses something that only the engine has.
+    Feature,
+}

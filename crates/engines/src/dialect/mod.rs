@@ -51,6 +51,7 @@ impl Engine {
 type Release = Option<u32>;
 /// The error is a sentence for the user.
 type OrWhyNot<T> = Result<T, String>;
+type WholeWrapper = fn(&dyn Files, &SourceFile, Release, &Options, Build) -> Wrapping;
 type Chunks = fn(&str, Release) -> OrWhyNot<&'static str>;
 
 /// One engine. Each takes from plain GLSL's what it does not say itself.
@@ -81,6 +82,8 @@ pub(crate) struct Dialect {
     /// Puts each text with the stage or stages that it holds.
     pub arrange: fn(Stages) -> Stages,
     pub wrap: fn(&Unit<'_>) -> Wrapping,
+    /// If it reads a text itself, all stages at once: what gives its verdict under a build.
+    pub wrap_whole: Option<WholeWrapper>,
     /// See [`Engine::builds`].
     pub builds: fn(Platform, Release, &Stages) -> Vec<Build>,
     /// Whether the real engine would put its prelude ahead of this text, whatever that declares.

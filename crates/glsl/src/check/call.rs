@@ -15,7 +15,7 @@ use crate::tree::{Builtin, Direction, ExprId, ExprKind, FunctionId, Scalar, Stor
 type Cost = usize;
 
 impl Checker<'_, '_> {
-    pub fn call(&mut self, name: Name, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    pub fn call(&mut self, name: Name, mut arguments: Vec<ExprId>, span: Span) -> ExprId {
         let builtins = library::overloads(self.text(name));
         let texture = TextureFunction::named(self.text(name));
         let own = self.overloads.get(&name.symbol).map_or(0, Vec::len);
@@ -39,6 +39,7 @@ impl Checker<'_, '_> {
             return self.invalid(span);
         }
         self.shape_open_samplers(name, &arguments);
+        self.adopt_literals(name, &mut arguments);
         let own = self.best_own(name, &arguments);
         let builtin = self.best_builtin(builtins, &arguments);
         let value = match (own, builtin, texture) {
@@ -66,12 +67,12 @@ impl Checker<'_, '_> {
                 let message = format!("`{}` is a variable here, not a function", self.text(name));
                 let error = Diagnostic::error(Code::NotAFunction, name.span, message)
                     .hint_at(binding.span, "declared here");
-                if exists {
-                    self.cx
-                        .strict(error.hint("rename the variable, which hides the function"));
-                } else {
+                if !exists {
                     self.cx
                         .report(error.hint("to multiply, write `*` before the bracket"));
+                } else if self.hides_function(binding.meaning, name) {
+                    self.cx
+                        .strict(error.hint("rename the variable, which hides the function"));
                 }
             }
             None if !exists => self.undeclared(name, Role::Function),
@@ -181,7 +182,7 @@ impl Checker<'_, '_> {
                 .cx
                 .profile
                 .grammar
-                .is_some_and(|it| it.has_later_functions)
+                .is_some_and(|it| !it.high_end_functions.is_empty())
         {
             self.require_builtin(name, overload, is_derivative, &arguments);
         }

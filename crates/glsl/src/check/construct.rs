@@ -16,10 +16,7 @@ impl Checker<'_, '_> {
         match self.types[ty] {
             Type::Numeric(shape) => match self.numeric_fault(shape, &arguments, span) {
                 Some(error) => self.refuse(error, span),
-                None => {
-                    self.check_grammar_constructor(shape, &arguments, span);
-                    self.add(ExprKind::Construct(arguments), ty, span)
-                }
+                None => self.add(ExprKind::Construct(arguments), ty, span),
             },
             Type::Array { .. } => {
                 self.cx.require_feature(
@@ -104,6 +101,12 @@ impl Checker<'_, '_> {
             Some(shape) if items.len() == shape.components() => self.construct(ty, items, span),
             _ => self.aggregate(ty, items, span),
         }
+    }
+
+    /// An array of its first item's type.
+    pub fn array_of_items(&mut self, items: Vec<ExprId>, span: Span) -> ExprId {
+        let ty = self.array_of(self.ty(items[0]), None, span);
+        self.list(ty, items, span)
     }
 
     /// A value made from exactly its elements, fields or columns.

@@ -33,9 +33,6 @@ impl Checker<'_, '_> {
 
     /// As [`Self::convert`], but a value that does not convert is left as it is.
     pub(super) fn convert_argument(&mut self, value: ExprId, to: TypeId) -> ExprId {
-        if self.grammar_converts(value) && self.conversion(self.ty(value), to).is_some() {
-            return self.convert_since(value, to, Since::ALWAYS);
-        }
         self.convert(value, to).unwrap_or(value)
     }
 

@@ -176,6 +176,9 @@ impl Checker<'_, '_> {
     }
 
     pub fn number(&mut self, symbol: Symbol, span: Span) -> ExprId {
+        if let Some(value) = self.grammar_number(symbol, span) {
+            return value;
+        }
         let text = &self.cx.names[symbol];
         let number = match number::parse(text) {
             Ok(number) => number,
@@ -235,6 +238,9 @@ impl Checker<'_, '_> {
     }
 
     pub fn variable(&mut self, name: Name, is_indexed: bool) -> ExprId {
+        if let Some(value) = self.built_in_variable(name) {
+            return value;
+        }
         let Some(id) = self.find_variable(name) else {
             self.undeclared(name, Role::Variable);
             return self.invalid(name.span);

@@ -172,7 +172,8 @@ impl Checker<'_, '_> {
             body: None,
             span: name.span,
         };
-        if function.name == "main" && (ty != Types::VOID || !function.parameters.is_empty()) {
+        let is_main = function.name == "main" && !self.cx.reads_whole();
+        if is_main && (ty != Types::VOID || !function.parameters.is_empty()) {
             self.cx.error(
                 Code::BadMain,
                 name.span,
@@ -265,7 +266,10 @@ impl Checker<'_, '_> {
     }
 
     fn publish(&mut self, name: Name, id: FunctionId) {
-        self.bind(name, Meaning::Function(id));
+        // Godot lets a variable have the name of one of its functions.
+        if !(self.cx.reads_whole() && self.cx.is_engine_code(name.span)) {
+            self.bind(name, Meaning::Function(id));
+        }
         self.overloads.entry(name.symbol).or_default().push(id);
     }
 

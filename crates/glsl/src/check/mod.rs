@@ -13,7 +13,6 @@ mod convert;
 mod expression;
 mod function;
 mod grammar;
-mod hint;
 mod library;
 mod name;
 mod operator;
@@ -31,7 +30,7 @@ mod webgl;
 
 pub(crate) use call::is_builtin_function;
 pub(crate) use function::Signature;
-pub(crate) use hint::HintArgument;
+pub(crate) use grammar::HintArgument;
 pub(crate) use name::Role;
 pub(crate) use operator::SelectArm;
 pub(crate) use qualifier::{Qualifier, Qualifiers};
@@ -116,8 +115,7 @@ pub(crate) struct Checker<'a, 's> {
     implied_lengths: FxHashMap<VariableId, u32>,
     written: FxHashSet<VariableId>,
 
-    /// Whether any of a text in Godot's grammar has been read.
-    user_has_begun: bool,
+    reading: grammar::Reading,
     current: Option<function::OpenFunction>,
     breakables: Vec<Breakable>,
     /// One for each function.
@@ -158,7 +156,7 @@ impl<'a, 's> Checker<'a, 's> {
             reserved_names: FxHashMap::default(),
             implied_lengths: FxHashMap::default(),
             written: FxHashSet::default(),
-            user_has_begun: false,
+            reading: grammar::Reading::default(),
             current: None,
             breakables: Vec::new(),
             references: Vec::new(),

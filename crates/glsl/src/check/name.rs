@@ -250,6 +250,9 @@ impl Checker<'_, '_> {
         let keywords = Word::keywords().filter(|it| role.admits(it.1, self.is_global()));
         names.extend(keywords.map(|(text, _)| text));
         match role {
+            Role::Variable if self.cx.reads_whole() => {
+                self.visible_built_ins().for_each(|name| names.push(name));
+            }
             Role::Variable => predeclared::names().for_each(|name| names.push(name)),
             Role::Function => library::names()
                 .chain(texture::COMMON_NAMES)

@@ -4,7 +4,6 @@ use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, convert};
-use crate::grammar::Construct;
 use crate::profile::Since;
 use crate::tree::{BinaryOp, ExprId, ExprKind, Scalar, Shape, Step, TypeId, Types, UnaryOp};
 
@@ -92,9 +91,6 @@ impl Checker<'_, '_> {
                 _ => Diagnostic::error(Code::BadOperands, span, message),
             };
             return self.refuse(error, span);
-        }
-        if op == UnaryOp::Negate && self.shape(operand).is_some_and(|it| it.is_matrix()) {
-            self.cx.require_construct(Construct::NegatedMatrix, op_span);
         }
         if op == UnaryOp::BitNot {
             self.cx.require_feature(

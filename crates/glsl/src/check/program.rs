@@ -20,7 +20,7 @@ impl Checker<'_, '_> {
     pub fn finish(mut self, text: Preprocessed) -> (Tree, Option<FunctionId>, Scopes) {
         self.report_reserved_names();
         self.check_call_graph();
-        let main = self.find_main();
+        let main = self.find_main().filter(|_| !self.cx.reads_whole());
         if let Some(main) = main.filter(|_| !self.cx.has_errors()) {
             self.check_program(main);
         }

@@ -80,6 +80,10 @@ impl Qualifiers {
         self.span(wanted).is_some()
     }
 
+    pub fn has_precision(&self) -> bool {
+        self.precision.is_some()
+    }
+
     pub fn is_only(&self, wanted: Qualifier) -> bool {
         self.written.len() == 1 && self.has(wanted)
     }
@@ -128,6 +132,7 @@ impl Checker<'_, '_> {
                 format!("`{this}` must come before `{early}`"),
             );
         }
+        self.check_grammar_qualifier(&qualifiers.written, qualifier, span);
         match qualifier {
             Qualifier::Storage(keyword) => qualifiers.storage = Some(keyword),
             Qualifier::Precision(precision) => qualifiers.precision = Some(precision),

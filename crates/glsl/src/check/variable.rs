@@ -97,7 +97,7 @@ impl Checker<'_, '_> {
         }
         let is_unsized = self.is_unsized(variable.ty);
         let id = self.add_variable(variable);
-        self.check_grammar_variable(id);
+        self.note_constant(id);
         if is_unsized {
             self.implied_lengths.insert(id, 1);
         }
@@ -282,7 +282,7 @@ impl Checker<'_, '_> {
     fn initialise(&mut self, variable: &mut Variable, value: ExprId) {
         let span = self.span(value);
         let value = match variable.storage {
-            Storage::Uniform => self.convert_argument(value, variable.ty),
+            Storage::Uniform => self.adopt_literal(value, variable.ty),
             _ => value,
         };
         let value = self.coerce(value, variable.ty, |_| format!("`{}` is", variable.name));
@@ -320,7 +320,7 @@ impl Checker<'_, '_> {
                 self.cx
                     .advise(code, Since::desktop(120), span, what, advice);
             }
-            _ if self.is_constant(value) => {}
+            _ if self.is_constant(value) || self.cx.reads_whole() => {}
             _ if variable.is_const && self.cx.lacks(Since::desktop(420)) => {
                 self.cx.strict(
                     self.not_constant(value, "the value of a `const`")
@@ -344,7 +344,8 @@ impl Checker<'_, '_> {
     /// Checks what an input or output holds, and makes a varying of integers flat.
     pub(super) fn check_interface_type(&mut self, variable: &mut Variable) {
         let (storage, span) = (variable.storage, variable.span);
-        if !matches!(storage, Storage::Input | Storage::Output) || self.is_error_type(variable.ty) {
+        let is_interface = matches!(storage, Storage::Input | Storage::Output);
+        if !is_interface || self.is_error_type(variable.ty) || self.cx.reads_whole() {
             return;
         }
         let (summary, version) = (self.types.summary(variable.ty), self.cx.version());

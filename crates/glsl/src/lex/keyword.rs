@@ -60,6 +60,14 @@ impl Word {
         WORDS.get(text).copied()
     }
 
+    /// The same sampler, with layers.
+    pub fn arrayed(mut self) -> Self {
+        if let Some(Keyword::Type(Type::Sampler(sampler))) = &mut self.keyword {
+            sampler.arrayed = true;
+        }
+        self
+    }
+
     /// Whether every version has it as a keyword, so that it is never a name.
     pub fn is_always_keyword(self) -> bool {
         self.since == Since::ALWAYS

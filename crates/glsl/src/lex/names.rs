@@ -28,6 +28,20 @@ impl Names {
         })
     }
 
+    /// Makes keywords of the samplers in a list that no GLSL here has. An array of cube maps can
+    /// be checked, but not drawn.
+    pub fn add_samplers(&mut self, names: &str, is_for_checks: bool) {
+        for name in names.split_whitespace() {
+            let word = match name {
+                "samplerExternalOES" => Word::find("sampler2D"),
+                "samplerCubeArray" if is_for_checks => Word::find("samplerCube").map(Word::arrayed),
+                _ => continue,
+            };
+            let symbol = self.intern(name);
+            self.spellings[symbol.0 as usize].1 = word;
+        }
+    }
+
     pub fn find(&self, text: &str) -> Option<Symbol> {
         self.symbols.get(text).copied()
     }

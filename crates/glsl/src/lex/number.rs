@@ -53,3 +53,15 @@ pub(crate) fn parse(text: &str) -> Result<Number, &'static str> {
         lacks_point: false,
     })
 }
+
+/// A whole number as Godot reads it: never in octal, and of any size.
+pub(crate) fn parse_decimal(text: &str) -> Option<(Scalar, u64)> {
+    let digits = text.strip_suffix(['u', 'U']);
+    let (digits, scalar) = digits.map_or((text, Scalar::Int), |it| (it, Scalar::Uint));
+    let value = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
+        Some(digits) => u32::from_str_radix(digits, 16).ok()?.into(),
+        None if digits.bytes().all(|it| it.is_ascii_digit()) => digits.parse().unwrap_or(u64::MAX),
+        None => return None,
+    };
+    Some((scalar, value))
+}

@@ -79,6 +79,7 @@ impl Parser<'_, '_, '_> {
                     .function(first, &qualifiers, specifier)
                     .map(|()| Vec::new());
             }
+            self.check_declared_names(specifier);
             self.variables(&qualifiers, specifier)?
         };
         self.semicolon()?;
@@ -178,6 +179,9 @@ impl Parser<'_, '_, '_> {
                     this.assignment().map(Some)
                 }
             })?;
+            if let Some(size) = size {
+                self.check.require_evaluated(size);
+            }
             sizes.push((size, self.since(start)));
         }
         Ok(sizes.into_iter().rfold(element, |ty, (size, span)| {
@@ -227,7 +231,7 @@ impl Parser<'_, '_, '_> {
             Ok((
                 hints,
                 has_value
-                    .then(|| self.initialiser(declarator.ty))
+                    .then(|| self.initial_value(qualifiers, declarator.ty))
                     .transpose()?,
             ))
         });
@@ -315,11 +319,14 @@ impl Parser<'_, '_, '_> {
     ) -> Parsed<()> {
         let name = self.name()?;
         let parameters = self.bracketed(Punct::OpenParen, |this| {
-            if this.at_empty_list() {
-                Ok(Vec::new())
-            } else {
-                this.comma_separated(Self::parameter)
+            let mut parameters = Vec::new();
+            if !this.at_empty_list() {
+                parameters.push(this.parameter()?);
+                while this.eat(Punct::Comma) && !this.at_trailing_comma() {
+                    parameters.push(this.parameter()?);
+                }
             }
+            Ok(parameters)
         });
         let parameters = parameters.inspect_err(|_| self.check.excuse(name.symbol))?;
         let signature = Signature {

@@ -78,8 +78,7 @@ impl Parser<'_, '_, '_> {
             let binds = next.map_or(0, precedence);
             while let Some((left, op, span)) = waiting.pop_if(|(_, op, _)| precedence(*op) >= binds)
             {
-                self.check.check_grammar_operator(left, op, span, value);
-                value = self.check.binary(left, op, span, value);
+                value = self.check.grammar_binary(left, op, span, value);
             }
             let Some(op) = next else { return Ok(value) };
             self.advance();
@@ -97,7 +96,7 @@ impl Parser<'_, '_, '_> {
         let mut value = self.postfix(primary)?;
         for &prefix in prefixes.iter().rev() {
             if let Some(op) = unary_op(prefix) {
-                value = self.check.unary(op, prefix.span, value);
+                value = self.check.grammar_unary(op, prefix.span, value);
             } else if let Some(op) = increment_op(prefix) {
                 value = self.check.increment(value, op, prefix.span, false);
             }
@@ -136,6 +135,9 @@ impl Parser<'_, '_, '_> {
                 Ok(self.check.number(text, token.span))
             }
             (TokenKind::Punct(Punct::OpenParen), _) => self.parenthesised(),
+            (TokenKind::Punct(Punct::OpenBrace), _) if self.has_own_grammar() => {
+                self.braced_value()
+            }
             (_, Some(Keyword::Bool(value))) => {
                 self.advance();
                 Ok(self.check.boolean(value, token.span))
@@ -219,7 +221,11 @@ impl Parser<'_, '_, '_> {
             let mut items = Vec::new();
             loop {
                 items.push(this.initialiser(this.check.part_type(ty, items.len()))?);
-                if !this.eat(Punct::Comma) || this.peek().is(Punct::CloseBrace) {
+                if !this.eat(Punct::Comma) {
+                    return Ok(items);
+                } else if this.peek().is(Punct::CloseBrace) {
+                    this.check
+                        .require(Construct::TrailingComma, this.previous());
                     return Ok(items);
                 }
             }

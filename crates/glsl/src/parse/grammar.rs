@@ -1,15 +1,15 @@
-//! What Godot's grammar adds to GLSL's.
+//! What Godot's grammar adds to GLSL's, and the spellings that it lacks.
 
 use shadewright_source::{Code, Diagnostic};
 
 use super::{Parsed, Parser};
-use crate::check::{HintArgument, Name};
-use crate::grammar::Construct;
-use crate::lex::{Punct, TokenKind};
-use crate::tree::{ExprId, Hints, TypeId};
+use crate::check::{HintArgument, Name, Qualifiers, TypeSpecifier};
+use crate::grammar::{Construct, Grammar};
+use crate::lex::{Keyword, Punct, TokenKind};
+use crate::tree::{BinaryOp, ExprId, Hints, Type, TypeId};
 
 impl Parser<'_, '_, '_> {
-    fn has_own_grammar(&self) -> bool {
+    pub(super) fn has_own_grammar(&self) -> bool {
         self.check.cx.profile.grammar.is_some()
     }
 
@@ -20,48 +20,134 @@ impl Parser<'_, '_, '_> {
 
     /// Anything that can stand outside a function.
     pub(super) fn global(&mut self) -> Parsed<()> {
-        let start = self.peek().span;
         let Some(grammar) = self.check.cx.profile.grammar else {
             return self.declaration().map(drop);
         };
-        self.check
-            .begin_global(start, self.word_ahead(0) == "shader_type");
-        match (self.word_ahead(0), self.word_ahead(1)) {
-            ("shader_type", _) => {
+        let word = self.word_ahead(0).to_owned();
+        let mark = self.check.begin_global(self.peek().span, &word);
+        let result = self.own_global(grammar, &word);
+        self.check.end_global(mark, &word);
+        result
+    }
+
+    fn own_global(&mut self, grammar: &'static Grammar, word: &str) -> Parsed<()> {
+        let start = self.peek().span;
+        match word {
+            "shader_type" => {
                 self.advance();
                 let name = self.name()?;
-                self.check.shader_type(grammar, name);
+                self.check.set_shader_type(grammar, name);
             }
-            ("render_mode", _) => {
+            "render_mode" => {
                 self.advance();
                 for name in self.comma_separated(Self::name)? {
                     self.check.render_mode(grammar, name);
                 }
             }
-            ("group_uniforms", _) => {
-                self.check
-                    .cx
-                    .require_construct(Construct::UniformGroup, start);
+            "stencil_mode" if grammar.is_keyword(word) => {
                 self.advance();
-                while !self.peek().starts_line && self.peek().word().is_some() {
-                    self.advance();
-                    self.eat(Punct::Dot);
-                }
+                self.comma_separated(Self::stencil_mode)?;
             }
-            ("global" | "instance", "uniform") => {
-                self.check
-                    .cx
-                    .require_construct(Construct::ScopedUniform, start);
+            "group_uniforms" => self.uniform_group()?,
+            "global" | "instance" if self.word_ahead(1) == "uniform" => {
+                self.check.require(Construct::ScopedUniform, start);
                 self.advance();
                 self.check.annotations.statements.push(start);
                 return self.declaration().map(drop);
             }
-            _ => return self.declaration().map(drop),
+            _ => {
+                let has_braces = self.ahead(2).is(Punct::OpenBrace);
+                match word {
+                    "in" | "out" => self.check.require(Construct::GlslQualifier, start),
+                    "uniform" | "varying" if has_braces => {
+                        self.check.require(Construct::InterfaceBlock, start);
+                    }
+                    "struct" if !has_braces => self.check.require(Construct::StructVariable, start),
+                    _ => {}
+                }
+                return self.declaration().map(drop);
+            }
         }
         self.semicolon()?;
         let statement = self.since(start);
         self.check.annotations.statements.push(statement);
         Ok(())
+    }
+
+    fn stencil_mode(&mut self) -> Parsed<()> {
+        let TokenKind::Number(text) = self.peek().kind else {
+            return self.name().map(|name| self.check.stencil_mode(name));
+        };
+        let span = self.advance().span;
+        let value = self.check.number(text, span);
+        self.check.stencil_value(value);
+        Ok(())
+    }
+
+    /// `group_uniforms`, then perhaps a group, and after that perhaps a subgroup.
+    fn uniform_group(&mut self) -> Parsed<()> {
+        let keyword = self.advance().span;
+        let has_name = !self.peek().is(Punct::Semicolon);
+        self.check.uniform_group(keyword, has_name);
+        for is_subgroup in [false, true] {
+            if has_name && (!is_subgroup || self.eat(Punct::Dot)) {
+                let name = self.name()?;
+                self.check.check_grammar_keyword(name);
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks what follows the type of a declaration.
+    pub(super) fn check_declared_names(&mut self, specifier: TypeSpecifier) {
+        let construct = match (specifier.defines_struct, self.peek().is(Punct::Semicolon)) {
+            (true, false) if !self.peek().starts_line => Construct::StructVariable,
+            (false, true) => Construct::EmptyDeclaration,
+            _ => return,
+        };
+        self.check.require(construct, specifier.span);
+    }
+
+    /// What follows the `=` of a declaration. Godot tells an array's by its first token.
+    pub(super) fn initial_value(&mut self, qualifiers: &Qualifiers, ty: TypeId) -> Parsed<ExprId> {
+        if let Type::Array { length, .. } = self.check.types[ty] {
+            let is_global = self.check.is_global();
+            let is_allowed = match self.keyword() {
+                _ if self.peek().is(Punct::OpenBrace) => true,
+                _ if !self.at_type_name() => !is_global && self.peek().word().is_some(),
+                keyword => {
+                    let is_reached = is_global || matches!(keyword, Some(Keyword::Type(_)));
+                    is_reached && length > 0 && !qualifiers.has_precision()
+                }
+            };
+            if !is_allowed {
+                self.check
+                    .require(Construct::ArrayInitialiser, self.peek().span);
+            }
+        }
+        self.initialiser(ty)
+    }
+
+    /// An array in braces, where Godot lets one stand as any other value.
+    pub(super) fn braced_value(&mut self) -> Parsed<ExprId> {
+        let start = self.peek().span;
+        self.check.require(Construct::BraceValue, start);
+        let items = self.bracketed(Punct::OpenBrace, |it| it.comma_separated(Self::assignment))?;
+        Ok(self.check.array_of_items(items, self.since(start)))
+    }
+
+    /// Whether a list of parameters ends after a `,`, which Godot allows.
+    pub(super) fn at_trailing_comma(&self) -> bool {
+        self.has_own_grammar() && self.peek().is(Punct::CloseParen)
+    }
+
+    /// Checks what follows a `case`, which is one token with perhaps a sign.
+    pub(super) fn check_label(&mut self) {
+        let sign = usize::from(self.peek().is(Punct::Operator(BinaryOp::Sub)));
+        if !self.ahead(sign + 1).is(Punct::Colon) {
+            self.check
+                .require(Construct::CaseExpression, self.peek().span);
+        }
     }
 
     /// The hints after the name of a variable of that type, if it has any.

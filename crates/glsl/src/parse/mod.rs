@@ -38,6 +38,9 @@ struct Parser<'p, 'a, 's> {
 pub(crate) fn parse(check: &mut Checker<'_, '_>, tokens: &[Token]) {
     if check.cx.profile.grammar.is_none() {
         return parse_globals(check, tokens);
+    } else if check.cx.reads_whole() {
+        parse_globals(check, tokens);
+        return check.end_whole();
     }
     let share = stages::share(check.cx, tokens);
     check.annotations.left_out = share.left_out;

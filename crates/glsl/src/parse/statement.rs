@@ -203,7 +203,7 @@ impl Parser<'_, '_, '_> {
         })?;
         let counter = self.check.webgl_loop(keyword, &init, condition, step);
         self.check.enter(Breakable::Loop(counter));
-        let body = self.body(!self.check.cx.profile.strict);
+        let body = self.body(!self.check.cx.profile.strict || self.has_own_grammar());
         self.check.leave();
         Ok(StmtKind::Loop(Loop {
             init,
@@ -241,6 +241,7 @@ impl Parser<'_, '_, '_> {
     fn loop_condition(&mut self, init: &mut Vec<StmtId>) -> Parsed<ExprId> {
         let start = self.peek().span;
         let value = if self.at_declaration() {
+            self.check.require(Construct::ConditionDeclaration, start);
             let (qualifiers, specifier) = (self.qualifiers()?, self.type_specifier()?);
             let variable = self.variable(&qualifiers, specifier)?;
             let Some(value) = self.check.initialiser_as_assignment(variable) else {
@@ -300,6 +301,7 @@ impl Parser<'_, '_, '_> {
             let label = if is_default {
                 None
             } else {
+                self.check_label();
                 Some(self.expression()?)
             };
             self.expect(Punct::Colon)?;
@@ -307,7 +309,7 @@ impl Parser<'_, '_, '_> {
             cases.push(Case {
                 value,
                 span: self.since(start),
-                body: self.statements(true),
+                body: self.scoped(self.has_own_grammar(), |it| Ok(it.statements(true)))?,
             });
         }
         Ok(cases)

@@ -82,7 +82,11 @@ impl Preprocessor<'_, '_> {
             self.end_line();
             !open.taken
         } else if open.taken {
-            self.skip_line();
+            // Godot works a condition out even when an earlier one held.
+            match self.cx.reads_whole() {
+                true => _ = self.condition(span),
+                false => self.skip_line(),
+            }
             false
         } else {
             self.condition(span)
@@ -152,6 +156,7 @@ impl Preprocessor<'_, '_> {
             }
         });
         self.macros.extend(namesake.map(|found| (defined, found)));
+        let tokens = self.condition_in_c(tokens);
         self.evaluate(&tokens, directive, 1)
             .is_none_or(|values| values[0] != 0)
     }

@@ -5,7 +5,6 @@ use shadewright_source::{Code, Diagnostic, Span};
 
 use super::Preprocessor;
 use super::reader::Reader;
-use crate::grammar::Construct;
 use crate::lex::{Token, TokenKind};
 use crate::{Version, limits};
 
@@ -36,7 +35,7 @@ impl Preprocessor<'_, '_> {
         let word = self.lex(true);
         let span = self.cx.sources.join(hash.span, word.span);
         let (file, hidden) = (self.reader.file, self.reader.hidden);
-        self.cx.require_construct(Construct::Preprocessor, span);
+        self.check_grammar_directive(word, span);
         match word.text(&self.cx.names).as_str() {
             "" => {}
             "define" => self.define(span),
@@ -170,7 +169,13 @@ impl Preprocessor<'_, '_> {
             || Err("there is nowhere to look for files".to_owned()),
             |includes| includes.resolve(&name, angled, from),
         );
+        let is_open = |name| {
+            let mut open = self.includers.iter().chain([&self.reader]);
+            open.any(|reader| self.cx.sources[reader.file].name() == name)
+        };
         let file = match found {
+            // Godot reads each file once, but refuses a circle.
+            Ok(file) if self.has_own_grammar() && is_open(file.name()) => file,
             Ok(file) if self.read_once.contains(file.name()) => return,
             Ok(file) => file,
             Err(reason) => {
@@ -209,6 +214,9 @@ impl Preprocessor<'_, '_> {
         }
         if self.includers.len() == limits::NESTING {
             return self.cx.halt_too_deep(span, "includes");
+        }
+        if self.has_own_grammar() {
+            self.read_once.insert(file.name().to_owned());
         }
         let file = self.cx.sources.add(file.included_at(span));
         self.count_file(file, Some(span));

@@ -122,6 +122,7 @@ impl Preprocessor<'_, '_> {
                 return true;
             };
             (arguments, call) = (list, self.cx.sources.join(call, close));
+            self.substitute_in_turn(&found, &mut arguments);
         }
         if self.replacements.len() > limits::NESTING {
             self.cx
@@ -173,7 +174,7 @@ impl Preprocessor<'_, '_> {
     }
 
     /// Counts work against the limit, and returns whether to go on.
-    fn charge(&mut self, tokens: usize, call: Span) -> bool {
+    pub(super) fn charge(&mut self, tokens: usize, call: Span) -> bool {
         self.expansion_work += tokens;
         // A token and the space after it take at least two bytes.
         if self.expansion_work > limits::SOURCE_BYTES / 2 {
@@ -201,6 +202,10 @@ impl Preprocessor<'_, '_> {
                 self.cx.fault(Code::MacroArguments, name.span, message);
                 self.unread(tokens);
                 return None;
+            }
+            if token.starts_line {
+                let what = "a macro's arguments on several lines";
+                self.forbid(name.span, what, "put them all on one line");
             }
             match token.kind {
                 TokenKind::Punct(Punct::CloseParen) if depth == 0 => break token.span,

@@ -3,6 +3,7 @@
 mod condition;
 mod directive;
 mod expand;
+mod grammar;
 mod macros;
 mod reader;
 mod version;
@@ -51,6 +52,8 @@ struct Preprocessor<'a, 's> {
     /// Whether the user's text has had anything but comments yet.
     user_has_begun: bool,
     open_braces: isize,
+    /// Set by Godot's `#pragma disable_preprocessor`.
+    is_disabled: bool,
     out: Preprocessed,
 }
 
@@ -60,7 +63,9 @@ pub(crate) fn preprocess(cx: &mut Context<'_>, input: &Input<'_>) -> Preprocesse
         version::predefined(cx.profile, input.defines),
     ));
     let mut preprocessor = Preprocessor::new(cx, input.includes, predefined);
-    preprocessor.define_position_macros();
+    if !preprocessor.cx.reads_whole() {
+        preprocessor.define_position_macros();
+    }
     let mut end = preprocessor.piece(predefined);
     for &piece in input.pieces {
         let stands_alone =
@@ -111,6 +116,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
             expansion_work: 0,
             user_has_begun: false,
             open_braces: 0,
+            is_disabled: false,
             out: Preprocessed::default(),
         }
     }

@@ -132,13 +132,13 @@ impl Preprocessor<'_, '_> {
 
     /// The next token. In a directive, the line break is left unread and gives an end.
     pub(super) fn lex(&mut self, in_directive: bool) -> Token {
-        let mut space_before = false;
+        let (mut space_before, has_own_grammar) = (false, self.has_own_grammar());
         loop {
             let reader = &mut self.reader;
             let mut scanner = Scanner::new(&reader.text[..reader.end], reader.position);
             scanner.continues_comments =
-                in_directive || self.cx.profile.version == Version::Es(300);
-            scanner.has_quotes = !in_directive && self.cx.profile.grammar.is_some();
+                (in_directive || self.cx.profile.version == Version::Es(300)) && !has_own_grammar;
+            scanner.has_quotes = has_own_grammar;
             let next = scanner
                 .next()
                 .filter(|(lexeme, _)| !(in_directive && *lexeme == Lexeme::Newline));
@@ -162,6 +162,9 @@ impl Preprocessor<'_, '_> {
                 }
                 _ => {
                     space_before |= lexeme != Lexeme::Continuation;
+                    if lexeme == Lexeme::Continuation && !in_directive && !self.reader.lax {
+                        self.forbid(span, "a `\\` at the end of a line of code", "delete it");
+                    }
                     self.blank(lexeme, span);
                     continue;
                 }

@@ -93,7 +93,10 @@ pub(super) fn predefined(profile: Profile, defines: &[(String, String)]) -> Stri
     let given = defines
         .iter()
         .map(|(name, value)| (name.as_str(), value.as_str()));
-    let mut text = format!("#define __VERSION__ {}\n", version.number());
+    let mut text = match profile.grammar {
+        Some(_) if profile.strict => String::new(),
+        _ => format!("#define __VERSION__ {}\n", version.number()),
+    };
     for (name, value) in flags.map(|name| (name, "1")).chain(given) {
         let _ = writeln!(
             text,

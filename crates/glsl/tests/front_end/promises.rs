@@ -1,25 +1,32 @@
 //! What must hold for any text at all. The fuzzers use this too.
 
-use shadewright_glsl::grammar::{Construct, Grammar, Hint};
+use shadewright_glsl::grammar::{Construct, Grammar, Hint, ShaderType};
 use shadewright_glsl::{Includes, Input, Profile, Shader, Stage, Version, compile, syntax};
 use shadewright_source::{Diagnostic, SourceFile, Sources};
 
 const GRAMMAR: Grammar = Grammar {
     title: "an engine's language",
-    shader_type: "canvas_item",
-    other_shader_types: &["spatial"],
-    render_modes: &["unshaded"],
-    later_render_modes: &[],
-    everywhere: &["time"],
+    shader_types: &[ShaderType {
+        name: "canvas_item",
+        render_modes: &["unshaded"],
+        stencil_modes: &[],
+        everywhere: "const float TIME",
+        entries: &[("vertex", "vec2 UV"), ("main", "vec4 COLOR; const vec2 UV")],
+        functions: "",
+        lacking: &[Construct::NamedLimit],
+    }],
+    later_render_modes: "",
     retired: &[],
     hints: &[
         (["hint_range", "range"], Hint::Range),
         (["hint_enum", ""], Hint::Choices),
     ],
     hint_column: 0,
-    keywords: &["global"],
-    has_later_functions: true,
+    keywords: "global",
+    samplers: "sampler2D samplerCubeArray",
+    high_end_functions: "fma",
     lacking: &[&[
+        Construct::AssignmentAsOperand,
         Construct::HiddenGlobal,
         Construct::LooseMatrix,
         Construct::Prototype,

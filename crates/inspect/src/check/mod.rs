@@ -13,7 +13,8 @@ use std::collections::{HashMap, HashSet};
 use shadewright_engines::Platform;
 use shadewright_frame::{Backend, Run};
 use shadewright_scene::{Moment, Options, Scene};
-use shadewright_source::{Error, Files, Hint};
+use shadewright_source::facts::Undrawn;
+use shadewright_source::{Code, Error, Files, Hint, Severity};
 
 pub use self::fix::Users;
 use self::silence::Silencer;
@@ -59,6 +60,29 @@ fn read_scene(scene: &Scene, files: &dyn Files, targets: &[Platform]) -> Verdict
         findings: tidy(all),
         loads: Some(loads),
     }
+}
+
+/// That a shader cannot be drawn here is no fault of its own. Returns whether that is so of this one.
+fn excuse_undrawn(all: &mut Vec<Finding>) -> bool {
+    let is_undrawn = |it: &Finding| matches!(it.diagnostic.code, Code::NotDrawn(_));
+    let first = all.iter().find(|it| is_undrawn(it)).cloned();
+    all.retain(|it| !is_undrawn(it));
+    let Some(mut first) = first else { return false };
+    if first.diagnostic.code == Code::NotDrawn(Undrawn::Feature) {
+        let note = &mut first.diagnostic;
+        let message =
+            "the engine compiles this shader, but it cannot be drawn here, so it was not run";
+        note.hints.insert(
+            0,
+            Hint {
+                message: std::mem::replace(&mut note.message, message.into()),
+                span: None,
+            },
+        );
+        (note.severity, note.fix) = (Severity::Note, None);
+        all.push(first);
+    }
+    true
 }
 
 /// A text that was taken out of its file, and changed on the way, cannot be edited there.
@@ -153,11 +177,14 @@ impl Check<'_> {
             Err(error) => {
                 let mut all = trap::byte_order_marks(&error.sources, files);
                 all.extend(Finding::of_error(error));
+                let is_judged = excuse_undrawn(&mut all);
                 withdraw_impossible_repairs(&mut all, files);
                 // No comment can make a shader compile.
                 let mut silencer = Silencer::default();
                 all.retain(|each| each.diagnostic.is_error() || !silencer.silences(each));
-                let (findings, loads) = (sorted(all), None);
+                let findings = sorted(all);
+                let is_sound = is_judged && !findings.iter().any(|it| it.diagnostic.is_error());
+                let loads = is_sound.then(|| vec![(Platform::Desktop, true)]);
                 (None, Verdict { findings, loads })
             }
         }

@@ -1,9 +1,11 @@
-//! Godot's `canvas_item` shaders, versions 4 and 3.
+//! Godot 4 and 3. Only `canvas_item` shaders are drawn, and all are checked.
 
 mod grammar;
 mod inputs;
+mod kinds;
 pub(crate) mod project;
 mod rules;
+mod whole;
 
 use std::path::Path;
 
@@ -21,14 +23,15 @@ use crate::{Build, Conventions, Engine, FlatSpace, Platform, Role, Stages, Targe
 
 const THREE: Option<u32> = Some(3);
 
-const SIGNS_OF_3: &str =
-    "hint_color hint_albedo hint_black hint_white hint_black_albedo hint_aniso";
-const NAMES_OF_3: &str =
-    "WORLD_MATRIX EXTRA_MATRIX PROJECTION_MATRIX MODULATE NORMALMAP NORMALMAP_DEPTH SCREEN_TEXTURE";
+const SIGNS_OF_3: &str = "hint_color hint_albedo hint_black hint_white hint_black_albedo hint_aniso \
+    depth_draw_alpha_prepass depth_test_disable specular_blinn specular_phong diffuse_oren_nayar";
+const NAMES_OF_3: &str = "WORLD_MATRIX EXTRA_MATRIX MODULATE NORMALMAP NORMALMAP_DEPTH SCREEN_TEXTURE \
+    DEPTH_TEXTURE CAMERA_MATRIX INV_CAMERA_MATRIX ALPHA_SCISSOR TRANSMISSION CLEARCOAT_GLOSS";
 const SIGNS_OF_4: &str = "source_color hint_screen_texture hint_enum hint_default_white \
     hint_default_black hint_default_transparent filter_nearest filter_linear filter_nearest_mipmap \
-    filter_linear_mipmap repeat_enable repeat_disable group_uniforms world_vertex_coords";
-const NAMES_OF_4: &str = "MODEL_MATRIX CANVAS_MATRIX SCREEN_MATRIX NORMAL_MAP PI TAU";
+    filter_linear_mipmap repeat_enable repeat_disable group_uniforms hint_depth_texture";
+const NAMES_OF_4: &str =
+    "MODEL_MATRIX CANVAS_MATRIX SCREEN_MATRIX NORMAL_MAP PI TAU VIEW_MATRIX INV_VIEW_MATRIX";
 
 /// Each is a `render_mode` after `blend_`.
 const BLEND_MODES: &[(&str, Blend)] = {
@@ -55,7 +58,9 @@ const BLEND_MODES: &[(&str, Blend)] = {
 const ADVICE: &[(&str, &str)] = &[
     ("SCREEN_TEXTURE", "Godot has this only in version 3's `fragment()`; in 4, declare `uniform sampler2D SCREEN_TEXTURE : hint_screen_texture;`"),
     ("MODULATE", "that is Godot 3's (--engine godot@3); in 4 it is already multiplied into `COLOR`"),
-    ("WORLD_MATRIX EXTRA_MATRIX PROJECTION_MATRIX", "that is for `vertex()` in Godot 3; 4 has `MODEL_MATRIX`, `CANVAS_MATRIX` and `SCREEN_MATRIX` there"),
+    ("WORLD_MATRIX", "that is Godot 3's; 4 has `MODEL_MATRIX`"),
+    ("CAMERA_MATRIX INV_CAMERA_MATRIX", "that is Godot 3's; 4 has `INV_VIEW_MATRIX` for `CAMERA_MATRIX`, and `VIEW_MATRIX` for its inverse"),
+    ("EXTRA_MATRIX PROJECTION_MATRIX", "that is for `vertex()` in Godot 3; 4 has `MODEL_MATRIX`, `CANVAS_MATRIX` and `SCREEN_MATRIX` there"),
     ("MODEL_MATRIX CANVAS_MATRIX SCREEN_MATRIX", "that is for `vertex()` in Godot 4; a `varying` can carry a value from there to `fragment()`"),
     ("TEXTURE FRAGCOORD SCREEN_UV SCREEN_PIXEL_SIZE", "Godot has this only inside `fragment()`"),
     ("VERTEX", "Godot 3 has this only inside `vertex()`; a `varying` can carry it to `fragment()`"),
@@ -99,6 +104,7 @@ pub(super) const DIALECT: Dialect = Dialect {
     conventions,
     arrange,
     wrap,
+    wrap_whole: Some(whole::wrap),
     builds,
     blend,
     screen,
@@ -135,20 +141,26 @@ fn claim(Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Confidence> {
 /// Many shaders show neither version, and yet mean something else in each.
 fn release_needed(evidence: &Evidence<'_>) -> Option<u32> {
     let Evidence { all, stages, .. } = evidence;
-    let is_3 = if all.mentions_any(SIGNS_OF_4) || all.has_any_directive() {
+    let file = stages.texts().next().map(|text| Path::new(text.name()));
+    let project = evidence.files.zip(file);
+    let is_2d = !all.mentions_any("spatial particles");
+    let is_3 = if let Some(is_3) = project.and_then(|it| project::is_godot_3(it.0, it.1)) {
+        is_3
+    } else if all.mentions_any(SIGNS_OF_4)
+        || all.has_any_directive()
+        || is_2d && all.mentions("world_vertex_coords")
+    {
         false
-    } else if all.mentions_any(SIGNS_OF_3) || all.assumes_any(NAMES_OF_3) {
+    } else if all.mentions_any(SIGNS_OF_3)
+        || all.assumes_any(NAMES_OF_3)
+        || is_2d && all.assumes_any("PROJECTION_MATRIX")
+        || all.mentions("particles") && all.defines("vertex")
+    {
         true
-    } else if all.assumes_any(NAMES_OF_4) {
-        false
     } else {
-        let file = stages.texts().next().map(|text| Path::new(text.name()));
-        let project = evidence.files.zip(file);
         // Godot 4 would refuse a second `PI`.
-        let guess = || stages.has_kind(Kind::OldShader) || all.globals().contains("PI");
-        project
-            .and_then(|(files, file)| project::is_godot_3(files, file))
-            .unwrap_or_else(guess)
+        let guess = stages.has_kind(Kind::OldShader) || all.globals().contains("PI");
+        guess && !all.assumes_any(NAMES_OF_4)
     };
     THREE.filter(|_| is_3)
 }
@@ -178,7 +190,8 @@ fn conventions(release: Option<u32>) -> Conventions {
 /// Outside a project that says otherwise, Godot 4 is its Compatibility renderer.
 fn screen(release: Option<u32>, files: &dyn Files, stages: &Stages) -> ScreenCopy {
     let mut names = stages.texts().map(|text| Path::new(text.name()));
-    let is_full = release == THREE || names.any(|it| project::has_rendering_device(files, it));
+    let is_full = release == THREE
+        || names.any(|it| project::renderer(files, it) != project::Renderer::Compatibility);
     let smallest = if is_full { 1 } else { 32 };
     ScreenCopy {
         heeds_hints: is_full,
@@ -235,11 +248,11 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
     }
 }
 
-/// Godot reads a shader itself, by the same rules on every platform.
+/// Godot reads a shader itself, by the rules of its renderer. The web has only Compatibility.
 fn builds(platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
     vec![Build {
         version: Version::Es(300),
-        webgl: false,
+        webgl: platform.is_web(),
         desktop: platform == Platform::Desktop,
     }]
 }

@@ -49,12 +49,22 @@ pub(super) fn is_godot_3(files: &dyn Files, file: &Path) -> Option<bool> {
     Some(setting(&settings, "config_version")?.parse::<u32>().ok()? < 5)
 }
 
-/// Whether a file's project names Forward+ or Mobile as its renderer.
-pub(super) fn has_rendering_device(files: &dyn Files, file: &Path) -> bool {
+/// In the order of the numbers that a shader knows them by.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Renderer {
+    Compatibility,
+    Mobile,
+    ForwardPlus,
+}
+
+/// That of a file's project. The editor lists its features, and names any renderer but Forward+.
+pub(super) fn renderer(files: &dyn Files, file: &Path) -> Renderer {
     let settings = settings(files, file).unwrap_or_default();
-    match setting(&settings, "renderer/rendering_method") {
-        Some(method) => method != "\"gl_compatibility\"",
-        None => setting(&settings, "config/features").is_some_and(|it| it.contains("Forward Plus")),
+    let method = setting(&settings, "renderer/rendering_method");
+    match (method, setting(&settings, "config/features")) {
+        (Some("\"mobile\""), _) => Renderer::Mobile,
+        (Some("\"forward_plus\""), _) | (None, Some(_)) => Renderer::ForwardPlus,
+        _ => Renderer::Compatibility,
     }
 }
 

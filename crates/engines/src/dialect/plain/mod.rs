@@ -71,6 +71,7 @@ pub(super) const DIALECT: Dialect = Dialect {
     conventions,
     arrange,
     wrap,
+    wrap_whole: None,
     builds,
 };
 

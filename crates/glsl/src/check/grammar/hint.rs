@@ -1,10 +1,12 @@
 //! The hints on a uniform in Godot's grammar.
 
+use rustc_hash::FxHashMap;
 use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic};
 
-use super::{Checker, Name};
-use crate::grammar::Hint;
+use super::declaration::INSTANCE_UNIFORMS;
+use crate::check::{Checker, Name};
+use crate::grammar::{Construct, Hint};
 use crate::lex::Symbol;
 use crate::tree::{ExprId, Hints, Scalar, Storage, TypeId, VariableId};
 
@@ -14,6 +16,67 @@ pub(crate) enum HintArgument {
     Value(ExprId),
     /// With its quotes.
     Text(Symbol),
+}
+
+/// The kinds of hint, of each of which a uniform can have one.
+#[derive(Clone, Copy)]
+enum Slot {
+    Filter,
+    Repeat,
+    Screen,
+    Content,
+    Colour,
+    Unconverted,
+    Instance,
+}
+
+/// The hints that decide how a sampler is read: those of the first three slots.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Sampling([Option<Symbol>; 3]);
+
+impl Sampling {
+    pub fn reads_screen(self) -> bool {
+        self.0[Slot::Screen as usize].is_some()
+    }
+}
+
+/// The hints that have been read.
+#[derive(Default)]
+pub(super) struct Given {
+    /// Those of the declaration at hand.
+    slots: [Option<Symbol>; 7],
+    samplings: FxHashMap<VariableId, Sampling>,
+    instances: usize,
+}
+
+impl Given {
+    pub fn begin(&mut self) {
+        self.slots = Default::default();
+    }
+
+    pub fn sampling(&self, uniform: VariableId) -> Sampling {
+        self.samplings.get(&uniform).copied().unwrap_or_default()
+    }
+
+    /// Counts an `instance` uniform, unless it has chosen its own place.
+    pub fn count_instance(&mut self) -> usize {
+        self.instances += usize::from(self.slots[Slot::Instance as usize].is_none());
+        self.instances
+    }
+
+    /// Returns whether the hint is the first of its kind.
+    fn add(&mut self, hint: Hint, name: Symbol) -> bool {
+        let slots: &[Slot] = match hint {
+            Hint::Filter { .. } => &[Slot::Filter],
+            Hint::Repeat(_) => &[Slot::Repeat],
+            Hint::Screen | Hint::Buffer(_) => &[Slot::Content, Slot::Screen],
+            Hint::Colour => &[Slot::Colour],
+            Hint::Unconverted => &[Slot::Unconverted],
+            Hint::InstanceIndex => &[Slot::Instance],
+            _ => &[Slot::Content],
+        };
+        (slots.iter()).all(|&slot| self.slots[slot as usize].replace(name).is_none())
+    }
 }
 
 const FLAT_NORMAL: [u8; 4] = [128, 128, 255, 255];
@@ -29,6 +92,17 @@ impl Checker<'_, '_> {
         let Some(meaning) = self.meaning(name) else {
             return;
         };
+        let suits_arrays = matches!(
+            meaning,
+            Hint::Colour | Hint::Unconverted | Hint::Filter { .. } | Hint::Repeat(_)
+        );
+        if !self.reading.hints.add(meaning, name.symbol) {
+            self.require(Construct::RepeatedHint, name.span);
+        } else if !suits_arrays && self.types.innermost(ty) != ty {
+            self.require(Construct::HintOnArray, name.span);
+        } else if let Hint::Buffer(construct) = meaning {
+            self.require(construct, name.span);
+        }
         let fault = match self.misfit(meaning, self.types.innermost(ty)) {
             Some(wanted) => Some(format!("is for {wanted}, not `{}`", self.type_name(ty))),
             None => self.apply(hints, meaning, arguments).err().map(Into::into),
@@ -41,6 +115,9 @@ impl Checker<'_, '_> {
 
     pub fn attach_hints(&mut self, id: VariableId, hints: Hints) {
         if self.variables[id].storage == Storage::Uniform {
+            let [filter, repeat, screen, ..] = self.reading.hints.slots;
+            let sampling = Sampling([filter, repeat, screen]);
+            self.reading.hints.samplings.insert(id, sampling);
             self.annotations.hints.push((id, hints));
         } else {
             self.cx
@@ -60,7 +137,7 @@ impl Checker<'_, '_> {
         };
         let lists = |names: &str| names.split_whitespace().any(|known| known == text);
         let Some((own, _, meaning)) = rows().find(|row| lists(row.0) || lists(row.1)) else {
-            let message = format!("a `{}` shader has no hint `{text}`", grammar.shader_type);
+            let message = format!("{} has no hint `{text}`", grammar.title);
             let error = Diagnostic::error(Code::BadHint, name.span, message)
                 .suggest(text, rows().flat_map(|row| row.0.split_whitespace()));
             self.cx.report(error);
@@ -83,7 +160,11 @@ impl Checker<'_, '_> {
         let shape = self.types.shape(ty).filter(|shape| !shape.is_matrix());
         let number = shape.map(|shape| (shape.scalar, shape.rows));
         let (fits, wanted) = match meaning {
-            Hint::Nothing => return None,
+            Hint::InstanceIndex => return None,
+            Hint::Unconverted => (
+                matches!(number, Some((Scalar::Float, 3 | 4))),
+                "a `vec3` or a `vec4`",
+            ),
             Hint::Colour => (
                 is_sampler || matches!(number, Some((Scalar::Float, 3 | 4))),
                 "a `vec3`, a `vec4` or a sampler",
@@ -120,8 +201,17 @@ impl Checker<'_, '_> {
                     .choices(arguments)
                     .ok_or("takes names in quotes, such as `\"Slow\", \"Fast:10\"`")?;
             }
-            Hint::Nothing => {}
+            Hint::InstanceIndex => {
+                let index = match *arguments {
+                    [HintArgument::Value(value)] if self.is_literal(value) => self.integer(value),
+                    _ => None,
+                };
+                let index = index.filter(|it| (0..INSTANCE_UNIFORMS as i64).contains(it));
+                index.ok_or("takes a number from 0 to 15")?;
+            }
             _ if !arguments.is_empty() => return Err("takes no arguments"),
+            Hint::Unconverted if !hints.is_colour => return Err("goes after `source_color`"),
+            Hint::Unconverted | Hint::Roughness | Hint::Buffer(_) => {}
             Hint::Colour => hints.is_colour = true,
             Hint::Screen => hints.is_screen = true,
             Hint::NormalMap => (hints.is_normal_map, hints.unbound) = (true, Some(FLAT_NORMAL)),
@@ -138,12 +228,14 @@ impl Checker<'_, '_> {
         let HintArgument::Value(value) = argument else {
             return None;
         };
+        self.require_evaluated(value);
         let shape = self.shape(value).filter(|shape| shape.is_scalar())?;
         if shape.scalar != Scalar::Float {
             return self.integer(value).map(|whole| whole as f64);
         }
         // By way of its shortest spelling, so that 0.1 stays 0.1.
-        let spelled = f32::from_bits(self.evaluate(value)?[0]).to_string();
+        let number = f32::from_bits(self.evaluate(value)?[0]);
+        let spelled = number.clamp(f32::MIN, f32::MAX).to_string();
         spelled.parse().ok().filter(|wide: &f64| wide.is_finite())
     }
 
