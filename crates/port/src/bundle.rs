@@ -33,6 +33,8 @@ pub(crate) struct Plan<'a> {
     /// The one device that it is for, if one was named.
     pub target: Option<Platform>,
     pub fidelity: Fidelity,
+    /// Whether a phone is to have 32 bits for everything, whatever the source had.
+    pub spares_phones: bool,
     pub blending: Option<&'a Blending>,
 }
 
@@ -42,8 +44,6 @@ pub(crate) struct Bundle {
     /// Its scene file, opened.
     pub scene: Scene,
     pub notes: Vec<(Diagnostic, Sources)>,
-    /// Whether it does as well as its source on every device, as far as is known.
-    pub suits_devices: bool,
     shaders: Vec<Ported>,
     /// That of its last shader.
     name: String,
@@ -88,7 +88,6 @@ impl Bundle {
             folder,
             notes,
             name: last.name.clone(),
-            suits_devices: shaders.iter().all(|it| it.lost.is_empty()),
             shaders,
         })
     }
@@ -178,6 +177,7 @@ fn port_shaders(scene: &BoundScene<'_>, plan: Plan<'_>) -> Result<Vec<Ported>, E
                 target: plan.target,
                 owed: &devices::owed(compiled, engine),
                 fidelity: plan.fidelity,
+                spares_phones: plan.spares_phones,
                 bare_blend: plan.blending.map(|it| it.blend),
             };
             all.push(shader::port(job, compiled).map_err(|it| refused(&compiled.sources, it))?);

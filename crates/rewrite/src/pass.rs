@@ -6,7 +6,9 @@ use std::ops::{Deref, Range};
 
 use shadewright_glsl::identifiers;
 use shadewright_glsl::syntax::{self, Kind};
-use shadewright_glsl::tree::{ExprId, ExprKind, FunctionId, StmtId, StmtKind, VariableId};
+use shadewright_glsl::tree::{
+    ExprId, ExprKind, FunctionId, StmtId, StmtKind, Type, TypeId, VariableId,
+};
 use shadewright_source::Span;
 
 use crate::parsed::Parsed;
@@ -46,7 +48,8 @@ pub(crate) struct Outcome {
     /// The starts of the uses of macros that are in the way.
     pub obstacles: HashSet<usize>,
     pub refusals: Vec<(Range<usize>, String)>,
-    helpers: Vec<String>,
+    /// Each with the offset that it must not come before.
+    helpers: Vec<(String, usize)>,
 }
 
 /// Whether a word is a precision, or a macro that is named for one.
@@ -103,7 +106,10 @@ impl<'a> Pass<'a> {
             let helpers = outcome.helpers.iter();
             outcome.edits.splice(
                 0..0,
-                helpers.map(|it| Edit::insert(at, format!("{it}\n\n"))),
+                helpers.map(|(it, earliest)| match *earliest > at {
+                    true => Edit::insert(*earliest, format!("\n\n{it}\n")),
+                    false => Edit::insert(at, format!("{it}\n\n")),
+                }),
             );
         }
         outcome
@@ -314,6 +320,50 @@ impl<'a> Pass<'a> {
 
     /// The name of a function, which is put above the code that uses it unless it is there already.
     pub fn helper(&self, wanted: &str, definition: impl Fn(&str) -> String) -> String {
+        self.helper_after(0, wanted, definition)
+    }
+
+    /// As [`Pass::helper`], for one that names a type. `None` if only one function knows that.
+    pub fn helper_for(
+        &self,
+        ty: TypeId,
+        wanted: &str,
+        definition: impl Fn(&str) -> String,
+    ) -> Option<String> {
+        let Type::Struct(id) = self.shader[ty] else {
+            return Some(self.helper(wanted, definition));
+        };
+        let (own, items) = (&self.shader[id], self.tokens.items(&self.inactive()));
+        let start = self.bytes(own.span).start;
+        let item = items.iter().find(|it| it.range().contains(&start))?;
+        let is_global =
+            self.holds(own.span) && !own.name.is_empty() && item.tokens.last()?.text == ";";
+        is_global.then(|| self.helper_after(item.range().end, wanted, definition))
+    }
+
+    /// A helper's text, with other names for those of its own that the author's macros have.
+    fn past_macros(&self, definition: &str) -> String {
+        let tokens = Tokens::of(definition);
+        let is_own = |&at: &usize| {
+            tokens.before(at) != "."
+                && tokens.text(at + 1) != "("
+                && !tokens.get(at + 1).is_some_and(|it| it.is_word())
+        };
+        let clashes = (0..tokens.len())
+            .filter(|&at| tokens[at].is_word() && self.tokens.is_macro(tokens.text(at)));
+        let edits = clashes
+            .filter(is_own)
+            .map(|at| Edit::insert(tokens[at].end(), "_value"));
+        Text::from(definition).edited(edits.collect()).to_string()
+    }
+
+    fn helper_after(
+        &self,
+        earliest: usize,
+        wanted: &str,
+        definition: impl Fn(&str) -> String,
+    ) -> String {
+        let definition = |name: &str| self.past_macros(&definition(name));
         let find = || {
             let found = candidates(wanted).find_map(|name| {
                 let own = definition(&name);
@@ -333,7 +383,9 @@ impl<'a> Pass<'a> {
         let mut known = self.helpers.borrow_mut();
         let (name, missing) = known.entry(definition(wanted)).or_insert_with(find).clone();
         let asked = &mut self.outcome.borrow_mut().helpers;
-        let missing = missing.filter(|it| !asked.contains(it));
+        let missing = missing
+            .map(|it| (it, earliest))
+            .filter(|it| !asked.contains(it));
         asked.extend(missing);
         name
     }

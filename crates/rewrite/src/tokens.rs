@@ -81,9 +81,29 @@ impl<'a> Tokens<'a> {
         self.text(index.wrapping_sub(1))
     }
 
-    /// Whether no operator that binds a token comes before it.
+    /// Whether no operator that binds a token comes before it. In a macro's argument one may.
     pub fn starts_value(&self, index: usize) -> bool {
         ["=", "+=", "-=", "*=", "/=", "(", ",", "return"].contains(&self.before(index))
+            && !self
+                .callee_around(index)
+                .is_some_and(|it| self.is_macro(it))
+    }
+
+    /// The token before the innermost bracket around another.
+    fn callee_around(&self, index: usize) -> Option<&'a str> {
+        let mut depth = 0;
+        let mut before = (0..index).rev().take_while(|&at| self.text(at) != ";");
+        let open = before.find(|&at| {
+            depth += i32::from(self.text(at) == ")") - i32::from(self.text(at) == "(");
+            depth < 0
+        });
+        open.map(|at| self.before(at))
+    }
+
+    /// Whether any `#define` has that name.
+    pub fn is_macro(&self, name: &str) -> bool {
+        self.words(name)
+            .any(|at| self[at].directive.is_some() && self.before(at) == "define")
     }
 
     /// The edits that put a word in the place of some tokens.

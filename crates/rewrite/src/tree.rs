@@ -87,17 +87,12 @@ pub fn names(shader: &Shader, id: ExprId) -> impl Iterator<Item = &str> {
 
 /// The variable under any fields, swizzles and indices.
 pub fn root(shader: &Shader, id: ExprId) -> Option<VariableId> {
-    match shader[id].kind {
-        ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) => {
-            root(shader, base)
-        }
-        _ => variable(shader, id),
-    }
+    variable(shader, path(shader, id).last()?)
 }
 
-/// The variables that an expression itself stores into.
-pub fn written(shader: &Shader, id: ExprId) -> Vec<VariableId> {
-    let places = match &shader[id].kind {
+/// The places that an expression itself stores into.
+pub fn targets(shader: &Shader, id: ExprId) -> Vec<ExprId> {
+    match &shader[id].kind {
         ExprKind::Assign { target, .. } | ExprKind::Increment { target, .. } => vec![*target],
         ExprKind::Builtin(Builtin::Modf, arguments) => arguments[1..].to_vec(),
         ExprKind::Call(function, arguments) => {
@@ -108,11 +103,23 @@ pub fn written(shader: &Shader, id: ExprId) -> Vec<VariableId> {
                 .collect()
         }
         _ => Vec::new(),
-    };
-    places
-        .into_iter()
-        .filter_map(|it| root(shader, it))
-        .collect()
+    }
+}
+
+/// The variables that an expression itself stores into.
+pub fn written(shader: &Shader, id: ExprId) -> Vec<VariableId> {
+    let places = targets(shader, id).into_iter();
+    places.filter_map(|it| root(shader, it)).collect()
+}
+
+/// A place, and each larger one that it is a part of.
+pub fn path(shader: &Shader, id: ExprId) -> impl Iterator<Item = ExprId> {
+    std::iter::successors(Some(id), |&id| match shader[id].kind {
+        ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) => {
+            Some(base)
+        }
+        _ => None,
+    })
 }
 
 /// Every variable that anything stores into.
@@ -135,7 +142,23 @@ pub fn reached(shader: &Shader, from: &[ExprId]) -> Vec<ExprId> {
     all.split_off(from.len())
 }
 
-/// Whether one of these expressions itself, or a function that it calls, changes anything.
+/// Whether a function that some expressions call, directly or not, has a statement of some kind.
+pub fn reaches(shader: &Shader, from: &[ExprId], wanted: fn(&StmtKind) -> bool) -> bool {
+    let all = from.iter().copied().chain(reached(shader, from));
+    let bodies = all.filter_map(|id| match shader[id].kind {
+        ExprKind::Call(function, _) => shader[function].body,
+        _ => None,
+    });
+    let mut all = bodies.flat_map(|body| statements(shader, body));
+    all.any(|id| wanted(&shader[id].kind))
+}
+
+/// Whether some expressions can be evaluated where they were not: they change nothing, and they end.
+pub fn is_harmless(shader: &Shader, all: &[ExprId]) -> bool {
+    !has_effects(shader, all) && !reaches(shader, all, |it| matches!(it, StmtKind::Loop(_)))
+}
+
+/// Whether one of these expressions itself, or a function that it calls, changes anything or discards.
 pub fn has_effects(shader: &Shader, all: &[ExprId]) -> bool {
     let is_outer = |id| {
         !matches!(
@@ -148,6 +171,7 @@ pub fn has_effects(shader: &Shader, all: &[ExprId]) -> bool {
             .into_iter()
             .flat_map(|id| written(shader, id))
             .any(is_outer)
+        || reaches(shader, all, |it| matches!(it, StmtKind::Discard))
 }
 
 /// The `break`s that leave a statement itself.

@@ -59,12 +59,13 @@ struct Attempt {
     trials: Vec<Trial>,
     /// The trial that it failed, with its case if that was made up.
     failure: Option<(Trial, Option<Case>)>,
+    /// Whether a phone's 16 bits do it more harm than they do its source.
+    is_coarse: bool,
 }
 
 impl Attempt {
-    fn rank(&self) -> (bool, bool, f64) {
-        let agreement = self.trials[0].agreement.min(AGREEMENT);
-        (self.failure.is_none(), self.bundle.suits_devices, agreement)
+    fn rank(&self) -> (bool, f64) {
+        (self.failure.is_none(), self.trials[0].agreement)
     }
 
     fn note(&mut self, severity: Severity, message: String) {
@@ -104,17 +105,29 @@ pub(crate) fn port(
         moment,
         channels: channels(source, engine)?,
     };
-    let plan = |fidelity| Plan {
+    let mut plan = Plan {
         engine,
         target,
-        fidelity,
+        fidelity: Fidelity::Usual,
+        spares_phones: false,
         blending: blending.as_ref(),
     };
-    let mut best = prover.attempt(plan(Fidelity::Usual))?;
-    if best.rank() < (true, best.bundle.compiles_everywhere(), AGREEMENT) {
-        let exact = prover.attempt(plan(Fidelity::Exact))?;
+    let mut best = prover.attempt(plan)?;
+    if best.failure.is_some() || !best.trials[0].agrees() {
+        let fidelity = Fidelity::Exact;
+        let exact = prover.attempt(Plan { fidelity, ..plan })?;
         if exact.rank() > best.rank() {
-            best = exact;
+            (best, plan.fidelity) = (exact, fidelity);
+        }
+    }
+    if best.is_coarse {
+        plan.spares_phones = true;
+        if let Some(fine) = prover
+            .attempt(plan)
+            .ok()
+            .filter(|it| it.failure.is_none() && !it.is_coarse)
+        {
+            best = fine;
         }
     }
     if let Some((trial, case)) = &best.failure {
@@ -128,14 +141,13 @@ pub(crate) fn port(
         );
         best.note(Severity::Note, message);
     }
-    let Attempt {
-        mut bundle, trials, ..
-    } = best;
+    let (mut bundle, trials) = (best.bundle, best.trials);
+    let suits_devices = bundle.compiles_everywhere() && !best.is_coarse;
     bundle.add_host(engine, blending.as_ref())?;
     Ok(Port {
         files: bundle.folder.files,
         trials,
-        suits_devices: bundle.suits_devices,
+        suits_devices,
         notes: bundle.notes,
     })
 }
@@ -177,6 +189,7 @@ impl Prover<'_> {
             bundle,
             trials: vec![first.clone()],
             failure: None,
+            is_coarse: false,
         };
         if !first.agrees() {
             let exact = self.with_exact_coordinates(&attempt.bundle.scene)?;
@@ -278,7 +291,7 @@ impl Prover<'_> {
                 frame / 60
             );
             attempt.note(Severity::Warning, message);
-            attempt.bundle.suits_devices = false;
+            attempt.is_coarse = true;
         }
     }
 

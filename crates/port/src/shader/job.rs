@@ -16,7 +16,7 @@ use super::input::{Binding, HostValue, Input};
 pub(crate) enum Fidelity {
     /// As people write it.
     Usual,
-    /// Texel edges fall as they did, and every float is `highp`.
+    /// Texel edges fall as they did.
     Exact,
 }
 
@@ -51,6 +51,8 @@ pub(crate) struct Job<'a> {
     /// The devices that take the source.
     pub owed: &'a [Platform],
     pub fidelity: Fidelity,
+    /// Whether a phone is to have 32 bits for everything, whatever the source had.
+    pub spares_phones: bool,
     /// How a game blends it, if it is the scene's only draw.
     pub bare_blend: Option<Blend>,
 }

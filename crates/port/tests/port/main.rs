@@ -3,5 +3,8 @@
 mod host;
 mod inputs;
 mod layout;
+mod proof;
+mod random;
+mod rewrites;
 mod shaders;
 mod support;

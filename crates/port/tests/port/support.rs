@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use shadewright_cpu::Cpu;
-use shadewright_frame::{Run, Size};
-use shadewright_port::{Port, Request, port};
-use shadewright_scene::{Moment, Options, Scene};
-use shadewright_source::Overlay;
+use shadewright_frame::{Backend, Image, Pixels, Run, Size};
+use shadewright_port::{Port, Request, SCENE_FILE, port};
+use shadewright_scene::{Moment, Options, Platform, Scene};
+use shadewright_source::{Error, Overlay};
 
 /// Each engine that has host code, with the file that draws a frame.
 pub const HOSTS: [(&str, &str); 5] = [
@@ -19,28 +19,117 @@ pub const HOSTS: [(&str, &str); 5] = [
 
 pub struct Ported(pub Port);
 
-/// Ports the first of the files, which must be proved.
-#[track_caller]
-pub fn ported(files: &[(&str, &str)], engine: &str) -> Ported {
-    let mut folder = Overlay::default();
-    for (name, text) in files {
-        folder.insert(name, *text);
+/// What a scene is drawn with.
+#[derive(Clone, Debug)]
+pub struct Given {
+    pub size: (u32, u32),
+    pub time: f32,
+    /// `NAME=VALUE`s, which spaces separate.
+    pub set: String,
+}
+
+impl Given {
+    pub fn set(set: &str) -> Self {
+        Self {
+            size: (64, 32),
+            time: 1.0,
+            set: set.into(),
+        }
     }
-    let options = Options {
-        size: Some(Size::new(64, 32)),
-        ..Options::default()
+
+    #[track_caller]
+    fn open<T: AsRef<[u8]>>(&self, files: &[(&str, T)], platform: Platform) -> Scene {
+        let mut folder = Overlay::default();
+        for (name, bytes) in files {
+            folder.insert(name, bytes.as_ref());
+        }
+        let set = self
+            .set
+            .split_whitespace()
+            .filter_map(|it| it.split_once('='));
+        let options = Options {
+            size: Some(Size::new(self.size.0, self.size.1)),
+            set: set
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+            platform,
+            ..Options::default()
+        };
+        Scene::open(&folder, Path::new(files[0].0), &options)
+            .unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// The picture of the first of the files.
+    #[track_caller]
+    pub fn picture<T: AsRef<[u8]>>(&self, files: &[(&str, T)]) -> Image {
+        self.picture_on(files, Platform::Desktop)
+    }
+
+    #[track_caller]
+    pub fn picture_on<T: AsRef<[u8]>>(&self, files: &[(&str, T)], platform: Platform) -> Image {
+        let (scene, mut cpu) = (self.open(files, platform), cpu());
+        let frame = scene.frame(&Moment::at(self.time, 60.0)).unwrap();
+        cpu.render(&frame, &Run::default()).unwrap();
+        cpu.read(Scene::SCREEN).unwrap()
+    }
+}
+
+fn cpu() -> Cpu {
+    Cpu::new(shadewright_cpu::Options::default()).unwrap()
+}
+
+/// The largest difference in red, green or blue.
+pub fn difference(a: &Image, b: &Image) -> u8 {
+    let (Pixels::Bytes(a), Pixels::Bytes(b)) = (a.pixels(), b.pixels()) else {
+        panic!("the pictures hold floats");
     };
+    assert_eq!(a.len(), b.len());
+    let gaps = a.iter().zip(b.iter());
+    let gaps = gaps.flat_map(|(a, b)| (0..3).map(|at| a[at].abs_diff(b[at])));
+    gaps.max().unwrap()
+}
+
+/// Ports the first of the files.
+#[track_caller]
+pub fn try_port(
+    files: &[(&str, &str)],
+    engine: &str,
+    given: &Given,
+    target: Platform,
+) -> Result<Ported, Error> {
     let request = Request {
         engine: engine.parse().unwrap(),
-        moment: Moment::at(1.0, 60.0),
+        moment: Moment::at(given.time, 60.0),
     };
-    let mut cpu = Cpu::new(shadewright_cpu::Options::default()).unwrap();
-    let scene = Scene::open(&folder, Path::new(files[0].0), &options);
-    let port = scene.and_then(|scene| port(&scene, request, &mut cpu, &Run::default()));
-    Ported(port.unwrap_or_else(|error| panic!("to {engine}: {error}")))
+    port(
+        &given.open(files, target),
+        request,
+        &mut cpu(),
+        &Run::default(),
+    )
+    .map(Ported)
+}
+
+/// Ports the first of the files, which must not be refused.
+#[track_caller]
+pub fn ported(files: &[(&str, &str)], engine: &str) -> Ported {
+    let port = try_port(files, engine, &Given::set(""), Platform::Desktop);
+    port.unwrap_or_else(|error| panic!("to {engine}: {error}"))
 }
 
 impl Ported {
+    /// Its files, the scene's first.
+    pub fn files(&self) -> Vec<(&str, &[u8])> {
+        let mut all = Vec::from_iter(self.0.files.iter().map(|it| (&*it.name, &*it.bytes)));
+        all.sort_by_key(|it| it.0 != SCENE_FILE);
+        all
+    }
+
+    #[track_caller]
+    pub fn picture(&self, given: &Given) -> Image {
+        given.picture(&self.files())
+    }
+
     /// The file whose name ends so.
     #[track_caller]
     pub fn text(&self, ending: &str) -> &str {

@@ -1,12 +1,15 @@
 //! Arrays as GLSL ES 1.00 has them: with no constructors, and their length after their name.
 
-use shadewright_glsl::tree::{ExprId, ExprKind, StmtId, StmtKind, Storage, Type, VariableId};
+use shadewright_glsl::tree::{
+    BinaryOp, ExprId, ExprKind, StmtId, StmtKind, Storage, Type, VariableId,
+};
 
 use crate::pass::Pass;
 use crate::text;
 use crate::text::Text;
 use crate::tree::{
-    assignment, declared, has_effects, names, parts, reached, roots, variable, variables,
+    assignment, declared, has_effects, is_harmless, names, parts, reached, roots, variable,
+    variables,
 };
 
 /// The elements of an array that is built or named.
@@ -70,10 +73,7 @@ pub fn name_constructor(pass: &Pass<'_>, id: StmtId) -> Option<()> {
             && pass.is_array(shader[part].ty)
             && !is_whole(part)
     };
-    let is_plain = matches!(
-        shader[id].kind,
-        StmtKind::Declare(_) | StmtKind::Expr(_) | StmtKind::Return(_)
-    );
+    let is_plain = !matches!(shader[id].kind, StmtKind::Loop(_));
     let all: Vec<_> = roots
         .iter()
         .filter(|_| is_plain)
@@ -87,9 +87,17 @@ pub fn name_constructor(pass: &Pass<'_>, id: StmtId) -> Option<()> {
         .copied()
         .filter(|part| !is_around(part))
         .collect();
+    let is_optional = |part: &ExprId| match &shader[*part].kind {
+        ExprKind::Binary(_, steps) => steps
+            .iter()
+            .any(|it| matches!(it.op, BinaryOp::And | BinaryOp::Or)),
+        kind => matches!(kind, ExprKind::Select(..)),
+    };
+    let is_certain = roots.len() == 1 && !all.iter().filter(|it| is_around(it)).any(is_optional);
     let can_move = pass.is_constant(built)
-        || !has_effects(shader, &others) && !variables(shader, built).any(|it| own.contains(&it));
-    can_move.then_some(())?;
+        || !has_effects(shader, &others)
+            && (is_certain || is_harmless(shader, &parts(shader, built)));
+    (can_move && !variables(shader, built).any(|it| own.contains(&it))).then_some(())?;
     let name = pass.local_name("list", id);
     let (whole, inner) = (pass.place(shader[id].span), pass.place(shader[built].span));
     let (before, after) = (

@@ -2,7 +2,7 @@
 
 use shadewright_glsl::tree::{Builtin, ExprId, ExprKind, Scalar, Shape};
 
-use super::helper::{Argument, define, formula};
+use super::helper::{Argument, define, formula, lane_by_lane};
 use crate::pass::Pass;
 use crate::text;
 use crate::text::Text;
@@ -25,6 +25,17 @@ vec4 n = vec4(cross(u, a[2].xyz) - s * a[2].w, dot(a[2].xyz, s));
 return T(k.x, l.x, m.x, n.x, k.y, l.y, m.y, n.y, k.z, l.z, m.z, n.z, k.w, l.w, m.w, n.w)
     / (dot(s, v) + dot(t, u));";
 
+/// The body of an odd function, from its `formula` of a `size`. Near 0 that would lose its digits, so
+/// there it is `a` and a share of the cube, whose sign and divisor are given.
+fn odd(cube: &str, formula: &str) -> String {
+    let (sign, divisor) = cube.split_at(1);
+    format!(
+        "T size = max(abs(a), 0.05), small = min(abs(a), 0.05);\n\
+         small {sign}= small * small * small /{divisor};\n\
+         return sign(a) * mix(small, {formula}, step(0.05, abs(a)));"
+    )
+}
+
 /// The name and the body of the function that stands in for one whose result has that shape.
 #[rustfmt::skip]
 fn helper(function: Builtin, result: Shape, arguments: &[Shape]) -> Option<(&'static str, String)> {
@@ -35,17 +46,17 @@ fn helper(function: Builtin, result: Shape, arguments: &[Shape]) -> Option<(&'st
     let (name, body) = match (function, first.rows) {
         (Trunc, _) => ("truncated", "return sign(a) * floor(abs(a));"),
         (Round | RoundEven, _) => ("round_even", "T down = floor(a), rest = a - down;\nreturn down + step(0.5, rest) * max(sign(rest - 0.5), mod(down, 2.0));"),
-        (Sinh, _) => ("hyperbolic_sin", "return 0.5 * (exp(a) - exp(-a));"),
+        (Sinh, _) => return Some(("hyperbolic_sin", odd("+ 6.0", "0.5 * (exp(size) - exp(-size))"))),
         (Cosh, _) => ("hyperbolic_cos", "return 0.5 * (exp(a) + exp(-a));"),
-        (Tanh, _) => ("hyperbolic_tan", "T fall = exp(-2.0 * abs(a));\nreturn sign(a) * (1.0 - fall) / (1.0 + fall);"),
-        (Asinh, _) => ("hyperbolic_asin", "return sign(a) * log(abs(a) + sqrt(a * a + 1.0));"),
-        (Acosh, _) => ("hyperbolic_acos", "return log(a + sqrt(a * a - 1.0));"),
-        (Atanh, _) => ("hyperbolic_atan", "return 0.5 * log((1.0 + a) / (1.0 - a));"),
+        (Tanh, _) => return Some(("hyperbolic_tan", odd("- 3.0", "2.0 / (1.0 + exp(-2.0 * size)) - 1.0"))),
+        (Asinh, _) => return Some(("hyperbolic_asin", odd("- 6.0", "log(size) + log(1.0 + sqrt(1.0 + 1.0 / (size * size)))"))),
+        (Acosh, _) => ("hyperbolic_acos", "return log(a + sqrt(a - 1.0) * sqrt(a + 1.0));"),
+        (Atanh, _) => return Some(("hyperbolic_atan", odd("+ 3.0", "0.5 * log((1.0 + size) / (1.0 - size))"))),
         (Modf, _) => ("split_whole", "b = sign(a) * floor(abs(a));\nreturn a - b;"),
         (IsNan, 1) => ("is_nan", "return !(a < 1.0 || a > 0.0);"),
         (IsNan, _) => ("is_nan", "return notEqual(a, a);"),
-        (IsInf, 1) => ("is_infinite", "return abs(a) > 3.4e38;"),
-        (IsInf, _) => ("is_infinite", "return greaterThan(abs(a), T(3.4e38));"),
+        (IsInf, 1) => ("is_infinite", "return abs(a) > 3.4028234e38;"),
+        (IsInf, _) => ("is_infinite", "return greaterThan(abs(a), T(3.4028234e38));"),
         // A weight of 0 would still let an infinity through from the side that is not chosen.
         (Mix, 1) if last.scalar == Scalar::Bool => ("choose", "return c ? b : a;"),
         (Mix, _) if last.scalar == Scalar::Bool => {
@@ -78,7 +89,7 @@ fn of_integers(function: Builtin) -> Option<(&'static str, &'static str)> {
         Builtin::Sign => ("sign_int", "int(a > 0) - int(a < 0)"),
         Builtin::Min => ("min_int", "a < b ? a : b"),
         Builtin::Max => ("max_int", "a > b ? a : b"),
-        Builtin::Clamp => ("clamp_int", "a < b ? b : a > c ? c : a"),
+        Builtin::Clamp => ("clamp_int", "a > c || b > c ? c : a < b ? b : a"),
         _ => return None,
     })
 }
@@ -117,15 +128,20 @@ pub fn builtin(pass: &Pass<'_>, id: ExprId, is_converted: bool) -> Option<()> {
         (Builtin::Fma, ..) => formula(pass, ("", "a * b + c"), result, &arguments()?, |_| true),
         (.., Some(_)) if is_converted => with_floats(pass, id, arguments()?),
         // A float has too few digits for a large `int`.
-        (.., Some(exact)) if result.is_scalar() => {
-            formula(pass, exact, result, &arguments()?, |it| it.is_simple)
+        (.., Some((name, exact))) => {
+            let all = arguments()?;
+            let fits: fn(&Argument) -> bool = match result.is_scalar() {
+                true => |it| it.is_simple,
+                false => |it| it.is_constant,
+            };
+            formula(
+                pass,
+                (name, &lane_by_lane(exact, result, &all)),
+                result,
+                &all,
+                fits,
+            )
         }
-        (.., Some(_)) => text![
-            result.to_string(),
-            "(",
-            with_floats(pass, id, arguments()?),
-            ")"
-        ],
         _ => {
             let shapes: Option<Vec<_>> = list.iter().map(|&it| pass.shape(it)).collect();
             let (name, body) = helper(*function, result, &shapes?)?;

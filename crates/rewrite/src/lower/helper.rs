@@ -101,18 +101,52 @@ pub(super) fn define(
         (word == "T").then(|| first.to_string().into())
     });
     let body = body.replace('\n', "\n    ");
-    pass.helper(wanted, |name| {
+    // Precisions do not tell overloads apart.
+    let wanted = format!("{}{wanted}", highp.replace(' ', "_"));
+    pass.helper(&wanted, |name| {
         format!("{} {name}({parameters}) {{\n    {body}\n}}", typed(result))
     })
 }
 
-/// A call of a function with that body.
-pub(super) fn call(
+/// A formula of scalars as one of vectors, which works out each lane by itself.
+pub(super) fn lane_by_lane(formula: &str, result: Shape, arguments: &[Argument]) -> String {
+    let lane = |lane: char| {
+        let word = |word: &str| {
+            let at = PARAMETERS.iter().position(|&it| it == word)?;
+            (!arguments[at].shape.is_scalar()).then(|| format!("{word}.{lane}").into())
+        };
+        Text::filled(formula, word).to_string()
+    };
+    let lanes = Vec::from_iter("xyzw".chars().take(result.rows.into()).map(lane));
+    match result.is_scalar() {
+        true => formula.into(),
+        false => format!("{result}({})", lanes.join(", ")),
+    }
+}
+
+/// A call of a function of `int`s with that body, on each lane of some arguments.
+pub(super) fn call_on_lanes(
     pass: &Pass<'_>,
-    helper: (&str, &str),
+    (wanted, body): (&str, &str),
     result: Shape,
     arguments: &[Argument],
 ) -> Text {
+    if result.is_scalar() {
+        return call(pass, (wanted, body), result, arguments);
+    }
+    let int = Shape::vector(Scalar::Int, 1);
+    let scalars = arguments.iter().map(|it| Argument {
+        is_highp: it.is_highp,
+        ..Argument::constant(int, Text::default())
+    });
+    let one = define(pass, (wanted, body), int, &Vec::from_iter(scalars), false);
+    let one = format!("{one}({})", PARAMETERS[..arguments.len()].join(", "));
+    let body = format!("return {};", lane_by_lane(&one, result, arguments));
+    call(pass, (wanted, &body), result, arguments)
+}
+
+/// A call of a function with that body.
+fn call(pass: &Pass<'_>, helper: (&str, &str), result: Shape, arguments: &[Argument]) -> Text {
     let all = Text::join(arguments.iter().map(|it| it.bare.clone()), ", ");
     text![
         define(pass, helper, result, arguments, false),

@@ -2,7 +2,7 @@
 
 use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, Shape, UnaryOp};
 
-use super::helper::{Argument, call, formula};
+use super::helper::{Argument, call_on_lanes, formula};
 use crate::pass::Pass;
 use crate::text;
 use crate::text::Text;
@@ -20,6 +20,14 @@ for (int i = 0; i < 31; i++) {
     bit *= 2;
 }
 return (a < 0) TEST (b < 0) ? result - bit : result;";
+
+/// A driver's `exp2` need not be exact, and 2 to the power of 31 is no `int`.
+const SHIFT: &str = "\
+for (int i = 0; i < 31; i++) {
+    if (i >= b) break;
+    a = STEP;
+}
+return a;";
 
 fn is_missing(op: BinaryOp) -> bool {
     use BinaryOp::*;
@@ -71,6 +79,16 @@ fn operation(
     let mask =
         number.filter(|&it| (1..i32::MAX as u32).contains(&it) && (it + 1).is_power_of_two());
     let both = |left: Argument, right: Argument| [left.converted(shape), right.converted(shape)];
+    // A constant must stay one, since it may be an array's length.
+    let has_power = number.map_or(left.is_constant && own.is_constant, |it| it < 31);
+    let shift = |name, step, left, own| {
+        call_on_lanes(
+            pass,
+            (name, &SHIFT.replace("STEP", step)),
+            shape,
+            &[left, own],
+        )
+    };
     Some(match (op, mask) {
         (BinaryOp::Rem, _) => formula(
             pass,
@@ -79,11 +97,15 @@ fn operation(
             &both(left, own),
             |it| it.is_simple,
         ),
+        (BinaryOp::ShiftLeft, _) if !has_power => shift("shift_left", "a * 2", left, own),
         (BinaryOp::ShiftLeft, _) => {
             text!["(", left.operand, " * ", power(pass, right)?.operand, ")"]
         }
         (BinaryOp::ShiftRight, _) if number == Some(31) && shape.is_scalar() => {
             text!["(-int(", left.operand, " < 0))"]
+        }
+        (BinaryOp::ShiftRight, _) if !has_power => {
+            shift("shift_right", "a / 2 - int(a / 2 * 2 > a)", left, own)
         }
         (BinaryOp::ShiftRight, _) => {
             let down = by_size(
@@ -108,20 +130,19 @@ fn operation(
                 it.is_constant
             })
         }
-        _ if shape.is_scalar() => {
+        _ => {
             let (name, test) = match op {
                 BinaryOp::BitAnd => ("bit_and", "&&"),
                 BinaryOp::BitOr => ("bit_or", "||"),
                 _ => ("bit_xor", "!="),
             };
-            call(
+            call_on_lanes(
                 pass,
                 (name, &BITS.replace("TEST", test)),
                 shape,
                 &[left, own],
             )
         }
-        _ => return None,
     })
 }
 

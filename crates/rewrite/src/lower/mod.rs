@@ -4,8 +4,10 @@
 
 mod arrays;
 mod builtins;
+mod choices;
 mod globals;
 mod helper;
+mod indices;
 mod integers;
 mod loops;
 mod spelling;
@@ -15,7 +17,9 @@ mod zeros;
 
 pub use arrays::{array_declarator, array_length, array_statement, name_constructor};
 pub use builtins::builtin;
+pub use choices::without_struct_choices;
 pub use globals::{Folding, assign_at_start, computed, drop_const};
+pub use indices::constant_indices;
 pub use integers::integer_operator;
 pub use loops::{as_while, counted_loop};
 pub use spelling::{brace_list, convert, scalar_swizzle, uniform_initialiser};

@@ -6,14 +6,15 @@ use crate::draft::Draft;
 use crate::pass::Pass;
 use crate::refusal::Result;
 use crate::text::Text;
-use crate::tree::{root, variable};
+use crate::tree::{path, variable};
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{
-    Builtin, Direction, ExprId, ExprKind, StmtId, StmtKind, Storage, Type, VariableId,
+    BinaryOp, Builtin, Direction, ExprId, ExprKind, StmtId, StmtKind, Storage, Type, TypeId,
+    VariableId,
 };
 
-/// For each variable that is followed, the lanes that may not have been written yet.
-type Unwritten = HashMap<VariableId, u8>;
+/// For each variable that is followed, the lanes or elements that may not have been written yet.
+type Unwritten = HashMap<VariableId, u64>;
 
 /// Finds the variables of one function that may be read before they are written.
 struct DefiniteAssignment<'a> {
@@ -28,40 +29,50 @@ impl DefiniteAssignment<'_> {
     fn follow(&mut self, id: VariableId) {
         let lanes = match self.shader[self.shader[id].ty] {
             Type::Numeric(shape) if !shape.is_matrix() => (1 << shape.rows) - 1,
-            _ => 1,
+            Type::Array {
+                length: length @ 1..64,
+                ..
+            } => (1 << length) - 1,
+            _ => u64::MAX,
         };
         self.unwritten.insert(id, lanes);
     }
 
-    fn lanes(&self, id: ExprId) -> Option<(VariableId, u8)> {
+    fn lanes(&self, id: ExprId) -> Option<(VariableId, u64)> {
+        if let ExprKind::Index(base, index) = self.shader[id].kind
+            && let ExprKind::Literal(at) = self.shader[index].kind
+            && let Type::Array {
+                length: length @ ..64,
+                ..
+            } = self.shader[self.shader[base].ty]
+        {
+            return Some((variable(self.shader, base)?, 1 << at.min(length)));
+        }
         let ExprKind::Swizzle(base, swizzle) = self.shader[id].kind else {
-            return Some((variable(self.shader, id)?, u8::MAX));
+            return Some((variable(self.shader, id)?, u64::MAX));
         };
         let lanes = swizzle.components().iter().fold(0, |all, it| all | 1 << it);
         Some((variable(self.shader, base)?, lanes))
     }
 
-    fn read(&mut self, id: VariableId, lanes: u8) {
+    fn read(&mut self, id: VariableId, lanes: u64) {
         let is_unwritten = self.unwritten.get(&id).is_some_and(|own| own & lanes != 0);
         if is_unwritten && !self.found.contains(&id) {
             self.found.push(id);
         }
     }
 
-    /// An array counts as written once any element is: a loop nearly always fills the rest.
     fn write(&mut self, place: ExprId) {
-        let is_array =
-            |id: &VariableId| matches!(self.shader[self.shader[*id].ty], Type::Array { .. });
-        let whole = root(self.shader, place)
-            .filter(is_array)
-            .map(|id| (id, u8::MAX));
-        if let Some((variable, lanes)) = self.lanes(place).or(whole) {
+        let shader = self.shader;
+        for part in path(shader, place) {
+            if let ExprKind::Index(_, index) = shader[part].kind {
+                self.expression(index);
+            }
+        }
+        if let Some((variable, lanes)) = self.lanes(place) {
             self.unwritten
                 .entry(variable)
                 .and_modify(|own| *own &= !lanes);
-        }
-        if let ExprKind::Index(_, index) = self.shader[place].kind {
-            self.expression(index);
         }
     }
 
@@ -94,6 +105,17 @@ impl DefiniteAssignment<'_> {
                     .for_each(|(_, &argument)| self.write(argument));
             }
             // Only some of their operands are evaluated.
+            ExprKind::Binary(first, steps) => {
+                self.expression(*first);
+                for step in steps {
+                    match step.op {
+                        BinaryOp::And | BinaryOp::Or => {
+                            _ = self.branch(|this| this.expression(step.operand))
+                        }
+                        _ => self.expression(step.operand),
+                    }
+                }
+            }
             kind @ ExprKind::Select(..) => {
                 kind.for_each_operand(|id| _ = self.branch(|this| this.expression(id)))
             }
@@ -112,7 +134,7 @@ impl DefiniteAssignment<'_> {
         self.results
             .clone()
             .into_iter()
-            .for_each(|id| self.read(id, u8::MAX));
+            .for_each(|id| self.read(id, u64::MAX));
         self.unwritten.clear();
     }
 
@@ -141,14 +163,10 @@ impl DefiniteAssignment<'_> {
                 if let Some(first) = repeat.condition.filter(|_| !repeat.body_first) {
                     self.expression(first);
                 }
-                let after = self.branch(|this| {
+                self.branch(|this| {
                     this.statement(repeat.body);
                     let last = repeat.step.into_iter().chain(repeat.condition);
                     last.for_each(|id| this.expression(id));
-                });
-                self.unwritten.retain(|id, _| {
-                    !matches!(shader[shader[*id].ty], Type::Array { .. })
-                        || after.get(id) != Some(&0)
                 });
             }
             StmtKind::Switch(value, cases) => {
@@ -217,16 +235,30 @@ pub fn initialise(draft: &mut Draft) -> Result<()> {
     })
 }
 
-/// A statement that sets a variable to zero.
+/// The statements that set a variable to zero.
 fn clearing(pass: &Pass<'_>, id: VariableId, counter: &str) -> Option<Text> {
-    let (name, ty) = (&pass.shader[id].name, pass.shader[id].ty);
-    Some(Text::from(match pass.shader[ty] {
-        Type::Array { element, length } => {
-            let (at, zero) = (counter, pass.zero(element)?);
-            format!("for (int {at} = 0; {at} < {length}; {at}++) {name}[{at}] = {zero};")
+    zeroing(pass, &pass.shader[id].name, pass.shader[id].ty, counter).map(Text::from)
+}
+
+fn zeroing(pass: &Pass<'_>, place: &str, ty: TypeId, at: &str) -> Option<String> {
+    Some(match (pass.zero(ty), pass.shader[ty]) {
+        (Some(zero), _) => format!("{place} = {zero};"),
+        (_, Type::Array { element, length }) => {
+            let each = zeroing(
+                pass,
+                &format!("{place}[{at}]"),
+                element,
+                &format!("{at}_in"),
+            )?;
+            format!("for (int {at} = 0; {at} < {length}; {at}++) {each}")
         }
-        _ => format!("{name} = {};", pass.zero(ty)?),
-    }))
+        (_, Type::Struct(id)) => {
+            let fields = pass.shader[id].fields.iter();
+            let all = fields.map(|it| zeroing(pass, &format!("{place}.{}", it.name), it.ty, at));
+            format!("{{ {} }}", all.collect::<Option<Vec<_>>>()?.join(" "))
+        }
+        _ => return None,
+    })
 }
 
 fn start_at_zero(pass: &Pass<'_>, body: StmtId, id: VariableId, counter: &str) {

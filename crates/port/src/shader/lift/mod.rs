@@ -11,7 +11,7 @@ use shadewright_rewrite::{Draft, Result};
 use shadewright_source::SourceFile;
 
 use crate::devices::has_highp;
-use crate::shader::job::{Fidelity, Job, Program};
+use crate::shader::job::{Job, Program};
 
 pub(crate) use self::interface::lacking;
 pub(crate) use self::text::{prune_all, settle};
@@ -20,7 +20,7 @@ pub(crate) fn lift(job: &Job<'_>) -> Result<Program> {
     let mut fragment = text::draft(job, Stage::Fragment)?;
     let mut vertex = text::draft(job, Stage::Vertex)?;
     let needs_highp = job.source.is_highp
-        || job.fidelity == Fidelity::Exact
+        || job.spares_phones
         || fragment.mentions("precision")
         || has_highp(job.compiled);
     let output = entry::inline(&mut fragment)?;

@@ -4,7 +4,7 @@
 //! can run once for each pixel instead, in an engine that has no vertex stage.
 
 use shadewright_glsl::tree::Storage;
-use shadewright_rewrite::tree::assignment;
+use shadewright_rewrite::tree::{assignment, has_effects, parts};
 use shadewright_rewrite::{Component, Draft, Edit, Item, Result, Text, spell, text};
 
 use super::transform::{Evaluator, KnownValue};
@@ -85,7 +85,8 @@ fn trim(job: &Job<'_>, vertex: &mut Draft, wanted: &[String]) -> Result<()> {
         let own = outputs.filter(|(_, it)| !it.name.starts_with("gl_"));
         for (id, varying) in own.filter(|(_, it)| !wanted.contains(&it.name)) {
             let mut stores = pass.statements(pass.main_body()).to_vec();
-            stores.retain(|&it| assignment(shader, it).is_some_and(|it| it.0 == id));
+            let is_idle = |(own, value)| own == id && !has_effects(shader, &parts(shader, value));
+            stores.retain(|&it| assignment(shader, it).is_some_and(is_idle));
             if stores.len() + 1 == pass.tokens.uses(&varying.name).count() {
                 stores.iter().for_each(|&it| pass.remove(shader[it].span));
                 pass.remove(varying.declaration);

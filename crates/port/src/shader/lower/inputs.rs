@@ -13,7 +13,7 @@ use crate::shader::job::Job;
 use crate::shader::lift::lacking;
 
 /// An input in terms of others.
-enum Derivation {
+pub(super) enum Derivation {
     Lanes(Vec<Component>),
     Whole(String),
 }
@@ -108,7 +108,7 @@ fn recipe(job: &Job<'_>, stage: Stage, input: Input) -> Option<Derivation> {
 }
 
 /// Writes a recipe in the place of an input that is named once, and names it otherwise.
-fn make(draft: &mut Draft, input: Input, recipe: Derivation) {
+pub(super) fn make(draft: &mut Draft, input: Input, recipe: Derivation) {
     let (name, Some(shape)) = (input.name(), input.shape()) else {
         return;
     };

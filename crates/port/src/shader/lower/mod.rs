@@ -4,14 +4,19 @@ pub(crate) mod bake;
 mod formula;
 pub(crate) mod inputs;
 mod names;
+mod pixels;
 pub(crate) mod textures;
 
+use shadewright_engines::Platform;
 use shadewright_glsl::{Stage, Version};
 use shadewright_rewrite::lower::{self, Folding};
 use shadewright_rewrite::{Draft, Edit, Item, Result, Tokens, heading_end};
 
 use crate::shader::input::{HostValue, Input};
 use crate::shader::job::{Job, Language, Program, VertexStage};
+
+/// Searching a longer array for an element would slow every device down for the sake of WebGL 1.
+const LONGEST_SEARCHED: u32 = 32;
 
 /// Leaves drafts that read only the inputs that the target supplies.
 pub(crate) fn lower(job: &Job<'_>, program: &mut Program) -> Result<()> {
@@ -24,8 +29,9 @@ pub(crate) fn lower(job: &Job<'_>, program: &mut Program) -> Result<()> {
     let added = &mut program.added;
     language(job, fragment, added)?;
     inputs::derive(job, fragment)?;
+    let place = pixels::from_varying(job, fragment, vertex.is_some());
     lower::settle_globals(fragment, folding)?;
-    if vertex.is_none() && job.dialect.vertex_stage == VertexStage::Always {
+    if vertex.is_none() && (job.dialect.vertex_stage == VertexStage::Always || place.is_some()) {
         let text = format!("void main() {{\n    gl_Position = {};\n}}\n", Input::Clip);
         let draft = vertex.insert(Draft::new(text.into(), Stage::Vertex, Version::Es(100)));
         draft.declare(&Input::declarations());
@@ -34,6 +40,9 @@ pub(crate) fn lower(job: &Job<'_>, program: &mut Program) -> Result<()> {
         language(job, vertex, added)?;
         inputs::pass_on(job, vertex, fragment)?;
         inputs::derive(job, vertex)?;
+        if let Some(place) = place {
+            pixels::fill(job, vertex, &place)?;
+        }
         lower::settle_globals(vertex, folding)?;
     }
     Ok(())
@@ -43,9 +52,16 @@ fn language(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, HostValue
     lower::plain_spelling(draft, job.language == Language::Modern)?;
     textures::settle(job, draft, added)?;
     lower::initialise(draft)?;
+    lower::without_struct_choices(draft)?;
     lower::spell_out_conversions(draft)?;
-    match job.language {
-        Language::Lowered => lower::to_es_100(draft),
+    if job.language != Language::Lowered {
+        return Ok(());
+    }
+    lower::to_es_100(draft)?;
+    let is_web = |it: &Platform| matches!(it, Platform::WebGl1 | Platform::WebGl2);
+    match job.target {
+        Some(named) if is_web(&named) => lower::constant_indices(draft, u32::MAX),
+        None if job.owed.iter().any(is_web) => lower::constant_indices(draft, LONGEST_SEARCHED),
         _ => Ok(()),
     }
 }

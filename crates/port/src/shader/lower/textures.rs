@@ -8,6 +8,7 @@ use std::ops::Range;
 use shadewright_frame::Direction;
 use shadewright_glsl::tree::{Dimension, ExprKind, Sampler, Storage, TextureOp, Type};
 use shadewright_glsl::{Stage, is_builtin_function};
+use shadewright_rewrite::tree::has_effects;
 use shadewright_rewrite::{Draft, Edit, Parsed, Pass, Result, Text, Tokens, text};
 use shadewright_source::Span;
 
@@ -113,11 +114,20 @@ fn lower(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, HostValue)>)
         if inactive.iter().any(|it| it.contains(&call.whole.start)) {
             continue;
         }
+        if has_idle_effects(&parsed, &call) {
+            continue;
+        }
         let (name, mut size) = (call.name, String::new());
         if name.contains("Offset") || matches!(name, "texelFetch" | "textureSize") {
+            let mut all = parsed.shader.variables.iter().map(|it| it.1);
+            let is_passed = all.any(|it| {
+                it.name == call.sampler
+                    && it.storage != Storage::Uniform
+                    && matches!(parsed.shader[it.ty], Type::Sampler(_))
+            });
             let own = uniforms
                 .iter()
-                .find(|&&it| it == call.sampler || uniforms.len() == 1);
+                .find(|&&it| it == call.sampler && !is_passed || uniforms.len() == 1);
             let what = format!(
                 "GLSL ES 1.00 has no `{name}`, and which picture's size it needs is not known here"
             );
@@ -139,6 +149,15 @@ fn lower(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, HostValue)>)
     Ok(())
 }
 
+/// Whether an argument after the coordinate, which a rewrite may drop or repeat, changes anything.
+fn has_idle_effects(parsed: &Parsed, call: &LookUp<'_>) -> bool {
+    let later = call.arguments[1].end..call.whole.end;
+    let all = parsed.shader.expressions.iter();
+    let inside =
+        all.filter(|it| parsed.holds(it.1.span) && later.contains(&parsed.bytes(it.1.span).start));
+    has_effects(&parsed.shader, &Vec::from_iter(inside.map(|it| it.0)))
+}
+
 fn plain_look_up(job: &Job<'_>, draft: &Draft, call: &LookUp<'_>, size: &str) -> Vec<Edit> {
     let textures = job.draws.iter().flat_map(|it| &it.textures).map(|it| &it.1);
     let mut pictures = textures.chain(job.draws.iter().flat_map(|it| &it.picture));
@@ -154,10 +173,28 @@ fn plain_look_up(job: &Job<'_>, draft: &Draft, call: &LookUp<'_>, size: &str) ->
     let sharpest = if is_biased { ", -16.0" } else { "" };
     let centre = format!(") + 0.5) / {size}{sharpest}");
     let (before, after): (&str, Text) = match call.name {
-        "textureSize" => return vec![Edit::replace(call.whole.clone(), format!("ivec2({size})"))],
+        "textureSize" if &*argument(1) == "0" => {
+            return vec![Edit::replace(call.whole.clone(), format!("ivec2({size})"))];
+        }
+        "textureSize" => {
+            let (whole, level) = (&call.whole, &call.arguments[1]);
+            return vec![
+                Edit::replace(
+                    whole.start..level.start,
+                    format!("ivec2(max(({size} + 0.5) / exp2(float("),
+                ),
+                Edit::replace(level.end..whole.end, ")), 1.0))"),
+            ];
+        }
         "texelFetch" if is_first_level => ("(vec2(", centre.into()),
         "texelFetchOffset" if is_first_level => ("(vec2((", text![") + ", argument(3), centre]),
-        "textureOffset" => ("(", text![") + vec2(", argument(2), ") / ", size]),
+        "textureOffset" => {
+            let comma = if call.arguments.len() > 3 { ", " } else { "" };
+            (
+                "(",
+                text![") + vec2(", argument(2), ") / ", size, comma, argument(3)],
+            )
+        }
         "textureLod" if is_first_level || !has_mipmaps => ("", sharpest.into()),
         "textureGrad" if !has_mipmaps => ("", "".into()),
         _ => return Vec::new(),
@@ -221,7 +258,7 @@ fn flip(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 const FLIP_LAYER: &str = "vec3 NAME(vec3 at) {\n    return vec3(at.x, 1.0 - at.y, at.z);\n}";
-const FLIP_ROW: &str = "ivec2 NAME(sampler2D image, ivec2 at) {\n    return ivec2(at.x, textureSize(image, 0).y - 1 - at.y);\n}";
+const FLIP_ROW: &str = "ivec2 NAME(sampler2D image, int level, ivec2 at) {\n    return ivec2(at.x, textureSize(image, level).y - 1 - at.y);\n}";
 
 fn flip_call(job: &Job<'_>, pass: &Pass<'_>, call: &LookUp<'_>, is_deep: bool) {
     if call.name.contains("Proj") {
@@ -238,7 +275,17 @@ fn flip_call(job: &Job<'_>, pass: &Pass<'_>, call: &LookUp<'_>, is_deep: bool) {
         pass.helper("flip_layer", |name| FLIP_LAYER.replace("NAME", name)) + "("
     } else if call.name.starts_with("texelFetch") {
         let name = pass.helper("flip_row", |name| FLIP_ROW.replace("NAME", name));
-        format!("{name}({}, ", &pass.text[call.arguments[0].clone()])
+        if has_idle_effects(pass, call) {
+            let what =
+                "this look-up's level changes a variable; work it out in a statement of its own";
+            pass.refuse(Span::new(pass.file, call.whole.clone()), what);
+        }
+        let spelled = |at: usize| {
+            call.arguments
+                .get(at)
+                .map_or("0", |it| &pass.text[it.clone()])
+        };
+        format!("{name}({}, {}, ", spelled(0), spelled(2))
     } else {
         pass.helper("flip_y", |name| flip_helper(job, name)) + "("
     };
