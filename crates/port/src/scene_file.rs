@@ -34,6 +34,7 @@ pub(crate) fn write(
                 draw.textures
                     .iter_mut()
                     .for_each(|it| it.0 = shader.renamed(&it.0));
+                draw.places = places(draw, shader);
                 draw.settings = settings(scene, draw, shader);
             }
         }
@@ -72,6 +73,27 @@ fn declared(shader: &Ported, name: &str) -> Option<usize> {
     uniforms.position(|it| it.name == name && !shader.compiled.sources.is_hidden(it.span))
 }
 
+/// The uniforms that a port added to be told where its pictures lie, each with its sampler.
+fn places(draw: &BoundDraw<'_>, shader: &Ported) -> Vec<(String, String)> {
+    let (compiled, is_mesh) = (
+        &shader.compiled,
+        matches!(draw.geometry, Geometry::Solid(_)),
+    );
+    let main = compiled
+        .main_sampler
+        .map(|at| &compiled.shader.samplers[at].name);
+    let place = |(name, value): &(String, HostValue)| {
+        let sampler = match value {
+            HostValue::Place(sampler) => sampler.as_ref().or(main),
+            HostValue::Rectangle if !is_mesh => main,
+            _ => None,
+        };
+        declared(shader, name)?;
+        Some((name.clone(), sampler?.clone()))
+    };
+    shader.added.iter().filter_map(place).collect()
+}
+
 /// What a draw must set in its ported shader. Its textures have their new names already.
 fn settings(scene: &BoundScene<'_>, draw: &BoundDraw<'_>, shader: &Ported) -> Vec<Setting> {
     let mut all = Vec::new();
@@ -104,6 +126,17 @@ fn fed(scene: &BoundScene<'_>, draw: &BoundDraw<'_>, value: &HostValue) -> Vec<P
     let named = |name: &str| vec![Part::Glsl(name.into(), 2)];
     match value {
         HostValue::Formula(parts) => parts.clone(),
+        // As for a picture that has its texture to itself. `places` says otherwise.
+        HostValue::Place(_) | HostValue::Rectangle => [0.0, 0.0, 1.0, 1.0].map(Part::Number).into(),
+        HostValue::Joined(names, width) => {
+            let padded = |name: &String| {
+                let own = draw.settings.iter().find(|it| it.name == *name);
+                let parts = own.map_or(Vec::new(), |it| it.formula.clone());
+                let missing = width.saturating_sub(parts.iter().map(Part::width).sum());
+                [parts, vec![Part::Number(0.0); missing]].concat()
+            };
+            names.iter().flat_map(padded).collect()
+        }
         HostValue::Tint => draw.tint.clone(),
         HostValue::Element(array, at) => {
             let own = draw.settings.iter().filter(|it| it.name == *array);

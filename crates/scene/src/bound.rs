@@ -55,6 +55,8 @@ pub struct BoundDraw<'a> {
     pub picture: Option<Picture>,
     /// What the other samplers read, and the main one if it is not flat.
     pub textures: Vec<(String, Picture)>,
+    /// Each uniform that is told where a sampler's picture lies, with that sampler.
+    pub places: Vec<(String, String)>,
     /// Four numbers.
     pub tint: Vec<Part>,
 }
@@ -113,6 +115,14 @@ impl Deref for BoundDraw<'_> {
 }
 
 impl BoundDraw<'_> {
+    /// The sampler whose picture's place a uniform is told, if it is told one.
+    pub fn placed_by(&self, uniform: &str) -> Option<&str> {
+        self.places
+            .iter()
+            .find(|it| it.0 == uniform)
+            .map(|it| it.1.as_str())
+    }
+
     /// Whether it is a mesh under the scene's own lit shader, which is the same for every engine.
     pub fn is_lit(&self) -> bool {
         self.shader.is_none() && matches!(self.geometry, Geometry::Solid(_))
@@ -244,14 +254,28 @@ impl Scene {
             now: &builder.situation,
             assumption: None,
         };
+        let mut settings = Vec::from_iter(uniforms.map(|at| setting(writer, at, &state.uniforms)));
+        let mut places = Vec::new();
+        for (at, picture) in material.textures.iter().enumerate() {
+            for name in picture.iter().flat_map(|it| &it.place_uniforms) {
+                places.push((name.clone(), samplers[at].name.clone()));
+                if let Some(own) = settings.iter_mut().find(|it| it.name == *name) {
+                    own.numbers = read(at)
+                        .place()
+                        .into_iter()
+                        .take(own.numbers.len())
+                        .collect();
+                    own.formula = own.numbers.iter().copied().map(Part::Number).collect();
+                }
+            }
+        }
         Ok(BoundDraw {
             draw,
             comment: draw.span.map_or(Vec::new(), |span| self.comment(span)),
             engine: compiled.engine,
             shader: is_users.then_some(compiled),
-            settings: uniforms
-                .map(|at| setting(writer, at, &state.uniforms))
-                .collect(),
+            settings,
+            places,
             picture: picture.filter(|picture| !is_white(picture)),
             textures: (named.filter(|&at| samplers[at].used))
                 .map(|at| (samplers[at].name.clone(), read(at)))

@@ -29,6 +29,8 @@ pub struct Picture {
     pub label: String,
     /// Its part of `source`, if that is an atlas page.
     pub(crate) cell: Option<Cell>,
+    /// The uniforms that are told its [`Picture::place`].
+    pub(crate) place_uniforms: Vec<String>,
     /// Whether a surface is wanted as the last frame left it.
     pub previous: bool,
     /// Whether its game gives it mipmaps, which a sampler's hint may then ask for.
@@ -42,6 +44,7 @@ impl Picture {
             sampling,
             label: label.into(),
             cell: None,
+            place_uniforms: Vec::new(),
             previous: false,
             has_mipmaps: false,
         }
@@ -102,6 +105,39 @@ impl Picture {
                 .map(|it| (it * 255.0).round() as u8)
         });
         self.showing(Image::new(size, Pixels::Bytes(pixels.collect())))
+    }
+
+    /// Three rows of four numbers. Its corner and size on its texture, in UV, as if it were not cropped;
+    /// the corners of what is kept, in its own pixels; its size, whether it is smooth, and its wrap.
+    pub(crate) fn place(&self) -> [f64; 12] {
+        let texture = self
+            .size()
+            .map_or(Vec2::ONE, |it| Vec2::new(it.width as f32, it.height as f32));
+        let Cell { size, kept, offset } = self.cell.unwrap_or(Cell {
+            size: texture,
+            kept: [Vec2::ZERO, texture],
+            offset: Vec2::ZERO,
+        });
+        let reading = Vec2::from(self.reading().map(f32::from));
+        let pairs = [
+            offset / texture,
+            size / texture,
+            kept[0],
+            kept[1],
+            size,
+            reading,
+        ];
+        std::array::from_fn(|at| pairs[at / 2][at % 2].into())
+    }
+
+    /// The last two numbers of its place: 1 if it is smooth, and 0, 1 or 2 to clamp, repeat or mirror.
+    pub fn reading(&self) -> [u8; 2] {
+        let wrap = match self.sampling.wrap {
+            Wrap::Clamp => 0,
+            Wrap::Repeat => 1,
+            Wrap::Mirror => 2,
+        };
+        [self.sampling.filter.is_linear().into(), wrap]
     }
 
     /// With its rows the other way up, if it is one image.

@@ -216,15 +216,16 @@ impl<'a> Script<'a> {
             let stem = identifier(&pass.surface.name.replace('.', "_")).to_lowercase();
             let stem = free_name(&stem, stems.iter().map(String::as_str));
             let sampling = reads().next().map_or(white.sampling, |it| it.sampling);
-            let last = || variable(&format!("last_{stem}"), Kind::Surface);
+            let last = free_name(&format!("last_{stem}"), stems.iter().map(String::as_str));
+            let last = reads().any(|it| it.previous).then_some(last);
             self.surfaces.push(Texture {
                 variable: variable(&stem, Kind::Surface),
                 picture: Picture::of_surface(pass.id, &stem, sampling),
                 files: Vec::new(),
                 format: pass.surface.format,
-                previous: reads().any(|it| it.previous).then(last),
+                previous: last.as_ref().map(|it| variable(it, Kind::Surface)),
             });
-            stems.push(stem);
+            stems.extend([stem].into_iter().chain(last));
         }
         Ok(())
     }
@@ -250,6 +251,14 @@ impl<'a> Script<'a> {
             picture: picture.clone(),
             ..own.clone()
         })
+    }
+
+    /// What one of a draw's samplers reads. A shape has no picture.
+    pub fn read_by(&self, draw: &BoundDraw<'_>, sampler: &str) -> Option<Texture> {
+        let is_shape = matches!(&draw.geometry, Geometry::Flat(it) if matches!(it.figure, Figure::Shape { .. }));
+        let own = fed(draw).find(|it| it.0 == sampler).map(|it| &it.1);
+        let drawn = draw.picture.as_ref().or((!is_shape).then_some(&self.white));
+        self.texture(own.or(drawn)?)
     }
 
     pub fn mentions(&self, name: &str) -> bool {

@@ -60,6 +60,21 @@ pub(super) trait Host: Sync {
         dimension == Dimension::D2
     }
 
+    /// Whether a shader keeps its uniforms and textures while another is used.
+    fn keeps_inputs(&self) -> bool {
+        true
+    }
+
+    /// Makes sure of a surface, before any is drawn on or read.
+    fn prepare(&self, _surface: &Texture, _size: &str) -> String {
+        String::new()
+    }
+
+    /// Tells a uniform where a picture lies on its texture page, if the engine has pages.
+    fn place(&self, _slot: Slot<'_>, _setting: &Setting, _picture: &Texture) -> Option<String> {
+        None
+    }
+
     /// Starts on a surface, or on the screen. With no `clear` it keeps what is there.
     fn begin(
         &self,

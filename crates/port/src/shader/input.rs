@@ -128,6 +128,12 @@ pub(crate) enum HostValue {
     Tint,
     /// The size of what a sampler reads; `None` is the picture that is drawn.
     TextureSize(Option<String>),
+    /// Where that lies on its texture page.
+    Place(Option<String>),
+    /// The part of its page that the vertices' texture coordinates cover.
+    Rectangle,
+    /// What those uniforms of the source's are set to, end to end, each made up to so many numbers.
+    Joined(Vec<String>, usize),
 }
 
 /// Where an input's value comes from.

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use shadewright_engines::{Build, Compiled, Options, Platform, Stages};
 use shadewright_rewrite::{Draft, Refusal, Result, Text};
+use shadewright_scene::model::Geometry;
 use shadewright_scene::write::{File, Folder};
-use shadewright_source::{Code, Diagnostic, Severity, SourceFile, Sources};
+use shadewright_source::{Code, Diagnostic, Severity, SourceFile, Sources, Span};
 
 use crate::devices::is_old;
 use crate::shader::input::HostValue;
@@ -101,6 +102,7 @@ fn finish(job: &Job<'_>, source: &Arc<Compiled>, mut program: Program) -> Result
     let mut notes = Vec::from_iter(program.drafts().flat_map(|it| it.notes.clone()));
     let (lost, warning) = check(job, &compiled, &texts)?;
     notes.extend(warning);
+    notes.extend(traps(job, &compiled, &texts));
     if !program.defines.is_empty() {
         compiled = compile(&program.defines)?;
     }
@@ -172,6 +174,30 @@ fn check(
     Ok((lost, warning))
 }
 
+/// What `check` would warn of in the port, by the target's own rules.
+fn traps(job: &Job<'_>, port: &Compiled, texts: &[(String, Text)]) -> Vec<Diagnostic> {
+    let mut draws = job.draws.iter();
+    let (rules, has_sprites) = (
+        job.engine.rules(),
+        draws.any(|it| !matches!(it.geometry, Geometry::Solid(_))),
+    );
+    let all = (rules.traps.iter()).chain(rules.sprite_traps.iter().filter(|_| has_sprites));
+    let moved = |mut warning: Diagnostic| {
+        warning.hints.retain(|hint| hint.span.is_none());
+        (warning.span, warning.fix) = (authors_span(texts, &port.sources, &warning), None);
+        warning
+    };
+    all.filter_map(|find| find(port)).map(moved).collect()
+}
+
+fn authors_span(texts: &[(String, Text)], sources: &Sources, found: &Diagnostic) -> Option<Span> {
+    let span = sources.visible(found.span?)?;
+    let own = texts
+        .iter()
+        .find(|it| it.0 == sources[span.file()].name())?;
+    own.1.authors_span(span.range())
+}
+
 /// The errors in a port's texts, at the author's own lines.
 fn blame(
     job: &Job<'_>,
@@ -179,19 +205,13 @@ fn blame(
     sources: &Sources,
     mut all: Vec<Diagnostic>,
 ) -> Vec<Diagnostic> {
-    let place = |error: &Diagnostic| {
-        let span = sources.visible(error.span?)?;
-        let own = texts
-            .iter()
-            .find(|it| it.0 == sources[span.file()].name())?;
-        own.1.authors_span(span.range())
-    };
     all.retain(Diagnostic::is_error);
     all.dedup_by(|a, b| a.message == b.message);
     for error in &mut all {
         error.message = format!("{} cannot take this: {}", job.engine.title(), error.message);
         error.hints.retain(|hint| hint.span.is_none());
-        (error.span, error.code, error.fix) = (place(error), Refusal::CODE, None);
+        (error.span, error.code, error.fix) =
+            (authors_span(texts, sources, error), Refusal::CODE, None);
     }
     all
 }

@@ -12,10 +12,14 @@ pub(crate) struct Syntax {
     pub variable: &'static str,
     /// Begins a local's name.
     pub prefix: &'static str,
-    /// The names that a local or a field cannot have, which spaces separate.
+    /// Begins a function's name.
+    pub function_prefix: &'static str,
+    /// The names that a local or a field cannot have, which spaces separate. A `*` stands for any ending.
     pub keywords: &'static str,
     /// Whether a whole number needs `.0` to be a float.
     pub has_integers: bool,
+    /// Whether a number can be written as `5e-5`.
+    pub has_exponents: bool,
     pub list: &'static str,
     /// The element of a list at a number that is counted from 0, and at a known place.
     pub element: &'static str,
@@ -45,8 +49,10 @@ impl Syntax {
         constant: "var {0} = {1}",
         variable: "var {0} = {1}",
         prefix: "",
+        function_prefix: "",
         keywords: "",
         has_integers: false,
+        has_exponents: true,
         list: "[{0}]",
         element: "{0}[{1}]",
         first_index: 0,
@@ -129,7 +135,9 @@ impl Code {
 
 impl Syntax {
     pub fn name(&self, wanted: &str) -> String {
-        let is_kept = self.keywords.split_whitespace().any(|word| word == wanted);
+        let is_kept = self.keywords.split_whitespace().any(|word| {
+            (word.strip_suffix('*')).map_or(word == wanted, |start| wanted.starts_with(start))
+        });
         format!("{wanted}{}", if is_kept { "_" } else { "" })
     }
 
@@ -191,6 +199,11 @@ impl Syntax {
 
     pub fn number(&self, value: f64) -> Code {
         let mut text = number(value);
+        if !self.has_exponents && text.contains('e') {
+            text = (value as f32).to_string();
+            // Without a point it would be read as an integer, of which there are only 64 bits.
+            text += if text.contains('.') { "" } else { ".0" };
+        }
         if self.has_integers && !text.contains(['.', 'e']) {
             text += ".0";
         }

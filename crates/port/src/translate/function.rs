@@ -10,7 +10,7 @@ impl Translator<'_> {
     /// Writes one of the scene's functions, once, and gives its name.
     pub(super) fn function(&mut self, shader: &Shader, id: FunctionId) -> Option<String> {
         let (syntax, function) = (self.syntax, &shader[id]);
-        let name = syntax.name(&function.name);
+        let name = syntax.name(&format!("{}{}", syntax.function_prefix, function.name));
         if self.functions.iter().all(|it| it.0 != name) {
             let outer = (
                 std::mem::take(&mut self.lines),

@@ -115,6 +115,14 @@ impl<'a> Translator<'a> {
         self.prologue.push(line + self.syntax.end);
     }
 
+    /// The local for a name that is not the scene's, and that one of its values may have too.
+    pub fn made_up(&self, mut name: String) -> String {
+        while self.scene.scope().level(&name).is_some() {
+            name.push('_');
+        }
+        self.syntax.local(&name)
+    }
+
     /// Names something that is the same for the whole frame, once however often it is asked for.
     pub fn once(&mut self, stem: &str, code: Code) -> Code {
         if code.is_atom() {
@@ -125,7 +133,7 @@ impl<'a> Translator<'a> {
         }
         let name = match self.shared.len() {
             0 => self.syntax.local(stem),
-            count => self.syntax.local(&format!("{stem}{}", count + 1)),
+            count => self.made_up(format!("{stem}{}", count + 1)),
         };
         self.declare_for_frame(&name, &code);
         self.shared.push((name.clone(), code));
@@ -204,7 +212,7 @@ impl<'a> Translator<'a> {
         for (code, lane) in codes.iter().zip("xyzw".chars()) {
             let local = match codes.len() {
                 1 => syntax.local(name),
-                _ => syntax.local(&format!("{name}_{lane}")),
+                _ => self.made_up(format!("{name}_{lane}")),
             };
             match is_for_frame {
                 true => self.declare_for_frame(&local, code),

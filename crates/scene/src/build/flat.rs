@@ -79,6 +79,10 @@ fn sprite_of(draw: &Draw) -> Option<(&Picture, Option<&Value>)> {
     }
 }
 
+fn main_picture(draw: &Draw) -> Option<&Picture> {
+    draw.material.textures[draw.material.compiled.main_sampler?].as_ref()
+}
+
 /// Sprites of different regions can share a batch unless their shader is told of that.
 fn reads_region(draw: &Draw) -> bool {
     let compiled = &draw.material.compiled;
@@ -142,13 +146,16 @@ impl<'a> Builder<'a> {
 
     /// The size of the texture that a draw draws, and the left, top, right and bottom of its picture.
     pub(super) fn drawn_texture(&self, draw: &Draw) -> (Vec2, [f32; 4]) {
-        let material = &draw.material;
-        let main = || material.textures[material.compiled.main_sampler?].as_ref();
-        let picture = draw.geometry.picture().or_else(main);
+        let main = main_picture(draw);
+        let picture = draw.geometry.picture().or(main);
         let Some(picture) = picture else {
             return (Vec2::ONE, [0.0, 0.0, 1.0, 1.0]);
         };
         let sheet = self.sheet(picture);
+        // A shader that is told its picture's place works as if there were no page.
+        if picture.cell.is_some() && main.is_some_and(|it| !it.place_uniforms.is_empty()) {
+            return (sheet.size, [0.0, 0.0, 1.0, 1.0]);
+        }
         let ([scale, offset], whole) = (sheet.to_uv, [Vec2::ZERO, sheet.size]);
         let [first, last] = sheet.kept.unwrap_or(whole).map(|it| it * scale + offset);
         let size = extent(self.size_of(&picture.source));
@@ -222,11 +229,20 @@ impl<'a> Builder<'a> {
             Vec2::ZERO
         };
         self.situation.model = Mat4::from_translation(middle.extend(0.0));
-        let corners = quad(first - middle, last - middle);
-        let uvs = match conventions.image_sampling.v {
+        let mut corners = quad(first - middle, last - middle);
+        let mut uvs = match conventions.image_sampling.v {
             Direction::Down => [Vec2::ZERO, Vec2::ONE],
             Direction::Up => [Vec2::Y, Vec2::X],
         };
+        if let Some(Sheet {
+            size,
+            kept: Some(kept),
+            to_uv: [scale, offset],
+        }) = main_picture(draw).map(|it| self.sheet(it))
+        {
+            let [low, high] = kept.map(|it| first - middle + (last - first) * (it / size));
+            (corners, uvs) = (quad(low, high), kept.map(|it| it * scale + offset));
+        }
         self.each_copy(draw, count, &view, |this, colour| {
             this.batches.triangles.add_quad(corners, uvs, colour);
             Ok(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use shadewright_frame::{Image, Pixels, Size};
 
-use crate::picture::{Cell, LONGEST_SIDE};
+use crate::picture::{Cell, LONGEST_SIDE, Picture};
 
 /// How a page is laid out.
 #[derive(Clone, Copy)]
@@ -43,6 +43,19 @@ fn visible(image: &Image) -> Part {
     Part {
         corner: low,
         size: high - low + 1,
+    }
+}
+
+impl Picture {
+    /// The colours of the pixels that cropping would take off.
+    pub fn margins(&self) -> impl Iterator<Item = [f32; 4]> {
+        self.images().iter().flat_map(|image| {
+            let Part { corner, size } = visible(image);
+            let is_lost = move |at: &UVec2| at.cmplt(corner).any() || at.cmpge(corner + size).any();
+            places(sides(image.size()))
+                .filter(is_lost)
+                .map(|at| image.colour(at.x, at.y))
+        })
     }
 }
 

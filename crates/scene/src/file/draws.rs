@@ -30,7 +30,7 @@ const KINDS: [(&str, &[&str]); 8] = [
 ];
 /// The keys of everything but a cover.
 const PLACING: [&str; 5] = ["position", "origin", "rotation", "scale", "camera"];
-const COMMON: [&str; 10] = [
+const COMMON: [&str; 11] = [
     "tint",
     "count",
     "when",
@@ -38,6 +38,7 @@ const COMMON: [&str; 10] = [
     "shader",
     "set",
     "textures",
+    "places",
     "engine",
     "blend",
     "premultiplied",
@@ -91,6 +92,7 @@ impl Reader<'_> {
         self.feed(node, &mut material)?;
         let (geometry, picture) = self.geometry(node, subject, targets[0], engine)?;
         self.bind_pictures(&mut material, picture)?;
+        self.place_pictures(node, &mut material)?;
         self.warn_of_unset(node, &material);
         let target = self.scene.target(targets[0]);
         let mut draw = Draw {

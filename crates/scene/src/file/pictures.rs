@@ -12,9 +12,10 @@ use super::node::{Kind, Node};
 use super::order::Entry;
 use super::words::{FILTERS, WRAPS};
 use super::{Reader, atlas};
-use crate::Scene;
 use crate::error::{fault, offer, unknown};
+use crate::model::Material;
 use crate::picture::{self, Cell, Picture};
+use crate::{Origin, Scene, set};
 
 const MAIN: &str = "main";
 const WHITE: &str = "white";
@@ -95,6 +96,12 @@ impl Library {
 
     pub fn white(&self, engine: Engine) -> Picture {
         self.finish(self.names[WHITE].clone(), engine)
+    }
+
+    fn page_of(&self, source: &TextureSource) -> Option<(&Named, &Cell)> {
+        let is_it = |image| matches!(source, TextureSource::Image(own) if Arc::ptr_eq(own, image));
+        let (_, page, cell) = self.cells.iter().find(|(image, ..)| is_it(image))?;
+        Some((page, cell))
     }
 
     fn finish(&self, named: Named, engine: Engine) -> Picture {
@@ -333,6 +340,44 @@ impl<'a> Reader<'a> {
         Ok(self.pictures.finish(named, engine))
     }
 
+    /// Applies a draw's `places`: each sampler there reads its picture's page, and a uniform is told where.
+    pub(super) fn place_pictures(
+        &self,
+        draw: &Node,
+        material: &mut Material,
+    ) -> Result<(), Diagnostic> {
+        let shader = material.shader.clone();
+        for node in draw.entries_of("places")? {
+            let (sampler, names) = (node.text()?, || {
+                shader.samplers.iter().map(|it| it.name.as_str())
+            });
+            let at = names().position(|it| it == sampler);
+            let at = at.ok_or_else(|| node.unknown("sampler", sampler, names()))?;
+            let uniform = set::find_uniform(&shader, &node.name).ok_or_else(|| {
+                unknown(
+                    "the shader has no uniform",
+                    &node.name,
+                    material.uniform_names(),
+                )
+                .at(node.key)
+            })?;
+            let picture = material.textures[at].as_mut();
+            let picture =
+                picture.ok_or_else(|| node.error(format!("`{sampler}` has no picture")))?;
+            if let Some((page, cell)) = self.pictures.page_of(&picture.source) {
+                (picture.source, picture.cell) = (page.source.clone(), Some(*cell));
+            }
+            picture.place_uniforms.push(node.name.clone());
+            let mut numbers = picture.place().to_vec();
+            numbers.truncate(4 * shader.uniforms[uniform.0].array_len.unwrap_or(1) as usize);
+            let binding = set::bind(&shader, uniform, numbers.into(), Origin::Scene);
+            material
+                .bindings
+                .push(binding.map_err(|error| node.place(error))?);
+        }
+        Ok(())
+    }
+
     /// The picture of a sprite or tile layer, which is taken from its page if it is on one.
     pub(super) fn sprite_picture(
         &mut self,
@@ -340,10 +385,7 @@ impl<'a> Reader<'a> {
         engine: Engine,
     ) -> Result<Picture, Diagnostic> {
         let named = self.named(node)?;
-        let is_it =
-            |image| matches!(&named.source, TextureSource::Image(own) if Arc::ptr_eq(own, image));
-        let Some((_, page, cell)) = self.pictures.cells.iter().find(|(image, ..)| is_it(image))
-        else {
+        let Some((page, cell)) = self.pictures.page_of(&named.source) else {
             return Ok(self.pictures.finish(named, engine));
         };
         let on_page = Named {

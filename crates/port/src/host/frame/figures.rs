@@ -143,8 +143,10 @@ impl Writer<'_> {
     fn corners(&mut self, point: &Value, corners: &Value) -> Option<String> {
         let syntax = self.syntax;
         let list = match self.code.depth {
-            0 => syntax.local(&format!("points{}", self.code.lines.len())),
-            _ => syntax.local("points"),
+            0 => self
+                .code
+                .made_up(format!("points{}", self.code.lines.len())),
+            _ => self.code.made_up("points".into()),
         };
         let (count, outside) = (self.numbers(corners)?, self.code.names.clone());
         self.code

@@ -121,6 +121,11 @@ impl<'a> Writer<'a> {
             }
             self.call("light", &arguments);
         }
+        for surface in &self.script.surfaces {
+            let own = scene.surface(surface.picture.surface()?).own_size();
+            let size = texts(&self.numbers_or(own, &size)?).join(", ");
+            self.step(&self.host.prepare(surface, &size));
+        }
         for pass in &scene.passes {
             self.size = self.numbers_or(pass.surface.own_size(), &size)?;
             self.surface(pass)?;
@@ -151,6 +156,10 @@ impl<'a> Writer<'a> {
     fn set(&mut self, what: State, lines: String) {
         let is_outermost = self.code.depth == 0;
         let is_known = is_outermost && self.state.get(&what) == Some(&lines);
+        if what == State::Shader && !is_known && !self.host.keeps_inputs() {
+            self.state
+                .retain(|what, _| !matches!(what, State::Input(..)));
+        }
         if !is_known && (self.paints || matches!(what, State::Blend | State::Input(..))) {
             self.step(&lines);
         }
@@ -320,15 +329,14 @@ impl<'a> Writer<'a> {
             if let Some(program) = program.filter(|_| is_due(self, &setting.formula)) {
                 let elements = self.elements(setting)?;
                 let (script, name) = (self.script, &setting.name);
-                let lines = self.host.uniform(
-                    Slot {
-                        script,
-                        program,
-                        name,
-                    },
-                    setting,
-                    &elements,
-                );
+                let slot = Slot {
+                    script,
+                    program,
+                    name,
+                };
+                let placed = draw.placed_by(name).and_then(|it| script.read_by(draw, it));
+                let lines = (placed.and_then(|it| self.host.place(slot, setting, &it)))
+                    .unwrap_or_else(|| self.host.uniform(slot, setting, &elements));
                 self.set(State::Input(program.name.clone(), name.clone()), lines);
             }
         }

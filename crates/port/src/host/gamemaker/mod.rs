@@ -1,10 +1,10 @@
 //! The events of a GameMaker object that draws a scene.
 
-use shadewright_frame::{Format, Wrap};
+use shadewright_frame::{Format, Size, Wrap};
 use shadewright_glsl::tree::Scalar;
 use shadewright_ir::Sampler;
 use shadewright_scene::bound::Setting;
-use shadewright_scene::write::File;
+use shadewright_scene::write::{File, free_name};
 
 use super::script::{Kind, Program, Script, Texture, hosted};
 use super::writer::{Host, Slot, Spelling};
@@ -14,8 +14,16 @@ pub(super) struct Gml;
 
 const SYNTAX: Syntax = Syntax {
     prefix: "_",
-    keywords: "all and begin catch constructor delete div end enum exit finally function global globalvar mod new noone not \
-               or other pi repeat self static then throw try until var with xor _width _height _mouse_x _mouse_y _view_scale",
+    // GameMaker has thousands of functions, and an instance can replace none.
+    function_prefix: "scene_",
+    // Its own words and constants, its global variables, and the locals of the Draw event.
+    keywords: "all and begin break case catch constructor continue default delete div do else end enum exit false finally for \
+               function global globalvar if infinity mod NaN new noone not or other pi repeat return self static switch then \
+               throw true try undefined until var while with xor \
+               id fps* health lives managed room* score visible application_surface debug_mode delta_time path_index argument* \
+               background_* bm_* browser_* c_* collision_* current_* event_* game_* instance_* keyboard_* mouse_* os_* view_* \
+               _width _height _mouse_x _mouse_y _view_scale _surface _camera _room_camera _swap",
+    has_exponents: false,
     append: "array_push({0}, {1})",
     select: "({0}) ? {1} : {2}",
     functions: &[
@@ -46,7 +54,11 @@ const SYNTAX: Syntax = Syntax {
 const SPELLING: Spelling = Spelling {
     syntax: SYNTAX,
     is_pointer_placed: None,
-    pointer: ["mouse_x", "mouse_y"],
+    // `mouse_x` is in the room.
+    pointer: [
+        "device_mouse_x_to_gui(0) * _width / display_get_gui_width()",
+        "device_mouse_y_to_gui(0) * _height / display_get_gui_height()",
+    ],
     is_button_down: "mouse_check_button(mb_left)",
     own_sampler: Some("gm_BaseTexture"),
     surface_texture: "surface_get_texture({0})",
@@ -57,14 +69,40 @@ const SPELLING: Spelling = Spelling {
     draws_meshes: false,
 };
 
-/// The variable that holds a uniform's or a sampler's handle.
-fn handle(slot: Slot<'_>) -> String {
-    let name = slot.name.replace(']', "").replace(['.', '['], "_");
-    let name = name.trim_start_matches("u_");
-    match slot.script.programs.len() {
-        1 => format!("u_{name}"),
-        _ => format!("u_{}_{name}", slot.program.name.trim_start_matches("shd_")),
+/// A shader's uniforms and samplers, each with the end of the name of the function that finds it.
+fn slots<'a>(program: &'a Program<'_>) -> impl Iterator<Item = (&'static str, &'a str)> {
+    let uniforms = hosted(program.draw).map(|it| ("uniform", it.name.as_str()));
+    uniforms.chain(other_samplers(program).map(|it| ("sampler_index", it.name.as_str())))
+}
+
+/// The variable that holds a uniform's or a sampler's handle, which no other has.
+fn handle(
+    Slot {
+        script,
+        program,
+        name,
+    }: Slot<'_>,
+) -> String {
+    let wanted = |program: &Program<'_>, name: &str| {
+        let name = name.replace(']', "").replace(['.', '['], "_");
+        let name = name.trim_start_matches("u_");
+        match script.programs.len() {
+            1 => format!("u_{name}"),
+            _ => format!("u_{}_{name}", program.name.trim_start_matches("shd_")),
+        }
+    };
+    let all = script
+        .programs
+        .iter()
+        .flat_map(|own| slots(own).map(move |it| (own, it.1)));
+    let mut taken = Vec::<String>::new();
+    for (own, other) in all.take_while(|&(own, other)| own.name != program.name || other != name) {
+        taken.push(free_name(
+            &wanted(own, other),
+            taken.iter().map(String::as_str),
+        ));
     }
+    free_name(&wanted(program, name), taken.iter().map(String::as_str))
 }
 
 /// What GameMaker's functions call that kind of picture.
@@ -77,22 +115,53 @@ fn kind(picture: &Texture) -> &'static str {
 }
 
 /// The lines that set how textures are read: all of them, or the one at a `stage`.
-fn sampling(texture: &Texture, stage: Option<&str>) -> String {
+fn sampling(script: &Script<'_>, texture: &Texture, stage: Option<&str>) -> String {
     let call = stage.map_or("(".into(), |stage| format!("_ext({stage}, "));
     let sampling = texture.picture.sampling;
     let (is_smooth, repeats) = (sampling.filter.is_linear(), sampling.wrap != Wrap::Clamp);
     let lines =
         format!("gpu_set_texfilter{call}{is_smooth});\ngpu_set_texrepeat{call}{repeats});\n");
-    match sampling.filter {
-        filter if filter.has_mipmaps() => format!("{lines}gpu_set_tex_mip_enable{call}mip_on);\n"),
-        _ => lines,
+    if !script.images.iter().any(has_mipmaps) {
+        return lines;
     }
+    let mode = if has_mipmaps(texture) { "on" } else { "off" };
+    format!("{lines}gpu_set_tex_mip_enable{call}mip_{mode});\n")
+}
+
+fn has_mipmaps(texture: &Texture) -> bool {
+    texture.picture.sampling.filter.has_mipmaps()
 }
 
 /// The plain functions set every stage, and so would undo what another sampler has been given.
+/// Drawing also undoes their repeating.
 fn main_sampling(script: &Script<'_>, picture: &Texture) -> String {
     let mut others = script.programs.iter().flat_map(other_samplers);
-    sampling(picture, others.next().map(|_| "0"))
+    let is_staged = others.next().is_some() || picture.picture.sampling.wrap != Wrap::Clamp;
+    sampling(script, picture, is_staged.then_some("0"))
+}
+
+/// The comment that says how to make a sprite of a picture.
+fn import(script: &Script<'_>, image: &Texture) -> String {
+    let mut drawn = script
+        .scene
+        .draws()
+        .filter_map(|it| script.texture(it.picture.as_ref()?));
+    let is_drawn = drawn.any(|it| it.variable == image.variable);
+    let how = if has_mipmaps(image) {
+        ", with Separate Texture Page on, for its mipmaps"
+    } else {
+        ""
+    };
+    let crop = match image.picture.margins().any(|it| is_drawn || it != [0.0; 4]) {
+        true => {
+            "\n// Its transparent margins are needed: turn off Automatically Crop in its texture group."
+        }
+        false => "",
+    };
+    format!(
+        "// Import {} as the sprite {}{how}.{crop}\n",
+        image.files[0], image.variable
+    )
 }
 
 fn other_samplers<'a>(program: &'a Program<'_>) -> impl Iterator<Item = &'a Sampler> {
@@ -114,9 +183,7 @@ fn colour(channels: &[String]) -> String {
 }
 
 fn handles(script: &Script<'_>, program: &Program<'_>) -> String {
-    let uniforms = hosted(program.draw).map(|it| ("uniform", &it.name));
-    let samplers = other_samplers(program).map(|it| ("sampler_index", &it.name));
-    let line = |(kind, name): (_, &String)| {
+    let line = |(kind, name)| {
         let (handle, shader) = (
             handle(Slot {
                 script,
@@ -127,7 +194,7 @@ fn handles(script: &Script<'_>, program: &Program<'_>) -> String {
         );
         format!("{handle} = shader_get_{kind}({shader}, \"{name}\");\n")
     };
-    uniforms.chain(samplers).map(line).collect()
+    slots(program).map(line).collect()
 }
 
 impl Host for Gml {
@@ -145,26 +212,49 @@ impl Host for Gml {
             .map(|side| format!("{}_get_{side}({})", kind(picture), picture.variable))
     }
 
+    /// The textures of its stages are not a shader's own, and not every device keeps its uniforms.
+    fn keeps_inputs(&self) -> bool {
+        false
+    }
+
+    fn prepare(&self, surface: &Texture, size: &str) -> String {
+        let format = match surface.format {
+            Format::Rgba8 => "",
+            Format::Rgba16 | Format::Rgba16Float => ", surface_rgba16float",
+            Format::Rgba32Float => ", surface_rgba32float",
+        };
+        let line = |it| format!("{it} = ready_surface({it}, {size}{format});\n");
+        surface.variables().map(line).collect()
+    }
+
+    fn place(&self, slot: Slot<'_>, setting: &Setting, picture: &Texture) -> Option<String> {
+        let (sprite, [is_smooth, wrap]) = (&picture.variable, picture.picture.reading());
+        let numbers = match setting.length {
+            _ if picture.is_surface() => return None,
+            Some(_) => format!("page_place({sprite}, 0, {}, {wrap})", is_smooth == 1),
+            None => format!("page_rectangle({sprite}, 0)"),
+        };
+        Some(format!(
+            "shader_set_uniform_f_array({}, {numbers});",
+            handle(slot)
+        ))
+    }
+
     fn begin(
         &self,
         script: &Script<'_>,
         surface: Option<&Texture>,
-        size: &str,
+        _: &str,
         clear: &[String],
     ) -> String {
-        let mut lines = String::new();
-        if let Some(surface) = surface {
-            let format = match surface.format {
-                Format::Rgba8 => "",
-                Format::Rgba16 | Format::Rgba16Float => ", surface_rgba16float",
-                Format::Rgba32Float => ", surface_rgba32float",
-            };
-            for it in surface.variables() {
-                lines +=
-                    &format!("if (!surface_exists({it})) {it} = surface_create({size}{format});\n");
+        let mut lines = match surface.map(|it| (&it.variable, &it.previous)) {
+            None => "camera_apply(_camera);\n".into(),
+            // The two were swapped, so it holds the frame before the last.
+            Some((own, Some(last))) if clear.is_empty() => {
+                format!("surface_copy({own}, 0, 0, {last});\nsurface_set_target({own});\n")
             }
-            lines += &format!("surface_set_target({});\n", surface.variable);
-        }
+            Some((own, _)) => format!("surface_set_target({own});\n"),
+        };
         if let Some(alpha) = clear.last().filter(|_| !script.is_simple) {
             lines += &format!("draw_clear_alpha({}, {alpha});", colour(clear));
         }
@@ -195,7 +285,8 @@ impl Host for Gml {
             true => self.texture(picture),
             false => format!("sprite_get_texture({}, 0)", picture.variable),
         };
-        format!("texture_set_stage({stage}, {texture});\n") + &sampling(picture, Some(&stage))
+        format!("texture_set_stage({stage}, {texture});\n")
+            + &sampling(slot.script, picture, Some(&stage))
     }
 
     fn blend(&self, _: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {
@@ -243,13 +334,34 @@ impl Host for Gml {
             + &format!("painter_{function}({}, {arguments});", picture.variable)
     }
 
-    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
-        let import = |it: &Texture| {
+    fn left_out(&self, script: &Script<'_>) -> Vec<String> {
+        let is_padded = |it: Size| !it.width.is_power_of_two() || !it.height.is_power_of_two();
+        let padded = script
+            .images
+            .iter()
+            .filter(|it| has_mipmaps(it) && it.picture.size().is_some_and(is_padded));
+        let padded = padded.map(|it| {
             format!(
-                "// Import {} as the sprite {}, on a separate texture page.\n",
-                it.files[0], it.variable
+                "GameMaker pads {} on its texture page, so the port reads it without mipmaps, and it is grainier \
+                 wherever it is drawn small; give it sides that are powers of two, such as 512x256",
+                it.files[0]
             )
-        };
+        });
+        let mirrored = script
+            .surfaces
+            .iter()
+            .filter(|it| it.picture.sampling.wrap == Wrap::Mirror);
+        let mirrored = mirrored.map(|it| {
+            format!(
+                "GameMaker cannot mirror a surface, so {} repeats",
+                it.variable
+            )
+        });
+        padded.chain(mirrored).collect()
+    }
+
+    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
+        let import = |it| import(script, it);
         let surfaces = || script.surfaces.iter().flat_map(Texture::variables);
         let mut variables = script.definitions("{0} = {1}", "{0}: {1}");
         variables.extend(script.programs.iter().map(|it| handles(script, it)));

@@ -94,6 +94,19 @@ function painter_ellipse(_radius_x, _radius_y, _segments) {
     return _points;
 }
 
+/// @desc Draws a strip of triangles. GameMaker cuts a primitive short at about 1,000 vertices, so this takes several.
+/// @param {Array<Real>} _points
+function painter_strip(_points) {
+    var _length = array_length(_points);
+    for (var _start = 0; _start + 4 < _length; _start += 1000) {
+        draw_primitive_begin(pr_trianglestrip);
+        for (var _at = _start; _at < min(_start + 1004, _length); _at += 2) {
+            draw_vertex(_points[_at], _points[_at + 1]);
+        }
+        draw_primitive_end();
+    }
+}
+
 /// @desc Fills a shape whose every corner can be seen from its middle.
 /// @param {Array<Real>} _points
 function painter_fill(_points) {
@@ -104,12 +117,11 @@ function painter_fill(_points) {
         _middle_x += 2 * _points[_at] / _length;
         _middle_y += 2 * _points[_at + 1] / _length;
     }
-    draw_primitive_begin(pr_trianglestrip);
+    var _strip = [];
     for (var _at = 0; _at <= _length; _at += 2) {
-        draw_vertex(_points[_at mod _length], _points[(_at + 1) mod _length]);
-        draw_vertex(_middle_x, _middle_y);
+        array_push(_strip, _points[_at mod _length], _points[(_at + 1) mod _length], _middle_x, _middle_y);
     }
-    draw_primitive_end();
+    painter_strip(_strip);
 }
 
 /// @param {Array<Real>} _points
@@ -117,7 +129,7 @@ function painter_fill(_points) {
 /// @param {Bool} _closed
 function painter_stroke(_points, _width, _closed) {
     var _count = array_length(_points) div 2;
-    draw_primitive_begin(pr_trianglestrip);
+    var _strip = [];
     for (var _step = 0; _step < _count + _closed; _step++) {
         var _at = 2 * (_step mod _count);
         var _last = 2 * ((_step + _count - 1) mod _count);
@@ -130,10 +142,10 @@ function painter_stroke(_points, _width, _closed) {
         var _mitre = _width / 2 / dcos(_half_turn);
         var _side_x = lengthdir_x(_mitre, _before + _half_turn + 90);
         var _side_y = lengthdir_y(_mitre, _before + _half_turn + 90);
-        draw_vertex(_points[_at] + _side_x, _points[_at + 1] + _side_y);
-        draw_vertex(_points[_at] - _side_x, _points[_at + 1] - _side_y);
+        array_push(_strip, _points[_at] + _side_x, _points[_at + 1] + _side_y);
+        array_push(_strip, _points[_at] - _side_x, _points[_at + 1] - _side_y);
     }
-    draw_primitive_end();
+    painter_strip(_strip);
 }
 
 /// @desc GLSL's `mod`, whose result has the divisor's sign.

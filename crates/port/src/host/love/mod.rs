@@ -17,9 +17,11 @@ const SYNTAX: Syntax = Syntax {
     constant: "local {0} = {1}",
     variable: "local {0} = {1}",
     prefix: "",
+    function_prefix: "",
     keywords: "and break do else elseif end false for function goto if in local nil not or repeat return then true \
                until while love math table glsl painter controls send pointer width height mouse_x mouse_y view_scale",
     has_integers: false,
+    has_exponents: true,
     list: "{ {0} }",
     element: "{0}[{1} + 1]",
     first_index: 1,

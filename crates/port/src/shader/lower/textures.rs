@@ -208,9 +208,9 @@ fn plain_look_up(job: &Job<'_>, draft: &Draft, call: &LookUp<'_>, size: &str) ->
 
 /// The places of the coordinates that are just the UV, if nothing else reads the UV. Those can
 /// take the target's own UV, and nothing need be turned over.
-fn plain_coordinates(job: &Job<'_>, parsed: &Parsed) -> Option<Vec<usize>> {
+pub(crate) fn plain_coordinates(v: Direction, parsed: &Parsed) -> Option<Vec<usize>> {
     let shader = &parsed.shader;
-    let uv = parsed.global(&Input::Uv(job.source_v()).name())?;
+    let uv = parsed.global(&Input::Uv(v).name())?;
     let all = shader.expressions.iter();
     let coordinates = all.filter_map(|(_, expression)| match &expression.kind {
         ExprKind::Texture(call) if call.op == TextureOp::Sample && call.offset.is_none() => call
@@ -231,7 +231,7 @@ fn plain_coordinates(job: &Job<'_>, parsed: &Parsed) -> Option<Vec<usize>> {
 }
 
 fn flip(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
-    let plain = plain_coordinates(job, &*draft.parse()?)
+    let plain = plain_coordinates(job.source_v(), &*draft.parse()?)
         .filter(|_| job.fidelity == Fidelity::Usual && draft.stage == Stage::Fragment);
     let is_plain = |call: &LookUp<'_>| {
         plain

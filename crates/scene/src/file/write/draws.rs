@@ -10,6 +10,7 @@ use shadewright_ir::Dimension;
 use shadewright_source::{Code, Diagnostic};
 
 use super::folder::{Folder, free_name};
+use super::pages::Pages;
 use super::toml::{Table, colour, elements, list, numbers, quoted, vector};
 use crate::bound::{BoundDraw, BoundPass, BoundScene, Setting};
 use crate::error::fault;
@@ -46,6 +47,7 @@ pub(super) struct Writer<'a> {
     /// The first picture that is drawn, which `--image` replaces.
     pub main: Option<String>,
     pub cameras: Vec<(String, Table)>,
+    pub pages: Pages,
 }
 
 impl Writer<'_> {
@@ -62,7 +64,9 @@ impl Writer<'_> {
             .shader
             .and_then(|it| Some(it.shader.samplers[it.main_sampler?].dimension));
         let drawn = draw.picture.as_ref().map(|picture| {
-            let spelled = self.picture(draw, picture, main != Some(Dimension::Cube));
+            let sampler = shader
+                .and_then(|it| Some(&*it.compiled.shader.samplers[it.compiled.main_sampler?].name));
+            let spelled = self.picture(draw, picture, sampler, main != Some(Dimension::Cube));
             self.as_main(picture, spelled)
         });
         let mut table = Table::default();
@@ -109,12 +113,14 @@ impl Writer<'_> {
             "textures",
             shader.and_then(|it| self.textures(draw, it.compiled).inline()),
         );
+        let places = draw.places.iter().map(|it| (it.0.clone(), quoted(&it.1)));
+        table.put("places", Table(places.collect()).inline());
         let comment: String = draw.comment.iter().map(|it| format!("# {it}\n")).collect();
         let text = table.under(&format!("\n{comment}[[draw]]\n"));
         let settings = draw
             .settings
             .iter()
-            .filter(|it| it.origin != Origin::Engine);
+            .filter(|it| it.origin != Origin::Engine && draw.placed_by(&it.name).is_none());
         let set = Table(settings.map(setting).collect());
         Ok(match set.inline() {
             None => text,
@@ -143,7 +149,7 @@ impl Writer<'_> {
             }
             // The screen, and a cube's faces, lie the same way however a picture is read.
             let has_up = !reads_screen && samplers[at].dimension != Dimension::Cube;
-            let spelled = self.picture(draw, picture, has_up);
+            let spelled = self.picture(draw, picture, Some(name.as_str()), has_up);
             let is_main =
                 samplers[at].dimension != Dimension::D2 && self.main.as_ref() == Some(&spelled);
             table.put(name, if is_main { quoted("main") } else { spelled });
@@ -151,7 +157,13 @@ impl Writer<'_> {
         table
     }
 
-    fn picture(&mut self, draw: &BoundDraw<'_>, picture: &Picture, has_up: bool) -> String {
+    fn picture(
+        &mut self,
+        draw: &BoundDraw<'_>,
+        picture: &Picture,
+        sampler: Option<&str>,
+        has_up: bool,
+    ) -> String {
         let (conventions, sampling) = (draw.engine.conventions(), picture.sampling);
         let mut table = Table::default();
         let usual = if let Some(id) = picture.surface() {
@@ -167,7 +179,10 @@ impl Writer<'_> {
                 false => self.folder.add_picture(picture),
             };
             match &files[..] {
-                [only] => table.put("from", quoted(only)),
+                [only] => {
+                    self.pages.add(only, picture, draw, sampler);
+                    table.put("from", quoted(only));
+                }
                 _ => table.put("from", list(files.iter().map(|it| quoted(it)))),
             }
             conventions.image_sampling

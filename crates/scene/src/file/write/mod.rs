@@ -2,6 +2,7 @@
 
 mod draws;
 mod folder;
+mod pages;
 mod toml;
 
 use shadewright_engines::Engine;
@@ -39,6 +40,7 @@ impl BoundScene<'_> {
             folder,
             main: None,
             cameras: Vec::new(),
+            pages: pages::Pages::default(),
         };
         let mut draws = String::new();
         for pass in &self.passes {
@@ -52,6 +54,7 @@ impl BoundScene<'_> {
                 .main
                 .map(|main| format!("\n[images]\nmain = {main}\n")),
         );
+        text += &writer.pages.tables();
         for (name, camera) in &writer.cameras {
             text += &camera.under(&format!("\n[cameras.{name}]\n"));
         }

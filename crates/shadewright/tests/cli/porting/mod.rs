@@ -3,6 +3,7 @@
 mod command;
 mod engines;
 mod faults;
+mod gamemaker;
 mod godot;
 mod sprites;
 
