@@ -1,7 +1,7 @@
 // A GameMaker shader: a shock wave that spreads from a point, and bends the picture as it passes.
 varying vec2 v_vTexcoord;
 
-uniform float u_time;
+uniform highp float u_time;
 uniform vec2 u_resolution;
 uniform vec3 u_source;   // = 0.5, 0.6, 0.15 - the centre's UV, and the radius at time 0
 uniform float u_bend;    // = 0.02 in 0..0.1

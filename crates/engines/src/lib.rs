@@ -25,7 +25,7 @@ pub use dialect::godot::project::resource_path;
 pub use engine::{Buffers, Conventions, Engine, FlatSpace, Target};
 pub use formula::{Condition, Formula, LightProperty, Term};
 pub use import::Import;
-pub use platform::{Build, Platform};
+pub use platform::{Build, Limits, Platform};
 pub use rules::{RemovedUniform, Rules};
 pub use situation::{
     Camera, DirectionalLight, LightCounts, Lights, Mouse, PointLight, Situation, Transform,

@@ -65,6 +65,25 @@ impl Platform {
         }
     }
 
+    /// The least that its specification promises. A desktop has more than any of the others.
+    #[doc(hidden)]
+    pub fn limits(self) -> Option<Limits> {
+        (self != Self::Desktop).then(|| match self.has(Version::Es(300)) {
+            true => Limits {
+                uniforms: [256, 224],
+                samplers: [16, 16],
+                varyings: 15,
+                attributes: 16,
+            },
+            false => Limits {
+                uniforms: [128, 16],
+                samplers: [0, 8],
+                varyings: 8,
+                attributes: 8,
+            },
+        })
+    }
+
     /// The newest GLSL ES that it has and this program reads.
     pub(crate) fn newest_es(self) -> Version {
         Version::Es(if self.has(Version::Es(300)) { 300 } else { 100 })
@@ -73,6 +92,19 @@ impl Platform {
     pub(crate) fn is_web(self) -> bool {
         matches!(self, Self::WebGl1 | Self::WebGl2)
     }
+}
+
+/// What a device has room for. A pair is for the vertex stage, and then the fragment stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Vectors of four numbers, outside blocks.
+    pub uniforms: [u32; 2],
+    /// Textures.
+    pub samplers: [u32; 2],
+    /// Vectors of four numbers.
+    pub varyings: u32,
+    /// Vectors, of any length.
+    pub attributes: u32,
 }
 
 impl fmt::Display for Platform {

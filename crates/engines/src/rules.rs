@@ -30,6 +30,8 @@ pub struct Rules {
     pub extension_advice: Option<&'static str>,
     /// The entry points that it declares ahead of the text, with the precision that they have there.
     pub entry_precisions: &'static [(&'static str, Precision)],
+    /// For a parameter of one of those, by function and place: the same value in `highp`.
+    pub precise_inputs: &'static [(&'static str, usize, &'static str)],
     /// Set if a game fails when it sets a uniform that the driver has removed.
     pub removed_uniform: Option<RemovedUniform>,
     /// Whether a picture that a shader reads is as likely to hold floats as bytes.
@@ -64,6 +66,7 @@ impl Rules {
         enabled_extensions: &[],
         extension_advice: None,
         entry_precisions: &[],
+        precise_inputs: &[],
         removed_uniform: None,
         images_may_be_floats: false,
         traps: &[],

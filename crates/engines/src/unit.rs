@@ -122,8 +122,8 @@ impl<'a> Compiler<'a> {
     /// sampler has. Where the analysis shows that these call for another prelude, that one is used.
     pub fn read(&self, stage: Stage, texts: &[&SourceFile], has_main: bool) -> AnalysedStage {
         let outline = || Outline::of(texts.iter().map(|text| text.code()));
-        let code = texts.last().map_or("", |text| text.code());
-        let guess = self.wrap(stage, code, outline(), &self.options.dimensions, has_main);
+        let text = texts.last().copied();
+        let guess = self.wrap(stage, text, outline(), &self.options.dimensions, has_main);
         let first = self.analyse(stage, texts, guess);
         let (analysis, shapes) = (&first.analysis, first.shapes());
         let lacks_main = has_main && analysis.main.is_none();
@@ -148,7 +148,7 @@ impl<'a> Compiler<'a> {
         outline.set_missing(unresolved.chain(lacks_main.then_some("main")));
         let wrap = |shapes: &[(String, Dimension)]| {
             let shapes = [&self.options.dimensions[..], shapes].concat();
-            self.wrap(stage, code, outline.clone(), &shapes, has_main)
+            self.wrap(stage, text, outline.clone(), &shapes, has_main)
         };
         let (wrapping, old) = (wrap(&shapes), &first.wrapping);
         if (&wrapping.prelude, &wrapping.epilogue) == (&old.prelude, &old.epilogue) {
@@ -169,7 +169,7 @@ impl<'a> Compiler<'a> {
     fn wrap(
         &self,
         stage: Stage,
-        code: &str,
+        text: Option<&SourceFile>,
         mut outline: Outline<'_>,
         shapes: &[(String, Dimension)],
         has_main: bool,
@@ -180,7 +180,9 @@ impl<'a> Compiler<'a> {
         let mut wrapping = (self.engine.dialect.wrap)(&Unit {
             stage,
             release: self.engine.release,
-            code,
+            code: text.map_or("", SourceFile::code),
+            file: text.map_or("", SourceFile::name).as_ref(),
+            files: self.files,
             outline: &outline,
             options: self.options,
             shapes,

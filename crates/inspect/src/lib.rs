@@ -2,6 +2,7 @@
 
 mod check;
 mod finding;
+mod phone;
 mod probe;
 mod run;
 mod show;

@@ -10,9 +10,11 @@ pub mod passes;
 mod project;
 mod reader;
 mod search;
+mod sends;
 
 pub use address::{Address, Selector};
 pub use material::{Content, Contents, Material, Place, Setting, Shader, Value};
 pub use project::Project;
 pub use search::{Inventory, files_in, scenes_in};
+pub use sends::{Sends, Sent};
 pub use shadewright_source::Kind;

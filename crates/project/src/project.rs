@@ -9,7 +9,7 @@ use shadewright_source::{Code, Error, Files, SourceFile, enclosing};
 
 use crate::listing::Listing;
 use crate::reader::{self, shader_file};
-use crate::{Address, Content, Contents, Kind, Material, Shader};
+use crate::{Address, Content, Contents, Kind, Material, Sends, Shader, files_in};
 
 type Cache<T> = Mutex<HashMap<PathBuf, Arc<T>>>;
 
@@ -19,6 +19,7 @@ type Cache<T> = Mutex<HashMap<PathBuf, Arc<T>>>;
 pub struct Project {
     listings: Cache<Listing>,
     hosts: Cache<Contents>,
+    sends: Cache<Sends>,
 }
 
 fn lock<T>(cache: &Cache<T>) -> MutexGuard<'_, HashMap<PathBuf, Arc<T>>> {
@@ -122,6 +123,20 @@ impl Project {
     pub fn root(&self, files: &dyn Files, file: &Path) -> Option<PathBuf> {
         let mut folders = enclosing(file).into_iter();
         folders.find(|folder| self.listing(files, folder).is_root)
+    }
+
+    /// What the scripts of a file's game send to uniforms. Outside a game, only the file is read.
+    pub fn sends(&self, files: &dyn Files, file: &Path) -> Arc<Sends> {
+        let marks_game = |it: &PathBuf| Kind::of(it) == Kind::Game || it.ends_with("main.lua");
+        let is_game = |root: &PathBuf| files.list(root).is_ok_and(|all| all.iter().any(marks_game));
+        let Some(root) = self.root(files, file).filter(is_game) else {
+            return Arc::new(Sends::read(files, vec![file.into()]));
+        };
+        let read = || Arc::new(Sends::read(files, files_in(files, &root)));
+        lock(&self.sends)
+            .entry(root.clone())
+            .or_insert_with(read)
+            .clone()
     }
 
     fn listing(&self, files: &dyn Files, folder: &Path) -> Arc<Listing> {

@@ -12,11 +12,11 @@ use shadewright_frame::{Blend, Compare, Cull, DepthTest, Format, Mesh, Size, Sur
 use shadewright_ir::Shader;
 use shadewright_source::Span;
 
-use crate::Origin;
 use crate::numbers::decode;
 pub use crate::numbers::{Level, Part, Scope, Value};
 pub use crate::picture::Picture;
 use crate::solid::Solid;
+use crate::{Guessed, Origin};
 
 /// The picture's size when nothing else gives one.
 pub(crate) const DEFAULT_SIZE: Size = Size::new(1280, 720);
@@ -111,6 +111,8 @@ pub struct Material {
     pub textures: Vec<Option<Picture>>,
     /// One for each attribute.
     pub attributes: Vec<Feed>,
+    /// The pictures and attributes that were made up.
+    pub(crate) guessed: Vec<Guessed>,
 }
 
 impl Material {
@@ -172,6 +174,7 @@ impl Material {
         Self {
             shader: compiled.shader.clone(),
             bindings: Vec::new(),
+            guessed: Vec::new(),
             textures: vec![None; compiled.shader.samplers.len()],
             attributes: compiled.roles.iter().map(feed).collect(),
             compiled,

@@ -47,6 +47,7 @@ impl Scene {
 
     /// Applies the options that mean the same for every kind of input.
     pub(crate) fn apply(&mut self, files: &dyn Files, options: &Options) -> Result<(), Error> {
+        self.is_filter_given |= options.filter.is_some();
         self.alpha = options.alpha.unwrap_or(self.alpha);
         self.surfaces[Self::SCREEN.0 as usize].format = options.format;
         for (name, text) in &options.set {

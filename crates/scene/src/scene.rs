@@ -21,6 +21,9 @@ const MOST_REPLAYED: usize = 250_000;
 pub struct Scene {
     pub(crate) about: Option<String>,
     pub(crate) size: Size,
+    pub(crate) is_size_guessed: bool,
+    /// Whether an option or an export says how every picture is filtered.
+    pub(crate) is_filter_given: bool,
     pub(crate) oversample: u32,
     pub(crate) alpha: Alpha,
     pub(crate) duration: Option<f32>,
@@ -59,6 +62,8 @@ impl Scene {
         Self {
             about: None,
             size,
+            is_size_guessed: false,
+            is_filter_given: false,
             oversample: 1,
             alpha: Alpha::Opaque,
             duration: None,

@@ -120,7 +120,7 @@ impl Check {
     ) -> T {
         work(&mut inspect::Check {
             open: &|files, options| subject.open(files, options),
-            options,
+            options: &subject.options(options),
             targets: &self.targets,
             moment: self.moment.of_frame(self.moment.frame()),
             backend,

@@ -37,10 +37,14 @@ impl Subject {
         &self.address.file
     }
 
+    /// Those options, reading through the project that found it.
+    pub fn options(&self, options: &scene::Options) -> scene::Options {
+        options.sharing(&self.project)
+    }
+
     /// As it is in `files` now.
     pub fn open(&self, files: &dyn Files, options: &scene::Options) -> Result<scene::Scene, Error> {
-        let options = options.sharing(&self.project);
-        open_input(files, &self.address.input(), &options)
+        open_input(files, &self.address.input(), &self.options(options))
     }
 
     /// A note in place of the findings, for what a search found and cannot be read as a shader.

@@ -145,6 +145,9 @@ pub(crate) struct Unit<'a> {
     pub stage: Stage,
     pub release: Option<u32>,
     pub code: &'a str,
+    /// The file that holds it, among the game's others.
+    pub file: &'a std::path::Path,
+    pub files: &'a dyn Files,
     pub outline: &'a Outline<'a>,
     pub options: &'a Options,
     /// The shapes of the engine's samplers, as far as they are known.

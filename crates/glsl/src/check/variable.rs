@@ -119,8 +119,19 @@ impl Checker<'_, '_> {
         declarator: Declarator,
         storage: Storage,
     ) -> Variable {
+        let usual = self.precision_for(qualifiers, declarator.specifier);
+        // Godot writes `highp` on a uniform that has no precision, so that its stages agree.
+        let is_raised = storage == Storage::Uniform
+            && qualifiers.precision.is_none()
+            && self.cx.profile.grammar.is_some();
         Variable {
-            precision: self.precision_for(qualifiers, declarator.specifier),
+            precision: usual.map(|own| {
+                if is_raised {
+                    crate::tree::Precision::High
+                } else {
+                    own
+                }
+            }),
             is_const: qualifiers.has(Qualifier::Const)
                 && matches!(
                     storage,

@@ -19,7 +19,9 @@ pub(super) fn merged(all: Vec<Finding>) -> Vec<Finding> {
             kept.push((finding, Vec::new()));
             continue;
         };
-        let key = (own.code, own.severity, own.message.clone(), place.file);
+        // One directive brings in all that an extension has.
+        let message = (!matches!(own.code, Code::NeedsExtension(_))).then(|| own.message.clone());
+        let key = (own.code, own.severity, message, place.file);
         let first = *firsts.entry(key).or_insert(kept.len());
         if first == kept.len() {
             kept.push((finding, Vec::new()));

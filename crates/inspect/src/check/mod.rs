@@ -2,6 +2,8 @@
 
 mod causes;
 mod fix;
+mod limits;
+mod noise;
 mod refusal;
 mod repair;
 mod running;
@@ -10,8 +12,9 @@ mod trap;
 
 use std::collections::{HashMap, HashSet};
 
-use shadewright_engines::Platform;
+use shadewright_engines::{Compiled, Platform};
 use shadewright_frame::{Backend, Run};
+use shadewright_project::Sent;
 use shadewright_scene::{Moment, Options, Scene};
 use shadewright_source::facts::Undrawn;
 use shadewright_source::{Code, Error, Files, Hint, Severity};
@@ -19,6 +22,7 @@ use shadewright_source::{Code, Error, Files, Hint, Severity};
 pub use self::fix::Users;
 use self::silence::Silencer;
 use crate::Finding;
+use crate::phone::Sends;
 
 /// Opens one input from those files.
 pub type Open<'a> = dyn Fn(&dyn Files, &Options) -> Result<Scene, Error> + 'a;
@@ -37,17 +41,24 @@ pub struct Verdict {
 ///
 /// What the `targets` refuse is an error. With none, or with the desktop among them, what the
 /// engine's other platforms refuse is a warning.
-fn read_scene(scene: &Scene, files: &dyn Files, targets: &[Platform]) -> Verdict {
+fn read_scene(
+    scene: &Scene,
+    files: &dyn Files,
+    targets: &[Platform],
+    sends: &Sends<'_>,
+) -> Verdict {
     let (mut all, mut loads) = (Vec::new(), Vec::new());
     for compiled in scene.user_shaders() {
         let refusals = refusal::find(compiled, files, targets);
         all.extend(refusals.findings);
+        let tried = Vec::from_iter(refusals.loads.iter().map(|it| it.0));
+        all.extend(limits::find(compiled, files, &tried, targets));
         loads.extend(refusals.loads);
         all.extend(Finding::all(
             repair::unsent(compiled),
             compiled.sources.clone(),
         ));
-        all.extend(trap::in_shader(compiled, scene, files));
+        all.extend(trap::in_shader(compiled, scene, files, sends));
     }
     for shared in scene.warnings().chunk_by(|a, b| std::ptr::eq(a.1, b.1)) {
         let warnings = shared.iter().map(|each| each.0.clone());
@@ -83,6 +94,20 @@ fn excuse_undrawn(all: &mut Vec<Finding>) -> bool {
         all.push(first);
     }
     true
+}
+
+/// Asks the scripts of each shader's game.
+fn sends<'a>(
+    options: &Options,
+    files: &'a dyn Files,
+) -> impl Fn(&Compiled, &str) -> Sent + use<'a> {
+    let project = options.project.clone().unwrap_or_default();
+    move |compiled, name| {
+        let text = compiled.stages.texts().find(|text| !text.is_hidden());
+        text.map_or(Sent::Unknown, |text| {
+            project.sends(files, text.name().as_ref()).to(name)
+        })
+    }
 }
 
 /// A text that was taken out of its file, and changed on the way, cannot be edited there.
@@ -171,7 +196,7 @@ impl Check<'_> {
     fn read(&self, files: &dyn Files) -> (Option<Scene>, Verdict) {
         match self.open_for(files, Platform::Desktop) {
             Ok(scene) => {
-                let verdict = read_scene(&scene, files, self.targets);
+                let verdict = read_scene(&scene, files, self.targets, &sends(self.options, files));
                 (Some(scene), verdict)
             }
             Err(error) => {

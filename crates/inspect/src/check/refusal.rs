@@ -7,7 +7,7 @@ use shadewright_engines::{Build, Compiled, Platform};
 use shadewright_glsl::{Version, syntax};
 use shadewright_source::{Code, Diagnostic, Files, Severity, Sources, Span};
 
-use super::repair;
+use super::{noise, repair};
 use crate::finding::{Finding, Identity};
 
 /// How much one platform's refusals matter.
@@ -82,6 +82,9 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
             if concern != Concern::Fails || !is_certain(diagnostic) {
                 diagnostic.severity = diagnostic.severity.min(Severity::Warning);
             }
+        }
+        if concern == Concern::MayFail {
+            noise::quieten(&mut diagnostics, &sources, rules, build);
         }
         refused.extend(Finding::all(diagnostics, sources), &platforms);
     }

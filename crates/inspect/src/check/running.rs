@@ -4,9 +4,9 @@ use shadewright_engines::Platform;
 use shadewright_scene::Scene;
 use shadewright_source::{Code, Error, Files, Severity};
 
-use super::{Check, trap};
+use super::{Check, sends, tidy, trap, withdraw_impossible_repairs};
 use crate::run::guessed_uniforms;
-use crate::{Finding, run_time_findings};
+use crate::{Finding, phone, run_time_findings};
 
 impl Check<'_> {
     pub(super) fn running(&mut self, scene: &Scene, files: &dyn Files) -> Vec<Finding> {
@@ -18,16 +18,25 @@ impl Check<'_> {
             }
             Err(error) => return Finding::of_error(error),
         };
-        // What a phone cannot compile has been reported as a refusal.
-        if let Some(Ok(phone)) = self
-            .concerns_phones(scene)
-            .then(|| self.open_for(files, Platform::Mobile))
-        {
-            let found = run_time_findings(&phone, &self.moment, self.backend, self.run);
-            let hint = "this happens only on a phone, where a 16-bit counter stops growing at 2048: make it `highp`";
-            all.extend(found.unwrap_or_else(|error| excused(error, Severity::Warning, hint)));
-        }
+        all.extend(self.on_phone(scene, files));
         all
+    }
+
+    /// `scene` is the desktop's.
+    pub(super) fn on_phone(&mut self, scene: &Scene, files: &dyn Files) -> Vec<Finding> {
+        // What a phone cannot compile has been reported as a refusal.
+        let opened = self
+            .concerns_phones(scene)
+            .then(|| self.open_for(files, Platform::Mobile));
+        let Some(Ok(phone)) = opened else {
+            return Vec::new();
+        };
+        let sends = sends(self.options, files);
+        let found = phone::findings(&phone, &self.moment, &sends, self.backend, self.run);
+        let hint = "this happens only on a phone, where a 16-bit float stops counting at 2048 and an integer wraps at 32767: make the counter `highp`";
+        let mut all = found.unwrap_or_else(|error| excused(error, Severity::Warning, hint));
+        withdraw_impossible_repairs(&mut all, files);
+        tidy(all)
     }
 
     fn on_desktop(&mut self, scene: &Scene) -> Result<Vec<Finding>, Error> {

@@ -9,7 +9,7 @@ use shadewright_ir::watch::{Watch, Watched};
 use shadewright_scene::{Moment, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
-pub(crate) use passes::PassRunner;
+pub(crate) use passes::{PassRunner, Retake, regions};
 pub(crate) use quads::{paint, white};
 
 /// One moment of a scene, ready to be looked into.

@@ -3,16 +3,24 @@
 use std::sync::Arc;
 
 use shadewright_frame::{
-    Backend, Draw, Frame, Image, Pass, Rect, RenderError, Run, Sink, Size, Surface, SurfaceId,
-    TextureSource,
+    Backend, Draw, Frame, Image, Invocation, Pass, Rect, RenderError, Run, Sink, Size, Surface,
+    SurfaceId, TextureSource,
 };
 use shadewright_scene::{DrawOrigin, Moment, Scene, UnbatchedFrame};
 use shadewright_source::Error;
 
 use super::{Probe, quads};
 
+/// A pass at another size or moment. It reads what the passes that were played have left.
+pub(crate) struct Retake {
+    pub draws: Vec<Draw>,
+    pub origins: Vec<Arc<DrawOrigin>>,
+    pub targets: Vec<Surface>,
+}
+
 pub(crate) struct PassRunner<'a> {
-    scene: &'a Scene,
+    pub scene: &'a Scene,
+    pub moment: Moment,
     backend: &'a mut dyn Backend,
     pub run: &'a Run,
     /// The scene's own surfaces. With feedback, a twin of each follows them and is drawn to in its
@@ -41,6 +49,7 @@ impl<'a> PassRunner<'a> {
         })?;
         Ok(Self {
             scene,
+            moment: probe.moment,
             backend: &mut *probe.backend,
             run: probe.run,
             newest: (0..frame.surfaces.len() as u32).map(SurfaceId).collect(),
@@ -57,7 +66,48 @@ impl<'a> PassRunner<'a> {
 
     /// A pass's draws, reading what the passes that were played have left.
     pub fn draws(&self, pass: usize) -> Vec<Draw> {
-        let mut draws = self.passes[pass].draws.clone();
+        self.reading_newest(self.passes[pass].draws.clone())
+    }
+
+    pub fn targets(&self, pass: usize) -> Vec<Surface> {
+        Vec::from_iter(self.passes[pass].targets.iter().map(|&id| self.surface(id)))
+    }
+
+    pub fn retake(&self, pass: usize, size: Size, moment: &Moment) -> Result<Retake, Error> {
+        let UnbatchedFrame {
+            mut frame,
+            mut origins,
+        } = self.scene.resized(size).unbatched(moment)?;
+        let Pass { targets, draws, .. } = frame.passes.swap_remove(pass);
+        Ok(Retake {
+            draws: self.reading_newest(draws),
+            origins: origins.swap_remove(pass),
+            targets: Vec::from_iter(targets.iter().map(|id| frame.surfaces[id.0 as usize])),
+        })
+    }
+
+    /// Runs one pixel as `render` would, to tell a loop that is long from one that is endless.
+    pub fn prove_end(
+        &mut self,
+        pass: usize,
+        suspect: Option<Invocation>,
+    ) -> Result<(), RenderError> {
+        let targets = self.targets(pass);
+        let Size { width, height } = targets[0].size;
+        let (x, y) = match suspect {
+            Some(Invocation::Pixel(x, y)) => (x.min(width - 1), y.min(height - 1)),
+            _ => (0, 0),
+        };
+        let size = Size::new(1, 1);
+        self.try_out(
+            &regions(&targets, Rect { x, y, size }),
+            None,
+            self.draws(pass),
+            None,
+        )
+    }
+
+    fn reading_newest(&self, mut draws: Vec<Draw>) -> Vec<Draw> {
         for texture in draws.iter_mut().flat_map(|draw| &mut draw.textures) {
             if let TextureSource::Surface(id) = &mut texture.source {
                 *id = self.newest[id.0 as usize];
@@ -163,4 +213,10 @@ impl<'a> PassRunner<'a> {
         let image = self.backend.read(self.newest[id.0 as usize])?;
         Ok(image.colour(x - stored.x, y - stored.y))
     }
+}
+
+/// Surfaces that hold only that part of some targets.
+pub(crate) fn regions(targets: &[Surface], region: Rect) -> Vec<Surface> {
+    let region = Some(region);
+    Vec::from_iter(targets.iter().map(|&own| Surface { region, ..own }))
 }

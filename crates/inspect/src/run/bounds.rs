@@ -13,7 +13,7 @@ const CELL: u32 = 8;
 
 /// A rectangle that holds their pixels, with an even first row. All of the target if they are too
 /// small to be seen.
-pub(super) fn of(
+pub(crate) fn of(
     runner: &mut PassRunner<'_>,
     mut draws: Vec<Draw>,
     target: Surface,

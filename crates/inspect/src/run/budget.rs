@@ -8,11 +8,22 @@ use shadewright_ir::{Node, Shader};
 
 /// What a search usually takes, and what it may take to reach [`FEWEST_PIXELS`].
 const USUAL_SEARCH: u64 = 1 << 28;
-const LONGEST_SEARCH: u64 = 1 << 31;
+const LONGEST_SEARCH: u64 = 1 << 34;
+/// Where a guess may be what makes the loops so long.
+const LONGEST_GUESSED_SEARCH: u64 = 1 << 31;
 /// For a whole pass that nothing watches, which runs as native code.
 const LONGEST_DRAW: u64 = 1 << 37;
 const FEWEST_PIXELS: u64 = 1 << 11;
 const MOST_PIXELS: u64 = 1 << 20;
+/// Where the size is only a guess, so that no count of pixels is exact anyway.
+const MOST_GUESSED_PIXELS: u64 = 1 << 16;
+/// The same two, for each of the pictures in which a phone is compared. They run as native code.
+const USUAL_TILES: u64 = 1 << 27;
+const LONGEST_TILES: u64 = 1 << 32;
+const TILE: Size = Size::new(16, 12);
+const MOST_TILES: u64 = 48;
+const FAIR_TILES: u64 = 12;
+const FEWEST_TILES: u64 = 3;
 /// A search of fewer pixels than this is owned up to.
 pub(super) const FAIR_SAMPLE: u64 = 1 << 8;
 /// Narrower strips save nothing, since lanes run side by side.
@@ -25,12 +36,14 @@ const GOLDEN: u32 = 40_503;
 
 /// What drawing a pass takes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cost {
+pub(crate) struct Cost {
     /// For each pixel, and then for each step of its loops.
     pixel: u64,
     step: u64,
     /// For all the vertices, which every strip draws again.
     vertices: u64,
+    pub is_size_guessed: bool,
+    pub has_guessed_values: bool,
 }
 
 impl Cost {
@@ -76,8 +89,20 @@ impl Cost {
             size,
         } = bounds;
         let each = 1 + self.pixel + self.step * u64::from(steps);
-        let usual = (USUAL_SEARCH / each).clamp(FEWEST_PIXELS, MOST_PIXELS);
-        let pixels = usual.min(scaled(LONGEST_SEARCH, run) / each) as u32;
+        let most = if self.is_size_guessed {
+            MOST_GUESSED_PIXELS
+        } else {
+            MOST_PIXELS
+        };
+        let usual = (USUAL_SEARCH / each).clamp(FEWEST_PIXELS, most);
+        let longest = if self.has_guessed_values {
+            LONGEST_GUESSED_SEARCH
+        } else {
+            LONGEST_SEARCH
+        };
+        // The longest search is spent only on reaching a fair sample.
+        let most = (scaled(LONGEST_GUESSED_SEARCH, run) / each).max(4 * FAIR_SAMPLE);
+        let pixels = usual.min(most).min(scaled(longest, run) / each) as u32;
         if pixels as usize >= size.area() {
             return vec![bounds];
         }
@@ -103,9 +128,12 @@ impl Cost {
                 .checked_div((count - 1).into())
                 .map_or(length / 2, |at| at as u32)
         };
-        let column =
-            |index: u32| (u64::from(index * GOLDEN % 65_536) * u64::from(across) / 65_535) as u32;
-        let strip = |index| at(column(index), along(index, rows - 1) * part.height);
+        let strip = |index| {
+            at(
+                scattered(index, across),
+                along(index, rows - 1) * part.height,
+            )
+        };
         let mut strips: Vec<_> = (0..count).map(strip).collect();
         if let Some(Invocation::Pixel(x, y)) = suspect {
             let (x, y) = (
@@ -119,6 +147,37 @@ impl Cost {
         }
         strips
     }
+
+    /// Small blocks scattered over `bounds`, in which a pixel can be compared with its neighbours.
+    /// None if the budget allows too few.
+    pub fn tiles(self, bounds: Rect, steps: u32, run: &Run) -> Vec<Rect> {
+        let each =
+            (1 + self.pixel + self.step * u64::from(steps)).saturating_mul(TILE.area() as u64);
+        // The vertices are drawn again for each tile, and not as native code.
+        let usual = (USUAL_TILES / (each + 8 * self.vertices)).clamp(FAIR_TILES, MOST_TILES);
+        let count = usual.min(scaled(LONGEST_TILES, run) / (each + self.vertices));
+        if count * TILE.area() as u64 >= bounds.size.area() as u64 {
+            return vec![bounds];
+        }
+        let Size { width, height } = bounds.size;
+        let size = Size::new(TILE.width.min(width), TILE.height.min(height));
+        let count = if count < FEWEST_TILES {
+            0
+        } else {
+            count as u32
+        };
+        let tile = |index: u32| Rect {
+            x: bounds.x + scattered(index + 1, width - size.width),
+            y: bounds.y + (height - size.height) * (2 * index + 1) / (2 * count),
+            size,
+        };
+        (0..count).map(tile).collect()
+    }
+}
+
+/// From 0 to `most`.
+fn scattered(index: u32, most: u32) -> u32 {
+    (u64::from(index * GOLDEN % 65_536) * u64::from(most) / 65_535) as u32
 }
 
 /// `run`, with no more steps than drawing the whole of each pass can afford.
@@ -163,6 +222,8 @@ mod tests {
                 pixel,
                 step,
                 vertices,
+                is_size_guessed: random.bool(),
+                has_guessed_values: random.bool(),
             };
             let suspect = Some(Invocation::Pixel(x, y));
             let mut strips = cost.strips(size.into(), steps as u32, suspect, &Run::default());

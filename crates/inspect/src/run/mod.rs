@@ -1,17 +1,17 @@
 //! The findings that need a shader to be run: what drivers disagree on.
 
-mod bounds;
+pub(crate) mod bounds;
 pub(crate) mod budget;
+pub(crate) mod guesses;
 mod search;
 mod tally;
-mod wording;
+pub(crate) mod wording;
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use shadewright_engines::{Compiled, Platform};
+use shadewright_engines::Compiled;
 use shadewright_frame::{Backend, Pass, RenderError, Run};
-use shadewright_glsl::tree::{Precision, Type};
 use shadewright_ir::Node;
 use shadewright_scene::{Moment, Origin, Scene, UniformInfo};
 use shadewright_source::{Code, Diagnostic, Error, Severity};
@@ -21,7 +21,7 @@ use crate::probe::{PassRunner, Probe};
 use search::Search;
 
 /// Runs a scene's own shaders at one moment, and says where a picture depends on what GLSL leaves
-/// undefined. A scene opened for [`Platform::Mobile`] gives only what 16 bits break.
+/// undefined.
 ///
 /// The back end is reset first.
 pub fn run_time_findings(
@@ -30,13 +30,26 @@ pub fn run_time_findings(
     backend: &mut dyn Backend,
     run: &Run,
 ) -> Result<Vec<Finding>, Error> {
-    let shaders = scene.user_shaders();
-    let is_mobile = shaders
-        .iter()
-        .any(|compiled| compiled.options.platform == Platform::Mobile);
-    if is_mobile && !shaders.iter().any(|compiled| has_16_bits(compiled)) {
-        return Ok(Vec::new());
-    }
+    in_each_pass(scene, moment, backend, run, |runner, pass| {
+        let mut search = Search::new(runner, pass)?;
+        let mut seen = search.run()?;
+        search.confirm(&mut seen);
+        let what = |(searched, area)| format!("only {searched} of its {area} pixels were run");
+        let shortfall = search.shortfall().map(what);
+        let mut all = wording::findings(&seen);
+        all.extend(shortfall.and_then(|what| pass_out_of_budget(runner, pass, &what)));
+        Ok(all)
+    })
+}
+
+/// What `look` finds in each pass, with the frames and passes before it drawn.
+pub(crate) fn in_each_pass(
+    scene: &Scene,
+    moment: &Moment,
+    backend: &mut dyn Backend,
+    run: &Run,
+    mut look: impl FnMut(&mut PassRunner<'_>, usize) -> Result<Vec<Finding>, Error>,
+) -> Result<Vec<Finding>, Error> {
     let moment = Moment {
         region: None,
         ..*moment
@@ -45,8 +58,10 @@ pub fn run_time_findings(
     for earlier in scene.replay(0, &moment)? {
         if !draw_within_budget(scene, &earlier, backend, run)? {
             let what = "the frames before this one were not drawn, and it was not run";
-            let note = shaders.first().map(|it| out_of_budget(scene, it, what));
-            return Ok(Vec::from_iter(note));
+            let shaders = scene.user_shaders();
+            return Ok(Vec::from_iter(
+                shaders.first().map(|it| out_of_budget(scene, it, what)),
+            ));
         }
     }
     let mut probe = Probe {
@@ -56,24 +71,15 @@ pub fn run_time_findings(
         run,
     };
     let mut runner = PassRunner::new(&mut probe, scene, (0, 0))?;
-
-    let (mut all, count) = (Vec::<Finding>::new(), runner.passes.len());
+    let (mut all, count) = (Vec::new(), runner.passes.len());
     for pass in 0..count {
-        let origins = runner.origins[pass].iter().map(|each| &each.compiled);
-        let mut own = origins.filter(|each| shaders.iter().any(|it| Arc::ptr_eq(it, each)));
-        let shader = own.next().or(shaders.first().copied()).cloned();
-        let note = |what: &str| shader.as_ref().map(|it| out_of_budget(scene, it, what));
-        let mut search = Search::new(&mut runner, pass, is_mobile)?;
-        let mut seen = search.run()?;
-        search.confirm(&mut seen);
-        all.extend(wording::findings(&seen, is_mobile));
-        if let Some((searched, area)) = search.shortfall() {
-            all.extend(note(&format!(
-                "only {searched} of its {area} pixels were run"
-            )));
-        }
-        if pass + 1 < count && !search.play()? {
-            all.extend(note("the passes after it were not run"));
+        all.extend(look(&mut runner, pass)?);
+        if pass + 1 < count && !play(&mut runner, pass)? {
+            all.extend(pass_out_of_budget(
+                &runner,
+                pass,
+                "the passes after it were not run",
+            ));
             break;
         }
     }
@@ -81,6 +87,27 @@ pub fn run_time_findings(
     let mut told = HashSet::new();
     all.retain(|finding| told.insert(finding.identity()));
     Ok(all)
+}
+
+/// Draws a pass for later ones to read, and says whether the budget allowed that.
+fn play(runner: &mut PassRunner<'_>, pass: usize) -> Result<bool, Error> {
+    let size = runner.targets(pass)[0].size;
+    let within = budget::for_drawing([(&runner.passes[pass], size)], runner.run);
+    let played = match runner.play_within(pass, &within) {
+        Err(RenderError::LoopLimit { invocation, .. }) => {
+            runner.prove_end(pass, Some(invocation)).map(|()| false)
+        }
+        result => result.map(|()| true),
+    };
+    played.map_err(|error| runner.explain(pass, error))
+}
+
+fn pass_out_of_budget(runner: &PassRunner<'_>, pass: usize, what: &str) -> Option<Finding> {
+    let shaders = runner.scene.user_shaders();
+    let origins = runner.origins[pass].iter().map(|each| &each.compiled);
+    let mut own = origins.filter(|each| shaders.iter().any(|it| Arc::ptr_eq(it, each)));
+    let shader = own.next().or(shaders.first().copied())?;
+    Some(out_of_budget(runner.scene, shader, what))
 }
 
 /// Draws one frame on the surfaces as they are, and says whether the budget allowed that.
@@ -101,7 +128,7 @@ pub(crate) fn draw_within_budget(
 }
 
 /// A note at the shader's first loop.
-fn out_of_budget(scene: &Scene, compiled: &Compiled, what: &str) -> Finding {
+pub(crate) fn out_of_budget(scene: &Scene, compiled: &Compiled, what: &str) -> Finding {
     let (mut span, shader) = (None, &compiled.shader);
     for program in [&shader.fragment, &shader.vertex] {
         program.body.for_each_node(&mut |node| {
@@ -131,14 +158,4 @@ pub(crate) fn guessed_uniforms(scene: &Scene) -> impl Iterator<Item = String> {
     let is_guess = |each: &UniformInfo| matches!(each.origin, Origin::Guess | Origin::Unset);
     let guesses = uniforms.filter(move |each| each.used && is_guess(each));
     BTreeSet::from_iter(guesses.map(|each| each.name)).into_iter()
-}
-
-/// Whether any variable is `mediump` or `lowp`. Samplers usually are, but a colour never overflows.
-fn has_16_bits(compiled: &Compiled) -> bool {
-    [&compiled.vertex, &compiled.fragment].iter().any(|tree| {
-        tree.variables.iter().any(|(_, variable)| {
-            matches!(variable.precision, Some(Precision::Low | Precision::Medium))
-                && !matches!(tree[variable.ty], Type::Sampler(_))
-        })
-    })
 }

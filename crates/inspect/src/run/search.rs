@@ -1,24 +1,23 @@
 //! Drawing one pass under each watch that finds hazards.
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use shadewright_engines::Compiled;
-use shadewright_frame::{Draw, Image, Invocation, Pixels, Rect, RenderError, Run, Size, Surface};
-use shadewright_frame::{Texture, TextureSource};
-use shadewright_ir::watch::{DrawFacts, Watch};
-use shadewright_ir::{Component, Shader};
-use shadewright_scene::{DrawOrigin, Scene};
+use shadewright_frame::{Draw, Rect, RenderError, Size, Surface, Texture, TextureSource};
+use shadewright_ir::watch::{DrawFacts, Watch, with_varyings_moved};
+use shadewright_scene::{DrawOrigin, Guessed, Scene};
 use shadewright_source::Error;
 
 use super::bounds;
 use super::budget::{self, Cost};
+use super::guesses::{self, Spread};
 use super::tally::{Occurrence, Tally, WatchedShader};
-use crate::probe::{PassRunner, watch};
+use crate::probe::{PassRunner, regions, watch};
 
 /// How far, in texels, rounding may put a read past a sprite's edge.
 const SLACK: f32 = 1.0 / 64.0;
-/// How many of a channel's 255 levels 16 bits may change it by, and not be seen.
-const VISIBLE: u8 = 8;
+/// In place of a guessed size. Its sides are odd, so that other pixels meet the middle.
+const OTHER_SIZE: Size = Size::new(853, 481);
 /// The steps that a pixel's loops are first allowed.
 const FIRST_STEPS: u32 = 16;
 
@@ -27,7 +26,6 @@ const FIRST_STEPS: u32 = 16;
 enum HazardKind {
     Undefined,
     NonFinite,
-    Overflow,
 }
 
 /// A pass's draws, each with the form of its shader that reports if it is the user's.
@@ -41,8 +39,6 @@ pub(super) struct Search<'a, 'b> {
     pass: usize,
     origins: Vec<Arc<DrawOrigin>>,
     watches: Vec<WatchedPass>,
-    /// On a phone: by draw, its shader in 32 bits.
-    precise: Option<Vec<Arc<Shader>>>,
     /// Where the user's shaders draw, or more.
     bounds: Rect,
     /// The steps that each pixel is allowed. The more it needs, the fewer pixels are searched.
@@ -53,21 +49,12 @@ pub(super) struct Search<'a, 'b> {
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub fn new(
-        runner: &'a mut PassRunner<'b>,
-        pass: usize,
-        is_mobile: bool,
-    ) -> Result<Self, Error> {
+    pub fn new(runner: &'a mut PassRunner<'b>, pass: usize) -> Result<Self, Error> {
         let (draws, origins) = (&runner.passes[pass].draws, &runner.origins[pass]);
-        let kinds = if is_mobile {
-            [HazardKind::Overflow, HazardKind::NonFinite]
-        } else {
-            [HazardKind::Undefined, HazardKind::NonFinite]
-        };
+        let kinds = [HazardKind::Undefined, HazardKind::NonFinite];
         let watches = kinds.map(|kind| WatchedPass::new(kind, draws, origins));
         Ok(Self {
             watches: watches.into_iter().collect::<Result<_, _>>()?,
-            precise: is_mobile.then(|| in_32_bits(origins)).transpose()?,
             origins: origins.clone(),
             bounds: runner.surface(runner.passes[pass].targets[0]).size.into(),
             runner,
@@ -80,18 +67,25 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// What goes wrong at as many pixels as the budget allows. An error if a loop does not end.
     pub fn run(&mut self) -> Result<Vec<Occurrence>, Error> {
-        let (mut suspect, mut is_bounded) = (None, false);
+        let (mut suspect, mut is_bounded) = (None, self.covers());
         let result = loop {
-            let strips = self.strips(suspect);
+            let strips = self
+                .cost()
+                .strips(self.bounds, self.steps, suspect, self.runner.run);
             if strips != [self.bounds] && !std::mem::replace(&mut is_bounded, true) {
                 self.bounds = self.narrowest_bounds().unwrap_or(self.bounds);
                 continue;
             }
             self.coverage = strips.iter().map(|strip| strip.size.area() as u64).sum();
             if strips.is_empty() {
-                break self.prove_end(suspect).map(|()| Vec::new());
+                break self
+                    .runner
+                    .prove_end(self.pass, suspect)
+                    .map(|()| Vec::new());
             }
-            match self.search(&strips, None) {
+            let (draws, targets) = (self.runner.draws(self.pass), self.runner.targets(self.pass));
+            self.searched.clone_from(&strips);
+            match self.search(&draws, &targets, &strips, None) {
                 Err(RenderError::LoopLimit {
                     invocation, limit, ..
                 }) if limit < self.runner.run.max_steps => {
@@ -100,7 +94,10 @@ impl<'a, 'b> Search<'a, 'b> {
                 // A watched shader takes more steps than a plain one.
                 Err(RenderError::LoopLimit { invocation, .. }) => {
                     self.coverage = 0;
-                    break self.prove_end(Some(invocation)).map(|()| Vec::new());
+                    break self
+                        .runner
+                        .prove_end(self.pass, Some(invocation))
+                        .map(|()| Vec::new());
                 }
                 result => break result,
             }
@@ -108,18 +105,67 @@ impl<'a, 'b> Search<'a, 'b> {
         result.map_err(|error| self.runner.explain(self.pass, error))
     }
 
-    /// Drops what only a guess brings about, which says nothing of the game.
+    /// Looks again with other guesses. What only the first ones bring about is dropped, and what
+    /// some others end is left in doubt.
     pub fn confirm(&mut self, seen: &mut Vec<Occurrence>) {
-        let has_guesses = self.origins.iter().any(|origin| !origin.guessed.is_empty());
-        if seen.is_empty() || !has_guesses {
+        let origins = self.origins.iter();
+        let named =
+            origins.flat_map(|own| own.guessed.iter().map(move |&it| guesses::name(own, it)));
+        let mut names = BTreeSet::from_iter(named.flatten());
+        let has_values = !names.is_empty();
+        let is_resized =
+            self.runner.scene.is_size_guessed() && self.covers() && self.runner.passes.len() == 1;
+        names.extend(is_resized.then(|| "the size".into()));
+        if seen.is_empty() || names.is_empty() {
             return;
         }
+        let resized = self
+            .cost()
+            .strips(OTHER_SIZE.into(), self.steps, None, self.runner.run);
         // A changed guess may start a loop that did not run before.
         self.steps = self.steps.saturating_mul(4);
-        let strips = std::mem::take(&mut self.searched);
-        if let Ok(again) = self.search(&strips, Some(seen)) {
-            seen.retain(|own| again.iter().any(|other| other.key == own.key));
+        let (strips, mut runs) = (std::mem::take(&mut self.searched), Vec::new());
+        for spread in Spread::ALL {
+            let (size, strips) = match is_resized && spread == Spread::Tiny {
+                true => (OTHER_SIZE, &resized),
+                false if has_values => (self.runner.scene.size(), &strips),
+                false => continue,
+            };
+            // One whose loops grow too long says nothing either way.
+            runs.extend(self.search_again(size, strips, spread, seen));
         }
+        seen.retain_mut(|own| {
+            let again = Vec::from_iter(runs.iter().flatten().filter(|other| other.key == own.key));
+            let always_holds = again.len() == runs.len() && !runs.is_empty();
+            let is_kept = !again.is_empty() || !has_values || runs.is_empty();
+            if !always_holds && !again.iter().any(|other| own.has_same_numbers(other)) {
+                own.doubts.clone_from(&names);
+            }
+            is_kept
+        });
+    }
+
+    fn search_again(
+        &mut self,
+        size: Size,
+        strips: &[Rect],
+        spread: Spread,
+        seen: &[Occurrence],
+    ) -> Option<Vec<Occurrence>> {
+        let mut retake = self
+            .runner
+            .retake(self.pass, size, &self.runner.moment)
+            .ok()?;
+        for (draw, origin) in retake.draws.iter_mut().zip(&retake.origins) {
+            spread.move_numbers(draw, origin);
+            spread.move_pictures(draw, origin);
+        }
+        self.search(&retake.draws, &retake.targets, strips, Some((spread, seen)))
+            .ok()
+    }
+
+    fn covers(&self) -> bool {
+        self.origins.iter().all(|origin| origin.covers)
     }
 
     /// How many pixels were searched, if that was too few to trust.
@@ -129,31 +175,7 @@ impl<'a, 'b> Search<'a, 'b> {
         (is_users && self.coverage < area.min(budget::FAIR_SAMPLE)).then_some((self.coverage, area))
     }
 
-    /// Draws the pass for later ones to read, and says whether the budget allowed that.
-    pub fn play(&mut self) -> Result<bool, Error> {
-        let (pass, run) = (self.pass, self.runner.run);
-        let size = self.targets()[0].size;
-        let within = budget::for_drawing([(&self.runner.passes[pass], size)], run);
-        let played = match self.runner.play_within(pass, &within) {
-            Err(RenderError::LoopLimit { invocation, .. }) => {
-                self.prove_end(Some(invocation)).map(|()| false)
-            }
-            result => result.map(|()| true),
-        };
-        played.map_err(|error| self.runner.explain(pass, error))
-    }
-
-    fn targets(&self) -> Vec<Surface> {
-        let targets = self.runner.passes[self.pass].targets.iter();
-        targets.map(|&id| self.runner.surface(id)).collect()
-    }
-
-    fn spares(&self, region: Rect) -> Vec<Surface> {
-        let region = Some(region);
-        Vec::from_iter(self.targets().iter().map(|&own| Surface { region, ..own }))
-    }
-
-    fn strips(&self, suspect: Option<Invocation>) -> Vec<Rect> {
+    fn cost(&self) -> Cost {
         let draws = &self.runner.passes[self.pass].draws;
         let stages = self.watches.iter().flat_map(|watched| {
             draws.iter().zip(&watched.shaders).map(|(draw, reporter)| {
@@ -161,7 +183,11 @@ impl<'a, 'b> Search<'a, 'b> {
                 (&**shader, draw.mesh.vertex_count)
             })
         });
-        Cost::of(stages).strips(self.bounds, self.steps, suspect, self.runner.run)
+        let mut cost = Cost::of(stages);
+        let mut guessed = self.origins.iter().flat_map(|origin| &origin.guessed);
+        cost.has_guessed_values = guessed.any(|it| matches!(it, Guessed::Value(_)));
+        cost.is_size_guessed = self.runner.scene.is_size_guessed();
+        cost
     }
 
     fn narrowest_bounds(&mut self) -> Result<Rect, RenderError> {
@@ -172,36 +198,21 @@ impl<'a, 'b> Search<'a, 'b> {
             .zip(&self.watches[0].shaders);
         let own = all.filter_map(|(draw, watched)| watched.is_some().then_some(draw));
         let (target, run) = (
-            self.targets()[0],
+            self.runner.targets(self.pass)[0],
             budget::limited(self.runner.run, self.steps),
         );
         bounds::of(self.runner, own.collect(), target, &run)
     }
 
-    /// Runs one pixel as `render` would, to tell a loop that is long from one that is endless.
-    fn prove_end(&mut self, suspect: Option<Invocation>) -> Result<(), RenderError> {
-        let (x, y) = match suspect {
-            Some(Invocation::Pixel(x, y)) => (x, y),
-            _ => (0, 0),
-        };
-        let size = Size::new(1, 1);
-        let (spares, draws) = (
-            self.spares(Rect { x, y, size }),
-            self.runner.draws(self.pass),
-        );
-        self.runner.try_out(&spares, None, draws, None)
-    }
-
-    /// With what was `earlier` seen, the guesses are changed, and only that is looked for.
+    /// With what was `earlier` seen, only that is looked for, and guessed varyings are moved too.
     fn search(
         &mut self,
+        draws: &[Draw],
+        targets: &[Surface],
         strips: &[Rect],
-        earlier: Option<&[Occurrence]>,
+        earlier: Option<(Spread, &[Occurrence])>,
     ) -> Result<Vec<Occurrence>, RenderError> {
-        let mut draws = self.runner.draws(self.pass);
-        if earlier.is_some() {
-            (draws.iter_mut().zip(&self.origins)).for_each(|(draw, own)| change_guesses(draw, own));
-        }
+        let (spread, earlier) = earlier.unzip();
         let is_wanted = |reporter: &Arc<WatchedShader>| {
             earlier.is_none_or(|all| {
                 all.iter()
@@ -210,30 +221,25 @@ impl<'a, 'b> Search<'a, 'b> {
         };
         let watches = self.watches.iter();
         let watches = watches.filter(|watched| watched.shaders.iter().flatten().any(is_wanted));
-        let watches =
-            Vec::from_iter(watches.map(|watched| (watched, self.watched(watched, &draws))));
+        let watches = Vec::from_iter(watches.map(|it| (it, self.watched(it, draws, spread))));
         let run = budget::limited(self.runner.run, self.steps);
-        let mut tally = Tally::new(self.targets()[0]);
+        let mut tally = Tally::new(targets[0]);
         for &strip in strips {
             if watches.is_empty() || earlier.is_some_and(|all| tally.has_all(all)) {
                 break;
             }
-            let spares = self.spares(strip);
-            let counted = match &self.precise {
-                Some(precise) => changed_by_16_bits(self.runner, &spares, &draws, precise, &run)?,
-                None => vec![true; strip.size.area()],
-            };
-            for (watched, draws) in watches.iter().filter(|_| counted.contains(&true)) {
-                let sink = tally.listen_to(draws, &watched.shaders, strip, &counted);
+            let spares = regions(targets, strip);
+            for (watched, draws) in &watches {
+                let sink = tally.listen_to(draws, &watched.shaders, strip);
                 (self.runner).try_within(&spares, None, draws.clone(), Some(&sink), &run)?;
             }
             tally.end_strip();
         }
-        self.searched = strips.into();
         Ok(tally.finish(self.coverage, self.bounds.size.area() as u64))
     }
 
-    fn watched(&self, watched: &WatchedPass, plain: &[Draw]) -> Vec<Draw> {
+    fn watched(&self, watched: &WatchedPass, plain: &[Draw], spread: Option<Spread>) -> Vec<Draw> {
+        let mut moved = HashMap::new();
         let is_screen = self.runner.passes[self.pass].targets == [Scene::SCREEN];
         let mut draws = plain.to_vec();
         for ((draw, origin), reporter) in draws.iter_mut().zip(&self.origins).zip(&watched.shaders)
@@ -249,7 +255,24 @@ impl<'a, 'b> Search<'a, 'b> {
                 }),
                 alpha_counts: !(is_screen && ignores_alpha),
             };
-            draw.shader = reporter.shader.clone();
+            let compiled = &origin.compiled;
+            draw.shader = match spread.filter(|_| !compiled.guessed_varyings.is_empty()) {
+                None => reporter.shader.clone(),
+                Some(spread) => {
+                    let span = compiled.vertex[compiled.vertex.main].span;
+                    let make = || {
+                        Arc::new(with_varyings_moved(
+                            &reporter.shader,
+                            spread.of_varyings(),
+                            span,
+                        ))
+                    };
+                    moved
+                        .entry(Arc::as_ptr(reporter))
+                        .or_insert_with(make)
+                        .clone()
+                }
+            };
             draw.uniforms.extend(draw_facts.words());
         }
         draws
@@ -266,12 +289,12 @@ impl WatchedPass {
             }
             let wanted = match kind {
                 HazardKind::NonFinite => Watch::NonFinite,
-                HazardKind::Overflow => Watch::Overflow,
                 HazardKind::Undefined => Watch::Undefined {
                     page: origin.page.map(|page| page.0),
                     mipmapped: (0..u32::BITS)
                         .zip(&draw.textures)
                         .filter(|(_, texture)| texture.sampling.filter.has_mipmaps())
+                        .filter(|&(at, _)| !origin.guessed.contains(&Guessed::Mipmaps(at as usize)))
                         .fold(0, |bits, (at, _)| bits | 1 << at),
                 },
             };
@@ -300,111 +323,4 @@ fn widened([left, top, right, bottom]: [f32; 4], page: &Texture) -> [f32; 4] {
     };
     let [across, down] = [width, height].map(|side| SLACK / side as f32);
     [left - across, top - down, right + across, bottom + down]
-}
-
-fn in_32_bits(origins: &[Arc<DrawOrigin>]) -> Result<Vec<Arc<Shader>>, Error> {
-    let mut made: Vec<(&Arc<Compiled>, Arc<Shader>)> = Vec::new();
-    let shader = |origin: &'_ Arc<DrawOrigin>| -> Result<Arc<Shader>, Error> {
-        let Compiled {
-            vertex,
-            fragment,
-            sources,
-            ..
-        } = &*origin.compiled;
-        let linked = shadewright_ir::link(vertex, fragment, &Default::default());
-        linked.map(Arc::new).map_err(|diagnostics| Error {
-            sources: sources.clone(),
-            diagnostics,
-        })
-    };
-    let mut all = Vec::new();
-    for origin in origins {
-        let known = made
-            .iter()
-            .find(|(own, _)| Arc::ptr_eq(own, &origin.compiled));
-        let precise = match known {
-            Some((_, precise)) => precise.clone(),
-            None => {
-                let precise = shader(origin)?;
-                made.push((&origin.compiled, precise.clone()));
-                precise
-            }
-        };
-        all.push(precise);
-    }
-    Ok(all)
-}
-
-/// For each pixel of a strip, whether it looks different in 16 bits and in 32.
-fn changed_by_16_bits(
-    runner: &mut PassRunner,
-    spares: &[Surface],
-    draws: &[Draw],
-    precise: &[Arc<Shader>],
-    run: &Run,
-) -> Result<Vec<bool>, RenderError> {
-    let mut draw = |draws: Vec<Draw>| -> Result<Vec<Image>, RenderError> {
-        runner.try_within(spares, Some([0.0; 4]), draws, None, run)?;
-        (0..spares.len()).map(|at| runner.read_spare(at)).collect()
-    };
-    let in_32_bits = draws.iter().zip(precise).map(|(draw, shader)| Draw {
-        shader: shader.clone(),
-        ..draw.clone()
-    });
-    let (wide, narrow) = (draw(in_32_bits.collect())?, draw(draws.to_vec())?);
-    let mut changed = vec![false; wide[0].size().area()];
-    for (wide, narrow) in wide.iter().zip(&narrow) {
-        match (wide.pixels(), narrow.pixels()) {
-            (Pixels::Bytes(wide), Pixels::Bytes(narrow)) => {
-                let differs = |a: u8, b: u8| a.abs_diff(b) > VISIBLE;
-                mark(&mut changed, wide, narrow, differs);
-            }
-            (Pixels::Float(wide), Pixels::Float(narrow)) => {
-                let slack = |a: f32| f32::from(VISIBLE) / 255.0 * a.abs().max(1.0);
-                let is_close = |a: f32, b: f32| (a - b).abs() <= slack(a);
-                mark(&mut changed, wide, narrow, |a, b| {
-                    a.is_finite() && !is_close(a, b)
-                });
-            }
-            _ => unreachable!("both are one surface's"),
-        }
-    }
-    Ok(changed)
-}
-
-fn mark<T: Copy + PartialEq>(
-    changed: &mut [bool],
-    wide: &[[T; 4]],
-    narrow: &[[T; 4]],
-    differs: impl Fn(T, T) -> bool,
-) {
-    if wide != narrow {
-        for (changed, (a, b)) in changed.iter_mut().zip(wide.iter().zip(narrow)) {
-            *changed |= a != b && (0..4).any(|channel| differs(a[channel], b[channel]));
-        }
-    }
-}
-
-/// Moves the guesses that are all 0 or all 1 to values at which nothing special happens.
-fn change_guesses(draw: &mut Draw, origin: &DrawOrigin) {
-    for &index in &origin.guessed {
-        let uniform = &origin.compiled.shader.uniforms[index];
-        let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
-        let words = &mut draw.uniforms[uniform.offset as usize..][..count as usize];
-        let is_all = |bits: u32| words.iter().all(|&word| word == bits);
-        let least = match uniform.shape.component {
-            Component::Float if is_all(0) => 0.3,
-            Component::Float if is_all(1f32.to_bits()) => 0.75,
-            Component::Int | Component::Uint | Component::Bool if is_all(0) => {
-                words.fill(1);
-                continue;
-            }
-            _ => continue,
-        };
-        // They grow in the order declared, as the two ends of a range usually do.
-        for (word, place) in words.iter_mut().zip(uniform.offset..) {
-            let along = place as f32 / origin.compiled.shader.uniform_words as f32;
-            *word = (least + 0.2 * along).to_bits();
-        }
-    }
 }

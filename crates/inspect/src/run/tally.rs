@@ -1,7 +1,7 @@
 //! Counting the pixels that each hazard reaches.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem::Discriminant;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -81,6 +81,8 @@ pub(super) struct Occurrence {
     pub target: Surface,
     pub leaves_nan: bool,
     pub leaves_infinity: bool,
+    /// The guessed inputs, if it holds for only some of their values.
+    pub doubts: BTreeSet<String>,
     /// Its draw and reporter, which order what was seen.
     order: (usize, usize),
     /// A bit for each pixel of the strip at hand, or for each vertex.
@@ -88,6 +90,17 @@ pub(super) struct Occurrence {
 }
 
 impl Occurrence {
+    /// Whether other guesses gave the same operands at the same place, which then depend on none.
+    /// A 0 may come of any guess.
+    pub fn has_same_numbers(&self, other: &Self) -> bool {
+        use Hazard::{Domain, Index, NegativeRemainder};
+        matches!(
+            self.fault,
+            Fault::Hazard(Domain(_) | Index | NegativeRemainder, _)
+        ) && (self.first, &self.operands) == (other.first, &other.operands)
+            && self.operands[0] << 1 != 0
+    }
+
     /// Whether its target keeps a NaN or an infinity, for later passes to spread.
     pub fn is_kept(&self) -> bool {
         self.target.format != Format::Rgba8
@@ -106,20 +119,18 @@ impl Tally {
         Self { target, seen }
     }
 
-    /// A sink for one strip, of whose pixels only those that are `counted` matter.
+    /// A sink for one strip.
     pub fn listen_to<'a>(
         &'a self,
         draws: &'a [Draw],
         shaders: &'a [Option<Arc<WatchedShader>>],
         strip: Rect,
-        counted: &'a [bool],
     ) -> impl Sink + 'a {
         Strip {
             tally: self,
             draws,
             shaders,
             strip,
-            counted,
         }
     }
 
@@ -170,7 +181,6 @@ struct Strip<'a> {
     draws: &'a [Draw],
     shaders: &'a [Option<Arc<WatchedShader>>],
     strip: Rect,
-    counted: &'a [bool],
 }
 
 impl Sink for Strip<'_> {
@@ -184,11 +194,11 @@ impl Sink for Strip<'_> {
 }
 
 impl Strip<'_> {
-    /// Which run a verdict is of, and its bit in [`Occurrence::places`], if it counts.
-    fn locate(&self, draw: usize, invocation: InvocationId) -> Option<(Invocation, usize)> {
+    /// Which run a verdict is of, and its bit in [`Occurrence::places`].
+    fn locate(&self, draw: usize, invocation: InvocationId) -> (Invocation, usize) {
         let [x, y] = match invocation {
             InvocationId::Vertex(index) => {
-                return Some((Invocation::Vertex(index), index as usize));
+                return (Invocation::Vertex(index), index as usize);
             }
             InvocationId::Fragment(place) => place.map(|along| along as u32),
         };
@@ -198,7 +208,7 @@ impl Strip<'_> {
         };
         let (column, row) = (x - self.strip.x, y - self.strip.y);
         let place = row as usize * self.strip.size.width as usize + column as usize;
-        self.counted[place].then_some((Invocation::Pixel(x, y), place))
+        (Invocation::Pixel(x, y), place)
     }
 
     fn note(
@@ -208,7 +218,7 @@ impl Strip<'_> {
         verdict: &Verdict,
     ) -> Option<()> {
         let reporter = self.shaders[draw].as_ref()?;
-        let (at, place) = self.locate(draw, verdict.invocation)?;
+        let (at, place) = self.locate(draw, verdict.invocation);
         let sighted = verdict.hits.iter().filter_map(|hit| {
             let (hazard, span, first) = reporter.hazards[hit.hazard];
             Some((Some(first?), Fault::Hazard(hazard, span), hit.operands))
@@ -228,6 +238,7 @@ impl Strip<'_> {
                 target: self.tally.target,
                 leaves_nan: false,
                 leaves_infinity: false,
+                doubts: BTreeSet::new(),
                 order: (draw, group.unwrap_or(usize::MAX)),
                 places: Vec::new(),
             });

@@ -5,20 +5,51 @@ use shadewright_glsl::tree::{self, Builtin, Direction, ExprId, ExprKind, Storage
 use shadewright_ir::watch::Hazard;
 use shadewright_source::{Code, Diagnostic, Severity, Sources, Span};
 
+use super::guesses::doubted;
 use super::tally::{Fault, Occurrence, leading_name};
 use crate::Finding;
 use crate::trace::Number;
 
-pub(super) fn findings(all: &[Occurrence], is_mobile: bool) -> Vec<Finding> {
+/// A fault at fewer than one pixel in this many is a speck.
+const SPECK: u64 = 2000;
+
+pub(super) fn findings(all: &[Occurrence]) -> Vec<Finding> {
     let told = all.iter().filter(|seen| !is_explained(seen, all));
     told.filter_map(|seen| {
-        let diagnostic = match seen.fault {
+        let mut diagnostic = match seen.fault {
             Fault::Unwritten(channels) => unwritten_output(seen, channels)?,
-            Fault::Hazard(hazard, span) => Wording { seen, span }.hazard(hazard, is_mobile)?,
+            Fault::Hazard(hazard, span) => Wording { seen, span }.hazard(hazard),
         };
+        if is_speck(seen) {
+            diagnostic.severity = Severity::Note;
+        }
+        if !seen.doubts.is_empty() {
+            diagnostic = doubted(diagnostic, &seen.doubts);
+        }
         Some(Finding::new(diagnostic, &seen.compiled.sources))
     })
     .collect()
+}
+
+/// Whether arithmetic fails at a few pixels, as at the very middle, and nothing spreads the result.
+fn is_speck(seen: &Occurrence) -> bool {
+    matches!(
+        seen.fault,
+        Fault::Hazard(Hazard::Domain(_) | Hazard::NonFinite, _)
+    ) && matches!(seen.first, Invocation::Pixel(..))
+        && seen.count * SPECK < seen.target.size.area() as u64
+        && !seen.is_kept()
+}
+
+/// The code at a span, on one line and not too long.
+pub(crate) fn excerpt(sources: &Sources, span: Span) -> String {
+    const LONGEST: usize = 48;
+    let text = sources.text(sources.visible(span).unwrap_or(span));
+    let mut text = Vec::from_iter(text.split_whitespace()).join(" ");
+    if let Some((end, _)) = text.char_indices().nth(LONGEST) {
+        text.replace_range(end.., "...");
+    }
+    text
 }
 
 /// Whether a NaN or an infinity only follows from something else that is told.
@@ -35,7 +66,6 @@ fn is_explained(seen: &Occurrence, all: &[Occurrence]) -> bool {
         .filter(same_shader)
         .any(|other| match other.fault {
             Fault::Hazard(Hazard::Domain(_), own) => line(own) == line(span),
-            Fault::Hazard(Hazard::Overflow, _) => true,
             _ => false,
         })
 }
@@ -68,10 +98,6 @@ struct Wording<'a> {
 }
 
 impl Wording<'_> {
-    fn sources(&self) -> &Sources {
-        &self.seen.compiled.sources
-    }
-
     fn floats(&self) -> Vec<f32> {
         self.seen
             .operands
@@ -80,16 +106,8 @@ impl Wording<'_> {
             .collect()
     }
 
-    /// The code at fault, on one line and not too long.
     fn code(&self) -> String {
-        const LONGEST: usize = 48;
-        let sources = self.sources();
-        let text = sources.text(sources.visible(self.span).unwrap_or(self.span));
-        let mut text = Vec::from_iter(text.split_whitespace()).join(" ");
-        if let Some((end, _)) = text.char_indices().nth(LONGEST) {
-            text.replace_range(end.., "...");
-        }
-        text
+        excerpt(&self.seen.compiled.sources, self.span)
     }
 
     /// A warning that says what happens, and then where.
@@ -97,20 +115,12 @@ impl Wording<'_> {
         Diagnostic::warning(code, self.span, format!("{what}, {}", extent(self.seen)))
     }
 
-    fn hazard(&self, hazard: Hazard, is_mobile: bool) -> Option<Diagnostic> {
+    fn hazard(&self, hazard: Hazard) -> Diagnostic {
         let (code, words) = (self.code(), &self.seen.operands);
         let int = |at: usize| words[at].cast_signed();
-        Some(match hazard {
+        match hazard {
             Hazard::Domain(function) => self.domain(function),
-            Hazard::NonFinite => self.non_finite(is_mobile),
-            Hazard::Overflow => self.overflow()?,
-            Hazard::NoFraction => {
-                let what = format!(
-                    "`fract` gets {}, but a phone's 16-bit mediump has no fraction from 1024 up, so it gives 0",
-                    list(&self.floats())
-                );
-                self.warning(Code::MediumpFraction, what).hint("declare the variables that it is computed from `highp`, or read noise from a texture")
-            }
+            Hazard::NonFinite => self.non_finite(),
             Hazard::Unwritten => self.unwritten(),
             Hazard::ZeroDivisor => self
                 .warning(
@@ -165,7 +175,7 @@ impl Wording<'_> {
                 self.warning(Code::OutsideSprite, what)
                     .hint("it gets whatever the page has there: clamp the coordinates to the sprite's UVs, or give the sprite a page of its own")
             }
-        })
+        }
     }
 
     fn unwritten(&self) -> Diagnostic {
@@ -242,7 +252,7 @@ impl Wording<'_> {
         diagnostic
     }
 
-    fn non_finite(&self, is_mobile: bool) -> Diagnostic {
+    fn non_finite(&self) -> Diagnostic {
         let (seen, floats) = (self.seen, self.floats());
         let made = if floats[0].is_nan() {
             "a NaN"
@@ -258,16 +268,14 @@ impl Wording<'_> {
         } else {
             ""
         };
-        let when = if is_mobile { "in 16-bit mediump, " } else { "" };
         let code = self.code();
-        let what = format!("{when}`{code}` makes {made}{from}, which reaches the picture{becomes}");
-        let mut diagnostic = self.warning(Code::NotANumber, what).hint(match is_mobile {
-            true => "small numbers round to 0 on a phone: declare the variables here `highp`",
-            false if seen.is_kept() => {
-                "this target keeps it, and a later blur or feedback spreads it"
-            }
-            false => "it shows as black on one device, and as white on another",
-        });
+        let what = format!("`{code}` makes {made}{from}, which reaches the picture{becomes}");
+        let mut diagnostic = self
+            .warning(Code::NotANumber, what)
+            .hint(match seen.is_kept() {
+                true => "this target keeps it, and a later blur or feedback spreads it",
+                false => "it shows as black on one device, and as white on another",
+            });
         // Every driver clamps an infinity into 8 bits, as at the very centre of a glow.
         let is_rare = seen.count * 100 < seen.target.size.area() as u64;
         if is_rare
@@ -279,23 +287,6 @@ impl Wording<'_> {
             diagnostic.hints.clear();
         }
         diagnostic
-    }
-
-    fn overflow(&self) -> Option<Diagnostic> {
-        let code = self.code();
-        let what = match self.floats()[..] {
-            [number] if code.chars().all(|c| "+-*/".contains(c)) => {
-                format!("the result of `{code}` reaches {}", Number(number))
-            }
-            [number] => format!("`{code}` reaches {}", Number(number)),
-            // A huge constant usually stands for "far away", which an infinity does as well.
-            _ if !self.seen.leaves_nan && !self.seen.leaves_infinity => return None,
-            _ => format!("`{code}` is too large"),
-        };
-        let what =
-            format!("{what}, but a phone's 16-bit mediump ends at 65504; the picture changes");
-        let diagnostic = self.warning(Code::MediumpOverflow, what);
-        Some(diagnostic.hint("declare the variables that it is computed from `highp`, or divide by the picture's size first"))
     }
 }
 
@@ -337,7 +328,15 @@ fn unwritten_output(seen: &Occurrence, channels: u32) -> Option<Diagnostic> {
     };
     let message = format!("{what} never written, {}", extent(seen));
     let span = likely_write(tree, &compiled.sources)?;
-    Some(Diagnostic::warning(Code::UnwrittenOutput, span, message).hint(
+    // What writes only red, or red and green, is meant for a target that has no more.
+    let is_data = matches!(channels >> (4 * target) & 15, 0b1100 | 0b1110)
+        && matches!(seen.first, Invocation::Pixel(..));
+    let severity = if is_data {
+        Severity::Note
+    } else {
+        Severity::Warning
+    };
+    Some(Diagnostic::new(severity, Code::UnwrittenOutput, message).at(span).hint(
         "it is 0 here, but may be 1 or anything else on a device: write every channel on every path",
     ))
 }

@@ -28,7 +28,7 @@ pub struct Options {
     pub optimise: bool,
     /// About how many primitives a loop may become when it is unrolled.
     pub unroll_budget: u32,
-    /// Whether `mediump` and `lowp` floats have 16 bits.
+    /// Whether `mediump` and `lowp` numbers have 16 bits.
     pub half: bool,
 }
 
@@ -86,8 +86,8 @@ fn join(
         watch,
         sources,
         draw_facts: uniforms.words,
+        earlier_roundings: 0,
     });
-    let for_hazards = watching.filter(|watching| watching.watch.finds_hazards());
     let mut watched = Watched::default();
     let mut fragment = compile(
         fragment,
@@ -101,6 +101,12 @@ fn join(
         &mut watched,
     )?;
     varyings.keep_read(&mut fragment);
+    let in_vertex = watching
+        .filter(|it| it.watch.covers_vertices())
+        .map(|it| StageWatch {
+            earlier_roundings: watched.roundings.len() as u32,
+            ..it
+        });
     let exports = [ends::builtin_exports(vertex), varyings.exports()].concat();
     let vertex = compile(
         vertex,
@@ -110,14 +116,19 @@ fn join(
             samplers,
         },
         options,
-        for_hazards,
+        in_vertex,
         &mut watched,
     )?;
+    let added_words = match in_vertex.map(|it| it.watch) {
+        Some(Watch::Roundings { .. }) => watched.roundings.len() as u32,
+        Some(_) => DrawFacts::WORDS,
+        None => 0,
+    };
     watched.shader = Shader {
         vertex,
         fragment,
         uniforms: uniforms.uniforms,
-        uniform_words: uniforms.words + for_hazards.map_or(0, |_| DrawFacts::WORDS),
+        uniform_words: uniforms.words + added_words,
         samplers: uniforms.samplers,
         attributes,
         varyings: varyings.interpolations(),
@@ -137,6 +148,9 @@ fn compile(
         lower(shader, interface, options.half, watching).map_err(|error| vec![*error])?;
     watched.sites.extend(notes.sites);
     watched.scopes.extend(notes.scopes);
+    let mut roundings = Vec::from_iter(notes.roundings);
+    roundings.sort_by_key(|it| it.1);
+    watched.roundings.extend(roundings.iter().map(|it| it.0));
     if let Some(StageWatch {
         watch, draw_facts, ..
     }) = watching
@@ -148,7 +162,7 @@ fn compile(
             program = follow(program, &notes.marks, job, draw_facts, hazards);
         }
     }
-    // A shader that reports is run once, which is quicker than optimising it.
+    // A watched shader is run on few pixels, which is quicker than optimising it.
     if options.optimise && watching.is_none_or(|watching| watching.watch.is_map()) {
         program = optimise(program, span, options.unroll_budget);
     }

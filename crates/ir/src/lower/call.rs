@@ -6,6 +6,7 @@ use shadewright_glsl::tree::{Builtin, Direction, ExprId, FunctionId, Storage};
 use shadewright_math::{Kind, Primitive};
 
 use super::{Lowerer, Result, Term, values};
+use crate::watch::Subject;
 use crate::{Axis, Op, Value};
 
 impl Lowerer<'_> {
@@ -31,7 +32,7 @@ impl Lowerer<'_> {
             let caller = this.context;
             this.step_call(id);
             for (&parameter, values) in function.parameters.iter().zip(&mut passed) {
-                this.narrow_to(this.shader[parameter].precision, values);
+                this.narrow_to(Subject::Variable(parameter), values);
                 this.declare(parameter, values)?;
                 this.step_declaration(parameter, values);
             }
@@ -44,7 +45,8 @@ impl Lowerer<'_> {
             })?;
             this.context = caller;
             for (parameter, argument, place) in &copied_out {
-                let values = this.read(&this.whole(*parameter));
+                let mut values = this.read(&this.whole(*parameter));
+                this.narrow_to(Subject::Expression(*argument), &mut values);
                 this.write(place, &values);
                 this.step_write(*argument, place);
             }

@@ -7,6 +7,7 @@ use shadewright_math::Primitive;
 use super::place::Place;
 use super::{Lowerer, Result, Term, terms, values};
 use crate::Value;
+use crate::watch::Subject;
 
 /// The scalars of a value, with its type.
 pub(super) struct Typed {
@@ -18,12 +19,13 @@ impl Lowerer<'_> {
     pub(super) fn expression(&mut self, id: ExprId) -> Result<Vec<Term>> {
         let expression = &self.shader[id];
         self.descend(expression.span, |this| {
-            this.set_precision(expression.precision);
+            this.set_precision(expression.precision, Subject::Expression(id));
             let mut terms = this.evaluate(id, expression)?;
-            this.set_precision(expression.precision);
+            this.set_precision(expression.precision, Subject::Expression(id));
             if this.is_half() {
+                let is_returned = matches!(expression.kind, ExprKind::Call(..));
                 for term in &mut terms {
-                    *term = this.narrowed(term.value).into();
+                    *term = this.held(term.value, expression.ty, is_returned).into();
                 }
             }
             Ok(terms)
@@ -75,7 +77,7 @@ impl Lowerer<'_> {
                 let operand = self.typed(*operand)?;
                 Ok(arithmetic::unary(self, *op, self.operand(&operand)))
             }
-            ExprKind::Binary(first, steps) => self.chain(*first, steps),
+            ExprKind::Binary(first, steps) => self.chain(id, *first, steps),
             ExprKind::Select(arms, otherwise) => self.produce(ty, |this, result| {
                 this.first_true(arms, Some(*otherwise), &mut |this, value| {
                     let chosen = this.expression(value)?;
@@ -83,7 +85,7 @@ impl Lowerer<'_> {
                     Ok(())
                 })
             }),
-            ExprKind::Assign { target, op, value } => self.assign(*target, *op, *value),
+            ExprKind::Assign { target, op, value } => self.assign(id, *target, *op, *value),
             ExprKind::Increment {
                 target,
                 op,
@@ -122,16 +124,22 @@ impl Lowerer<'_> {
         Ok(arithmetic::construct(self, shape, &operands))
     }
 
-    fn chain(&mut self, first: ExprId, steps: &[Step]) -> Result<Vec<Term>> {
+    fn chain(&mut self, id: ExprId, first: ExprId, steps: &[Step]) -> Result<Vec<Term>> {
         let mut left = self.typed(first)?;
-        for step in steps {
+        for (index, step) in steps.iter().enumerate() {
             let terms = if matches!(step.op, BinaryOp::And | BinaryOp::Or) {
                 self.short_circuit(left.terms[0], step)?
             } else {
                 let right = self.typed(step.operand)?;
                 self.b.span = self.seen_at(step.span);
-                self.set_precision(step.precision);
-                self.combine(step.op, &left, &right)
+                self.set_precision(step.precision, Subject::Step(id, index));
+                let mut terms = self.combine(step.op, &left, &right);
+                if self.is_half() {
+                    for term in &mut terms {
+                        *term = self.held(term.value, step.ty, false).into();
+                    }
+                }
+                terms
             };
             left = Typed { ty: step.ty, terms };
         }
@@ -180,7 +188,13 @@ impl Lowerer<'_> {
         vec![all.into()]
     }
 
-    fn assign(&mut self, target: ExprId, op: Option<BinaryOp>, value: ExprId) -> Result<Vec<Term>> {
+    fn assign(
+        &mut self,
+        id: ExprId,
+        target: ExprId,
+        op: Option<BinaryOp>,
+        value: ExprId,
+    ) -> Result<Vec<Term>> {
         let place = self.place(target)?;
         let new = match op {
             None => self.expression(value)?,
@@ -194,12 +208,13 @@ impl Lowerer<'_> {
                     self.shader[target]
                         .precision
                         .max(self.shader[value].precision),
+                    Subject::Compound(id),
                 );
                 self.combine(op, &old, &operand)
             }
         };
         let mut new = values(&new);
-        self.narrow_to(self.shader[target].precision, &mut new);
+        self.narrow_to(Subject::Expression(target), &mut new);
         self.write(&place, &new);
         self.step_write(target, &place);
         Ok(terms(new))

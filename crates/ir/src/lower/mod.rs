@@ -22,6 +22,7 @@ use crate::build::{Arm, Builder, Slot};
 use crate::limits::{
     Limit, MAX_DEPTH, MAX_INSTRUCTIONS, MAX_NESTING, MAX_WORK, with_stack_for_a_level,
 };
+use crate::watch::Subject;
 use crate::{Label, Program, Value};
 use arithmetic::Term;
 pub(crate) use interface::{Export, Feed, Interface};
@@ -54,6 +55,8 @@ pub(crate) fn lower(
         array_words: 0,
         depth: 0,
         half,
+        narrow: FxHashMap::default(),
+        subject: None,
         watching,
         notes: WatchInfo::default(),
         context: Context::default(),
@@ -87,8 +90,12 @@ struct Lowerer<'a> {
     jumps: Jumps,
     array_words: usize,
     depth: usize,
-    /// Whether `mediump` floats have 16 bits.
+    /// Whether `mediump` numbers have 16 bits.
     half: bool,
+    /// The values that are already narrowed, with the type that they were narrowed as.
+    narrow: FxHashMap<Value, Scalar>,
+    /// What gave the precision at hand.
+    subject: Option<Subject>,
     watching: Option<StageWatch<'a>>,
     notes: WatchInfo,
     context: Context,
@@ -115,10 +122,12 @@ impl Lowerer<'_> {
         self.check_size()?;
         let span = self.seen_at(span);
         let outer = (std::mem::replace(&mut self.b.span, span), self.b.precision);
+        let subject = self.subject;
         self.depth += 1;
         let lowered = with_stack_for_a_level(|| lower(self));
         self.depth -= 1;
         (self.b.span, self.b.precision) = outer;
+        self.subject = subject;
         lowered
     }
 
@@ -129,7 +138,8 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn set_precision(&mut self, precision: Option<Precision>) {
+    fn set_precision(&mut self, precision: Option<Precision>, subject: Subject) {
+        self.subject = Some(subject);
         self.b.precision = precision.unwrap_or(Precision::High);
     }
 

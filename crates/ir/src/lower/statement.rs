@@ -7,6 +7,7 @@ use shadewright_source::Span;
 use super::usage::{self, Part};
 use super::{Lowerer, Result, values};
 use crate::watch::SiteKind;
+use crate::watch::Subject;
 use crate::{Label, Value};
 
 /// A chain of `else if` or `?:` becomes nested branches only while they stay this shallow.
@@ -96,7 +97,7 @@ impl Lowerer<'_> {
             (None, Some(initialiser)) => values(&self.expression(initialiser)?),
             (None, None) => self.unwritten(variable.ty),
         };
-        self.narrow_to(variable.precision, &mut values);
+        self.narrow_to(Subject::Variable(id), &mut values);
         Ok(values)
     }
 

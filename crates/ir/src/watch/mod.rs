@@ -6,8 +6,9 @@ mod edit;
 mod map;
 mod taint;
 
-use shadewright_glsl::tree::{Builtin, FunctionId, StmtId, TypeId, VariableId};
-use shadewright_math::{Kind, TRUE};
+use shadewright_glsl::Stage;
+use shadewright_glsl::tree::{Builtin, ExprId, FunctionId, StmtId, TypeId, VariableId};
+use shadewright_math::{Kind, Primitive, TRUE};
 use shadewright_source::Span;
 
 use crate::{Node, Op, Output, Program, Shader, Value};
@@ -34,8 +35,12 @@ pub enum Watch {
     },
     /// Both stages report where a NaN or an infinity starts, as [`HazardHit`]s.
     NonFinite,
-    /// Both stages report where a number is too large for 16 bits, as [`HazardHit`]s.
-    Overflow,
+    /// Uniforms say which [`Rounding`]s to 16 bits are made, in both stages. After the shader's own
+    /// comes a float for each: 1 makes it, 0 does not, and a fraction makes that share of a float's error.
+    Roundings {
+        /// Whether a uniform may also be [`Rounding::REPORT`].
+        reports: bool,
+    },
 }
 
 impl Watch {
@@ -44,7 +49,58 @@ impl Watch {
     }
 
     pub(crate) fn finds_hazards(self) -> bool {
+        matches!(self, Self::Undefined { .. } | Self::NonFinite)
+    }
+
+    pub(crate) fn covers_vertices(self) -> bool {
         !self.is_map() && self != Self::Steps
+    }
+}
+
+/// The text whose precision a number is held in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// An expression: its value, and the steps within a built-in function.
+    Expression(ExprId),
+    /// One operator of a chain.
+    Step(ExprId, usize),
+    /// The operator of an assignment such as `+=`.
+    Compound(ExprId),
+    /// A variable's or a parameter's first value.
+    Variable(VariableId),
+}
+
+/// A place where a phone cuts numbers to 16 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rounding {
+    /// Whose tree the subject is in.
+    pub stage: Stage,
+    /// What is cut.
+    pub subject: Subject,
+    /// Whether the numbers are integers.
+    pub is_integer: bool,
+}
+
+impl Rounding {
+    /// Turns it off. For each finite number that it would change, it then reports its own index, and
+    /// that number's size as a float.
+    pub const REPORT: f32 = -0.0;
+}
+
+/// A shader whose vertex stage multiplies each float varying by `scale`, and adds `offset`.
+pub fn with_varyings_moved(shader: &Shader, [scale, offset]: [f32; 2], span: Span) -> Shader {
+    let (mut e, body) = Editor::open(shader.vertex.clone(), span);
+    e.nodes = body.nodes;
+    let mut values = body.exit.values().to_vec();
+    for (output, value) in shader.vertex.outputs.iter().zip(&mut values) {
+        if matches!(output, Output::Varying(_)) && e.kind(*value) == Kind::Float {
+            let scaled = e.with_float(Primitive::Mul, *value, scale);
+            *value = e.with_float(Primitive::Add, scaled, offset);
+        }
+    }
+    Shader {
+        vertex: e.finish(values),
+        ..shader.clone()
     }
 }
 
@@ -71,6 +127,8 @@ pub struct Watched {
     pub scopes: Vec<InScope>,
     /// What [`HazardHit::hazard`] points into.
     pub hazards: Vec<(Hazard, Span)>,
+    /// For [`Watch::Roundings`]: the fragment stage's and then the vertex stage's, as they first run.
+    pub roundings: Vec<Rounding>,
 }
 
 /// A place in the inlined code at which a step is reported.
@@ -166,10 +224,6 @@ pub enum Hazard {
     OutsideBounds,
     /// Numbers give a NaN or an infinity: the result, then the operands.
     NonFinite,
-    /// A number does not fit in 16 bits: the number.
-    Overflow,
-    /// `fract` gets a number so large that 16 bits hold no fraction of it: the number.
-    NoFraction,
 }
 
 /// What a search for hazards must know of a draw.

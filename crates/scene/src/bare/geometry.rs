@@ -11,6 +11,7 @@ use shadewright_source::Diagnostic;
 
 use super::guess::{self, Guess};
 use super::{Guesser, names};
+use crate::Guessed;
 use crate::angle::turn;
 use crate::model::{Feed, Geometry, Light, LightKind, PlacedSolid};
 use crate::numbers::Value;
@@ -93,6 +94,12 @@ impl Guesser<'_> {
                 }
                 None => (Feed::Constant(vec![0.0]), "0"),
             };
+            if matches!(feed, Feed::Constant(_) | Feed::Role(Role::One))
+                && attribute.shape.columns == 1
+                && self.reads.attribute(index)
+            {
+                self.material.guessed.push(Guessed::Attribute(index));
+            }
             self.material.attributes[index] = feed;
             fed.extend(
                 self.reads

@@ -4,7 +4,7 @@ mod alpha;
 mod flatness;
 mod geometry;
 mod guess;
-mod names;
+pub(crate) mod names;
 mod pictures;
 pub(crate) mod reads;
 mod uniforms;

@@ -84,7 +84,7 @@ const SAMPLERS: &[(&str, Sample)] = &[
 ];
 
 /// A name as its lower-case words: `u_vScreenSize2` is `screen` and `size`.
-pub(super) struct Name(Vec<String>);
+pub(crate) struct Name(Vec<String>);
 
 impl Name {
     pub fn of(name: &str) -> Self {

@@ -9,10 +9,10 @@ use shadewright_ir::{Dimension, Sampler};
 use shadewright_source::{Code, Diagnostic};
 
 use super::{Guesser, names};
-use crate::comment;
 use crate::error::{fault, offer};
 use crate::live;
 use crate::picture::{self, Picture};
+use crate::{Guessed, comment};
 
 /// A built-in picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,6 +107,7 @@ impl Guesser<'_> {
         let mut guessed = Vec::new();
         for &index in &screens {
             self.bind_screen(index, image.as_ref());
+            (self.material.guessed).extend(image.is_none().then_some(Guessed::Picture(index)));
         }
         if image.is_none() && !screens.is_empty() {
             guessed.push(format!("--image {}", Sample::Picture.name()));
@@ -144,6 +145,7 @@ impl Guesser<'_> {
             let label = format!("built-in {}", sample.name());
             let picture = as_engine_reads(compiled.engine, sample.image(), label);
             self.material.textures[index] = Some(picture);
+            self.material.guessed.push(Guessed::Picture(index));
             let option = if is_main {
                 "--image ".into()
             } else {

@@ -8,7 +8,7 @@ use shadewright_source::{Error, Location};
 
 use super::Builder;
 use crate::model::{Draw, Figure, Geometry};
-use crate::{Moment, Origin, Scene};
+use crate::{Guessed, Moment, Scene};
 
 /// What [`Scene::unbatched`] makes.
 #[derive(Clone, Debug)]
@@ -34,8 +34,10 @@ pub struct DrawOrigin {
     pub pictures: Vec<Option<String>>,
     /// For a picture on a page: its sampler, then its least `u` and `v` and its greatest.
     pub page: Option<(u32, [f32; 4])>,
-    /// The uniforms whose values were only guessed.
-    pub guessed: Vec<usize>,
+    /// The inputs that were made up.
+    pub guessed: Vec<Guessed>,
+    /// Whether it is sure to cover its target.
+    pub covers: bool,
 }
 
 impl Scene {
@@ -74,14 +76,6 @@ impl Builder<'_> {
         let sampler = material.compiled.main_sampler.filter(|_| is_on_page);
         let [left, top, right, bottom] = self.drawn_texture(draw).1;
         let bounds = [left, top.min(bottom), right, top.max(bottom)];
-        // A later binding is written over an earlier one.
-        let mut guessed = Vec::new();
-        for binding in &material.bindings {
-            guessed.retain(|&uniform| uniform != binding.uniform);
-            if matches!(binding.origin, Origin::Guess | Origin::Unset) {
-                guessed.push(binding.uniform);
-            }
-        }
         let pictures = material.textures.iter();
         DrawOrigin {
             index,
@@ -92,7 +86,9 @@ impl Builder<'_> {
                 .map(|picture| Some(picture.as_ref()?.label.clone()))
                 .collect(),
             page: sampler.map(|sampler| (sampler as u32, bounds)),
-            guessed,
+            guessed: self.scene.guessed(material),
+            covers: matches!(draw.geometry, Geometry::Cover)
+                && material.compiled.stages.vertex.is_none(),
         }
     }
 }

@@ -227,12 +227,9 @@ impl Reader<'_> {
                 .map(|()| size)
                 .map_err(|message| node.error(message))
         })?;
-        self.scene.size = self
-            .options
-            .size
-            .or(own)
-            .or(self.pictures.main_size())
-            .unwrap_or(DEFAULT_SIZE);
+        let size = self.options.size.or(own).or(self.pictures.main_size());
+        self.scene.is_size_guessed = size.is_none();
+        self.scene.size = size.unwrap_or(DEFAULT_SIZE);
         self.scene.duration = root.read("duration", |node| match self.fixed(node)? {
             [seconds] if seconds > 0.0 && seconds.is_finite() => Ok(seconds as f32),
             _ => Err(node.error("`duration` must be more than 0 seconds")),

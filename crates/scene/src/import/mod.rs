@@ -31,6 +31,7 @@ pub(crate) fn open(
         Content::NoVertex(_, error) => return Err(error.hint("give that stage with --vertex")),
         Content::Unreadable(error) => return Err(error),
     };
+    scene.is_size_guessed = options.size.is_none();
     scene.notes.extend(notes);
     Ok(scene)
 }

@@ -91,7 +91,7 @@ pub(crate) fn open(
         });
         scene.adopt(importer.pass(pass, size)?, target);
     }
-    scene.alpha = Alpha::Opaque;
+    (scene.alpha, scene.is_filter_given) = (Alpha::Opaque, true);
     scene.notes.extend(
         passes
             .left_out

@@ -241,6 +241,40 @@ fn a_fault_that_only_a_guess_causes_is_not_reported() {
 }
 
 #[test]
+fn a_fault_that_some_guesses_end_is_a_note_that_names_them() {
+    let found = |body: &str| {
+        let text = format!(
+            "uniform float reach; uniform sampler2D map;\nvoid main() {{ vec2 p = gl_FragCoord.xy / 8.0; {body} }}"
+        );
+        findings(&Project::new("a.frag", &text))
+    };
+    let doubted = found("gl_FragColor = vec4(sqrt(reach - p.x));");
+    assert_found(&doubted, &[&["2 note outside-domain", "guess at `reach`"]]);
+    let sure = found("gl_FragColor = vec4(pow(p.x - 0.5, 2.0) * reach + pow(p.y - 2.0, 2.0));");
+    assert!(sure[0].starts_with("2 warning outside-domain"), "{sure:?}");
+    let picture = "float x; if (texture2D(map, p).b < 0.05) x = 1.0; gl_FragColor = vec4(x);";
+    assert_found(
+        &found(picture),
+        &[&["2 note unwritten-value", "the picture"]],
+    );
+}
+
+#[test]
+fn a_fault_that_needs_a_guessed_varying_filter_or_size_is_no_warning() {
+    let text = "varying float depth;\nvoid main() { gl_FragColor = vec4(0.5 / (1.0 - depth)); }";
+    assert_found(&findings(&Project::new("a.frag", text)), &[]);
+    assert_toy_has(
+        "colour = vec4(0.0);\nif (at.x > 3.0) colour = texture(iChannel0, at / 8.0);",
+        &[],
+    );
+    let project = Project::new("a.glsl", &toy("colour = vec4(sqrt(1000.0 - at.x));"));
+    let found = findings_with(&project.input, &Options::default());
+    assert_found(&found, &[&["2 note outside-domain", "the size"]]);
+    let found = findings_with(&project.input, &sized(1280, 8, Platform::Desktop));
+    assert_found(&found, &[&["2 warning outside-domain"]]);
+}
+
+#[test]
 fn a_read_that_leaves_its_sprite_is_found_only_on_a_shared_page() {
     let found = |pages, offset| {
         let scene = format!(
@@ -283,47 +317,12 @@ fn a_pixel_distance_overflows_on_a_phone() {
             .unwrap();
         (cpu.read(Scene::SCREEN).unwrap().colour(300, 0)[0] * 255.0).round()
     };
-    let found = |project: &Project| findings_with(&project.input, &sized(512, 4, Platform::Mobile));
     let (plain, repaired) = (falloff(""), falloff("highp"));
     assert_eq!(
         [Platform::Desktop, Platform::Mobile].map(|on| red(&plain, on)),
         [64.0, 0.0]
     );
-    assert_found(
-        &found(&plain),
-        &[&["3 warning mediump-overflow", "65536", "256,0", "highp"]],
-    );
     assert_eq!(red(&repaired, Platform::Mobile), 64.0);
-    assert_found(&found(&repaired), &[]);
-}
-
-#[test]
-fn a_sine_hash_is_black_on_a_phone() {
-    let found = |precision| {
-        let text = format!(
-            "vec4 effect(vec4 tint, Image img, vec2 uv, vec2 px) {{
-            {precision} vec2 at = uv;
-            return vec4(vec3(fract(sin(dot(at, vec2(12.9, 78.2))) * 43758.5)), 1.0);\n}}"
-        );
-        findings_with(
-            &Project::new("a.glsl", &text).input,
-            &sized(64, 64, Platform::Mobile),
-        )
-    };
-    assert_found(&found(""), &[&["3 warning mediump-fraction", "highp"]]);
-    assert_found(&found("highp"), &[]);
-}
-
-#[test]
-fn an_overflow_that_changes_nothing_is_left_alone() {
-    let text = "vec4 effect(vec4 tint, Image img, vec2 uv, vec2 px) {
-        float nearest = 1e10;
-        return vec4(min(nearest, uv.x), step(dot(px, px), 900.0), 0.0, 1.0);\n}";
-    let project = Project::new("a.glsl", text);
-    assert_found(
-        &findings_with(&project.input, &sized(512, 4, Platform::Mobile)),
-        &[],
-    );
 }
 
 #[test]

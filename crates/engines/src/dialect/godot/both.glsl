@@ -10,6 +10,10 @@ precision highp isampler3D;
 precision highp usampler2D;
 precision highp usampler2DArray;
 precision highp usampler3D;
+#if godot_mediump
+precision mediump float;
+precision mediump int;
+#endif
 
 // A shader may have a `main` of its own, which Godot does not call.
 #define main main_

@@ -231,6 +231,11 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
             && !(name == "SCREEN_TEXTURE" && unit.outline.has_directive("include"));
         head += &format!("#define godot_assumes_{name} {}\n", u8::from(is_assumed));
     }
+    let is_mediump = (unit.release, unit.stage) == (THREE, Stage::Fragment)
+        && unit.options.platform == Platform::Mobile
+        && !unit.strict
+        && project::defaults_to_mediump(unit.files, unit.file);
+    head += &format!("#define godot_mediump {}\n", u8::from(is_mediump));
     let mut prelude = Prelude::default();
     prelude.prepend(&[&head, include_str!("both.glsl"), declarations].concat());
     if unit.release != THREE {

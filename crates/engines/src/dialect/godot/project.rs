@@ -81,3 +81,10 @@ pub(super) fn import(files: &dyn Files, picture: &Path) -> Option<Import> {
         premultiplies: is_on("process/premult_alpha", false),
     })
 }
+
+/// Whether a Godot 3 project's fragment stages default to `mediump` on a phone.
+pub(super) fn defaults_to_mediump(files: &dyn Files, file: &Path) -> bool {
+    let settings = settings(files, file).unwrap_or_default();
+    setting(&settings, "quality/driver/driver_name") == Some("\"GLES2\"")
+        && setting(&settings, "gles2/compatibility/enable_high_float.Android") != Some("true")
+}

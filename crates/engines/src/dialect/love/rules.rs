@@ -24,6 +24,10 @@ pub(super) const RULES: Rules = Rules {
         Extension::TextureArray,
     ],
     entry_precisions: &[("effect", Precision::Medium), ("position", Precision::High)],
+    precise_inputs: &[
+        ("effect", 2, "VaryingTexCoord.st"),
+        ("effect", 3, "love_PixelCoord"),
+    ],
     removed_uniform: Some(RemovedUniform {
         test: "hasUniform",
         advice: |name| {

@@ -10,7 +10,7 @@ use std::ops::Range;
 use shadewright_source::{Code, Overlay, SourceFile};
 
 pub use self::users::Users;
-use super::Check;
+use super::{Check, Verdict};
 use crate::Finding;
 
 /// A round makes the repairs of one kind that do not overlap, and brings to light those that they
@@ -25,8 +25,13 @@ type Signature = (Code, Option<(String, String)>);
 
 impl Check<'_> {
     /// The files that the input's repairs would change.
-    pub fn files_to_fix(&self, files: &Overlay<'_>) -> BTreeSet<String> {
-        let findings = self.read(files).1.findings;
+    pub fn files_to_fix(&mut self, files: &Overlay<'_>) -> BTreeSet<String> {
+        let (scene, Verdict { mut findings, .. }) = self.read(files);
+        findings.extend(
+            scene
+                .map(|it| self.on_phone(&it, files))
+                .unwrap_or_default(),
+        );
         let edits = findings.iter().flat_map(edits);
         edits.map(|(file, ..)| file.name().into()).collect()
     }
@@ -40,11 +45,19 @@ impl Check<'_> {
         let mut most_at_once = usize::MAX;
         for _ in 0..MOST_ROUNDS {
             let untried = |each: &&Finding| !users.harmful.contains(&signature(each));
-            let round = next_round(verdict.findings.iter().filter(untried), most_at_once);
+            let mut round = next_round(verdict.findings.iter().filter(untried), most_at_once);
+            // What needs pictures comes last, one at a time.
+            let mut on_phone = Vec::new();
+            if let Some(scene) = scene.as_ref().filter(|_| round.is_empty()) {
+                on_phone = self.on_phone(scene, &repaired);
+                round = next_round(on_phone.iter().filter(untried), 1);
+            }
             if round.is_empty() {
                 break;
             }
             let after = edited(&repaired, round.iter().flat_map(edits));
+            let after =
+                after.filter(|it| on_phone.is_empty() || self.mends_phone(it, &verdict, &round[0]));
             match after.filter(|after| self.keeps_meaning(&repaired, after, &round, users)) {
                 Some(after) => {
                     most_at_once = most_at_once.saturating_mul(2);
@@ -61,6 +74,23 @@ impl Check<'_> {
         }
         *files = repaired;
         made
+    }
+
+    /// Whether a phone's fault is gone from those files, which load wherever they did `before`.
+    fn mends_phone(&mut self, files: &Overlay<'_>, before: &Verdict, fault: &Finding) -> bool {
+        let (Some(scene), after) = self.read(files) else {
+            return false;
+        };
+        let is_same = |own: &Finding| {
+            let line = |it: &Finding| it.location().map(|at| (at.file, at.line));
+            (own.diagnostic.code, line(own)) == (fault.diagnostic.code, line(fault))
+        };
+        let mut loads = before
+            .loads
+            .iter()
+            .flatten()
+            .zip(after.loads.iter().flatten());
+        loads.all(|(old, new)| new.1 || !old.1) && !self.on_phone(&scene, files).iter().any(is_same)
     }
 }
 

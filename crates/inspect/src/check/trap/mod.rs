@@ -14,11 +14,17 @@ use shadewright_source::{Code, Diagnostic, Files, SourceFile, Sources, Span};
 
 pub(super) use self::alpha::alpha_twice;
 use crate::Finding;
+use crate::phone::Sends;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub(super) fn in_shader(compiled: &Compiled, scene: &Scene, files: &dyn Files) -> Vec<Finding> {
-    let mut all = uniform::idle(compiled);
+pub(super) fn in_shader(
+    compiled: &Compiled,
+    scene: &Scene,
+    files: &dyn Files,
+    sends: &Sends<'_>,
+) -> Vec<Finding> {
+    let mut all = uniform::idle(compiled, sends);
     let rules = compiled.engine.rules();
     all.extend(rules.traps.iter().filter_map(|find| find(compiled)));
     if scene.draws_flat(compiled) {

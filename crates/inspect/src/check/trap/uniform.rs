@@ -5,12 +5,15 @@ use std::collections::HashSet;
 use shadewright_engines::Compiled;
 use shadewright_glsl::identifiers;
 use shadewright_glsl::tree::Storage;
+use shadewright_project::Sent;
 use shadewright_scene::live_uniforms;
 use shadewright_source::{Code, Diagnostic, Severity};
 
+use crate::phone::Sends;
+
 /// The user's uniforms that cannot affect the picture.
 /// One that is never named matters only where setting it fails.
-pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
+pub(super) fn idle(compiled: &Compiled, sends: &Sends<'_>) -> Vec<Diagnostic> {
     let (sources, stages) = (&compiled.sources, [&compiled.fragment, &compiled.vertex]);
     let removed = compiled.engine.rules().removed_uniform;
     let mut live = live_uniforms(compiled);
@@ -39,6 +42,10 @@ pub(super) fn idle(compiled: &Compiled) -> Vec<Diagnostic> {
             "is never used"
         };
         let (severity, advice) = match removed {
+            Some(_) if sends(compiled, name) == Sent::Never => (
+                Severity::Note,
+                "the game does not send it either: delete it".into(),
+            ),
             Some(removed) => (Severity::Warning, (removed.advice)(name)),
             None => (
                 Severity::Note,

@@ -2,6 +2,7 @@
 
 mod hazards;
 mod map;
+mod rounding;
 mod steps;
 
 use rustc_hash::FxHashMap;
@@ -9,7 +10,7 @@ use shadewright_source::{Sources, Span};
 
 use super::Lowerer;
 use crate::Value;
-use crate::watch::{HazardMark, InScope, Site, Watch};
+use crate::watch::{HazardMark, InScope, Rounding, Site, Watch};
 
 /// A watch on one stage.
 #[derive(Clone, Copy)]
@@ -18,6 +19,8 @@ pub(crate) struct StageWatch<'a> {
     pub sources: &'a Sources,
     /// The first word after the shader's own uniforms.
     pub draw_facts: u32,
+    /// How many the other stage has numbered.
+    pub earlier_roundings: u32,
 }
 
 /// What a watch learns while a stage is lowered.
@@ -26,6 +29,7 @@ pub(crate) struct WatchInfo {
     pub sites: Vec<Site>,
     pub scopes: Vec<InScope>,
     pub marks: FxHashMap<Value, HazardMark>,
+    pub roundings: FxHashMap<Rounding, u32>,
 }
 
 /// Where in the shader's calls, loops and declarations lowering has got to.

@@ -19,8 +19,6 @@ pub(super) use verdict::read;
 
 /// The bit of a shadow that says that the value is a copy of something unwritten.
 const UNWRITTEN: u32 = 1 << 31;
-/// From here up, a 16-bit float is a whole number.
-const WHOLE_IN_16_BITS: f32 = 1024.0;
 
 /// The word of [`TaintTracker::memory`] with the shadows of every condition that was branched on.
 const STEERED: u32 = 0;
@@ -213,14 +211,8 @@ impl TaintTracker<'_> {
             return self.marked(mark, instruction.op.operands()[1]);
         }
         let inherited = self.inherited(value, instruction.op);
-        if !is_origin(self.watch, &instruction) && self.watch != Watch::NonFinite {
+        if self.watch != Watch::NonFinite {
             return inherited;
-        }
-        if let (Watch::Overflow, Op::Function(Function::Fract, [number, ..])) =
-            (self.watch, instruction.op)
-        {
-            let own = self.lost_fraction(number, instruction.span);
-            return self.union([inherited, own]);
         }
         let is_finite = self.is_finite(value);
         let own = is_origin(self.watch, &instruction).then(|| {
@@ -230,32 +222,12 @@ impl TaintTracker<'_> {
                 let was_finite = self.is_finite(operand);
                 fault = self.e.binary(Primitive::And, fault, was_finite);
             }
-            let (hazard, words) = match self.watch {
-                Watch::Overflow => (Hazard::Overflow, operands.to_vec()),
-                _ => (Hazard::NonFinite, [&[value], operands].concat()),
-            };
-            self.sight((hazard, instruction.span), fault, &words)
+            let words = [&[value], operands].concat();
+            self.sight((Hazard::NonFinite, instruction.span), fault, &words)
         });
         // An infinity that `min` or a division has dealt with is no longer to blame.
-        let inherited = match self.watch {
-            Watch::NonFinite => inherited.map(|shadow| self.unless(is_finite, shadow)),
-            _ => inherited,
-        };
+        let inherited = inherited.map(|shadow| self.unless(is_finite, shadow));
         self.union([inherited, own])
-    }
-
-    fn lost_fraction(&mut self, number: Value, span: Span) -> Option<Value> {
-        let op = self.e.program.instruction(number).op;
-        matches!(op, Op::Function(Function::RoundToHalf, _)).then(|| {
-            let size = self.e.unary(Primitive::Abs, number);
-            let has_fraction = self.e.with_float(Primitive::Less, size, WHOLE_IN_16_BITS);
-            let (is_whole, is_finite) = (
-                self.e.unary(Primitive::Not, has_fraction),
-                self.is_finite(number),
-            );
-            let fault = self.e.binary(Primitive::And, is_whole, is_finite);
-            self.sight((Hazard::NoFraction, span), fault, &[number])
-        })
     }
 
     fn is_finite(&mut self, value: Value) -> Value {

@@ -1,7 +1,7 @@
 //! Which values can ever be unwritten or depend on a hazard, so that the rest need no shadow.
 
 use rustc_hash::FxHashMap;
-use shadewright_math::{Function, Kind};
+use shadewright_math::Kind;
 
 use crate::watch::{HazardMark, Watch};
 use crate::{ArrayId, Block, Exit, Instruction, Label, Memory, Node, Op, Program, Value};
@@ -55,8 +55,6 @@ pub(super) fn is_origin(watch: Watch, instruction: &Instruction) -> bool {
     use shadewright_math::Primitive::{Add, Div, Mul, MulAdd, MulSub, NegMulAdd, Sqrt, Sub};
     match (watch, instruction.op) {
         _ if instruction.kind != Kind::Float => false,
-        (Watch::Overflow, Op::Function(Function::RoundToHalf | Function::Fract, _)) => true,
-        (Watch::Overflow, Op::Constant(bits)) => f32::from_bits(bits).is_infinite(),
         (Watch::NonFinite, Op::Constant(bits)) => !f32::from_bits(bits).is_finite(),
         (Watch::NonFinite, Op::Function(..)) => true,
         (Watch::NonFinite, Op::Primitive(primitive, _)) => {

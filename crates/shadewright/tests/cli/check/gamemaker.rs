@@ -64,7 +64,7 @@ fn a_vertex_stage_gets_no_texture() {
     assert_finds(
         &pair(stage, "", ""),
         "a.fsh --target desktop",
-        &["warning vertex-texture 1"],
+        &["warning vertex-texture 1", "note device-limit 1"],
     );
 }
 

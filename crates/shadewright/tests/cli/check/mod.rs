@@ -4,6 +4,7 @@ mod faults;
 mod fix;
 mod game;
 mod gamemaker;
+mod phones;
 mod validator;
 
 use std::collections::BTreeSet;
