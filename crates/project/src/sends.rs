@@ -15,14 +15,13 @@ const SETTERS: [&str; 4] = [
 ];
 const HANDLE: &str = "shader_get_uniform";
 /// Each engine's clocks, with how far they move in a second.
-const CLOCKS: [(&str, f32); 7] = [
+const CLOCKS: [(&str, f32); 6] = [
     ("getTime", 1.0),
     ("clock", 1.0),
     ("current_time", 1e3),
     ("get_timer", 1e6),
     ("get_ticks_msec", 1e3),
     ("get_ticks_usec", 1e6),
-    ("get_unix_time_from_system", 1.0),
 ];
 /// What a frame adds to a clock, with how much that is in a second.
 const DELTAS: [(&str, f32); 5] = [

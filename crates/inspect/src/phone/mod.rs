@@ -6,10 +6,10 @@
 mod cause;
 mod compare;
 mod declarations;
+mod questions;
 mod view;
 mod wording;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use shadewright_engines::Compiled;
@@ -19,27 +19,19 @@ use shadewright_ir::watch::{Rounding, Watch};
 use shadewright_ir::{Component, Shader};
 use shadewright_project::Sent;
 use shadewright_scene::{DrawOrigin, Guessed, Moment, Scene};
-use shadewright_source::{Diagnostic, Error};
+use shadewright_source::Error;
 
-use self::cause::{Culprit, Mender, Reporter, Spoilt};
+use self::cause::Spoilt;
 use self::compare::AlphaUse;
 use self::declarations::Declarations;
 use self::view::{Control, View};
-use self::wording::{OVERFLOW, Onset, spacing};
+use self::wording::spacing;
 use crate::Finding;
 use crate::probe::{PassRunner, Retake, watch};
 use crate::run::budget::{self, Cost};
-use crate::run::guesses::{self, Spread};
+use crate::run::guesses::Spread;
 use crate::run::{bounds, in_each_pass, out_of_budget};
 
-/// A phone's screen, held either way.
-const SCREENS: [Size; 2] = [Size::new(2400, 1080), Size::new(1080, 2400)];
-/// The longer sides at which a picture that is spoilt may still be right.
-const SIDES: [u32; 4] = [256, 512, 1024, 2048];
-/// Ten minutes, and an hour as nearly as Godot's clock comes to it.
-const LATER: [u32; 2] = [600, 3596];
-/// The seconds after which a picture may first be spoilt.
-const TIMES: [u32; 10] = [2, 5, 10, 30, 60, 120, 300, 600, 1800, 3596];
 const FIRST_STEPS: u32 = 64;
 /// The share of the phone's errors that a control has, at the start and later. A clock's errors
 /// grow so large that a thirtieth of them would pass for a hash.
@@ -190,25 +182,6 @@ impl<'a, 'b> Comparison<'a, 'b> {
         Ok(vec![out_of_budget(self.runner.scene, &compiled, what)])
     }
 
-    /// First whether the picture is spoilt from the start and then, with that mended, whether it is later.
-    fn ask(&mut self) -> Result<Vec<Diagnostic>, Stop> {
-        self.declarations = None;
-        let scene = self.runner.scene;
-        let trial = |size, seconds| Trial {
-            size,
-            seconds,
-            spread: None,
-        };
-        let screens = SCREENS.into_iter().filter(|_| scene.is_size_guessed());
-        let start = Vec::from_iter(screens.chain([scene.size()]).map(|size| trial(size, None)));
-        let mut all = Vec::from_iter(self.answer(&start)?);
-        let has_clock = scene.follows().time || self.clocks.iter().any(|it| it.1 != 0.0);
-        if has_clock && self.runner.moment.time == 0.0 {
-            all.extend(self.answer(&LATER.map(|seconds| trial(scene.size(), Some(seconds))))?);
-        }
-        Ok(all)
-    }
-
     fn on(&self) -> Vec<bool> {
         match &self.declarations {
             Some((declarations, raised)) => declarations.roundings(raised),
@@ -306,183 +279,5 @@ impl<'a, 'b> Comparison<'a, 'b> {
 
     fn is_spoilt(&mut self, trial: Trial, spread: Option<Spread>) -> Result<bool, Stop> {
         Ok(self.spoilt(Trial { spread, ..trial })?.is_some())
-    }
-
-    /// The names of the guesses that a spread moves.
-    fn guesses(&self) -> BTreeSet<String> {
-        let uniforms = &self.origin.compiled.shader.uniforms;
-        let is_moved = |guess: &&Guessed| match **guess {
-            Guessed::Value(at) | Guessed::Timer(at) => !self
-                .clocks
-                .iter()
-                .any(|it| it.0 == uniforms[at].offset as usize && it.1 != 0.0),
-            Guessed::Attribute(_) => true,
-            _ => false,
-        };
-        let moved = self.origin.guessed.iter().filter(is_moved);
-        moved
-            .filter_map(|&guess| guesses::name(&self.origin, guess))
-            .collect()
-    }
-
-    /// One finding for all of those trials that are spoilt.
-    fn answer(&mut self, trials: &[Trial]) -> Result<Option<Diagnostic>, Stop> {
-        let guesses = self.guesses();
-        let mut spoilt = Vec::new();
-        for &trial in trials {
-            spoilt.extend(self.spoilt(trial)?.map(|views| (trial, views)));
-        }
-        let is_as_guessed = !spoilt.is_empty();
-        // A guess of 0 may turn the whole effect off.
-        if spoilt.is_empty() && !guesses.is_empty() {
-            let trial = Trial {
-                spread: Some(Spread::Mild),
-                ..trials[0]
-            };
-            spoilt.extend(self.spoilt(trial)?.map(|views| (trial, views)));
-        }
-        let Some(&(trial, Spoilt { harm, .. })) = spoilt.first() else {
-            return Ok(None);
-        };
-        // A trace of the harm is some other fault.
-        let with = |this: &mut Self, spread| -> Result<Option<Spoilt>, Stop> {
-            if guesses.is_empty() {
-                return Ok(None);
-            }
-            let spread = Some(spread);
-            Ok(this
-                .spoilt(Trial { spread, ..trial })?
-                .filter(|it| it.harm > harm / 8.0))
-        };
-        let mild = !is_as_guessed || with(self, Spread::Mild)?.is_some();
-        let large = with(self, Spread::Large)?;
-        if !is_as_guessed && large.is_none() {
-            return Ok(None);
-        }
-        let Some(onset) = self.onset(trial)? else {
-            return Ok(None);
-        };
-        let tiny = trial.seconds.is_none() && with(self, Spread::Tiny)?.is_some();
-        let mut views = Vec::from_iter(spoilt.into_iter().map(|it| it.1));
-        let watched =
-            watch(&self.origin.compiled, Watch::Roundings { reports: true }).map_err(Stop::Link)?;
-        let reporter = Reporter {
-            shader: Arc::new(watched.shader),
-            roundings: watched.roundings,
-        };
-        let (on, is_later) = (self.on(), trial.seconds.is_some());
-        let culprit = Culprit::find(
-            self.runner,
-            &mut views[0].views[1],
-            &reporter,
-            &on,
-            is_later,
-        )?;
-        let is_sure = match (onset, large) {
-            _ if guesses.is_empty() => true,
-            (Onset::Later { .. }, large) => is_as_guessed && mild || large.is_some(),
-            (Onset::Start(_), None) => is_as_guessed && mild && tiny,
-            // Pixels that are divided by a guess, or multiplied by one, may be meant as fractions.
-            (Onset::Start(Some(_)), _) if culprit.largest < OVERFLOW => mild && tiny,
-            // Large guesses spoil anything, unless the number at fault owes them nothing.
-            (_, Some(large)) => {
-                let ratio =
-                    culprit.measure(self.runner, &large.views[1], &reporter)? / culprit.largest;
-                mild && tiny || (0.125..8.0).contains(&ratio)
-            }
-        };
-        if !is_sure && !is_as_guessed {
-            return Ok(None);
-        }
-        let warning = self.warning(&culprit, views, onset)?;
-        Ok(warning.map(|own| {
-            if is_sure {
-                own
-            } else {
-                guesses::doubted(own, &guesses)
-            }
-        }))
-    }
-
-    /// From when a trial that is spoilt is so. `None` for a later one that already is at the start.
-    fn onset(&mut self, trial: Trial) -> Result<Option<Onset>, Stop> {
-        let Some(at) = trial.seconds else {
-            let Size { width, height } = trial.size;
-            let (longer, is_free) = (width.max(height), self.runner.scene.is_size_guessed());
-            for side in SIDES
-                .into_iter()
-                .rev()
-                .filter(|&side| is_free && side < longer)
-            {
-                let size = Size::new(width * side / longer, height * side / longer);
-                if size.area() > 0 && !self.is_spoilt(Trial { size, ..trial }, trial.spread)? {
-                    return Ok(Some(Onset::Start(Some(side))));
-                }
-            }
-            return Ok(Some(Onset::Start(None)));
-        };
-        if trial.spread.is_some()
-            && self.is_spoilt(
-                Trial {
-                    seconds: None,
-                    ..trial
-                },
-                trial.spread,
-            )?
-        {
-            return Ok(None);
-        }
-        let (mut first, mut last) = (0, TIMES.partition_point(|&seconds| seconds < at));
-        while first < last {
-            let middle = first.midpoint(last);
-            let seconds = Some(TIMES[middle]);
-            match self.is_spoilt(Trial { seconds, ..trial }, trial.spread)? {
-                true => last = middle,
-                false => first = middle + 1,
-            }
-        }
-        Ok(Some(Onset::Later {
-            from: TIMES[first],
-            at,
-        }))
-    }
-
-    /// With a repair for all the views, which is then taken as made.
-    fn warning(
-        &mut self,
-        culprit: &Culprit,
-        views: Vec<Spoilt>,
-        onset: Onset,
-    ) -> Result<Option<Diagnostic>, Stop> {
-        let (compiled, order) = (self.origin.compiled.clone(), &culprit.order);
-        let (place, largest) = (culprit.place, culprit.largest);
-        let (declarations, before) = self.declarations.take().unwrap_or_else(|| {
-            let declarations = Declarations::of(&compiled, &self.roundings);
-            let raised = vec![false; declarations.all.len()];
-            (declarations, raised)
-        });
-        let mut mender = Mender {
-            runner: &mut *self.runner,
-            declarations: &declarations,
-            views,
-        };
-        let raised = mender.mend(&before, &declarations.of_rounding[order[place]])?;
-        let needed = (0..raised.len()).filter(|&at| raised[at] && !before[at]);
-        let needed = Vec::from_iter(needed.map(|at| &declarations.all[at]));
-        // What the engine's own code rounds is told where the user's text goes on with it.
-        let mut nearest = order[place..].iter().chain(order[..place].iter().rev());
-        let span = nearest.find_map(|&at| wording::span(&compiled, self.roundings[at]));
-        let warning = span.map(|span| {
-            let warning = wording::warning(
-                &compiled,
-                span,
-                self.roundings[order[place]],
-                largest,
-                onset,
-            );
-            wording::with_repair(warning, &needed, onset)
-        });
-        (self.declarations, self.grain) = (Some((declarations, raised)), 0.0);
-        Ok(warning)
     }
 }

@@ -172,7 +172,7 @@ pub(super) fn with_repair(
     match onset {
         Onset::Start(_) => warning,
         Onset::Later { from, .. } => warning.hint(format!(
-            "even 32 bits last only about {}; for longer, have the game wrap its clock at a multiple of the effect's period",
+            "even 32 bits last no more than about {}; for longer, have the game wrap its clock at a multiple of the effect's period",
             duration(from * FINER)
         )),
     }

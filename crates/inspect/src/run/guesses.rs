@@ -53,8 +53,8 @@ impl Spread {
         let words = &mut draw.uniforms[uniform.offset as usize..][..count as usize];
         let is_all = |number: f32| words.iter().all(|&word| word == number.to_bits());
         let base = match (is_all(0.0), is_all(1.0)) {
-            (true, _) => Some(self.pick([0.3, 200.0, 0.002])),
-            (_, true) => Some(self.pick([0.6, 300.0, 0.004])),
+            (true, _) => Some(self.pick([0.3, 600.0, 0.002])),
+            (_, true) => Some(self.pick([0.6, 700.0, 0.004])),
             _ => None,
         };
         for (word, place) in words.iter_mut().zip(uniform.offset..) {

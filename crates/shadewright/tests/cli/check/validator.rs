@@ -80,6 +80,23 @@ fn love_takes_what_is_rewritten_for_es_100() {
     assert_eq!(repaired, refused);
 }
 
+#[test]
+#[ignore = "needs love and xvfb-run"]
+fn love_takes_the_repairs_for_a_phone() {
+    let shaders = [
+        include_str!("phones/scroll.glsl"),
+        include_str!("phones/columns.glsl"),
+    ];
+    let game = Folder::new();
+    for (number, shader) in shaders.iter().enumerate() {
+        let name = format!("{number}.glsl");
+        game.write(&name, shader);
+        game.run(&format!("check {name} --fix")).succeeds();
+        assert_ne!(game.read(&name), shader.as_bytes());
+    }
+    assert_eq!(passes_for_es(&game), [true; 2]);
+}
+
 fn love_shaders(folder: &Path) -> Vec<Vec<u8>> {
     let paths = fs::read_dir(folder)
         .unwrap()
