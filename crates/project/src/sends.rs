@@ -13,6 +13,7 @@ const SETTERS: [&str; 4] = [
     "set_shader_param",
     "set_shader_parameter",
 ];
+const TEST: &str = "hasUniform";
 const HANDLE: &str = "shader_get_uniform";
 /// Each engine's clocks, with how far they move in a second.
 const CLOCKS: [(&str, f32); 6] = [
@@ -41,8 +42,8 @@ pub enum Sent {
     Clock(f32),
     /// A number that it keeps small.
     Bounded,
-    /// No script that sends uniforms has its name.
-    Never,
+    /// No script that sends uniforms has its name, or each first asks whether the shader has it.
+    Spared,
     /// Anything else, or there are no scripts to tell.
     Unknown,
 }
@@ -199,8 +200,10 @@ impl Sends {
         let (quoted, mut all) = (format!("\"{uniform}\""), Vec::new());
         let naming = Vec::from_iter(self.scripts.iter().filter(|it| it.contains(&quoted)));
         if naming.is_empty() && !self.scripts.is_empty() && !self.has_computed_names {
-            return Sent::Never;
+            return Sent::Spared;
         }
+        let asks = |script: &&String| lines_with(script, &quoted).any(|line| line.contains(&TEST));
+        let is_spared = !naming.is_empty() && naming.iter().all(asks);
         for script in naming {
             let handles = lines_with(script, &quoted).filter_map(|line| {
                 let at = line.windows(2).position(|it| it == ["=", HANDLE])?;
@@ -221,6 +224,9 @@ impl Sends {
             _ if a == b => a,
             _ => Sent::Unknown,
         });
-        agreed.unwrap_or(Sent::Unknown)
+        match agreed.unwrap_or(Sent::Unknown) {
+            Sent::Unknown if is_spared => Sent::Spared,
+            other => other,
+        }
     }
 }

@@ -35,20 +35,6 @@ pub(super) struct Culprit {
 }
 
 impl Culprit {
-    /// The largest number that it changes in a view.
-    pub fn measure(
-        &self,
-        runner: &mut PassRunner<'_>,
-        view: &View,
-        reporter: &Reporter,
-    ) -> Result<f32, RenderError> {
-        let (own, before) = (
-            self.order[self.place],
-            only(&self.order, self.place, reporter.roundings.len()),
-        );
-        Ok(view.largest(runner, &reporter.shader, &before, &[own])?[own])
-    }
-
     /// With `follows_clock`, roundings of large numbers are suspected first: a clock also magnifies the
     /// error in a constant, which only shifts its phase.
     pub fn find(
@@ -65,13 +51,13 @@ impl Culprit {
             order.sort_by_key(|&at| sizes[at] < LARGE);
         }
         let place = first_harmful(runner, view, &order, &reporter.roundings)?;
-        let mut culprit = Self {
+        let (own, before) = (order[place], only(&order, place, on.len()));
+        let largest = view.largest(runner, &reporter.shader, &before, &[own])?[own];
+        Ok(Self {
             order,
             place,
-            largest: 0.0,
-        };
-        culprit.largest = culprit.measure(runner, view, reporter)?;
-        Ok(culprit)
+            largest,
+        })
     }
 }
 

@@ -42,9 +42,9 @@ pub(super) fn idle(compiled: &Compiled, sends: &Sends<'_>) -> Vec<Diagnostic> {
             "is never used"
         };
         let (severity, advice) = match removed {
-            Some(_) if sends(compiled, name) == Sent::Never => (
+            Some(_) if sends(compiled, name) == Sent::Spared => (
                 Severity::Note,
-                "the game does not send it either: delete it".into(),
+                "the game does not send it, or asks first; it can be deleted".into(),
             ),
             Some(removed) => (Severity::Warning, (removed.advice)(name)),
             None => (

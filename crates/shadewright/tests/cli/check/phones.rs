@@ -255,6 +255,14 @@ fn a_value_that_was_made_up_gives_no_warning() {
     );
     assert!(assert_has(&folder, "a.glsl", &["note mediump-fraction 3"]).contains("guess at `k`"));
     assert_has(&folder, "a.glsl --set k=2400,1080", &[]);
+    let glow = "return vec4(1.0 / (1.0 + length(pixel / k) / 900.0));";
+    folder.write("b.glsl", love("extern vec2 k;\n", glow));
+    assert_has(&folder, "b.glsl", &["note mediump-overflow 3"]);
+    // No value of `amount` or `cells` saves this hash.
+    let noise = "float n = fract(sin(dot(floor(uv * cells), vec2(12.9, 78.2))) * 43758.5);
+        return vec4(vec3(n * amount), 1.0);";
+    folder.write("c.glsl", love("extern float amount, cells;\n", noise));
+    assert_has(&folder, "c.glsl", &["warning mediump-fraction 3"]);
 }
 
 #[test]
@@ -318,8 +326,13 @@ fn what_few_would_act_on_is_a_note() {
     let folder = Folder::with("a.glsl", love("extern float spare;\n", "return colour;"));
     folder.write("main.lua", "s:send('spare', 1)");
     assert_finds(&folder, "a.glsl", &["warning unused-uniform 1"]);
-    folder.write("main.lua", "s:send('other', 1)");
-    assert_finds(&folder, "a.glsl", &["note unused-uniform 1"]);
+    for script in [
+        "s:send('other', 1)",
+        "if s:hasUniform('spare') then s:send('spare', x) end",
+    ] {
+        folder.write("main.lua", script);
+        assert_finds(&folder, "a.glsl", &["note unused-uniform 1"]);
+    }
     folder.write("b.frag", "uniform int n; // = 2\nvoid main() { for (int i = 0; i < n; i++) gl_FragColor = vec4(1.0); }");
     assert_finds(&folder, "b.frag --engine three", &["note webgl-loop 2"]);
     assert_finds(
