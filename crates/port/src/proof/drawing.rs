@@ -110,7 +110,7 @@ fn work(frame: &Frame) -> usize {
     passes.sum()
 }
 
-/// Changes the last bits of a frame's attributes and uniforms. A whole number other than the
+/// Changes the last bits of a frame's attributes and uniforms. A round number other than the
 /// picture's size stays, since it may be a mode that is tested with `==`.
 fn nudge(frame: &mut Frame, share: f32) {
     for pass in &mut frame.passes {
@@ -122,7 +122,8 @@ fn nudge(frame: &mut Frame, share: f32) {
                 let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
                 for word in &mut draw.uniforms[uniform.offset as usize..][..count as usize] {
                     let number = f32::from_bits(*word);
-                    if number.fract() != 0.0 || sides.contains(&number) {
+                    let is_round = (number * 100.0).round() / 100.0 == number;
+                    if !is_round || sides.contains(&number) {
                         *word = (number + number * share).to_bits();
                     }
                 }

@@ -243,6 +243,15 @@ impl<'a> LoopRewriter<'a> {
                 [" >= ", " > ", " <= ", " < "][at],
                 pass.source(step.operand)
             ]
+        } else if let ExprKind::Assign {
+            target,
+            value,
+            op: None,
+        } = shader[condition].kind
+            && let Some(own) = variable(shader, target)
+        {
+            // It may be declared here, and then its declaration has moved.
+            text!["!(", &shader[own].name, " = ", pass.source(value), ")"]
         } else {
             text!["!", pass.operand(condition)]
         };
@@ -251,12 +260,17 @@ impl<'a> LoopRewriter<'a> {
 
     /// What the heading runs first, as statements.
     fn init(&self) -> Vec<Text> {
-        let all = self.repeat.init.iter();
-        let all = all.map(|&id| {
-            self.pass
-                .text
-                .slice(self.pass.place(self.pass.shader[id].span))
-        });
+        let (pass, shader) = (self.pass, &self.pass.shader);
+        let all = self
+            .repeat
+            .init
+            .iter()
+            .map(|&id| match *declared(shader, id) {
+                [only] if shader[only].initialiser.is_none() => {
+                    text![pass.declaration(only, &shader[only].name), ";"]
+                }
+                _ => pass.text.slice(pass.place(shader[id].span)),
+            });
         all.filter(|it| it.trim() != ";").collect()
     }
 

@@ -64,7 +64,7 @@ struct Position {
 struct Generator {
     random: Rng,
     dialect: &'static Dialect,
-    has_unsigned: bool,
+    has_rare: bool,
     scopes: Vec<Vec<Variable>>,
     functions: Vec<Function>,
     /// The pattern that leaves the function at hand.
@@ -80,7 +80,7 @@ pub fn program(seed: u64) -> (String, String) {
     let mut random = Rng::with_seed(seed);
     let dialect = &DIALECTS[(seed % 3) as usize];
     let mut all = Generator {
-        has_unsigned: random.u32(0..10) == 0,
+        has_rare: random.u32(0..6) == 0,
         random,
         dialect,
         scopes: vec![Vec::new()],
@@ -160,6 +160,7 @@ impl Generator {
     fn global(&mut self) -> String {
         let letter = self.letter();
         let value = match letter {
+            'f' if self.dialect.is_desktop => "gain - WEIGHTS[2]",
             'f' => "-0.75",
             'i' => "MASK - 9",
             'b' => "true",
@@ -216,7 +217,9 @@ impl Generator {
             writes_globals,
         });
         let heading = result.map_or(format!("void {name}"), |it| declarator(it, name));
-        format!("\n{heading}({}) {{{body}}}\n", list.join(", "))
+        let heading = format!("{heading}({})", list.join(", "));
+        let prototype = self.one_in(4).then(|| format!("\n{heading};"));
+        format!("{}\n{heading} {{{body}}}\n", prototype.unwrap_or_default())
     }
 
     /// Its colour depends on every variable that is left.
@@ -301,6 +304,8 @@ impl Generator {
             15 if self.random.bool() => {
                 return self.full(&format!("if ($b¦ && $b)¦ {{ {} }}", self.exit), position);
             }
+            16 if self.has_rare => self.pick(patterns::RARE).unwrap(),
+            17 if self.dialect.is_desktop => self.pick(patterns::LENIENT).unwrap(),
             _ => self.pick(SIMPLE).unwrap(),
         };
         self.full(pattern, position)
@@ -333,7 +338,10 @@ impl Generator {
                 '#' if !characters.peek().is_some_and(char::is_ascii_alphabetic) => {
                     text += &counter;
                     // Its first value cannot read it.
-                    if text.matches(&counter).count() == 3 {
+                    if text.matches(&counter).count() == 3
+                        && pattern.contains("int # =")
+                        && !pattern.starts_with("switch")
+                    {
                         self.add(&counter, 'i', true);
                     }
                 }
@@ -355,6 +363,12 @@ impl Generator {
         match letter {
             'p' => self.dialect.pixel.into(),
             't' => self.dialect.time.into(),
+            '=' => {
+                let pattern = self.pick(SIMPLE).unwrap();
+                let text = self.full(pattern, position);
+                self.access = Access::default();
+                text
+            }
             '_' | '*' | '+' => {
                 position.depth += 1;
                 position.can_break |= letter != '_';
@@ -378,7 +392,6 @@ impl Generator {
             0..4 => self.variable(letter, false, depth, position).map(|it| it.0),
             4 => None,
             5 => self.call(Some(letter), depth - 1, position),
-            6 if letter == 'i' && self.has_unsigned => self.fill(patterns::UNSIGNED, 0, position),
             _ => {
                 let pattern = self.pick(others).unwrap();
                 self.fill(pattern, depth - 1, position)

@@ -2,7 +2,7 @@
 //!
 //! In a pattern `$` and a type's letter is a value, which in upper case changes nothing, and `@` and
 //! a letter is a place to store one. `$x` is an index, `$p` the pixel, `$t` the time, `$_` some
-//! statements, `$*` a loop's, `$+` a case's, and `#` a loop's counter. What comes before a `¦` is over
+//! statements, `$*` a loop's, `$+` a case's, `$=` one with no braces, and `#` a loop's counter. What comes before a `¦` is over
 //! before what follows it starts.
 //!
 //! Floats are small multiples of a power of two, so that every driver gets the same bits.
@@ -55,9 +55,12 @@ uniform vec2 shift; // = 0.5, -1.25
 #define TWICE(v) ((v) + (v))
 #define HALF(v) v * 0.5
 #define WRAP(v) (((v) & 63) % 5)
+#define LOW_BITS(v) v & 3
+#define PHASE (mode & 15) % 4
+#define ADD_IF(c, to, v) if (c) to += v
 #define BLEND(x, b, a) ((x) * 0.5 + (b) - (a))
 
-const int MASK = 6;
+const int MASK = 6, TOP = (1 << COUNT) | MASK;
 const float WEIGHTS[COUNT] = float[](0.25, -1.5, 2.0);
 
 struct Cell { float x; int n; vec3 tint; };
@@ -90,7 +93,7 @@ pub fn values(letter: char) -> (&'static [&'static str], &'static [&'static str]
                 "round(floor($f * 2.0) * 0.5 + 0.25)", "roundEven($f)", "trunc($f)", "mod($f, 4.0)", "min($f, $f)", "clamp($f, -3.0, 5.0)", "step($f, $f)", "mix($f, $f, $b)",
                 "float($i & 15)", "float(clamp($i, -20, 20))", "float($b)", "($b¦ ? $f¦ : $f)", "($b¦ ? $f¦ : $b¦ ? $f¦ : $f)", "($i¦, $f)",
                 "(@f = $f)", "(@f += $f)", "(@f *= 0.5)", "(@f++)", "(--@f)", "modf($f, @f)", "TWICE($F)", "(HALF($f))", "(HALF($p.y))",
-                "BLEND($f, $f, $f)", "WEIGHTS[$x]", "dot($v, vec3(1.0, -0.5, 2.0))", "$v.y", "$s.x", "($m * vec2(0.5, -1.0)).y", "determinant(mat2($f, 1.0, $f, 2.0))",
+                "BLEND($f, $f, $f)", "WEIGHTS[$x]", "dot($v, vec3(1.0, -0.5, 2.0))", "$v.y", "$s.x", "$v[$x]", "inverse(mat2(2.0, 0.0, $f, 0.5))[1].x", "($m * vec2(0.5, -1.0)).y", "determinant(mat2($f, 1.0, $f, 2.0))",
             ],
         ),
         'i' => (
@@ -100,7 +103,7 @@ pub fn values(letter: char) -> (&'static [&'static str], &'static [&'static str]
                 "($i & $i)", "($i | $i)", "($i ^ $i)", "(~$i)", "($i & MASK | $i & 1)", "($i + $i & 7)", "($i >> 2)", "($i >> ($i & 7))", "(($i & 1023) << 2)",
                 "((($i & 63) - 32) << ($i & 3))", "($i >> 1 ^ $i)", "abs($i)", "sign($i)", "min($i, $i)", "max($i, $i)", "clamp($i, -4, 9)", "int(clamp($f, -99.0, 99.0))",
                 "int($b)", "($b¦ ? $i¦ : $i)", "($f¦, $i)", "(@i = $i)", "(@i -= $i)", "(@i ^= $i)", "(@i >>= 1)", "(@i &= 15)", "(@i++)", "(--@i)",
-                "$n.y", "$s.n", "WEIGHTS.length()",
+                "$n.y", "$s.n", "(LOW_BITS($i) + 1)", "(2 * PHASE)", "TOP", "WEIGHTS.length()",
             ],
         ),
         'b' => (
@@ -131,18 +134,38 @@ pub fn values(letter: char) -> (&'static [&'static str], &'static [&'static str]
     }
 }
 
-/// What GLSL ES 1.00 has no form of, and so only some programs use.
-pub const UNSIGNED: &str = "int((uint($i) * 2654435761u ^ uint($i) >> 3) >> 24)";
+/// Statements that some engine has no form of, and so only some programs use.
+#[rustfmt::skip]
+pub const RARE: &[&str] = &[
+    "@i = int((uint($i) * 2654435761u ^ uint($i) >> 3) >> 24);",
+    "@b = $a == $a;",
+    "if ($b¦ && $b)¦ discard;",
+    "{ int #_at = 0; float #_all[3] = $a;¦ #_all[#_at++] += $f;¦ @f = #_all[0] + #_all[#_at]; }",
+    "{ struct Row { float all[2]; ivec2 n; }; Row row = Row(float[]($f, $f), $n);¦ @f = row.all[$i & 1]; }",
+    "{ struct Cell { int x; }; Cell own = Cell($i);¦ @i = own.x; }",
+    "@a = $B ? $a¦ : $a;",
+    "@f += (mat3x2($f) * $v).y;",
+];
+
+/// Statements that only a desktop's GLSL takes.
+pub const LENIENT: &[&str] = &[
+    "@f = $i & 7;",
+    "@f += ($i & 15) / 2 * 0.5;",
+    "@v = vec3($f) * 2 - 1;",
+    "@f = max($f, 1);",
+];
 
 #[rustfmt::skip]
 pub const SIMPLE: &[&str] = &[
     "@f = $f;", "@f += $f;", "@f -= $f;", "@i = $i;", "@i += $i;", "@i ^= $i;", "@i++;", "@b = $b;", "@v = $v;", "@v += $f;", "@n = $n;", "@m = $m;",
     "@s = $s;", "@s = $B ? $s¦ : $s;", "@a = $a;", "@f = $f¦, @i = $i;", "@f = @f = $f;",
+    "@i <<= $i & 1;", "@m *= mat2(0.0, -1.0, 1.0, 0.5);", "@v *= 0.5;", 
 ];
 
 #[rustfmt::skip]
 pub const COMPOUND: &[&str] = &[
     "if ($b) {$_}",
+    "ADD_IF($b, @f, $F);",
     "if ($b) {$_} else {$_}",
     "if ($b)¦ @f += $f;¦ else if ($b) {$_} else @i -= $i;",
     "{$_}",
@@ -158,6 +181,16 @@ pub const COMPOUND: &[&str] = &[
     "{ int # = 2; do {$*} while (--# > 0); }",
     "switch ($i & 3) { case 0: {$+} break; case 1: case 2: {$+} default: {$+} }",
     "switch (mode) { case -1: {$+} default: {$+} break; case COUNT: {$+} break; case 6: @i++; }",
+    "switch ($i & 7) { case 1: $= case COUNT - 1: $= break; case 5: if ($b) break; $= default: $= }",
+    "switch (PHASE) { default: $= break; case 0: case 1 | 2: int # = $i;¦ @i += #; break; }",
+    "if ($b) for (int #_at = 0; #_at < (mode & 3); #_at++) $= else $=",
+    "if ($b) switch ($i & 1) { case 0: $= } else $=",
+    "if ($b) do $= while (false); else $=",
+    "for (float #_at = 0.0; #_at < 1.0; #_at += 0.375) {$*}",
+    "{ int # = 0; for (;;) { if (++# > 2) break; {$*} } }",
+    "{ int #; for (# = 3; # > 0; # >>= 1) {$*} @i += #; }",
+    "{ float #_a = $f,¦ #_b[2] = float[](#_a, $f),¦ #_c = #_b[1]; @f = #_b[0] - #_c; }",
+    "{ const int #_n = COUNT * 3 % 7; const float #_all[#_n] = float[](1.0, rest); @f += #_all[$i & 1]; }",
     "switch ($i) { case 1: {$+} case MASK: {$+} break; }",
 ];
 
@@ -169,6 +202,7 @@ pub struct Dialect {
     pub exit: &'static str,
     pub pixel: &'static str,
     pub time: &'static str,
+    pub is_desktop: bool,
 }
 
 pub const DIALECTS: [Dialect; 3] = [
@@ -179,6 +213,7 @@ pub const DIALECTS: [Dialect; 3] = [
         exit: "painted = VALUE; return;",
         pixel: "gl_FragCoord.xy",
         time: "iTime",
+        is_desktop: false,
     },
     Dialect {
         file: "glsl",
@@ -187,6 +222,7 @@ pub const DIALECTS: [Dialect; 3] = [
         exit: "return VALUE;",
         pixel: "love_PixelCoord",
         time: "shift.x",
+        is_desktop: true,
     },
     Dialect {
         file: "frag",
@@ -195,5 +231,6 @@ pub const DIALECTS: [Dialect; 3] = [
         exit: "painted = VALUE; return;",
         pixel: "gl_FragCoord.xy",
         time: "u_time",
+        is_desktop: false,
     },
 ];
