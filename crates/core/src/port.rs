@@ -33,7 +33,7 @@ pub struct Port {
     pub trials: Vec<Trial>,
     /// Warnings, and notes on what was changed.
     pub messages: Vec<Message>,
-    suits_devices: bool,
+    is_beyond_doubt: bool,
     files: Vec<port::File>,
     inputs: Arc<[PathBuf]>,
 }
@@ -79,7 +79,7 @@ impl Renderer {
             messages: notes
                 .map(|(note, sources)| Message::new(note, sources))
                 .collect(),
-            suits_devices: ported.suits_devices,
+            is_beyond_doubt: ported.suits_devices && ported.is_conclusive,
             files: ported.files,
             inputs: scene.inputs.clone(),
         })
@@ -87,10 +87,10 @@ impl Renderer {
 }
 
 impl Port {
-    /// Whether the scene's own picture showed anything to compare, and the port does as well as its
-    /// source on every device. If a device is the reason, one of the messages names it.
+    /// Whether there were pictures to compare, and the port does as well as its source on every
+    /// device. If not, the first trial is flat, or a warning among the messages says why.
     pub fn is_proved(&self) -> bool {
-        self.suits_devices && self.trials.first().is_some_and(|trial| !trial.is_flat)
+        self.is_beyond_doubt && self.trials.first().is_some_and(|trial| !trial.is_flat)
     }
 
     /// Each file's path inside the port's folder, with `/` between its parts, and its contents.

@@ -12,6 +12,10 @@ use super::trial::Trial;
 
 /// Shares of a number by which it is nudged: its last few bits.
 const NUDGES: [f32; 3] = [3e-7, -3e-7, 1e-6];
+/// Larger shares, for attributes alone: enough to move an edge off the pixels' centres.
+const EDGE_NUDGES: [f32; 2] = [2e-3, -2e-3];
+/// The share of pixels that agree where only edges have fallen the other way.
+const BESIDE_EDGES: f64 = 0.85;
 /// How many times as far as a nudge a port may move a picture, and be put down to rounding.
 const ROUNDING: f64 = 3.0;
 
@@ -77,10 +81,15 @@ impl<'a> Painter<'a> {
         trial: &Trial,
         channels: usize,
     ) -> bool {
-        NUDGES.into_iter().any(|share| {
+        let edges = EDGE_NUDGES
+            .iter()
+            .filter(|_| trial.agreement >= BESIDE_EDGES);
+        NUDGES.iter().chain(edges).any(|&share| {
             let nudged = self.draw(scene, moment, u32::MAX, Some(share));
             nudged.is_ok_and(|it| {
-                trial.excess <= ROUNDING * Trial::compare("", picture, &it, channels).excess
+                let own = Trial::compare("", picture, &it, channels);
+                trial.excess <= ROUNDING * own.excess
+                    && (NUDGES.contains(&share) || own.largest >= trial.largest / 2)
             })
         })
     }
@@ -123,7 +132,7 @@ fn nudge(frame: &mut Frame, share: f32) {
                 for word in &mut draw.uniforms[uniform.offset as usize..][..count as usize] {
                     let number = f32::from_bits(*word);
                     let is_round = (number * 100.0).round() / 100.0 == number;
-                    if !is_round || sides.contains(&number) {
+                    if NUDGES.contains(&share) && (!is_round || sides.contains(&number)) {
                         *word = (number + number * share).to_bits();
                     }
                 }

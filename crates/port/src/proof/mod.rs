@@ -49,6 +49,8 @@ pub struct Port {
     pub trials: Vec<Trial>,
     /// Whether it does as well as its source on every device. If not, a warning says where.
     pub suits_devices: bool,
+    /// Whether the picture as given and some case of the spread could both be compared.
+    pub is_conclusive: bool,
     /// What its user should know, each with the texts that it points into.
     pub notes: Vec<(Diagnostic, Sources)>,
 }
@@ -61,11 +63,22 @@ struct Attempt {
     failure: Option<(Trial, Option<Case>)>,
     /// Whether a phone's 16 bits do it more harm than they do its source.
     is_coarse: bool,
+    /// Whether it differs as given, where the source is undefined.
+    is_undefined: bool,
+    /// How many cases agreed, and how many differed through no fault of its own.
+    agreed: usize,
+    excused: usize,
 }
 
 impl Attempt {
-    fn rank(&self) -> (bool, f64) {
-        (self.failure.is_none(), self.trials[0].agreement)
+    fn rank(&self) -> (bool, bool, bool, f64) {
+        let (first, is_clear) = (&self.trials[0], 3 * self.excused <= self.agreed);
+        (
+            self.failure.is_none(),
+            first.agrees(),
+            is_clear,
+            first.agreement,
+        )
     }
 
     fn note(&mut self, severity: Severity, message: String) {
@@ -113,7 +126,7 @@ pub(crate) fn port(
         blending: blending.as_ref(),
     };
     let mut best = prover.attempt(plan)?;
-    if best.failure.is_some() || !best.trials[0].agrees() {
+    if !matches!(best.rank(), (true, true, true, _)) {
         let fidelity = Fidelity::Exact;
         let exact = prover.attempt(Plan { fidelity, ..plan })?;
         if exact.rank() > best.rank() {
@@ -133,7 +146,11 @@ pub(crate) fn port(
     if let Some((trial, case)) = &best.failure {
         return Err(differs(engine, trial, case.as_ref()));
     }
-    if !best.trials[0].agrees() {
+    if best.is_undefined {
+        let message = "as given, the source does what GLSL leaves undefined, and the port draws that another way; \
+                       with other values they agree. `check` names the line";
+        best.note(Severity::Warning, message.into());
+    } else if !best.trials[0].agrees() {
         let Size { width, height } = EXACT_SIZE;
         let message = format!(
             "this picture magnifies the last bit of its coordinates, as hash noise and look-ups on a texel's edge do, \
@@ -148,6 +165,7 @@ pub(crate) fn port(
         files: bundle.folder.files,
         trials,
         suits_devices,
+        is_conclusive: !best.is_undefined && best.agreed > 0,
         notes: bundle.notes,
     })
 }
@@ -190,16 +208,25 @@ impl Prover<'_> {
             trials: vec![first.clone()],
             failure: None,
             is_coarse: false,
+            is_undefined: false,
+            agreed: 0,
+            excused: 0,
         };
         if !first.agrees() {
             let exact = self.with_exact_coordinates(&attempt.bundle.scene)?;
-            if !exact.agrees() || exact.is_flat || first.mean_gap > MEAN_GAP {
+            if exact.agrees() && !exact.is_flat && first.mean_gap <= MEAN_GAP {
+                attempt.trials.push(exact);
+            } else if self.painter.is_undefined(self.source, &self.moment) {
+                attempt.is_undefined = true;
+            } else {
                 attempt.failure = Some((first, None));
                 return Ok(attempt);
             }
-            attempt.trials.push(exact);
         }
         self.spread(plan, &mut attempt)?;
+        if attempt.is_undefined && attempt.agreed <= attempt.excused {
+            attempt.failure = Some((first, None));
+        }
         if attempt.failure.is_none() && attempt.bundle.is_for_phones() {
             self.on_phones(&mut attempt);
         }
@@ -221,7 +248,7 @@ impl Prover<'_> {
     /// Compares the two in each case, until one shows a difference that is the port's fault.
     fn spread(&mut self, plan: Plan<'_>, attempt: &mut Attempt) -> Result<(), Error> {
         let cases = spread::cases(&self.source.bound()?);
-        let (count, mut compared, end) = (cases.len(), 0, self.painter.work + MOST_WORK);
+        let (count, end) = (cases.len(), self.painter.work + MOST_WORK);
         for (at, mut case) in cases.into_iter().enumerate() {
             let bundle = &attempt.bundle;
             if at >= MOST_REWRITES {
@@ -254,20 +281,30 @@ impl Prover<'_> {
             let painter = &mut self.painter;
             if trial.agrees() {
                 trial.add_to(&mut attempt.trials);
-                compared += 1;
+                attempt.agreed += 1;
             } else if !painter.is_chaotic((&source, &ours), &case.moment, &trial, self.channels)
                 && !painter.is_undefined(&source, &case.moment)
             {
                 attempt.failure = Some((trial, Some(case)));
                 return Ok(());
+            } else {
+                attempt.excused += 1;
             }
         }
+        let compared = attempt.agreed;
         if 2 * compared < count {
             let message = format!(
                 "only {compared} of {count} other sets of values could be compared: with the rest the shader takes too long, \
                  magnifies the last bits of its inputs, or does what GLSL leaves undefined"
             );
-            attempt.note(Severity::Note, message);
+            attempt.note(
+                if compared == 0 {
+                    Severity::Warning
+                } else {
+                    Severity::Note
+                },
+                message,
+            );
         }
         Ok(())
     }

@@ -61,6 +61,25 @@ fn last_bits_and_undefined_values_refuse_no_port() {
 }
 
 #[test]
+fn a_picture_that_is_undefined_as_given_is_ported_but_not_proved() {
+    let shader = toy(
+        "uniform int n;",
+        "o.b = float(int(p.x) % (n * n) + 9) / 80.0;",
+    );
+    let port = |set| {
+        try_port(
+            &[("a.glsl", &shader)],
+            "gamemaker",
+            &Given::set(set),
+            Desktop,
+        )
+        .unwrap()
+    };
+    assert!(!port("n=0").0.is_conclusive && port("n=0").notes().contains("undefined"));
+    assert!(port("n=3").0.is_conclusive);
+}
+
+#[test]
 fn a_phone_tells_the_ports_pixels_apart() {
     let stripes = toy("", "o = vec4(mod(floor(p), 2.0), 0.0, 1.0);");
     let careful = "#ifdef GL_ES\nprecision highp float;\n#endif\n\

@@ -94,7 +94,12 @@ pub fn name_constructor(pass: &Pass<'_>, id: StmtId) -> Option<()> {
         kind => matches!(kind, ExprKind::Select(..)),
     };
     let is_certain = roots.len() == 1 && !all.iter().filter(|it| is_around(it)).any(is_optional);
+    let start = |id: ExprId| pass.bytes(shader[id].span).start;
+    let is_first = others
+        .iter()
+        .all(|&it| start(it) >= start(built) || pass.is_constant(it));
     let can_move = pass.is_constant(built)
+        || is_certain && is_first && shader[built].span.expansion == 0
         || !has_effects(shader, &others)
             && (is_certain || is_harmless(shader, &parts(shader, built)));
     (can_move && !variables(shader, built).any(|it| own.contains(&it))).then_some(())?;
