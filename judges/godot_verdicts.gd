@@ -1,10 +1,14 @@
 # The main scene of godot_verdicts.py: it has Godot, and then the driver, compile each shader.
 extends Node
 
-# Drawing would have SwiftShader make machine code, which takes far longer than compiling.
+# Linking and drawing would have SwiftShader make machine code, which takes far longer.
 const DRAW_NOTHING := """
+const gl = WebGL2RenderingContext.prototype;
 for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced'])
-	WebGL2RenderingContext.prototype[name] = () => {};
+	gl[name] = () => {};
+gl.linkProgram = gl.useProgram = gl.uniformBlockBinding = () => {};
+gl.getProgramParameter = (program, name) => name == gl.LINK_STATUS ? true : 0;
+gl.getUniformBlockIndex = () => gl.INVALID_INDEX;
 """
 
 var sprite := Sprite2D.new()
@@ -27,7 +31,7 @@ func _ready() -> void:
 		shader.take_over_path("res://" + title)
 		shader.code = cases[title]
 		shader.get_shader_uniform_list()
-		if JavaScriptBridge.eval("errors.length") == 0:
+		if not JavaScriptBridge.eval("errors.some(line => /SHADER ERROR|shader type/.test(line))"):
 			await draw_with(shader)
 		window.report(title, "", false)
 	window.report("end", "", true)

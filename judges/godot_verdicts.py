@@ -23,13 +23,16 @@ SCENE = b"""[gd_scene format=3]
 [node name="Main" type="Node"]
 script = ExtResource("1")
 """
-# From the parser, from the driver, or from elsewhere.
-FAULT = re.compile(r"SHADER ERROR: (.*)|ERROR: \d+:\d+: (.*)|ERROR: (.*)")
+# From the parser, from the driver, or from elsewhere. For `mat3(mat4(1.0))` Godot prints that it
+# failed to reduce something, and compiles it all the same.
+FAULT = re.compile(r"SHADER ERROR: (.*)|ERROR: \d+:\d+: (.*)|ERROR: (?!Failed to reduce)(.*)")
 
 
 def originals(folder: Path) -> list[list[str]]:
-    paths = sorted(folder.rglob(f"*{SUFFIX}"))
-    return [[path.read_text(errors="replace")] for path in paths]
+    """A folder's shader files, or the accepted rows of a table of verdicts."""
+    if folder.suffix == ".toml":
+        return [[with_type(it)] for it in tomllib.loads(folder.read_text())["accepted"].values()]
+    return [[path.read_text(errors="replace")] for path in sorted(folder.rglob(f"*{SUFFIX}"))]
 
 
 def file(stages: list[str]) -> str:
@@ -73,7 +76,9 @@ def first_fault(lines: list[str]) -> str:
 
 
 def with_type(code: str) -> str:
-    return code if re.search("(?m)^shader_type", code) else f"shader_type canvas_item;\n{code}"
+    """With a last line break too, since Godot overlooks a macro's fault on a line that has none."""
+    start = "" if re.search("(?m)^shader_type", code) else "shader_type canvas_item;\n"
+    return f"{start}{code}\n"
 
 
 def main() -> int:

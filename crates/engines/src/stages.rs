@@ -30,7 +30,9 @@ impl Stages {
     pub fn has_entry_point(&self) -> bool {
         let outline = Outline::of(self.texts().map(SourceFile::code));
         let mut others = ["main", "mainImage"].into_iter();
-        love::has_entry_point(&outline)
+        // Godot takes any `.gdshader` for a shader, and refuses one that names no type.
+        self.texts().any(|text| text.name().ends_with(".gdshader"))
+            || love::has_entry_point(&outline)
             || outline.mentions("shader_type")
             || others.any(|name| outline.defines(name))
     }

@@ -106,13 +106,15 @@ impl<'a> Compiler<'a> {
 
     /// Gives the verdict of an engine that reads all stages at once. Returns whether it is one.
     pub fn whole(&mut self, stages: &Stages, build: Build) -> bool {
-        let (Some(wrap), Some(text)) = (self.engine.dialect.wrap_whole, &stages.fragment) else {
+        let (Some(whole), Some(text)) = (self.engine.dialect.whole, &stages.fragment) else {
             return false;
         };
-        let wrapping = wrap(self.files, text, self.engine.release, self.options, build);
+        let wrapping = (whole.wrap)(self.files, text, self.engine.release, self.options, build);
         let reading = self.analyse(Stage::Fragment, &[text], wrapping);
-        self.sources = reading.sources;
+        let others = (whole.check)(self.files, text, &reading.analysis.tree, &reading.sources);
         self.diagnostics.extend(reading.analysis.diagnostics);
+        self.diagnostics.extend(others);
+        self.sources = reading.sources;
         true
     }
 
@@ -317,7 +319,7 @@ impl<'a> Compiler<'a> {
         let build = self.engine.builds(stages, self.options.platform).pop();
         let is_bounded = !ours.iter().any(|it| it.code.is_limit());
         let is_known = is_bounded && build.is_some_and(|build| self.whole(stages, build));
-        let is_kind = |it: &Diagnostic| it.code == Code::NotDrawn(Undrawn::Kind);
+        let is_kind = |it: &Diagnostic| it.is_error() && it.code == Code::NotDrawn(Undrawn::Kind);
         if !is_known {
             self.diagnostics = ours;
         } else if ours.iter().any(is_kind) || errors(&self.diagnostics) > 0 {

@@ -41,7 +41,7 @@ pub struct ShaderType {
     pub stencil_modes: &'static [&'static str],
     /// The variables that any function may use, as in `const float TIME DELTA; vec2 UV`.
     pub everywhere: &'static str,
-    /// The functions that the engine calls, each with its variables. With none, it is not checked.
+    /// The functions that the engine calls, each with its variables.
     pub entries: &'static [(&'static str, &'static str)],
     /// The functions of the prelude that other types lack.
     pub functions: &'static str,
@@ -177,6 +177,7 @@ constructs! {
     ReturnInStage: "`return` in the functions that it calls itself, such as `fragment()`", "put the rest of the function in an `else`";
     RuntimeConstant: "a `const` whose value changes as the shader runs, in its Compatibility renderer", "remove `const`";
     SameMatrix: "a constructor that makes a matrix from one of its own size", "leave the constructor out";
+    SamplerField: "samplers in structs", "pass the sampler beside the struct";
     SamplerMixture: "a parameter that is given samplers with different hints, or a built-in one and another", "give the samplers the same `filter_` and `repeat_` hints, or write a copy of the function for each";
     ScalarBits: "this operator between a vector and one number", "make the number a vector, as with `ivec2(...)`";
     ScalarForm: "this function for single numbers", "for `mix`, write `condition ? b : a`; for the others, use vectors";

@@ -11,9 +11,9 @@ use std::path::Path;
 
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Sampling, Size, Wrap};
 use shadewright_glsl::grammar::Grammar;
-use shadewright_glsl::{Profile, Stage, Version};
+use shadewright_glsl::{Profile, Stage, Tree, Version};
 use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
-use shadewright_source::{Code, Error, Files, SourceFile};
+use shadewright_source::{Code, Diagnostic, Error, Files, SourceFile, Sources};
 
 use crate::hints::ScreenCopy;
 use crate::outline::Outline;
@@ -51,7 +51,6 @@ impl Engine {
 type Release = Option<u32>;
 /// The error is a sentence for the user.
 type OrWhyNot<T> = Result<T, String>;
-type WholeWrapper = fn(&dyn Files, &SourceFile, Release, &Options, Build) -> Wrapping;
 type Chunks = fn(&str, Release) -> OrWhyNot<&'static str>;
 
 /// One engine. Each takes from plain GLSL's what it does not say itself.
@@ -82,8 +81,8 @@ pub(crate) struct Dialect {
     /// Puts each text with the stage or stages that it holds.
     pub arrange: fn(Stages) -> Stages,
     pub wrap: fn(&Unit<'_>) -> Wrapping,
-    /// If it reads a text itself, all stages at once: what gives its verdict under a build.
-    pub wrap_whole: Option<WholeWrapper>,
+    /// If it reads a text itself, all stages at once.
+    pub whole: Option<Whole>,
     /// See [`Engine::builds`].
     pub builds: fn(Platform, Release, &Stages) -> Vec<Build>,
     /// Whether the real engine would put its prelude ahead of this text, whatever that declares.
@@ -110,6 +109,14 @@ impl Dialect {
         (self.guess_roles)(attributes, &mut roles);
         roles
     }
+}
+
+/// What gives the verdict of an engine that reads a text itself.
+#[derive(Clone, Copy)]
+pub(crate) struct Whole {
+    pub wrap: fn(&dyn Files, &SourceFile, Release, &Options, Build) -> Wrapping,
+    /// Finds the faults that lie between a text and its project.
+    pub check: fn(&dyn Files, &SourceFile, &Tree, &Sources) -> Vec<Diagnostic>,
 }
 
 /// What an engine is recognised by.

@@ -4,6 +4,7 @@ use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, TypeSpecifier};
 use crate::Meaning;
+use crate::grammar::Construct;
 use crate::profile::Since;
 use crate::tree::{
     Dimension, ExprId, Field, Precision, Sampler, Scalar, Struct, Type, TypeId, Types,
@@ -132,6 +133,9 @@ impl Checker<'_, '_> {
                 );
             }
             let ty = self.value_type(member.ty, member.name.span);
+            if self.types.summary(ty).has_sampler {
+                self.require(Construct::SamplerField, member.name.span);
+            }
             let precision = self.precision_for(qualifiers, member.specifier);
             fields.push(Field {
                 name: self.text(member.name).to_owned(),
@@ -237,6 +241,7 @@ impl Checker<'_, '_> {
             if let Some(span) = qualifiers
                 .span(Qualifier::Precision(written?))
                 .filter(|_| !self.is_error_type(specifier.ty))
+                .filter(|_| specifier.ty != Types::VOID || !self.cx.reads_whole())
             {
                 self.cx.strict_error(
                     Code::BadQualifier,

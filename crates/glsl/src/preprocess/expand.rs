@@ -22,17 +22,18 @@ impl Preprocessor<'_, '_> {
     pub(super) fn next_expanded(&mut self) -> Token {
         loop {
             let token = self.next_unexpanded();
-            let Some(name) = token.word().filter(|_| !token.inert) else {
+            let Some(name) = token.word() else {
                 return token;
             };
             let Some(found) = self.macros.get(&name).cloned() else {
                 return token;
             };
-            if self.yields_to_declaration(&found, token) {
+            if !token.inert && self.yields_to_declaration(&found, token) {
                 self.macros.remove(&name);
                 return token;
             }
-            if !self.expand(token, found) {
+            if token.inert || !self.expand(token, Rc::clone(&found)) {
+                self.forbid_unexpanded(&found, token);
                 return token;
             }
         }
@@ -122,7 +123,7 @@ impl Preprocessor<'_, '_> {
                 return true;
             };
             (arguments, call) = (list, self.cx.sources.join(call, close));
-            self.substitute_in_turn(&found, &mut arguments);
+            self.substitute_in_turn(&found, &mut arguments, call);
         }
         if self.replacements.len() > limits::NESTING {
             self.cx

@@ -82,12 +82,31 @@ impl Preprocessor<'_, '_> {
         self.forbid(span, what, advice);
     }
 
+    /// Godot expands a line until no macro's name is left in it.
+    pub(super) fn forbid_unexpanded(&mut self, found: &Macro, name: Token) {
+        if !self.cx.sources.is_hidden(found.name) {
+            let what = match name.inert {
+                true => "macros that name themselves",
+                false => "a way to use this macro's name without arguments",
+            };
+            self.forbid(name.span, what, "give the macro another name");
+        }
+    }
+
     /// Godot puts a macro's arguments in one after another, so a parameter's name is replaced in the
     /// arguments before its own too.
-    pub(super) fn substitute_in_turn(&mut self, found: &Macro, arguments: &mut [Vec<Token>]) {
+    pub(super) fn substitute_in_turn(
+        &mut self,
+        found: &Macro,
+        arguments: &mut [Vec<Token>],
+        call: Span,
+    ) {
         let Some(parameters) = found.parameters.as_ref().filter(|_| self.has_own_grammar()) else {
             return;
         };
+        if arguments.iter().any(Vec::is_empty) {
+            self.forbid(call, "empty arguments", "give the macro something for each");
+        }
         for position in (0..arguments.len()).rev() {
             for token in std::mem::take(&mut arguments[position]) {
                 let later = token.word().and_then(|word| parameters.get(&word));

@@ -128,7 +128,9 @@ impl Preprocessor<'_, '_> {
             let words = body.drain(..length).filter(|token| token.word().is_some());
             parameter_names = Some(words.map(|word| word.span).collect());
         }
-        if let Some(paste) = body.iter().find(|token| token.is(Punct::Paste)) {
+        if let Some(paste) = body.iter().find(|token| token.is(Punct::Paste))
+            && !self.has_own_grammar()
+        {
             self.cx
                 .require(Since::desktop(130), paste.span, "the `##` operator");
         }

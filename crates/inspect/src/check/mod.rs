@@ -9,6 +9,7 @@ mod repair;
 mod running;
 mod silence;
 mod trap;
+mod undrawn;
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,8 +17,7 @@ use shadewright_engines::{Compiled, Platform};
 use shadewright_frame::{Backend, Run};
 use shadewright_project::Sent;
 use shadewright_scene::{Moment, Options, Scene};
-use shadewright_source::facts::Undrawn;
-use shadewright_source::{Code, Error, Files, Hint, Severity};
+use shadewright_source::{Code, Error, Files, Hint};
 
 pub use self::fix::Users;
 use self::silence::Silencer;
@@ -62,6 +62,8 @@ fn read_scene(
     }
     for shared in scene.warnings().chunk_by(|a, b| std::ptr::eq(a.1, b.1)) {
         let warnings = shared.iter().map(|each| each.0.clone());
+        // What is not drawn, such as Godot's `light()`, is still checked.
+        let warnings = warnings.filter(|each| !matches!(each.code, Code::NotDrawn(_)));
         all.extend(Finding::all(warnings, shared[0].1.clone()));
     }
     withdraw_impossible_repairs(&mut all, files);
@@ -71,29 +73,6 @@ fn read_scene(
         findings: tidy(all),
         loads: Some(loads),
     }
-}
-
-/// That a shader cannot be drawn here is no fault of its own. Returns whether that is so of this one.
-fn excuse_undrawn(all: &mut Vec<Finding>) -> bool {
-    let is_undrawn = |it: &Finding| matches!(it.diagnostic.code, Code::NotDrawn(_));
-    let first = all.iter().find(|it| is_undrawn(it)).cloned();
-    all.retain(|it| !is_undrawn(it));
-    let Some(mut first) = first else { return false };
-    if first.diagnostic.code == Code::NotDrawn(Undrawn::Feature) {
-        let note = &mut first.diagnostic;
-        let message =
-            "the engine compiles this shader, but it cannot be drawn here, so it was not run";
-        note.hints.insert(
-            0,
-            Hint {
-                message: std::mem::replace(&mut note.message, message.into()),
-                span: None,
-            },
-        );
-        (note.severity, note.fix) = (Severity::Note, None);
-        all.push(first);
-    }
-    true
 }
 
 /// Asks the scripts of each shader's game.
@@ -201,15 +180,19 @@ impl Check<'_> {
             }
             Err(error) => {
                 let mut all = trap::byte_order_marks(&error.sources, files);
-                all.extend(Finding::of_error(error));
-                let is_judged = excuse_undrawn(&mut all);
+                let mut loads = None;
+                if undrawn::is_undrawn(&error) {
+                    let verdict = self.undrawn(files, error);
+                    all.extend(verdict.findings);
+                    loads = verdict.loads;
+                } else {
+                    all.extend(Finding::of_error(error));
+                }
                 withdraw_impossible_repairs(&mut all, files);
                 // No comment can make a shader compile.
                 let mut silencer = Silencer::default();
                 all.retain(|each| each.diagnostic.is_error() || !silencer.silences(each));
                 let findings = sorted(all);
-                let is_sound = is_judged && !findings.iter().any(|it| it.diagnostic.is_error());
-                let loads = is_sound.then(|| vec![(Platform::Desktop, true)]);
                 (None, Verdict { findings, loads })
             }
         }

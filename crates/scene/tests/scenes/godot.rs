@@ -69,7 +69,7 @@ fn the_screen_starts_at_the_top_in_4_and_at_the_bottom_in_3() {
 }
 
 #[test]
-fn the_version_is_told_from_the_text_and_then_the_project() {
+fn the_version_is_told_from_the_project_and_then_the_text() {
     let version = |name: &str, code: &str, settings: &str| {
         let project = Project::default().with(name, file(code));
         let project = match settings {
@@ -84,8 +84,10 @@ fn the_version_is_told_from_the_text_and_then_the_project() {
     assert_eq!(version(name, "", old), "godot@3");
     assert_eq!(version("A.SHADER", "", ""), "godot@3");
     assert_eq!(version("game/a.shader", "", new), "godot");
-    assert_eq!(version(name, "uniform vec4 a:hint_color;", new), "godot@3");
-    assert_eq!(version(name, "uniform vec4 a:source_color;", old), "godot");
+    let (of_3, of_4) = ("uniform vec4 a:hint_color;", "uniform vec4 a:source_color;");
+    assert_eq!(version(name, of_3, ""), "godot@3");
+    assert_eq!(version(name, of_3, new), "godot");
+    assert_eq!(version(name, of_4, old), "godot@3");
     let own_screen = "uniform sampler2D SCREEN_TEXTURE : hint_screen_texture;";
     assert_eq!(version("a.txt", own_screen, ""), "godot");
 }
@@ -238,12 +240,12 @@ fn hints_say_how_a_sampler_reads_unless_an_option_does() {
 
 #[test]
 fn a_search_takes_a_shader_but_not_what_it_includes() {
-    let is_shader = |text: String| {
-        let project = Project::default().with(FILE, text);
-        let stages = shadewright_project::Project::default().stages(&project, FILE.as_ref(), None);
+    let is_shader = |name: &str| {
+        let project = Project::default().with(name, "float f() { return 1.0; }");
+        let stages = shadewright_project::Project::default().stages(&project, name.as_ref(), None);
         stages.unwrap().has_entry_point()
     };
-    assert!(is_shader(file("")) && !is_shader("float f() { return 1.0; }".into()));
+    assert!(is_shader("a.gdshader") && !is_shader("a.gdshaderinc"));
 }
 
 #[test]
@@ -296,7 +298,7 @@ fn what_cannot_be_drawn_is_named() {
     let helper = bare("float across() { return UV.x; }");
     assert_eq!(
         warnings(&helper),
-        ["Godot has `UV` only inside `fragment()`"]
+        ["Godot has `UV` only inside `vertex()`, `fragment()` and `light()`"]
     );
 }
 

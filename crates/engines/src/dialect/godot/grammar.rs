@@ -38,7 +38,7 @@ const HINTS: &[([&str; 2], Hint)] = &[
 const LACKED_BY_BOTH: &[Construct] = &[
     BraceList, CommaOperator, ConditionDeclaration, ConstructorStatement, DroppedComponents, EmptyDeclaration,
     GlobalVariable, GlslQualifier, GlslVariable, HiddenGlobal, InterfaceBlock, LocalStruct, LogicalXor, LooseMatrix,
-    MatrixArithmetic, MixedVector, PrecisionStatement, Prototype, ReturnInStage, ScalarBits, SeveralNames, StructUniform,
+    MatrixArithmetic, MixedVector, PrecisionStatement, Prototype, ReturnInStage, SamplerField, ScalarBits, SeveralNames, StructUniform,
     StructVariable, TexelOffset, UnevenMatrix, UniformExpression, UnknownSampler, VoidParameter,
 ];
 

@@ -116,8 +116,6 @@ pub(super) const OF_4: &[ShaderType] = &[
         lacking: &[DepthTexture, Derivative, DiscardStatement, InstanceUniform, NamedLimit, NormalRoughnessTexture, Varying],
         ..PLAIN
     },
-    // It came after 4.6.
-    ShaderType { name: "texture_blit", ..PLAIN },
 ];
 
 const PARTICLE: &str = "bool ACTIVE; float MASS; vec3 VELOCITY; mat4 TRANSFORM;

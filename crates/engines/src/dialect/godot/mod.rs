@@ -1,5 +1,6 @@
 //! Godot 4 and 3. Only `canvas_item` shaders are drawn, and all are checked.
 
+mod globals;
 mod grammar;
 mod inputs;
 mod kinds;
@@ -14,7 +15,7 @@ use shadewright_glsl::grammar::Grammar;
 use shadewright_glsl::{Profile, Stage, Version};
 use shadewright_source::{Files, Kind};
 
-use super::{Confidence, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, plain};
+use super::{Confidence, Dialect, Evidence, OPENGL, OVER, Unit, Whole, Wrapping, clamped, plain};
 use crate::hints::ScreenCopy;
 use crate::outline::Outline;
 use crate::prelude::Prelude;
@@ -104,7 +105,10 @@ pub(super) const DIALECT: Dialect = Dialect {
     conventions,
     arrange,
     wrap,
-    wrap_whole: Some(whole::wrap),
+    whole: Some(Whole {
+        wrap: whole::wrap,
+        check: whole::check,
+    }),
     builds,
     blend,
     screen,

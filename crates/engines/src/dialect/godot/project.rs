@@ -39,7 +39,7 @@ fn setting<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     Some(value.trim().trim_end_matches(','))
 }
 
-fn settings(files: &dyn Files, file: &Path) -> Option<String> {
+pub(super) fn settings(files: &dyn Files, file: &Path) -> Option<String> {
     read_text(files, &root(files, file)?.join(SETTINGS)).ok()
 }
 

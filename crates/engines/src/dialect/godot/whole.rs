@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use shadewright_glsl::{Profile, Version};
-use shadewright_source::{Code, Files, SourceFile};
+use shadewright_glsl::{Profile, Tree, Version, syntax};
+use shadewright_source::{Code, Diagnostic, Files, Severity, SourceFile, Sources};
 
 use super::project::{self, Renderer};
-use super::{ADVICE, THREE, grammar};
+use super::{ADVICE, THREE, globals, grammar};
 use crate::dialect::Wrapping;
 use crate::prelude::Prelude;
 use crate::{Build, Options};
@@ -95,6 +95,22 @@ pub(super) fn wrap(
         advice: ADVICE,
         ..Wrapping::new(Version::Es(300), prelude)
     }
+}
+
+/// What the editor refuses besides.
+pub(super) fn check(
+    files: &dyn Files,
+    text: &SourceFile,
+    tree: &Tree,
+    sources: &Sources,
+) -> Vec<Diagnostic> {
+    if syntax::tokens(text.code()).all(|it| it.is_trivia()) {
+        let message = format!("{} has no code, not even a `shader_type`", text.name());
+        return vec![Diagnostic::new(Severity::Error, Code::ShaderType, message)];
+    }
+    let settings = project::settings(files, Path::new(text.name()));
+    let declared = settings.and_then(|it| globals::declared(&it));
+    declared.map_or(Vec::new(), |it| globals::check(&it, tree, sources))
 }
 
 /// The renderer that `--define CURRENT_RENDERER=...` names.

@@ -71,7 +71,7 @@ pub(super) const DIALECT: Dialect = Dialect {
     conventions,
     arrange,
     wrap,
-    wrap_whole: None,
+    whole: None,
     builds,
 };
 

@@ -11,7 +11,8 @@ impl Checker<'_, '_> {
     /// Whether it is a number, perhaps with a sign, or a constructor that only gathers such.
     pub(super) fn is_literal(&self, value: ExprId) -> bool {
         match &self.expressions[value].kind {
-            ExprKind::Literal(_) => true,
+            // An array's `.length()` is a literal in the tree, but a call to Godot.
+            ExprKind::Literal(_) => !self.cx.sources.text(self.span(value)).contains(".length"),
             ExprKind::Unary(UnaryOp::Negate | UnaryOp::Plus, inner) | ExprKind::Convert(inner) => {
                 self.is_literal(*inner)
             }

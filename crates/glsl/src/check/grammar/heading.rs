@@ -41,22 +41,19 @@ impl Checker<'_, '_> {
     pub fn set_shader_type(&mut self, grammar: &'static Grammar, name: Name) {
         let (given, drawn) = (self.text(name), grammar.shader_types[0].name);
         let found = grammar.shader_types.iter().find(|it| it.name == given);
-        let code = match found {
-            None => {
-                let message = format!("there is no shader type `{given}`");
-                let error = Diagnostic::error(Code::ShaderType, name.span, message);
-                let error = error.suggest(given, grammar.shader_types.iter().map(|it| it.name));
-                let hint = format!("a 2D shader's type is `{drawn}`");
-                return self.cx.derail(error.hint(hint));
-            }
-            Some(kind) if kind.entries.is_empty() => Code::Unsupported,
-            Some(_) if given != drawn && !self.cx.reads_whole() => Code::NotDrawn(Undrawn::Kind),
-            Some(_) => return self.reading.shader_type = found,
+        let error = if found.is_none() {
+            let message = format!("{} has no shader type `{given}`", grammar.title);
+            Diagnostic::error(Code::ShaderType, name.span, message)
+                .suggest(given, grammar.shader_types.iter().map(|it| it.name))
+                .hint(format!("a 2D shader's type is `{drawn}`"))
+        } else if given != drawn && !self.cx.reads_whole() {
+            let message = format!("Godot's `{given}` shaders are not supported");
+            let hint = format!("only the 2D kind, `{drawn}`, can be drawn; `check` reads them all");
+            Diagnostic::error(Code::NotDrawn(Undrawn::Kind), name.span, message).hint(hint)
+        } else {
+            return self.reading.shader_type = found;
         };
-        let message = format!("Godot's `{given}` shaders are not supported");
-        let hint = format!("of Godot's shaders, only the 2D kind, `{drawn}`, can be drawn");
-        self.cx
-            .derail(Diagnostic::error(code, name.span, message).hint(hint));
+        self.cx.derail(error);
     }
 
     pub fn render_mode(&mut self, grammar: &Grammar, name: Name) {
@@ -128,7 +125,7 @@ impl Checker<'_, '_> {
     pub fn warn_of_lights(&mut self, span: Span, what: &str) {
         let message = format!("{what} is not supported, so it is left out");
         self.cx.warn(
-            Diagnostic::warning(Code::Unsupported, span, message)
+            Diagnostic::warning(Code::NotDrawn(Undrawn::Kind), span, message)
                 .hint("there are no 2D lights here; the picture is what `fragment()` draws"),
         );
     }

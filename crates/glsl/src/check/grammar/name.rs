@@ -110,7 +110,10 @@ impl Checker<'_, '_> {
             "" => "functions".to_owned(),
             entry => format!("`{entry}()`"),
         });
-        let places = Vec::from_iter(places).join(" and ");
+        let places = Vec::from_iter(places);
+        let places = places
+            .join(" and ")
+            .replacen(" and", ",", places.len().saturating_sub(2));
         let advice = match self.current {
             None => "a `const` cannot be made from it",
             _ if self.is_in_entry() => "a `varying` carries a value on to a later function",

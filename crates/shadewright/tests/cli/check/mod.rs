@@ -4,6 +4,7 @@ mod faults;
 mod fix;
 mod game;
 mod gamemaker;
+mod godot;
 mod phones;
 mod validator;
 
