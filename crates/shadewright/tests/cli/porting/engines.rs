@@ -193,7 +193,7 @@ fn glslang_accepts_the_gamemaker_ports_as_es_100() {
         (
             "vsh",
             "vert",
-            "uniform mat4 gm_Matrices[5];\n#define MATRIX_WORLD_VIEW_PROJECTION 4",
+            "uniform mat4 gm_Matrices[5];\n#define MATRIX_PROJECTION 1\n#define MATRIX_WORLD_VIEW_PROJECTION 4",
         ),
     ];
     let folder = with_shaders();

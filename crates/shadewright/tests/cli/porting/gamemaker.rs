@@ -124,8 +124,11 @@ fn a_games_cropped_sprite_keeps_its_uvs_and_its_texels() {
 fn a_place_follows_its_sampler_through_functions_and_macros() {
     let before = "extern Image other;
         #define READ(picture, place) Texel(picture, (place) * 2.0)
-        vec4 twice(Image, vec2);
-        vec4 once(Image own, vec2 uv) { return READ(own, uv) + texture2DProj(own, vec3(uv, 0.5)); }
+        #define KIND sampler2D
+        #define READER(kind) vec4 plain(kind picture, vec2 uv) { return Texel(picture, uv); }
+        READER(sampler2D)
+        vec4 twice(KIND, vec2);
+        vec4 once(KIND own, vec2 uv) { return plain(own, -uv) * READ(own, uv) + texture2DProj(own, vec3(uv, 0.5)); }
         vec4 twice(Image own, vec2 uv) { return once(own, uv) + texture2D(own, uv.yx, 1.0); }";
     let folder = with_pictures(&effect(
         before,
@@ -138,6 +141,29 @@ fn a_place_follows_its_sampler_through_functions_and_macros() {
             &format!("cover = 'full.png'\ntextures.other = {other}"),
         );
         port(&folder, "s.toml");
+    }
+}
+
+#[test]
+fn a_port_on_pages_ports_again_and_its_mistakes_are_named() {
+    let folder = with_pictures(&effect("", "Texel(image, uv * uv)"));
+    port(&folder, "a.glsl --image full.png");
+    for engine in ["love", "gamemaker"] {
+        folder
+            .run(&format!("port out --to {engine} -o {engine}"))
+            .succeeds();
+        assert_eq!(
+            agreement(&folder.render("out"), &folder.render(engine), 1),
+            1.0
+        );
+    }
+    let file = text(&folder, "out/scene.toml");
+    for (right, wrong) in [
+        ("gm_BaseTexture", "gm_Base"),
+        ("u_sprite_place", "u_sprit_place"),
+    ] {
+        folder.write("out/scene.toml", file.replace(right, wrong));
+        folder.run("info out").fails(1, &[wrong, right]);
     }
 }
 

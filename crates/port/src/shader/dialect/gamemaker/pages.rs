@@ -174,6 +174,9 @@ fn read_from_pages(
         parameters.entry(own.name.clone()).or_insert_with(name);
     }
     let names = ["read_sprite", "read_page"].map(|it| draft.take_name(it));
+    if are_passed {
+        draft.expand(|_, it| it.body.iter().any(|word| word.text == "sampler2D"))?;
+    }
     draft.rewrite_once(|pass, _| redirect(pass, &names[0], [&places, &parameters]))?;
     let functions = functions(&names, &all, draft.stage, &parsed);
     draft.declare_at_top(format!("{ABOUT}{declarations}\n{functions}"));
@@ -225,6 +228,16 @@ fn redirect(pass: &Pass<'_>, function: &str, places: [&HashMap<String, String>; 
                     "the place of this picture on its texture page cannot be passed with it; give it a `uniform sampler2D` of its own",
                 ),
             }
+        }
+    }
+    // A macro that writes a function's heading is written out.
+    for (_, own) in shader
+        .variables
+        .iter()
+        .filter(|it| matches!(it.1.storage, Storage::Parameter(_)))
+    {
+        if pass.type_name(own.ty) == "sampler2D" && !own.name.is_empty() {
+            pass.spelled(own.span);
         }
     }
     // By their tokens, since a prototype has parameters too.
