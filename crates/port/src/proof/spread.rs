@@ -166,6 +166,9 @@ fn free_settings<'a>(scene: &'a BoundScene<'_>) -> Vec<&'a Setting> {
         };
         if free.iter().all(|it| it.name != setting.name)
             && scene.controls().iter().all(|it| it.name != setting.name)
+            && scene
+                .draws()
+                .all(|it| it.placed_by(&setting.name).is_none())
             && all().filter(|it| it.name == setting.name).all(is_free)
         {
             free.push(setting);
