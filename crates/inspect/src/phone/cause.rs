@@ -11,8 +11,9 @@ use super::declarations::Declarations;
 use super::view::{Difference, View};
 use crate::probe::PassRunner;
 
-/// Past this many pictures, the declarations that are left stay in a repair.
-const MOST_TRIALS: u32 = 80;
+/// Past one picture for each tile that the budget allowed, and at least this many, the declarations
+/// that are left stay in a repair.
+const FEWEST_TRIALS: usize = 16;
 /// The share of its pixels by which a repaired picture may be further off than the best.
 const SLACK: f32 = 0.02;
 
@@ -144,7 +145,7 @@ impl Mender<'_, '_> {
         let mut order = Vec::from_iter((0..all.len()).filter(|&at| most[at] && !raised[at]));
         order.sort_by_key(|&at| (is_editable(at), suspects.contains(&at)));
         let (mut least, mut pending) = (most.clone(), vec![&order[..]]);
-        for _ in 0..MOST_TRIALS {
+        for _ in 0..self.views[0].views[0].tile_count().max(FEWEST_TRIALS) {
             let Some(run) = pending.pop() else { break };
             let mut trial = least.clone();
             run.iter().for_each(|&at| trial[at] = false);

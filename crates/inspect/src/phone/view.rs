@@ -86,6 +86,10 @@ impl View {
         draws
     }
 
+    pub fn tile_count(&self) -> usize {
+        self.places.len()
+    }
+
     pub fn grain_size(&self) -> f32 {
         self.grain.as_ref().map_or(0.0, |grain| grain.size)
     }

@@ -15,9 +15,9 @@ const LONGEST_GUESSED_SEARCH: u64 = 1 << 31;
 const LONGEST_DRAW: u64 = 1 << 37;
 const FEWEST_PIXELS: u64 = 1 << 11;
 const MOST_PIXELS: u64 = 1 << 20;
-/// Where the size is only a guess, so that no count of pixels is exact anyway.
-const MOST_GUESSED_PIXELS: u64 = 1 << 16;
-/// The same two, for each of the pictures in which a phone is compared. They run as native code.
+/// The usual search and the most pixels where the size is a guess, so that no count is exact anyway.
+const AT_GUESSED_SIZE: (u64, u64) = (1 << 26, 1 << 15);
+/// The usual and the longest work for each of the pictures in which a phone is compared. They run as native code.
 const USUAL_TILES: u64 = 1 << 27;
 const LONGEST_TILES: u64 = 1 << 32;
 const TILE: Size = Size::new(16, 12);
@@ -89,12 +89,11 @@ impl Cost {
             size,
         } = bounds;
         let each = 1 + self.pixel + self.step * u64::from(steps);
-        let most = if self.is_size_guessed {
-            MOST_GUESSED_PIXELS
-        } else {
-            MOST_PIXELS
+        let (usual, most) = match self.is_size_guessed {
+            true => AT_GUESSED_SIZE,
+            false => (USUAL_SEARCH, MOST_PIXELS),
         };
-        let usual = (USUAL_SEARCH / each).clamp(FEWEST_PIXELS, most);
+        let usual = (usual / each).clamp(FEWEST_PIXELS, most);
         let longest = if self.has_guessed_values {
             LONGEST_GUESSED_SEARCH
         } else {
