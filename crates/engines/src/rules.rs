@@ -22,6 +22,8 @@ pub struct Rules {
     pub version_advice: Option<&'static str>,
     /// A macro which shows that a text was taken from a built game, with the engine's lines in it.
     pub mark_of_built_game: Option<&'static str>,
+    /// How the names begin of the shaders that it puts in a game's folder itself.
+    pub prefix_of_own_files: Option<&'static str>,
     /// Whether nothing is put ahead of the author's text, so that `#extension` can stand there.
     pub text_comes_first: bool,
     /// The extensions of GLSL ES 1.00 that it turns on ahead of every shader.
@@ -62,6 +64,7 @@ impl Rules {
         left_to_driver: |_| &[],
         version_advice: None,
         mark_of_built_game: None,
+        prefix_of_own_files: None,
         text_comes_first: false,
         enabled_extensions: &[],
         extension_advice: None,

@@ -51,7 +51,12 @@ fn read_scene(
     for compiled in scene.user_shaders() {
         let refusals = refusal::find(compiled, files, targets);
         all.extend(refusals.findings);
-        let tried = Vec::from_iter(refusals.loads.iter().map(|it| it.0));
+        // Its size is beside the point on a device that nobody named and that refuses it.
+        let tried = refusals
+            .loads
+            .iter()
+            .filter(|it| it.1 || targets.contains(&it.0));
+        let tried = Vec::from_iter(tried.map(|it| it.0));
         all.extend(limits::find(compiled, files, &tried, targets));
         loads.extend(refusals.loads);
         all.extend(Finding::all(

@@ -17,7 +17,12 @@ pub(super) fn quieten(all: &mut [Diagnostic], sources: &Sources, rules: &Rules, 
         // Several outputs are a whole way of drawing, which a game chooses only where it can.
         let is_chosen =
             own.code == Code::NeedsExtension(Extension::DrawBuffers) && own.fix.is_none();
-        if is_left || is_chosen {
+        let file = own.location(sources).map(|it| it.file);
+        let name = file.as_deref().and_then(|it| it.rsplit(['/', '\\']).next());
+        let is_engines = name
+            .zip(rules.prefix_of_own_files)
+            .is_some_and(|(name, it)| name.starts_with(it));
+        if is_left || is_chosen || is_engines {
             (own.severity, own.fix) = (Severity::Note, None);
         }
     }

@@ -19,6 +19,7 @@ pub(super) const RULES: Rules = Rules {
     },
     version_advice: Some("delete it"),
     mark_of_built_game: Some("LOWPREC"),
+    prefix_of_own_files: Some("__yy_"),
     extension_advice: Some(
         "GameMaker cannot turn an extension on for macOS or iOS, so do without it there",
     ),

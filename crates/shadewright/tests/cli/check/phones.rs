@@ -340,6 +340,12 @@ fn what_few_would_act_on_is_a_note() {
         "b.frag --engine three --target webgl1",
         &["error webgl-loop 2"],
     );
+    let edge = "void main() { gl_FragColor = vec4(fwidth(gl_FragCoord.x)); }";
+    for (name, severity) in [("edge.fsh", "warning"), ("__yy_edge.fsh", "note")] {
+        folder.write(name, edge);
+        let expected = format!("{severity} needs-extension 1");
+        assert_finds(&folder, &format!("{name} --engine gamemaker"), &[&expected]);
+    }
     folder.write("c.fsh", "void main() { gl_FragColor.rg = vec2(0.5); }");
     assert_finds(
         &folder,
