@@ -8,7 +8,7 @@ use shadewright_scene as scene;
 use shadewright_source::{Code, Diagnostic, Files, Severity, Sources};
 
 use crate::files::Recording;
-use crate::{Effect, Error, Scene, SceneOptions};
+use crate::{Effect, Error, Message, Scene, SceneOptions, Target};
 
 const LONGEST_SIDE: u32 = 65_535;
 const MOST_OVERSAMPLING: u32 = 16;
@@ -24,6 +24,21 @@ impl SceneOptions {
         let absolute = |path| std::path::absolute(&path).unwrap_or(path);
         let inputs = files.into_paths().into_iter().map(absolute);
         Ok(Scene::of(opened, inputs.collect()))
+    }
+
+    /// A note that names the first reason why its engine would refuse, on a desktop, a shader of a
+    /// scene that was opened with these options. [`Check`](crate::Check) tells them all.
+    pub fn refusal(&self, scene: &Scene) -> Option<Message> {
+        scene.inner.user_shaders().into_iter().find_map(|shader| {
+            let (cause, sources) = shader.first_refusal(self.tree(), Target::Desktop)?;
+            let place = cause.location(&sources);
+            let place = place.map_or(String::new(), |it| format!(" at {}:{}", it.file, it.line));
+            let (engine, cause) = (shader.engine.title(), &cause.message);
+            let text = format!(
+                "{engine} would refuse this shader{place}: {cause}; `shadewright check` says more"
+            );
+            Some(Message::note(Code::WouldBeRefused, text))
+        })
     }
 
     /// Refuses what would be wrong for any input.

@@ -115,7 +115,7 @@ impl Engine {
         dialect::refuse_other_languages(stages)?;
         dialect::refuse_godot(self, stages)?;
         let stages = (self.dialect.arrange)(stages.clone());
-        let mut compiler = Compiler::new(self, files, options);
+        let mut compiler = Compiler::new(self, files, options).behind(stages.prefix);
         if options.platform != Platform::Desktop {
             compiler = compiler.lenient(self.builds(&stages, options.platform).pop());
         }

@@ -14,6 +14,7 @@ mod includes;
 mod outline;
 mod platform;
 mod prelude;
+mod refusal;
 mod rules;
 mod situation;
 mod stages;
@@ -30,4 +31,4 @@ pub use rules::{RemovedUniform, Rules};
 pub use situation::{
     Camera, DirectionalLight, LightCounts, Lights, Mouse, PointLight, Situation, Transform,
 };
-pub use stages::Stages;
+pub use stages::{Prefix, Stages};

@@ -17,6 +17,8 @@ pub(crate) struct Outline<'a> {
     /// Each function's result type, and the offset of its name.
     functions: HashMap<&'a str, (&'a str, usize)>,
     macros: HashSet<&'a str>,
+    /// Which of `in` and `out` stand outside any function.
+    directions: HashSet<&'a str>,
     directives: HashSet<&'a str>,
     /// What the compiler found no declaration of, once it has read the texts.
     missing: HashSet<&'a str>,
@@ -46,6 +48,7 @@ impl<'a> Outline<'a> {
             match token.text {
                 "{" | "(" | "[" => depth += 1,
                 "}" | ")" | "]" => depth = depth.saturating_sub(1),
+                "in" | "out" if depth == 0 => _ = self.directions.insert(token.text),
                 name if is_name(name) && before != "." => {
                     let after = tokens.peek().map_or("", |next| next.text);
                     self.read_name([before, name, after], token.start, depth == 0);
@@ -119,6 +122,15 @@ impl<'a> Outline<'a> {
 
     pub fn misses(&self, name: &str) -> bool {
         self.missing.contains(name)
+    }
+
+    pub fn misses_something(&self) -> bool {
+        !self.missing.is_empty()
+    }
+
+    /// Whether it declares a global with `in`, or with `out`.
+    pub fn has_global(&self, direction: &str) -> bool {
+        self.directions.contains(direction)
     }
 
     /// Whether it declares a name outside any function, as far as is known.

@@ -5,11 +5,9 @@ use std::str::FromStr;
 
 use shadewright_glsl::{Profile, Stage, Version};
 use shadewright_source::facts::Extension;
-use shadewright_source::{Diagnostic, Files, Sources};
 
 use crate::dialect::Unit;
-use crate::unit::Compiler;
-use crate::{Compiled, Engine, Stages};
+use crate::{Engine, Stages};
 
 /// A kind of device.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -134,6 +132,8 @@ pub struct Build {
     pub version: Version,
     /// Whether WebGL's rules apply too.
     pub webgl: bool,
+    /// Whether that is WebGL 2.
+    pub webgl2: bool,
     /// Whether it is the engine's build for PCs, which may have macros and extensions of its own.
     pub desktop: bool,
 }
@@ -144,6 +144,7 @@ impl Build {
         Self {
             version,
             webgl: platform.is_web(),
+            webgl2: platform == Platform::WebGl2,
             desktop: false,
         }
     }
@@ -151,6 +152,7 @@ impl Build {
     pub(crate) fn profile(self, usual: Profile, strict: bool) -> Profile {
         let mut profile = usual;
         (profile.version, profile.strict, profile.webgl) = (self.version, strict, self.webgl);
+        profile.webgl2 = self.webgl2;
         profile
     }
 }
@@ -165,32 +167,6 @@ impl Engine {
     /// The platforms that its games usually ship on besides the desktop.
     pub fn other_platforms(self) -> &'static [Platform] {
         self.dialect.other_platforms
-    }
-}
-
-impl Compiled {
-    /// What a build says of the user's texts when its rules are applied to the letter.
-    pub fn refusals(&self, files: &dyn Files, build: Build) -> (Sources, Vec<Diagnostic>) {
-        let mut compiler = Compiler::new(self.engine, files, &self.options).strict(build);
-        if compiler.whole(&self.stages, build) {
-            return compiler.finish();
-        }
-        let Stages {
-            vertex,
-            fragment,
-            common,
-        } = &self.stages;
-        let vertex = vertex
-            .as_ref()
-            .and_then(|text| compiler.stage(Stage::Vertex, &[text]));
-        let fragment = fragment.as_ref().and_then(|text| {
-            let texts: Vec<_> = common.iter().chain([text]).collect();
-            compiler.stage(Stage::Fragment, &texts)
-        });
-        if let (Some(vertex), Some(fragment)) = (vertex, fragment) {
-            compiler.check_link(&vertex, &fragment);
-        }
-        compiler.finish()
     }
 }
 
@@ -216,34 +192,46 @@ pub(crate) fn old_qualifiers(stage: Stage) -> &'static str {
     }
 }
 
-/// What a host adds so that a text written in GLSL ES 1.00 compiles as 3.00.
-pub(crate) fn upgrade(unit: &Unit<'_>) -> String {
+/// Gives GLSL ES 1.00's look-ups their names in 3.00.
+pub(crate) fn old_names() -> String {
     const RENAMED: [(&str, &str); 10] = [
         ("texture2D", "texture"),
         ("textureCube", "texture"),
         ("texture2DProj", "textureProj"),
-        ("texture2DLod", "textureLod"),
         ("texture2DLodEXT", "textureLod"),
         ("texture2DProjLodEXT", "textureProjLod"),
         ("textureCubeLodEXT", "textureLod"),
         ("texture2DGradEXT", "textureGrad"),
+        ("texture2DProjGradEXT", "textureProjGrad"),
         ("textureCubeGradEXT", "textureGrad"),
         ("gl_FragDepthEXT", "gl_FragDepth"),
     ];
-    let mut text = old_qualifiers(unit.stage).to_owned();
-    text.extend(RENAMED.map(|(old, new)| format!("#define {old} {new}\n")));
-    for sampler in ["3D", "2DArray", "2DShadow", "CubeShadow", "2DArrayShadow"] {
-        text += &format!("precision highp sampler{sampler};\n");
-    }
-    for sampler in ["isampler2D", "usampler2D", "isampler3D", "usampler3D"] {
-        text += &format!("precision highp {sampler};\n");
-    }
+    (RENAMED.map(|(old, new)| format!("#define {old} {new}\n"))).concat()
+}
+
+/// Gives a precision to each sampler of GLSL ES 3.00 that has none.
+pub(crate) fn sampler_precisions() -> String {
+    let shadows = ["2DShadow", "CubeShadow", "2DArrayShadow"].map(|it| format!("sampler{it}"));
+    let others = ["2D", "3D", "Cube", "2DArray"]
+        .into_iter()
+        .flat_map(|shape| ["", "i", "u"].map(|scalar| format!("{scalar}sampler{shape}")));
+    let all = others.chain(shadows);
+    all.map(|it| format!("precision highp {it};\n")).collect()
+}
+
+/// What a host adds so that a text written in GLSL ES 1.00 compiles as 3.00.
+pub(crate) fn upgrade(unit: &Unit<'_>) -> String {
+    let mut text = [
+        old_qualifiers(unit.stage),
+        &old_names(),
+        &sampler_precisions(),
+    ]
+    .concat();
+    text += "#define texture2DLod textureLod\n";
     if unit.stage == Stage::Fragment && unit.outline.mentions("gl_FragData") {
         text += "layout(location = 0) out highp vec4 host_colours[8];\n#define gl_FragData host_colours\n";
         text += "#define gl_FragColor host_colours[0]\n";
-    } else if unit.stage == Stage::Fragment
-        && unit.outline.mentions_any("gl_FragColor pc_fragColor")
-    {
+    } else if unit.stage == Stage::Fragment && unit.outline.mentions("gl_FragColor") {
         text +=
             "layout(location = 0) out highp vec4 host_colour;\n#define gl_FragColor host_colour\n";
     }

@@ -18,6 +18,8 @@ pub struct Rules {
     pub excused: fn(Build) -> &'static [Code],
     /// The faults that it does not look for, and that only some of a build's drivers refuse.
     pub left_to_driver: fn(Build) -> &'static [Code],
+    /// What it refuses from its own look at the texts, before any compiler has them.
+    pub text_faults: fn(&Compiled) -> Vec<Diagnostic>,
     /// What to do about a `#version` line, if it writes its own.
     pub version_advice: Option<&'static str>,
     /// A macro which shows that a text was taken from a built game, with the engine's lines in it.
@@ -62,6 +64,7 @@ impl Rules {
         has_left_old_platforms: false,
         excused: |_| &[],
         left_to_driver: |_| &[],
+        text_faults: |_| Vec::new(),
         version_advice: None,
         mark_of_built_game: None,
         prefix_of_own_files: None,

@@ -14,6 +14,29 @@ pub struct Stages {
     pub fragment: Option<SourceFile>,
     /// Read before the fragment stage, as Shadertoy's Common tab is.
     pub common: Option<SourceFile>,
+    /// What the game's code says of the lines that come before them.
+    pub prefix: Prefix,
+}
+
+/// The choices by which a material decides what its engine puts ahead of its stages. One that the
+/// game's code does not show is taken to suit the texts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Prefix {
+    /// Whether the engine declares nothing.
+    pub is_raw: Option<bool>,
+    /// Whether the texts are in GLSL ES 3.00, with outputs of their own.
+    pub is_glsl3: Option<bool>,
+    /// Whether vertices have colours.
+    pub has_colours: Option<bool>,
+}
+
+impl Prefix {
+    /// That of a material which asks for nothing.
+    pub const USUAL: Self = Self {
+        is_raw: Some(false),
+        is_glsl3: Some(false),
+        has_colours: None,
+    };
 }
 
 impl Stages {
@@ -22,7 +45,7 @@ impl Stages {
         Self {
             vertex,
             fragment,
-            common: None,
+            ..Self::default()
         }
     }
 

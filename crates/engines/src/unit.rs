@@ -6,14 +6,12 @@ use shadewright_glsl::tree::{self, Storage, Type};
 use shadewright_glsl::{self as glsl, Analysis, Compilation, Input, Profile, Stage, Version};
 use shadewright_ir::{Dimension, Shader};
 use shadewright_source::facts::Undrawn;
-use shadewright_source::{
-    Code, Diagnostic, Error, FileId, Files, Severity, SourceFile, Sources, Span,
-};
+use shadewright_source::{Code, Diagnostic, Error, FileId, Files, SourceFile, Sources, Span};
 
 use crate::dialect::{Entry, Unit, Wrapping};
 use crate::includes::IncludeResolver;
 use crate::outline::Outline;
-use crate::{Build, Engine, Options, Stages};
+use crate::{Build, Engine, Options, Prefix, Stages};
 
 /// Gathers the texts and messages of one shader's stages.
 pub(crate) struct Compiler<'a> {
@@ -23,6 +21,7 @@ pub(crate) struct Compiler<'a> {
     /// `None` is the desktop, read leniently.
     build: Option<Build>,
     strict: bool,
+    prefix: Prefix,
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
 }
@@ -74,9 +73,14 @@ impl<'a> Compiler<'a> {
             options,
             build: None,
             strict: false,
+            prefix: Prefix::default(),
             sources: Sources::new(),
             diagnostics: Vec::new(),
         }
+    }
+
+    pub fn behind(self, prefix: Prefix) -> Self {
+        Self { prefix, ..self }
     }
 
     /// With a build's macros and precisions.
@@ -153,7 +157,9 @@ impl<'a> Compiler<'a> {
             self.wrap(stage, text, outline.clone(), &shapes, has_main)
         };
         let (wrapping, old) = (wrap(&shapes), &first.wrapping);
-        if (&wrapping.prelude, &wrapping.epilogue) == (&old.prelude, &old.epilogue) {
+        if (&wrapping.prelude, &wrapping.epilogue) == (&old.prelude, &old.epilogue)
+            && wrapping.unrolling == old.unrolling
+        {
             return first;
         }
         let second = self.analyse(stage, texts, wrapping);
@@ -190,6 +196,7 @@ impl<'a> Compiler<'a> {
             shapes,
             build: self.build,
             strict: self.strict,
+            prefix: self.prefix,
         });
         if let Some(build) = self.build {
             wrapping.profile = build.profile(wrapping.profile, self.strict);
@@ -222,6 +229,7 @@ impl<'a> Compiler<'a> {
             includes: Some(&resolver),
             advice: &advice,
             open_samplers: &wrapping.open_samplers,
+            unrolling: wrapping.unrolling.as_deref(),
             ..Input::new(stage, wrapping.profile, &pieces)
         };
         AnalysedStage {
@@ -268,7 +276,8 @@ impl<'a> Compiler<'a> {
                     "{} has no `{name}` function for {title} to call",
                     file.name()
                 );
-                Diagnostic::new(Severity::Error, Code::EntryPoint, message)
+                let start = Span::new(text, file.code_range()).before();
+                Diagnostic::error(Code::EntryPoint, start, message)
             }
         };
         error.hint(format!("write it as `{signature}`"))
@@ -291,7 +300,7 @@ impl<'a> Compiler<'a> {
 
     pub fn check_link(&mut self, vertex: &glsl::Shader, fragment: &glsl::Shader) {
         let mut profile = Profile::lenient(fragment.version);
-        profile.strict = self.strict;
+        (profile.strict, profile.webgl) = (self.strict, self.build.is_some_and(|it| it.webgl));
         let misfits = glsl::check_link(&self.sources, vertex, fragment, profile);
         self.diagnostics.extend(misfits);
     }

@@ -108,6 +108,33 @@ impl<'a> Context<'a> {
         self.profile.strict && self.version().is_es()
     }
 
+    /// Whether WebGL's rules do.
+    pub fn is_webgl(&self) -> bool {
+        self.profile.strict && self.profile.webgl
+    }
+
+    /// Whether glslang's and Mesa's do.
+    pub fn is_mesa(&self) -> bool {
+        self.profile.strict && self.profile.mesa
+    }
+
+    /// Whether the rules are those of a compiler that has been asked, and not only a version's.
+    pub fn is_known_compiler(&self) -> bool {
+        self.is_webgl() || self.is_mesa()
+    }
+
+    /// Refuses a name that is longer than a compiler takes.
+    pub fn check_name_length(&mut self, length: usize, span: Span) {
+        let longest = match self.is_webgl() && !self.profile.webgl2 {
+            true => 256,
+            false => 1024,
+        };
+        if length > longest && (self.is_strict_es() || self.is_mesa()) {
+            let message = format!("a name cannot be longer than {longest} characters");
+            self.strict_error(Code::ReservedName, span, message);
+        }
+    }
+
     /// Whether the profile is strict and its version does not have a feature.
     pub fn lacks(&self, since: Since) -> bool {
         self.profile.strict && !since.holds(self.version())
@@ -187,7 +214,7 @@ impl<'a> Context<'a> {
     }
 
     /// Reports what only a strict profile refuses, however often: each may have a repair to make.
-    /// An engine's own code is not held to it.
+    /// An engine's own code is not held to it, unless the user included that.
     pub fn strict(&mut self, diagnostic: Diagnostic) {
         if self.profile.strict && self.is_users_fault(&diagnostic) {
             self.record(diagnostic);
@@ -195,7 +222,10 @@ impl<'a> Context<'a> {
     }
 
     fn is_users_fault(&self, diagnostic: &Diagnostic) -> bool {
-        let is_engines = |span| self.is_engine_code(span);
+        let is_included = |span| self.sources[self.sources.outermost(span).file].inclusion();
+        let is_engines = |span| {
+            self.is_engine_code(span) && !(self.profile.strict && is_included(span).is_some())
+        };
         !self.profile.excused.contains(&diagnostic.code) && !diagnostic.span.is_some_and(is_engines)
     }
 

@@ -52,6 +52,9 @@ pub struct Input<'a> {
     /// Samplers that are declared as 2D, and become cube maps or volumes if they are used as such.
     /// That tells how to declare them; uses before the change keep the old type.
     pub open_samplers: &'a [&'a str],
+    /// Has the loops that `#pragma unroll_loop_start` marks written out. It holds the names that
+    /// may stand for their bounds.
+    pub unrolling: Option<&'a [(String, usize)]>,
 }
 
 impl<'a> Input<'a> {
@@ -65,6 +68,7 @@ impl<'a> Input<'a> {
             includes: None,
             advice: &[],
             open_samplers: &[],
+            unrolling: None,
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::facts::Between;
-use shadewright_source::{Code, Diagnostic, Severity, Sources};
+use shadewright_source::{Code, Diagnostic, Severity, Sources, Span};
 
 use crate::context::into_user_text;
-use crate::tree::{BuiltinVariable, Shader, Storage, Type, TypeId, Variable};
-use crate::{Profile, Version, limits};
+use crate::tree::{BuiltinVariable, ExprKind, Shader, Storage, Type, TypeId, Variable};
+use crate::{Profile, Stage, Version, limits};
 
 /// Checks that two stages fit together. Under a lenient profile an input that the vertex stage
 /// does not supply is allowed, and so is any difference in a variable that is not used.
@@ -20,6 +20,7 @@ pub fn check_link(
         vertex,
         fragment,
         strict: profile.strict,
+        named: (profile.strict && profile.webgl).then(|| [vertex, fragment].map(named)),
         alike: FxHashSet::default(),
         errors: Vec::new(),
     };
@@ -54,6 +55,8 @@ struct Link<'a> {
     vertex: &'a Shader,
     fragment: &'a Shader,
     strict: bool,
+    /// For WebGL, which passes over the variables that no line of their stage names.
+    named: Option<[FxHashSet<Span>; 2]>,
     /// Pairs of structs found to be the same, and whether precisions were compared.
     alike: FxHashSet<(TypeId, TypeId, bool)>,
     errors: Vec<Diagnostic>,
@@ -66,7 +69,22 @@ fn by_name(shader: &Shader, storage: Storage) -> FxHashMap<&str, &Variable> {
         .collect()
 }
 
+/// Where each variable is declared that an expression names, in any function.
+fn named(shader: &Shader) -> FxHashSet<Span> {
+    let all = shader.expressions.iter();
+    let variables = all.filter_map(|(_, expression)| match expression.kind {
+        ExprKind::Variable(id) => Some(shader[id].span),
+        _ => None,
+    });
+    variables.collect()
+}
+
 impl Link<'_> {
+    /// `None` unless the rules are WebGL's.
+    fn is_named(&self, stage: Stage, variable: &Variable) -> Option<bool> {
+        Some(self.named.as_ref()?[stage as usize].contains(&variable.span))
+    }
+
     fn is_strict_es(&self) -> bool {
         self.strict && self.fragment.version.is_es()
     }
@@ -138,9 +156,10 @@ impl Link<'_> {
             .interface(Storage::Input)
             .filter(|(_, input)| input.builtin.is_none())
         {
+            let is_named = self.is_named(Stage::Fragment, input);
             let Some(&output) = outputs.get(fragment.interface_name(id)) else {
                 if self.strict
-                    && input.used
+                    && is_named.unwrap_or(input.used)
                     && !input.name.starts_with("gl_")
                     && self.errors.len() < limits::ERRORS
                 {
@@ -154,14 +173,16 @@ impl Link<'_> {
                 }
                 continue;
             };
-            let matters = self.strict || input.used;
+            let matters = is_named.unwrap_or(self.strict || input.used);
             let is_same_type = matters && self.check_types(Code::VaryingMismatch, output, input);
             if !is_same_type || !self.strict {
                 continue;
             }
             let how = if output.interpolation != input.interpolation {
                 "is interpolated differently in the two stages"
-            } else if output.invariant != input.invariant && fragment.version == Version::Es(100) {
+            } else if output.invariant != input.invariant
+                && !matches!(fragment.version, Version::Es(300..))
+            {
                 "is `invariant` in only one stage"
             } else {
                 continue;
@@ -182,9 +203,22 @@ impl Link<'_> {
             {
                 continue;
             }
+            if self.strict
+                && ours.value.is_some()
+                && theirs.value.is_some()
+                && ours.value != theirs.value
+            {
+                let how = "starts with a different value in each stage";
+                self.differ(Code::UniformMismatch, ours, theirs, how);
+            }
+            let named = [(Stage::Vertex, ours), (Stage::Fragment, theirs)];
             let precision_matters = self.is_strict_es()
                 && theirs.block.is_none()
-                && (both_use || fragment.version.is_modern());
+                && !(self.named.is_some() && fragment.types.summary(theirs.ty).has_sampler)
+                && named.iter().all(|&(stage, variable)| {
+                    (self.is_named(stage, variable))
+                        .unwrap_or(both_use || fragment.version.is_modern())
+                });
             if precision_matters
                 && (ours.precision != theirs.precision || !self.same_type(ours.ty, theirs.ty, true))
             {

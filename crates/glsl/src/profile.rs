@@ -73,6 +73,12 @@ pub struct Profile {
     pub strict: bool,
     /// Adds WebGL's rules to a strict profile: in version 1, simple loops and constant indices.
     pub webgl: bool,
+    /// Whether that is WebGL 2, which takes version 1 without any of its extensions.
+    pub webgl2: bool,
+    /// Adds what glslang or Mesa refuses, though some desktop drivers take it.
+    pub mesa: bool,
+    /// Whether a text that is written in an older version is compiled as this one.
+    pub is_upgraded: bool,
     /// Whether `gl_TexCoord`, `gl_Vertex`, `gl_ModelViewMatrix` and the like exist.
     pub legacy_builtins: bool,
     /// The tables of an engine's own language; `None` for GLSL itself.
@@ -88,6 +94,9 @@ impl Profile {
             version,
             strict: false,
             webgl: false,
+            webgl2: false,
+            mesa: false,
+            is_upgraded: false,
             legacy_builtins: true,
             grammar: None,
             excused: &[],

@@ -71,9 +71,9 @@ impl Passes {
     pub fn stages(&self, pass: &Pass, address: &Address) -> Stages {
         let text = |title: &str, code: &str| SourceFile::user(format!("{address} ({title})"), code);
         Stages {
-            vertex: None,
             fragment: Some(text(&pass.title, &pass.code)),
             common: self.common.as_ref().map(|(title, code)| text(title, code)),
+            ..Stages::default()
         }
     }
 }

@@ -20,8 +20,8 @@ use crate::outline::Outline;
 use crate::prelude::Prelude;
 use crate::stock::DefaultShader;
 use crate::{
-    Build, Camera, Conventions, Engine, FlatSpace, Formula, Import, Options, Platform, Role, Rules,
-    Stages, Target,
+    Build, Camera, Conventions, Engine, FlatSpace, Formula, Import, Options, Platform, Prefix,
+    Role, Rules, Stages, Target,
 };
 
 /// Of two that are equally sure of a shader, the earlier has it.
@@ -163,6 +163,7 @@ pub(crate) struct Unit<'a> {
     pub build: Option<Build>,
     /// Whether the build's rules apply to the letter.
     pub strict: bool,
+    pub prefix: Prefix,
 }
 
 /// What an engine puts around one stage.
@@ -176,6 +177,8 @@ pub(crate) struct Wrapping {
     pub advice: &'static [(&'static str, &'static str)],
     /// The prelude's samplers whose shape is left to their use.
     pub open_samplers: Vec<&'static str>,
+    /// See [`shadewright_glsl::Input::unrolling`].
+    pub unrolling: Option<Vec<(String, usize)>>,
 }
 
 impl Wrapping {
@@ -188,6 +191,7 @@ impl Wrapping {
             entry: None,
             advice: &[],
             open_samplers: Vec::new(),
+            unrolling: None,
         }
     }
 }

@@ -7,9 +7,9 @@ use super::library::{self, Overload};
 use super::name::Role;
 use super::texture::TextureFunction;
 use super::{Checker, Name};
-use crate::Stage;
 use crate::profile::Since;
 use crate::tree::{Builtin, Direction, ExprId, ExprKind, FunctionId, Scalar, Storage, TypeId};
+use crate::{Stage, Version};
 
 /// How badly arguments fit parameters; 0 is exactly.
 type Cost = usize;
@@ -42,6 +42,9 @@ impl Checker<'_, '_> {
         self.adopt_literals(name, &mut arguments);
         let own = self.best_own(name, &arguments);
         let builtin = self.best_builtin(builtins, &arguments);
+        if own.is_none() && (builtin.is_some() || texture.is_some()) {
+            self.check_hidden_builtin(name);
+        }
         let value = match (own, builtin, texture) {
             (Some((cost, id)), _, _) if cost == 0 || builtin.is_none_or(|(other, _)| other > 0) => {
                 self.call_own(id, arguments, span)
@@ -80,6 +83,20 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// To Mesa, a function of the shader's own hides every built-in one of that name.
+    fn check_hidden_builtin(&mut self, name: Name) {
+        let own = self.overloads.get(&name.symbol).and_then(|all| all.first());
+        if let Some(&own) = own.filter(|_| self.cx.is_mesa()) {
+            let text = self.text(name);
+            let message = format!(
+                "on some drivers this `{text}` hides the built-in one, which is called too"
+            );
+            let error =
+                Diagnostic::error(Code::BuiltinRedefined, self.functions[own].span, message);
+            self.cx.strict(error.hint("choose another name"));
+        }
+    }
+
     pub(super) fn cost(&self, argument: ExprId, parameter: TypeId) -> Option<Cost> {
         if self.ty(argument) == parameter || self.is_error_type(parameter) {
             return Some(0);
@@ -113,7 +130,9 @@ impl Checker<'_, '_> {
                 .filter_map(|&id| Some((self.own_cost(id, arguments)?, id)))
         };
         let best = fitting().min_by_key(|fit| fit.0)?;
-        if best.0 > 0 && fitting().filter(|fit| fit.0 == best.0).count() > 1 {
+        // Before GLSL 4.00, no conversion is better than another.
+        let is_rival = |fit: &(Cost, FunctionId)| fit.0 == best.0 || self.cx.is_mesa();
+        if best.0 > 0 && fitting().filter(is_rival).count() > 1 {
             let message = format!("more than one `{}` fits these arguments", self.text(name));
             self.cx.tolerate(
                 Diagnostic::error(Code::AmbiguousCall, name.span, message)
@@ -219,7 +238,11 @@ impl Checker<'_, '_> {
 
     pub(super) fn require_extension(&mut self, extension: Extension, span: Span, what: &str) {
         let name = extension.name();
-        if self.cx.profile.strict && !self.cx.has_extension(&[name]) {
+        if self.cx.profile.webgl2 && self.cx.version() == Version::Es(100) {
+            let advice = "WebGL 2 has none of version 1's extensions";
+            let code = Code::NotInVersion(Feature::Other);
+            self.cx.advise(code, Since::MODERN, span, what, advice);
+        } else if self.cx.profile.strict && !self.cx.has_extension(&[name]) {
             let error = Diagnostic::error(
                 Code::NeedsExtension(extension),
                 span,

@@ -123,6 +123,11 @@ impl Checker<'_, '_> {
             {
                 Constness::Running
             }
+            ExprKind::Builtin(Builtin::DFdx | Builtin::DFdy | Builtin::Fwidth, _)
+                if self.cx.is_webgl() =>
+            {
+                Constness::Running
+            }
             ExprKind::Variable(_)
             | ExprKind::Assign { .. }
             | ExprKind::Increment { .. }
@@ -269,6 +274,7 @@ impl Checker<'_, '_> {
         if self.any_error(&all) {
             return self.invalid(span);
         }
+        self.check_webgl_sequence(&all);
         self.add(ExprKind::Sequence(all), self.ty(last), span)
     }
 }

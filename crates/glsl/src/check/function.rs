@@ -12,7 +12,7 @@ use crate::grammar::Construct;
 use crate::lex::Keyword;
 use crate::profile::Since;
 use crate::tree::{
-    Direction, ExprId, Function, FunctionId, StmtId, StmtKind, Storage, Types, VariableId,
+    Direction, ExprId, Function, FunctionId, Scalar, StmtId, StmtKind, Storage, Types, VariableId,
 };
 
 /// A function's heading as it is written.
@@ -73,13 +73,17 @@ impl Checker<'_, '_> {
                     parameter.name,
                     Meaning::Variable(self.functions[id].parameters[index]),
                 );
+            } else if self.cx.is_mesa() {
+                let message = "this parameter needs a name";
+                self.cx
+                    .strict_error(Code::Syntax, parameter.name.span, message);
             }
         }
     }
 
     /// Whether a local variable may hide a parameter.
     pub fn body_has_own_scope(&self) -> bool {
-        !self.cx.profile.strict || self.cx.version() == Version::Es(100)
+        !self.cx.profile.strict || self.cx.version() == Version::Es(100) && !self.cx.is_webgl()
     }
 
     pub fn end_function(&mut self, body: Option<StmtId>, end: Span) {
@@ -152,6 +156,13 @@ impl Checker<'_, '_> {
             ..
         } = *signature;
         self.allow_only(qualifiers, "a function's result", |_| false);
+        let parameters = signature.parameters.iter().map(|it| it.1.specifier);
+        let mut types = parameters.chain(self.cx.is_mesa().then_some(result));
+        if let Some(inline) = types.find(|it| it.defines_struct && self.cx.is_known_compiler()) {
+            let message = "a struct must be defined on its own, not in a function's heading";
+            self.cx
+                .strict_error(Code::NestedStruct, inline.span, message);
+        }
         let mut ty = if result.ty == Types::VOID {
             result.ty
         } else {
@@ -214,8 +225,9 @@ impl Checker<'_, '_> {
     }
 
     /// GLSL ES 1.00 lets a shader add overloads to a built-in function, and 3.00 not even that.
+    /// On a desktop it may replace one, with the same result.
     fn check_builtin_clash(&mut self, function: &Function) {
-        if !self.cx.is_strict_es() {
+        if !self.cx.is_strict_es() && !self.cx.is_mesa() {
             return;
         }
         let version = self.cx.version();
@@ -223,12 +235,17 @@ impl Checker<'_, '_> {
         let mut builtins = library::overloads(&function.name)
             .iter()
             .filter(|overload| overload.since.holds(version));
-        let clashes = if version.is_modern() {
-            builtins.next().is_some()
-                || TextureFunction::named(&function.name)
-                    .is_some_and(|texture| texture.is_in(version))
+        let is_look_up = TextureFunction::named(&function.name).is_some_and(|it| it.is_in(version));
+        let clashes = if !version.is_es() {
+            builtins.any(|it| it.result != function.result && types().eq(it.parameters.clone()))
+                || self.clashes_with_noise(function)
+        } else if version.is_modern() {
+            // Chromium lets a look-up be overloaded, and even replaced.
+            builtins.next().is_some() || is_look_up && !self.cx.is_webgl()
         } else {
+            let takes_sampler = types().any(|ty| self.types.summary(ty).has_sampler);
             builtins.any(|overload| types().eq(overload.parameters.iter().copied()))
+                || is_look_up && takes_sampler && types().len() > 1 && self.cx.is_webgl()
         };
         if clashes {
             let message = format!("`{}` is a built-in function in {version}", function.name);
@@ -237,6 +254,19 @@ impl Checker<'_, '_> {
                     .hint("choose another name"),
             );
         }
+    }
+
+    /// Desktop GLSL has `noise1` to `noise4`, which take any float vector and give that many numbers.
+    fn clashes_with_noise(&self, function: &Function) -> bool {
+        let floats = |ty| {
+            let shape = self.types.shape(ty);
+            shape.filter(|it| it.scalar == Scalar::Float && !it.is_matrix())
+        };
+        let length = function.name.strip_prefix("noise");
+        let result = floats(function.result).map(|it| it.rows.to_string());
+        matches!(length, Some("1" | "2" | "3" | "4"))
+            && matches!(function.parameters[..], [only] if floats(self.variables[only].ty).is_some())
+            && result.as_deref() != length
     }
 
     /// An earlier declaration with the same name and parameter types.
@@ -297,6 +327,8 @@ impl Checker<'_, '_> {
                 .or_default()
                 .retain(|&other| other != twin);
             self.publish(name, id);
+        } else {
+            self.cx.strict(error);
         }
         id
     }

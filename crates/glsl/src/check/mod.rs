@@ -106,6 +106,8 @@ pub(crate) struct Checker<'a, 's> {
     default_layout: qualifier::Layout,
     overloads: FxHashMap<Symbol, Vec<FunctionId>>,
     field_indices: FxHashMap<(TypeId, Symbol), usize>,
+    /// How many structs deep each is, where 1 holds no other.
+    struct_depths: FxHashMap<TypeId, usize>,
     /// The `gl_` variables that have been named.
     predeclared: FxHashMap<Symbol, VariableId>,
     /// Names that raise no error when undeclared, each with the error that it has raised.
@@ -151,6 +153,7 @@ impl<'a, 's> Checker<'a, 's> {
             default_layout: qualifier::Layout::default(),
             overloads: FxHashMap::default(),
             field_indices: FxHashMap::default(),
+            struct_depths: FxHashMap::default(),
             predeclared: FxHashMap::default(),
             excused: FxHashMap::default(),
             reserved_names: FxHashMap::default(),

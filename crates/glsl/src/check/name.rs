@@ -10,7 +10,8 @@ use crate::lex::{Keyword, Symbol, Token, Word};
 use crate::profile::Since;
 use crate::tree::{TypeId, Types};
 
-const LONGEST_ES_NAME: usize = 1024;
+/// What glslang or Mesa keeps for itself in GLSL 3.30, though the version does not.
+const RESERVED_BY_MESA: &str = "packed row_major shared samplerCubeArray dmat2 dmat3 dmat4";
 
 /// Where a reserved word is used as a name.
 #[derive(Default)]
@@ -67,12 +68,9 @@ impl Role {
 impl Checker<'_, '_> {
     /// Notes a word that is used as a name.
     pub fn name(&mut self, symbol: Symbol, span: Span) -> Name {
-        if self.cx.profile.strict
-            && self
-                .cx
-                .names
-                .word(symbol)
-                .is_some_and(|word| word.is_reserved_in(self.cx.version()))
+        let (version, word) = (self.cx.version(), self.cx.names.word(symbol));
+        if self.cx.profile.strict && word.is_some_and(|word| word.is_reserved_in(version))
+            || self.cx.is_mesa() && self.is_reserved_by_mesa(symbol)
         {
             self.reserved_names
                 .entry(symbol)
@@ -81,6 +79,15 @@ impl Checker<'_, '_> {
                 .push(span);
         }
         Name { symbol, span }
+    }
+
+    fn is_reserved_by_mesa(&self, symbol: Symbol) -> bool {
+        let text = &self.cx.names[symbol];
+        // Only glslang minds `shared`, and it reads an old text as 1.20 whatever the driver gets.
+        let is_upgraded = self.cx.profile.is_upgraded && text == "shared";
+        self.cx.version().is_modern()
+            && !is_upgraded
+            && RESERVED_BY_MESA.split(' ').any(|word| word == text)
     }
 
     /// Whether it is declared, by the text or by GLSL.
@@ -133,6 +140,7 @@ impl Checker<'_, '_> {
             return;
         }
         self.check_grammar_keyword(name);
+        self.cx.check_name_length(self.text(name).len(), name.span);
         let text = self.text(name);
         let fault = if text.starts_with("gl_") {
             "names that start with `gl_` are reserved"
@@ -144,8 +152,6 @@ impl Checker<'_, '_> {
             && (self.cx.version() == Version::Es(100) || self.cx.profile.webgl)
         {
             "names with two underscores in a row are reserved"
-        } else if text.len() > LONGEST_ES_NAME && self.cx.version().is_es() {
-            "a name cannot be longer than 1024 characters"
         } else {
             return;
         };

@@ -217,11 +217,13 @@ impl Checker<'_, '_> {
         match &mut chain.kind {
             ExprKind::Binary(_, steps) if !facts.parenthesised => {
                 steps.push(step);
+                let length = steps.len();
                 (chain.ty, chain.precision, chain.span) = (step.ty, result_precision, span);
                 (facts.known, facts.height) = (
                     facts.known.max(added.known),
                     facts.height.max(added.height + 1),
                 );
+                self.check_webgl_chain(length, op_span);
                 self.limit_height(left);
                 left
             }
@@ -260,6 +262,7 @@ impl Checker<'_, '_> {
         if !is_sound || !self.is_whole_value(ty, span, "chosen by `?:`") {
             return self.invalid(span);
         }
+        self.check_webgl_choice(ty, span);
         self.add(ExprKind::Select(arms, otherwise), ty, span)
     }
 
@@ -271,6 +274,15 @@ impl Checker<'_, '_> {
         value: ExprId,
     ) -> ExprId {
         let (ty, span) = (self.ty(target), self.through(target, self.span(value)));
+        // A line that was pasted from a diff starts so, and desktop compilers take it.
+        if let ExprKind::Unary(UnaryOp::Plus, inner) = self.expressions[target].kind {
+            if !self.cx.profile.mesa {
+                let message = "a value with `+` before it cannot be changed";
+                self.cx
+                    .tolerate(Diagnostic::error(Code::NotAssignable, span, message));
+            }
+            return self.assign(inner, op, op_span, value);
+        }
         if !self.check_writable(target) || !self.is_whole_value(ty, op_span, "assigned") {
             return self.invalid(span);
         }

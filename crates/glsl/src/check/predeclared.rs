@@ -19,7 +19,8 @@ enum Kind {
     LegacyVarying,
     LegacyUniform,
     DepthRange,
-    Limit(i32),
+    /// With the versions that have it.
+    Limit(i32, Since),
 }
 
 /// Names, their type, and their length if they are arrays.
@@ -39,16 +40,17 @@ const TABLE: &[(&str, &str, u32, Kind)] = {
         ("gl_FragDepth", "float", 0, Pipeline(Fragment, Output, FragDepth, Since::both(300, 110))),
         ("gl_FragDepthEXT", "float", 0, Pipeline(Fragment, Output, FragDepth, Since::es(100))),
         ("gl_DepthRange", "gl_DepthRangeParameters", 0, DepthRange),
-        ("gl_MaxDrawBuffers", "int", 0, Limit(limits::DRAW_BUFFERS as i32)),
-        ("gl_MaxVertexAttribs gl_MaxTextureImageUnits gl_MaxVertexTextureImageUnits gl_MaxVaryingVectors \
-          gl_MaxVertexOutputVectors gl_MaxFragmentInputVectors", "int", 0, Limit(16)),
-        ("gl_MaxCombinedTextureImageUnits", "int", 0, Limit(32)),
-        ("gl_MaxVaryingFloats gl_MaxVaryingComponents", "int", 0, Limit(64)),
-        ("gl_MaxVertexUniformVectors gl_MaxFragmentUniformVectors", "int", 0, Limit(1024)),
-        ("gl_MaxVertexUniformComponents gl_MaxFragmentUniformComponents", "int", 0, Limit(4096)),
-        ("gl_MaxLights gl_MaxClipPlanes gl_MaxTextureUnits gl_MaxTextureCoords", "int", 0, Limit(8)),
-        ("gl_MinProgramTexelOffset", "int", 0, Limit(-8)),
-        ("gl_MaxProgramTexelOffset", "int", 0, Limit(7)),
+        ("gl_MaxDrawBuffers", "int", 0, Limit(limits::DRAW_BUFFERS as i32, Since::ALWAYS)),
+        ("gl_MaxVertexAttribs gl_MaxTextureImageUnits gl_MaxVertexTextureImageUnits", "int", 0, Limit(16, Since::ALWAYS)),
+        ("gl_MaxVaryingVectors", "int", 0, Limit(16, Since::both(100, 410))),
+        ("gl_MaxVertexOutputVectors gl_MaxFragmentInputVectors", "int", 0, Limit(16, Since::es(300))),
+        ("gl_MaxCombinedTextureImageUnits", "int", 0, Limit(32, Since::ALWAYS)),
+        ("gl_MaxVaryingFloats gl_MaxVaryingComponents", "int", 0, Limit(64, Since::desktop(110))),
+        ("gl_MaxVertexUniformVectors gl_MaxFragmentUniformVectors", "int", 0, Limit(1024, Since::both(100, 410))),
+        ("gl_MaxVertexUniformComponents gl_MaxFragmentUniformComponents", "int", 0, Limit(4096, Since::desktop(110))),
+        ("gl_MaxLights gl_MaxClipPlanes gl_MaxTextureUnits gl_MaxTextureCoords", "int", 0, Limit(8, Since::desktop(110))),
+        ("gl_MinProgramTexelOffset", "int", 0, Limit(-8, Since::both(300, 420))),
+        ("gl_MaxProgramTexelOffset", "int", 0, Limit(7, Since::both(300, 420))),
         ("gl_Vertex gl_Color gl_SecondaryColor gl_MultiTexCoord0 gl_MultiTexCoord1 gl_MultiTexCoord2 \
           gl_MultiTexCoord3 gl_MultiTexCoord4 gl_MultiTexCoord5 gl_MultiTexCoord6 gl_MultiTexCoord7",
           "vec4", 0, Legacy(Vertex, Input)),
@@ -158,7 +160,9 @@ impl Checker<'_, '_> {
                 Kind::Pipeline(..) if what.contains("EXT") => {
                     self.require_extension(Extension::FragDepth, name.span, &what)
                 }
-                Kind::Pipeline(.., since) => self.cx.require(since, name.span, &what),
+                Kind::Pipeline(.., since) | Kind::Limit(_, since) => {
+                    self.cx.require(since, name.span, &what)
+                }
                 _ if is_legacy => self.cx.require(Since::desktop(110), name.span, &what),
                 _ => {}
             }
@@ -193,7 +197,7 @@ impl Checker<'_, '_> {
             Kind::LegacyVarying if self.cx.stage == Stage::Vertex => Storage::Output,
             Kind::LegacyVarying => Storage::Input,
             Kind::LegacyUniform | Kind::DepthRange => Storage::Uniform,
-            Kind::Limit(_) => Storage::Global,
+            Kind::Limit(..) => Storage::Global,
         };
         let mut variable = self.plain_variable(name, ty, storage);
         match kind {
@@ -203,7 +207,7 @@ impl Checker<'_, '_> {
                     .pipeline_precision(builtin)
                     .filter(|_| self.takes_precision(ty));
             }
-            Kind::Limit(value) => {
+            Kind::Limit(value, _) => {
                 let single = self.text(name) == "gl_MaxDrawBuffers" && self.has_one_draw_buffer();
                 variable.initialiser = Some(self.add(
                     ExprKind::Literal(if single { 1 } else { value as u32 }),

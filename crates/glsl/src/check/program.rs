@@ -50,6 +50,14 @@ impl Checker<'_, '_> {
     }
 
     fn check_program(&mut self, main: FunctionId) {
+        if self.cx.is_known_compiler() {
+            let calls = self.references.iter().flat_map(|it| &it.calls);
+            let mut undefined = calls.filter(|call| self.functions[call.0].body.is_none());
+            // These compilers look at functions that nothing calls, too.
+            if let Some(&(id, span)) = undefined.next() {
+                return self.report_undefined(id, span);
+            }
+        }
         self.mark_used(main);
         self.size_arrays();
         for &id in &self.globals {
@@ -133,24 +141,23 @@ impl Checker<'_, '_> {
             }
             for (id, span) in references.calls {
                 if self.functions[id].body.is_none() {
-                    let message = format!(
-                        "`{}` is called, but never defined",
-                        self.spelled_signature(id)
-                    );
-                    let error = Diagnostic::error(Code::UndefinedFunction, span, message);
-                    let namesake = self.functions.iter().find(|(_, other)| {
-                        other.name == self.functions[id].name && other.body.is_some()
-                    });
-                    return self.cx.report(match namesake {
-                        Some((_, other)) => {
-                            error.hint_at(other.span, "this one has other parameters")
-                        }
-                        None => error,
-                    });
+                    return self.report_undefined(id, span);
                 }
                 waiting.push(std::mem::take(&mut self.references[id.index()]));
             }
         }
+    }
+
+    fn report_undefined(&mut self, id: FunctionId, call: Span) {
+        let signature = self.spelled_signature(id);
+        let message = format!("`{signature}` is called, but never defined");
+        let error = Diagnostic::error(Code::UndefinedFunction, call, message);
+        let mut defined = self.functions.iter().filter(|it| it.1.body.is_some());
+        let namesake = defined.find(|(_, other)| other.name == self.functions[id].name);
+        self.cx.report(match namesake {
+            Some((_, other)) => error.hint_at(other.span, "this one has other parameters"),
+            None => error,
+        });
     }
 
     /// Gives each array declared with `[]` the length that its indices call for.

@@ -153,6 +153,9 @@ impl Checker<'_, '_> {
             self.required_integer(value, "a layout's value")
                 .unwrap_or(0)
         });
+        if matches!(&self.cx.names[word], "shared" | "packed") {
+            self.refuse_in_webgl(span, "this layout", "use `std140`");
+        }
         let layout = &mut qualifiers.layout;
         match (&self.cx.names[word], value) {
             ("location", Some(location)) => match u16::try_from(location) {

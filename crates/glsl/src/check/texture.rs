@@ -313,6 +313,13 @@ impl Checker<'_, '_> {
         };
         if let Some(offset) = offset.filter(|&offset| !self.is_constant(offset)) {
             self.cx.report(self.not_constant(offset, "a texel offset"));
+        } else if let Some(offset) = offset.filter(|_| self.cx.is_known_compiler())
+            && let Some(value) = self.evaluate(offset)
+            && value.iter().any(|&it| !(-8..8).contains(&(it as i32)))
+        {
+            let message = "a texel offset must be from -8 to 7";
+            self.cx
+                .strict_error(Code::IndexOutOfRange, self.span(offset), message);
         }
         TextureCall {
             op: function.op,
@@ -349,13 +356,19 @@ impl Checker<'_, '_> {
         }
         let what = format!("`{}`", self.text(name));
         let foreign_vendor = function.vendor == if version.is_es() { "ARB" } else { "EXT" };
+        // glslang asks a vertex stage for the same extensions.
+        let judged_as = if self.cx.is_mesa() {
+            Stage::Fragment
+        } else {
+            stage
+        };
         if function.only.is_none() {
             self.cx.require(Since::MODERN, name.span, &what);
         } else if version.is_es() && version.is_modern() || foreign_vendor {
             let advice =
                 "newer versions have `texture`, `textureLod` and so on, for every kind of sampler";
             self.cx.refuse_removed(name.span, &what, advice);
-        } else if let Some(extension) = function.extension(version, stage) {
+        } else if let Some(extension) = function.extension(version, judged_as) {
             self.require_extension(extension, name.span, &what);
         } else if version.is_es()
             && function.level != LevelForm::Implicit

@@ -106,6 +106,7 @@ impl Checker<'_, '_> {
             self.allow_only(qualifiers, "a struct's field", |_| false);
         }
         let ty = self.struct_of(name, keyword, members);
+        self.check_webgl_nesting(ty, name.map_or(keyword, |name| name.span));
         if let Some(name) = name {
             self.bind(name, Meaning::Struct(ty));
         }
@@ -252,7 +253,9 @@ impl Checker<'_, '_> {
             return None;
         };
         let precision = written.or(self.default_precisions.get(key));
-        if precision.is_none() && self.cx.is_strict_es() && !self.cx.is_engine_code(specifier.span)
+        if precision.is_none()
+            && self.cx.is_strict_es()
+            && self.cx.sources.visible(specifier.span).is_some()
         {
             let name = self.type_name(key);
             let error = Diagnostic::error(

@@ -35,6 +35,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn add_variable(&mut self, variable: Variable) -> VariableId {
         self.count_scalars(variable.ty, variable.span);
+        self.check_webgl_size(&variable);
         let is_global = !matches!(variable.storage, Storage::Local | Storage::Parameter(_));
         let id = self.variables.add(variable);
         if is_global {
@@ -80,6 +81,18 @@ impl Checker<'_, '_> {
         let mut variable = self.qualified_variable(qualifiers, declarator, storage);
         variable.ty = self.variable_type(declarator, storage, initialiser);
         self.check_interface_type(&mut variable);
+        let specifier = declarator.specifier;
+        if self.cx.is_webgl()
+            && initialiser.is_none()
+            && matches!(self.types[specifier.ty], Type::Array { .. })
+        {
+            let what = "sizes after a type; put it after the name";
+            self.cx.require(Since::MODERN, specifier.span, what);
+        }
+        if storage == Storage::Uniform && variable.location.is_some() {
+            self.cx
+                .require(Since::both(310, 430), name.span, "locations for uniforms");
+        }
         match initialiser {
             Some(value) => self.initialise(&mut variable, value),
             None if variable.is_const => {
@@ -338,6 +351,7 @@ impl Checker<'_, '_> {
                         .hint("or remove `const`"),
                 );
             }
+            Storage::Global if self.suits_webgl_global(value) => {}
             Storage::Global if self.cx.lacks(Since::desktop(120)) => {
                 let message = format!(
                     "in {}, a global's initial value must be a constant",
@@ -362,7 +376,8 @@ impl Checker<'_, '_> {
         let (summary, version) = (self.types.summary(variable.ty), self.cx.version());
         let innermost = self.types.innermost(variable.ty);
         let (shape, is_array) = (self.types.shape(innermost), innermost != variable.ty);
-        let is_float = shape.is_some_and(|shape| shape.scalar == Scalar::Float);
+        // glslang leaves integers to the driver.
+        let is_float = shape.is_some_and(|it| it.scalar == Scalar::Float || self.cx.is_mesa());
         let is_old = !version.is_modern();
         let (what, is_impossible, is_refused) = if self.is_varying(storage) {
             let is_nested = version.is_es() && summary.depth > 1;
@@ -424,6 +439,11 @@ impl Checker<'_, '_> {
                 name.span,
                 "only an output can be made `invariant`, and outside any function",
             );
+        }
+        let mut earlier = self.references.iter().flat_map(|it| &it.variables);
+        if self.cx.is_mesa() && !self.variables[id].invariant && earlier.any(|&it| it == id) {
+            let message = "this is in use already, so it cannot be made `invariant`";
+            self.cx.strict_error(Code::BadQualifier, name.span, message);
         }
         self.variables[id].invariant = true;
     }

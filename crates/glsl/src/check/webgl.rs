@@ -1,15 +1,106 @@
-//! WebGL 1's rules for loops and indices, from appendix A of GLSL ES 1.00.
+//! What WebGL refuses beyond GLSL ES. Version 1's loops and indices are from its appendix A.
 
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::expression::Constness;
 use super::{Breakable, Checker};
-use crate::tree::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind, Storage, Types, VariableId};
+use crate::tree::{
+    BinaryOp, ExprId, ExprKind, Field, StmtId, StmtKind, Storage, Type, TypeId, Types, Variable,
+    VariableId,
+};
 use crate::{Stage, Version};
+
+const DEEPEST_STRUCT: usize = 4;
+const LONGEST_CHAIN: usize = 256;
+/// In numbers of four bytes.
+const LARGEST_VARIABLE: usize = 16 * 1024;
 
 impl Checker<'_, '_> {
     fn is_webgl_1(&self) -> bool {
-        self.cx.profile.strict && self.cx.profile.webgl && self.cx.version() == Version::Es(100)
+        self.cx.is_webgl() && self.cx.version() == Version::Es(100)
+    }
+
+    pub(super) fn refuse_in_webgl(&mut self, span: Span, what: &str, advice: &str) {
+        if self.cx.is_webgl() {
+            let message = format!("WebGL does not allow {what}");
+            self.cx
+                .strict(Diagnostic::error(Code::NotInWebgl, span, message).hint(advice));
+        }
+    }
+
+    pub(super) fn check_webgl_choice(&mut self, ty: TypeId, span: Span) {
+        let what = match self.types[ty] {
+            Type::Struct(_) => "`?:` between structs",
+            Type::Array { .. } => "`?:` between arrays",
+            Type::Void => "`?:` between calls of `void` functions",
+            _ => return,
+        };
+        self.refuse_in_webgl(span, what, "write it with `if` and `else`");
+    }
+
+    pub(super) fn check_webgl_sequence(&mut self, all: &[ExprId]) {
+        let is_refused = |&&part: &&ExprId| {
+            self.ty(part) == Types::VOID || self.types.summary(self.ty(part)).has_array
+        };
+        if let Some(&part) = all
+            .iter()
+            .find(is_refused)
+            .filter(|_| self.cx.profile.webgl2)
+        {
+            let what = format!("the `,` operator on {}", self.described(part));
+            self.refuse_in_webgl(self.span(part), &what, "make it a statement of its own");
+        }
+    }
+
+    /// `length` counts the operators in a row, up to this one.
+    pub(super) fn check_webgl_chain(&mut self, length: usize, operator: Span) {
+        if length == LONGEST_CHAIN {
+            let advice = "work out parts of it in variables";
+            self.refuse_in_webgl(operator, "an expression this long", advice);
+        }
+    }
+
+    pub(super) fn check_webgl_size(&mut self, variable: &Variable) {
+        let is_private = matches!(variable.storage, Storage::Local | Storage::Global);
+        if is_private && self.types.scalars(variable.ty) >= LARGEST_VARIABLE {
+            let advice = "a large table belongs in a texture";
+            self.refuse_in_webgl(variable.span, "a variable of 64 KiB or more", advice);
+        }
+    }
+
+    /// Whether a browser lets it start a global. In version 1, uniforms and other globals may.
+    pub(super) fn suits_webgl_global(&self, value: ExprId) -> bool {
+        let kind = &self.expressions[value].kind;
+        let mut suits = self.cx.is_webgl()
+            && match kind {
+                ExprKind::Variable(_) if !self.is_webgl_1() => self.is_constant(value),
+                ExprKind::Variable(id) => {
+                    matches!(
+                        self.variables[*id].storage,
+                        Storage::Global | Storage::Uniform
+                    )
+                }
+                ExprKind::Call(..) | ExprKind::Assign { .. } | ExprKind::Increment { .. } => false,
+                ExprKind::Texture(_) => false,
+                _ => true,
+            };
+        kind.for_each_operand(|operand| suits = suits && self.suits_webgl_global(operand));
+        suits
+    }
+
+    /// Notes how deep a new struct is.
+    pub(super) fn check_webgl_nesting(&mut self, ty: TypeId, span: Span) {
+        let Type::Struct(id) = self.types[ty] else {
+            return;
+        };
+        let inner = |field: &Field| self.struct_depths.get(&self.types.innermost(field.ty));
+        let depths = self.types[id].fields.iter().filter_map(inner);
+        let depth = depths.max().map_or(1, |deepest| deepest + 1);
+        self.struct_depths.insert(ty, depth);
+        if depth == DEEPEST_STRUCT + 1 {
+            let advice = "move an inner struct's fields into the one that holds it";
+            self.refuse_in_webgl(span, "structs nested more than 4 deep", advice);
+        }
     }
 
     pub(super) fn is_loop_counter(&self, id: VariableId) -> bool {

@@ -68,7 +68,7 @@ fn parse_globals(check: &mut Checker<'_, '_>, tokens: &[Token]) {
         } else if parser.eat(Punct::Semicolon) {
             let error =
                 Diagnostic::error(Code::StraySemicolon, token.span, "this `;` ends nothing");
-            if parser.check.cx.is_strict_es() {
+            if parser.check.cx.is_strict_es() || parser.check.cx.is_mesa() {
                 parser
                     .check
                     .cx

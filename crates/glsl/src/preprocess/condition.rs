@@ -163,6 +163,11 @@ impl Preprocessor<'_, '_> {
 
     /// Reads the operand of `defined`, and gives the answer as a number.
     fn defined(&mut self, operator: Token) -> Token {
+        if operator.span.expansion != 0 && self.cx.is_known_compiler() {
+            let message = "`defined` cannot come from a macro; write it in the `#if` itself";
+            self.cx
+                .strict_error(Code::BadCondition, operator.span, message);
+        }
         let first = self.next_unexpanded();
         let bracketed = first.is(Punct::OpenParen);
         let name = if bracketed {
@@ -250,6 +255,10 @@ impl Evaluator<'_, '_> {
             }
             let Some(op) = next else { return Some(value) };
             self.next();
+            if op == BinaryOp::Xor && self.cx.is_known_compiler() {
+                let message = "the preprocessor has no `^^`; use `!=`";
+                self.cx.strict_error(Code::BadCondition, self.last, message);
+            }
             waiting.push((value, op, live));
             live &= !matches!(
                 (op, value != 0),

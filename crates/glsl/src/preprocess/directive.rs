@@ -6,7 +6,7 @@ use shadewright_source::{Code, Diagnostic, Span};
 use super::Preprocessor;
 use super::reader::Reader;
 use crate::lex::{Token, TokenKind};
-use crate::{Version, limits};
+use crate::{Stage, Version, limits};
 
 const DIRECTIVES: [&str; 14] = [
     "define",
@@ -47,6 +47,7 @@ impl Preprocessor<'_, '_> {
             "extension" => self.extension(span),
             "line" => self.renumber(span),
             "include" => self.include(span),
+            "pragma" if self.unroll(span) => return,
             "pragma" => self.pragma(span),
             "error" => {
                 let message = format!("#error {}", self.reader.rest_of_line().trim());
@@ -110,7 +111,20 @@ impl Preprocessor<'_, '_> {
                 .insert(self.cx.sources[self.reader.file].name().to_owned());
         }
         let words = crate::identifiers(self.reader.rest_of_line()).map(|(_, word)| word);
-        self.cx.all_invariant |= words.eq(["STDGL", "invariant", "all"]);
+        let (is_invariant, fault) = match Vec::from_iter(words.take(4))[..] {
+            ["STDGL", "invariant", "all"] => {
+                let is_refused = self.cx.stage == Stage::Fragment && self.cx.version().is_modern();
+                (true, is_refused.then_some("it belongs in the vertex stage"))
+            }
+            ["optimize" | "debug", "on" | "off"] => (false, None),
+            ["optimize" | "debug", ..] => (false, Some("it takes `(on)` or `(off)`")),
+            _ => (false, None),
+        };
+        self.cx.all_invariant |= is_invariant;
+        if let Some(fault) = fault.filter(|_| self.cx.is_known_compiler()) {
+            let message = format!("this `#pragma` is refused: {fault}");
+            self.cx.strict_error(Code::BadDirective, directive, message);
+        }
         self.skip_line();
     }
 
@@ -212,7 +226,7 @@ impl Preprocessor<'_, '_> {
                     .hint("add `#pragma once` to it, or remove an `#include`"),
             );
         }
-        if self.includers.len() == limits::NESTING {
+        if self.includers.len() >= limits::NESTING {
             return self.cx.halt_too_deep(span, "includes");
         }
         if self.has_own_grammar() {

@@ -8,6 +8,7 @@ use super::Preprocessor;
 use super::macros::{Body, Macro};
 use crate::lex::{Lexeme, Punct, Scanner, Token, TokenKind};
 use crate::limits;
+use crate::profile::Since;
 
 /// Tokens waiting to be read.
 pub(super) struct Replacement {
@@ -297,6 +298,10 @@ impl Preprocessor<'_, '_> {
     fn paste(&mut self, left: Token, right: Token, call: Span) -> Token {
         let text = left.text(&self.cx.names) + &right.text(&self.cx.names);
         self.charge(text.len(), call);
+        if !self.has_own_grammar() {
+            self.cx
+                .require(Since::desktop(130), call, "the `##` operator");
+        }
         let kind = match Scanner::new(&text, 0)
             .next()
             .filter(|(_, bytes)| bytes.end == text.len())

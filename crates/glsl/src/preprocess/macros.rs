@@ -8,7 +8,6 @@ use shadewright_source::{Code, Diagnostic, Span};
 
 use super::Preprocessor;
 use crate::lex::{Punct, Symbol, Token};
-use crate::profile::Since;
 use crate::syntax::Define;
 
 pub(super) struct Macro {
@@ -89,10 +88,15 @@ impl Preprocessor<'_, '_> {
     fn changed_name(&mut self, directive: Span) -> Option<(Symbol, Span)> {
         let (name, span) = self.macro_name(directive)?;
         let text = &self.cx.names[name];
-        if text.starts_with("GL_") || matches!(text, "__LINE__" | "__FILE__" | "__VERSION__") {
+        let length = text.len();
+        if text.starts_with("GL_")
+            || matches!(text, "__LINE__" | "__FILE__" | "__VERSION__")
+            || text == "defined" && self.cx.is_known_compiler()
+        {
             let message = format!("the macro name `{text}` belongs to GLSL itself");
             self.cx.strict_error(Code::ReservedMacro, span, message);
         }
+        self.cx.check_name_length(length, span);
         Some((name, span))
     }
 
@@ -109,6 +113,12 @@ impl Preprocessor<'_, '_> {
         };
         let (mut body, _) = self.line();
         let last = body.last().map_or(span, |last| last.span);
+        let is_joined = |it: &Token| !it.space_before && !it.is(Punct::OpenParen);
+        if self.cx.is_mesa() && body.first().is_some_and(is_joined) {
+            let message = "with no space after its name, this macro is not defined";
+            let warning = Diagnostic::warning(Code::BadDirective, span, message);
+            return self.cx.warn(warning.hint("write `#define NAME VALUE`"));
+        }
         let (mut parameters, mut parameter_names) = (None, None);
         if body
             .first()
@@ -128,12 +138,6 @@ impl Preprocessor<'_, '_> {
             let words = body.drain(..length).filter(|token| token.word().is_some());
             parameter_names = Some(words.map(|word| word.span).collect());
         }
-        if let Some(paste) = body.iter().find(|token| token.is(Punct::Paste))
-            && !self.has_own_grammar()
-        {
-            self.cx
-                .require(Since::desktop(130), paste.span, "the `##` operator");
-        }
         let define = Define {
             name: span,
             directive: self.cx.sources.join(directive, last),
@@ -149,7 +153,11 @@ impl Preprocessor<'_, '_> {
                 format!("`{}` is already a macro", &self.cx.names[name]),
             );
             match (self.cx.sources.is_hidden(old.name), self.reader.hidden) {
-                (false, true) => return,
+                (false, true) => {
+                    return self
+                        .cx
+                        .strict(error.hint_at(old.name, "defined differently here"));
+                }
                 (true, _) => self.cx.strict(
                     error.hint("the engine defines it; choose another name, or `#undef` it first"),
                 ),

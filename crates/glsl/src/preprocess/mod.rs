@@ -6,6 +6,7 @@ mod expand;
 mod grammar;
 mod macros;
 mod reader;
+mod unroll;
 mod version;
 
 use std::rc::Rc;
@@ -35,6 +36,7 @@ pub(crate) struct Preprocessed {
 struct Preprocessor<'a, 's> {
     cx: &'a mut Context<'s>,
     includes: Option<&'a dyn Includes>,
+    unrolling: Option<&'a [(String, usize)]>,
     /// The file being read.
     reader: Reader,
     /// The files that are waiting for an `#include` to end.
@@ -63,6 +65,7 @@ pub(crate) fn preprocess(cx: &mut Context<'_>, input: &Input<'_>) -> Preprocesse
         version::predefined(cx.profile, input.defines),
     ));
     let mut preprocessor = Preprocessor::new(cx, input.includes, predefined);
+    preprocessor.unrolling = input.unrolling;
     if !preprocessor.cx.reads_whole() {
         preprocessor.define_position_macros();
     }
@@ -106,6 +109,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
             reader: Reader::new(cx.sources, file),
             cx,
             includes,
+            unrolling: None,
             includers: Vec::new(),
             read_once: FxHashSet::default(),
             macros: FxHashMap::default(),

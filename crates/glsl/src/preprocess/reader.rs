@@ -8,6 +8,7 @@ use shadewright_source::{Code, FileId, Sources, Span};
 
 use super::Preprocessor;
 use super::condition::Conditional;
+use super::unroll::Rounds;
 use crate::Version;
 use crate::lex::{Lexeme, Punct, Scanner, Token, TokenKind, characters};
 use crate::profile::Since;
@@ -17,8 +18,8 @@ pub(super) struct Reader {
     pub file: FileId,
     pub hidden: bool,
     text: Arc<str>,
-    position: usize,
-    end: usize,
+    pub position: usize,
+    pub end: usize,
     at_line_start: bool,
     /// The value of `__LINE__`.
     pub line: u32,
@@ -28,6 +29,8 @@ pub(super) struct Reader {
     pub conditionals: Vec<Conditional>,
     /// Set while the text is not code, so that any character may stand in it.
     pub lax: bool,
+    /// Set for the body of a loop that is written out.
+    pub rounds: Option<Rounds>,
 }
 
 impl Reader {
@@ -53,6 +56,7 @@ impl Reader {
             number: 0,
             conditionals: Vec::new(),
             lax: false,
+            rounds: None,
         }
     }
 
@@ -77,6 +81,11 @@ impl Reader {
         self.position += bytes;
     }
 
+    pub fn skip_to(&mut self, position: usize) {
+        self.count_lines(self.position..position);
+        self.position = position;
+    }
+
     fn count_lines(&mut self, bytes: Range<usize>) {
         let text = &self.text[bytes];
         let breaks = text
@@ -97,6 +106,9 @@ impl Preprocessor<'_, '_> {
         loop {
             let token = self.lex(false);
             if token.is_end() {
+                if self.next_round() {
+                    continue;
+                }
                 self.close_conditionals();
                 match self.includers.pop() {
                     Some(includer) => self.reader = includer,
@@ -133,11 +145,13 @@ impl Preprocessor<'_, '_> {
     /// The next token. In a directive, the line break is left unread and gives an end.
     pub(super) fn lex(&mut self, in_directive: bool) -> Token {
         let (mut space_before, has_own_grammar) = (false, self.has_own_grammar());
+        let joins_lines = self.cx.version() == Version::Es(300)
+            || self.cx.profile.webgl
+            || self.cx.is_mesa() && self.cx.version().is_modern();
         loop {
             let reader = &mut self.reader;
             let mut scanner = Scanner::new(&reader.text[..reader.end], reader.position);
-            scanner.continues_comments =
-                (in_directive || self.cx.profile.version == Version::Es(300)) && !has_own_grammar;
+            scanner.continues_comments = (in_directive || joins_lines) && !has_own_grammar;
             scanner.has_quotes = has_own_grammar;
             let next = scanner
                 .next()
@@ -149,7 +163,9 @@ impl Preprocessor<'_, '_> {
             let span = Span::new(reader.file, bytes.clone());
             let kind = match lexeme {
                 Lexeme::Quoted => TokenKind::Text(self.cx.names.intern(&self.reader.text[bytes])),
-                Lexeme::Word => TokenKind::Word(self.spell(span)),
+                Lexeme::Word => {
+                    (self.in_round(span)).unwrap_or_else(|| TokenKind::Word(self.spell(span)))
+                }
                 Lexeme::Number => TokenKind::Number(self.spell(span)),
                 Lexeme::Punct(punct) => {
                     if bytes.len() > 1 {
@@ -187,7 +203,7 @@ impl Preprocessor<'_, '_> {
             Lexeme::Continuation => self.continuation(span),
             Lexeme::Comment => {
                 self.reader.count_lines(span.range());
-                if !self.reader.hidden {
+                if !self.reader.hidden && self.reader.rounds.as_ref().is_none_or(|it| it.is_first) {
                     self.out.comments.push(span);
                 }
             }

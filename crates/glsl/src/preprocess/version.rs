@@ -28,9 +28,9 @@ const DESKTOP_VERSIONS: [u16; 13] = [
     110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460,
 ];
 
-fn extensions(version: Version) -> &'static [&'static str] {
-    match version {
-        Version::Es(100) => ES_100_EXTENSIONS,
+fn extensions(profile: Profile) -> &'static [&'static str] {
+    match profile.version {
+        Version::Es(100) if !profile.webgl2 => ES_100_EXTENSIONS,
         Version::Es(_) => &[],
         Version::Desktop(_) => DESKTOP_EXTENSIONS,
     }
@@ -88,7 +88,7 @@ pub(super) fn predefined(profile: Profile, defines: &[(String, String)]) -> Stri
         .into_iter()
         .filter(|flag| flag.1)
         .map(|flag| flag.0)
-        .chain(extensions(version).iter().copied())
+        .chain(extensions(profile).iter().copied())
         .filter(|_| profile.grammar.is_none());
     let given = defines
         .iter()
@@ -175,12 +175,16 @@ impl Preprocessor<'_, '_> {
                 "`#extension` must come before all declarations",
             );
             if self.cx.is_engine_code(last.span) {
-                self.cx.warn(late.hint("the engine puts its own declarations ahead of this line, and some drivers refuse that"));
-            } else if self.cx.version().is_es() {
+                let late = late.hint("the engine puts its own declarations ahead of this line, and some drivers refuse that");
+                match self.cx.is_known_compiler() && self.cx.version().is_modern() {
+                    true => self.cx.strict(late),
+                    false => self.cx.warn(late),
+                }
+            } else if self.cx.version().is_es() || self.cx.is_mesa() {
                 self.cx.strict(late);
             }
         }
-        let known = extensions(self.cx.version());
+        let known = extensions(self.cx.profile);
         let chosen = |extension: &&str| name == "all" || name == *extension;
         self.cx.extensions.retain(|extension| !chosen(extension));
         if behaviour != "disable" {

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use shadewright_engines::{Build, Compiled, Platform};
-use shadewright_glsl::{Version, syntax};
-use shadewright_source::{Code, Diagnostic, Files, Severity, Sources, Span};
+use shadewright_glsl::Version;
+use shadewright_source::{Code, Diagnostic, Files, Severity};
 
 use super::{noise, repair};
 use crate::finding::{Finding, Identity};
@@ -50,11 +50,6 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
             all.loads.push((platform, true));
         }
     }
-    if let Some(finding) = second_version(compiled) {
-        all.findings.push(finding);
-        all.fails_on(&Platform::ALL);
-        return all;
-    }
     let (trials, rules) = (
         trials(compiled, &concerns, &mut all),
         compiled.engine.rules(),
@@ -63,10 +58,8 @@ pub(super) fn find(compiled: &Compiled, files: &dyn Files, targets: &[Platform])
     let mut refused = Merged::default();
     for (build, concern, platforms) in trials {
         let (sources, mut diagnostics) = compiled.refusals(files, build);
-        diagnostics.retain(|each| matters(each.code, build, concern));
-        let is_certain = |each: &Diagnostic| {
-            each.is_error() && !(rules.left_to_driver)(build).contains(&each.code)
-        };
+        diagnostics.retain(|each| concern != Concern::Successor || each.code == Code::ReservedWord);
+        let is_certain = |each: &Diagnostic| compiled.is_certain(each, build);
         if concern != Concern::Successor && diagnostics.iter().any(is_certain) {
             all.fails_on(&platforms);
         }
@@ -159,15 +152,6 @@ fn concerns(compiled: &Compiled, targets: &[Platform]) -> Vec<(Platform, Concern
         .collect()
 }
 
-fn matters(code: Code, build: Build, concern: Concern) -> bool {
-    // Browsers compile GLSL ES 1.00 with ANGLE, and so do the engines that take it to Windows.
-    let is_angle = build.version == Version::Es(100) && (build.webgl || build.desktop);
-    match concern {
-        Concern::Successor => code == Code::ReservedWord,
-        _ => !(is_angle && code == Code::GlobalInitialiser),
-    }
-}
-
 fn name_platforms((mut finding, platforms): (Finding, Vec<Platform>)) -> Finding {
     let concerned = Platform::ALL.iter().filter(|each| platforms.contains(each));
     let names: Vec<_> = concerned.map(|platform| platform.name()).collect();
@@ -185,37 +169,8 @@ fn too_new(compiled: &Compiled, version: Version, platform: Platform) -> Finding
         Some(_) => (Severity::Error, "version"),
         None => (Severity::Warning, "pragma"),
     };
-    let (sources, span) = directive(compiled, word).unzip();
     let message = format!("this shader is written in {version}, which {platform} does not have");
     let mut diagnostic = Diagnostic::new(severity, Code::TargetVersion, message);
-    diagnostic.span = span;
-    Finding::new(diagnostic, &sources.unwrap_or_default())
-}
-
-/// A `#version` line in an engine that writes its own.
-fn second_version(compiled: &Compiled) -> Option<Finding> {
-    let (engine, rules) = (compiled.engine, compiled.engine.rules());
-    let (advice, (sources, span)) = (rules.version_advice?, directive(compiled, "version")?);
-    let is_built = syntax::directives(sources[span.file()].code()).any(|line| {
-        let mut names = line.rest.first().zip(rules.mark_of_built_game).into_iter();
-        line.name == "define" && names.any(|(name, mark)| name.text == mark)
-    });
-    let mut skipped = compiled.fragment.inactive.iter();
-    if is_built || skipped.any(|each| each.range().contains(&span.range().start)) {
-        return None;
-    }
-    let message = format!("{} writes the `#version` line itself", engine.title());
-    let error = Diagnostic::error(Code::LateVersion, span, message).hint(advice);
-    Some(Finding::new(error, &sources))
-}
-
-/// The first directive of that name in the user's stages.
-fn directive(compiled: &Compiled, name: &str) -> Option<(Sources, Span)> {
-    compiled.stages.texts().find_map(|text| {
-        let line = syntax::directives(text.code()).find(|line| line.name == name)?;
-        let (mut sources, start) = (Sources::new(), text.code_range().start);
-        let start = start + line.range.start + text.code()[line.range].find(name)?;
-        let span = Span::new(sources.add(text.clone()), start..start + name.len());
-        Some((sources, span))
-    })
+    diagnostic.span = compiled.directive(word);
+    Finding::new(diagnostic, &compiled.sources)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shadewright_engines::{Build, Compiled, Options, Platform, Stages};
+use shadewright_engines::{Build, Compiled, Options, Platform, Prefix, Stages};
 use shadewright_rewrite::{Draft, Refusal, Result, Text};
 use shadewright_scene::model::Geometry;
 use shadewright_scene::write::{File, Folder};
@@ -88,6 +88,7 @@ fn finish(job: &Job<'_>, source: &Arc<Compiled>, mut program: Program) -> Result
         fragment: files.next(),
         vertex: files.next(),
         common: None,
+        prefix: Prefix::USUAL,
     };
     let compile = |defines: &[&str]| {
         let options = Options {

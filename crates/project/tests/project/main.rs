@@ -4,6 +4,7 @@ mod godot;
 mod lua;
 mod scripts;
 mod search;
+mod verdicts;
 
 use std::path::Path;
 

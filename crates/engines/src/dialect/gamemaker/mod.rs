@@ -165,6 +165,7 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
 fn builds(platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Build> {
     vec![Build {
         desktop: platform == Platform::Desktop,
+        webgl2: false,
         ..Build::es(Version::Es(100), platform)
     }]
 }

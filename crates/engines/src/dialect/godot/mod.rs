@@ -214,7 +214,7 @@ fn arrange(stages: Stages) -> Stages {
     Stages {
         vertex: moves_vertices.then(|| text.clone()),
         fragment: Some(text),
-        common: None,
+        ..Stages::default()
     }
 }
 
@@ -262,6 +262,7 @@ fn builds(platform: Platform, _release: Option<u32>, _stages: &Stages) -> Vec<Bu
     vec![Build {
         version: Version::Es(300),
         webgl: platform.is_web(),
+        webgl2: platform.is_web(),
         desktop: platform == Platform::Desktop,
     }]
 }

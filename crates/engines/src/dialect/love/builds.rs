@@ -3,8 +3,8 @@
 use shadewright_glsl::{Stage, Version};
 use shadewright_source::facts::Extension;
 
-use super::asks_for_glsl3;
 use super::rules::RULES;
+use super::{asks_for_glsl3, has_canvases};
 use crate::dialect::{Entry, Unit};
 use crate::platform::{enable, old_qualifiers};
 use crate::prelude::Prelude;
@@ -29,6 +29,7 @@ pub(super) fn list(platform: Platform, release: Option<u32>, stages: &Stages) ->
     let build = |version| Build {
         version,
         webgl: platform.is_web() && version == last,
+        webgl2: platform == Platform::WebGl2 && version == last,
         desktop,
     };
     versions.into_iter().map(build).collect()
@@ -74,18 +75,40 @@ pub(super) fn finish(prelude: &mut Prelude, unit: &Unit<'_>, build: Build, entry
     if unit.stage == Stage::Fragment {
         prelude.push("#undef VideoTexel\nvec4 VideoTexel(vec2 at) { return vec4(at, at); }");
         if build.version.is_modern() {
-            prelude.push(outputs(unit));
+            prelude.push(outputs(unit, entry));
         }
+    }
+    if unit.release.is_none() {
+        as_in_11(prelude, unit, build);
     }
     prelude.push(&format!("{};", entry.0));
 }
 
+/// Takes back what is there for other releases and for lenient drawing.
+fn as_in_11(prelude: &mut Prelude, unit: &Unit<'_>, build: Build) {
+    prelude.push("#undef _tex0_\n#undef love_PointSize");
+    prelude.push(match unit.stage {
+        Stage::Vertex => "#undef VERTEX\n#define VERTEX VERTEX\nvoid setPointSize() {}",
+        Stage::Fragment => "#undef PIXEL\n#define PIXEL PIXEL",
+    });
+    if unit.stage == Stage::Fragment && !build.version.is_modern() {
+        prelude.push("#undef love_PixelColor\n#define love_PixelColor gl_FragColor");
+    }
+    if !asks_for_glsl3(unit.code, unit.release) {
+        prelude.push("#undef DepthImage\n#undef DepthArrayImage\n#undef DepthCubeImage");
+        // It shows only to a text's own directives, and would put a strange name in messages.
+        if unit.outline.has_macro("texture") || unit.outline.has_directive("undef") {
+            prelude.push("#define texture love_texture");
+        }
+    }
+}
+
 /// In the new versions the outputs are LÖVE's own variables, so `gl_FragColor` clashes with them.
-fn outputs(unit: &Unit<'_>) -> &'static str {
-    if unit.outline.mentions("love_Canvases") {
+fn outputs(unit: &Unit<'_>, entry: Entry) -> &'static str {
+    if has_canvases(unit, entry) {
         "#undef love_Canvases\n#undef love_PixelColor\n\
-         out vec4 love_Canvases[8];\n#define love_PixelColor love_Canvases[0]"
+         layout(location = 0) out vec4 love_Canvases[8];\n#define love_PixelColor love_Canvases[0]"
     } else {
-        "#undef love_PixelColor\nout vec4 love_PixelColor;"
+        "#undef love_PixelColor\nlayout(location = 0) out vec4 love_PixelColor;"
     }
 }

@@ -3,6 +3,7 @@
 mod builds;
 mod inputs;
 mod rules;
+mod search;
 
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Operation};
 use shadewright_glsl::{Profile, Stage, Version};
@@ -63,6 +64,18 @@ const ADVICE: &[(&str, &str)] = &[
     (
         "iTime iResolution iMouse",
         "that is Shadertoy's; in LÖVE, declare it with `extern` and send it from the game",
+    ),
+    (
+        "_tex0_",
+        "that is LÖVE 0.10's; write `MainTex`, or give --engine love@0.10",
+    ),
+    (
+        "love_Canvases",
+        "only a `void effect()` can draw to several canvases",
+    ),
+    (
+        "DepthImage DepthArrayImage DepthCubeImage",
+        "it needs `#pragma language glsl3`",
     ),
     (
         "MainTex",
@@ -147,6 +160,9 @@ pub(super) const DIALECT: Dialect = Dialect {
     builds: builds::list,
     always_declares: |_, _| true,
     release: Some(release),
+    release_needed: |Evidence { all, .. }| {
+        (all.defines("pixelmain") || all.defines("vertexmain")).then_some(12)
+    },
     claim,
     conventions,
     arrange,
@@ -202,7 +218,7 @@ fn arrange(stages: Stages) -> Stages {
     Stages {
         vertex: choose(&stages.vertex, &stages.fragment, VERTEX_CALLS, PIXEL_CALLS),
         fragment: choose(&stages.fragment, &stages.vertex, PIXEL_CALLS, VERTEX_CALLS),
-        common: stages.common,
+        ..stages
     }
 }
 
@@ -212,7 +228,12 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
         Stage::Vertex => (include_str!("vertex.glsl"), VERTEX_CALLS),
         Stage::Fragment => (include_str!("pixel.glsl"), PIXEL_CALLS),
     };
-    let (entry, main) = find_call(calls, outline).unwrap_or(calls[0]);
+    // The branches of an `#if` may each have an `effect`.
+    let searched = search::pixel_call(unit.code).map(|found| found.0);
+    let searched = searched.filter(|_| unit.stage == Stage::Fragment);
+    let searched =
+        searched.filter(|_| unit.strict && unit.release.is_none() || outline.misses("effect"));
+    let (entry, main) = searched.or(find_call(calls, outline)).unwrap_or(calls[0]);
     let mut prelude = Prelude::default();
     prelude.add(include_str!("both.glsl"), outline);
     prelude.add(text, outline);
@@ -223,7 +244,7 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
         prelude.add("#define LOVE_GLSL1_ON_GLSL3 1", outline);
     }
     if unit.stage == Stage::Fragment {
-        let canvases = match outline.mentions("love_Canvases") {
+        let canvases = match has_canvases(unit, entry) {
             true => SEVERAL_CANVASES,
             false => ONE_CANVAS,
         };
@@ -238,16 +259,26 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
     if let Some(build) = unit.build {
         builds::finish(&mut prelude, unit, build, entry);
     }
+    // LÖVE's `main` comes before the text, where no macro of the user's reaches it.
+    if unit.strict {
+        prelude.push(main);
+    }
     Wrapping {
         profile: Profile {
             legacy_builtins: unit.release == Some(0),
+            mesa: unit.build.is_some_and(|build| build.desktop),
+            is_upgraded: !asks_for_glsl3(unit.code, unit.release),
             ..Profile::lenient(Version::Desktop(330))
         },
-        epilogue: main.into(),
+        epilogue: if unit.strict { "" } else { main }.into(),
         entry: Some(entry),
         advice: ADVICE,
         ..Wrapping::new(Version::Desktop(330), prelude)
     }
+}
+
+fn has_canvases(unit: &Unit<'_>, entry: Entry) -> bool {
+    unit.outline.mentions("love_Canvases") && (!unit.strict || entry.result() == "void")
 }
 
 const ONE_CANVAS: &str = "#define love_PixelColor gl_FragColor";
@@ -267,8 +298,6 @@ fn texel(outline: &Outline<'_>) -> &'static str {
     }
 }
 
-/// The pragma counts only when nothing comes before it.
 fn asks_for_glsl3(code: &str, release: Option<u32>) -> bool {
-    let words: Vec<_> = code.split_whitespace().take(3).collect();
-    release == Some(12) || matches!(words[..], ["#pragma", "language", "glsl3" | "glsl4"])
+    release == Some(12) || matches!(search::language(code), "glsl3" | "glsl4")
 }

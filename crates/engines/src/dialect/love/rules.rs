@@ -12,11 +12,14 @@ use crate::{Compiled, RemovedUniform, Rules};
 pub(super) const RULES: Rules = Rules {
     // It turns on an extension for these wherever a device has one.
     excused: |_| &[Code::NotInVersion(Feature::ArraySampler)],
-    // It does not compare the stages' uniforms, and not every ES 2 driver does.
+    // It does not compare the stages. Mesa lets a varying go unfed, and some ES 2 drivers let
+    // precisions differ.
     left_to_driver: |build| match build.version.is_modern() || build.webgl {
+        _ if build.desktop => &[Code::MissingVarying],
         true => &[],
         false => &[Code::PrecisionMismatch(Between::Stages)],
     },
+    text_faults: super::search::faults,
     version_advice: Some("delete it; for GLSL 3, start with `#pragma language glsl3`"),
     enabled_extensions: &[
         Extension::Derivatives,
@@ -101,10 +104,11 @@ fn ignored_pragma(Compiled { sources, .. }: &Compiled) -> Option<Diagnostic> {
         let line = syntax::directives(code).find(|line| {
             line.name == "pragma" && line.rest.iter().map(|it| it.text).eq(["language", "glsl3"])
         })?;
-        let is_late = !code[..line.range.start].trim().is_empty();
+        let is_late = super::search::language(code) != "glsl3";
         is_late.then(|| Span::new(id, start + line.range.start..start + line.range.end))
     })?;
-    let message = "LÖVE ignores this line, because it is not the first thing in the shader";
+    let message =
+        "LÖVE ignores this line, unless it is the first thing in the shader and has single spaces";
     let hint = "move it above everything, comments too";
     Some(Diagnostic::warning(Code::IgnoredPragma, span, message).hint(hint))
 }

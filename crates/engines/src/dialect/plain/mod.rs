@@ -99,7 +99,7 @@ fn arrange(stages: Stages) -> Stages {
             Stages {
                 vertex: Some(only.clone()),
                 fragment: Some(only.clone()),
-                common: stages.common,
+                ..stages
             }
         }
         _ => stages,

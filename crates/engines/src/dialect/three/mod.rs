@@ -3,18 +3,15 @@
 mod chunks;
 mod inputs;
 mod lights;
+mod prefix;
 mod rules;
 
 use shadewright_frame::{Blend, Direction, Equation, Factor, Filter};
-use shadewright_glsl::{Stage, Version};
-use shadewright_source::facts::Extension;
+use shadewright_glsl::{Profile, Version};
 
 use super::{Confidence, Dialect, Evidence, OPENGL, OVER, Unit, Wrapping, clamped, plain};
-use crate::outline::Outline;
-use crate::platform::{enable, upgrade};
-use crate::prelude::Prelude;
 use crate::stock::DefaultShader;
-use crate::{Build, Conventions, Platform, Role, Stages};
+use crate::{Build, Conventions, Platform, Prefix, Role, Stages};
 
 /// The release that the current rules were checked against.
 const NEWEST: u32 = 188;
@@ -22,29 +19,26 @@ const NEWEST: u32 = 188;
 pub(super) const LEGACY: u32 = 71;
 /// The first with `NUM_*_LIGHTS` and arrays of light structs.
 const FIRST_WITH_LIGHT_STRUCTS: u32 = 74;
+/// The first with `#pragma unroll_loop_start`.
+const FIRST_WITH_UNROLL_MARKS: u32 = 115;
 /// The first that prefers WebGL 2.
 const FIRST_WITH_GLSL3: u32 = 118;
 
 const LEGACY_NAMES: &str =
     "MAX_DIR_LIGHTS MAX_POINT_LIGHTS MAX_SPOT_LIGHTS MAX_HEMI_LIGHTS MAX_SHADOWS";
 
-/// Attributes that are declared only with some feature of the material, which a loose shader
-/// shows by using them.
-const OPTIONAL_ATTRIBUTES: [(&str, &str, &str); 8] = [
-    ("USE_COLOR", "vec3", "color"),
-    ("USE_UV1", "vec2", "uv1"),
-    ("USE_UV2", "vec2", "uv2"),
-    ("USE_TANGENT", "vec4", "tangent"),
-    ("USE_INSTANCING", "mat4", "instanceMatrix"),
-    ("USE_INSTANCING_COLOR", "vec3", "instanceColor"),
-    ("USE_SKINNING", "vec4", "skinIndex"),
-    ("USE_SKINNING", "vec4", "skinWeight"),
-];
-
 const ADVICE: &[(&str, &str)] = &[
     (
         "position normal uv modelMatrix modelViewMatrix projectionMatrix normalMatrix",
-        "Three.js declares this name only in the vertex stage; pass the value on in a varying",
+        "Three.js declares this name only in the vertex stage, and not for a `RawShaderMaterial`; declare it, or pass the value on in a varying",
+    ),
+    (
+        "color",
+        "Three.js declares it in the vertex stage of a material with `vertexColors: true`",
+    ),
+    (
+        "UNROLLED_LOOP_INDEX",
+        "Three.js replaces it only in `for (int i = 0; i < 4; i++) { ... }` with plain numbers, directly between `#pragma unroll_loop_start` and `#pragma unroll_loop_end`",
     ),
     (
         "PI PI2 RECIPROCAL_PI EPSILON saturate pow2",
@@ -95,8 +89,9 @@ const BLEND_MODES: [(&str, Blend); 5] = blend_modes(
     },
 );
 
-fn usual_version(release: Option<u32>) -> Version {
+fn version(release: Option<u32>, prefix: Prefix) -> Version {
     Version::Es(match release.unwrap_or(NEWEST) {
+        _ if prefix.is_raw == Some(true) && prefix.is_glsl3 != Some(true) => 100,
         FIRST_WITH_GLSL3.. => 300,
         _ => 100,
     })
@@ -125,13 +120,13 @@ pub(super) const DIALECT: Dialect = Dialect {
     input: |release, uniform, _| inputs::of(uniform, release.unwrap_or(NEWEST)),
     chunk: Some(|name, release| chunks::find(name, release.unwrap_or(NEWEST))),
     release_needed: |evidence| evidence.all.assumes_any(LEGACY_NAMES).then_some(LEGACY),
-    arrange: |stages| stages,
+    arrange: prefix::settle,
     release: Some(release),
     claim,
     conventions,
     wrap,
     builds,
-    always_declares,
+    always_declares: |_, _| true,
     ..plain::DIALECT
 };
 
@@ -178,7 +173,8 @@ fn claim(
     if is_raw || all.mentions("tDiffuse") {
         return Some(Confidence::Convention);
     }
-    all.mentions("vUv").then_some(Confidence::Habit)
+    // Three.js would refuse a `#version` line.
+    (all.mentions("vUv") && !all.has_directive("version")).then_some(Confidence::Habit)
 }
 
 fn conventions(release: Option<u32>) -> Conventions {
@@ -197,56 +193,32 @@ fn conventions(release: Option<u32>) -> Conventions {
 
 fn wrap(unit: &Unit<'_>) -> Wrapping {
     let (release, outline) = (unit.release.unwrap_or(NEWEST), unit.outline);
-    let mut prelude = Prelude::default();
-    prelude.add(&lights::counts(release, unit.options.lights), outline);
-    prelude.add(include_str!("both.glsl"), outline);
-    match unit.stage {
-        Stage::Vertex => {
-            prelude.add(include_str!("vertex.glsl"), outline);
-            let wanted = OPTIONAL_ATTRIBUTES
-                .iter()
-                .filter(|(_, _, name)| !outline.provides(name));
-            for (feature, kind, name) in wanted {
-                let line = format!("attribute {kind} {name};");
-                prelude.push(&match outline.misses(name) {
-                    true => line,
-                    false => format!("#ifdef {feature}\n{line}\n#endif"),
-                });
-            }
-        }
-        Stage::Fragment if release >= FIRST_WITH_LIGHT_STRUCTS => {
-            prelude.add(include_str!("fragment.glsl"), outline)
-        }
-        Stage::Fragment => {}
-    }
-    match unit
-        .build
-        .filter(|_| unit.strict && !outline.has_directive("version"))
-    {
-        Some(build) if build.version.is_modern() => prelude.prepend(&upgrade(unit)),
-        // A material turns these on, outside its text.
-        Some(_) => prelude.prepend(&enable(&[
-            Extension::Derivatives,
-            Extension::FragDepth,
-            Extension::DrawBuffers,
-            Extension::TextureLod,
-        ])),
-        None => {}
-    }
+    // A loop that works as it stands is drawn and ported as one.
+    let unrolls =
+        unit.strict || outline.misses_something() || outline.mentions("UNROLLED_LOOP_INDEX");
+    let unrolls =
+        unrolls && release >= FIRST_WITH_UNROLL_MARKS && outline.mentions("unroll_loop_start");
+    let version = version(unit.release, unit.prefix);
     Wrapping {
+        profile: Profile {
+            webgl: true,
+            webgl2: release >= FIRST_WITH_GLSL3,
+            ..Profile::lenient(version)
+        },
         advice: ADVICE,
-        ..Wrapping::new(usual_version(unit.release), prelude)
+        unrolling: unrolls.then(|| lights::counts(release, unit.options.lights)),
+        ..Wrapping::new(version, prefix::of(unit))
     }
 }
 
-fn builds(platform: Platform, release: Option<u32>, _stages: &Stages) -> Vec<Build> {
+fn builds(platform: Platform, release: Option<u32>, stages: &Stages) -> Vec<Build> {
+    let browser = match release.unwrap_or(NEWEST) {
+        FIRST_WITH_GLSL3.. => Platform::WebGl2,
+        _ => Platform::WebGl1,
+    };
     vec![match platform {
-        Platform::Desktop | Platform::Mobile => Build::es(usual_version(release), Platform::WebGl2),
-        _ => Build::es(platform.newest_es(), platform),
+        Platform::Desktop | Platform::Mobile => Build::es(version(release, stages.prefix), browser),
+        Platform::Gles2 | Platform::WebGl1 => Build::es(Version::Es(100), platform),
+        _ => Build::es(version(None, stages.prefix), platform),
     }]
-}
-
-/// A raw material gets no prelude, and shows itself by setting its own precision.
-fn always_declares(stage: Stage, outline: &Outline<'_>) -> bool {
-    stage == Stage::Fragment && !outline.mentions("precision")
 }

@@ -41,7 +41,9 @@ const IN_FRAGMENT: &str = "vUv tDiffuse viewMatrix cameraPosition isOrthographic
 /// Its chunks and its lights are the engine's own to fill in.
 fn keep(job: &Job<'_>) -> Option<Program> {
     let (compiled, files) = (job.compiled, job.compiled.sources.files());
+    let prefix = compiled.stages.prefix;
     let is_own = compiled.engine == job.engine
+        && ![prefix.is_raw, prefix.is_glsl3].contains(&Some(true))
         && !job.is_flat()
         && files.filter(|it| !it.1.is_hidden()).count() == 2
         && compiled.stages.texts().count() == 2

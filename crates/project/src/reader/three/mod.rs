@@ -3,6 +3,7 @@
 mod evaluate;
 mod module;
 mod names;
+mod prefix;
 mod settings;
 mod sites;
 mod tokens;
@@ -83,7 +84,10 @@ fn material<'a>(
     let place = host.place(site.span.start as usize);
     let refuse = |message| Content::Unreadable(place.error(Code::BadScript, message));
     let mut shader = |vertex, fragment| {
-        let stages = Stages::pair(vertex, Some(fragment));
+        let stages = Stages {
+            prefix: prefix::of(evaluator, module, site),
+            ..Stages::pair(vertex, Some(fragment))
+        };
         let recognised = Engine::recognise(&stages)
             .ok()
             .filter(|it| it.name() == READER.engine);

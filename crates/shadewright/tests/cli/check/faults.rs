@@ -9,7 +9,7 @@ fn assert_says(text: &str, words: &str) {
 }
 
 #[track_caller]
-fn assert_draws(folder: &Folder, arguments: &str, expected: [u8; 4]) {
+pub(super) fn assert_draws(folder: &Folder, arguments: &str, expected: [u8; 4]) {
     let picture = folder.render(&format!("{arguments} --size 4x4"));
     assert_near(picture.get_pixel(0, 0).0, expected, 1);
 }
@@ -159,7 +159,7 @@ fn an_extension_line_comes_too_late_in_an_engine() {
         love(line, "return vec4(dFdx(pixel.x) / 2.0, 0, 0, 1);"),
     );
     assert_says(
-        &assert_finds(&folder, "a.glsl", &["warning late-extension 1"]),
+        &assert_finds(&folder, "a.glsl", &["error late-extension 1"]),
         "delete",
     );
     assert_finds(&folder, "a.glsl --fix --target gles2", &[]);

@@ -7,6 +7,7 @@ mod gamemaker;
 mod godot;
 mod phones;
 mod validator;
+mod verdicts;
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -23,7 +23,7 @@ gl_FragColor.rgb = dithering(gl_FragColor.rgb);
 
 //: tonemapping_pars_fragment
 #ifndef saturate
-#define saturate(x) clamp(x, 0.0, 1.0)
+#define saturate( a ) clamp( a, 0.0, 1.0 )
 #endif
 uniform float toneMappingExposure;
 

@@ -1,12 +1,13 @@
 //: common
 #define PI 3.141592653589793
-#define PI2 (2.0 * PI)
-#define PI_HALF (0.5 * PI)
-#define RECIPROCAL_PI (1.0 / PI)
-#define RECIPROCAL_PI2 (0.5 / PI)
+// A shader may define one again only with the same digits.
+#define PI2 6.283185307179586
+#define PI_HALF 1.5707963267948966
+#define RECIPROCAL_PI 0.3183098861837907
+#define RECIPROCAL_PI2 0.15915494309189535
 #define EPSILON 1e-6
 #ifndef saturate
-#define saturate(x) clamp(x, 0.0, 1.0)
+#define saturate( a ) clamp( a, 0.0, 1.0 )
 #endif
 #define whiteComplement(x) (1.0 - saturate(x))
 

@@ -51,6 +51,7 @@ impl Render {
             super::check_raw_output(console)?;
         }
         let scene = self.input.open(console)?;
+        console.report(self.input.options().refusal(&scene).as_slice());
         let moment = self.input.moment();
         let moment = self.fps.map_or(moment, |fps| moment.fps(fps));
 
