@@ -51,8 +51,8 @@ def digest(*parts: bytes) -> str:
 class Workbench:
     """The command line. What it writes is kept for as long as it and its input stay the same."""
 
-    def __init__(self, program: Path, work: Path) -> None:
-        self.program, self.work = program, work
+    def __init__(self, program: Path, work: Path, timeout: str) -> None:
+        self.program, self.work, self.timeout = program, work, timeout
         self.build = digest(program.read_bytes())
 
     def run(self, verb: str, arguments: list[str], output: str = "") -> tuple[Report, Path]:
@@ -62,7 +62,7 @@ class Workbench:
         if not saved.exists():
             folder.mkdir(parents=True, exist_ok=True)
             options = ["--format", "json", *(["-o", str(folder / output)] if output else [])]
-            command = [str(self.program), verb, *arguments, *options]
+            command = [str(self.program), verb, *arguments, *options, "--timeout", self.timeout]
             done = subprocess.run(command, capture_output=True, text=True, check=False)
             if done.returncode not in (0, 1):
                 sys.exit(f"{' '.join(command)}\n{done.stderr}")
@@ -101,7 +101,7 @@ class Workbench:
             if texture["picture"] == "built-in pattern":
                 plain += ["--texture", f"{texture['name']}={self.odd_picture()}"]
         # Values that were made up may send a loop past its limit.
-        usable = (it for it in (plain + values, plain) if self.picture(it, LATE[0]))
+        usable = (it for it in (plain + values, plain) if self.picture(it, 0))
         return next(((it, info["shaders"][0]["engine"]) for it in usable), None)
 
 
@@ -117,8 +117,7 @@ class Port:
 
 
 def write(bench: Workbench, port: Port) -> None:
-    arguments = [*port.arguments, "--time", str(LATE[0]), "--to", port.engine]
-    report, folder = bench.run("port", arguments, "port")
+    report, folder = bench.run("port", [*port.arguments, "--to", port.engine], "port")
     if not report["ok"]:
         first = next(it for it in report["messages"] if it["severity"] == "error")
         is_mesh = re.search("vertex stage|draws points|mesh", first["message"])
@@ -230,13 +229,18 @@ def main() -> int:
     parser.add_argument("--to", default="godot,love,three", help="engines, with commas between")
     parser.add_argument("--work", type=Path, help="keep ports and pictures here, and reuse them")
     parser.add_argument("--least", type=float, default=0.92, help="the share that must be written")
+    parser.add_argument(
+        "--timeout", default="600", help="a port that takes more seconds is refused"
+    )
     args = parser.parse_args()
     engines, lines = args.to.split(","), []
     for path in args.inputs:
         listed = path.read_text().splitlines() if path.suffix == ".tsv" else [path.name]
         lines += [(line, path.parent.resolve()) for line in listed]
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Workbench(args.program.resolve(), (args.work or Path(scratch)).resolve())
+        bench = Workbench(
+            args.program.resolve(), (args.work or Path(scratch)).resolve(), args.timeout
+        )
         ports = []
         for line, root in lines:
             name = line.partition("\t")[0]

@@ -3,6 +3,7 @@
 //! `script` gathers the scene's resources, and `frame` takes the steps of one frame, which are the
 //! same for every engine. An engine's [`Host`] spells the steps, and puts them in files.
 
+mod chequerboard;
 mod frame;
 mod gamemaker;
 mod godot;
@@ -70,6 +71,9 @@ pub(crate) fn write(
 
 fn left_out(host: &dyn Host, script: &Script<'_>) -> Vec<String> {
     let mut notes = host.left_out(script);
+    if script.chequerboard.is_none() && chequerboard::is_wanted(script.scene, script.bare_blend) {
+        notes.push("the host code leaves out the chequerboard that shows the scene's alpha".into());
+    }
     let mut draws = script.scene.draws();
     if !host.spelling().draws_meshes && draws.any(|it| matches!(it.geometry, Geometry::Solid(_))) {
         notes.push(

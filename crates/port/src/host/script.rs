@@ -11,7 +11,7 @@ use shadewright_scene::model::{Figure, Geometry, Picture};
 use shadewright_scene::write::{File, Folder, free_name, identifier};
 use shadewright_scene::{Control, ControlKind, Origin, Scene};
 
-use super::template;
+use super::{chequerboard, template};
 use crate::translate::{Syntax, fill};
 
 #[derive(Clone, Copy)]
@@ -102,6 +102,8 @@ pub(super) struct Script<'a> {
     pub is_simple: bool,
     /// What a draw with no picture draws.
     pub white: Picture,
+    /// What the screen's draws are laid over, if they show their alpha. They then have a surface.
+    pub chequerboard: Option<Picture>,
     pub images: Vec<Texture>,
     pub surfaces: Vec<Texture>,
     pub programs: Vec<Program<'a>>,
@@ -133,18 +135,24 @@ impl<'a> Script<'a> {
             Wrap::Clamp,
             engine.conventions().image_sampling.v,
         );
+        let chequerboard = chequerboard::is_drawn(scene, engine, bare_blend).then(|| {
+            let image = chequerboard::image(scene.size()).into();
+            Picture::of(image, "chequerboard", Sampling { filter, wrap, v })
+        });
         Self {
             scene,
             engine,
             name,
             bare_blend,
             syntax,
-            is_simple: matches!(&scene.passes[..], [only] if matches!(&only.draws[..], [it] if is_simple(it))),
+            is_simple: chequerboard.is_none()
+                && matches!(&scene.passes[..], [only] if matches!(&only.draws[..], [it] if is_simple(it))),
             white: Picture::of(
                 Image::solid([255; 4]).into(),
                 "white",
                 Sampling { filter, wrap, v },
             ),
+            chequerboard,
             images: Vec::new(),
             surfaces: Vec::new(),
             programs: Vec::new(),
@@ -163,7 +171,8 @@ impl<'a> Script<'a> {
         variable: &dyn Fn(&str, Kind) -> String,
     ) -> Result<(), &'static str> {
         let (scene, white) = (self.scene, self.white.clone());
-        let mut pictures = Vec::new();
+        let chequerboard = self.chequerboard.clone();
+        let mut pictures = Vec::from_iter(&chequerboard);
         for draw in scene.draws() {
             let is_textured = match &draw.geometry {
                 Geometry::Flat(flat) => !matches!(flat.figure, Figure::Shape { .. }),
@@ -211,7 +220,11 @@ impl<'a> Script<'a> {
             }
         }
         stems.clear();
-        for pass in scene.passes.iter().filter(|it| it.id != Scene::SCREEN) {
+        for pass in scene
+            .passes
+            .iter()
+            .filter(|it| it.id != Scene::SCREEN || chequerboard.is_some())
+        {
             let reads = || pictures.iter().filter(|it| it.surface() == Some(pass.id));
             let stem = identifier(&pass.surface.name.replace('.', "_")).to_lowercase();
             let stem = free_name(&stem, stems.iter().map(String::as_str));

@@ -20,8 +20,8 @@ impl Translator<'_> {
             ExprKind::Variable(id) => match (&shader[*id].name[..], shader[*id].storage) {
                 (name, Storage::Uniform) => self.named(name)?,
                 (name @ ("PI" | "TAU"), Storage::Global) => vec![syntax.call(name, &[])],
-                (name, Storage::Local | Storage::Parameter(_)) if shape.is_scalar() => {
-                    vec![Code::atom(syntax.local(name)).typed(shape.scalar == Scalar::Bool)]
+                (_, Storage::Local | Storage::Parameter(_)) if shape.is_scalar() => {
+                    vec![Code::atom(self.local(shader, *id)).typed(shape.scalar == Scalar::Bool)]
                 }
                 _ => return None,
             },

@@ -1,16 +1,39 @@
 //! A scene's own functions, as far as they work on single numbers.
 
 use shadewright_glsl::Shader;
-use shadewright_glsl::tree::{ExprId, ExprKind, FunctionId, StmtId, StmtKind};
+use shadewright_glsl::tree::{ExprId, ExprKind, FunctionId, StmtId, StmtKind, Storage, VariableId};
 
 use super::Translator;
 use super::fill;
 
 impl Translator<'_> {
+    /// Blocks are not kept, so a name that its function has used before gets a number.
+    pub(super) fn local(&self, shader: &Shader, id: VariableId) -> String {
+        let (name, mut count) = (&shader[id].name, 0);
+        let mut was_local = false;
+        for (_, other) in shader.variables.iter().take(id.index() + 1) {
+            let is_local = other.storage == Storage::Local;
+            if was_local && !is_local {
+                count = 0;
+            }
+            count += usize::from(other.name == *name);
+            was_local = is_local;
+        }
+        match count {
+            2.. if was_local => self.syntax.local(&format!("{name}_{count}")),
+            _ => self.syntax.local(name),
+        }
+    }
+
     /// Writes one of the scene's functions, once, and gives its name.
     pub(super) fn function(&mut self, shader: &Shader, id: FunctionId) -> Option<String> {
         let (syntax, function) = (self.syntax, &shader[id]);
-        let name = syntax.name(&format!("{}{}", syntax.function_prefix, function.name));
+        let earlier = shader.functions.iter().take(id.index());
+        let name = match earlier.filter(|it| it.1.name == function.name).count() {
+            0 => function.name.clone(),
+            count => format!("{}_{}", function.name, count + 1),
+        };
+        let name = syntax.name(&format!("{}{name}", syntax.function_prefix));
         if self.functions.iter().all(|it| it.0 != name) {
             let outer = (
                 std::mem::take(&mut self.lines),
@@ -19,7 +42,7 @@ impl Translator<'_> {
             let parameters: Vec<_> = function
                 .parameters
                 .iter()
-                .map(|&id| syntax.local(&shader[id].name))
+                .map(|&id| self.local(shader, id))
                 .collect();
             self.open(syntax.open_function, &[&name, &parameters.join(", ")]);
             let written = self.block(shader, function.body?);
@@ -61,7 +84,7 @@ impl Translator<'_> {
                         .map_or(Some(syntax.number(0.0)), |it| self.scalar(shader, it))?;
                     self.statement(&fill(
                         syntax.variable,
-                        &[syntax.local(&shader[id].name), value.text],
+                        &[self.local(shader, id), value.text],
                     ));
                 }
             }

@@ -94,7 +94,7 @@ fn surfaces_whose_names_spell_alike_get_their_own_variables() {
 }
 
 #[test]
-fn a_last_frame_is_swapped_in_where_the_engine_can() {
+fn a_last_frame_is_swapped_in() {
     let text = "surfaces.trail = {}
         draw = [
             { on = 'trail', cover = { from = 'trail', previous = true } },
@@ -103,15 +103,7 @@ fn a_last_frame_is_swapped_in_where_the_engine_can() {
         ]";
     let swap = "trail_canvas, last_trail_canvas = last_trail_canvas, trail_canvas";
     scene(text, "love").assert_has("main.lua", &[swap]);
-    let godot = scene(text, "godot");
-    assert!(godot.notes().contains("there is no host code"));
-    assert!(
-        godot
-            .0
-            .files
-            .iter()
-            .all(|it| !it.name.ends_with(".gd") && it.name != "white.png")
-    );
+    scene(text, "godot").assert_has("main.gd", &["trail_viewport = last_trail_viewport"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The steps of one frame.
 
 mod figures;
+mod overlay;
 mod pointer;
 
 use std::collections::HashMap;
@@ -129,6 +130,9 @@ impl<'a> Writer<'a> {
         for pass in &scene.passes {
             self.size = self.numbers_or(pass.surface.own_size(), &size)?;
             self.surface(pass)?;
+        }
+        if let Some(chequerboard) = &self.script.chequerboard {
+            self.lay_over(chequerboard, &texts(&size))?;
         }
         self.follow_pointer(pointer_at, &rest);
         Some(())

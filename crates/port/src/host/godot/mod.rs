@@ -2,6 +2,7 @@
 
 use shadewright_frame::{Format, Wrap};
 use shadewright_glsl::tree::{Scalar, Shape};
+use shadewright_scene::Scene;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::File;
 
@@ -15,10 +16,13 @@ const SYNTAX: Syntax = Syntax {
     comment: "#",
     indent: "\t",
     end: "",
+    // A node has hundreds of methods, and a script can replace none.
+    function_prefix: "scene_",
     keywords: "and as assert await breakpoint class class_name elif enum export extends func is match not null onready or pass \
                preload range remote self setget signal static super tool var yield seed ease lerp wrap hash len load print str \
                position rotation scale skew transform material modulate visible name owner filename painter Painter \
-               behind controls pointer delta width height mouse_x mouse_y view_scale",
+               behind controls pointer delta width height mouse_x mouse_y view_scale \
+               when trait namespace INF NAN Color Vector2 Vector3 Vector4 Transform2D Basis Projection",
     has_integers: true,
     element: "{0}[int({1})]",
     append: "{0}.append({1})",
@@ -181,11 +185,13 @@ fn resources(script: &Script<'_>) -> (String, String) {
         text += &format!("var {name} = load_texture(\"res://{file}\"{how})\n");
     }
     for surface in &script.surfaces {
-        let (name, is_float) = (&surface.variable, surface.format != Format::Rgba8);
-        text += &format!("var {name} = Painter.new_viewport({is_float})\n");
-        ready += &format!("\tadd_child({name})\n");
-        if is_3(script) {
-            ready += &format!("\t{name}.get_texture().flags = {}\n", flags(surface));
+        let is_float = surface.format != Format::Rgba8;
+        for name in surface.variables() {
+            text += &format!("var {name} = Painter.new_viewport({is_float})\n");
+            ready += &format!("\tadd_child({name})\n");
+            if is_3(script) {
+                ready += &format!("\t{name}.get_texture().flags = {}\n", flags(surface));
+            }
         }
     }
     (text, ready)
@@ -212,8 +218,16 @@ impl Host for GdScript {
         size: &str,
         clear: &[String],
     ) -> String {
-        let (target, clear) = (surface.map_or("self", |it| &it.variable), clear.join(", "));
-        format!("painter.begin({target}, Vector2({size}), Color({clear}))")
+        let target = surface.map_or("self", |it| &it.variable);
+        let last = surface.and_then(|it| it.previous.as_ref());
+        let sizing = last.map_or(String::new(), |it| format!("{it}.size = Vector2({size})\n"));
+        match clear {
+            [] => format!("{sizing}painter.begin({target}, Vector2({size}))"),
+            _ => {
+                let clear = clear.join(", ");
+                format!("{sizing}painter.begin({target}, Vector2({size}), Color({clear}))")
+            }
+        }
     }
 
     fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
@@ -223,6 +237,21 @@ impl Host for GdScript {
         if is_3(script) && shape == Shape::matrix(4, 4) && last_row.ne(["0.0", "0.0", "0.0", "1.0"])
         {
             return format!("# Godot 3 cannot send `{name}`, whose last row is not 0, 0, 0, 1.");
+        }
+        if setting.length.is_some() && shape.is_matrix() {
+            // Godot 4 reads only a flat list of these, and leaves the rest as the identity.
+            let count = setting.length.unwrap_or(0) as usize * shape.components();
+            let mut lanes = elements.concat();
+            lanes.resize(count.max(lanes.len()), "0.0".into());
+            return set(
+                slot,
+                &format!("PackedFloat32Array({})", SYNTAX.list(&lanes)),
+            );
+        }
+        if setting.length.is_some() && shape.scalar == Scalar::Bool {
+            let lanes = elements.iter().flatten().map(|it| format!("int({it})"));
+            let lanes = SYNTAX.list(&Vec::from_iter(lanes));
+            return set(slot, &format!("PackedInt32Array({lanes})"));
         }
         let all: Vec<_> = elements
             .iter()
@@ -288,9 +317,9 @@ impl Host for GdScript {
     }
 
     fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
-        let keeps_pixels = script.scene.passes.iter().any(|it| it.clear.is_none());
-        if keeps_pixels || script.surfaces.iter().any(|it| it.previous.is_some()) {
-            return Err("a Godot viewport cannot read its own last frame");
+        let mut kept = script.scene.passes.iter().filter(|it| it.clear.is_none());
+        if kept.any(|it| it.id == Scene::SCREEN) {
+            return Err("Godot clears the screen for each frame");
         }
         let (resources, viewports) = resources(script);
         // A simple script draws the first of them.
@@ -308,7 +337,10 @@ impl Host for GdScript {
                 "sampling",
                 &picture.map_or(String::new(), |it| sampling(script, it, "\t")),
             ),
-            ("frame", &script.body(1, "")),
+            (
+                "frame",
+                &script.body(1, "var drawn_{0} = {0}\n\t{0} = {1}\n\t{1} = drawn_{0}"),
+            ),
         ];
         let mut texts = script
             .programs
@@ -319,6 +351,10 @@ impl Host for GdScript {
             ("3", is_3(script)),
             ("4", !is_3(script)),
             ("viewports", !viewports.is_empty()),
+            (
+                "floats",
+                !is_3(script) && script.surfaces.iter().any(|it| it.format != Format::Rgba8),
+            ),
             (
                 "unblended",
                 is_3(script) && texts.any(|it| it.code().contains("blend_disabled")),

@@ -21,7 +21,7 @@ var _plain_materials := {}
 static func new_viewport(is_float: bool) -> SubViewport:
 	var viewport := SubViewport.new()
 	viewport.transparent_bg = true
-	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	viewport.use_hdr_2d = is_float #if 4
 	viewport.usage = SubViewport.USAGE_3D_NO_EFFECTS if is_float else SubViewport.USAGE_2D #if 3
 	viewport.render_target_v_flip = true #if 3
@@ -53,18 +53,22 @@ static func random(a: float, b: float) -> float:
 	return ((bits ^ (bits >> 15)) >> 8) / 16777216.0
 
 
-# Starts on a viewport, or on a node that is on the screen.
-func begin(target: Node, size: Vector2, clear: Color) -> void:
+# Starts on a viewport, or on a node that is on the screen. With no colour, it keeps its pixels.
+func begin(target: Node, size: Vector2, clear = null) -> void:
 	if target is SubViewport:
 		target.size = size
+		target.render_target_update_mode = SubViewport.UPDATE_ONCE
+		if clear == null:
+			target.render_target_clear_mode = SubViewport.CLEAR_MODE_NEVER
 	_target = target
 	_used[target] = 0
 	shader = null
 	blend = CanvasItemMaterial.BLEND_MODE_MIX
-	tint = clear
 	camera()
 	place()
-	fill(rectangle(size.x, size.y))
+	if clear != null:
+		tint = clear
+		fill(rectangle(size.x, size.y))
 	tint = Color(1, 1, 1, 1)
 
 

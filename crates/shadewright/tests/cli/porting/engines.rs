@@ -8,6 +8,7 @@ use std::{env, fs};
 
 use image::RgbaImage;
 
+use super::godot::port_hard_cases;
 use super::{SHADERS, SIZE, agreement, flat_effects, text, with_shaders};
 use crate::support::{Folder, Outcome};
 
@@ -28,15 +29,37 @@ fn write_flipped_tiles(folder: &Folder) {
     folder.write("flips.toml", scene);
 }
 
+/// A grey that must stay grey in a surface of floats, and names that a script cannot keep as they are.
+const FLOATS_AND_NAMES: &str = r#"format = 1
+functions = """
+float rotate(float v, float a) { return v * cos(a) - sin(a); }
+float rotate(float v) {
+    for (float i = 0.0; i < 2.0; i++) v += 9.0;
+    for (float i = 0.0; i < 3.0; i++) { float step = i * 5.0; v += step; }
+    return v;
+}
+"""
+values = { z_index = "time * 20.0", script = "time + 1.0" }
+surfaces.floats = { format = "rgba16f" }
+draw = [
+    { on = "floats", cover = "sheet.png", tint = [0.6, 0.6, 1, 1] },
+    { cover = "floats", shader = "swap.glsl" },
+    { rectangle = [60, 60], position = "floor(rotate(30.0, time) + rotate(z_index) + script)" },
+]"#;
+
 /// Makes a folder for each shader and each effect, and gives their names with their inputs.
 fn cases(folder: &Folder, engine: &str, effects: &[&str]) -> Vec<(String, String)> {
     write_flipped_tiles(folder);
-    let shaders = SHADERS.into_iter().chain(["flips.toml"]).map(|it| {
-        (
-            format!("port {it} {SIZE} --to {engine} -o"),
-            format!("{it} {SIZE}"),
-        )
-    });
+    folder.write("floats.toml", FLOATS_AND_NAMES);
+    let shaders = SHADERS
+        .into_iter()
+        .chain(["flips.toml", "floats.toml"])
+        .map(|it| {
+            (
+                format!("port {it} {SIZE} --to {engine} -o"),
+                format!("{it} {SIZE} --alpha opaque"),
+            )
+        });
     let effects = effects
         .iter()
         .map(|it| (format!("new {it} --engine {engine}"), (*it).to_owned()));
@@ -48,20 +71,16 @@ fn cases(folder: &Folder, engine: &str, effects: &[&str]) -> Vec<(String, String
     shaders.chain(effects).map(make).collect()
 }
 
-/// Holds what `draw` makes of each case's folder against our picture of the *source*.
-fn assert_engine_agrees(
-    engine: &str,
-    effects: &[&str],
-    time: f64,
-    draw: impl Fn(&Path) -> RgbaImage,
-) {
-    let folder = with_shaders();
+/// Holds the `drawn.png` in each case's folder against our picture of the *source*.
+fn assert_drawn_alike(folder: &Folder, cases: &[(String, String)], time: f64) {
     let mut misses = Vec::new();
-    for (name, input) in cases(&folder, engine, effects) {
-        let (ours, theirs) = (
-            folder.render(&format!("{input} --time {time} --alpha opaque")),
-            draw(&folder.path(&name)),
-        );
+    for (name, input) in cases {
+        if let Ok(errors) = fs::read_to_string(folder.path(&format!("{name}/errors.txt"))) {
+            misses.push(format!("{name}: {errors}"));
+            continue;
+        }
+        let ours = folder.render(&format!("{input} --time {time}"));
+        let theirs = folder.picture(&format!("{name}/drawn.png"));
         if let Some(keep) = env::var_os("SHADEWRIGHT_KEEP").map(PathBuf::from) {
             ours.save(keep.join(format!("{name}.ours.png"))).unwrap();
             theirs
@@ -70,9 +89,31 @@ fn assert_engine_agrees(
         }
         let share = agreement(&ours, &theirs, TOLERANCE);
         println!("{name}: {:.2}% agree", share * 100.0);
-        misses.extend((share < AGREEMENT).then_some(name));
+        misses.extend((share < AGREEMENT).then(|| format!("{name} disagrees")));
     }
-    assert!(misses.is_empty(), "these disagree: {misses:?}");
+    assert!(misses.is_empty(), "{}", misses.join("\n"));
+}
+
+fn judge(script: &str) -> Command {
+    let mut command = Command::new("python3");
+    command.arg("-B").arg(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../../judges")
+            .join(script),
+    );
+    command
+}
+
+/// Has the engine run each case's folder, one second in.
+fn assert_engine_agrees(engine: &str, folder: &Folder, cases: &[(String, String)]) {
+    let folders = cases.iter().map(|it| folder.path(&it.0));
+    Outcome::of(
+        judge("hosts.py")
+            .args([engine, "--time", "1"])
+            .args(folders),
+    )
+    .succeeds();
+    assert_drawn_alike(folder, cases, 1.0);
 }
 
 fn on_a_display(program: &str, game: &Path) -> Command {
@@ -94,90 +135,84 @@ fn on_a_display(program: &str, game: &Path) -> Command {
 }
 
 #[test]
-#[ignore = "needs love and xvfb-run"]
+#[ignore = "needs python3, love and xvfb-run"]
 fn love_draws_the_ports() {
-    assert_engine_agrees("love", &flat_effects(), 1.0, |game| {
-        fs::rename(game.join("main.lua"), game.join("game.lua")).unwrap();
-        fs::write(game.join("main.lua"), include_str!("capture.lua")).unwrap();
-        Outcome::of(on_a_display("love", game).arg(".")).succeeds();
-        image::open(game.join("drawn.png")).unwrap().into_rgba8()
-    });
+    let folder = with_shaders();
+    assert_engine_agrees("love", &folder, &cases(&folder, "love", &flat_effects()));
+}
+
+#[test]
+#[ignore = "needs python3, npm and chromium"]
+fn godot_4_draws_the_ports() {
+    let folder = with_shaders();
+    assert_engine_agrees("godot", &folder, &cases(&folder, "godot", &flat_effects()));
+}
+
+#[test]
+#[ignore = "needs python3, npm and chromium"]
+fn godot_4_draws_what_it_would_misread_unless_it_was_rewritten() {
+    let folder = Folder::new();
+    assert_engine_agrees("godot", &folder, &port_hard_cases(&folder));
+}
+
+#[test]
+#[ignore = "needs python3, npm and chromium"]
+fn godot_4_opens_a_port_as_a_project_and_keeps_its_last_frame() {
+    // Each frame adds a fifth.
+    let scene = "format = 1
+        size = [32, 16]
+        surfaces.sum = {}
+        draw = [
+            { on = 'sum', cover = { from = 'sum', previous = true }, shader = 'add.glsl' },
+            { cover = 'sum' },
+        ]";
+    let add = "vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) {
+        return vec4(Texel(t, uv).rgb + vec3(0.2, 0.2 * uv), 1.0);
+    }";
+    let folder = Folder::with("a.toml", scene);
+    folder.write("add.glsl", add);
+    folder.run("port a.toml --to godot -o game").succeeds();
+    let paths = ["game", "out"].map(|it| folder.path(it));
+    Outcome::of(
+        judge("godot4.py")
+            .arg("project")
+            .args(paths)
+            .args(["--frames", "3"]),
+    )
+    .succeeds();
+    let ours = folder.render("a.toml --time 0.0334");
+    assert_eq!(ours.get_pixel(0, 0)[0], 153);
+    assert_eq!(
+        agreement(&ours, &folder.picture("out/screenshot.png"), TOLERANCE),
+        1.0
+    );
 }
 
 #[test]
 #[ignore = "needs godot3 and xvfb-run"]
 fn godot_3_draws_the_ports() {
-    assert_engine_agrees("godot@3", &flat_effects(), 0.0, |game| {
+    let folder = with_shaders();
+    let cases = cases(&folder, "godot@3", &flat_effects());
+    for (name, _) in &cases {
+        let game = folder.path(name);
         fs::write(game.join("capture.gd"), include_str!("capture.gd")).unwrap();
-        let arguments = [
-            "--path",
-            ".",
-            "--video-driver",
-            "GLES3",
-            "--audio-driver",
-            "Dummy",
-            "-s",
-            "capture.gd",
-        ];
-        let outcome = Outcome::of(on_a_display("godot3", game).args(arguments));
+        let arguments = "--path . --video-driver GLES3 --audio-driver Dummy -s capture.gd";
+        let outcome = Outcome::of(on_a_display("godot3", &game).args(arguments.split(' ')));
         // It draws a plain sprite where a shader fails, and carries on after a script's error.
         let log = String::from_utf8_lossy(&outcome.stdout) + outcome.stderr.as_str();
-        assert!(
-            !log.contains("SHADER ERROR") && !log.contains("SCRIPT ERROR"),
-            "{}: {log}",
-            game.display()
-        );
-        image::open(game.join("drawn.png"))
-            .expect(&log)
-            .into_rgba8()
-    });
+        if log.contains("SHADER ERROR") || log.contains("SCRIPT ERROR") {
+            fs::write(game.join("errors.txt"), &*log).unwrap();
+        }
+    }
+    assert_drawn_alike(&folder, &cases, 0.0);
 }
 
 #[test]
-#[ignore = "needs chromium, and the package three"]
+#[ignore = "needs python3, chromium, and the package three"]
 fn three_draws_the_ports() {
-    let modules = env::var_os("SHADEWRIGHT_NODE_MODULES").expect("SHADEWRIGHT_NODE_MODULES is set");
-    let library = format!(
-        "file://{}/three",
-        Path::new(&modules).canonicalize().unwrap().display()
-    );
-    let effects: Vec<_> = shadewright::Effect::all()
-        .map(|effect| effect.name())
-        .collect();
-    assert_engine_agrees("three", &effects, 1.0, |game| {
-        let page = fs::read_to_string(game.join("index.html")).unwrap();
-        let address = page
-            .split('"')
-            .find_map(|it| it.strip_suffix("/build/three.module.js"))
-            .unwrap();
-        let capture = format!("<script>{}</script><title>", include_str!("capture.js"));
-        fs::write(
-            game.join("test.html"),
-            page.replace(address, &library).replace("<title>", &capture),
-        )
-        .unwrap();
-        let mut chromium = Command::new("timeout");
-        chromium.args("200 chromium --headless --no-sandbox --no-first-run --dump-dom --virtual-time-budget=60000 \
-             --use-angle=swiftshader --enable-unsafe-swiftshader --allow-file-access-from-files \
-             --disable-background-networking --disable-component-update".split_whitespace());
-        chromium.arg(format!(
-            "--user-data-dir={}",
-            game.join("profile").display()
-        ));
-        let outcome =
-            Outcome::of(chromium.arg(format!("file://{}", game.join("test.html").display())))
-                .succeeds();
-        let document = String::from_utf8(outcome.stdout).unwrap();
-        let hex = document
-            .split("<pre>png ")
-            .nth(1)
-            .unwrap_or_else(|| panic!("{}: {document}", game.display()));
-        let digits = hex.split('<').next().unwrap().as_bytes().chunks(2);
-        let bytes: Vec<_> = digits
-            .map(|pair| u8::from_str_radix(str::from_utf8(pair).unwrap(), 16).unwrap())
-            .collect();
-        image::load_from_memory(&bytes).unwrap().into_rgba8()
-    });
+    let effects = Vec::from_iter(shadewright::Effect::all().map(|effect| effect.name()));
+    let folder = with_shaders();
+    assert_engine_agrees("three", &folder, &cases(&folder, "three", &effects));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! From one version of Godot to the other.
+//! Ports to Godot, and from one version of it to the other.
 
 use super::{SIZE, text, with_shaders};
 use crate::support::Folder;
@@ -120,4 +120,80 @@ fn a_centred_sprites_vertices_keep_their_meaning() {
             assert!(share > 0.995, "{vertex} to {engine}: {share}");
         }
     }
+}
+
+/// Ports each case of `for_godot.toml`, and gives its folder's name with its input.
+pub(super) fn port_hard_cases(folder: &Folder) -> Vec<(String, String)> {
+    let cases: toml::Table = include_str!("for_godot.toml").parse().unwrap();
+    let port = |(name, case): (&String, &toml::Value)| {
+        let part = |key| case.get(key).map_or("", |it| it.as_str().unwrap());
+        let (above, body) = (part("above"), part("body"));
+        let whole = format!(
+            "{above}\nvoid mainImage(out vec4 c, vec2 p) {{\n\
+             vec2 u = p / iResolution.xy;\nvec3 r = vec3(0.0);\n{body}\nc = vec4(r, 1.0);\n}}"
+        );
+        let shader = if body.is_empty() {
+            part("shader")
+        } else {
+            &whole
+        };
+        folder.write(&format!("{name}.glsl"), shader);
+        let input = format!(
+            "{name}.glsl --size 64x32 --alpha opaque {}",
+            part("options")
+        );
+        folder
+            .run(&format!("port {input} --to godot -o {name}"))
+            .succeeds();
+        assert_holds(
+            &text(folder, &format!("{name}/{name}.gdshader")),
+            &[part("holds")],
+        );
+        (name.clone(), input)
+    };
+    cases.iter().map(port).collect()
+}
+
+#[test]
+fn what_godot_4_would_refuse_or_misread_is_rewritten() {
+    let folder = Folder::new();
+    port_hard_cases(&folder);
+    let sent = "PackedFloat32Array([0.5, 0.1, 0.2, 0.7, 0.3, 0.6, 0.9, 0.4])";
+    assert_holds(&text(&folder, "matrix_array/main.gd"), &[sent]);
+}
+
+#[test]
+fn what_has_no_form_in_godot_is_refused_at_its_line() {
+    let cases = [
+        (
+            "struct S { float a; }; S s;",
+            "c.r = (s = S(p.x)).a;",
+            "value of this assignment",
+        ),
+        ("mat2 m;", "c = vec4((m++)[0], p);", "for a matrix"),
+        (
+            "float g; float next() { return ++g; } void f(inout float a, float b) { g = a + b; }",
+            "f(g, next()); c = vec4(g);",
+            "before the call",
+        ),
+    ];
+    for (above, body, words) in cases {
+        let shader = format!("{above}\nvoid mainImage(out vec4 c, vec2 p) {{\n{body}\n}}");
+        Folder::with("a.glsl", shader)
+            .run("port a.glsl --size 16x16 --to godot -o out")
+            .fails(1, &["unportable", "a.glsl:3", words]);
+    }
+}
+
+#[test]
+fn an_effect_that_shows_its_alpha_gets_its_chequerboard() {
+    let folder = Folder::new();
+    folder.run("new alpha-blend --engine godot out").succeeds();
+    let board = folder.picture("out/chequerboard.png");
+    assert_eq!([0, 8].map(|x| board.get_pixel(x, 0)[0]), [204, 153]);
+    let last = [
+        "painter.sprite(chequerboard_texture, ",
+        "painter.sprite(screen_viewport.get_texture(), ",
+    ];
+    assert_holds(&text(&folder, "out/main.gd"), &last);
 }

@@ -2,48 +2,15 @@
 
 use std::collections::HashSet;
 
-use shadewright_glsl::tree::{ExprId, ExprKind, Scalar, Shape, StmtId, StmtKind, VariableId};
+use shadewright_glsl::tree::{ExprId, ExprKind, StmtId, StmtKind, VariableId};
 use shadewright_glsl::{Shader, is_builtin_function};
-use shadewright_rewrite::lower::convert;
 use shadewright_rewrite::tree::{children, is_return, tails};
-use shadewright_rewrite::{Draft, Edit, Item, Parsed, Pass, Result, Text, text};
+use shadewright_rewrite::{Draft, Parsed, Pass, Result, text};
 
 use super::version::is_3;
+use super::{brackets, constructors};
+use crate::shader::input::Input;
 use crate::shader::job::Job;
-use crate::shader::lift;
-
-/// Godot 3 has no preprocessor. A macro that is a number becomes a constant.
-pub(super) fn without_macros(draft: &mut Draft) -> Result<()> {
-    lift::settle(draft, true)?;
-    let inactive = draft.parse()?.inactive();
-    draft.respell(|_, tokens| {
-        let items = tokens.items(&inactive);
-        let named = tokens
-            .directives()
-            .filter_map(|it| Some(it.rest.first()?.text));
-        let named: Vec<_> = named.collect();
-        let constant = |item: &Item<'_>| {
-            let words = item.words();
-            let (["#", _, name, value], Some(last)) = (&words[..], item.tokens.last()) else {
-                return None;
-            };
-            let is_only = named.iter().filter(|it| *it == name).count() == 1;
-            let is_float = value.contains(['.', 'e']) && !value.starts_with("0x");
-            let ty = if is_float { "float" } else { "int" };
-            (last.is_number() && is_only && !value.ends_with(['u', 'U']))
-                .then(|| Edit::replace(item.range(), format!("const {ty} {name} = {value};")))
-        };
-        items.iter().filter_map(constant).collect()
-    });
-    draft.expand(|_, _| true)?;
-    draft.respell(|text, tokens| {
-        tokens
-            .directives()
-            .map(|it| text.removal(it.range))
-            .collect()
-    });
-    Ok(())
-}
 
 pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     let inactive = draft.parse()?.inactive();
@@ -55,7 +22,7 @@ pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         let voids = tokens.uses("void").filter(|&at| tokens.text(at + 1) == ")");
         let constants = tokens
             .uses("const")
-            .filter(|&at| matches!(tokens.before(at), "(" | "," | "in") && is_3(job.engine));
+            .filter(|&at| matches!(tokens.before(at), "(" | "," | "in"));
         let words = voids.chain(constants).map(|at| tokens[at].range());
         prototypes
             .map(|item| item.range())
@@ -66,32 +33,18 @@ pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     if is_3(job.engine) {
         fetches(draft)?;
     }
-    overloads(draft)?;
-    without_shadowing(draft)?;
+    draft.rewrite_statements(commas)?;
     draft.rewrite_expressions(|pass, id| match &pass.shader[id].kind {
-        ExprKind::Construct(list) => constructor(pass, id, list),
-        ExprKind::Select(arms, otherwise) => bracket_arms(pass, arms, *otherwise),
-        ExprKind::Swizzle(_, swizzle) => without_stpq(pass, id, swizzle.components()),
-        _ => None,
+        ExprKind::Construct(list) => constructors::settle(pass, id, list),
+        ExprKind::Swizzle(_, swizzle) => {
+            without_stpq(pass, id, swizzle.components()).or_else(|| brackets::settle(pass, id))
+        }
+        _ => brackets::settle(pass, id),
     })?;
-    draft.rewrite_statements(commas)
-}
-
-/// Godot loses its way in `a ? b ? c : d : e` and in `a ? b = c : b = d`.
-fn bracket_arms(pass: &Pass<'_>, arms: &[(ExprId, ExprId)], otherwise: ExprId) -> Option<()> {
-    let is_loose = |&it: &ExprId| match pass.shader[it].kind {
-        ExprKind::Select(..) => it != otherwise,
-        ExprKind::Assign { .. } => true,
-        _ => false,
-    };
-    let mut values = arms
-        .iter()
-        .map(|arm| arm.1)
-        .chain([otherwise])
-        .filter(is_loose);
-    let value = values.find(|&it| *pass.operand(it) != *pass.source(it))?;
-    pass.replace(pass.shader[value].span, pass.operand(value));
-    Some(())
+    draft.rewrite_statements(brackets::around_statement)?;
+    // The helpers that were added may share names with each other, and with globals.
+    overloads(draft)?;
+    without_shadowing(draft)
 }
 
 fn without_stpq(pass: &Pass<'_>, id: ExprId, lanes: &[u8]) -> Option<()> {
@@ -109,7 +62,8 @@ fn without_stpq(pass: &Pass<'_>, id: ExprId, lanes: &[u8]) -> Option<()> {
 pub(super) fn without_shadowing(draft: &mut Draft) -> Result<()> {
     while let Some(id) = shadowing(&*draft.parse()?) {
         let name = draft.parse()?.shader[id].name.clone();
-        let new = draft.take_name(&format!("{}_", name.trim_end_matches('_')));
+        let stem = Input::named(&name).map_or(name.trim_end_matches('_'), |it| it.word());
+        let new = draft.take_name(&format!("{stem}_"));
         draft.expand(|_, it| {
             it.body.iter().any(|token| token.text == name)
                 && it.parameters.iter().flatten().all(|it| *it != name)
@@ -176,7 +130,7 @@ fn shadowing(parsed: &Parsed) -> Option<VariableId> {
         hides
     }
     let shader = &parsed.shader;
-    let globals = parsed.globals().map(|(_, it)| it.name.as_str());
+    let globals = shader.globals.iter().map(|&id| shader[id].name.as_str());
     let outer: Vec<_> = globals
         .chain(shader.functions.iter().map(|(_, it)| it.name.as_str()))
         .collect();
@@ -189,79 +143,6 @@ fn shadowing(parsed: &Parsed) -> Option<VariableId> {
             .find(|&id| hides(shader, id, &mut seen));
         parameter.or_else(|| within(shader, body, &mut seen))
     })
-}
-
-/// A constructor takes exactly its components, all of one type, and a matrix takes columns.
-fn constructor(pass: &Pass<'_>, id: ExprId, list: &[ExprId]) -> Option<()> {
-    let shader = &pass.shader;
-    let shape = pass.shape(id)?;
-    let shapes = list
-        .iter()
-        .map(|&id| pass.shape(id))
-        .collect::<Option<Vec<_>>>()?;
-    let total: usize = shapes.iter().map(|it| it.components()).sum();
-    let (&last, last_shape) = (list.last()?, shapes[list.len() - 1]);
-    if shapes.iter().any(|it| it.is_matrix()) {
-        return None;
-    }
-    if total > shape.components() {
-        let kept = last_shape.components() - (total - shape.components());
-        pass.replace(
-            shader[last].span,
-            text![pass.operand(last), ".", &"xyzw"[..kept]],
-        );
-        return None;
-    }
-    let is_conversion = list.len() == 1 && total == shape.components() && !shape.is_matrix();
-    let others = list
-        .iter()
-        .zip(&shapes)
-        .filter(|(_, it)| it.scalar != shape.scalar && !is_conversion);
-    let is_plain = |id: ExprId| {
-        matches!(shader[id].kind, ExprKind::Literal(_))
-            && shape.scalar == Scalar::Float
-            && !shape.is_matrix()
-    };
-    let others: Vec<_> = others.map(|(&id, _)| (id, shape.scalar)).collect();
-    if !others.iter().all(|it| is_plain(it.0)) {
-        convert(pass, &others);
-        return None;
-    }
-    let rows = usize::from(shape.rows);
-    if !shape.is_matrix() || total == 1 || shapes.iter().all(|it| it.components() == rows) {
-        return None;
-    }
-    let column = Shape::vector(Scalar::Float, shape.rows);
-    let (mut start, mut filled, mut edits) = (0, 0, Vec::new());
-    for (at, own) in shapes.iter().enumerate() {
-        filled += own.components();
-        if filled == rows && start < at {
-            let [first, last] = [start, at].map(|at| pass.place(shader[list[at]].span));
-            edits.extend(Edit::around(
-                first.start..last.end,
-                format!("{column}("),
-                ")",
-            ));
-        }
-        if filled == rows {
-            (start, filled) = (at + 1, 0);
-        }
-    }
-    if filled == 0 {
-        pass.edits(edits);
-    } else if shape == Shape::matrix(2, 2) {
-        let from_vector = pass.helper("to_mat2", |name| {
-            format!("mat2 {name}(vec4 columns) {{\n    return mat2(columns.xy, columns.zw);\n}}")
-        });
-        let arguments = Text::join(list.iter().map(|&id| pass.source(id)), ", ");
-        let whole = if list.len() == 1 {
-            arguments
-        } else {
-            text!["vec4(", arguments, ")"]
-        };
-        pass.replace(shader[id].span, text![from_vector, "(", whole, ")"]);
-    }
-    Some(())
 }
 
 /// There is no comma operator, and no empty statement.

@@ -1,10 +1,16 @@
 //! Godot 4 and 3: a `canvas_item` shader.
 
+mod brackets;
+mod calls;
 mod centre;
+mod constructors;
+mod declarations;
 mod globals;
 mod grammar;
 mod hints;
 mod limits;
+mod macros;
+mod numbers;
 mod operators;
 mod read;
 mod release;
@@ -15,7 +21,7 @@ use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::Storage;
 use shadewright_rewrite::Result;
-use shadewright_rewrite::lower::{name_constructors, switch};
+use shadewright_rewrite::lower::name_constructors;
 use shadewright_scene::write::blend_name;
 
 use self::version::is_3;
@@ -52,7 +58,14 @@ pub(super) const WRITER: Dialect = Dialect {
 const RESERVED: &str = "PI TAU E UV COLOR TEXTURE TEXTURE_PIXEL_SIZE TIME VERTEX FRAGCOORD SCREEN_UV SCREEN_PIXEL_SIZE \
     SCREEN_TEXTURE POINT_COORD NORMAL NORMAL_TEXTURE NORMAL_MAP* NORMALMAP* MODULATE AT_LIGHT_PASS REGION_RECT \
     SPECULAR_SHININESS* SHADOW_VERTEX LIGHT_VERTEX vertex fragment light shader_type render_mode group_uniforms global \
-    instance source_color hint_* filter_nearest* filter_linear* repeat_enable repeat_disable instance_index godot_*";
+    instance source_color hint_* filter_nearest* filter_linear* repeat_enable repeat_disable instance_index godot_* \
+    MODEL_MATRIX CANVAS_MATRIX SCREEN_MATRIX WORLD_MATRIX EXTRA_MATRIX PROJECTION_MATRIX INSTANCE_CUSTOM INSTANCE_ID \
+    VERTEX_ID POINT_SIZE CUSTOM0 CUSTOM1 LIGHT LIGHT_COLOR LIGHT_POSITION LIGHT_DIRECTION LIGHT_ENERGY LIGHT_VEC LIGHT_UV \
+    LIGHT_HEIGHT LIGHT_IS_DIRECTIONAL SHADOW_MODULATE SHADOW_COLOR SHADOW_VEC CURRENT_RENDERER RENDERER_* stencil_mode \
+    color_conversion_disabled samplerExternalOES samplerCubeArray texture_sdf texture_sdf_normal sdf_to_screen_uv \
+    screen_uv_to_sdf bitCount bitfieldExtract bitfieldInsert bitfieldReverse findLSB findMSB ldexp frexp uaddCarry \
+    usubBorrow umulExtended imulExtended packUnorm4x8 packSnorm4x8 unpackUnorm4x8 unpackSnorm4x8 textureGather \
+    textureQueryLod textureQueryLevels dFdxCoarse dFdxFine dFdyCoarse dFdyFine fwidthCoarse fwidthFine";
 
 fn keep(job: &Job<'_>) -> Option<Program> {
     let source = job.compiled.engine;
@@ -84,9 +97,11 @@ fn prepare(job: &Job<'_>, program: &mut Program) -> Result<()> {
         .fragment
         .declare("uniform vec2 SCREEN_PIXEL_SIZE;\n");
     if is_3(job.engine) {
-        return grammar::without_macros(&mut program.fragment);
+        macros::for_3(&mut program.fragment)?;
+    } else {
+        release::use_constants_of_4(&mut program.fragment);
     }
-    release::use_constants_of_4(&mut program.fragment);
+    declarations::outer_structs(&mut program.fragment);
     Ok(())
 }
 
@@ -94,25 +109,29 @@ fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
     let draft = &mut program.fragment;
     draft.keep_in_main("gl_FragColor", "colour")?;
     statements::callees_first(draft)?;
-    statements::outer_structs(draft);
     // A loop's step moves into its body, where nothing may hide its names.
     grammar::without_shadowing(draft)?;
     statements::plain_loops(draft)?;
-    statements::discard_in_main(draft)?;
+    statements::plain_switches(draft, is_3(job.engine))?;
     if is_3(job.engine) {
-        draft.rewrite_statements(switch)?;
+        statements::discard_in_main(draft)?;
         name_constructors(draft)?;
     }
+    calls::through_copies(draft)?;
     operators::settle(draft, is_3(job.engine))?;
     grammar::settle(job, draft)?;
-    if is_3(job.engine) {
-        globals::local_arrays(job, draft, &mut program.added)?;
+    declarations::settle(draft)?;
+    match is_3(job.engine) {
+        true => globals::local_arrays(job, draft, &mut program.added)?,
+        false => calls::one_sampler_each(job, draft)?,
     }
     grammar::without_returns(draft, program.output.as_deref())?;
     globals::pass_as_parameters(job, draft)?;
-    if is_3(job.engine) {
-        limits::note_late_features(draft)?;
+    match is_3(job.engine) {
+        true => limits::note_late_features(draft)?,
+        false => macros::for_4(draft)?,
     }
+    numbers::settle(draft, is_3(job.engine));
     let names = Bindings::choose(job, draft, &mut program.added)?;
     let has_colour = !is_3(job.engine) && draft.mentions(&Input::Colour.name());
     draft.separate(|_, variable| variable.storage == Storage::Uniform)?;

@@ -1,7 +1,11 @@
-//! Operators, numbers and built-in calls in the forms that every release of Godot reads rightly.
+//! Operators and built-in calls in the forms that every release of Godot reads rightly.
 
-use shadewright_glsl::tree::{BinaryOp, Builtin, ExprId, ExprKind, Step, UnaryOp};
-use shadewright_rewrite::{Draft, Edit, Pass, Result, Text, Token, Tokens, text};
+use shadewright_glsl::tree::{
+    BinaryOp, Builtin, ExprId, ExprKind, Scalar, Step, StmtKind, Type, TypeId, UnaryOp,
+};
+use shadewright_rewrite::lower::convert;
+use shadewright_rewrite::tree::parts;
+use shadewright_rewrite::{Draft, Edit, Pass, Result, Text, Tokens, text};
 
 pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
     draft.rewrite(|pass, _| {
@@ -11,9 +15,24 @@ pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
                     if let Some(formula) = geometry(pass, *function, arguments) {
                         pass.replace(expression.span, formula);
                     }
+                    _ = keep_whole(pass, id, arguments);
                 }
                 ExprKind::Binary(first, steps) if steps.iter().any(|it| it.op.symbol() == "^^") => {
                     _ = unequal(pass, *first, steps);
+                }
+                ExprKind::Binary(first, steps) if pass.is_array(pass.shader[*first].ty) => {
+                    _ = same_arrays(pass, *first, steps[0]);
+                }
+                &ExprKind::Increment { target, op, postfix }
+                    if pass.shape(id).is_some_and(|it| it.is_matrix()) =>
+                {
+                    let mut all = pass.shader.statements.iter();
+                    if postfix && !all.any(|it| matches!(it.1.kind, StmtKind::Expr(own) if own == id)) {
+                        let what = "Godot has no `++` or `--` for a matrix; use `+= 1.0` in a statement of its own";
+                        pass.refuse(expression.span, what);
+                    }
+                    let new = text!["(", pass.source(target), " ", op.symbol(), "= 1.0)"];
+                    pass.replace(expression.span, new);
                 }
                 &ExprKind::Unary(UnaryOp::Negate, own)
                     if pass.shape(id).is_some_and(|it| it.is_matrix()) =>
@@ -24,32 +43,25 @@ pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
             }
         }
     })?;
-    draft.respell(|_, tokens| {
-        let edit = |token: &Token<'_>| {
-            let has_capital = token.text.contains('E') && !token.text.contains(['x', 'X']);
-            let new = unsigned(token.text).or_else(|| decimal(token.text));
-            let new = new.filter(|_| is_3);
-            let new = new.or_else(|| has_capital.then(|| token.text.replace('E', "e")))?;
-            Some(Edit::replace(token.range(), new))
-        };
-        tokens
-            .iter()
-            .filter(|token| token.is_number())
-            .filter_map(edit)
-            .collect()
-    });
     while draft.respell(|text, tokens| offset(text, tokens).into_iter().collect()) {}
     Ok(())
 }
 
-/// Godot has these only for vectors, and `reflect` and `refract` only for `vec3`. In a formula, a
-/// capital is an argument that needs no brackets.
+/// Godot has these only for vectors, `reflect` and `refract` only for `vec3`, and `fma` only in some
+/// renderers. In a formula, a capital is an argument that needs no brackets.
 fn geometry(pass: &Pass<'_>, function: Builtin, arguments: &[ExprId]) -> Option<Text> {
     let formula = match (function, pass.shape(*arguments.first()?)?.components()) {
         (Builtin::Length, 1) => "abs(A)",
         (Builtin::Normalize, 1) => "sign(A)",
         (Builtin::Distance, 1) => "abs(a - b)",
         (Builtin::Dot, 1) => "(a * b)",
+        (Builtin::Fma, _) => "(a * b + c)",
+        (Builtin::Mix, 1) if pass.shape(arguments[2])?.scalar == Scalar::Bool => {
+            "mix(vec2(A), vec2(B), bvec2(C)).x"
+        }
+        (Builtin::FaceForward, 1) => "faceforward(vec2(A, 0.0), vec2(B, 0.0), vec2(C, 0.0)).x",
+        (Builtin::Reflect, 1) => "reflect(vec3(A, 0.0, 0.0), vec3(B, 0.0, 0.0)).x",
+        (Builtin::Refract, 1) => "refract(vec3(A, 0.0, 0.0), vec3(B, 0.0, 0.0), C).x",
         (Builtin::Reflect, 2) => "reflect(vec3(A, 0.0), vec3(B, 0.0)).xy",
         (Builtin::Refract, 2) => "refract(vec3(A, 0.0), vec3(B, 0.0), C).xy",
         _ => return None,
@@ -59,6 +71,71 @@ fn geometry(pass: &Pass<'_>, function: Builtin, arguments: &[ExprId]) -> Option<
         [letter @ b'A'..=b'C'] => Some(pass.bare(arguments[usize::from(letter - b'A')])),
         _ => None,
     }))
+}
+
+/// Given only plain numbers, as in `abs(-2)`, Godot would choose the function of floats.
+fn keep_whole(pass: &Pass<'_>, id: ExprId, arguments: &[ExprId]) -> Option<()> {
+    use ExprKind::{Construct, Literal, Unary};
+    let (shader, first) = (&pass.shader, *arguments.first()?);
+    let zero = match pass.shape(id)?.scalar {
+        Scalar::Int => " + 0",
+        Scalar::Uint => " + 0u",
+        _ => return None,
+    };
+    let mut all = arguments.iter().flat_map(|&it| parts(shader, it));
+    let is_plain = shader[first].ty == shader[id].ty
+        && all.all(|it| matches!(shader[it].kind, Literal(_) | Unary(..) | Construct(_)));
+    is_plain.then(|| pass.replace(shader[first].span, text![pass.source(first), zero]))
+}
+
+/// There is no `==` or `!=` between arrays.
+fn same_arrays(pass: &Pass<'_>, first: ExprId, step: Step) -> Option<()> {
+    let ty = pass.shader[first].ty;
+    let Type::Array { element, length } = pass.shader[ty] else {
+        return None;
+    };
+    if pass.shader.types.shape(element).is_none()
+        || pass.is_constant(first) && pass.is_constant(step.operand)
+    {
+        pass.refuse(
+            step.span,
+            "Godot cannot compare these arrays; compare their elements",
+        );
+    }
+    let [left, right] = ["left", "right"].map(|it| pass.declarator(ty, it));
+    let function = pass.helper("are_equal", |name| {
+        format!(
+            "bool {name}({left}, {right}) {{\n    for (int at = 0; at < {length}; at++) {{\n        \
+             if (left[at] != right[at]) return false;\n    }}\n    return true;\n}}"
+        )
+    });
+    let not = if step.op.symbol() == "!=" { "!" } else { "" };
+    let [start, end] = [first, step.operand].map(|it| pass.place(pass.shader[it].span));
+    let call = text![
+        not,
+        function,
+        "(",
+        pass.source(first),
+        ", ",
+        pass.source(step.operand),
+        ")"
+    ];
+    pass.overwrite(start.start..end.end, call);
+    Some(())
+}
+
+/// Both sides of a shift are signed, or neither is.
+fn match_signs(pass: &Pass<'_>, count: ExprId, result: TypeId) -> Option<()> {
+    let scalar = pass.shader.types.shape(result)?.scalar;
+    (pass.shape(count)?.scalar != scalar).then_some(())?;
+    let span = pass.shader[count].span;
+    match pass.shader[count].kind {
+        ExprKind::Literal(bits) if scalar == Scalar::Uint && span.expansion == 0 => {
+            pass.replace(span, format!("{bits}u"));
+        }
+        _ => convert(pass, &[(count, scalar)]),
+    }
+    Some(())
 }
 
 /// No look-up takes an offset, so the first that does has it added to its coordinate.
@@ -101,6 +178,7 @@ fn unequal(pass: &Pass<'_>, first: ExprId, steps: &[Step]) -> Option<()> {
 fn operands(pass: &Pass<'_>, id: ExprId, is_3: bool) {
     let shader = &pass.shader;
     let is_bitwise = |op| matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor);
+    let is_shift = |op: BinaryOp| matches!(op.symbol(), "<<" | ">>");
     // A vector's bits cannot meet a scalar's.
     let widen = |operand: ExprId, ty| {
         if shader[operand].ty != ty && shader.types.scalars(shader[operand].ty) == 1 {
@@ -116,12 +194,27 @@ fn operands(pass: &Pass<'_>, id: ExprId, is_3: bool) {
             value,
             ..
         } if is_bitwise(*op) && is_3 => widen(*value, shader[id].ty),
+        ExprKind::Assign {
+            op: Some(op),
+            value,
+            ..
+        } if is_shift(*op) => {
+            _ = match_signs(pass, *value, shader[id].ty);
+        }
         ExprKind::Binary(first, steps) => {
-            if is_bitwise(steps[0].op) {
-                widen(*first, steps[0].ty);
-            }
+            let mut left = (*first, shader[*first].ty);
             for step in steps {
+                if (is_bitwise(step.op) || step.op.symbol() == "%") && left.1 != step.ty {
+                    let [start, end] = [*first, left.0].map(|it| pass.place(shader[it].span));
+                    let own = pass.text.slice(start.start..end.end);
+                    pass.overwrite(
+                        start.start..end.end,
+                        text![pass.type_name(step.ty), "(", own, ")"],
+                    );
+                }
+                left = (step.operand, step.ty);
                 match (step.op, &shader[step.operand].kind) {
+                    (op, _) if is_shift(op) => _ = match_signs(pass, step.operand, step.ty),
                     (op, _) if is_bitwise(op) => widen(step.operand, step.ty),
                     // It would hand the driver `a--1.0`.
                     (BinaryOp::Sub, &ExprKind::Unary(UnaryOp::Negate, inner)) if is_3 => {
@@ -135,26 +228,4 @@ fn operands(pass: &Pass<'_>, id: ExprId, is_3: bool) {
         }
         _ => {}
     }
-}
-
-/// Godot 3.2 reads `7u` as an `int`.
-fn unsigned(number: &str) -> Option<String> {
-    let digits = number.strip_suffix(['u', 'U'])?;
-    let value = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
-        Some(hex) => u32::from_str_radix(hex, 16),
-        None => digits.parse(),
-    };
-    Some(match value.ok()? {
-        small @ ..=0x7fff_ffff => format!("uint({small})"),
-        large => format!("(uint({}) * uint(2) + uint({}))", large / 2, large % 2),
-    })
-}
-
-/// Godot 3.2 takes the `f` in `0xff` for a float's.
-fn decimal(number: &str) -> Option<String> {
-    let hex = number.strip_prefix("0x").or(number.strip_prefix("0X"))?;
-    Some(match u32::from_str_radix(hex, 16).ok()?.cast_signed() {
-        positive @ 0.. => positive.to_string(),
-        negative => format!("(-{} - 1)", !negative),
-    })
 }

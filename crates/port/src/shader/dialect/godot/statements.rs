@@ -1,9 +1,9 @@
-//! Loops, `discard`s and orders of declaration that Godot's language lacks.
+//! Loops, `switch`es, `discard`s and orders of declaration that Godot's language lacks.
 
-use shadewright_glsl::tree::{ExprId, ExprKind, Loop, StmtId, StmtKind};
-use shadewright_rewrite::lower::as_while;
-use shadewright_rewrite::tree::{expressions, statements};
-use shadewright_rewrite::{Draft, Edit, Pass, Result, text};
+use shadewright_glsl::tree::{Case, ExprId, ExprKind, Loop, StmtId, StmtKind};
+use shadewright_rewrite::lower::{as_while, switch};
+use shadewright_rewrite::tree::{breaks, continues, declared, expressions, statements};
+use shadewright_rewrite::{Draft, Pass, Result, text};
 
 /// With no prototypes, a function must come after all that it calls.
 pub(super) fn callees_first(draft: &mut Draft) -> Result<()> {
@@ -30,31 +30,7 @@ pub(super) fn callees_first(draft: &mut Draft) -> Result<()> {
     })
 }
 
-/// A `struct` can be declared only outside functions.
-pub(super) fn outer_structs(draft: &mut Draft) {
-    draft.respell(|text, tokens| {
-        let (items, mut edits) = (tokens.items(&[]), Vec::new());
-        for at in tokens.uses("struct") {
-            let start = tokens[at].start;
-            let around = items
-                .iter()
-                .map(|item| item.range())
-                .find(|it| it.start < start && start < it.end);
-            let close = tokens.arguments(at + 2).map(|(_, close)| close);
-            if let Some((function, close)) =
-                around.zip(close.filter(|&it| tokens.text(it + 1) == ";"))
-            {
-                let own = tokens.bytes(at..close + 2);
-                let moved = text.slice(own.clone()).reindented(text.indent(start), "");
-                edits.push(Edit::insert(function.start, text![moved, "\n\n"]));
-                edits.push(text.removal(own));
-            }
-        }
-        edits
-    });
-}
-
-/// Only `fragment()` itself can discard, so another function leaves it a flag.
+/// In Godot 3 only `fragment()` itself can discard, so another function leaves it a flag.
 pub(super) fn discard_in_main(draft: &mut Draft) -> Result<()> {
     let flag = draft.take_name("is_discarded");
     draft.rewrite_once(|pass, _| {
@@ -94,4 +70,45 @@ fn is_plain(pass: &Pass<'_>, id: StmtId, repeat: &Loop) -> bool {
             .condition
             .is_some_and(|it| matches!(shader[it].kind, ExprKind::Binary(..)))
         && repeat.step.is_some_and(is_single)
+}
+
+/// In Godot 4 a label is one number or name, each case is a scope, and none can `continue`, `break`
+/// before its end, or be the last and empty. Any other `switch`, and every one for Godot 3, becomes `if`s.
+pub(super) fn plain_switches(draft: &mut Draft, is_3: bool) -> Result<()> {
+    draft.rewrite_statements(|pass, id| {
+        let shader = &pass.shader;
+        let StmtKind::Switch(_, cases) = &shader[id].kind else {
+            return None;
+        };
+        let has_plain_label = |case: &Case| {
+            let label = pass.sources.text(case.span);
+            let label = label.trim_start_matches("case").trim_matches([' ', ':']);
+            let is_word = label
+                .chars()
+                .all(|it| it.is_ascii_alphanumeric() || it == '_');
+            case.value.is_none_or(|it| {
+                label == it.cast_signed().to_string() || is_word && it.cast_signed() >= 0
+            })
+        };
+        let declares = |case: &Case| case.body.iter().any(|&it| !declared(shader, it).is_empty());
+        let breaks_early = |case: &Case| {
+            let end = match case.body[..] {
+                [only] => pass.statements(only).last().or(case.body.last()),
+                _ => case.body.last(),
+            };
+            let mut all = case.body.iter().flat_map(|&it| breaks(shader, it));
+            all.any(|it| Some(&it) != end)
+        };
+        let is_plain = cases.split_last().is_some_and(|(last, others)| {
+            !last.body.is_empty() && !others.iter().any(declares) && !cases.iter().any(breaks_early)
+        });
+        match is_plain
+            && !is_3
+            && cases.iter().all(has_plain_label)
+            && continues(shader, id).is_empty()
+        {
+            true => None,
+            false => switch(pass, id),
+        }
+    })
 }
