@@ -73,12 +73,13 @@ class Workbench:
         report, path = self.run("render", [*arguments, "--time", str(time)], "source.png")
         return path if report["ok"] else None
 
-    def odd_picture(self) -> Path:
+    def odd_picture(self, seed: int) -> Path:
         """No pixel's centre lies on the edge between two of its texels, where a driver may choose."""
-        path = self.work / "odd.png"
+        path = self.work / f"odd{seed}.png"
         if not path.exists():
             y, x = np.mgrid[:45, :75]
-            channels = [x * 3.4, y * 5.6, 128 + 120 * np.sin(x / 5) * np.cos(y / 4)]
+            blocks = (x // 5 * 97 + y // 5 * 57) * seed % 256
+            channels = [x * 3.4, 128 + 127 * np.sin(x / 5 * seed) * np.cos(y / 4), blocks]
             Image.fromarray(np.dstack(channels).astype(np.uint8)).save(path)
         return path
 
@@ -98,8 +99,10 @@ class Workbench:
                     numbers = ",".join(whole or next(floats) for _ in uniform["value"])
                     values += ["--set", f"{uniform['name']}={numbers}"]
         for texture in info["shaders"][0]["textures"] if len(info["shaders"]) == 1 else []:
-            if texture["picture"] == "built-in pattern":
-                plain += ["--texture", f"{texture['name']}={self.odd_picture()}"]
+            if texture["picture"] == "built-in picture" and "--image" not in plain:
+                plain += ["--image", str(self.odd_picture(1))]
+            elif texture["picture"] in ("built-in picture", "built-in pattern"):
+                plain += ["--texture", f"{texture['name']}={self.odd_picture(2)}"]
         # Values that were made up may send a loop past its limit.
         usable = (it for it in (plain + values, plain) if self.picture(it, 0))
         return next(((it, info["shaders"][0]["engine"]) for it in usable), None)

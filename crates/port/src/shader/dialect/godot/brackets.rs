@@ -3,7 +3,7 @@
 
 use shadewright_glsl::Shader;
 use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Scalar, StmtId, StmtKind, UnaryOp};
-use shadewright_rewrite::tree::parts;
+use shadewright_rewrite::tree::{parts, roots};
 use shadewright_rewrite::{Pass, Text, text};
 
 pub(super) fn settle(pass: &Pass<'_>, id: ExprId) -> Option<()> {
@@ -124,14 +124,19 @@ fn bracket_arms(pass: &Pass<'_>, arms: &[(ExprId, ExprId)], otherwise: ExprId) -
     Some(())
 }
 
-/// A statement that starts with a constructor would be read as a declaration.
+/// A statement or a part of a `for` that starts with a constructor would be read as a declaration.
 pub(super) fn around_statement(pass: &Pass<'_>, id: StmtId) -> Option<()> {
-    let shader = &pass.shader;
-    let StmtKind::Expr(value) = shader[id].kind else {
-        return None;
-    };
-    let first = pass.tokens.index_at(pass.bytes(shader[id].span).start);
-    let mut types = parts(shader, value).into_iter().map(|it| shader[it].ty);
-    let is_type = types.any(|it| pass.type_name(it) == pass.tokens.text(first));
-    is_type.then(|| pass.replace(shader[value].span, text!["(", pass.source(value), ")"]))
+    let (shader, tokens) = (&pass.shader, pass.tokens);
+    let is_loop = matches!(shader[id].kind, StmtKind::Loop(_));
+    (is_loop || matches!(shader[id].kind, StmtKind::Expr(_))).then_some(())?;
+    for value in roots(shader, id) {
+        let first = tokens.index_at(pass.bytes(shader[value].span).start);
+        let mut types = parts(shader, value).into_iter().map(|it| shader[it].ty);
+        if (!is_loop || tokens.before(first) == ";")
+            && types.any(|it| pass.type_name(it) == tokens.text(first))
+        {
+            pass.replace(shader[value].span, text!["(", pass.source(value), ")"]);
+        }
+    }
+    Some(())
 }
