@@ -160,7 +160,7 @@ fn godot_4_draws_what_it_would_misread_unless_it_was_rewritten() {
 fn godot_4_opens_a_port_as_a_project_and_keeps_its_last_frame() {
     // Each frame adds a fifth.
     let scene = "format = 1
-        size = [32, 16]
+        size = [64, 64]
         surfaces.sum = {}
         draw = [
             { on = 'sum', cover = { from = 'sum', previous = true }, shader = 'add.glsl' },

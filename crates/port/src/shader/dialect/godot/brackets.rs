@@ -30,6 +30,12 @@ pub(super) fn settle(pass: &Pass<'_>, id: ExprId) -> Option<()> {
         | &ExprKind::Index(own, _)
         | &ExprKind::Field(own, _)
         | &ExprKind::Unary(_, own) => operands.push(own),
+        // It checks the types of a chain from the left.
+        &ExprKind::Assign { value, .. }
+            if is_assignment(&value) && shader[value].ty != shader[id].ty =>
+        {
+            as_call(pass, value);
+        }
         ExprKind::Binary(..) => shader[id].kind.for_each_operand(|it| operands.push(it)),
         ExprKind::Select(arms, otherwise) => {
             operands.extend(arms.iter().map(|arm| arm.0));

@@ -1,6 +1,7 @@
-//! Structs, arrays and parameters, declared as Godot can read them.
+//! Structs, arrays, constants and parameters, declared as Godot can read them.
 
-use shadewright_glsl::tree::{ExprKind, Storage, Type, VariableId};
+use shadewright_glsl::tree::{ExprId, ExprKind, Scalar, Shape, Storage, Type, VariableId};
+use shadewright_rewrite::tree::parts;
 use shadewright_rewrite::{Draft, Edit, Pass, Result, Text, Tokens, text};
 
 /// A `struct` has a name, and a statement of its own outside functions.
@@ -63,11 +64,67 @@ pub(super) fn settle(draft: &mut Draft) -> Result<()> {
         let own = all.filter(|(_, it)| pass.holds(it.span) && !it.name.is_empty());
         own.for_each(|(id, _)| _ = array(pass, id));
         name_parameters(pass);
+    })?;
+    draft.rewrite_once(|pass, _| {
+        let all = pass.shader.variables.iter();
+        all.for_each(|(id, _)| _ = worked_out(pass, id));
     })
 }
 
-/// Godot cannot count an array's elements or work out much of its length, and reads a local's
-/// constructor of structs as a call.
+/// A `const` can come from a call only if its arguments are plain, and an array's elements not at
+/// all. Another is given its numbers, with its formula in a comment.
+fn worked_out(pass: &Pass<'_>, id: VariableId) -> Option<()> {
+    use ExprKind::{Builtin, Construct, Field, Literal, Swizzle, Unary};
+    let (shader, own) = (&pass.shader, &pass.shader[id]);
+    let value = own
+        .initialiser
+        .filter(|_| own.is_const && pass.holds(own.span))?;
+    let is_plain = |part: ExprId| match shader[part].kind {
+        Swizzle(..) | Field(..) => false,
+        Construct(_) => {
+            let mut all = parts(shader, part).into_iter();
+            all.all(|it| matches!(shader[it].kind, Literal(_) | Unary(..) | Construct(_)))
+        }
+        _ => true,
+    };
+    let calls = match &shader[value].kind {
+        Builtin(..) if !parts(shader, value).into_iter().all(is_plain) => vec![value],
+        Construct(list) if pass.is_array(own.ty) => list.clone(),
+        _ => return None,
+    };
+    let shape = pass.shape(*calls.first()?)?;
+    for (&call, bits) in calls
+        .iter()
+        .zip(own.value.as_ref()?.chunks(shape.components()))
+    {
+        let lane = |&bits: &u32| match shape.scalar {
+            Scalar::Float => Some(f32::from_bits(bits))
+                .filter(|it| it.is_finite())
+                .map(|it| format!("{it:?}")),
+            Scalar::Int => Some(bits.cast_signed().to_string()),
+            Scalar::Uint => Some(format!("{bits}u")),
+            Scalar::Bool => Some((bits != 0).to_string()),
+        };
+        let lanes = bits.iter().map(lane).collect::<Option<Vec<_>>>()?;
+        let column = Shape::vector(shape.scalar, shape.rows);
+        let columns = lanes.chunks(shape.rows.into()).map(|it| match it {
+            [only] => only.clone(),
+            _ => format!("{column}({})", it.join(", ")),
+        });
+        let mut numbers = Vec::from_iter(columns).join(", ");
+        if shape.is_matrix() {
+            numbers = format!("{shape}({numbers})");
+        }
+        if let Builtin(..) = shader[call].kind {
+            let formula = pass.source(call).replace("*/", "* /");
+            pass.replace(shader[call].span, format!("{numbers} /* {formula} */"));
+        }
+    }
+    Some(())
+}
+
+/// Godot cannot count an array's elements or work out much of its length, and needs braces for
+/// a local's structs, or after a precision.
 fn array(pass: &Pass<'_>, id: VariableId) -> Option<()> {
     let (shader, tokens, own) = (&pass.shader, pass.tokens, &pass.shader[id]);
     let Type::Array { element, length } = shader[own.ty] else {
@@ -80,14 +137,31 @@ fn array(pass: &Pass<'_>, id: VariableId) -> Option<()> {
         _ => return None,
     };
     let close = tokens.arguments(open)?.1;
-    let is_hard = |at: usize| {
-        tokens.text(at).contains('.') || tokens[at].is_word() && tokens.text(at + 1) == "("
+    let is_number = |name: &str| {
+        let mut variables = shader.variables.iter().filter(|it| it.1.name == name);
+        let mut defines = shader
+            .defines
+            .iter()
+            .filter(|it| pass.sources.text(it.name) == name);
+        variables.all(|(_, it)| {
+            it.initialiser
+                .is_some_and(|it| matches!(shader[it].kind, ExprKind::Literal(_)))
+        }) && defines.all(|it| {
+            it.body
+                .is_some_and(|it| pass.sources.text(it).parse::<u32>().is_ok())
+        })
+    };
+    let is_hard = |at: usize| match tokens[at].is_word() {
+        true => tokens.text(at + 1) == "(" || !is_number(tokens.text(at)),
+        false => !tokens[at].is_number() && !"+-*/()".contains(tokens.text(at)),
     };
     if close == open + 1 || (open + 1..close).any(is_hard) {
         pass.overwrite(tokens[open].end()..tokens[close].start, length.to_string());
     }
-    let value = &shader[own.initialiser.filter(|_| own.storage == Storage::Local)?];
-    if let (ExprKind::Construct(list), Type::Struct(_)) = (&value.kind, shader[element])
+    let value = &shader[own.initialiser?];
+    let is_of_structs = own.storage == Storage::Local && matches!(shader[element], Type::Struct(_));
+    if let ExprKind::Construct(list) = &value.kind
+        && (is_of_structs || !pass.precision(id).is_empty())
         && !pass.sources.text(value.span).starts_with('{')
     {
         let all = Text::join(list.iter().map(|&it| pass.source(it)), ", ");

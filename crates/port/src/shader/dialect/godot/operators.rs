@@ -20,8 +20,8 @@ pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
                 ExprKind::Binary(first, steps) if steps.iter().any(|it| it.op.symbol() == "^^") => {
                     _ = unequal(pass, *first, steps);
                 }
-                ExprKind::Binary(first, steps) if pass.is_array(pass.shader[*first].ty) => {
-                    _ = same_arrays(pass, *first, steps[0]);
+                ExprKind::Binary(first, steps) if pass.shape(*first).is_none() => {
+                    compare_members(pass, *first, steps[0]);
                 }
                 &ExprKind::Increment { target, op, postfix }
                     if pass.shape(id).is_some_and(|it| it.is_matrix()) =>
@@ -88,40 +88,53 @@ fn keep_whole(pass: &Pass<'_>, id: ExprId, arguments: &[ExprId]) -> Option<()> {
     is_plain.then(|| pass.replace(shader[first].span, text![pass.source(first), zero]))
 }
 
-/// There is no `==` or `!=` between arrays.
-fn same_arrays(pass: &Pass<'_>, first: ExprId, step: Step) -> Option<()> {
+/// There is no `==` or `!=` between arrays or structs.
+fn compare_members(pass: &Pass<'_>, first: ExprId, step: Step) {
+    /// Each member is written out.
+    const MOST_SCALARS: usize = 256;
     let ty = pass.shader[first].ty;
-    let Type::Array { element, length } = pass.shader[ty] else {
-        return None;
-    };
-    if pass.shader.types.shape(element).is_none()
-        || pass.is_constant(first) && pass.is_constant(step.operand)
-    {
-        pass.refuse(
+    let is_constant = pass.is_constant(first) && pass.is_constant(step.operand);
+    if is_constant || pass.shader.types.scalars(ty) > MOST_SCALARS {
+        return pass.refuse(
             step.span,
-            "Godot cannot compare these arrays; compare their elements",
+            "Godot cannot compare these as a whole; compare their members",
         );
     }
     let [left, right] = ["left", "right"].map(|it| pass.declarator(ty, it));
+    let tests = members(pass, ty)
+        .into_iter()
+        .map(|it| format!("left{it} == right{it}"));
+    let tests = Vec::from_iter(tests).join("\n        && ");
     let function = pass.helper("are_equal", |name| {
-        format!(
-            "bool {name}({left}, {right}) {{\n    for (int at = 0; at < {length}; at++) {{\n        \
-             if (left[at] != right[at]) return false;\n    }}\n    return true;\n}}"
-        )
+        format!("bool {name}({left}, {right}) {{\n    return {tests};\n}}")
     });
     let not = if step.op.symbol() == "!=" { "!" } else { "" };
     let [start, end] = [first, step.operand].map(|it| pass.place(pass.shader[it].span));
-    let call = text![
-        not,
-        function,
-        "(",
-        pass.source(first),
-        ", ",
-        pass.source(step.operand),
-        ")"
-    ];
-    pass.overwrite(start.start..end.end, call);
-    Some(())
+    let arguments = text![pass.source(first), ", ", pass.source(step.operand)];
+    pass.overwrite(
+        start.start..end.end,
+        text![not, function, "(", arguments, ")"],
+    );
+}
+
+/// What follows a value of that type to name each of its numbers, vectors and matrices.
+fn members(pass: &Pass<'_>, ty: TypeId) -> Vec<String> {
+    let own: Vec<_> = match pass.shader[ty] {
+        Type::Array { element, length } => {
+            (0..length).map(|at| (format!("[{at}]"), element)).collect()
+        }
+        Type::Struct(id) => {
+            let fields = pass.shader[id].fields.iter();
+            fields.map(|it| (format!(".{}", it.name), it.ty)).collect()
+        }
+        _ => return vec![String::new()],
+    };
+    let inner = |(name, ty): (String, TypeId)| {
+        members(pass, ty)
+            .into_iter()
+            .map(move |it| format!("{name}{it}"))
+    };
+    own.into_iter().flat_map(inner).collect()
 }
 
 /// Both sides of a shift are signed, or neither is.

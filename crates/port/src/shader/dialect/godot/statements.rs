@@ -2,7 +2,7 @@
 
 use shadewright_glsl::tree::{Case, ExprId, ExprKind, Loop, StmtId, StmtKind};
 use shadewright_rewrite::lower::{as_while, switch};
-use shadewright_rewrite::tree::{breaks, continues, declared, expressions, statements};
+use shadewright_rewrite::tree::{continues, declared, expressions, statements};
 use shadewright_rewrite::{Draft, Pass, Result, text};
 
 /// With no prototypes, a function must come after all that it calls.
@@ -72,43 +72,40 @@ fn is_plain(pass: &Pass<'_>, id: StmtId, repeat: &Loop) -> bool {
         && repeat.step.is_some_and(is_single)
 }
 
-/// In Godot 4 a label is one number or name, each case is a scope, and none can `continue`, `break`
-/// before its end, or be the last and empty. Any other `switch`, and every one for Godot 3, becomes `if`s.
+/// Any `switch` that Godot 4 cannot read, and every one for Godot 3, becomes `if`s.
 pub(super) fn plain_switches(draft: &mut Draft, is_3: bool) -> Result<()> {
     draft.rewrite_statements(|pass, id| {
-        let shader = &pass.shader;
-        let StmtKind::Switch(_, cases) = &shader[id].kind else {
+        let StmtKind::Switch(_, cases) = &pass.shader[id].kind else {
             return None;
         };
-        let has_plain_label = |case: &Case| {
-            let label = pass.sources.text(case.span);
-            let label = label.trim_start_matches("case").trim_matches([' ', ':']);
-            let is_word = label
-                .chars()
-                .all(|it| it.is_ascii_alphanumeric() || it == '_');
-            case.value.is_none_or(|it| {
-                label == it.cast_signed().to_string() || is_word && it.cast_signed() >= 0
-            })
-        };
-        let declares = |case: &Case| case.body.iter().any(|&it| !declared(shader, it).is_empty());
-        let breaks_early = |case: &Case| {
-            let end = match case.body[..] {
-                [only] => pass.statements(only).last().or(case.body.last()),
-                _ => case.body.last(),
-            };
-            let mut all = case.body.iter().flat_map(|&it| breaks(shader, it));
-            all.any(|it| Some(&it) != end)
-        };
-        let is_plain = cases.split_last().is_some_and(|(last, others)| {
-            !last.body.is_empty() && !others.iter().any(declares) && !cases.iter().any(breaks_early)
-        });
-        match is_plain
-            && !is_3
-            && cases.iter().all(has_plain_label)
-            && continues(shader, id).is_empty()
-        {
-            true => None,
-            false => switch(pass, id),
-        }
+        let mut all = cases.iter().enumerate();
+        let is_plain = !cases.is_empty()
+            && continues(&pass.shader, id).is_empty()
+            && all.all(|(at, case)| is_plain_case(pass, case, at + 1 == cases.len()));
+        (is_3 || !is_plain).then(|| switch(pass, id))?
     })
+}
+
+/// Its label is one number or name, it is a scope of its own, and it jumps only at its end, where
+/// the last and the `default` must.
+fn is_plain_case(pass: &Pass<'_>, case: &Case, is_last: bool) -> bool {
+    let shader = &pass.shader;
+    let label = pass.sources.text(case.span);
+    let label = label.trim_start_matches("case").trim_matches([' ', ':']);
+    let is_word = label.chars().all(|it| it.is_alphanumeric() || it == '_');
+    let is_spelled = |value: i32| label == value.to_string() || is_word && value >= 0;
+    let end = match case.body[..] {
+        [only] => pass.statements(only).last().or(case.body.last()),
+        _ => case.body.last(),
+    };
+    let all = case.body.iter().flat_map(|&it| statements(shader, it));
+    let jumps = all.filter(|&it| matches!(shader[it].kind, StmtKind::Break | StmtKind::Return(_)));
+    let ends_well = match Vec::from_iter(jumps)[..] {
+        [] => !is_last && case.value.is_some(),
+        [only] => end == Some(&only),
+        _ => false,
+    };
+    ends_well
+        && case.value.is_none_or(|it| is_spelled(it.cast_signed()))
+        && (is_last || case.body.iter().all(|&it| declared(shader, it).is_empty()))
 }
