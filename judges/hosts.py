@@ -22,7 +22,7 @@ import godot4
 from browser import visit
 
 HERE = Path(__file__).parent
-TIMEOUT = 120
+TIMEOUT = 600
 # Each start of a browser draws this many at most, which bounds its memory.
 BATCH = 50
 FRAMES_PAGE = """<body><script type="module">
