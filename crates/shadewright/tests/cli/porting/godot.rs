@@ -139,7 +139,7 @@ pub(super) fn port_hard_cases(folder: &Folder) -> Vec<(String, String)> {
         };
         folder.write(&format!("{name}.glsl"), shader);
         let input = format!(
-            "{name}.glsl --size 64x32 --alpha opaque {}",
+            "{name}.glsl --size 128x64 --alpha opaque {}",
             part("options")
         );
         folder
