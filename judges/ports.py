@@ -25,6 +25,7 @@ from typing import Any
 
 import hosts
 import numpy as np
+from godot4 import folder_files
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -37,6 +38,7 @@ FLOATS = ["0.43", "0.71", "0.29", "0.57", "0.83"]
 SINE = re.compile(r"\b(?:sin|cos)\s*\(")
 # 100 or more, with a fraction or with four figures.
 MULTIPLIER = re.compile(r"(?<![\w.])([1-9])(\d{2}(?=\.\d*[1-9])|\d{3,})\.(\d*)")
+EXPONENT = re.compile(r"(?<![\w.])([1-9])\.?\d*[eE]\+?[2-9]\b")
 SAME, HASH, FLAT, WRITTEN = "same", "same but for a sine hash", "flat", "written"
 PARTIAL, DIFFERS, FAILS = "compiles, with no whole host", "differs", "fails in the engine"
 REFUSED, VERTICES = "refused", "refused: vertices"
@@ -144,7 +146,7 @@ def on_black(png: bytes) -> NDArray[np.float64]:
 
 def answer(bench: Workbench, engine: str, game: hosts.Game) -> Path:
     """Where an engine's picture of these files is kept. Its errors are beside that."""
-    files = sorted(hosts.godot4.folder_files(game.folder).items())
+    files = sorted(folder_files(game.folder).items())
     key = digest(repr(game.times).encode(), *(name.encode() + data for name, data in files))
     (bench.work / engine).mkdir(exist_ok=True)
     return bench.work / engine / f"{key}.png"
@@ -189,7 +191,8 @@ def tamed(bench: Workbench, port: Port) -> Port | None:
 
     def tame(statement: re.Match[str]) -> str:
         is_hash = SINE.search(statement[0]) and "fract" in statement[0]
-        return MULTIPLIER.sub(r"\1.\2\3", statement[0]) if is_hash else statement[0]
+        small = EXPONENT.sub(r"\1.0", MULTIPLIER.sub(r"\1.\2\3", statement[0]))
+        return small if is_hash else statement[0]
 
     source = Path(port.arguments[0])
     text = source.read_text(encoding="latin-1")

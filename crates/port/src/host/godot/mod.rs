@@ -219,15 +219,15 @@ impl Host for GdScript {
         clear: &[String],
     ) -> String {
         let target = surface.map_or("self", |it| &it.variable);
-        let last = surface.and_then(|it| it.previous.as_ref());
-        let sizing = last.map_or(String::new(), |it| format!("{it}.size = Vector2({size})\n"));
-        match clear {
-            [] => format!("{sizing}painter.begin({target}, Vector2({size}))"),
-            _ => {
-                let clear = clear.join(", ");
-                format!("{sizing}painter.begin({target}, Vector2({size}), Color({clear}))")
-            }
+        match clear.join(", ").as_str() {
+            "" => format!("painter.begin({target}, Vector2({size}))"),
+            clear => format!("painter.begin({target}, Vector2({size}), Color({clear}))"),
         }
+    }
+
+    fn prepare(&self, surface: &Texture, size: &str) -> String {
+        let last = surface.previous.as_ref();
+        last.map_or(String::new(), |it| format!("{it}.size = Vector2({size})"))
     }
 
     fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {

@@ -134,28 +134,30 @@ impl Host for Lua {
         ["Width", "Height"].map(|side| format!("{}:get{side}()", picture.variable))
     }
 
+    fn prepare(&self, surface: &Texture, size: &str) -> String {
+        let format = match surface.format {
+            Format::Rgba8 => "",
+            Format::Rgba16 | Format::Rgba16Float => ", { format = \"rgba16f\" }",
+            Format::Rgba32Float => ", { format = \"rgba32f\" }",
+        };
+        let make = |it: &String| {
+            let sampling = sampling(surface, it, SYNTAX.indent);
+            format!(
+                "if not {it} then\n    {it} = love.graphics.newCanvas({size}{format})\n{sampling}end\n"
+            )
+        };
+        surface.variables().map(make).collect()
+    }
+
     fn begin(
         &self,
         _: &Script<'_>,
         surface: Option<&Texture>,
-        size: &str,
+        _size: &str,
         clear: &[String],
     ) -> String {
-        let mut lines = String::new();
-        if let Some(surface) = surface {
-            let format = match surface.format {
-                Format::Rgba8 => "",
-                Format::Rgba16 | Format::Rgba16Float => ", { format = \"rgba16f\" }",
-                Format::Rgba32Float => ", { format = \"rgba32f\" }",
-            };
-            for it in surface.variables() {
-                let sampling = sampling(surface, it, SYNTAX.indent);
-                lines += &format!(
-                    "if not {it} then\n    {it} = love.graphics.newCanvas({size}{format})\n{sampling}end\n"
-                );
-            }
-            lines += &format!("love.graphics.setCanvas({})\n", surface.variable);
-        }
+        let target = |it: &Texture| format!("love.graphics.setCanvas({})\n", it.variable);
+        let mut lines = surface.map(target).unwrap_or_default();
         // LÖVE has cleared the screen to black.
         if clear
             .iter()

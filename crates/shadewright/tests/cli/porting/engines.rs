@@ -212,7 +212,19 @@ fn godot_3_draws_the_ports() {
 fn three_draws_the_ports() {
     let effects = Vec::from_iter(shadewright::Effect::all().map(|effect| effect.name()));
     let folder = with_shaders();
-    assert_engine_agrees("three", &folder, &cases(&folder, "three", &effects));
+    let mut cases = cases(&folder, "three", &effects);
+    // Three.js would cull a quad that is turned over.
+    folder.write("over.vert", "attribute vec4 a_position; void main() { gl_Position = a_position * vec4(-0.5, 0.5, 1.0, 1.0); }");
+    folder.write(
+        "over.frag",
+        "void main() { gl_FragColor = vec4(gl_FragCoord.xy / 320.0, 1.0, 1.0); }",
+    );
+    let input = format!("over.frag {SIZE} --alpha opaque");
+    folder
+        .run(&format!("port {input} --to three -o over"))
+        .succeeds();
+    cases.push(("over".into(), input));
+    assert_engine_agrees("three", &folder, &cases);
 }
 
 #[test]
