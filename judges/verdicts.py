@@ -39,7 +39,10 @@ class Judge(Protocol):
 
 def our_refusals(program: Path, engine: str, folder: Path) -> dict[str, str]:
     """The first error that `check` finds in each file, or why it did not check it."""
-    command = [str(program), "check", ".", "--engine", engine, "--size", "8x8", "--format", "json"]
+    # In a folder, a file that has lost its entry point would be taken for a part of a shader.
+    names = sorted(path.name for path in folder.iterdir())
+    options = ["--engine", engine, "--size", "8x8", "--format", "json"]
+    command = [str(program), "check", *names, *options]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if run.returncode not in (0, 1):
         sys.exit(run.stderr)
