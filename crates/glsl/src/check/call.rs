@@ -197,11 +197,7 @@ impl Checker<'_, '_> {
                 format!("`{}` only works in the fragment stage", self.text(name)),
             );
         } else if self.cx.lacks(overload.since)
-            && !self
-                .cx
-                .profile
-                .grammar
-                .is_some_and(|it| !it.high_end_functions.is_empty())
+            && (self.cx.profile.grammar).is_none_or(|it| it.high_end_functions.is_empty())
         {
             self.require_builtin(name, overload, is_derivative, &arguments);
         }
