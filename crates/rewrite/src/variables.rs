@@ -104,7 +104,9 @@ impl Parsed {
         let mut others = shader.variables.iter().filter(|(other, _)| *other != id);
         let is_shared = others.any(|(_, other)| other.name == *old || has_field(other));
         let spans = self.mentions(id).into_iter().map(|id| shader[id].span);
+        // Brackets in a macro's body take an argument's span for their own.
         let spans = spans.chain([shader[id].span]);
+        let spans = spans.flat_map(|it| [it, self.sources.outermost(it)]);
         let spans: Vec<_> = spans.filter(|span| span.file() == self.file).collect();
         let is_meant = |at: &usize| match is_shared {
             true => spans

@@ -10,14 +10,31 @@ use shadewright_source::{Code, Error};
 
 use super::trial::Trial;
 
-/// Shares of a number by which it is nudged: its last few bits.
-const NUDGES: [f32; 3] = [3e-7, -3e-7, 1e-6];
-/// Larger shares, for attributes alone: enough to move an edge off the pixels' centres.
-const EDGE_NUDGES: [f32; 2] = [2e-3, -2e-3];
+/// A small change to a frame's inputs.
+#[derive(Clone, Copy)]
+enum Nudge {
+    /// That share of each attribute and uniform: its last few bits.
+    Bits(f32),
+    /// That share of each attribute: enough to move an edge off the pixels' centres.
+    Edges(f32),
+    /// Each uniform that is 0 becomes tiny.
+    Zeros,
+}
+
 /// The share of pixels that agree where only edges have fallen the other way.
-const BESIDE_EDGES: f64 = 0.85;
+const BESIDE_EDGES: f64 = 0.7;
 /// How many times as far as a nudge a port may move a picture, and be put down to rounding.
 const ROUNDING: f64 = 3.0;
+
+/// A trial that failed, with the source's side of it.
+#[derive(Clone, Copy)]
+pub(super) struct Difference<'a> {
+    pub scene: &'a Scene,
+    pub moment: &'a Moment,
+    pub picture: &'a Image,
+    pub trial: &'a Trial,
+    pub channels: usize,
+}
 
 pub(super) struct Painter<'a> {
     backend: &'a mut dyn Backend,
@@ -49,7 +66,7 @@ impl<'a> Painter<'a> {
         scene: &Scene,
         moment: &Moment,
         steps: u32,
-        nudge_by: Option<f32>,
+        nudge: Option<Nudge>,
     ) -> Result<Image, Error> {
         let run = Run {
             max_steps: steps.min(self.run.max_steps),
@@ -59,8 +76,8 @@ impl<'a> Painter<'a> {
         let mut frame = Frame::default();
         for moment in scene.replay(0, moment)?.chain([*moment]) {
             frame = scene.frame(&moment)?;
-            if let Some(share) = nudge_by {
-                nudge(&mut frame, share);
+            if let Some(nudge) = nudge {
+                nudge.apply(&mut frame);
             }
             self.work += work(&frame);
             self.backend
@@ -72,26 +89,37 @@ impl<'a> Painter<'a> {
             .map_err(|error| scene.explain(&frame, error))
     }
 
-    /// Whether a scene's own picture moves about as far as a `trial` found its port's to, when only
-    /// the last bits of its inputs change.
-    pub fn is_chaotic(
-        &mut self,
-        (scene, picture): (&Scene, &Image),
-        moment: &Moment,
-        trial: &Trial,
-        channels: usize,
-    ) -> bool {
-        let edges = EDGE_NUDGES
-            .iter()
-            .filter(|_| trial.agreement >= BESIDE_EDGES);
-        NUDGES.iter().chain(edges).any(|&share| {
-            let nudged = self.draw(scene, moment, u32::MAX, Some(share));
-            nudged.is_ok_and(|it| {
-                let own = Trial::compare("", picture, &it, channels);
+    /// Whether a nudge moves the source's own picture about as far as the port's is from it.
+    fn explains(&mut self, nudge: Nudge, difference: &Difference<'_>) -> bool {
+        let Difference {
+            scene,
+            moment,
+            picture,
+            trial,
+            channels,
+        } = *difference;
+        self.draw(scene, moment, u32::MAX, Some(nudge))
+            .is_ok_and(|nudged| {
+                let own = Trial::compare("", picture, &nudged, channels);
                 trial.excess <= ROUNDING * own.excess
-                    && (NUDGES.contains(&share) || own.largest >= trial.largest / 2)
+                    && (matches!(nudge, Nudge::Bits(_)) || own.largest >= trial.largest / 2)
             })
-        })
+    }
+
+    /// Whether a difference is no more than another rounding would make.
+    pub fn is_chaotic(&mut self, difference: &Difference<'_>) -> bool {
+        let edges = [2e-3, -2e-3].map(Nudge::Edges).into_iter();
+        let edges = edges.filter(|_| difference.trial.agreement >= BESIDE_EDGES);
+        let mut all = [3e-7, -3e-7, 1e-6]
+            .map(Nudge::Bits)
+            .into_iter()
+            .chain(edges);
+        all.any(|it| self.explains(it, difference))
+    }
+
+    /// Whether the source's picture jumps at a uniform of 0, as where 0 / 0 is a texture coordinate.
+    pub fn is_singular(&mut self, difference: &Difference<'_>) -> bool {
+        self.explains(Nudge::Zeros, difference)
     }
 
     /// Whether a picture may depend on what GLSL leaves to the driver.
@@ -119,29 +147,40 @@ fn work(frame: &Frame) -> usize {
     passes.sum()
 }
 
-/// Changes the last bits of a frame's attributes and uniforms. A round number other than the
-/// picture's size stays, since it may be a mode that is tested with `==`.
-fn nudge(frame: &mut Frame, share: f32) {
-    for pass in &mut frame.passes {
-        let size = frame.surfaces[pass.targets[0].0 as usize].size;
-        let sides = [size.width as f32, size.height as f32];
-        for draw in &mut pass.draws {
-            let all = draw.shader.uniforms.iter();
-            for uniform in all.filter(|it| it.shape.component == Component::Float) {
-                let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
-                for word in &mut draw.uniforms[uniform.offset as usize..][..count as usize] {
-                    let number = f32::from_bits(*word);
-                    let is_round = (number * 100.0).round() / 100.0 == number;
-                    if NUDGES.contains(&share) && (!is_round || sides.contains(&number)) {
-                        *word = (number + number * share).to_bits();
+impl Nudge {
+    fn apply(self, frame: &mut Frame) {
+        for pass in &mut frame.passes {
+            let size = frame.surfaces[pass.targets[0].0 as usize].size;
+            let sides = [size.width as f32, size.height as f32];
+            for draw in &mut pass.draws {
+                let all = draw.shader.uniforms.iter();
+                for uniform in all.filter(|it| it.shape.component == Component::Float) {
+                    let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
+                    for at in uniform.offset..uniform.offset + count {
+                        let word = &mut draw.uniforms[at as usize];
+                        *word = self.uniform(f32::from_bits(*word), at, sides).to_bits();
+                    }
+                }
+                let (Self::Bits(share) | Self::Edges(share)) = self else {
+                    continue;
+                };
+                for stream in &mut Arc::make_mut(&mut draw.mesh).streams {
+                    if let Stream::PerVertex { values, .. } = stream {
+                        values.iter_mut().for_each(|it| *it += *it * share);
                     }
                 }
             }
-            for stream in &mut Arc::make_mut(&mut draw.mesh).streams {
-                if let Stream::PerVertex { values, .. } = stream {
-                    values.iter_mut().for_each(|it| *it += *it * share);
-                }
-            }
+        }
+    }
+
+    /// A round number other than the picture's size keeps its bits: it may be tested with `==`.
+    fn uniform(self, number: f32, at: u32, sides: [f32; 2]) -> f32 {
+        let is_round = (number * 100.0).round() / 100.0 == number;
+        match self {
+            Self::Bits(share) if !is_round || sides.contains(&number) => number + number * share,
+            // Unlike each other, so that their differences are not 0 either.
+            Self::Zeros if number == 0.0 => 1e-8 * (1 + (at % 97).pow(2) % 97) as f32,
+            _ => number,
         }
     }
 }

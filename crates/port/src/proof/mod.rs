@@ -10,7 +10,7 @@ use shadewright_scene::write::File;
 use shadewright_scene::{Alpha, Moment, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
-use self::drawing::Painter;
+use self::drawing::{Difference, Painter};
 use self::spread::{Case, EXACT_SIZE, at_frame, extent, held};
 pub use self::trial::{AGREEMENT, Trial};
 use crate::blending::Blending;
@@ -95,6 +95,8 @@ struct Prover<'a> {
     moment: Moment,
     /// How many are compared: alpha only where it means the same in both engines.
     channels: usize,
+    /// Whether the port turns pictures over, and so reads another row at a NaN.
+    is_turned: bool,
 }
 
 pub(crate) fn port(
@@ -117,6 +119,10 @@ pub(crate) fn port(
         picture: &picture,
         moment,
         channels: channels(source, engine)?,
+        is_turned: source.user_shaders().iter().any(|it| {
+            let v = |engine: Engine| engine.conventions().image_sampling.v;
+            v(it.engine) != v(engine) && it.shader.samplers.iter().any(|it| it.used)
+        }),
     };
     let mut plan = Plan {
         engine,
@@ -214,9 +220,17 @@ impl Prover<'_> {
         };
         if !first.agrees() {
             let exact = self.with_exact_coordinates(&attempt.bundle.scene)?;
+            let moment = self.moment;
+            let difference = Difference {
+                scene: self.source,
+                moment: &moment,
+                picture: self.picture,
+                trial: &first,
+                channels: self.channels,
+            };
             if exact.agrees() && !exact.is_flat && first.mean_gap <= MEAN_GAP {
                 attempt.trials.push(exact);
-            } else if self.painter.is_undefined(self.source, &self.moment) {
+            } else if self.is_undefined(&difference) {
                 attempt.is_undefined = true;
             } else {
                 attempt.failure = Some((first, None));
@@ -231,6 +245,13 @@ impl Prover<'_> {
             self.on_phones(&mut attempt);
         }
         Ok(attempt)
+    }
+
+    fn is_undefined(&mut self, difference: &Difference<'_>) -> bool {
+        self.is_turned && self.painter.is_singular(difference)
+            || self
+                .painter
+                .is_undefined(difference.scene, difference.moment)
     }
 
     fn with_exact_coordinates(&mut self, port: &Scene) -> Result<Trial, Error> {
@@ -278,13 +299,17 @@ impl Prover<'_> {
             let Some(port) = port else { continue };
             let theirs = self.painter.picture(&port, &case.moment)?;
             let trial = Trial::compare(case.what, &ours, &theirs, self.channels);
-            let painter = &mut self.painter;
+            let difference = Difference {
+                scene: &source,
+                moment: &case.moment,
+                picture: &ours,
+                trial: &trial,
+                channels: self.channels,
+            };
             if trial.agrees() {
                 trial.add_to(&mut attempt.trials);
                 attempt.agreed += 1;
-            } else if !painter.is_chaotic((&source, &ours), &case.moment, &trial, self.channels)
-                && !painter.is_undefined(&source, &case.moment)
-            {
+            } else if !self.painter.is_chaotic(&difference) && !self.is_undefined(&difference) {
                 attempt.failure = Some((trial, Some(case)));
                 return Ok(());
             } else {

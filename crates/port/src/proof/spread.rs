@@ -22,7 +22,7 @@ const SIZES: [Size; 4] = [
     Size::new(64, 32),
     Size::new(16, 64),
     Size::new(44, 26),
-    Size::new(512, 2),
+    Size::new(256, 8),
 ];
 /// Under an hour, at which Godot's clock starts again.
 const SECONDS: [u32; 7] = [0, 2, 7, 30, 75, 600, 3000];

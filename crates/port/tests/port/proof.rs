@@ -47,6 +47,11 @@ fn last_bits_and_undefined_values_refuse_no_port() {
         "if (x > 5.0) o.b = float(int(p.x) % int(x * 0.0) + 9) / 32.0;",
         "for (float at = 0.0; at != x; at += 0.25) o.b += 0.125;",
     ];
+    let nan = toy(
+        "uniform float x; // = 1",
+        "o.rb = texture(iChannel0, p * x / x / 64.0).rb;",
+    );
+    assert!(try_port(&[("a.glsl", &nan)], "love", &Given::set("x=1"), Desktop).is_ok());
     for body in bodies {
         let shader = toy("uniform float x; // = 1", body);
         let port = try_port(

@@ -207,6 +207,12 @@ fn the_authors_macros_do_not_reach_into_what_a_port_adds() {
 }
 
 #[test]
+fn a_variable_is_renamed_inside_a_macros_argument() {
+    let body = "float v = 0.25; { float v = 0.375; r = TWICE(v); }";
+    assert_right("godot", &[("#define TWICE(a) ((a) + (a))", body)]);
+}
+
+#[test]
 fn what_a_browser_starts_at_zero_is_given_a_zero() {
     let cases = [
         ("", "float a[2]; a[0] = x; r = a[1];", "a[i] = 0.0;"),
