@@ -21,7 +21,7 @@ use shadewright_frame::Direction;
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::Storage;
 use shadewright_rewrite::Result;
-use shadewright_rewrite::lower::name_constructors;
+use shadewright_rewrite::lower::{array_length, name_constructors};
 use shadewright_scene::write::blend_name;
 
 use self::version::is_3;
@@ -116,6 +116,7 @@ fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
     if is_3(job.engine) {
         statements::discard_in_main(draft)?;
         name_constructors(draft)?;
+        draft.rewrite_expressions(array_length)?;
     }
     calls::through_copies(draft)?;
     operators::settle(draft, is_3(job.engine))?;
