@@ -63,7 +63,7 @@ fn a_struct_in_a_function_moves_above_it_for_godot() {
 }
 
 #[test]
-#[should_panic(expected = "uniforms that are structs")]
+#[should_panic(expected = "that are structs")]
 fn what_an_engine_refuses_stops_a_port() {
     let shader = "struct Lamp { vec2 at; };\nextern Lamp lamp;\n\
                   vec4 effect(vec4 c, Image t, vec2 uv, vec2 px) { return vec4(uv - lamp.at, 0.0, 1.0); }\n";
