@@ -4,7 +4,8 @@ import * as THREE from "./three.module.js";
 const renderer = new THREE.WebGLRenderer();
 const camera = new THREE.PerspectiveCamera();
 const geometry = new THREE.PlaneGeometry();
-const scene = new THREE.Scene();
+// `check` lights a shader that asks for lights, so the code that reads them is compiled.
+const scene = new THREE.Scene().add(new THREE.DirectionalLight(), new THREE.PointLight());
 
 renderer.debug.onShaderError = (gl, program, ...stages) => {
   const logs = stages.map((stage) => gl.getShaderInfoLog(stage));

@@ -56,6 +56,7 @@ impl Stages {
         // Godot takes any `.gdshader` for a shader, and refuses one that names no type.
         self.texts().any(|text| text.name().ends_with(".gdshader"))
             || love::has_entry_point(&outline)
+            || outline.defines("effect") && outline.mentions("Image")
             || outline.mentions("shader_type")
             || others.any(|name| outline.defines(name))
     }

@@ -72,3 +72,13 @@ fn loves_entry_points_and_names_get_its_verdicts() {
 fn each_kind_of_material_gets_the_verdicts_of_three_js() {
     assert_agrees(include_str!("verdicts/three.txt"));
 }
+
+#[test]
+fn an_effect_with_the_wrong_result_is_still_a_shader_to_check() {
+    let is_shader = |text| {
+        let shader = shader(&game(&[("a.glsl", text)]), "a.glsl").unwrap();
+        shader.stages.has_entry_point()
+    };
+    assert!(is_shader("vec3 effect(vec4 c, Image t, vec2 u, vec2 p) {}"));
+    assert!(!is_shader("vec3 effect(vec2 uv) { return uv.xyx; }"));
+}
