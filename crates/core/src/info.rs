@@ -161,16 +161,7 @@ fn texture(texture: TextureInfo) -> Texture {
         name: texture.name,
         picture: texture.picture,
         size: texture.size.map(|size| (size.width, size.height)),
-        filter: match texture.sampling.filter {
-            Filter::Nearest => "nearest",
-            Filter::Linear => "linear",
-            Filter::Mipmap => "mipmap",
-            Filter::NearestMipmap => "nearest_mipmap",
-        },
-        wrap: match texture.sampling.wrap {
-            Wrap::Clamp => "clamp",
-            Wrap::Repeat => "repeat",
-            Wrap::Mirror => "mirror",
-        },
+        filter: Filter::NAMES[texture.sampling.filter as usize].0,
+        wrap: Wrap::NAMES[texture.sampling.wrap as usize].0,
     }
 }

@@ -201,8 +201,7 @@ impl Compiled {
         let mut all = vec![0; self.shader.uniform_words as usize];
         let uniforms = self.shader.uniforms.iter().zip(&self.built_ins);
         for (index, (uniform, built_in)) in uniforms.enumerate() {
-            let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
-            let words = &mut all[uniform.offset as usize..][..count as usize];
+            let words = &mut all[uniform.words()];
             match (built_in, &uniform.initial) {
                 (Some(formula), _) if uniform.used || !self.sources.is_hidden(uniform.span) => {
                     for (word, number) in words
@@ -226,7 +225,9 @@ impl Compiled {
                     }
                 }
                 // An unset colour is opaque black.
-                _ if count == 4 && self.uniform_hint(index).is_some_and(|it| it.is_colour) => {
+                _ if words.len() == 4
+                    && self.uniform_hint(index).is_some_and(|it| it.is_colour) =>
+                {
                     words[3] = 1.0_f32.to_bits();
                 }
                 _ => {}

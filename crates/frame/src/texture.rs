@@ -18,6 +18,14 @@ pub enum Filter {
 }
 
 impl Filter {
+    /// Each with its name in options and scenes.
+    pub const NAMES: &[(&str, Self)] = &[
+        ("nearest", Self::Nearest),
+        ("linear", Self::Linear),
+        ("mipmap", Self::Mipmap),
+        ("nearest_mipmap", Self::NearestMipmap),
+    ];
+
     /// Whether it blends neighbouring texels.
     pub fn is_linear(self) -> bool {
         matches!(self, Self::Linear | Self::Mipmap)
@@ -71,6 +79,15 @@ pub enum Wrap {
     Repeat,
     /// The picture and its reflection in turn.
     Mirror,
+}
+
+impl Wrap {
+    /// Each with its name in options and scenes.
+    pub const NAMES: &[(&str, Self)] = &[
+        ("clamp", Self::Clamp),
+        ("repeat", Self::Repeat),
+        ("mirror", Self::Mirror),
+    ];
 }
 
 /// How a texture is read.

@@ -74,6 +74,14 @@ pub struct Uniform {
     pub span: Span,
 }
 
+impl Uniform {
+    /// Where its words are among those of all the uniforms.
+    pub fn words(&self) -> std::ops::Range<usize> {
+        let count = self.shape.words() * self.array_len.unwrap_or(1);
+        self.offset as usize..(self.offset + count) as usize
+    }
+}
+
 /// The shape of a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dimension {

@@ -155,8 +155,7 @@ impl Material {
     /// What the uniform at that index holds, given the words of all.
     pub(crate) fn numbers(&self, uniform: usize, words: &[u32]) -> Vec<f64> {
         let uniform = &self.shader.uniforms[uniform];
-        let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
-        let own = words[uniform.offset as usize..][..count as usize].iter();
+        let own = words[uniform.words()].iter();
         own.map(|&it| decode(it, uniform.shape.component)).collect()
     }
 

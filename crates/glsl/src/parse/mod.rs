@@ -46,7 +46,7 @@ pub(crate) fn parse(check: &mut Checker<'_, '_>, tokens: &[Token]) {
     check.annotations.left_out = share.left_out;
     parse_globals(check, &share.tokens);
     if let Some(light) = share.light {
-        check.warn_of_lights(light, "`light()`");
+        check.warn_of_lights(light);
     }
 }
 

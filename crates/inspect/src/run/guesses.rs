@@ -49,8 +49,7 @@ impl Spread {
     fn move_uniform(self, draw: &mut Draw, origin: &DrawOrigin, index: usize) {
         let shader = &origin.compiled.shader;
         let uniform = &shader.uniforms[index];
-        let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
-        let words = &mut draw.uniforms[uniform.offset as usize..][..count as usize];
+        let words = &mut draw.uniforms[uniform.words()];
         let is_all = |number: f32| words.iter().all(|&word| word == number.to_bits());
         let base = match (is_all(0.0), is_all(1.0)) {
             (true, _) => Some(self.pick([0.3, 600.0, 0.002])),

@@ -155,10 +155,11 @@ impl Nudge {
             for draw in &mut pass.draws {
                 let all = draw.shader.uniforms.iter();
                 for uniform in all.filter(|it| it.shape.component == Component::Float) {
-                    let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
-                    for at in uniform.offset..uniform.offset + count {
-                        let word = &mut draw.uniforms[at as usize];
-                        *word = self.uniform(f32::from_bits(*word), at, sides).to_bits();
+                    for at in uniform.words() {
+                        let word = &mut draw.uniforms[at];
+                        *word = self
+                            .uniform(f32::from_bits(*word), at as u32, sides)
+                            .to_bits();
                     }
                 }
                 let (Self::Bits(share) | Self::Edges(share)) = self else {

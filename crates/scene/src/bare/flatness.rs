@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadewright_frame::{Backend, Blend, Factor, Format, Frame, Pixels, Run, Size};
 use shadewright_ir::{Program, Shader, Uniform};
 
-use super::reads::{Reads, word_count};
+use super::reads::Reads;
 use super::uniforms::set_option;
 use crate::numbers::{decode, encode};
 use crate::{Alpha, Moment, Scene};
@@ -116,7 +116,7 @@ impl Scene {
 }
 
 fn words<'a>(frame: &'a Frame, uniform: &Uniform) -> impl Iterator<Item = &'a u32> {
-    let (start, count) = (uniform.offset as usize, word_count(uniform));
+    let (start, count) = (uniform.offset as usize, uniform.words().len());
     let draws = frame.passes.iter().flat_map(|pass| &pass.draws);
     draws.flat_map(move |draw| &draw.uniforms[start..][..count])
 }

@@ -53,7 +53,7 @@ impl StageReads {
 
     pub fn uniform(&self, uniform: &Uniform) -> bool {
         (uniform.offset..)
-            .take(word_count(uniform))
+            .take(uniform.words().len())
             .any(|word| self.words.contains(&word))
     }
 }
@@ -71,10 +71,6 @@ fn used_values(program: &Program) -> HashSet<Value> {
         }
     });
     used
-}
-
-pub(super) fn word_count(uniform: &Uniform) -> usize {
-    (uniform.shape.words() * uniform.array_len.unwrap_or(1)) as usize
 }
 
 impl Reads {

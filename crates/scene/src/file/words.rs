@@ -13,17 +13,8 @@ pub(super) const ALPHAS: Words<Alpha> = &[
     ("keep", Alpha::Keep),
     ("over", Alpha::Over),
 ];
-pub(super) const FILTERS: Words<Filter> = &[
-    ("nearest", Filter::Nearest),
-    ("linear", Filter::Linear),
-    ("mipmap", Filter::Mipmap),
-    ("nearest_mipmap", Filter::NearestMipmap),
-];
-pub(super) const WRAPS: Words<Wrap> = &[
-    ("clamp", Wrap::Clamp),
-    ("repeat", Wrap::Repeat),
-    ("mirror", Wrap::Mirror),
-];
+pub(super) const FILTERS: Words<Filter> = Filter::NAMES;
+pub(super) const WRAPS: Words<Wrap> = Wrap::NAMES;
 pub(super) const FORMATS: Words<Format> = &[
     ("rgba8", Format::Rgba8),
     ("rgba16f", Format::Rgba16Float),

@@ -66,7 +66,11 @@ impl Checker<'_, '_> {
         } else if !self.take_mode(known, name, "render") {
             return;
         } else if text == "light_only" && !self.cx.reads_whole() {
-            self.warn_of_lights(name.span, "`light_only`");
+            let message = "`light_only` shows only what is lit, so the picture is transparent";
+            self.cx.warn(
+                Diagnostic::warning(Code::NotDrawn(Undrawn::Kind), name.span, message)
+                    .hint("there are no 2D lights here; --alpha opaque shows its colours"),
+            );
         }
         self.annotations.render_modes.push(text);
     }
@@ -122,8 +126,8 @@ impl Checker<'_, '_> {
         }
     }
 
-    pub fn warn_of_lights(&mut self, span: Span, what: &str) {
-        let message = format!("{what} is not supported, so it is left out");
+    pub fn warn_of_lights(&mut self, span: Span) {
+        let message = "`light()` is not supported, so it is left out";
         self.cx.warn(
             Diagnostic::warning(Code::NotDrawn(Undrawn::Kind), span, message)
                 .hint("there are no 2D lights here; the picture is what `fragment()` draws"),

@@ -180,8 +180,7 @@ fn vary(uniform: &Uniform, words: &mut [u32], trial: u32) {
     };
     let mix = |seed: u64, byte: u8| seed.wrapping_mul(31).wrapping_add(byte.into());
     let mut random = fastrand::Rng::with_seed(uniform.name.bytes().fold(trial.into(), mix));
-    let count = uniform.shape.words() * uniform.array_len.unwrap_or(1);
-    for word in &mut words[uniform.offset as usize..][..count as usize] {
+    for word in &mut words[uniform.words()] {
         let (unit, whole) = (random.f32(), random.i32(0..8));
         *word = match (uniform.shape.component, trial) {
             // A matrix may place the geometry, which must stay in sight.

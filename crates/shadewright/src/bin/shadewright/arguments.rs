@@ -91,14 +91,10 @@ pub struct Shader {
     #[arg(long, value_name = "NAME=FILE", value_parser = values::named_file)]
     texture: Vec<(String, PathBuf)>,
     /// How pictures are sampled [default: as the engine does]
-    #[arg(long, ignore_case = true, value_parser = one_of(&[
-        ("nearest", Filter::Nearest), ("linear", Filter::Linear), ("mipmap", Filter::Mipmap),
-    ]))]
+    #[arg(long, ignore_case = true, value_parser = one_of(Filter::NAMES))]
     filter: Option<Filter>,
     /// What lies outside a picture [default: as the engine does]
-    #[arg(long, ignore_case = true, value_parser = one_of(&[
-        ("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat), ("mirror", Wrap::Mirror),
-    ]))]
+    #[arg(long, ignore_case = true, value_parser = one_of(Wrap::NAMES))]
     wrap: Option<Wrap>,
     /// gamemaker, love, three, shadertoy, godot or glsl, as in three@71 [default: recognised]
     #[arg(long, value_name = "E[@VERSION]")]

@@ -159,6 +159,7 @@ fn check_nearest_mipmaps(backend: &str) {
     let folder = Folder::with("a.gdshader", godot(shader));
     let art = image::GrayImage::from_fn(4, 2, |x, _| [[0, 100, 200, 240][x as usize]].into());
     art.save(folder.path("art.png")).unwrap();
+    folder.write("art.png.import", "[params]\nmipmaps/generate=true\n");
     let input = format!("a.gdshader --texture art=art.png --size 4x2 --backend {backend}");
     let picture = folder.render(&input);
     assert_eq!([0, 1, 2, 3].map(|x| picture[(x, 0)][0]), [50, 50, 220, 220]);
