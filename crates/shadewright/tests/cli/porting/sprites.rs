@@ -94,7 +94,7 @@ fn godot_is_refused_a_uniform_struct_at_its_line() {
         let outcome = port(&folder, "a.fsh", engine);
         assert_eq!(outcome.status, Some(1));
         assert!(
-            outcome.stderr.contains("a uniform for each of its fields")
+            outcome.stderr.contains("declare one for each field")
                 && outcome.stderr.contains("a.fsh:4"),
             "{}",
             outcome.stderr
