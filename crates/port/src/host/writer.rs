@@ -2,6 +2,7 @@
 
 use shadewright_ir::Dimension;
 use shadewright_scene::bound::Setting;
+use shadewright_scene::model::Draw;
 use shadewright_scene::write::File;
 
 use super::script::{Kind, Program, Script, Texture};
@@ -92,6 +93,11 @@ pub(super) trait Host: Sync {
     fn blend(&self, script: &Script<'_>, mode: &str, is_premultiplied: bool) -> String;
 
     fn tint(&self, tint: &[String]) -> String;
+
+    /// A last argument for drawing a mesh whose culling or depth test is not the usual one.
+    fn mesh_state(&self, _: &Draw) -> Option<String> {
+        None
+    }
 
     /// Draws a picture over the whole surface.
     fn cover(&self, script: &Script<'_>, picture: &Texture, size: &[String]) -> String;

@@ -1,6 +1,6 @@
 //! The painter's calls for cameras, sprites, shapes and meshes.
 
-use shadewright_scene::model::{Figure, Fit, Flat, FlatCamera, Path, PlacedSolid, Value};
+use shadewright_scene::model::{Draw, Figure, Fit, Flat, FlatCamera, Path, PlacedSolid, Value};
 
 use super::{State, Writer, texts};
 use crate::host::script::Texture;
@@ -165,7 +165,7 @@ impl Writer<'_> {
         values.into_iter().map(|it| self.vector(it)).collect()
     }
 
-    pub(super) fn solid(&mut self, solid: &PlacedSolid) -> Option<()> {
+    pub(super) fn solid(&mut self, draw: &Draw, solid: &PlacedSolid) -> Option<()> {
         if !self.spelling.draws_meshes {
             self.step(&self.syntax.commented("Draw the mesh here."));
             return Some(());
@@ -183,7 +183,8 @@ impl Writer<'_> {
         self.set(State::View, self.painting("view", &view));
         let (_, mesh) = self.script.meshes.iter().find(|it| it.0 == solid.name)?;
         let placing = self.vectors([&own.position, &own.rotation, &own.scale, &own.origin])?;
-        self.call("mesh", &[vec![mesh.clone()], placing].concat());
+        let state = Vec::from_iter(self.host.mesh_state(draw));
+        self.call("mesh", &[vec![mesh.clone()], placing, state].concat());
         Some(())
     }
 }

@@ -308,7 +308,7 @@ impl<'a> Writer<'a> {
         match &draw.geometry {
             Geometry::Cover => self.step(&self.host.cover(script, picture?, &texts(&self.size))),
             Geometry::Flat(flat) => self.flat(flat, picture, &texture_size, camera.get(3))?,
-            Geometry::Solid(solid) => self.solid(solid)?,
+            Geometry::Solid(solid) => self.solid(draw, solid)?,
         }
         (outside..self.code.depth).for_each(|_| self.code.close());
         self.code.is_in_loop = false;

@@ -1,9 +1,10 @@
 //! A page that draws a scene with Three.js.
 
-use shadewright_frame::{Filter, Format, Wrap};
+use shadewright_frame::{Cull, Filter, Format, Wrap};
 use shadewright_ir::Dimension;
 use shadewright_scene::Origin;
 use shadewright_scene::bound::Setting;
+use shadewright_scene::model::Draw;
 use shadewright_scene::write::File;
 
 use super::script::{Kind, Program, Script, Texture, hosted};
@@ -268,6 +269,20 @@ impl Host for JavaScript {
 
     fn tint(&self, tint: &[String]) -> String {
         format!("painter.tint = {};", SYNTAX.list(tint))
+    }
+
+    fn mesh_state(&self, draw: &Draw) -> Option<String> {
+        let sides = match draw.cull {
+            Cull::Back => None,
+            Cull::Front => Some("side: THREE.BackSide"),
+            Cull::None => Some("side: THREE.DoubleSide"),
+        };
+        let depth = match draw.depth {
+            Some(test) => (!test.write).then_some("depthWrite: false"),
+            None => Some("depthTest: false"),
+        };
+        let state = Vec::from_iter(sides.into_iter().chain(depth)).join(", ");
+        (!state.is_empty()).then(|| format!("{{ {state} }}"))
     }
 
     fn cover(&self, script: &Script<'_>, picture: &Texture, _size: &[String]) -> String {

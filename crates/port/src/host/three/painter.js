@@ -208,9 +208,10 @@ export class Painter {
    * @param {number[]} degrees
    * @param {number[]} scale
    * @param {number[]} origin
+   * @param {THREE.MaterialParameters} [state]
    */
-  mesh(geometry, position, degrees, scale, origin) {
-    const mesh = new THREE.Mesh(geometry, this.#prepared(this.#white, true));
+  mesh(geometry, position, degrees, scale, origin, state) {
+    const mesh = new THREE.Mesh(geometry, Object.assign(this.#prepared(this.#white, true), state));
     mesh.position.fromArray(origin).negate();
     const placed = new THREE.Group().add(mesh);
     placed.position.fromArray(position);
@@ -276,6 +277,7 @@ export class Painter {
       blending: this.#blending,
       premultipliedAlpha: this.#premultiplied,
       depthTest: isSolid,
+      depthWrite: true,
       side: isSolid ? THREE.FrontSide : THREE.DoubleSide,
     });
   }

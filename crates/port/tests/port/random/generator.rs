@@ -265,7 +265,9 @@ impl Generator {
             };
             body += &format!("    total = total.yzx + {};\n", value.replace('X', &name));
         }
-        let colour = "vec4(fract(total * 0.09375) * 0.75 + 0.125 * tanh(total), 1.0)";
+        // Real drivers make a NaN of a large number's `tanh`.
+        let colour =
+            "vec4(fract(total * 0.09375) * 0.75 + 0.125 * tanh(clamp(total, -20.0, 20.0)), 1.0)";
         let exit = self.dialect.exit.replace("VALUE", colour);
         let exit = exit.trim_end_matches(" return;");
         format!("\n{} {{{body}    {exit}\n}}\n", self.dialect.entry)

@@ -224,6 +224,16 @@ fn three_draws_the_ports() {
         .run(&format!("port {input} --to three -o over"))
         .succeeds();
     cases.push(("over".into(), input));
+    let meshes = "format = 1\ndraw = [
+        { mesh = 'cube', cull = 'front', rotation = [25, 35, 0], texture = 'sheet.png', depth = 'test' },
+        { mesh = 'torus', cull = 'none', position = [0, 0, -2], tint = '#ff8000' },
+        { mesh = 'plane', position = [1, 0, -4], tint = '#0080ff', depth = 'none' },\n]";
+    folder.write("meshes.toml", meshes);
+    let input = format!("meshes.toml {SIZE}");
+    folder
+        .run(&format!("port {input} --to three -o meshes"))
+        .succeeds();
+    cases.push(("meshes".into(), input));
     assert_engine_agrees("three", &folder, &cases);
 }
 

@@ -376,3 +376,15 @@ fn a_gml_parser_accepts_the_host_code() {
     folder.write("ports/wrong/b.gml", "if (true {");
     judge().fails(1, &["speed", "draw_clear", "missing", "b.gml"]);
 }
+
+#[test]
+fn a_cube_has_no_place_on_a_page() {
+    let code = "extern CubeImage sky; vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) {
+        return Texel(sky, Texel(t, uv * 0.5).xyz - 0.5); }";
+    let folder = Folder::with("a.glsl", code);
+    folder
+        .run("port a.glsl --size 32x16 --to gamemaker -o out")
+        .succeeds();
+    let ours = folder.render("a.glsl --size 32x16");
+    assert!(super::agreement(&ours, &folder.render("out"), 1) > 0.995);
+}

@@ -200,7 +200,9 @@ fn redirect(pass: &Pass<'_>, function: &str, places: [&HashMap<String, String>; 
     let (shader, tokens) = (&pass.shader, pass.tokens);
     let place_of = |id: ExprId| {
         let sampler = &shader[variable(shader, id)?];
-        places[usize::from(sampler.storage != Storage::Uniform)].get(&sampler.name)
+        let place = places[usize::from(sampler.storage != Storage::Uniform)].get(&sampler.name);
+        // An overload may give a cube the same name.
+        place.filter(|_| pass.type_name(sampler.ty) == "sampler2D")
     };
     let follow = |id: ExprId, place: &str| {
         pass.replace(shader[id].span, text![pass.source(id), ", ", place])

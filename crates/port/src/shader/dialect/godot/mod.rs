@@ -116,8 +116,9 @@ fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
     if is_3(job.engine) {
         statements::discard_in_main(draft)?;
         name_constructors(draft)?;
-        draft.rewrite_expressions(array_length)?;
     }
+    // After `.length()` inside an expression, Godot 4 may lose sight of the local variables.
+    draft.rewrite_expressions(array_length)?;
     calls::through_copies(draft)?;
     operators::settle(draft, is_3(job.engine))?;
     grammar::settle(job, draft)?;
