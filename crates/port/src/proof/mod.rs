@@ -49,7 +49,7 @@ pub struct Port {
     pub trials: Vec<Trial>,
     /// Whether it does as well as its source on every device. If not, a warning says where.
     pub suits_devices: bool,
-    /// Whether the picture as given and some case of the spread could both be compared.
+    /// Whether some case of the spread could be compared, and none differed but by rounding.
     pub is_conclusive: bool,
     /// What its user should know, each with the texts that it points into.
     pub notes: Vec<(Diagnostic, Sources)>,
@@ -65,6 +65,8 @@ struct Attempt {
     is_coarse: bool,
     /// Whether it differs as given, where the source is undefined.
     is_undefined: bool,
+    /// A case in which it differs while the source is undefined somewhere. That may not be why.
+    doubt: Option<Case>,
     /// How many cases agreed, and how many differed through no fault of its own.
     agreed: usize,
     excused: usize,
@@ -72,7 +74,10 @@ struct Attempt {
 
 impl Attempt {
     fn rank(&self) -> (bool, bool, bool, f64) {
-        let (first, is_clear) = (&self.trials[0], 3 * self.excused <= self.agreed);
+        let (first, is_clear) = (
+            &self.trials[0],
+            self.doubt.is_none() && 3 * self.excused <= self.agreed,
+        );
         (
             self.failure.is_none(),
             first.agrees(),
@@ -156,6 +161,13 @@ pub(crate) fn port(
         let message = "as given, the source does what GLSL leaves undefined, and the port draws that another way; \
                        with other values they agree. `check` names the line";
         best.note(Severity::Warning, message.into());
+    } else if let Some(case) = &best.doubt {
+        let message = format!(
+            "the port draws another picture with {}. There the source does what GLSL leaves undefined, which may be why; \
+             `check` with those options names the line",
+            case.options()
+        );
+        best.note(Severity::Warning, message);
     } else if !best.trials[0].agrees() {
         let Size { width, height } = EXACT_SIZE;
         let message = format!(
@@ -171,7 +183,7 @@ pub(crate) fn port(
         files: bundle.folder.files,
         trials,
         suits_devices,
-        is_conclusive: !best.is_undefined && best.agreed > 0,
+        is_conclusive: !best.is_undefined && best.doubt.is_none() && best.agreed > 0,
         notes: bundle.notes,
     })
 }
@@ -215,6 +227,7 @@ impl Prover<'_> {
             failure: None,
             is_coarse: false,
             is_undefined: false,
+            doubt: None,
             agreed: 0,
             excused: 0,
         };
@@ -309,11 +322,14 @@ impl Prover<'_> {
             if trial.agrees() {
                 trial.add_to(&mut attempt.trials);
                 attempt.agreed += 1;
-            } else if !self.painter.is_chaotic(&difference) && !self.is_undefined(&difference) {
+            } else if self.painter.is_chaotic(&difference) {
+                attempt.excused += 1;
+            } else if self.is_undefined(&difference) {
+                attempt.excused += 1;
+                attempt.doubt.get_or_insert(case);
+            } else {
                 attempt.failure = Some((trial, Some(case)));
                 return Ok(());
-            } else {
-                attempt.excused += 1;
             }
         }
         let compared = attempt.agreed;

@@ -51,6 +51,7 @@ pub(super) fn output(job: &Job<'_>, draft: &mut Draft) -> Result<Option<String>>
     if job.compiled.engine.conventions().ignores_alpha
         && job.drawn_on == Target::Screen
         && !job.engine.conventions().ignores_alpha
+        && job.scene.alpha() == shadewright_scene::Alpha::Opaque
         && !ends_opaque(draft)?
     {
         draft.at_exits("gl_FragColor.a = 1.0;")?;
@@ -198,13 +199,22 @@ pub(super) fn window(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     let mut components = Input::Pixel(source).components();
     components.extend([2, 3].map(|lane| Component::Lane("gl_FragCoord".into(), lane, 4)));
     draft.substitute("gl_FragCoord", &components)?;
-    if job.engine.axes(job.drawn_on).frag_coord_y == opposite(source) {
-        draft.respell(|_, tokens| {
-            let call = |at| Some(tokens.bytes(at..tokens.call(at)?.1 + 1));
-            let calls = tokens.uses("dFdy").filter_map(call);
-            calls.flat_map(|it| Edit::around(it, "(-", ")")).collect()
-        });
-    }
+    // Where y runs one way on the screen and the other on a surface, only the pixel knows which.
+    let is_open = !job.dialect.pixel_from_top.is_empty() && job.source.pixel_from_top.is_empty();
+    let (before, after) = if is_open {
+        ("(", format!(" * dFdy({}.y))", Input::Pixel(source)))
+    } else if job.engine.axes(job.drawn_on).frag_coord_y == opposite(source) {
+        ("(-", ")".into())
+    } else {
+        return Ok(());
+    };
+    draft.respell(|_, tokens| {
+        let call = |at| Some(tokens.bytes(at..tokens.call(at)?.1 + 1));
+        let calls = tokens.uses("dFdy").filter_map(call);
+        calls
+            .flat_map(|it| Edit::around(it, before, &after))
+            .collect()
+    });
     Ok(())
 }
 

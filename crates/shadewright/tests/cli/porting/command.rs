@@ -208,3 +208,44 @@ set = { amount = "end + level" }
         }
     }
 }
+
+#[test]
+fn a_difference_beside_something_undefined_is_not_proved() {
+    let code = "uniform float k; void mainImage(out vec4 o, vec2 p) {
+        vec2 uv = p / iResolution.xy; o = vec4(pow(uv.x - 0.02, 2.0), uv.y, 0.0, 1.0);
+        if (k > 2.0) o.b = fract(gl_FragCoord.z * 2.0 + 0.25); }";
+    let port = Folder::with("a.glsl", code).run("port a.glsl --size 64x32 --to gamemaker -o out");
+    let said = port.succeeds().stderr;
+    assert!(said.contains("unproved") && said.contains("k="), "{said}");
+}
+
+#[test]
+fn a_shadertoy_that_passes_its_pictures_alpha_on_keeps_it() {
+    let code = "void mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, p / iResolution.xy); }";
+    let folder = Folder::with("a.glsl", code);
+    let input = "a.glsl --image sprite --size 64x64";
+    folder
+        .run(&format!("port {input} --to love -o out"))
+        .succeeds();
+    let alphas = |input| Vec::from_iter(folder.render(input).pixels().map(|it| it[3] < 128));
+    assert!(alphas(input).contains(&true));
+    assert_eq!(alphas("out"), alphas(input));
+}
+
+#[test]
+fn a_slope_keeps_its_sign_on_loves_screen_and_on_its_canvases() {
+    let code = "shader_type canvas_item; float slope(float v) { return dFdy(v); }
+        void fragment() { COLOR = vec4(step(0.0, slope(UV.y)), UV, 1.0); }";
+    let folder = Folder::with("a.gdshader", code);
+    folder
+        .run("port a.gdshader --size 16x16 --to love -o out")
+        .succeeds();
+    let draws = "[{ on = 's', cover = true, shader = 'out/a.glsl' }, { cover = 's' }]";
+    folder.write(
+        "canvas.toml",
+        format!("format = 1\nsize = [16, 16]\nsurfaces.s = {{}}\ndraw = {draws}"),
+    );
+    for input in ["out", "canvas.toml"] {
+        assert_eq!(folder.render(input)[(8, 8)][0], 255, "{input}");
+    }
+}

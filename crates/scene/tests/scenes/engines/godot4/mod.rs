@@ -34,7 +34,6 @@ const CASES: &[(&str, Setup, &str)] = &[
     ("mipmap_hint_no_mipmaps", Sampled, "uniform sampler2D s : filter_linear_mipmap; void fragment() { COLOR = textureLod(s, UV, 4.0); }"),
     ("nearest_mipmap_hint", Sampled, "uniform sampler2D s : filter_nearest_mipmap, repeat_enable; void fragment() { COLOR = textureLod(s, UV * 0.3 + 1.4, 2.0); }"),
     ("octal_literal", Sprite, "void fragment() { COLOR = vec4(float(010) / 20.0, 0.0, 0.0, 1.0); }"),
-    ("octal_literal", Sprite, "void fragment() { COLOR = vec4(float(010) / 20.0, 0.0, 0.0, 1.0); }"),
     ("point_coord", Sprite, "void fragment() { COLOR = vec4(POINT_COORD, 0.0, 1.0); }"),
     ("quad_diagonal", Sprite, "varying float v; void vertex() { v = UV.x * UV.y; } void fragment() { COLOR = vec4(vec3(v), 1.0); }"),
     ("flat_varying", Sprite, "varying flat vec2 v; void vertex() { v = UV; } void fragment() { COLOR = vec4(v, 0.5, 1.0); }"),

@@ -84,7 +84,7 @@ pub fn deliver(
     if port.is_proved() {
         console::say("proved", "the port draws the same picture");
     } else if port.trials.first().is_some_and(|trial| !trial.is_flat) {
-        let why = "no fault was found in its pictures, but see the warning above";
+        let why = "it is written, but see the warning above";
         console::say("unproved", why);
     } else {
         let advice = "give its uniforms values with --set, or try another --time";
