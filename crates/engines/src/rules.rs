@@ -3,7 +3,7 @@
 use shadewright_glsl::grammar::Grammar;
 use shadewright_glsl::tree::{Precision, Scalar, Shape};
 use shadewright_source::facts::Extension;
-use shadewright_source::{Code, Diagnostic};
+use shadewright_source::{Code, Diagnostic, Files};
 
 use crate::{Build, Compiled, Engine};
 
@@ -44,6 +44,8 @@ pub struct Rules {
     pub traps: &'static [fn(&Compiled) -> Option<Diagnostic>],
     /// As `traps`, for a shader that is known to be drawn on sprites or shapes.
     pub sprite_traps: &'static [fn(&Compiled) -> Option<Diagnostic>],
+    /// A note, if only a shader's own text says that it is for an older release.
+    pub assumed_release: fn(&Compiled, &dyn Files) -> Option<Diagnostic>,
     /// The game's code that gives a uniform of that name and element type these numbers.
     pub set_uniform: fn(&str, Shape, &[String]) -> String,
 }
@@ -77,6 +79,7 @@ impl Rules {
         images_may_be_floats: false,
         traps: &[],
         sprite_traps: &[],
+        assumed_release: |_, _| None,
         set_uniform: through_webgl,
     };
 }

@@ -159,6 +159,11 @@ impl Check<'_> {
         let (scene, mut verdict) = self.read(files);
         if let Some(scene) = scene {
             verdict.findings.extend(self.running(&scene, files));
+            let guessed = scene.user_shaders().into_iter();
+            for compiled in guessed.filter(|_| self.options.engine.is_none()) {
+                let note = (compiled.engine.rules().assumed_release)(compiled, files);
+                (verdict.findings).extend(Finding::all(note, compiled.sources.clone()));
+            }
             verdict.findings = tidy(verdict.findings);
         }
         verdict.findings = causes::merged(verdict.findings);

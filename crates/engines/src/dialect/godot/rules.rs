@@ -2,16 +2,28 @@
 
 use shadewright_glsl::Tree;
 use shadewright_glsl::tree::{BinaryOp, ExprId, ExprKind, Storage};
-use shadewright_source::{Code, Diagnostic, Severity};
+use shadewright_source::{Code, Diagnostic, Files, Kind, Severity, Span};
 
-use super::THREE;
+use super::{THREE, project};
 use crate::{Compiled, Rules};
 
 pub(super) const RULES: Rules = Rules {
     translates: true,
     traps: &[texture_twice],
+    assumed_release,
     ..Rules::OPENGL
 };
+
+/// A shader that was copied from Godot 3 into a game of 4 passes as 3's, and fails in the game.
+fn assumed_release(compiled: &Compiled, files: &dyn Files) -> Option<Diagnostic> {
+    let (id, text) = compiled.sources.files().find(|it| !it.1.is_hidden())?;
+    let is_assumed = compiled.engine.release() == THREE
+        && compiled.stages.has_kind(Kind::GodotShader)
+        && project::is_godot_3(files, text.name().as_ref()).is_none();
+    let message = "this is checked as a shader of Godot 3, whose names it uses";
+    let note = Diagnostic::new(Severity::Note, Code::Assumed, message).at(Span::new(id, 0..0));
+    is_assumed.then(|| note.hint("if your game is in Godot 4, give --engine godot@4"))
+}
 
 /// How many variables back a factor is followed.
 const MOST_STEPS: usize = 64;

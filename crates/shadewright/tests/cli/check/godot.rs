@@ -135,3 +135,13 @@ fn the_texture_applied_twice_gets_a_note() {
         assert_finds(&folder, "a.gdshader --engine godot@3", &[]);
     }
 }
+
+#[test]
+fn a_version_that_only_the_text_suggests_is_named() {
+    let code = "void fragment() { COLOR = texture(SCREEN_TEXTURE, SCREEN_UV); }";
+    let folder = Folder::with("a.gdshader", flat(code));
+    assert_finds(&folder, "a.gdshader", &["note assumed 1"]);
+    assert_finds(&folder, "a.gdshader --engine godot@3", &[]);
+    folder.write("project.godot", "config_version=4");
+    assert_finds(&folder, "a.gdshader", &[]);
+}
