@@ -224,10 +224,12 @@ fn three_draws_the_ports() {
         .run(&format!("port {input} --to three -o over"))
         .succeeds();
     cases.push(("over".into(), input));
-    let meshes = "format = 1\ndraw = [
-        { mesh = 'cube', cull = 'front', rotation = [25, 35, 0], texture = 'sheet.png', depth = 'test' },
-        { mesh = 'torus', cull = 'none', position = [0, 0, -2], tint = '#ff8000' },
-        { mesh = 'plane', position = [1, 0, -4], tint = '#0080ff', depth = 'none' },\n]";
+    let meshes = "format = 1\nengine = 'three'\ndraw = [
+        { mesh = 'cube', cull = 'front', rotation = [25, 35, 0], shader = 'uv.frag', depth = 'test' },
+        { mesh = 'torus', cull = 'none', position = [0, 0, -2], shader = 'uv.frag' },
+        { mesh = 'plane', position = [1, 0, -4], shader = 'uv.frag', depth = 'none' },\n]";
+    let uv = "varying vec2 vUv; void main() { gl_FragColor = vec4(vUv, 0.5, 1.0); }";
+    folder.write("uv.frag", uv);
     folder.write("meshes.toml", meshes);
     let input = format!("meshes.toml {SIZE}");
     folder
