@@ -81,7 +81,10 @@ fn a_picture_that_is_undefined_as_given_is_ported_but_not_proved() {
         .unwrap()
     };
     assert!(!port("n=0").0.is_conclusive && port("n=0").notes().contains("undefined"));
-    assert!(port("n=3").0.is_conclusive);
+    // The spread comes to the same values.
+    let given = port("n=3");
+    assert!(given.0.trials[0].agreement == 1.0 && !given.0.is_conclusive);
+    assert!(given.notes().contains("another picture with --size"));
 }
 
 #[test]
