@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use shadewright_frame::Image;
 use shadewright_glsl::{self as glsl, Stage};
 use shadewright_ir::{Component, Dimension, Shader, Shape};
 use shadewright_source::{Diagnostic, Error, FileId, Files, SourceFile, Sources};
@@ -73,6 +74,8 @@ pub struct Compiled {
     pub guessed_varyings: Vec<(String, Role)>,
     /// One for each of the shader's uniforms.
     built_ins: Vec<Option<Formula>>,
+    /// What each sampler reads when nothing is bound to it.
+    pub unbound: Vec<Arc<Image>>,
     pub(crate) screen: ScreenCopy,
 }
 
@@ -156,7 +159,7 @@ impl Engine {
                 .collect(),
         };
         let built_in = |uniform| (self.dialect.input)(self.release, uniform, &shader);
-        Ok(Compiled {
+        let mut compiled = Compiled {
             engine: self,
             screen: (self.dialect.screen)(self.release, files, &stages),
             stages,
@@ -170,7 +173,11 @@ impl Engine {
             built_ins: shader.uniforms.iter().map(built_in).collect(),
             shader: Arc::new(shader),
             sources,
-        })
+            unbound: Vec::new(),
+        };
+        let samplers = 0..compiled.shader.samplers.len();
+        compiled.unbound = samplers.map(|at| compiled.default_texture(at)).collect();
+        Ok(compiled)
     }
 
     fn main_sampler(self, shader: &Shader, sources: &Sources) -> Option<usize> {

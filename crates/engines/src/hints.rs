@@ -1,5 +1,7 @@
 //! What a shader's own text says about how it is fed and drawn.
 
+use std::sync::Arc;
+
 use shadewright_frame::{Blend, Filter, Image, Mipmaps, Pixels, Sampling, Size, Wrap};
 use shadewright_glsl::tree::Hints;
 
@@ -45,13 +47,12 @@ impl Compiled {
             .is_some_and(|hints| hints.is_screen)
     }
 
-    /// What that sampler reads when nothing is bound to it.
-    pub fn unbound(&self, sampler: usize) -> Image {
+    pub(crate) fn default_texture(&self, sampler: usize) -> Arc<Image> {
         let conventions = self.engine.conventions();
         let hinted = self.sampler_hint(sampler).and_then(|hints| hints.unbound);
         let size = Size::new(conventions.unbound_side, conventions.unbound_side);
         let texels = vec![hinted.unwrap_or(conventions.unbound); size.area()];
-        Image::new(size, Pixels::Bytes(texels))
+        Arc::new(Image::new(size, Pixels::Bytes(texels)))
     }
 
     /// How the mipmaps of what that sampler reads are made.

@@ -1,9 +1,8 @@
 //! From a path to a scene, whatever the path holds.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use shadewright_frame::{Image, Size};
+use shadewright_frame::Size;
 use shadewright_project::Kind;
 use shadewright_source::{Code, Error, Files};
 
@@ -53,16 +52,9 @@ impl Scene {
         for (name, text) in &options.set {
             self.set(files, name, text)?;
         }
-        let mut unbound: Vec<Arc<Image>> = Vec::new();
         for material in self.materials_mut() {
             for (sampler, picture) in material.textures.iter_mut().enumerate() {
-                let Some(picture) = picture else {
-                    let image = Arc::new(material.compiled.unbound(sampler));
-                    if !unbound.contains(&image) {
-                        unbound.push(image);
-                    }
-                    continue;
-                };
+                let Some(picture) = picture else { continue };
                 picture.sampling =
                     material
                         .compiled
@@ -71,7 +63,6 @@ impl Scene {
                 picture.sampling.wrap = options.wrap.unwrap_or(picture.sampling.wrap);
             }
         }
-        self.unbound = unbound;
         let draws = self.draws_mut();
         draws.for_each(crate::mesh_uvs::keep_files_uvs);
         self.choose_output(options.output)?;

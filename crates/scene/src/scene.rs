@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Target};
-use shadewright_frame::{Format, Frame, Image, RenderError, Size, SurfaceId};
+use shadewright_frame::{Format, Frame, RenderError, Size, SurfaceId};
 use shadewright_source::{Code, Diagnostic, Error, FileId, Sources};
 
 use crate::error::{fault, placed, unplaced};
@@ -44,8 +44,6 @@ pub struct Scene {
     /// What `warnings` and the expressions point into.
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<Diagnostic>,
-    /// What unbound samplers read, kept so that every frame has the same `Arc`s.
-    pub(crate) unbound: Vec<Arc<Image>>,
 }
 
 impl Scene {
@@ -78,7 +76,6 @@ impl Scene {
             notes: Vec::new(),
             sources: Sources::new(),
             warnings: Vec::new(),
-            unbound: Vec::new(),
         }
     }
 
@@ -98,12 +95,6 @@ impl Scene {
     /// One of its surfaces.
     pub fn surface(&self, id: SurfaceId) -> &Surface {
         &self.surfaces[id.0 as usize]
-    }
-
-    /// The kept copy of what an unbound sampler reads.
-    pub(crate) fn unbound_image(&self, image: Image) -> Arc<Image> {
-        let kept = self.unbound.iter().find(|kept| ***kept == image);
-        kept.map_or_else(|| Arc::new(image), Arc::clone)
     }
 
     /// Its lights.

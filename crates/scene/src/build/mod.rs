@@ -248,7 +248,7 @@ impl<'a> Builder<'a> {
                 },
             },
             None => Texture::new(
-                TextureSource::Image(self.scene.unbound_image(material.compiled.unbound(sampler))),
+                TextureSource::Image(material.compiled.unbound[sampler].clone()),
                 material.compiled.engine.conventions().image_sampling,
             ),
         });
