@@ -47,8 +47,11 @@ pub struct Setting {
     pub type_name: String,
     /// Its numbers. A choice's is its place among `choices`.
     pub value: Vec<f64>,
-    /// Where they came from: `engine`, `set`, `scene`, `initialiser`, `comment`, `guess` or `unset`.
+    /// Where they came from: `engine`, `set`, `scene`, `game`, `initialiser`, `comment`, `guess` or
+    /// `unset`.
     pub origin: &'static str,
+    /// The file and line, if that is `game`.
+    pub place: Option<(String, u32)>,
     /// The ends of its slider.
     pub range: Option<[f64; 2]>,
     /// The names of a choice's values.
@@ -73,6 +76,8 @@ pub struct Texture {
     pub filter: &'static str,
     /// `clamp`, `repeat` or `mirror`.
     pub wrap: &'static str,
+    /// The file and line, if its game gives that picture.
+    pub place: Option<(String, u32)>,
 }
 
 impl Scene {
@@ -122,6 +127,7 @@ fn control(control: &Control) -> Setting {
         },
         value: control.value.iter().copied().map(shortest).collect(),
         origin: if control.is_set { "set" } else { "scene" },
+        place: None,
         range: control.range,
         choices,
         about: control.about.clone(),
@@ -146,6 +152,7 @@ fn uniform(uniform: UniformInfo) -> Setting {
         type_name: uniform.type_name,
         value: uniform.value.into_iter().map(shortest).collect(),
         origin: uniform.origin.name(),
+        place: uniform.place,
         range: uniform.range.map(|ends| ends.map(shortest)),
         choices: match uniform.kind {
             Some(ControlKind::Choice(choices)) => choices,
@@ -160,6 +167,7 @@ fn texture(texture: TextureInfo) -> Texture {
     Texture {
         name: texture.name,
         picture: texture.picture,
+        place: texture.place,
         size: texture.size.map(|size| (size.width, size.height)),
         filter: Filter::NAMES[texture.sampling.filter as usize].0,
         wrap: Wrap::NAMES[texture.sampling.wrap as usize].0,

@@ -8,7 +8,7 @@ use std::ops::{Div, Neg, Sub};
 use glam::Vec3;
 
 use crate::situation::extent;
-use crate::{Engine, Lights, Situation, Target, Transform};
+use crate::{Engine, Lights, Operation, Situation, Target, Transform};
 
 /// The numbers of one uniform. Those that do not fit are dropped, and missing ones are 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,10 +54,8 @@ pub enum Term {
     Light(LightProperty, usize, usize),
     /// With the other sign.
     Negated(Box<Term>),
-    /// The first minus the second.
-    Difference(Box<[Term; 2]>),
-    /// The first over the second.
-    Quotient(Box<[Term; 2]>),
+    /// Of as many operands as it takes.
+    Result(Operation, Vec<Term>),
     /// The first if the condition holds, or else the second.
     If(Condition, Box<[Term; 2]>),
 }
@@ -157,8 +155,10 @@ impl Term {
                 property.of(index, engine, now).unwrap_or_default()[axis]
             }
             Self::Negated(ref term) => -value(term),
-            Self::Difference(ref pair) => value(&pair[0]) - value(&pair[1]),
-            Self::Quotient(ref pair) => value(&pair[0]) / value(&pair[1]),
+            Self::Result(operation, ref operands) => {
+                let operand = |at| operands.get(at).map_or(0.0, |it| f64::from(value(it)));
+                operation.apply(&[0, 1].map(operand)) as f32
+            }
             Self::If(condition, ref pair) => value(&pair[usize::from(!condition.holds(now))]),
         }
     }
@@ -167,9 +167,8 @@ impl Term {
         test(self)
             || match self {
                 Self::Negated(term) => term.has(test),
-                Self::Difference(pair) | Self::Quotient(pair) | Self::If(_, pair) => {
-                    pair.iter().any(|term| term.has(test))
-                }
+                Self::Result(_, operands) => operands.iter().any(|term| term.has(test)),
+                Self::If(_, pair) => pair.iter().any(|term| term.has(test)),
                 _ => false,
             }
     }
@@ -247,7 +246,7 @@ impl Sub for Term {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self::Difference(Box::new([self, other]))
+        Self::Result(Operation::Subtract, vec![self, other])
     }
 }
 
@@ -255,7 +254,7 @@ impl Div for Term {
     type Output = Self;
 
     fn div(self, other: Self) -> Self {
-        Self::Quotient(Box::new([self, other]))
+        Self::Result(Operation::Divide, vec![self, other])
     }
 }
 

@@ -11,6 +11,7 @@ mod formula;
 mod hints;
 mod import;
 mod includes;
+mod operation;
 mod outline;
 mod platform;
 mod prelude;
@@ -26,6 +27,7 @@ pub use dialect::godot::project::resource_path;
 pub use engine::{Buffers, Conventions, Engine, FlatSpace, Target};
 pub use formula::{Condition, Formula, LightProperty, Term};
 pub use import::Import;
+pub use operation::Operation;
 pub use platform::{Build, Limits, Platform};
 pub use rules::{RemovedUniform, Rules};
 pub use situation::{

@@ -4,17 +4,22 @@
 //! [`Kind`] picks its reader. A game's code is parsed, and never run.
 
 mod address;
+mod game;
 mod listing;
 mod material;
+mod number;
 pub mod passes;
 mod project;
 mod reader;
 mod search;
 mod sends;
+mod setting;
 
 pub use address::{Address, Selector};
-pub use material::{Content, Contents, Material, Place, Setting, Shader, Value};
+pub use material::{Content, Contents, Material, Shader};
+pub use number::Number;
 pub use project::Project;
 pub use search::{Inventory, files_in, scenes_in};
 pub use sends::{Sends, Sent};
+pub use setting::{Drawing, Generator, Place, Reading, Setting, Texels, Texture, Value};
 pub use shadewright_source::Kind;

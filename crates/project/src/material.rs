@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use shadewright_engines::{Engine, Stages};
-use shadewright_source::{Code, Error, Files, SourceFile};
+use shadewright_source::{Error, Files, SourceFile};
 
 use crate::passes::Passes;
 use crate::reader::{self, Reader};
-use crate::{Address, Kind, Selector};
+use crate::{Address, Drawing, Kind, Place, Selector, Setting};
 
 /// The most other materials that a message names.
 const MOST_NAMED: usize = 20;
@@ -59,75 +59,13 @@ pub struct Shader {
     pub engine: Option<Engine>,
     /// Its macros, uniforms and pictures. Of two with one name, the later counts.
     pub settings: Vec<Setting>,
-}
-
-/// One thing that a game sets.
-#[derive(Clone, Debug)]
-pub struct Setting {
-    /// The macro, uniform or sampler.
-    pub name: String,
-    /// What it is set to.
-    pub value: Value,
-    /// What said so.
-    pub place: Place,
-}
-
-/// What a game sets something to.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value {
-    /// A macro's replacement.
-    Macro(String),
-    /// A uniform's numbers.
-    Numbers(Vec<f64>),
-    /// Colours' channels as they were written, which an engine may make linear.
-    Colours {
-        /// From 0 to 1.
-        channels: Vec<f64>,
-        /// Whether the script is from before its engine did so.
-        is_legacy: bool,
-    },
-    /// A picture's file.
-    Picture(PathBuf),
-    /// It is set, and cannot be read.
-    Unread,
-}
-
-impl Value {
-    /// The numbers that a uniform gets under that engine.
-    pub fn numbers(&self, engine: Option<Engine>) -> Option<Vec<f64>> {
-        match self {
-            Self::Numbers(numbers) => Some(numbers.clone()),
-            Self::Colours {
-                channels,
-                is_legacy,
-            } => Some(reader::three::colours(channels, *is_legacy, engine)),
-            _ => None,
-        }
-    }
-}
-
-/// Where something is written in a game's file.
-#[derive(Clone, Debug)]
-pub struct Place {
-    /// The file.
-    pub file: SourceFile,
-    /// The byte that it starts at.
-    pub offset: usize,
-}
-
-impl Place {
-    /// From 1.
-    pub fn line(&self) -> u32 {
-        self.file.line_at(self.offset).0
-    }
-
-    /// An error at its first character.
-    pub fn error(&self, code: Code, message: impl Into<String>) -> Error {
-        let (text, start) = (self.file.text(), self.offset);
-        let first = text.get(start..).and_then(|rest| rest.chars().next());
-        let bytes = first.map_or(text.len()..text.len(), |it| start..start + it.len_utf8());
-        Error::at(code, &self.file, bytes, message)
-    }
+    /// Whether all the code that sets its uniforms was read, so that one which no setting names is
+    /// never set.
+    pub has_all_settings: bool,
+    /// What is drawn with it.
+    pub drawing: Drawing,
+    /// What was seen and makes no difference to the picture here, each as a sentence.
+    pub unhonoured: Vec<(Place, String)>,
 }
 
 impl Shader {

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use shadewright_engines::Stages;
 use shadewright_source::{Code, Error, Files, SourceFile, enclosing};
 
+use crate::game::{Game, Indexes};
 use crate::listing::Listing;
 use crate::reader::{self, shader_file};
 use crate::{Address, Content, Contents, Kind, Material, Sends, Shader, files_in};
@@ -20,6 +21,7 @@ pub struct Project {
     listings: Cache<Listing>,
     hosts: Cache<Contents>,
     sends: Cache<Sends>,
+    games: Cache<Indexes>,
 }
 
 fn lock<T>(cache: &Cache<T>) -> MutexGuard<'_, HashMap<PathBuf, Arc<T>>> {
@@ -27,8 +29,8 @@ fn lock<T>(cache: &Cache<T>) -> MutexGuard<'_, HashMap<PathBuf, Arc<T>>> {
 }
 
 impl Project {
-    /// The material that an input names, and notes about its file. `vertex` replaces its vertex
-    /// stage.
+    /// The material that an input names, with what its game gives it, and notes about its file.
+    /// `vertex` replaces its vertex stage.
     pub fn open(
         &self,
         files: &dyn Files,
@@ -36,6 +38,18 @@ impl Project {
         vertex: Option<&Path>,
     ) -> Result<(Material, Vec<String>), Error> {
         let (mut material, notes) = self.find(files, input, vertex.is_none())?;
+        if let Some(game) = self.game(files, &material.address.file) {
+            reader::complete(&game, &mut material);
+        }
+        Ok((self.with_vertex(files, material, vertex)?, notes))
+    }
+
+    fn with_vertex(
+        &self,
+        files: &dyn Files,
+        mut material: Material,
+        vertex: Option<&Path>,
+    ) -> Result<Material, Error> {
         if let Some(vertex) = vertex
             && let Content::Shader(shader) | Content::NoVertex(shader, _) = &material.content
         {
@@ -47,7 +61,7 @@ impl Project {
                 ..shader.clone()
             });
         }
-        Ok((material, notes))
+        Ok(material)
     }
 
     /// The texts of a shader file, a GameMaker shader's folder or a string in Lua.
@@ -57,7 +71,8 @@ impl Project {
         input: &Path,
         vertex: Option<&Path>,
     ) -> Result<Stages, Error> {
-        only_stages(self.open(files, input, vertex)?.0)
+        let (material, _) = self.find(files, input, vertex.is_none())?;
+        only_stages(self.with_vertex(files, material, vertex)?)
     }
 
     fn find(
@@ -123,6 +138,16 @@ impl Project {
     pub fn root(&self, files: &dyn Files, file: &Path) -> Option<PathBuf> {
         let mut folders = enclosing(file).into_iter();
         folders.find(|folder| self.listing(files, folder).is_root)
+    }
+
+    pub(crate) fn game<'a>(&'a self, files: &'a dyn Files, file: &Path) -> Option<Game<'a>> {
+        let root = self.root(files, file)?;
+        Some(Game {
+            files,
+            project: self,
+            indexes: lock(&self.games).entry(root.clone()).or_default().clone(),
+            root,
+        })
     }
 
     /// What the scripts of a file's game send to uniforms. Outside a game, only the file is read.

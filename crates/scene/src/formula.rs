@@ -1,6 +1,6 @@
 //! An engine's or a guessed formula, in the names that a scene's expressions use.
 
-use shadewright_engines::{Condition, Formula, Situation, Term};
+use shadewright_engines::{Condition, Formula, Operation, Situation, Term};
 
 use crate::Scene;
 use crate::model::{Extent, Material, Part};
@@ -48,11 +48,12 @@ impl FormulaWriter<'_> {
             Term::Drag(at) => Some(format!("mouse_drag.{}", ["x", "y", "z", "w"][at])),
             Term::TextureSize(sampler, axis) => lane(self.texture_size(sampler)?, axis),
             Term::Negated(ref term) => match &**term {
-                Term::Difference(pair) => self.binary(&pair[1], "-", &pair[0]),
-                other => self.binary(&Term::Number(0.0), "-", other),
+                Term::Result(Operation::Subtract, pair) => {
+                    self.result(Operation::Subtract, &[pair[1].clone(), pair[0].clone()])
+                }
+                other => self.result(Operation::Subtract, &[Term::Number(0.0), other.clone()]),
             },
-            Term::Difference(ref pair) => self.binary(&pair[0], "-", &pair[1]),
-            Term::Quotient(ref pair) => self.binary(&pair[0], "/", &pair[1]),
+            Term::Result(operation, ref operands) => self.result(operation, operands),
             Term::If(condition, ref pair) => {
                 let holds = self.holds(condition);
                 self.text(&pair[usize::from(!holds)])
@@ -88,19 +89,19 @@ impl FormulaWriter<'_> {
         }
     }
 
-    fn binary(&mut self, left: &Term, operator: &str, right: &Term) -> Option<String> {
-        let (first, second) = (self.text(left), self.text(right));
-        let operand = |text: Option<String>, term: &Term| match text {
-            Some(text) if text.contains(' ') => format!("({text})"),
+    fn result(&mut self, operation: Operation, operands: &[Term]) -> Option<String> {
+        let texts = Vec::from_iter(operands.iter().map(|it| self.text(it)));
+        texts.iter().flatten().next()?;
+        let operand = |(text, term): (Option<String>, &Term)| match text {
+            Some(text) if operation.is_operator() && text.contains(' ') => format!("({text})"),
             Some(text) => text,
             None => format!("{:?}", term.value(self.material.compiled.engine, self.now)),
         };
-        (first.is_some() || second.is_some()).then(|| {
-            format!(
-                "{} {operator} {}",
-                operand(first, left),
-                operand(second, right)
-            )
+        let texts = Vec::from_iter(texts.into_iter().zip(operands).map(operand));
+        let name = operation.spelling();
+        Some(match operation.is_operator() {
+            true => texts.join(&format!(" {name} ")),
+            false => format!("{name}({})", texts.join(", ")),
         })
     }
 }

@@ -20,8 +20,10 @@ pub enum Origin {
     Engine,
     /// `--set`.
     Set,
-    /// The scene file, or a Three.js shader object.
+    /// The scene file.
     Scene,
+    /// A file of its game.
+    Game,
     /// Its declaration.
     Initialiser,
     /// A comment after its declaration.
@@ -33,12 +35,18 @@ pub enum Origin {
 }
 
 impl Origin {
+    /// Whether a scene or a game gives the value, from outside the shader.
+    pub fn is_given(self) -> bool {
+        matches!(self, Self::Scene | Self::Game)
+    }
+
     /// One lower-case word.
     pub fn name(self) -> &'static str {
         [
             "engine",
             "set",
             "scene",
+            "game",
             "initialiser",
             "comment",
             "guess",
@@ -75,6 +83,8 @@ pub struct UniformInfo {
     pub value: Vec<f64>,
     /// Where they came from.
     pub origin: Origin,
+    /// The file and line, if that is its game.
+    pub place: Option<(String, u32)>,
     /// The ends of its slider.
     pub range: Option<[f64; 2]>,
     /// How far its slider moves at a time, if its hints say.
@@ -98,6 +108,8 @@ pub struct TextureInfo {
     pub size: Option<Size>,
     /// How it is read.
     pub sampling: Sampling,
+    /// The file and line, if its game gives that picture.
+    pub place: Option<(String, u32)>,
 }
 
 impl Scene {
@@ -149,6 +161,7 @@ fn describe(
 ) -> ShaderInfo {
     let compiled = &material.compiled;
     let listed = |used: bool, span| used || !compiled.sources.is_hidden(span);
+    let place = |name| (material.place_of(name)).map(|it| (it.file.name().into(), it.line()));
     let uniforms = compiled.shader.uniforms.iter().enumerate();
     let uniforms = uniforms
         .filter(|(_, uniform)| listed(uniform.used, uniform.span))
@@ -160,6 +173,7 @@ fn describe(
                 name: uniform.name.clone(),
                 type_name: type_name(uniform.shape, uniform.array_len),
                 origin: material.origin(index),
+                place: place(&uniform.name).filter(|_| material.origin(index) == Origin::Game),
                 range: hints
                     .and_then(range)
                     .or(bindings().find_map(|binding| binding.range)),
@@ -187,6 +201,7 @@ fn describe(
                 .as_ref()
                 .map(|picture| builder.size_of(&picture.source)),
             sampling: texture.sampling,
+            place: place(&sampler.name),
         });
     let name = |stage: &Option<SourceFile>| stage.as_ref().map(|file| file.name().to_owned());
     ShaderInfo {

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use shadewright_engines::{Compiled, Formula, Role};
 use shadewright_frame::{Blend, Compare, Cull, DepthTest, Format, Mesh, Size, SurfaceId};
 use shadewright_ir::Shader;
+use shadewright_project::Place;
 use shadewright_source::Span;
 
 use crate::numbers::decode;
@@ -113,6 +114,8 @@ pub struct Material {
     pub attributes: Vec<Feed>,
     /// The pictures and attributes that were made up.
     pub(crate) guessed: Vec<Guessed>,
+    /// Where its game sets each uniform and sampler, by name. The later counts.
+    pub(crate) places: Vec<(String, Place)>,
 }
 
 impl Material {
@@ -152,6 +155,12 @@ impl Material {
         }
     }
 
+    /// Where its game sets a uniform or a sampler.
+    pub(crate) fn place_of(&self, name: &str) -> Option<&Place> {
+        let said = self.places.iter().rev().find(|it| it.0 == name);
+        said.map(|it| &it.1)
+    }
+
     /// What the uniform at that index holds, given the words of all.
     pub(crate) fn numbers(&self, uniform: usize, words: &[u32]) -> Vec<f64> {
         let uniform = &self.shader.uniforms[uniform];
@@ -174,6 +183,7 @@ impl Material {
             shader: compiled.shader.clone(),
             bindings: Vec::new(),
             guessed: Vec::new(),
+            places: Vec::new(),
             textures: vec![None; compiled.shader.samplers.len()],
             attributes: compiled.roles.iter().map(feed).collect(),
             compiled,

@@ -81,7 +81,10 @@ impl Parameter {
         };
         Self {
             name: uniform.name.clone(),
-            about: Some(format!("{}, {}", uniform.type_name, source(uniform.origin))),
+            about: Some(match &uniform.place {
+                Some((file, line)) => format!("{}, set at {file}:{line}", uniform.type_name),
+                None => format!("{}, {}", uniform.type_name, source(uniform.origin)),
+            }),
             kind,
             uniform: Some(uniform.origin),
             is_automatic: uniform.is_automatic,
@@ -137,6 +140,7 @@ fn source(origin: Origin) -> &'static str {
         Origin::Engine => "set by the engine",
         Origin::Set => "given by --set",
         Origin::Scene => "set by the scene",
+        Origin::Game => "set by the game",
         Origin::Initialiser => "from its initialiser",
         Origin::Comment => "from its comment",
         Origin::Guess => "guessed from its name",

@@ -9,7 +9,7 @@ use shadewright_ir::Sampler;
 use shadewright_scene::bound::{BoundDraw, BoundScene, Setting};
 use shadewright_scene::model::{Figure, Geometry, Picture};
 use shadewright_scene::write::{File, Folder, free_name, identifier};
-use shadewright_scene::{Control, ControlKind, Origin, Scene};
+use shadewright_scene::{Control, ControlKind, Scene};
 
 use super::{chequerboard, template};
 use crate::translate::{Syntax, fill};
@@ -71,7 +71,7 @@ impl Program<'_> {
 
 /// The uniforms of a draw that its host sets.
 pub(super) fn hosted<'a>(draw: &'a BoundDraw<'_>) -> impl Iterator<Item = &'a Setting> {
-    draw.settings.iter().filter(|it| it.origin == Origin::Scene)
+    draw.settings.iter().filter(|it| it.origin.is_given())
 }
 
 /// Whether the engine itself gives a sampler what has been drawn so far.

@@ -1,5 +1,6 @@
 //! One reader for each engine, and what they share.
 
+mod gamemaker;
 pub(crate) mod godot;
 mod host;
 mod love;
@@ -15,7 +16,8 @@ use shadewright_engines::Engine;
 use shadewright_source::{Code, Error, Files, SourceFile, read_long_text};
 
 use self::host::Host;
-use crate::{Contents, Kind};
+use crate::game::Game;
+use crate::{Contents, Kind, Material};
 
 /// The most bytes of a script or a resource, which may be a bundle or hold a level's meshes.
 const HOST_BYTES: usize = 512 << 20;
@@ -67,6 +69,14 @@ pub(crate) fn contents(files: &dyn Files, file: SourceFile) -> Result<Contents, 
     contents.read.push(file);
     contents.assign_addresses();
     Ok(contents)
+}
+
+/// Adds what the rest of its game says of a material. Each reader knows its own games.
+pub(crate) fn complete(game: &Game<'_>, material: &mut Material) {
+    gamemaker::complete(game, material);
+    love::complete(game, material);
+    godot::complete(game, material);
+    three::complete(game, material);
 }
 
 /// An error in one line, for a note.

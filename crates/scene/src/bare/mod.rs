@@ -3,6 +3,7 @@
 mod alpha;
 mod flatness;
 mod geometry;
+mod given;
 mod guess;
 pub(crate) mod names;
 mod pictures;
@@ -13,33 +14,19 @@ use std::sync::Arc;
 
 use shadewright_engines::{self as engines, Engine, Stages, Target};
 use shadewright_frame::{Blend, Factor};
-use shadewright_ir::Dimension;
 use shadewright_source::{Error, Files};
 
+pub(crate) use self::given::Given;
 use self::reads::Reads;
 use crate::error::unplaced;
 use crate::model::{DEFAULT_SIZE, Draw, Material};
-use crate::picture::Picture;
 use crate::{Alpha, Options, Scene};
-
-/// Inputs that come with a shader, and so are neither guessed nor noted.
-#[derive(Default)]
-pub(crate) struct Given {
-    /// Numbers for uniforms, by name. Any that the shader lacks, or that do not fit, are dropped.
-    pub values: Vec<(String, Vec<f64>)>,
-    /// Pictures for samplers, by name.
-    pub pictures: Vec<(String, Picture)>,
-    /// The samplers that have no picture, by name.
-    pub unbound: Vec<String>,
-    /// The shapes of samplers that the engine declares, by name.
-    pub dimensions: Vec<(String, Dimension)>,
-}
 
 /// A bare shader's draw in the making.
 struct Guesser<'a> {
     files: &'a dyn Files,
     options: &'a Options,
-    given: &'a Given,
+    given: &'a Given<'a>,
     material: Material,
     reads: Reads,
     /// Whether the main picture was guessed to be the sprite.
@@ -52,7 +39,7 @@ pub(crate) fn open(
     files: &dyn Files,
     stages: &Stages,
     options: &Options,
-    given: &Given,
+    given: &Given<'_>,
 ) -> Result<Scene, Error> {
     let engine = options
         .engine
@@ -89,9 +76,11 @@ pub(crate) fn open(
     let geometry = guesser.choose_geometry().map_err(unplaced)?;
     let lights = geometry::lights(engine, &geometry);
     guesser.bind_uniforms(size, &geometry);
+    guesser.note_unread();
+    let is_drawn = given.drawing.is_some_and(|it| it.place.is_some());
     let asked = guesser.material.compiled.blend(Target::Surface);
     let covers = |blend: Blend| blend.colour.destination == Factor::OneMinusSourceAlpha;
-    if asked.is_some_and(|blend| blend != Blend::REPLACE && !covers(blend)) {
+    if !is_drawn && asked.is_some_and(|blend| blend != Blend::REPLACE && !covers(blend)) {
         let note = "drawn without its `render_mode`'s blending, which needs a scene";
         guesser.notes.push(note.into());
     }

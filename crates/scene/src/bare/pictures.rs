@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use shadewright_engines::{Engine, Target};
 use shadewright_frame::{Filter, Image, Pixels, Size, TextureSource};
 use shadewright_ir::{Dimension, Sampler};
+use shadewright_project::Value;
 use shadewright_source::{Code, Diagnostic};
 
 use super::{Guesser, names};
@@ -66,8 +67,13 @@ impl Guesser<'_> {
         for (name, picture) in &self.given.pictures {
             if let Some(index) = index_of(name) {
                 self.material.textures[index] = Some(picture.clone());
+                let mut said = self.given.settings.iter().rev();
+                let said =
+                    said.find(|it| it.name == *name && matches!(it.value, Value::Picture(_)));
+                (self.material.places).extend(said.map(|it| (name.clone(), it.place.clone())));
             }
         }
+        let drawn = self.bind_drawn();
         for (name, path) in &options.textures {
             let index = index_of(name).ok_or_else(|| {
                 let declared = shader.samplers.iter().map(|sampler| sampler.name.as_str());
@@ -89,6 +95,7 @@ impl Guesser<'_> {
             .filter(|&index| self.material.textures[index].is_none())
             .collect();
         let main = match screens[..] {
+            _ if drawn.is_some() => None,
             [] => self.free_main_sampler(),
             _ => (compiled.main_sampler).filter(|&main| self.material.textures[main].is_none()),
         };
@@ -143,8 +150,10 @@ impl Guesser<'_> {
                 sample => sample,
             };
             let label = format!("built-in {}", sample.name());
-            let picture = as_engine_reads(compiled.engine, sample.image(), label);
-            self.material.textures[index] = Some(picture);
+            self.bind(
+                index,
+                as_engine_reads(compiled.engine, sample.image(), label),
+            );
             self.material.guessed.push(Guessed::Picture(index));
             let option = if is_main {
                 "--image ".into()
@@ -155,7 +164,37 @@ impl Guesser<'_> {
         }
         guessed.dedup();
         self.note_list("built-in pictures", &guessed);
-        Ok(image)
+        Ok(image.or(drawn))
+    }
+
+    /// Gives the main sampler what the game draws.
+    fn bind_drawn(&mut self) -> Option<Arc<Image>> {
+        let (picture, main) = (
+            self.given.drawn.clone()?,
+            self.material.compiled.main_sampler?,
+        );
+        let TextureSource::Image(image) = picture.source.clone() else {
+            return None;
+        };
+        let name = &self.material.shader.samplers[main].name;
+        let place = self.given.drawing.and_then(|it| it.place.clone());
+        (self.material.places).extend(place.map(|it| (name.clone(), it)));
+        self.material.textures[main] = Some(picture);
+        Some(image)
+    }
+
+    /// Binds a picture that is not the game's, to be read as the game's are.
+    fn bind(&mut self, sampler: usize, mut picture: Picture) {
+        if let Some(drawing) = self.given.drawing {
+            let reading = match Some(sampler) == self.material.compiled.main_sampler {
+                true => drawing.main_reading,
+                false => drawing.other_reading,
+            };
+            picture.sampling = reading.over(picture.sampling);
+        }
+        let name = &self.material.shader.samplers[sampler].name;
+        self.material.places.retain(|it| it.0 != *name);
+        self.material.textures[sampler] = Some(picture);
     }
 
     /// The picture that the shader is applied to stands for what was drawn before it.
@@ -209,7 +248,7 @@ impl Guesser<'_> {
             unreachable!("a file is one image")
         };
         if let Some(sampler) = sampler {
-            self.material.textures[sampler] = Some(picture);
+            self.bind(sampler, picture);
         }
         Ok(image)
     }

@@ -1,6 +1,6 @@
 //! Giving a value to each uniform that the engine does not set, and saying which.
 
-use shadewright_engines::Situation;
+use shadewright_engines::{Formula, Situation};
 use shadewright_frame::Size;
 use shadewright_glsl::tree::Hints;
 use shadewright_ir::{Component, Uniform};
@@ -23,7 +23,12 @@ const MOST_NOTED: usize = 40;
 impl Guesser<'_> {
     pub(super) fn bind_uniforms(&mut self, size: Size, geometry: &Geometry) {
         let compiled = self.material.compiled.clone();
-        let settled = self.bind_given();
+        let games = self.games_bindings(|this, index| {
+            let uniform = &compiled.shader.uniforms[index];
+            let elements = uniform.array_len.unwrap_or(1) as usize;
+            this.guessed_formula(index, this.guess(uniform, geometry), elements)
+        });
+        let is_settled = |index| games.iter().any(|it| it.uniform == index);
         let set = self
             .options
             .set
@@ -40,7 +45,7 @@ impl Guesser<'_> {
         };
         let (mut guessed, mut zeros) = (Vec::new(), Vec::new());
         for (index, uniform) in compiled.shader.uniforms.iter().enumerate() {
-            if settled[index] || compiled.is_built_in(index) {
+            if is_settled(index) || compiled.is_built_in(index) {
                 continue;
             }
             let annotation = Annotation::on(&compiled, index);
@@ -58,44 +63,38 @@ impl Guesser<'_> {
                 (true, _) => Guess::Zero,
                 (false, hints) => hinted(self.guess(uniform, geometry), uniform, hints),
             };
-            let subject = Subject {
-                engine: compiled.engine,
-                shape: uniform.shape,
-                image: self.image_sampler(),
-            };
             let elements = uniform.array_len.unwrap_or(1) as usize;
             let (origin, list) = match guess {
                 Guess::Zero => (Origin::Unset, &mut zeros),
                 _ => (Origin::Guess, &mut guessed),
             };
+            let formula = self.guessed_formula(index, guess, elements);
             self.material.bindings.push(Binding {
                 uniform: index,
                 element: 0,
-                source: Source::Formula(guess.formula(subject, elements)),
+                source: Source::Formula(formula),
                 origin,
                 range: annotation.range,
             });
             if !is_set && self.reads.uniform(uniform) {
-                let numbers = guess.formula(subject, 1).numbers(compiled.engine, &now);
+                let numbers = self
+                    .guessed_formula(index, guess, 1)
+                    .numbers(compiled.engine, &now);
                 list.push(as_option(uniform, guess, &numbers));
             }
         }
+        self.material.bindings.extend(games);
         self.note_list("guessed", &guessed);
         self.note_list("left at 0", &zeros);
     }
 
-    /// Says for each uniform whether it was given.
-    fn bind_given(&mut self) -> Vec<bool> {
-        let shader = &self.material.shader;
-        let mut is_given = vec![false; shader.uniforms.len()];
-        for (name, numbers) in &self.given.values {
-            let bind = |place| set::bind(shader, place, numbers.clone().into(), Origin::Scene).ok();
-            if let Some(binding) = set::find_uniform(shader, name).and_then(bind) {
-                is_given[binding.uniform] = true;
-                self.material.bindings.push(binding);
-            }
-        }
-        is_given
+    fn guessed_formula(&self, index: usize, guess: Guess, elements: usize) -> Formula {
+        let subject = Subject {
+            engine: self.material.compiled.engine,
+            shape: self.material.shader.uniforms[index].shape,
+            image: self.image_sampler(),
+        };
+        guess.formula(subject, elements)
     }
 
     fn guess(&self, uniform: &Uniform, geometry: &Geometry) -> Guess {

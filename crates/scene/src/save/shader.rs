@@ -19,7 +19,7 @@ pub(super) fn edit(
     name_end: usize,
     parameter: &Parameter,
 ) -> Result<(Range<usize>, String), &'static str> {
-    if parameter.uniform == Some(Origin::Scene) {
+    if parameter.uniform.is_some_and(Origin::is_given) {
         return Err("gets its value from outside the shader");
     }
     let (tokens, code) = (Tokens::of(file.code()), file.code_range());

@@ -12,7 +12,8 @@ use shadewright_source::{Code, Error, Files, SourceFile};
 
 use self::resource::Section;
 use super::{Host, Reader, engine};
-use crate::{Contents, Kind, Material, Setting, Shader, Value};
+use crate::game::Game;
+use crate::{Contents, Kind, Material, Setting, Shader, Texture, Value};
 
 pub(super) const READER: Reader = Reader {
     engine: "godot",
@@ -47,6 +48,9 @@ struct Resource<'a> {
     /// Each section's index, by its tag and id.
     ids: HashMap<(&'a str, &'a str), usize>,
 }
+
+/// Adds what the rest of its game says of a material.
+pub(super) fn complete(_: &Game<'_>, _: &mut Material) {}
 
 fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
     let text = host.with_line_feeds();
@@ -205,12 +209,12 @@ impl<'a> Resource<'a> {
                 continue;
             };
             let mut set = |value| {
-                let (name, place) = (name.into(), self.host.place(bytes.start));
-                settings.push(Setting { name, value, place });
+                settings.push(Setting::new(name, value, self.host.place(bytes.start)));
             };
             let text = &self.text[bytes.clone()];
             if let Some(section) = self.follow(bytes.clone()) {
-                set(self.path_of(section).map_or(Value::Unread, Value::Picture));
+                set((self.path_of(section).map(Texture::file))
+                    .map_or(Value::Unread, Value::Picture));
             } else if let Some(numbers) = resource::numbers(text) {
                 // A colour is saved with its alpha even for a `vec3`. The one that fits is used.
                 if let Some(rgb) = numbers.get(..3).filter(|_| text.starts_with("Color")) {

@@ -13,6 +13,7 @@ use shadewright_source::{Code, Error, Files, enclosing};
 use self::strings::{Strings, Use};
 use super::text::{Text, defines};
 use super::{Host, Reader};
+use crate::game::Game;
 use crate::{Contents, Material, Shader};
 
 pub(super) const READER: Reader = Reader {
@@ -24,6 +25,9 @@ pub(super) const READER: Reader = Reader {
 };
 
 const UNKNOWN: &str = "what this shader is made from is known only while the game runs";
+
+/// Adds what the rest of its game says of a material.
+pub(super) fn complete(_: &Game<'_>, _: &mut Material) {}
 
 fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
     let text = host.with_line_feeds();

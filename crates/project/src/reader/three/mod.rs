@@ -25,6 +25,7 @@ use self::sites::{Form, Site};
 use self::value::{Field, find};
 use super::text::Text;
 use super::{Host, Reader, engine, placed_message};
+use crate::game::Game;
 use crate::{Content, Contents, Material, Shader};
 
 const VERTEX: &str = "vertexShader";
@@ -37,6 +38,9 @@ pub(super) const READER: Reader = Reader {
     wanted: "object with a `fragmentShader`, and no `shaderMaterial`",
     read,
 };
+
+/// Adds what the rest of its game says of a material.
+pub(super) fn complete(_: &Game<'_>, _: &mut Material) {}
 
 fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
     tokens::nesting(&host)?.with_stack(|| {
@@ -96,6 +100,7 @@ fn material<'a>(
             parts: std::mem::take(&mut parts),
             engine: recognised.or(Some(engine(READER.engine))),
             settings: settings::of(evaluator, site),
+            ..Shader::default()
         }
     };
     let content = match (vertex.transpose(), fragment) {

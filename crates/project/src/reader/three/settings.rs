@@ -17,11 +17,8 @@ pub(super) fn of<'a>(evaluator: &mut Evaluator<'a>, site: &Site<'a>) -> Vec<Sett
             .map_or(Vec::new(), Value::into_fields)
     };
     let (defines, uniforms) = (fields("defines"), fields("uniforms"));
-    let setting = |name: &str, field: &Field<'_>, value| Setting {
-        name: name.into(),
-        value,
-        place: field.place.clone(),
-    };
+    let setting =
+        |name: &str, field: &Field<'_>, value| Setting::new(name, value, field.place.clone());
     let mut all = Vec::new();
     for field in &defines {
         match evaluator.force(&field.value) {

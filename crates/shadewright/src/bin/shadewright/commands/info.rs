@@ -47,14 +47,15 @@ impl Info {
 
 fn shader_data(shader: &Shader) -> Value {
     let texture_data = |texture: &Texture| {
-        json!({
+        let data = json!({
             "name": texture.name,
             "picture": texture.picture,
             "width": texture.size.map(|size| size.0),
             "height": texture.size.map(|size| size.1),
             "filter": texture.filter,
             "wrap": texture.wrap,
-        })
+        });
+        with_place(data, &texture.place)
     };
     json!({
         "engine": shader.engine,
@@ -67,7 +68,7 @@ fn shader_data(shader: &Shader) -> Value {
 }
 
 fn setting_data(setting: &Setting) -> Value {
-    json!({
+    let data = json!({
         "name": setting.name,
         "type": setting.type_name,
         "value": setting.value,
@@ -76,7 +77,19 @@ fn setting_data(setting: &Setting) -> Value {
         "choices": setting.choices,
         "about": setting.about,
         "used": setting.used,
-    })
+    });
+    with_place(data, &setting.place)
+}
+
+fn with_place(mut data: Value, place: &Option<(String, u32)>) -> Value {
+    if let Some((file, line)) = place {
+        (data["origin"], data["file"], data["line"]) = (json!("game"), json!(file), json!(line));
+    }
+    data
+}
+
+fn spell_place(place: &Option<(String, u32)>) -> Option<String> {
+    place.as_ref().map(|(file, line)| format!("{file}:{line}"))
 }
 
 fn shader_tables(shader: &Shader) -> impl Iterator<Item = String> {
@@ -99,9 +112,13 @@ fn shader_tables(shader: &Shader) -> impl Iterator<Item = String> {
                 .unwrap_or_default(),
             texture.filter.into(),
             texture.wrap.into(),
+            spell_place(&texture.place).unwrap_or_default(),
         ]
     });
-    let textures = headed(["sampler", "picture", "size", "filter", "wrap"], textures);
+    let textures = headed(
+        ["sampler", "picture", "size", "filter", "wrap", ""],
+        textures,
+    );
     [
         Some(table(&facts)),
         settings_table("uniform", &shader.uniforms),
@@ -123,7 +140,7 @@ fn settings_table(kind: &str, settings: &[Setting]) -> Option<String> {
             setting.name.clone(),
             setting.type_name.clone(),
             spell(setting),
-            setting.origin.into(),
+            spell_place(&setting.place).unwrap_or(setting.origin.into()),
             Vec::from_iter(remarks.into_iter().flatten()).join("  "),
         ]
     });
@@ -131,7 +148,10 @@ fn settings_table(kind: &str, settings: &[Setting]) -> Option<String> {
 }
 
 /// A table, unless there are no rows.
-fn headed(heading: [&str; 5], rows: impl Iterator<Item = [String; 5]>) -> Option<String> {
+fn headed<const N: usize>(
+    heading: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> Option<String> {
     let rows: Vec<_> = std::iter::once(heading.map(Into::into))
         .chain(rows)
         .collect();

@@ -1,0 +1,201 @@
+//! What a game gives a shader: values, pictures, and the state that it is drawn in.
+
+use std::fmt::Debug;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use shadewright_engines::Engine;
+use shadewright_frame::{Blend, Filter, Image, Sampling, Wrap};
+use shadewright_source::{Code, Error, SourceFile};
+
+use crate::{Number, reader};
+
+/// One thing that a game sets.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    /// The macro, uniform or sampler.
+    pub name: String,
+    /// What it is set to.
+    pub value: Value,
+    /// What said so.
+    pub place: Place,
+    /// Whether the game certainly sends it to this shader and does not first ask for the name, so
+    /// that a name or a count that does not fit is a fault of the game's.
+    pub must_fit: bool,
+}
+
+impl Setting {
+    /// One that is dropped if it does not fit.
+    pub fn new(name: impl Into<String>, value: Value, place: Place) -> Self {
+        Self {
+            name: name.into(),
+            value,
+            place,
+            must_fit: false,
+        }
+    }
+}
+
+/// What a game sets something to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// A macro's replacement.
+    Macro(String),
+    /// A uniform's numbers.
+    Numbers(Vec<f64>),
+    /// The same, where some follow the clock or a size, or are unknown and so guessed.
+    Formula(Vec<Number>),
+    /// Colours' channels as they were written, which an engine may make linear.
+    Colours {
+        /// From 0 to 1.
+        channels: Vec<f64>,
+        /// Whether the script is from before its engine did so.
+        is_legacy: bool,
+    },
+    /// What a sampler reads.
+    Picture(Texture),
+    /// It is set, and cannot be read.
+    Unread,
+}
+
+impl Value {
+    /// The numbers that a uniform gets under that engine, if they never change.
+    pub fn numbers(&self, engine: Option<Engine>) -> Option<Vec<f64>> {
+        match self {
+            Self::Numbers(numbers) => Some(numbers.clone()),
+            Self::Colours {
+                channels,
+                is_legacy,
+            } => Some(reader::three::colours(channels, *is_legacy, engine)),
+            _ => None,
+        }
+    }
+}
+
+impl From<Vec<Number>> for Value {
+    fn from(numbers: Vec<Number>) -> Self {
+        let known: Option<_> = numbers.iter().map(Number::known).collect();
+        known.map_or(Self::Formula(numbers), Self::Numbers)
+    }
+}
+
+/// A picture, and how the game has it read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    /// Where its texels come from.
+    pub texels: Texels,
+    /// Over the game's defaults.
+    pub reading: Reading,
+}
+
+impl Texture {
+    /// Read as the game reads any picture.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self {
+            texels: Texels::File(path.into()),
+            reading: Reading::default(),
+        }
+    }
+}
+
+/// Where a texture's texels come from.
+#[derive(Clone, Debug)]
+pub enum Texels {
+    /// A picture's file.
+    File(PathBuf),
+    /// They are worked out, once something is drawn.
+    Generated(Arc<dyn Generator>),
+}
+
+impl PartialEq for Texels {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(own), Self::File(other)) => own == other,
+            (Self::Generated(own), Self::Generated(other)) => Arc::ptr_eq(own, other),
+            _ => false,
+        }
+    }
+}
+
+/// A picture that a game describes and does not store, such as a gradient.
+pub trait Generator: Debug + Send + Sync {
+    /// What `info` calls it.
+    fn label(&self) -> String;
+
+    /// Its texels.
+    fn image(&self) -> Image;
+}
+
+/// What a game says of how a picture is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[expect(missing_docs, reason = "the types say it")]
+pub struct Reading {
+    pub filter: Option<Filter>,
+    pub wrap: Option<Wrap>,
+}
+
+impl Reading {
+    /// `usual`, but for what this says.
+    pub fn over(self, usual: Sampling) -> Sampling {
+        Sampling {
+            filter: self.filter.unwrap_or(usual.filter),
+            wrap: self.wrap.unwrap_or(usual.wrap),
+            ..usual
+        }
+    }
+}
+
+/// What a game draws under a shader, and how. What is left out is as for a bare shader.
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    /// The line that draws it.
+    pub place: Option<Place>,
+    /// What the engine's main sampler reads.
+    pub picture: Option<Texture>,
+    /// The part of that picture that is drawn, in its pixels: left, top, width and height.
+    pub region: Option<[f64; 4]>,
+    /// How large it is drawn, in pixels.
+    pub size: Option<[f64; 2]>,
+    /// Where the positions that its vertex stage gets count from, as a fraction of that size.
+    pub anchor: Option<[f64; 2]>,
+    /// The colour of its vertices.
+    pub tint: Option<[f64; 4]>,
+    /// Unless the shader's own text says.
+    pub blend: Option<Blend>,
+    /// What is behind it.
+    pub clear: Option<[f64; 4]>,
+    /// How the main sampler reads a picture that does not say, such as that of `--image`.
+    pub main_reading: Reading,
+    /// The same for the other samplers.
+    pub other_reading: Reading,
+}
+
+/// Where something is written in a game's file.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The file.
+    pub file: SourceFile,
+    /// The byte that it starts at.
+    pub offset: usize,
+}
+
+impl Place {
+    /// From 1.
+    pub fn line(&self) -> u32 {
+        self.file.line_at(self.offset).0
+    }
+
+    /// An error at its first character.
+    pub fn error(&self, code: Code, message: impl Into<String>) -> Error {
+        let (text, start) = (self.file.text(), self.offset);
+        let first = text.get(start..).and_then(|rest| rest.chars().next());
+        let bytes = first.map_or(text.len()..text.len(), |it| start..start + it.len_utf8());
+        Error::at(code, &self.file, bytes, message)
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file.name(), self.line())
+    }
+}
