@@ -94,6 +94,7 @@ codes! {
     LoopLimit = "loop-limit",
     MacroArguments = "macro-arguments",
     MacroRedefined = "macro-redefined",
+    MagnifiesRounding = "magnifies-rounding",
     MediumpClock = "mediump-clock",
     MediumpFraction = "mediump-fraction",
     MediumpInteger = "mediump-integer",

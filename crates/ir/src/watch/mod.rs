@@ -3,6 +3,7 @@
 //! A back end runs them as it runs any shader, so what they tell is what a picture is made from.
 
 mod edit;
+mod errors;
 mod map;
 mod taint;
 
@@ -13,6 +14,7 @@ use shadewright_source::Span;
 
 use crate::{Node, Op, Output, Program, Shader, Value};
 use edit::Editor;
+pub use errors::{with_allowed_errors, with_positive_w};
 pub(crate) use map::{MapWord, draw_map};
 pub(crate) use taint::follow;
 

@@ -1,0 +1,112 @@
+//! A shader as another driver might work it out.
+
+use shadewright_math::{Function, Kind, Primitive};
+
+use super::edit::Editor;
+use crate::{Block, Level, Node, Op, Output, Program, Shader, Value};
+
+/// Two of a float's last bits: what GLSL ES allows a quotient or a root.
+const LAST_BITS: f32 = 2.4e-7;
+/// A sine may be out by 2^-11. This is a half of that.
+const SINE: f32 = 2.4e-4;
+
+/// A shader with errors that GLSL allows, all of that `sign`: products are rounded before they are added,
+/// and quotients, roots and built-in functions are a little out. `bytes` has a bit for each of the first 32
+/// textures that holds bytes; filtering those gives bytes again, from a mipmap level a little to one side.
+pub fn with_allowed_errors(shader: &Shader, sign: f32, bytes: u32) -> Shader {
+    let program = shader.fragment.clone();
+    let Some(span) = program.instructions.first().map(|it| it.span) else {
+        return shader.clone();
+    };
+    let (mut e, mut body) = Editor::open(program, span);
+    spoil(&mut e, &mut body, sign, bytes);
+    e.nodes = body.nodes;
+    Shader {
+        fragment: e.finish(body.exit.values().to_vec()),
+        ..shader.clone()
+    }
+}
+
+/// A shader whose vertices all lie before the eye: `gl_Position.w` loses its sign.
+pub fn with_positive_w(shader: &Shader) -> Shader {
+    let Some(span) = shader.vertex.instructions.first().map(|it| it.span) else {
+        return shader.clone();
+    };
+    let (mut e, body) = Editor::open(shader.vertex.clone(), span);
+    e.nodes = body.nodes;
+    let mut values = body.exit.values().to_vec();
+    for (output, value) in shader.vertex.outputs.iter().zip(&mut values) {
+        if *output == Output::Position(3) {
+            *value = e.unary(Primitive::Abs, *value);
+        }
+    }
+    Shader {
+        vertex: e.finish(values),
+        ..shader.clone()
+    }
+}
+
+fn spoil(e: &mut Editor, block: &mut Block, sign: f32, bytes: u32) {
+    let outer = std::mem::take(&mut e.nodes);
+    for mut node in std::mem::take(&mut block.nodes) {
+        node.blocks_mut().for_each(|it| spoil(e, it, sign, bytes));
+        match &mut node {
+            Node::Define(value) => define(e, *value, sign),
+            Node::Sample(sample) if bytes.checked_shr(sample.texture).unwrap_or(0) & 1 == 1 => {
+                if let Level::Implicit(bias @ None) = &mut sample.level {
+                    *bias = Some(e.float(sign / 8.0));
+                }
+                let results = sample.results;
+                let exact = results.map(|_| e.value(Op::Bound, Kind::Float));
+                sample.results = exact;
+                e.nodes.push(node);
+                for (result, exact) in results.into_iter().zip(exact) {
+                    let steps = e.with_float(Primitive::Mul, exact, 255.0);
+                    let steps = e.with_float(Primitive::Add, steps, 0.5 + 0.4 * sign);
+                    let (byte, most) = (e.unary(Primitive::Floor, steps), e.float(255.0));
+                    redefine(e, result, Primitive::Div, [byte, most]);
+                }
+            }
+            _ => e.nodes.push(node),
+        }
+    }
+    block.nodes = std::mem::replace(&mut e.nodes, outer);
+}
+
+fn define(e: &mut Editor, value: Value, sign: f32) {
+    use Function::*;
+    use Primitive::{Add, Div, Mul, MulAdd, MulSub, NegMulAdd, Sqrt, Sub};
+    let op = e.program.instruction(value).op;
+    let share = match op {
+        Op::Primitive(fused @ (MulAdd | MulSub | NegMulAdd), [a, b, c]) => {
+            let product = e.binary(Mul, a, b);
+            return match fused {
+                MulAdd => redefine(e, value, Add, [product, c]),
+                MulSub => redefine(e, value, Sub, [product, c]),
+                _ => redefine(e, value, Sub, [c, product]),
+            };
+        }
+        // A driver multiplies by the reciprocal, which is exact for a power of two.
+        Op::Primitive(Div, [a, b, _]) => {
+            let one = e.float(1.0);
+            let reciprocal = e.binary(Div, one, b);
+            return redefine(e, value, Mul, [a, reciprocal]);
+        }
+        // Never beyond 1.
+        Op::Function(Sin | Cos | Tan | Asin | Acos | Atan | Atan2, _) if sign < 0.0 => SINE,
+        Op::Primitive(Sqrt, _)
+        | Op::Function(Sin | Cos | Tan | Exp | Exp2 | Log | Log2 | Pow | InverseSqrt, _) => {
+            LAST_BITS
+        }
+        _ => return e.nodes.push(Node::Define(value)),
+    };
+    let exact = e.value(op, Kind::Float);
+    e.nodes.push(Node::Define(exact));
+    let factor = e.float(1.0 + sign * share);
+    redefine(e, value, Mul, [exact, factor]);
+}
+
+fn redefine(e: &mut Editor, value: Value, primitive: Primitive, [a, b]: [Value; 2]) {
+    e.program.instructions[value.0 as usize].op = Op::Primitive(primitive, [a, b, a]);
+    e.nodes.push(Node::Define(value));
+}
