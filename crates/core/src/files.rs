@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use shadewright_project::Archives;
 use shadewright_source::{Disk, Entry, Files};
 
 /// Where a scene's files are read from. Clones share it.
@@ -12,7 +13,7 @@ pub(crate) struct SharedFiles(pub Arc<dyn Files>);
 
 impl Default for SharedFiles {
     fn default() -> Self {
-        Self(Arc::new(Disk))
+        Self(Arc::new(Archives::over(Disk)))
     }
 }
 

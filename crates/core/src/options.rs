@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use shadewright_frame::{Alpha, Filter, Size, Wrap};
+use shadewright_project::Archives;
 use shadewright_scene as scene;
 use shadewright_source::Files;
 
@@ -31,7 +32,7 @@ impl SceneOptions {
     /// Reads everything from these, and not from the disk: a game's archive, files in memory, or
     /// an editor's unsaved text over the disk. What is written still goes to the disk.
     pub fn files(mut self, files: impl Files + 'static) -> Self {
-        self.files = SharedFiles(Arc::new(files));
+        self.files = SharedFiles(Arc::new(Archives::over(files)));
         self
     }
 
@@ -121,6 +122,13 @@ impl SceneOptions {
     /// What a bare shader is drawn on: `sphere`, `cube`, `torus`, `plane` or a file.
     pub fn mesh(mut self, mesh: impl Into<PathBuf>) -> Self {
         self.inner.mesh = Some(mesh.into());
+        self
+    }
+
+    /// Whether a bare shader's picture is drawn from a texture page, so that its UVs do not run
+    /// from 0 to 1.
+    pub fn page(mut self, is_on_page: bool) -> Self {
+        self.inner.page = is_on_page;
         self
     }
 

@@ -57,6 +57,8 @@ pub struct Conventions {
     pub starts_matrices_as_identity: bool,
     /// Whether an image repeats after all when both its sides are powers of two.
     pub repeats_powers_of_two: bool,
+    /// Whether sprites share texture pages unless they ask not to.
+    pub has_texture_pages: bool,
     /// Whether the alpha that a shader leaves on the screen means nothing.
     pub ignores_alpha: bool,
     /// Whether a shader's vertex stage gets a 2D thing's own pixels, with its place in a matrix.

@@ -4,6 +4,7 @@
 //! [`Kind`] picks its reader. A game's code is parsed, and never run.
 
 mod address;
+mod archive;
 mod game;
 mod listing;
 mod material;
@@ -16,6 +17,7 @@ mod sends;
 mod setting;
 
 pub use address::{Address, Selector};
+pub use archive::Archives;
 pub use material::{Content, Contents, Material, Shader};
 pub use number::Number;
 pub use project::Project;

@@ -158,6 +158,10 @@ pub struct Drawing {
     pub size: Option<[f64; 2]>,
     /// Where the positions that its vertex stage gets count from, as a fraction of that size.
     pub anchor: Option<[f64; 2]>,
+    /// Whether it is a sprite, so that a figure stands in for a picture that is not known.
+    pub is_sprite: bool,
+    /// Whether anything that the game draws with the shader shares a texture page, if it says.
+    pub shares_page: Option<bool>,
     /// The colour of its vertices.
     pub tint: Option<[f64; 4]>,
     /// Unless the shader's own text says.

@@ -116,6 +116,8 @@ pub struct Material {
     pub(crate) guessed: Vec<Guessed>,
     /// Where its game sets each uniform and sampler, by name. The later counts.
     pub(crate) places: Vec<(String, Place)>,
+    /// All that its game says of it.
+    pub(crate) game: Option<Arc<shadewright_project::Shader>>,
 }
 
 impl Material {
@@ -184,6 +186,7 @@ impl Material {
             bindings: Vec::new(),
             guessed: Vec::new(),
             places: Vec::new(),
+            game: None,
             textures: vec![None; compiled.shader.samplers.len()],
             attributes: compiled.roles.iter().map(feed).collect(),
             compiled,

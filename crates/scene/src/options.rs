@@ -36,6 +36,8 @@ pub struct Options {
     pub size: Option<Size>,
     /// What a bare shader is drawn on: a built-in mesh's name, or a file.
     pub mesh: Option<PathBuf>,
+    /// Whether a bare shader's picture is drawn from a texture page.
+    pub page: bool,
     /// What becomes of the picture's alpha.
     pub alpha: Option<Alpha>,
     /// How [`Scene::SCREEN`](crate::Scene::SCREEN) stores its channels.
@@ -62,6 +64,7 @@ impl Default for Options {
             output: 0,
             size: None,
             mesh: None,
+            page: false,
             alpha: None,
             format: Format::Rgba8,
             oversample: 1,

@@ -7,9 +7,9 @@ use shadewright_engines::Compiled;
 use shadewright_frame::{Blend, Format, SurfaceId};
 use shadewright_source::{Sources, Span};
 
-use crate::Scene;
 use crate::bare::reads::Reads;
 use crate::model::{Geometry, Material};
+use crate::{Alpha, Scene};
 
 /// A draw that shows a surface as it is, through the engine's own shader.
 #[derive(Clone, Debug)]
@@ -59,6 +59,32 @@ impl Scene {
             .draws()
             .filter(|it| std::ptr::eq(&*it.material.compiled, compiled));
         own.any(|it| it.span.is_some() && !matches!(it.geometry, Geometry::Solid(_)))
+    }
+
+    /// What the game of that shader says of it.
+    pub fn game_of(&self, compiled: &Compiled) -> Option<&shadewright_project::Shader> {
+        let mut own = (self.materials()).filter(|it| std::ptr::eq(&*it.compiled, compiled));
+        own.find_map(|it| it.game.as_deref())
+    }
+
+    /// Whether that shader draws a sprite that shares a texture page, and is not told where on it.
+    pub fn draws_from_page(&self, compiled: &Compiled) -> bool {
+        let has_pages = compiled.engine.conventions().has_texture_pages;
+        let reads = |main| Reads::of(compiled).sampler(main);
+        let mut own = (self.draws()).filter(|it| std::ptr::eq(&*it.material.compiled, compiled));
+        own.any(|draw| {
+            let said = (draw.material.game.as_ref()).and_then(|it| it.drawing.shares_page);
+            match draw.geometry.picture().filter(|it| it.cell.is_some()) {
+                Some(picture) => picture.place_uniforms.is_empty(),
+                None if draw.span.is_some() => false,
+                // With no game to say, a shader that cuts holes in its picture is a sprite's.
+                None => said.unwrap_or_else(|| {
+                    let is_flat = !matches!(draw.geometry, Geometry::Solid(_));
+                    let cuts = self.alpha == Alpha::Keep && is_flat;
+                    has_pages && cuts && compiled.main_sampler.is_some_and(reads)
+                }),
+            }
+        })
     }
 
     /// Whether any surface but the screen holds more than 8 bits a channel.

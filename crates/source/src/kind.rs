@@ -54,7 +54,8 @@ const EXTENSIONS: &[(Kind, &[&str])] = &[
     (Kind::Unsupported("not written in GLSL"), &["hlsl", "fx", "cginc", "wgsl", "metal"]),
     (Kind::Unsupported(Kind::OTHER_STAGE), &["comp", "compute", "geom", "gsh", "tesc", "tese"]),
     (Kind::Unsupported("a resource in another format than .tres or .tscn"), &["material", "res", "scn"]),
-    (Kind::Unsupported("a packed game (it reads once it is unzipped)"), &["love", "yyz", "yymps"]),
+    (Kind::Unsupported("a packed game (it reads once it is unzipped)"), &["yyz", "yymps"]),
+    (Kind::Unsupported("a packed game (it reads when it is named itself)"), &["love"]),
     (Kind::Asset, &[
         "png", "jpg", "jpeg", "webp", "gif", "svg", "ogg", "wav", "mp3", "ttf", "glb", "gltf",
         "obj", "import", "uid", "map", "md", "rst",

@@ -227,6 +227,7 @@ const OPENGL: Conventions = Conventions {
     unbound_side: 1,
     starts_matrices_as_identity: false,
     repeats_powers_of_two: false,
+    has_texture_pages: false,
     ignores_alpha: false,
     keeps_local_positions: false,
     quad: [0, 1, 2, 2, 1, 3],

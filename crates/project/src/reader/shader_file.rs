@@ -9,6 +9,7 @@ use shadewright_source::{Code, Error, Files, SourceFile, read_text};
 
 use super::godot;
 use crate::Kind;
+use crate::archive::is_archive;
 use crate::listing::{Listing, NEUTRAL, Stage};
 
 /// In GameMaker Studio 1 it is on a line between the two stages, and ends in `@~`.
@@ -19,12 +20,15 @@ pub(crate) fn locate(files: &dyn Files, input: &Path) -> Result<PathBuf, Error> 
     let refuse =
         |what: &str| Error::new(Code::NotAShader, format!("{} is {what}", input.display()));
     let advice = "name a shader file, or one of the inputs that `shadewright list` prints";
-    let Ok(mut found) = files.list(input) else {
-        return match Kind::of(input) {
-            Kind::GameMakerAsset => Ok(input.with_extension("fsh")),
-            Kind::Game => Err(refuse("a whole game").hint(advice)),
-            _ => Ok(input.into()),
-        };
+    let mut found = match (files.list(input), Kind::of(input)) {
+        (Err(cause), _) if is_archive(input) => {
+            let message = format!("cannot read {}: {cause}", input.display());
+            return Err(Error::new(Code::Unreadable, message));
+        }
+        (Ok(found), _) if !is_archive(input) => found,
+        (Ok(_), _) | (_, Kind::Game) => return Err(refuse("a whole game").hint(advice)),
+        (_, Kind::GameMakerAsset) => return Ok(input.with_extension("fsh")),
+        _ => return Ok(input.into()),
     };
     found.retain(|path| has_extension(path, "fsh"));
     let namesake = found

@@ -111,6 +111,7 @@ impl Guesser<'_> {
             self.notes
                 .push("the shader does not read the picture of --image".into());
         }
+        let draws_sprite = self.given.drawing.is_some_and(|it| it.is_sprite);
         let mut guessed = Vec::new();
         for &index in &screens {
             self.bind_screen(index, image.as_ref());
@@ -130,7 +131,9 @@ impl Guesser<'_> {
             let is_main = Some(index) == main;
             let sample = match names::sample_for(&sampler.name) {
                 // What reads the screen covers it, and is no sprite.
-                _ if self.reads.only_alpha_of(index) && screens.is_empty() => {
+                _ if (self.reads.only_alpha_of(index) || is_main && draws_sprite)
+                    && screens.is_empty() =>
+                {
                     self.shows_sprite |= is_main;
                     Sample::Sprite
                 }

@@ -87,7 +87,13 @@ fn main_picture(draw: &Draw) -> Option<&Picture> {
 fn reads_region(draw: &Draw) -> bool {
     let compiled = &draw.material.compiled;
     let used = draw.material.used_uniforms();
-    let mut formulas = used.filter_map(|index| compiled.formula(index));
+    let given = (draw.material.bindings.iter()).filter_map(|it| match &it.source {
+        crate::model::Source::Formula(formula) => Some(formula),
+        crate::model::Source::Value(_) => None,
+    });
+    let mut formulas = used
+        .filter_map(|index| compiled.formula(index))
+        .chain(given);
     formulas.any(|formula| formula.has(|term| matches!(term, Term::Region(_))))
 }
 

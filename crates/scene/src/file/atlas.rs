@@ -9,7 +9,7 @@ use crate::picture::{Cell, LONGEST_SIDE, Picture};
 
 /// How a page is laid out.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// `None` is the smallest power of two that will do.
     pub size: Option<Size>,
     /// Whether transparent margins are left off.
@@ -80,7 +80,7 @@ fn shelve(boxes: &[UVec2], page: UVec2) -> Option<Vec<UVec2>> {
 }
 
 /// The page, and where each image is on it. An error continues a sentence about the page.
-pub(super) fn pack(
+pub(crate) fn pack(
     images: &[Arc<Image>],
     Layout {
         size,

@@ -1,6 +1,6 @@
 //! Scene files: the TOML that `docs/manual/scenes.md` describes.
 
-mod atlas;
+pub(crate) mod atlas;
 mod blend;
 pub(crate) mod cases;
 mod draws;

@@ -60,7 +60,7 @@ fn backdrop(blend: Blend) -> Option<[f64; 4]> {
 }
 
 /// It keeps the game's own positions, and fills a picture of any size.
-fn sprite(drawing: &Drawing, picture: Picture, own: Size) -> Geometry {
+pub(super) fn sprite(drawing: &Drawing, picture: Picture, own: Size) -> Geometry {
     let size = [own.width, own.height].map(f64::from);
     let anchor = drawing.anchor.unwrap_or_default();
     Geometry::Flat(Box::new(Flat {

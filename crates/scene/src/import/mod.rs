@@ -2,6 +2,7 @@
 
 mod buffers;
 mod drawing;
+mod page;
 mod passes;
 mod settings;
 
@@ -31,6 +32,9 @@ pub(crate) fn open(
         Content::NoVertex(_, error) => return Err(error.hint("give that stage with --vertex")),
         Content::Unreadable(error) => return Err(error),
     };
+    if options.page {
+        page::apply(&mut scene);
+    }
     scene.is_size_guessed = options.size.is_none();
     scene.notes.extend(notes);
     Ok(scene)

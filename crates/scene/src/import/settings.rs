@@ -71,6 +71,9 @@ pub(super) fn open(files: &dyn Files, shader: &Shader, options: &Options) -> Res
     drawing.region = drawing.region.filter(|_| is_whole);
     let own = own.or(options.image.as_ref().map(|_| scene.size));
     drawing::apply(&mut scene, &drawing, own.unwrap_or(DEFAULT_SIZE));
+    for material in scene.materials_mut() {
+        material.game = Some(shader.clone().into());
+    }
     scene.notes.extend(notes);
     Ok(scene)
 }

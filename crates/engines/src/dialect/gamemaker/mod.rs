@@ -128,6 +128,7 @@ fn conventions(_release: Option<u32>) -> Conventions {
         image_sampling: clamped(Filter::Nearest, Direction::Down),
         surface_sampling: clamped(Filter::Nearest, Direction::Down),
         unbound: [255; 4],
+        has_texture_pages: true,
         blend_modes: BLEND_MODES,
         ..OPENGL
     }

@@ -11,19 +11,19 @@ use shadewright_source::{Code, Diagnostic};
 /// Further than rounding alone could put a number from some 255th.
 const ROUNDING: f32 = 3e-7;
 /// How many variables a texel is followed through.
-const MOST_COPIES: usize = 8;
+pub(super) const MOST_COPIES: usize = 8;
 
 /// A stage, with what would otherwise be searched for at each comparison.
-struct Indexed<'a> {
+pub(super) struct Indexed<'a> {
     stage: &'a Shader,
     /// The first assignment to each variable, after which it is no longer what it was given.
     first_changes: HashMap<VariableId, ExprId>,
     /// For each parameter, each call with what it passes.
-    passed: HashMap<VariableId, Vec<(ExprId, ExprId)>>,
+    pub(super) passed: HashMap<VariableId, Vec<(ExprId, ExprId)>>,
 }
 
 impl<'a> Indexed<'a> {
-    fn of(stage: &'a Shader) -> Self {
+    pub(super) fn of(stage: &'a Shader) -> Self {
         let (mut first_changes, mut passed) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for (id, expression) in stage.expressions.iter() {
             match &expression.kind {
@@ -52,7 +52,7 @@ impl<'a> Indexed<'a> {
     }
 
     /// Expressions are numbered in the order of the text.
-    fn is_changed_before(&self, variable: VariableId, user: ExprId) -> bool {
+    pub(super) fn is_changed_before(&self, variable: VariableId, user: ExprId) -> bool {
         let first = self.first_changes.get(&variable);
         first.is_some_and(|first| first.index() < user.index())
     }
@@ -143,7 +143,7 @@ fn whole(stage: &Shader, mut id: ExprId) -> ExprId {
 }
 
 /// The variable that an expression is, or is a part of.
-fn variable(stage: &Shader, id: ExprId) -> Option<VariableId> {
+pub(super) fn variable(stage: &Shader, id: ExprId) -> Option<VariableId> {
     match stage[whole(stage, id)].kind {
         ExprKind::Variable(variable) => Some(variable),
         _ => None,
@@ -151,7 +151,7 @@ fn variable(stage: &Shader, id: ExprId) -> Option<VariableId> {
 }
 
 /// The floats of a number, a named constant, or a vector made of those.
-fn numbers(stage: &Shader, id: ExprId) -> Option<Vec<f32>> {
+pub(super) fn numbers(stage: &Shader, id: ExprId) -> Option<Vec<f32>> {
     let shape = stage.types.shape(stage[id].ty)?;
     match &stage[id].kind {
         ExprKind::Literal(_) if shape.scalar != Scalar::Float => Some(Vec::new()),

@@ -2,7 +2,9 @@
 
 mod alpha;
 mod colour;
+mod game;
 mod uniform;
+mod uvs;
 
 use std::io::Read;
 use std::path::Path;
@@ -30,6 +32,11 @@ pub(super) fn in_shader(
     if scene.draws_flat(compiled) {
         all.extend(rules.sprite_traps.iter().filter_map(|find| find(compiled)));
     }
+    if scene.draws_from_page(compiled) {
+        all.extend(uvs::taken_as_whole(compiled));
+    }
+    let game = scene.game_of(compiled).into_iter();
+    all.extend(game.clone().flat_map(|it| game::never_set(compiled, it)));
     if !scene.has_float_surfaces() && !rules.images_may_be_floats {
         all.extend(colour::impossible_matches(&compiled.fragment));
     }
@@ -39,6 +46,7 @@ pub(super) fn in_shader(
             .is_some()
     });
     let mut all = Finding::all(all, compiled.sources.clone());
+    all.extend(game.flat_map(|it| game::misfits(compiled, it)));
     all.extend(byte_order_marks(&compiled.sources, files));
     all
 }

@@ -105,6 +105,9 @@ pub struct Shader {
     /// Draw on a lit sphere, cube, torus or plane, or an .obj, .gltf or .glb file
     #[arg(long, value_name = "MESH")]
     mesh: Option<PathBuf>,
+    /// Draw a bare shader's picture from a texture page, as GameMaker draws a sprite
+    #[arg(long)]
+    page: bool,
     /// Define a macro
     #[arg(long, short = 'D', value_name = "NAME=V", value_parser = values::definition)]
     define: Vec<(String, String)>,
@@ -229,7 +232,7 @@ impl Setup {
 
 impl Shader {
     pub fn options(&self) -> SceneOptions {
-        let mut options = SceneOptions::new();
+        let mut options = SceneOptions::new().page(self.page);
         forward! { options:
             (name, value) in self.set => set_text(name, value);
             file in self.image => image(file);
