@@ -64,6 +64,8 @@ pub struct Conventions {
     /// Whether a shader's vertex stage gets a 2D thing's own pixels, with its place in a matrix.
     /// Otherwise things are moved into the world first.
     pub keeps_local_positions: bool,
+    /// Whether a draw's colour may be brighter than 1.
+    pub keeps_bright_tints: bool,
     /// The triangles of a quad whose corners go top left, bottom left, top right, bottom right.
     pub quad: [u32; 6],
     /// Blend modes by the engine's own names, its default first.

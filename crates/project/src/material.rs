@@ -31,6 +31,8 @@ pub struct Material {
     pub(crate) lines: Vec<RangeInclusive<u32>>,
     /// Whether it is only a text or a patch, so that its file's name alone means a later material.
     pub(crate) is_part: bool,
+    /// Whether it is more than another name for one of its file's materials.
+    pub(crate) is_listed: bool,
     /// Where its string starts, if it is only a text that nothing in its own file uses.
     pub(crate) unused_string: Option<usize>,
 }
@@ -62,6 +64,9 @@ pub struct Shader {
     /// Whether all the code that sets its uniforms was read, so that one which no setting names is
     /// never set.
     pub has_all_settings: bool,
+    /// Whether a uniform or a sampler that no setting names has its engine's default in the game,
+    /// and so is not guessed.
+    pub keeps_defaults: bool,
     /// What is drawn with it.
     pub drawing: Drawing,
     /// What was seen and makes no difference to the picture here, each as a sentence.
@@ -100,6 +105,7 @@ impl Material {
             content,
             lines,
             is_part: false,
+            is_listed: true,
             unused_string: None,
         }
     }
@@ -154,19 +160,32 @@ pub struct Contents {
 impl Contents {
     /// Puts the materials in order, and gives each the plainest address that is its alone.
     pub(crate) fn assign_addresses(&mut self) {
-        self.materials.sort_by_key(|material| material.line);
+        self.materials.sort_by_key(|it| (!it.is_listed, it.line));
         let mut counts = HashMap::new();
         let selectors = |it: &Material| [Selector::Line(it.line), Selector::Name(it.name.clone())];
-        for selector in self.materials.iter().flat_map(selectors) {
-            *counts.entry(selector).or_insert(0) += 1;
+        for material in &self.materials {
+            // A line means a listed one first.
+            let own = selectors(material)
+                .into_iter()
+                .skip(usize::from(!material.is_listed));
+            own.for_each(|selector| *counts.entry(selector).or_insert(0) += 1);
         }
-        let is_alone = self.materials.len() == 1;
+        let is_alone = self.listed().count() == 1;
         for (index, material) in self.materials.iter_mut().enumerate() {
-            let own = (selectors(material).into_iter())
-                .find(|selector| counts[selector] == 1 && is_easily_typed(selector));
+            let own = (selectors(material)
+                .into_iter()
+                .skip(usize::from(!material.is_listed)))
+            .find(|selector| counts[selector] == 1 && is_easily_typed(selector));
             material.index = index;
-            material.address.selector = (!is_alone).then(|| own.unwrap_or(Selector::Index(index)));
+            let needs_selector = !is_alone || !material.is_listed;
+            material.address.selector =
+                needs_selector.then(|| own.unwrap_or(Selector::Index(index)));
         }
+    }
+
+    /// Without those that are only another name for one of them.
+    pub fn listed(&self) -> impl Iterator<Item = &Material> + Clone {
+        self.materials.iter().filter(|it| it.is_listed)
     }
 
     /// The material that an address means.
@@ -215,7 +234,7 @@ impl Contents {
 
     /// The other materials' addresses, for a message.
     pub fn addresses_but(&self, index: Option<usize>) -> String {
-        let others = self.materials.iter().filter(|it| Some(it.index) != index);
+        let others = self.listed().filter(|it| Some(it.index) != index);
         let named = others.clone().take(MOST_NAMED);
         let mut named: Vec<_> = named.map(|it| it.address.to_string()).collect();
         named.extend((others.count() > MOST_NAMED).then(|| "...".into()));

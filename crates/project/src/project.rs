@@ -37,7 +37,8 @@ impl Project {
         input: &Path,
         vertex: Option<&Path>,
     ) -> Result<(Material, Vec<String>), Error> {
-        let (mut material, notes) = self.find(files, input, vertex.is_none())?;
+        let (mut material, mut notes) = self.find(files, input, vertex.is_none())?;
+        notes.extend(reader::godot::complete(self, files, &mut material));
         if let Some(game) = self.game(files, &material.address.file) {
             reader::complete(&game, &mut material);
         }
@@ -92,7 +93,7 @@ impl Project {
         let faults =
             (contents.left_out.iter()).filter(|it| it.diagnostics[0].code == Code::BadScript);
         let mut notes = Vec::from_iter(faults.map(reader::placed_message));
-        if address.selector.is_none() && contents.materials.len() > 1 {
+        if address.selector.is_none() && contents.listed().count() > 1 {
             let others = contents.addresses_but(Some(material.index));
             notes.push(format!("the file has other shaders: {others}"));
         }
@@ -126,7 +127,7 @@ impl Project {
         file: SourceFile,
     ) -> Result<Arc<Contents>, Error> {
         let path = file.name().into();
-        let contents = Arc::new(reader::contents(files, file)?);
+        let contents = Arc::new(reader::contents(self, files, file)?);
         if !contents.materials.is_empty() {
             lock(&self.hosts).insert(path, contents.clone());
         }

@@ -124,7 +124,7 @@ impl Search<'_> {
         let named = left_out.iter().map(|error| (path.into(), error.clone()));
         self.found.left_out.extend(named);
         let Ok(contents) = contents else { return };
-        self.found.materials.extend_from_slice(&contents.materials);
+        self.found.materials.extend(contents.listed().cloned());
         self.strings.extend(contents.strings.iter().cloned());
     }
 

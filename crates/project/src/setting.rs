@@ -43,7 +43,10 @@ pub enum Value {
     Macro(String),
     /// A uniform's numbers.
     Numbers(Vec<f64>),
-    /// The same, where some follow the clock or a size, or are unknown and so guessed.
+    /// The elements of an array, or one value, each of which the engine cuts or pads to the
+    /// uniform's type. A matrix has four columns of four.
+    Elements(Vec<Vec<f64>>),
+    /// Numbers of which some follow the clock or a size, or are unknown and so guessed.
     Formula(Vec<Number>),
     /// Colours' channels as they were written, which an engine may make linear.
     Colours {
@@ -124,6 +127,11 @@ pub trait Generator: Debug + Send + Sync {
 
     /// Its texels.
     fn image(&self) -> Image;
+
+    /// Whether a sampler's hint may ask for mipmaps of it.
+    fn has_mipmaps(&self) -> bool {
+        false
+    }
 }
 
 /// What a game says of how a picture is read.
@@ -152,10 +160,13 @@ pub struct Drawing {
     pub place: Option<Place>,
     /// What the engine's main sampler reads.
     pub picture: Option<Texture>,
-    /// The part of that picture that is drawn, in its pixels: left, top, width and height.
+    /// The part of that picture that is drawn, in its pixels: left, top, width and height. A
+    /// negative side flips it.
     pub region: Option<[f64; 4]>,
     /// How large it is drawn, in pixels.
     pub size: Option<[f64; 2]>,
+    /// What that size is multiplied by, after its vertex stage.
+    pub scale: Option<[f64; 2]>,
     /// Where the positions that its vertex stage gets count from, as a fraction of that size.
     pub anchor: Option<[f64; 2]>,
     /// Whether it is a sprite, so that a figure stands in for a picture that is not known.

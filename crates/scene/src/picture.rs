@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
-use shadewright_engines::{Engine, Import};
+use shadewright_engines::{Engine, Import, imported_picture};
 use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap};
 use shadewright_source::{Code, Diagnostic, Error, Files};
 
@@ -229,7 +229,7 @@ pub(crate) fn load(
     static IMAGES: Reuse<Image> = Reuse::new();
     let bytes = read_bytes(files, path)?;
     let image = IMAGES.get(Key::of((path, &bytes, import)), || {
-        decode(&bytes, path).map(|image| import.apply(image))
+        decode(imported_picture(&bytes), path).map(|image| import.apply(image))
     });
     image.map_err(|cause| {
         fault(

@@ -230,6 +230,7 @@ const OPENGL: Conventions = Conventions {
     has_texture_pages: false,
     ignores_alpha: false,
     keeps_local_positions: false,
+    keeps_bright_tints: false,
     quad: [0, 1, 2, 2, 1, 3],
     blend_modes: &[("none", Blend::REPLACE), ("alpha", OVER)],
     buffers: None,

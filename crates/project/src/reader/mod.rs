@@ -17,7 +17,7 @@ use shadewright_source::{Code, Error, Files, SourceFile, read_long_text};
 
 use self::host::Host;
 use crate::game::Game;
-use crate::{Contents, Kind, Material};
+use crate::{Contents, Kind, Material, Project};
 
 /// The most bytes of a script or a resource, which may be a bundle or hold a level's meshes.
 const HOST_BYTES: usize = 512 << 20;
@@ -31,7 +31,7 @@ pub(crate) struct Reader {
     pub signs: &'static [&'static str],
     /// What a file with no material lacks.
     pub wanted: &'static str,
-    read: fn(&dyn Files, Host) -> Result<Contents, Error>,
+    read: fn(&Project, &dyn Files, Host) -> Result<Contents, Error>,
 }
 
 impl Reader {
@@ -63,9 +63,13 @@ pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<SourceFile, Error> 
     Ok(SourceFile::user(path.to_string_lossy(), text))
 }
 
-pub(crate) fn contents(files: &dyn Files, file: SourceFile) -> Result<Contents, Error> {
+pub(crate) fn contents(
+    project: &Project,
+    files: &dyn Files,
+    file: SourceFile,
+) -> Result<Contents, Error> {
     let reader = Reader::of(Kind::of(file.name().as_ref()));
-    let mut contents = (reader.read)(files, Host::new(file.clone()))?;
+    let mut contents = (reader.read)(project, files, Host::new(file.clone()))?;
     contents.read.push(file);
     contents.assign_addresses();
     Ok(contents)
@@ -75,7 +79,6 @@ pub(crate) fn contents(files: &dyn Files, file: SourceFile) -> Result<Contents, 
 pub(crate) fn complete(game: &Game<'_>, material: &mut Material) {
     gamemaker::complete(game, material);
     love::complete(game, material);
-    godot::complete(game, material);
     three::complete(game, material);
 }
 

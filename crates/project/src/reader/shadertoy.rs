@@ -24,7 +24,7 @@ pub(super) const READER: Reader = Reader {
     code: Code::BadShadertoy,
     signs: &[PASSES_KEY],
     wanted: "shader in its list",
-    read,
+    read: |_, files, host| read(files, host),
 };
 
 /// Draws a cube's faces one below another.

@@ -27,7 +27,10 @@ fn every_material_and_every_unused_shader_is_found_whatever_ends_the_lines() {
         let level = LEVEL.replace('\n', ending);
         let game = game(&[
             ("a.tscn", &level),
-            ("wave.gdshader", "shader_type spatial;"),
+            (
+                "wave.gdshader",
+                "shader_type canvas_item; uniform float depth;",
+            ),
         ]);
         assert_eq!(
             listed(&game, "a.tscn"),
@@ -37,15 +40,14 @@ fn every_material_and_every_unused_shader_is_found_whatever_ends_the_lines() {
         let depth = &water.shader().unwrap().settings[0];
         assert_eq!(
             (&depth.value, depth.place.line()),
-            (&Value::Numbers(vec![0.5]), 14)
+            (&Value::Elements(vec![vec![0.5]]), 14)
         );
-        assert!(
-            water
-                .unsupported()
-                .unwrap()
-                .to_string()
-                .contains("`spatial`")
-        );
+        let solid = self::game(&[
+            ("a.tscn", &level),
+            ("wave.gdshader", "shader_type spatial;"),
+        ]);
+        let reason = material(&solid, "a.tscn:Water").unwrap().unsupported();
+        assert!(reason.unwrap().to_string().contains("`spatial`"));
         assert!(material(&game, "a.tscn:5").unwrap().unsupported().is_none());
     }
 }

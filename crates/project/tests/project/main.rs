@@ -57,7 +57,7 @@ fn assert_refuses(game: &Overlay<'_>, input: &str, words: &[&str]) {
 fn listed(game: &Overlay<'_>, file: &str) -> Vec<String> {
     let contents = Project::default().contents(game, Path::new(file)).unwrap();
     let entry = |material: &Material| format!("{} {}", material.address, material.name);
-    contents.materials.iter().map(entry).collect()
+    contents.listed().map(entry).collect()
 }
 
 fn seeded(cases: u32) -> ProptestConfig {

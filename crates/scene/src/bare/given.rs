@@ -1,7 +1,7 @@
 //! Inputs that come with a shader, and so are neither guessed nor noted.
 
 use shadewright_engines::{Formula, Term};
-use shadewright_ir::Dimension;
+use shadewright_ir::{Component, Dimension, Uniform};
 use shadewright_project::{Drawing, Number, Setting, Value};
 
 use super::Guesser;
@@ -14,6 +14,8 @@ use crate::{Origin, set};
 pub(crate) struct Given<'a> {
     /// A game's. Numbers for a uniform that the shader lacks, or that do not fit, are dropped.
     pub settings: &'a [Setting],
+    /// Whether what they do not name has its engine's default.
+    pub keeps_defaults: bool,
     /// How that game draws it.
     pub drawing: Option<&'a Drawing>,
     /// The picture of that drawing.
@@ -24,6 +26,35 @@ pub(crate) struct Given<'a> {
     pub unbound: Vec<String>,
     /// The shapes of samplers that the engine declares, by name.
     pub dimensions: Vec<(String, Dimension)>,
+}
+
+impl Given<'_> {
+    /// Whether the game leaves a uniform or a sampler as its engine starts it.
+    pub fn leaves(&self, name: &str) -> bool {
+        self.keeps_defaults && self.settings.iter().all(|it| it.name != name)
+    }
+}
+
+/// The numbers of [`Value::Elements`], for that uniform.
+fn fitted(elements: &[Vec<f64>], uniform: &Uniform) -> Vec<f64> {
+    let (rows, words) = (uniform.shape.rows as usize, uniform.shape.words() as usize);
+    let fit = |element: &Vec<f64>| {
+        let number = |at: usize| element.get(at / rows * 4 + at % rows).copied();
+        Vec::from_iter((0..words).map(|at| number(at).unwrap_or_default()))
+    };
+    // An array of vectors may be given as one list of numbers.
+    let mut numbers = match uniform.array_len.is_some() && elements.iter().all(|it| it.len() == 1) {
+        true => elements.concat(),
+        false => elements.iter().flat_map(fit).collect(),
+    };
+    numbers.resize(words * uniform.array_len.unwrap_or(1) as usize, 0.0);
+    let convert = |number: f64| match uniform.shape.component {
+        Component::Float => number,
+        Component::Bool => (number != 0.0).into(),
+        Component::Int => (number as i64 as i32).into(),
+        Component::Uint => (number as i64 as u32).into(),
+    };
+    numbers.into_iter().map(convert).collect()
 }
 
 impl Guesser<'_> {
@@ -55,6 +86,7 @@ impl Guesser<'_> {
                         },
                         range: None,
                     }),
+                Value::Elements(all) => bind(fitted(all, &shader.uniforms[uniform])).ok(),
                 value => {
                     (value.numbers(Some(compiled.engine))).and_then(|numbers| bind(numbers).ok())
                 }

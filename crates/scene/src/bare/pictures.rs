@@ -96,6 +96,7 @@ impl Guesser<'_> {
             .collect();
         let main = match screens[..] {
             _ if drawn.is_some() => None,
+            _ if self.given.keeps_defaults && options.image.is_none() => compiled.main_sampler,
             [] => self.free_main_sampler(),
             _ => (compiled.main_sampler).filter(|&main| self.material.textures[main].is_none()),
         };
@@ -124,6 +125,7 @@ impl Guesser<'_> {
             if self.material.textures[index].is_some()
                 || !self.reads.sampler(index)
                 || self.given.unbound.contains(&sampler.name)
+                || Some(index) != compiled.main_sampler && self.given.leaves(&sampler.name)
                 || self.bind_commented(index, sampler)?
             {
                 continue;

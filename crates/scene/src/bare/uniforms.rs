@@ -43,7 +43,7 @@ impl Guesser<'_> {
                 .collect(),
             ..Situation::new(size)
         };
-        let (mut guessed, mut zeros) = (Vec::new(), Vec::new());
+        let (mut guessed, mut zeros, mut unset) = (Vec::new(), Vec::new(), Vec::new());
         for (index, uniform) in compiled.shader.uniforms.iter().enumerate() {
             if is_settled(index) || compiled.is_built_in(index) {
                 continue;
@@ -58,6 +58,11 @@ impl Guesser<'_> {
                 Err(note) => self.notes.push(note),
             }
             let is_set = set.contains(&(index, 0));
+            if self.given.leaves(&uniform.name) {
+                let is_noted = !is_set && self.reads.uniform(uniform);
+                unset.extend(is_noted.then(|| format!("`{}`", uniform.name)));
+                continue;
+            }
             // The rest of an array that is set in part stays 0, as it would in the game.
             let guess = match (is_set, compiled.uniform_hint(index)) {
                 (true, _) => Guess::Zero,
@@ -86,6 +91,7 @@ impl Guesser<'_> {
         self.material.bindings.extend(games);
         self.note_list("guessed", &guessed);
         self.note_list("left at 0", &zeros);
+        self.note_list("left unset, as in the game", &unset);
     }
 
     fn guessed_formula(&self, index: usize, guess: Guess, elements: usize) -> Formula {

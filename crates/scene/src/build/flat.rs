@@ -202,6 +202,12 @@ impl<'a> Builder<'a> {
                 .and_then(|it| it.1)
                 .is_some_and(|it| it.level() >= Level::Copy)
                 && reads_region(draw);
+        let stays_bright = draw
+            .material
+            .compiled
+            .engine
+            .conventions()
+            .keeps_bright_tints;
         let mut is_open = false;
         for index in 0..count {
             if !self.begin_copy(draw, index)? {
@@ -215,7 +221,10 @@ impl<'a> Builder<'a> {
             let mut colour = draw.tint.get(&mut self.evaluation);
             if view.byte_colours {
                 // They truncate; the nudge keeps a byte that was divided by 255 as it was.
-                colour = colour.map(|channel| f32::from((channel * 255.0 + 1e-3) as u8) / 255.0);
+                colour = colour.map(|channel| match stays_bright && channel > 1.0 {
+                    true => channel,
+                    false => f32::from((channel * 255.0 + 1e-3) as u8) / 255.0,
+                });
             }
             add(self, colour)?;
         }

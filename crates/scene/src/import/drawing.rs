@@ -13,7 +13,8 @@ use crate::{Alpha, Scene};
 pub(super) fn size(drawing: &Drawing, picture: Option<&Picture>) -> Option<Size> {
     let of_region = drawing.region.map(|[.., width, height]| [width, height]);
     let side = |side: f64| (side.abs().round() as u32).clamp(1, LONGEST_SIDE);
-    let said = drawing.size.or(of_region).map(|it| it.map(side));
+    let scale = drawing.scale.unwrap_or([1.0; 2]);
+    let said = (drawing.size.or(of_region)).map(|it| [0, 1].map(|at| side(it[at] * scale[at])));
     let said = said.map(|[width, height]| Size::new(width, height));
     said.or_else(|| picture?.size())
 }
@@ -24,6 +25,9 @@ pub(super) fn apply(scene: &mut Scene, drawing: &Drawing, own: Size) {
     let draw = &mut pass.draws[0];
     if let Some(tint) = drawing.tint {
         draw.tint = tint.into();
+        if tint[3] < 1.0 {
+            scene.alpha = Alpha::Keep;
+        }
     }
     let main = draw.material.compiled.main_sampler;
     let picture = main.and_then(|at| draw.material.textures[at].clone());
@@ -62,18 +66,21 @@ fn backdrop(blend: Blend) -> Option<[f64; 4]> {
 /// It keeps the game's own positions, and fills a picture of any size.
 pub(super) fn sprite(drawing: &Drawing, picture: Picture, own: Size) -> Geometry {
     let size = [own.width, own.height].map(f64::from);
-    let anchor = drawing.anchor.unwrap_or_default();
+    let (anchor, scale) = (
+        drawing.anchor.unwrap_or_default(),
+        drawing.scale.unwrap_or([1.0; 2]),
+    );
     Geometry::Flat(Box::new(Flat {
         figure: Figure::Sprite {
             picture,
             region: drawing.region.map(Value::from),
-            size: Some(size.into()),
+            size: Some([0, 1].map(|at| size[at] / scale[at]).into()),
         },
         placement: Placement {
             position: [0.0; 2].into(),
             origin: [0.0; 2].into(),
             rotation: [0.0].into(),
-            scale: [1.0; 2].into(),
+            scale: scale.into(),
         },
         anchor: anchor.into(),
         camera: Some(FlatCamera {

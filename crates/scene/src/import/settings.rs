@@ -18,10 +18,12 @@ pub(super) fn open(files: &dyn Files, shader: &Shader, options: &Options) -> Res
     let mut drawing = shader.drawing.clone();
     if options.image.is_some() {
         (drawing.picture, drawing.region, drawing.size) = (None, None, None);
+        drawing.scale = None;
     }
     let mut given = Given {
         settings: &shader.settings,
         drawing: Some(&drawing),
+        keeps_defaults: shader.keeps_defaults,
         ..Given::default()
     };
     let unhonoured = shader.unhonoured.iter();
@@ -89,7 +91,10 @@ fn picture(
         Texels::Generated(generator) => {
             let image = generator.image();
             let sampling = usual_sampling(engine, &image);
-            Picture::of(image.into(), generator.label(), sampling)
+            Picture {
+                has_mipmaps: generator.has_mipmaps(),
+                ..Picture::of(image.into(), generator.label(), sampling)
+            }
         }
     };
     picture.sampling = texture.reading.over(usual.over(picture.sampling));

@@ -329,7 +329,7 @@ shader_parameter/pick = 1
 
 fn level(text: impl Into<Vec<u8>>) -> Project {
     let shader = "uniform vec3 ink : source_color; uniform vec2 shifts[2]; uniform sampler2D sheet : repeat_enable;
-        void fragment() { COLOR = vec4(texture(sheet, UV + shifts[1]).rgb * (1.0 - ink), 1); }";
+        uniform sampler2D grain; void fragment() { COLOR = vec4(texture(sheet, UV + shifts[1]).rgb * (1.0 - ink), 1); }";
     bare(shader).with("maps/level.tscn", text)
 }
 
@@ -344,7 +344,8 @@ fn materials_open_with_their_values() {
         assert_eq!(render(&first, 0).sketch(), ["GR", "?."]);
         let notes = first.notes().join("\n");
         assert!(
-            notes.contains("`grain`") && notes.contains("level.tscn:21"),
+            notes.contains("level.tscn:19: this `NoiseTexture2D` is empty")
+                && notes.contains("level.tscn:21"),
             "{notes}"
         );
         assert_eq!(

@@ -186,6 +186,7 @@ fn conventions(release: Option<u32>) -> Conventions {
         unbound_side: if release == THREE { 8 } else { 4 },
         starts_matrices_as_identity: release != THREE,
         keeps_local_positions: true,
+        keeps_bright_tints: true,
         quad: [0, 3, 1, 2, 3, 0],
         blend_modes: BLEND_MODES,
         ..OPENGL

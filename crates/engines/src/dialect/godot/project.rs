@@ -6,16 +6,18 @@ use shadewright_source::{Files, enclosing, read_text};
 
 use crate::Import;
 
-const SETTINGS: &str = "project.godot";
+/// What lies at the top of a Godot project.
+pub const PROJECT_FILE: &str = "project.godot";
 
-fn root(files: &dyn Files, file: &Path) -> Option<PathBuf> {
+/// The folder of the Godot project that a file lies in.
+pub fn project_folder(files: &dyn Files, file: &Path) -> Option<PathBuf> {
     let mut folders = enclosing(file).into_iter();
-    folders.find(|folder| files.open(&folder.join(SETTINGS)).is_ok())
+    folders.find(|folder| files.open(&folder.join(PROJECT_FILE)).is_ok())
 }
 
 /// Where `res://` may be for a file: its project's folder, or with none any folder that its name gives.
 pub(crate) fn resource_folders(files: &dyn Files, file: &Path) -> Vec<PathBuf> {
-    match root(files, file) {
+    match project_folder(files, file) {
         Some(root) => vec![root],
         None => file.ancestors().skip(1).map(Path::to_owned).collect(),
     }
@@ -40,7 +42,7 @@ fn setting<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 }
 
 pub(super) fn settings(files: &dyn Files, file: &Path) -> Option<String> {
-    read_text(files, &root(files, file)?.join(SETTINGS)).ok()
+    read_text(files, &project_folder(files, file)?.join(PROJECT_FILE)).ok()
 }
 
 /// Whether a file's project is one of Godot 3; `None` if it is in no project that says.
@@ -87,4 +89,14 @@ pub(super) fn defaults_to_mediump(files: &dyn Files, file: &Path) -> bool {
     let settings = settings(files, file).unwrap_or_default();
     setting(&settings, "quality/driver/driver_name") == Some("\"GLES2\"")
         && setting(&settings, "gles2/compatibility/enable_high_float.Android") != Some("true")
+}
+
+/// The PNG or WebP in a texture that Godot's importer stored without loss; else the bytes as they are.
+pub fn imported_picture(bytes: &[u8]) -> &[u8] {
+    const LONGEST_HEADING: usize = 64;
+    let is_start = |&at: &usize| matches!(bytes.get(at..at + 4), Some(b"\x89PNG" | b"RIFF"));
+    match bytes.get(..4) {
+        Some(b"GST2" | b"GDST") => &bytes[(0..LONGEST_HEADING).find(is_start).unwrap_or(0)..],
+        _ => bytes,
+    }
 }

@@ -1,27 +1,48 @@
-//! The shader materials in Godot's `.tres` and `.tscn` files.
+//! The shader materials in Godot's `.tres` and `.tscn` files, and what their project gives them.
 
-mod resource;
+mod changes;
+mod curve;
+mod document;
+mod drawing;
+mod gradient;
+mod layout;
+mod library;
+mod node;
+mod noise;
+mod texture;
+mod uses;
+mod values;
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
-use std::path::PathBuf;
+use std::path::Path;
 
-use shadewright_engines::{Engine, Stages, resource_path};
+use shadewright_engines::{Engine, Stages};
 use shadewright_glsl::identifiers;
 use shadewright_source::{Code, Error, Files, SourceFile};
 
-use self::resource::Section;
+use self::document::Properties;
+use self::library::Library;
+use self::texture::Textures;
+use self::uses::{Use, uses};
 use super::{Host, Reader, engine};
 use crate::game::Game;
-use crate::{Contents, Kind, Material, Setting, Shader, Texture, Value};
+use crate::{Address, Content, Contents, Kind, Material, Project, Selector, Shader};
 
 pub(super) const READER: Reader = Reader {
     engine: "godot",
     code: Code::BadResource,
-    signs: &["Shader", "shader ="],
+    signs: &[
+        "Shader",
+        "shader =",
+        "material = ExtResource",
+        "instance_shader_param",
+    ],
     wanted: "`ShaderMaterial`",
     read,
 };
+
+/// The most other materials that a note names.
+const MOST_NAMED: usize = 5;
 
 /// Whether a file holds all the stages of a Godot shader, and so has no partner.
 pub(super) fn is_shader(file: &SourceFile) -> bool {
@@ -39,192 +60,148 @@ pub(crate) fn unsupported(stages: &Stages) -> Option<Error> {
     Some(Error::new(Code::Unsupported, message))
 }
 
-/// A parsed file.
-struct Resource<'a> {
-    files: &'a dyn Files,
-    host: &'a Host,
-    text: &'a str,
-    sections: Vec<Section<'a>>,
-    /// Each section's index, by its tag and id.
-    ids: HashMap<(&'a str, &'a str), usize>,
+/// Finds only the texts. Values and pictures wait until a material is opened.
+fn read(project: &Project, files: &dyn Files, host: Host) -> Result<Contents, Error> {
+    let library = Library::around(project, files, host.path());
+    let document = library.add(host.file)?;
+    let mut shaders = HashMap::new();
+    let material = |used: Use| {
+        let shader = shaders
+            .entry(used.material.key())
+            .or_insert_with(|| shader(&library, &used));
+        Material {
+            is_part: used.material.get("shader").is_none(),
+            is_listed: used.is_listed,
+            ..Material::new(
+                document.path(),
+                used.name,
+                used.lines,
+                shader.clone().into(),
+            )
+        }
+    };
+    let materials = uses(&library, &document)
+        .into_iter()
+        .map(material)
+        .collect();
+    let notes = library.notes.take().into_iter();
+    Ok(Contents {
+        materials,
+        left_out: notes
+            .map(|(place, cause)| place.error(Code::BadResource, cause))
+            .collect(),
+        read: library.into_texts(),
+        ..Contents::default()
+    })
 }
 
-/// Adds what the rest of its game says of a material.
-pub(super) fn complete(_: &Game<'_>, _: &mut Material) {}
-
-fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
-    let text = host.with_line_feeds();
-    let resource = Resource::parse(files, &host, &text)?;
-    let sections = || resource.sections.iter();
-    let used = sections().filter_map(|section| resource.shader_of(section));
-    let used: HashSet<_> = used.map(|shader| shader.bytes.start).collect();
-    let mut contents = Contents::default();
-    for section in sections() {
-        let shader = match resource.shader_of(section) {
-            Some(shader) => shader,
-            None if resource.is_shader(section) && !used.contains(&section.bytes.start) => section,
-            None => continue,
-        };
-        let own = [section]
-            .into_iter()
-            .chain(shader.get("code").map(|_| shader));
-        let lines = own
-            .map(|section| host.lines(section.bytes.clone()))
-            .collect();
-        let name = section
-            .get("resource_name")
-            .map(|value| text[value].trim_matches('"'));
-        let name = name.or(section.attribute("id")).map(Into::into);
-        let read = resource.material(section, shader, &mut contents.read);
-        contents.materials.push(Material {
-            is_part: section.get("shader").is_none(),
-            ..Material::new(host.path(), name, lines, read.into())
-        });
-    }
-    Ok(contents)
+fn shader(library: &Library<'_>, used: &Use) -> Result<Shader, Error> {
+    let file = used.text(library).map_err(|message| {
+        let at = used.material.get("shader").map(|it| it.place());
+        at.unwrap_or(used.material.place())
+            .error(Code::BadResource, message)
+    })?;
+    // Godot 3 writes format 2. Only the code in a resource is sure to be as old as that resource.
+    let document = &used.material.document;
+    let format = document
+        .sections()
+        .next()
+        .and_then(|it| it.attribute("format"));
+    let is_old =
+        format.is_some_and(|it| it.text() == "2") && document.path() == Path::new(file.name());
+    let stages = Stages::pair(None, Some(file));
+    let engine = match Engine::recognise_among(library.files, &stages)? {
+        _ if is_old => engine("godot@3"),
+        recognised if recognised.name() == READER.engine => recognised,
+        _ => engine(READER.engine),
+    };
+    Ok(Shader {
+        engine: Some(engine),
+        ..Shader::of(stages)
+    })
 }
 
-impl<'a> Resource<'a> {
-    fn parse(files: &'a dyn Files, host: &'a Host, text: &'a str) -> Result<Self, Error> {
-        let sections = resource::sections(text).map_err(|start| {
-            let message = "a string or a bracket here never ends";
-            host.place(start).error(Code::BadResource, message)
-        })?;
-        let id =
-            |(index, it): (usize, &Section<'a>)| Some(((it.tag(), it.attribute("id")?), index));
-        let ids = sections.iter().enumerate().filter_map(id).collect();
-        Ok(Self {
-            files,
-            host,
-            text,
-            sections,
-            ids,
-        })
+/// Adds what its resource, its node and its project say of a material, and gives any notes.
+pub(crate) fn complete(
+    project: &Project,
+    files: &dyn Files,
+    material: &mut Material,
+) -> Vec<String> {
+    let (Content::Shader(shader), file) = (&mut material.content, &material.address.file) else {
+        return Vec::new();
+    };
+    let is_resource = Kind::of(file) == Kind::GodotResource;
+    let text = shader
+        .stages
+        .fragment
+        .clone()
+        .filter(|it| is_resource || is_shader(it));
+    let Some(text) = text.filter(|_| unsupported(&shader.stages).is_none()) else {
+        return Vec::new();
+    };
+    let (library, mut notes) = (Library::around(project, files, file), Vec::new());
+    let used = if is_resource {
+        let all = library.document(file).map(|it| uses(&library, &it));
+        all.into_iter()
+            .flatten()
+            .nth(material.index)
+            .map(|it| it.with_node(&library))
+    } else if library.game.is_some() {
+        shader.engine = Engine::recognise_among(files, &shader.stages).ok();
+        best_use(&library, file, &mut notes)
+    } else {
+        return notes;
+    };
+    // Those so far may be about other nodes.
+    library.notes.take();
+    let settings = library.game.as_ref().and_then(Game::project_file);
+    if let Some(Err(cause)) = settings.map(|it| library.document(&it)) {
+        notes.push(format!("{cause}, so the project's settings are left out"));
     }
-
-    /// The shader of a section that is a material; the section itself if that shader is missing.
-    fn shader_of<'s>(&'s self, section: &'s Section<'a>) -> Option<&'s Section<'a>> {
-        let value = section.get("shader").filter(|_| section.tag() != "node")?;
-        let is_set = &self.text[value.clone()] != "null";
-        is_set.then(|| self.follow(value).unwrap_or(section))
-    }
-
-    fn is_shader(&self, section: &Section<'_>) -> bool {
-        let heading = match section.tag() {
-            "resource" => &self.sections[0],
-            "sub_resource" => section,
-            _ => return false,
+    let textures = Textures {
+        library: &library,
+        is_old: shader.engine.is_some_and(|it| it.release().is_some()),
+    };
+    let node = used.as_ref().and_then(|it| it.node.as_ref());
+    (shader.drawing, shader.settings) =
+        match node.and_then(|it| node::Node::at(&library, &it.scene, &it.path)) {
+            Some(node) => drawing::of_node(&textures, &node),
+            None => (drawing::of_project(&textures), Vec::new()),
         };
-        matches!(heading.attribute("type"), Some("Shader" | "VisualShader"))
-    }
+    let uniforms = values::Uniforms::of(text.code());
+    (shader.settings).extend(values::settings(&textures, &uniforms, used.as_ref()));
+    changes::apply(&library, used.as_ref(), shader, !is_resource);
+    shader.keeps_defaults = used.is_some_and(|it| it.material.get("shader").is_some());
+    shader
+        .drawing
+        .tint
+        .take_if(|[.., alpha]| !is_resource && *alpha == 0.0);
+    shader.unhonoured = library.notes.take();
+    notes
+}
 
-    fn follow(&self, value: Range<usize>) -> Option<&Section<'a>> {
-        let id = resource::reference(&self.text[value])?;
-        Some(&self.sections[*self.ids.get(&id)?])
+/// The material that shows a shader's file best.
+fn best_use(library: &Library<'_>, shader: &Path, notes: &mut Vec<String>) -> Option<Use> {
+    let (users, mut seen) = (library.users(shader), HashSet::new());
+    let all = users.iter().flat_map(|it| uses(library, it));
+    let own = all.filter(|it| {
+        it.text(library)
+            .is_ok_and(|it| library.is_same(it.name().as_ref(), shader))
+    });
+    let mut all = Vec::from_iter(own.map(|it| it.with_node(library)));
+    all.sort_by_key(Use::rank);
+    all.retain(|it| seen.insert(it.material.key()));
+    let mut addresses = all.iter().map(|it| Address {
+        file: it.material.document.path().into(),
+        selector: (it.material.tag() != "resource")
+            .then(|| Selector::Line(*it.material.lines().start())),
+    });
+    let mut note = format!("with the values of the material {}", addresses.next()?);
+    let mut others = Vec::from_iter(addresses.take(MOST_NAMED).map(|it| it.to_string()));
+    others.extend((all.len() > MOST_NAMED + 1).then(|| "...".into()));
+    if !others.is_empty() {
+        note += &format!("; it is also used by {}", others.join(", "));
     }
-
-    fn path_of(&self, section: &Section<'_>) -> Option<PathBuf> {
-        Some(resource_path(
-            self.files,
-            self.host.path(),
-            section.attribute("path")?,
-        ))
-    }
-
-    /// A shader that is kept in this file. Messages about it have this file's lines.
-    fn code(&self, section: &Section<'_>) -> Option<SourceFile> {
-        let (value, file) = (section.get("code")?, &self.host.file);
-        let inside = self.text[value.clone()]
-            .strip_prefix('"')?
-            .strip_suffix('"')?;
-        if !inside.contains('\\') {
-            return Some(file.clone().within(value.start + 1..value.end - 1));
-        }
-        let code = SourceFile::user(file.name(), resource::unescape(inside));
-        Some(code.starting_at_line(self.host.line(value.start)))
-    }
-
-    fn text_of(
-        &self,
-        shader: &Section<'_>,
-        read: &mut Vec<SourceFile>,
-    ) -> Result<SourceFile, String> {
-        let message = |mut error: Error| error.diagnostics.remove(0).message;
-        let no_code = || "no shader code is saved for this".to_owned();
-        let Some(path) = self.path_of(shader) else {
-            return self.code(shader).ok_or_else(no_code);
-        };
-        let known = read.iter().find(|file| path.as_os_str() == file.name());
-        let file = match known {
-            Some(file) => file.clone(),
-            None => {
-                read.push(super::read(self.files, &path).map_err(message)?);
-                read[read.len() - 1].clone()
-            }
-        };
-        if Kind::of(&path) != Kind::GodotResource {
-            let is_text = !file.text().contains('\0');
-            let binary = || format!("{} is in Godot's binary format", path.display());
-            return is_text.then_some(file).ok_or_else(binary);
-        }
-        // A visual shader is a resource, which keeps the code that was made from it.
-        let host = Host::new(file);
-        let text = host.with_line_feeds();
-        let other = Resource::parse(self.files, &host, &text).map_err(message)?;
-        let own = other.sections.iter().find(|one| one.tag() == "resource");
-        own.and_then(|own| other.code(own)).ok_or_else(no_code)
-    }
-
-    fn material(
-        &self,
-        section: &Section<'_>,
-        shader: &Section<'_>,
-        read: &mut Vec<SourceFile>,
-    ) -> Result<Shader, Error> {
-        let file = self.text_of(shader, read).map_err(|message| {
-            let at = section.get("shader").unwrap_or(section.bytes.clone());
-            self.host.place(at.start).error(Code::BadResource, message)
-        })?;
-        // Godot 3 writes format 2. Only the code in this file is sure to be as old as the file.
-        let is_old = self.sections[0].attribute("format") == Some("2")
-            && file.name() == self.host.file.name();
-        let stages = Stages::pair(None, Some(file));
-        let engine = match Engine::recognise_among(self.files, &stages)? {
-            _ if is_old => engine("godot@3"),
-            recognised if recognised.name() == READER.engine => recognised,
-            _ => engine(READER.engine),
-        };
-        Ok(Shader {
-            stages,
-            engine: Some(engine),
-            settings: self.parameters(section),
-            ..Shader::default()
-        })
-    }
-
-    fn parameters(&self, material: &Section<'_>) -> Vec<Setting> {
-        let mut settings = Vec::new();
-        for (key, bytes) in &material.entries {
-            let Some(("shader_parameter" | "shader_param", name)) = key.split_once('/') else {
-                continue;
-            };
-            let mut set = |value| {
-                settings.push(Setting::new(name, value, self.host.place(bytes.start)));
-            };
-            let text = &self.text[bytes.clone()];
-            if let Some(section) = self.follow(bytes.clone()) {
-                set((self.path_of(section).map(Texture::file))
-                    .map_or(Value::Unread, Value::Picture));
-            } else if let Some(numbers) = resource::numbers(text) {
-                // A colour is saved with its alpha even for a `vec3`. The one that fits is used.
-                if let Some(rgb) = numbers.get(..3).filter(|_| text.starts_with("Color")) {
-                    set(Value::Numbers(rgb.to_vec()));
-                }
-                set(Value::Numbers(numbers));
-            } else if text != "null" {
-                set(Value::Unread);
-            }
-        }
-        settings
-    }
+    notes.push(note);
+    all.into_iter().next()
 }

@@ -21,7 +21,7 @@ pub(super) const READER: Reader = Reader {
     code: Code::NotAShader,
     signs: &["vec4", "main(", "void effect", "newShader"],
     wanted: "string with an `effect` or `position` function",
-    read,
+    read: |_, files, host| read(files, host),
 };
 
 const UNKNOWN: &str = "what this shader is made from is known only while the game runs";

@@ -36,7 +36,7 @@ pub(super) const READER: Reader = Reader {
     code: Code::BadScript,
     signs: &["Shader", "shader", "void main", "gl_"],
     wanted: "object with a `fragmentShader`, and no `shaderMaterial`",
-    read,
+    read: |_, files, host| read(files, host),
 };
 
 /// Adds what the rest of its game says of a material.
