@@ -24,6 +24,7 @@ mod unit;
 
 pub use compile::{Analysed, Compiled, Options, Role};
 pub use dialect::godot::project::{PROJECT_FILE, imported_picture, project_folder, resource_path};
+pub use dialect::shadertoy::{CHANNELS, KEYBOARD_SAMPLER, TOOLS_DIRECTIVES};
 pub use engine::{Buffers, Conventions, Engine, FlatSpace, Target};
 pub use formula::{Condition, Formula, LightProperty, Term};
 pub use import::Import;

@@ -2,7 +2,7 @@
 //!
 //! Recognition and preludes need this before the rules to compile it by are known.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use shadewright_glsl::syntax;
 
@@ -20,6 +20,8 @@ pub(crate) struct Outline<'a> {
     /// Which of `in` and `out` stand outside any function.
     directions: HashSet<&'a str>,
     directives: HashSet<&'a str>,
+    /// The type of each name that an `#iUniform` declares.
+    directive_uniforms: BTreeMap<&'a str, &'a str>,
     /// What the compiler found no declaration of, once it has read the texts.
     missing: HashSet<&'a str>,
 }
@@ -64,7 +66,10 @@ impl<'a> Outline<'a> {
         self.directives.insert(directive);
         if let Some(name) = line.next() {
             self.mentioned.insert(name);
-            if directive == "define" {
+            if directive == "iUniform" {
+                self.directive_uniforms
+                    .extend(line.next().map(|own| (own, name)));
+            } else if directive == "define" {
                 self.macros.insert(name);
                 self.declared.insert(name);
                 self.globals.insert(name);
@@ -159,6 +164,10 @@ impl<'a> Outline<'a> {
 
     pub fn has_macro(&self, name: &str) -> bool {
         self.macros.contains(name)
+    }
+
+    pub fn directive_uniforms(&self) -> &BTreeMap<&'a str, &'a str> {
+        &self.directive_uniforms
     }
 
     pub fn has_any_directive(&self) -> bool {

@@ -85,6 +85,8 @@ pub struct Profile {
     pub grammar: Option<&'static Grammar>,
     /// What the version's rules forbid, but the engine lets pass or never hands to a driver.
     pub excused: &'static [Code],
+    /// The directives that a tool takes out before any compiler sees the text.
+    pub tools_directives: &'static [&'static str],
 }
 
 impl Profile {
@@ -100,6 +102,7 @@ impl Profile {
             legacy_builtins: true,
             grammar: None,
             excused: &[],
+            tools_directives: &[],
         }
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use shadewright_source::Files;
 
 use crate::Kind;
+use crate::reader::shadertoy::Tabs;
 
 /// What a name calls the vertex stage, and what its partner's then calls the fragment stage.
 const MARKS: [(&str, &str); 11] = [
@@ -38,6 +39,7 @@ pub(crate) enum Stage {
 pub(crate) struct Listing {
     by_words: BTreeMap<Vec<String>, Vec<PathBuf>>,
     pub is_root: bool,
+    pub tabs: Tabs,
 }
 
 impl Listing {
@@ -46,6 +48,7 @@ impl Listing {
         for path in files.list(folder).unwrap_or_default() {
             let is_marker = ROOT_NAMES.iter().any(|name| path.ends_with(name));
             listing.is_root |= is_marker || Kind::of(&path) == Kind::Game;
+            listing.tabs.add(&path);
             listing.by_words.entry(words(&path)).or_default().push(path);
         }
         listing
@@ -112,7 +115,7 @@ mod tests {
         let by_words = [own, other].map(|name| (words(name.as_ref()), vec![name.into()]));
         let listing = Listing {
             by_words: by_words.into(),
-            is_root: false,
+            ..Listing::default()
         };
         !listing.partners(own.as_ref(), stage).is_empty()
     }

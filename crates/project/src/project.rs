@@ -38,6 +38,7 @@ impl Project {
         vertex: Option<&Path>,
     ) -> Result<(Material, Vec<String>), Error> {
         let (mut material, mut notes) = self.find(files, input, vertex.is_none())?;
+        reader::shadertoy::complete(self, files, &mut material);
         notes.extend(reader::godot::complete(self, files, &mut material));
         if let Some(game) = self.game(files, &material.address.file) {
             reader::complete(&game, &mut material);
@@ -85,7 +86,8 @@ impl Project {
         let address = Address::parse(input);
         // A folder may be called `three.js`.
         if !Kind::of(&address.file).is_host() || files.list(input).is_ok() {
-            let path = shader_file::locate(files, input)?;
+            let tabs = || self.listing(files, input).tabs.image(files).cloned();
+            let path = shader_file::locate(files, input).or_else(|error| tabs().ok_or(error))?;
             return Ok((self.shader_file(files, &path, paired), Vec::new()));
         }
         let contents = self.contents(files, &address.file)?;
@@ -165,7 +167,7 @@ impl Project {
             .clone()
     }
 
-    fn listing(&self, files: &dyn Files, folder: &Path) -> Arc<Listing> {
+    pub(crate) fn listing(&self, files: &dyn Files, folder: &Path) -> Arc<Listing> {
         let mut listings = lock(&self.listings);
         let list = || Arc::new(Listing::of(files, folder));
         listings.entry(folder.into()).or_insert_with(list).clone()

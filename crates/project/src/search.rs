@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use shadewright_source::{Code, Entry, Error, Files, read_text, tidy};
 
 use crate::reader::Reader;
+use crate::reader::shadertoy::Tab;
 use crate::{Address, Content, Contents, Kind, Material, Project, Shader, reader};
 
 /// What a text of an unknown kind is taken to hold a shader by.
@@ -94,6 +95,7 @@ impl Search<'_> {
     fn file(&mut self, path: &Path) {
         match Kind::of(path) {
             kind if kind.is_shader() && is_hidden(path) => self.leave_out(path, "a hidden file"),
+            Kind::Glsl | Kind::Unknown if self.tab(path) => {}
             kind if kind.is_shader() => self.shader_file(path),
             kind if kind.is_host() => match reader::read(self.files, path) {
                 Ok(file)
@@ -126,6 +128,36 @@ impl Search<'_> {
         let Ok(contents) = contents else { return };
         self.found.materials.extend(contents.listed().cloned());
         self.strings.extend(contents.strings.iter().cloned());
+    }
+
+    /// Whether a file is one of a shader's tabs. They go by their folder, or else by the Image tab.
+    fn tab(&mut self, path: &Path) -> bool {
+        let folder = path.parent().unwrap_or(path);
+        let listing = self.project.listing(self.files, folder);
+        let Some(tabs) = listing.tabs.with(self.files, path) else {
+            return false;
+        };
+        if tabs.get(&Tab::Sound).is_some_and(|it| it == path) {
+            self.leave_out(path, "a Sound tab, which draws nothing");
+        } else if tabs[&Tab::Image] == path {
+            let mut material = self.project.shader_file(self.files, path, false);
+            if let Content::Shader(shader) = &mut material.content {
+                shader.parts.extend(
+                    tabs.iter()
+                        .filter(|it| *it.0 != Tab::Sound)
+                        .map(|it| it.1.clone()),
+                );
+            }
+            if let Some(name) = folder
+                .file_name()
+                .filter(|_| listing.tabs.image(self.files).is_some())
+            {
+                (material.address, material.name) =
+                    (Address::of(folder), name.to_string_lossy().into());
+            }
+            self.found.shaders.push(material);
+        }
+        true
     }
 
     fn shader_file(&mut self, path: &Path) {

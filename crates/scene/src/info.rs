@@ -169,6 +169,7 @@ fn describe(
             let bindings = || material.bindings_of(index);
             let value = material.numbers(index, &state.uniforms);
             let hints = compiled.uniform_hint(index);
+            let slider = material.sliders.iter().find(|it| it.name == uniform.name);
             UniformInfo {
                 name: uniform.name.clone(),
                 type_name: type_name(uniform.shape, uniform.array_len),
@@ -177,8 +178,10 @@ fn describe(
                 range: hints
                     .and_then(range)
                     .or(bindings().find_map(|binding| binding.range)),
-                step: hints.and_then(|hints| hints.step),
-                kind: hints.and_then(|hints| kind(hints, &value)),
+                step: hints.and_then(|hints| hints.step).or_else(|| slider?.step),
+                kind: hints
+                    .and_then(|hints| kind(hints, &value))
+                    .or_else(|| slider?.is_colour.then_some(ControlKind::Colour)),
                 value,
                 is_automatic: (bindings().next()).is_some_and(
                     |it| matches!(&it.source, Source::Formula(it) if !it.is_constant()),

@@ -11,6 +11,7 @@ use shadewright_engines::{Compiled, Formula, Role};
 use shadewright_frame::{Blend, Compare, Cull, DepthTest, Format, Mesh, Size, SurfaceId};
 use shadewright_ir::Shader;
 use shadewright_project::Place;
+use shadewright_project::passes::Slider;
 use shadewright_source::Span;
 
 use crate::numbers::decode;
@@ -116,6 +117,8 @@ pub struct Material {
     pub(crate) guessed: Vec<Guessed>,
     /// Where its game sets each uniform and sampler, by name. The later counts.
     pub(crate) places: Vec<(String, Place)>,
+    /// How its game has uniforms edited.
+    pub(crate) sliders: Vec<Slider>,
     /// All that its game says of it.
     pub(crate) game: Option<Arc<shadewright_project::Shader>>,
 }
@@ -186,6 +189,7 @@ impl Material {
             bindings: Vec::new(),
             guessed: Vec::new(),
             places: Vec::new(),
+            sliders: Vec::new(),
             game: None,
             textures: vec![None; compiled.shader.samplers.len()],
             attributes: compiled.roles.iter().map(feed).collect(),

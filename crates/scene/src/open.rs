@@ -55,6 +55,7 @@ impl Scene {
         for material in self.materials_mut() {
             for (sampler, picture) in material.textures.iter_mut().enumerate() {
                 let Some(picture) = picture else { continue };
+                picture.unstack(material.shader.samplers[sampler].dimension);
                 picture.sampling =
                     material
                         .compiled

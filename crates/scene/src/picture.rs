@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2, Vec4};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use shadewright_engines::{Engine, Import, imported_picture};
 use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap};
+use shadewright_ir::Dimension;
 use shadewright_source::{Code, Diagnostic, Error, Files};
 
 use crate::error::{fault, unplaced};
@@ -140,6 +141,32 @@ impl Picture {
         [self.sampling.filter.is_linear().into(), wrap]
     }
 
+    /// For a cube map or a volume, one image that has its faces or layers below each other as those.
+    pub(crate) fn unstack(&mut self, dimension: Dimension) {
+        let TextureSource::Image(image) = &self.source else {
+            return;
+        };
+        let side = image.size().width;
+        match (dimension, layer_count(image)) {
+            (Dimension::Cube, Some(6)) => {}
+            (Dimension::D3, Some(count)) if count == side => {}
+            _ => return,
+        }
+        let size = Size::new(side, side);
+        let layers: Vec<_> = match image.pixels() {
+            Pixels::Bytes(all) => all
+                .chunks(size.area())
+                .map(|it| Pixels::Bytes(it.into()))
+                .collect(),
+            Pixels::Float(all) => all
+                .chunks(size.area())
+                .map(|it| Pixels::Float(it.into()))
+                .collect(),
+        };
+        self.source =
+            TextureSource::Layers(layers.into_iter().map(|it| Image::new(size, it)).collect());
+    }
+
     /// With its rows the other way up, if it is one image.
     pub(crate) fn upside_down(&self) -> Self {
         let [image] = self.images() else {
@@ -188,6 +215,14 @@ impl Picture {
             _ => None,
         }
     }
+}
+
+/// How many squares lie below each other in an image, if they make a cube or a cubic volume.
+pub(crate) fn layer_count(image: &Image) -> Option<u32> {
+    let Size { width, height } = image.size();
+    [6, width]
+        .into_iter()
+        .find(|count| *count > 1 && height == count * width)
 }
 
 /// How an engine reads an image unless it is told otherwise.
@@ -260,6 +295,10 @@ pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
     if let Some(rest) = bytes.strip_prefix(b"#?RGBE") {
         return decode(&[b"#?RADIANCE", rest].concat(), path);
     }
+    if bytes.starts_with(b"DDS ") {
+        return float_table(bytes)
+            .ok_or("of DDS files, only whole ones of 32-bit floats are read".into());
+    }
     // TGA alone has no signature.
     let by_name = || {
         ImageFormat::from_path(path)
@@ -291,6 +330,30 @@ pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
         Pixels::Float(bytemuck::cast_vec(decoded.into_rgba32f().into_raw()))
     };
     Ok(Image::new(size, pixels))
+}
+
+/// A DDS file of RGBA or RGB floats, as look-up tables are kept.
+fn float_table(bytes: &[u8]) -> Option<Image> {
+    let word = |at: usize| Some(u32::from_le_bytes(bytes.get(at..at + 4)?.try_into().ok()?));
+    let (start, channels) = match (&word(84)?.to_le_bytes(), word(128)) {
+        (b"DX10", Some(2)) => (148, 4),
+        (b"DX10", Some(6)) => (148, 3),
+        ([116, 0, 0, 0], _) => (128, 4),
+        _ => return None,
+    };
+    let [height, width] = [12, 16].map(|at| word(at).filter(|it| (1..=LONGEST_SIDE).contains(it)));
+    let size = Size::new(width?, height?);
+    let texel = |at: usize| {
+        let mut texel = [1.0; 4];
+        for (channel, own) in texel.iter_mut().enumerate().take(channels) {
+            *own = f32::from_bits(word(start + 4 * (at * channels + channel))?);
+        }
+        Some(texel)
+    };
+    Some(Image::new(
+        size,
+        Pixels::Float((0..size.area()).map(texel).collect::<Option<_>>()?),
+    ))
 }
 
 /// Whether the end marker follows the first scan. The decoder fills a missing part with grey.

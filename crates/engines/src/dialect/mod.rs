@@ -4,7 +4,7 @@ mod gamemaker;
 pub(crate) mod godot;
 pub(crate) mod love;
 mod plain;
-mod shadertoy;
+pub(crate) mod shadertoy;
 mod three;
 
 use std::path::Path;

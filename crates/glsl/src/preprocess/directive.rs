@@ -63,6 +63,7 @@ impl Preprocessor<'_, '_> {
                 ));
                 self.skip_line();
             }
+            name if self.cx.profile.tools_directives.contains(&name) => return self.skip_line(),
             name @ ("region" | "endregion") => {
                 let error = Diagnostic::error(
                     Code::UnknownDirective(Directive::Region),

@@ -22,6 +22,8 @@ pub(crate) struct Given<'a> {
     pub drawn: Option<Picture>,
     /// Pictures for samplers, by name.
     pub pictures: Vec<(String, Picture)>,
+    /// The built-in picture to guess for a sampler, by their names.
+    pub stand_ins: Vec<(&'a str, &'a str)>,
     /// The samplers that have no picture, by name.
     pub unbound: Vec<String>,
     /// The shapes of samplers that the engine declares, by name.

@@ -8,6 +8,7 @@ mod guess;
 pub(crate) mod names;
 mod pictures;
 pub(crate) mod reads;
+mod stand_ins;
 mod uniforms;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use shadewright_frame::{Blend, Factor};
 use shadewright_source::{Error, Files};
 
 pub(crate) use self::given::Given;
+pub(crate) use self::pictures::built_in_picture;
 use self::reads::Reads;
 use crate::error::unplaced;
 use crate::model::{DEFAULT_SIZE, Draw, Material};

@@ -9,7 +9,7 @@ use shadewright_ir::{Dimension, Sampler};
 use shadewright_project::Value;
 use shadewright_source::{Code, Diagnostic};
 
-use super::{Guesser, names};
+use super::{Guesser, names, stand_ins};
 use crate::error::{fault, offer};
 use crate::live;
 use crate::picture::{self, Picture};
@@ -45,6 +45,12 @@ impl Sample {
         let decode = || Arc::new(picture::decode(bytes, name.as_ref()).expect("a whole PNG file"));
         DECODED[self as usize].get_or_init(decode).clone()
     }
+}
+
+/// The built-in picture of that name.
+pub(crate) fn built_in_picture(name: &Path) -> Option<Arc<Image>> {
+    let sample = SAMPLES.iter().find(|(_, own, _)| Path::new(own) == name);
+    (sample.map(|(sample, ..)| sample.image())).or_else(|| stand_ins::named(name.to_str()?))
 }
 
 pub(super) fn has_transparency(image: &Image) -> bool {
@@ -139,7 +145,6 @@ impl Guesser<'_> {
                     self.shows_sprite |= is_main;
                     Sample::Sprite
                 }
-                _ if sampler.dimension == Dimension::Cube => Sample::Picture,
                 _ if Some(index) == self.material.compiled.main_sampler
                     && !names::Name::of(&sampler.name).has("noise") =>
                 {
@@ -154,10 +159,23 @@ impl Guesser<'_> {
                 Sample::Pattern if is_main => Sample::Picture,
                 sample => sample,
             };
-            let label = format!("built-in {}", sample.name());
+            let said = self.given.stand_ins.iter().find(|it| it.0 == sampler.name);
+            let name = said.map_or(
+                match sampler.dimension {
+                    Dimension::Cube => "sky",
+                    Dimension::D3 => "rgba-noise-3d",
+                    _ => sample.name(),
+                },
+                |it| it.1,
+            );
+            let (label, image) = (format!("built-in {name}"), built_in_picture(name.as_ref()));
             self.bind(
                 index,
-                as_engine_reads(compiled.engine, sample.image(), label),
+                as_engine_reads(
+                    compiled.engine,
+                    image.unwrap_or_else(|| sample.image()),
+                    label,
+                ),
             );
             self.material.guessed.push(Guessed::Picture(index));
             let option = if is_main {
@@ -165,11 +183,15 @@ impl Guesser<'_> {
             } else {
                 format!("--texture {}=", sampler.name)
             };
-            guessed.push(format!("{option}{}", sample.name()));
+            guessed.push(format!("{option}{name}"));
         }
         guessed.dedup();
         self.note_list("built-in pictures", &guessed);
-        Ok(image.or(drawn))
+        let is_flat =
+            |_: &Arc<Image>| main.is_none_or(|at| shader.samplers[at].dimension == Dimension::D2);
+        Ok(image
+            .filter(|it| is_flat(it) || picture::layer_count(it).is_none())
+            .or(drawn))
     }
 
     /// Gives the main sampler what the game draws.
@@ -243,12 +265,15 @@ impl Guesser<'_> {
 
     /// Reads a file, or else the built-in picture of that name.
     fn bind_file(&mut self, sampler: Option<usize>, path: &Path) -> Result<Arc<Image>, Diagnostic> {
-        let sample = SAMPLES.iter().find(|(_, name, _)| Path::new(name) == path);
         let engine = self.material.compiled.engine;
-        let picture = match (Picture::open(self.files, path, engine), sample) {
-            (Err(_), Some((sample, name, _))) => as_engine_reads(engine, sample.image(), *name),
-            (opened, _) => opened?,
+        let built_in = || {
+            Some(as_engine_reads(
+                engine,
+                built_in_picture(path)?,
+                path.to_str()?,
+            ))
         };
+        let picture = Picture::open(self.files, path, engine).or_else(|it| built_in().ok_or(it))?;
         let TextureSource::Image(image) = picture.source.clone() else {
             unreachable!("a file is one image")
         };

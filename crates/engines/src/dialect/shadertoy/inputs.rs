@@ -5,7 +5,7 @@ use shadewright_ir::{Dimension, Shader};
 use super::CHANNELS;
 use crate::Condition::Bound;
 use crate::Term::{Delta, Drag, Frame, Layers, Number, Size, TextureSize, Time};
-use crate::{Formula, Transform};
+use crate::{Formula, Operation, Term, Transform};
 
 pub(super) fn of(name: &str, shader: &Shader) -> Option<Formula> {
     let resolution = |channel: &str| match shader.samplers.iter().position(|it| it.name == channel)
@@ -31,7 +31,19 @@ pub(super) fn of(name: &str, shader: &Shader) -> Option<Formula> {
         "iSampleRate" => [44_100.0].into(),
         "iDate" => Formula::date(),
         "iMouse" => Formula::axes(4, Drag),
-        "iChannelResolution" => CHANNELS.into_iter().flat_map(resolution).collect(),
+        "iMouseButton" => {
+            let at_least = Term::Result(Operation::Max, vec![Drag(2), Number(0.0)]);
+            let left = Term::Result(Operation::Min, vec![at_least, Number(1.0)]);
+            [left, Number(0.0), Number(0.0), Number(0.0)].into()
+        }
+        "iViewMatrix" => (0..16).map(|at| Number(f32::from(at % 5 == 0))).collect(),
+        "iChannelResolution" => {
+            let own = shader.uniforms.iter().find(|it| it.name == name)?;
+            let channels = CHANNELS
+                .into_iter()
+                .take(own.array_len.unwrap_or(1) as usize);
+            channels.flat_map(resolution).collect()
+        }
         "u_modelViewProjectionMatrix" => Transform::ModelViewProjection.into(),
         _ => return None,
     })

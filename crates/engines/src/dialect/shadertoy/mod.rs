@@ -1,12 +1,14 @@
 //! One pass of a Shadertoy shader.
 
+mod extension;
 mod inputs;
 
 use shadewright_frame::{Direction, Filter, Sampling, Wrap};
-use shadewright_glsl::{Stage, Version, identifiers};
+use shadewright_glsl::{Profile, Stage, Version, identifiers};
 use shadewright_ir::Dimension;
 use shadewright_source::facts::Extension;
 
+pub use self::extension::{KEYBOARD_SAMPLER, TOOLS_DIRECTIVES};
 use super::{Confidence, Dialect, Entry, Evidence, OPENGL, Unit, Wrapping, plain};
 use crate::outline::Outline;
 use crate::platform::enable;
@@ -14,7 +16,12 @@ use crate::prelude::Prelude;
 use crate::stock::DefaultShader;
 use crate::{Build, Conventions, Platform, Rules, Stages};
 
-const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+/// The site has the first four, and the extension of VS Code all.
+#[rustfmt::skip]
+pub const CHANNELS: [&str; 10] = [
+    "iChannel0", "iChannel1", "iChannel2", "iChannel3", "iChannel4", "iChannel5", "iChannel6", "iChannel7",
+    "iChannel8", "iChannel9",
+];
 
 const NAMES: &str =
     "iResolution iTime iGlobalTime iMouse iFrame iChannel0 iChannel1 iChannel2 iChannel3";
@@ -74,7 +81,9 @@ pub(super) const DIALECT: Dialect = Dialect {
 };
 
 fn claim(Evidence { all, stages, .. }: &Evidence<'_>) -> Option<Confidence> {
-    if all.defines("mainImage") && !all.defines("main") {
+    if extension::is_used(all) {
+        Some(Confidence::Statement)
+    } else if all.defines("mainImage") && !all.defines("main") {
         Some(Confidence::EntryPoint)
     } else if all.assumes_any(NAMES) {
         Some(Confidence::Dependence)
@@ -97,8 +106,15 @@ fn conventions(_release: Option<u32>) -> Conventions {
 
 fn wrap(unit: &Unit<'_>) -> Wrapping {
     let mut prelude = Prelude::default();
-    prelude.add(include_str!("prelude.glsl"), unit.outline);
-    let open_samplers = declare_channels(&mut prelude, unit);
+    let is_extensions = |name: &&str| unit.outline.has_directive(name);
+    let count = 1 + CHANNELS.iter().rposition(is_extensions).unwrap_or(0).max(3);
+    let own =
+        include_str!("prelude.glsl").replace("Resolution[4]", &format!("Resolution[{count}]"));
+    prelude.add(&own, unit.outline);
+    if extension::is_used(unit.outline) {
+        extension::declare(&mut prelude, unit.outline);
+    }
+    let open_samplers = declare_channels(&mut prelude, unit, &CHANNELS[..count]);
     // The oldest shaders have their own `main`; in others an `#if` keeps one for another host.
     if unit.stage == Stage::Vertex || unit.outline.defines("main") && !unit.outline.misses("main") {
         prelude.push("#define SHADERTOY_HAS_MAIN");
@@ -108,6 +124,10 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
         prelude.push(NEW_LOOK_UPS);
     }
     Wrapping {
+        profile: Profile {
+            tools_directives: TOOLS_DIRECTIVES,
+            ..Profile::lenient(Version::Es(300))
+        },
         epilogue: main_without_macros(unit.outline),
         entry: Some(ENTRY),
         advice: ADVICE,
@@ -129,9 +149,13 @@ fn builds(platform: Platform, _release: Option<u32>, stages: &Stages) -> Vec<Bui
 }
 
 /// Returns the channels whose shape is still open, since loose text does not say what they hold.
-fn declare_channels(prelude: &mut Prelude, unit: &Unit<'_>) -> Vec<&'static str> {
+fn declare_channels(
+    prelude: &mut Prelude,
+    unit: &Unit<'_>,
+    all: &[&'static str],
+) -> Vec<&'static str> {
     let mut open = Vec::new();
-    for name in CHANNELS.into_iter().filter(|it| !unit.outline.provides(it)) {
+    for &name in all.iter().filter(|it| !unit.outline.provides(it)) {
         let given = unit.shapes.iter().find(|(other, _)| other == name);
         let suffix = match given.map(|&(_, shape)| shape) {
             None | Some(Dimension::D2) => "2D",

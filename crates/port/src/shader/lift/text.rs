@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
-use shadewright_engines::Compiled;
+use shadewright_engines::{Compiled, TOOLS_DIRECTIVES};
 use shadewright_glsl::syntax::{self, Directive, Kind, Token};
 use shadewright_glsl::{Shader, Stage};
 use shadewright_rewrite::{Draft, Edit, Item, Macro, Result, Text, Tokens, heading_end, text};
@@ -195,6 +195,7 @@ fn drop_directives(text: &Text, tokens: &Tokens<'_>) -> Vec<Edit> {
         ("version" | "extension" | "line" | "pragma" | "region" | "endregion", _) => {
             Some(text.removal(range))
         }
+        _ if TOOLS_DIRECTIVES.contains(&name) => Some(text.removal(range)),
         _ => None,
     };
     let all = tokens.directives();

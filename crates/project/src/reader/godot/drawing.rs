@@ -159,6 +159,7 @@ pub(super) fn of_node(textures: &Textures<'_>, node: &Node) -> (Drawing, Vec<Set
         size.is_some_and(|[width, height]| fits(width, scale[0]) && fits(height, scale[1]))
     };
     drawing.scale = scale.filter(fits);
+    drawing.is_sprite = node.class().contains("Sprite") || node.class().contains("Particles");
     drawing.region = picture.as_ref().map(|it| {
         let mut region = it.region;
         for axis in [0, 1]

@@ -4,43 +4,27 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
-use shadewright_engines::Term;
-use shadewright_frame::{Direction, Filter, Format, Sampling, Size, Wrap};
-use shadewright_glsl::identifiers;
+use shadewright_engines::{CHANNELS, Stages, Term};
+use shadewright_frame::{Direction, Filter, Sampling, Wrap};
 use shadewright_ir::Dimension;
-use shadewright_source::{Code, Error, Files};
+use shadewright_source::{Code, Error, Files, SourceFile};
 
-use super::{Host, Reader, engine};
-use crate::passes::{Channel, Feed, Pass, Passes};
+use super::{CUBE_MAIN, MOST_PASSES, media, tabs};
+use crate::passes::{Channel, Feed, Media, Pass, Passes};
+use crate::reader::{Host, Reader};
 use crate::{Content, Contents, Material};
 
-const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
-const CUBE_SIDE: u32 = 1024;
-const MOST_PASSES: usize = 16;
+/// The site has fewer than the extension.
+const SITE_CHANNELS: usize = 4;
 const PASSES_KEY: &str = "\"renderpass\"";
 
-pub(super) const READER: Reader = Reader {
+pub(in crate::reader) const READER: Reader = Reader {
     engine: "shadertoy",
     code: Code::BadShadertoy,
     signs: &[PASSES_KEY],
     wanted: "shader in its list",
     read: |_, files, host| read(files, host),
 };
-
-/// Draws a cube's faces one below another.
-const CUBE_MAIN: &str = "
-void mainImage(out vec4 sw_colour, in vec2 sw_place) {
-    float sw_row = 6.0 * iResolution.y - sw_place.y;
-    int sw_face = int(sw_row / iResolution.y);
-    vec2 sw_texel = vec2(sw_place.x, mod(sw_row, iResolution.y));
-    vec2 sw_at = 2.0 * sw_texel / iResolution.xy - 1.0;
-    float sw_side = sw_face % 2 == 0 ? 1.0 : -1.0;
-    vec3 sw_ray = sw_face < 2 ? vec3(sw_side, -sw_at.y, -sw_side * sw_at.x)
-        : sw_face < 4 ? vec3(sw_at.x, sw_side, sw_side * sw_at.y)
-        : vec3(sw_side * sw_at.x, -sw_at.y, sw_side);
-    mainCubemap(sw_colour, sw_texel, vec3(0.0), normalize(sw_ray));
-}
-";
 
 #[derive(Deserialize)]
 struct Tab {
@@ -93,7 +77,11 @@ impl Input {
                 ("buffer", pass) | (_, pass @ Some(_)) => Feed::Pass(pass),
                 ("keyboard", _) => Feed::Keyboard,
                 ("music" | "musicstream" | "mic", _) => Feed::Sound,
-                _ => Feed::Media(self.id.to_string(), file.and_then(beside)),
+                _ => Feed::Media(Media {
+                    name: self.id.to_string(),
+                    files: file.and_then(beside).into_iter().collect(),
+                    stand_in: media::stand_in(&self.filepath),
+                }),
             },
             sampling: Sampling {
                 filter: match sampler["filter"].as_str() {
@@ -116,6 +104,7 @@ impl Input {
                 "volume" => Dimension::D3,
                 _ => Dimension::D2,
             }),
+            is_guessed: false,
         }
     }
 }
@@ -133,39 +122,29 @@ impl Tab {
     fn pass(&self, common: Option<&Tab>, drawn: &[&Tab], beside: Beside<'_>) -> Pass {
         let inputs = [0, 1, 2, 3].map(|at| self.inputs.iter().find(|it| it.channel == at));
         let channel = |(input, sampler): (Option<&Input>, _)| {
-            let empty = || Channel {
-                sampler,
-                feed: Feed::Empty,
-                sampling: engine(READER.engine).conventions().image_sampling,
-                dimension: None,
-            };
+            let empty = || Channel::of(sampler, Feed::Empty);
             input.map_or_else(empty, |it| it.channel(drawn, beside))
         };
         let times = inputs.map(|input| match input.map(|it| it.kind.as_str()) {
             Some("video" | "music" | "musicstream") => Term::Time,
             _ => Term::Number(0.0),
         });
-        let (is_cube, side) = (self.kind == "cubemap", CUBE_SIDE as f32);
-        let mut uniforms = vec![("iChannelTime", times.into())];
-        uniforms.extend(is_cube.then(|| ("iResolution", [side, side, 1.0].into())));
-        let mut words = [self]
-            .into_iter()
-            .chain(common)
-            .flat_map(|it| identifiers(&it.code));
-        Pass {
-            title: self.title(),
-            code: self.code.clone() + if is_cube { CUBE_MAIN } else { "" },
-            size: is_cube.then_some(Size::new(CUBE_SIDE, CUBE_SIDE * 6)),
-            format: if is_cube {
-                Format::Rgba16Float
-            } else {
-                Format::Rgba32Float
-            },
-            // The site never clears a buffer, which only shows where its shader discards.
-            keeps_last_frame: self.kind != "image" && words.any(|it| it.1 == "discard"),
-            uniforms,
-            channels: inputs.into_iter().zip(CHANNELS).map(channel).collect(),
-        }
+        let (tab, main) = match self.kind.as_str() {
+            "image" => (tabs::Tab::Image, ""),
+            "cubemap" => (tabs::Tab::Cube, CUBE_MAIN),
+            _ => (tabs::Tab::Buffer(0), ""),
+        };
+        let stages = Stages {
+            common: common.map(|it| SourceFile::user(it.title(), it.code.as_str())),
+            ..Stages::pair(
+                None,
+                Some(SourceFile::user(self.title(), self.code.clone() + main)),
+            )
+        };
+        let channels = inputs.into_iter().zip(CHANNELS).map(channel).collect();
+        let mut pass = super::pass(tab, self.title(), stages, channels);
+        pass.uniforms.push(("iChannelTime", times.into()));
+        pass
     }
 }
 
@@ -226,7 +205,7 @@ fn passes(shader: &Json, beside: Beside<'_>) -> Result<Passes, String> {
         ));
     }
     let mut channels = tabs.iter().flat_map(|it| &it.inputs).map(|it| it.channel);
-    if let Some(channel) = channels.find(|&it| it >= CHANNELS.len()) {
+    if let Some(channel) = channels.find(|&it| it >= SITE_CHANNELS) {
         return Err(format!(
             "an input is on channel {channel}, and the last is 3"
         ));
@@ -237,10 +216,9 @@ fn passes(shader: &Json, beside: Beside<'_>) -> Result<Passes, String> {
     let common = of_kind("common").next();
     let all = drawn.iter().chain([&image]);
     Ok(Passes {
-        engine: engine(READER.engine),
-        all: all.map(|it| it.pass(common, &drawn, beside)).collect(),
-        common: common.map(|it| (it.title(), it.code.clone())),
+        is_export: true,
         left_out: of_kind("sound").next().map(|_| "Sound"),
+        ..super::passes(all.map(|it| it.pass(common, &drawn, beside)).collect())
     })
 }
 

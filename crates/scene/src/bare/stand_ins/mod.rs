@@ -1,0 +1,171 @@
+//! Built-in pictures that are worked out: of the kinds and sizes that Shadertoy's own have.
+
+mod font;
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use shadewright_frame::{Image, Pixels, Size};
+
+type Make = fn() -> Image;
+
+const ALL: [(&str, Make); 11] = [
+    ("grey-noise", || grey_noise(256, 256)),
+    ("grey-noise-small", || grey_noise(64, 64)),
+    ("grey-noise-3d", || grey_noise(32, 32 * 32)),
+    ("rgba-noise", || rgba_noise(256)),
+    ("rgba-noise-small", || rgba_noise(64)),
+    ("rgba-noise-3d", rgba_volume),
+    ("blue-noise", blue_noise),
+    ("bayer", bayer),
+    ("font", font::sheet),
+    ("stone", stone),
+    ("sky", sky),
+];
+
+pub(super) fn named(name: &str) -> Option<Arc<Image>> {
+    static MADE: [OnceLock<Arc<Image>>; ALL.len()] = [const { OnceLock::new() }; ALL.len()];
+    let at = ALL.iter().position(|it| it.0 == name)?;
+    Some(MADE[at].get_or_init(|| Arc::new(ALL[at].1())).clone())
+}
+
+fn picture(width: u32, height: u32, texel: impl Fn(u32, u32) -> [u8; 4]) -> Image {
+    let texels = (0..width * height).map(|at| texel(at % width, at / width));
+    Image::new(Size::new(width, height), Pixels::Bytes(texels.collect()))
+}
+
+fn hash(x: u32, y: u32, seed: u32) -> u32 {
+    let mix = |word: u32| {
+        let word = (word ^ word >> 16).wrapping_mul(0x7feb_352d);
+        let word = (word ^ word >> 15).wrapping_mul(0x846c_a68b);
+        word ^ word >> 16
+    };
+    mix(x ^ mix(y ^ mix(seed + 1)))
+}
+
+/// The site keeps a grey picture in its red channel alone.
+fn grey(level: u8) -> [u8; 4] {
+    [level, 0, 0, u8::MAX]
+}
+
+fn opaque(colour: Vec3) -> [u8; 4] {
+    colour
+        .extend(1.0)
+        .to_array()
+        .map(|it| (it * 255.0 + 0.5) as u8)
+}
+
+fn grey_noise(width: u32, height: u32) -> Image {
+    picture(width, height, |x, y| grey(hash(x, y, 0) as u8))
+}
+
+/// Green and alpha are red and blue moved by 37,17, so that one look-up gives two layers of a volume.
+fn rgba_noise(side: u32) -> Image {
+    picture(side, side, |x, y| {
+        let [red, blue, ..] = hash(x, y, 1).to_le_bytes();
+        let [green, alpha, ..] =
+            hash((x + side - 37) % side, (y + side - 17) % side, 1).to_le_bytes();
+        [red, green, blue, alpha]
+    })
+}
+
+/// 32 layers, one below another.
+fn rgba_volume() -> Image {
+    picture(32, 32 * 32, |x, y| hash(x, y, 2).to_le_bytes())
+}
+
+fn bayer() -> Image {
+    let rank = |x: u32, y: u32| {
+        (0..3).fold(0, |rank, bit| {
+            rank << 2 | ((x ^ y) >> bit & 1) << 1 | y >> bit & 1
+        })
+    };
+    picture(8, 8, |x, y| grey(rank(x, y) as u8 * 4))
+}
+
+/// A tile is filled one texel at a time, each where the tile is emptiest so far.
+fn blue_noise() -> Image {
+    const SIDE: u32 = 64;
+    const REACH: u32 = 7;
+    let mut crowding = Vec::from_iter((0..SIDE * SIDE).map(|at| hash(at, 0, 3) >> 26));
+    let mut levels = vec![0; crowding.len()];
+    for rank in 0..SIDE * SIDE {
+        let at = (0..SIDE * SIDE)
+            .min_by_key(|&at| crowding[at as usize])
+            .unwrap_or_default();
+        (levels[at as usize], crowding[at as usize]) =
+            ((rank * 256 / (SIDE * SIDE)) as u8, u32::MAX);
+        for (x, y) in (0..=2 * REACH).flat_map(|x| (0..=2 * REACH).map(move |y| (x, y))) {
+            let square = x.abs_diff(REACH).pow(2) + y.abs_diff(REACH).pow(2);
+            let other =
+                (at + SIDE + x - REACH) % SIDE + (at / SIDE + SIDE + y - REACH) % SIDE * SIDE;
+            let weight = (1 << 20) >> (square / 3).min(31);
+            crowding[other as usize] =
+                crowding[other as usize].saturating_add(weight / (3 + square % 3));
+        }
+    }
+    let level = |x: u32, y: u32| levels[(y % SIDE * SIDE + x % SIDE) as usize];
+    picture(1024, 1024, |x, y| {
+        [
+            level(x, y),
+            level(y + 23, x + 41),
+            level(x + 32, !y),
+            level(!y, x + 13),
+        ]
+    })
+}
+
+/// Smooth noise from 0 to 1, which repeats after that many cells.
+fn clouds(at: Vec2, cells: u32, seed: u32) -> f32 {
+    let octave = |octave: u32| {
+        let at = at * (1 << octave) as f32;
+        let (cell, part) = (at.floor().as_ivec2().as_uvec2(), at.fract_gl());
+        let part = part * part * (3.0 - 2.0 * part);
+        let wrap = |cell: u32, step| cell.wrapping_add(step) % (cells << octave);
+        let corner =
+            |x, y| f32::from(hash(wrap(cell.x, x), wrap(cell.y, y), seed + octave) as u8) / 255.0;
+        let row = |y| corner(0, y) + (corner(1, y) - corner(0, y)) * part.x;
+        (row(0) + (row(1) - row(0)) * part.y)
+            * [0.34, 0.24, 0.17, 0.12, 0.08, 0.05][octave as usize]
+    };
+    (0..6).map(octave).sum()
+}
+
+/// A rough brown surface that tiles.
+fn stone() -> Image {
+    picture(512, 512, |x, y| {
+        let at = Vec2::new(x as f32, y as f32) / 64.0;
+        let shade = (clouds(at, 8, 10) * 2.4 - 0.7).clamp(0.0, 1.0);
+        opaque(Vec3::new(0.16, 0.11, 0.08).lerp(Vec3::new(0.82, 0.72, 0.58), shade))
+    })
+}
+
+/// The six faces of a cube, one below another: clouds and a sun over a plain.
+fn sky() -> Image {
+    const SIDE: u32 = 256;
+    picture(SIDE, 6 * SIDE, |x, y| {
+        let [s, t] = [x, y % SIDE].map(|it| (it as f32 + 0.5) * 2.0 / SIDE as f32 - 1.0);
+        let faces = [
+            [1.0, -t, -s],
+            [-1.0, -t, s],
+            [s, 1.0, t],
+            [s, -1.0, -t],
+            [s, -t, 1.0],
+            [-s, -t, -1.0],
+        ];
+        let ray = Vec3::from(faces[(y / SIDE) as usize]).normalize();
+        let (haze, height) = (Vec3::new(0.78, 0.84, 0.9), ray.y.abs());
+        let pattern = clouds(ray.xz() * 2.0 / (height + 0.15), 64, 20);
+        let sun = ((ray.dot(Vec3::new(0.48, 0.6, 0.64)) - 0.97) / 0.025).clamp(0.0, 1.0);
+        let colour = match ray.y < 0.0 {
+            true => Vec3::new(0.1, 0.16, 0.06).lerp(Vec3::new(0.5, 0.45, 0.26), pattern),
+            false => Vec3::new(0.2, 0.42, 0.82)
+                .lerp(Vec3::splat(0.96), (pattern * 5.0 - 2.5).clamp(0.0, 1.0)),
+        };
+        let clear = height / (height + if ray.y < 0.0 { 0.03 } else { 0.15 });
+        opaque(
+            haze.lerp(colour, clear)
+                .lerp(Vec3::new(1.0, 0.98, 0.9), sun * sun * sun),
+        )
+    })
+}
