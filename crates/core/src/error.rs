@@ -145,6 +145,12 @@ impl Error {
         Self::new(ErrorKind::Cancelled, Code::Cancelled, text)
     }
 
+    /// With those notes before its own messages.
+    pub(crate) fn after(mut self, notes: &[Message]) -> Self {
+        self.messages.splice(..0, notes.iter().cloned());
+        self
+    }
+
     pub(crate) fn gpu_only(mut self) -> Self {
         self.is_gpu_only = true;
         self

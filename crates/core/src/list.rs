@@ -1,9 +1,8 @@
 //! Every shader and material of a game.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use shadewright_project::{Content, Inventory, Material, Project};
+use shadewright_project::{Content, Inventory, Material};
 use shadewright_source::{Code, Files, Severity};
 
 use crate::check::stands_alone;
@@ -48,7 +47,8 @@ impl SceneOptions {
     /// Finds the shaders and materials in a game's folder, its `.yyp` or `project.godot`, or any
     /// one of its files.
     pub fn list(&self, game: impl AsRef<Path>) -> Result<Game, Error> {
-        let (files, game, project) = (self.tree(), game.as_ref(), Arc::<Project>::default());
+        let (files, game) = (self.tree(), game.as_ref());
+        let project = self.inner.project.clone().unwrap_or_default();
         let options = self.checked()?.sharing(&project);
         let mut found = match project.search(files, game) {
             Some(found) => found,

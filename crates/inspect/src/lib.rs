@@ -1,6 +1,8 @@
 //! Traces, value maps and checks of shaders.
 
+mod cases;
 mod check;
+mod comparison;
 mod finding;
 mod phone;
 mod probe;
@@ -8,7 +10,9 @@ mod run;
 mod show;
 mod trace;
 
+pub use cases::{CaseSearch, Cases, TestView};
 pub use check::{Check, Open, Users, Verdict};
+pub use comparison::{Comparison, comparisons};
 pub use finding::Finding;
 pub use probe::Probe;
 pub use run::run_time_findings;

@@ -29,6 +29,8 @@ pub struct Material {
     pub content: Content,
     /// The lines of its file that make it or hold its text.
     pub(crate) lines: Vec<RangeInclusive<u32>>,
+    /// Whether its name alone tells it from its file's others.
+    pub(crate) has_own_name: bool,
     /// Whether it is only a text or a patch, so that its file's name alone means a later material.
     pub(crate) is_part: bool,
     /// Whether it is more than another name for one of its file's materials.
@@ -104,9 +106,22 @@ impl Material {
             line: lines.first().map_or(1, |lines| *lines.start()),
             content,
             lines,
+            has_own_name: false,
             is_part: false,
             is_listed: true,
             unused_string: None,
+        }
+    }
+
+    /// What still opens it when lines are added above it.
+    pub fn lasting_address(&self) -> Address {
+        let selector = match self.has_own_name {
+            true => Selector::Name(self.name.clone()),
+            false => Selector::Index(self.index),
+        };
+        Address {
+            file: self.address.file.clone(),
+            selector: self.address.selector.as_ref().map(|_| selector),
         }
     }
 
@@ -176,6 +191,8 @@ impl Contents {
                 .into_iter()
                 .skip(usize::from(!material.is_listed)))
             .find(|selector| counts[selector] == 1 && is_easily_typed(selector));
+            let [_, name] = selectors(material);
+            material.has_own_name = counts[&name] == 1 && is_easily_typed(&name);
             material.index = index;
             let needs_selector = !is_alone || !material.is_listed;
             material.address.selector =

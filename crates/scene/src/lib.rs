@@ -35,6 +35,7 @@ mod vary;
 pub use build::{DrawOrigin, UnbatchedFrame};
 pub use file::SceneFile;
 pub use file::cases::{Case, ExpectedPixel, Reference};
+pub use file::view::View;
 pub use file::write;
 pub use guessed::Guessed;
 pub use info::{Origin, ShaderInfo, TextureInfo, UniformInfo};

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use shadewright_engines::{Formula, Stages, Term};
+use shadewright_engines::{Formula, Operation, Stages, Term};
 use shadewright_frame::{
     Direction, Filter, Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap,
 };
 use shadewright_glsl::identifiers;
 use shadewright_source::{Error, Overlay, SourceFile};
 
+use crate::angle::turn;
 use crate::model::{Extent, Geometry, Material, Source};
 use crate::picture::Picture;
 use crate::{Engine, Scene};
@@ -31,7 +32,7 @@ pub struct Follows {
     pub button: bool,
     /// [`Scene::set_keyboard`].
     pub keyboard: bool,
-    /// [`Scene::set_orbit`].
+    /// [`Scene::add_orbit`].
     pub orbit: bool,
 }
 
@@ -59,8 +60,23 @@ impl Orbit {
         let from_up = (arm.angle_between(up) - self.over)
             .clamp(Self::POLE, std::f32::consts::PI - Self::POLE);
         let side = up.cross(arm).normalize_or(up.any_orthonormal_vector());
-        let turn = Quat::from_axis_angle(up, self.round) * Quat::from_axis_angle(side, from_up);
-        target + turn * up * arm.length() * self.back.exp2()
+        // Not the C library's `sin` or `exp2`, since a saved view must be the same everywhere.
+        let about = |axis: Vec3, radians: f32| {
+            let half = turn(radians / (2.0 * std::f32::consts::TAU));
+            Quat::from_vec4((axis * half.y).extend(half.x))
+        };
+        let scale = Operation::Pow.apply(&[2.0, self.back.into()]) as f32;
+        target + about(up, self.round) * about(side, from_up) * up * arm.length() * scale
+    }
+
+    /// This move, and then another.
+    #[must_use]
+    pub fn then(self, other: Self) -> Self {
+        Self {
+            round: self.round + other.round,
+            over: (self.over + other.over).clamp(-3.0, 3.0),
+            back: self.back + other.back,
+        }
     }
 }
 
@@ -92,9 +108,14 @@ impl Scene {
         }
     }
 
-    /// Moves every 3D camera from where the scene puts it.
-    pub fn set_orbit(&mut self, orbit: Orbit) {
-        self.orbit = orbit;
+    /// Moves every 3D camera on from where it is.
+    pub fn add_orbit(&mut self, orbit: Orbit) {
+        self.orbit = self.orbit.then(orbit);
+    }
+
+    /// How far the cameras have been moved.
+    pub fn orbit(&self) -> Orbit {
+        self.orbit
     }
 
     /// Gives whatever reads the keyboard this picture of [`KEYBOARD_SIZE`].

@@ -8,7 +8,7 @@ use shadewright_source::{Code, Error, Files};
 
 use crate::error::{fault, unplaced};
 use crate::model::{Extent, Surface};
-use crate::{Options, Scene, file, import, oversample};
+use crate::{Options, Scene, SceneFile, import, oversample};
 
 /// The longest side of a finished picture.
 const LONGEST_OUTPUT_SIDE: u32 = 65_535;
@@ -36,12 +36,11 @@ impl Scene {
             let message = format!("oversampling must be from 1 to {MOST_OVERSAMPLING}");
             return Err(unplaced(fault(Code::Limit, message)));
         }
-        let mut scene = match Kind::of(input) {
-            Kind::Toml => file::open(files, input, option_files, options)?,
-            _ => import::open(files, input, option_files, options)?,
-        };
-        scene.apply(option_files, options)?;
-        Ok(scene)
+        if Kind::of(input) == Kind::Toml {
+            return SceneFile::read(files, input)?.open_with(files, option_files, options);
+        }
+        let mut scene = import::open(files, input, option_files, options)?;
+        scene.apply(option_files, options).map(|()| scene)
     }
 
     /// Applies the options that mean the same for every kind of input.
@@ -63,6 +62,10 @@ impl Scene {
                 picture.sampling.filter = options.filter.unwrap_or(picture.sampling.filter);
                 picture.sampling.wrap = options.wrap.unwrap_or(picture.sampling.wrap);
             }
+        }
+        self.orbit = options.orbit;
+        for draw in self.draws_mut().filter(|it| it.material.is_users()) {
+            draw.tint = options.tint.map_or(draw.tint.clone(), Into::into);
         }
         let draws = self.draws_mut();
         draws.for_each(crate::mesh_uvs::keep_files_uvs);

@@ -7,6 +7,8 @@ use shadewright_engines::{Engine, Mouse, Platform};
 use shadewright_frame::{Alpha, Filter, Format, Rect, Size, Wrap};
 use shadewright_project::Project;
 
+use crate::Orbit;
+
 /// How an input is opened. What is left out is up to the scene, or is guessed for a bare shader.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -38,6 +40,10 @@ pub struct Options {
     pub mesh: Option<PathBuf>,
     /// Whether a bare shader's picture is drawn from a texture page.
     pub page: bool,
+    /// The colour of the vertices that the user's shaders get.
+    pub tint: Option<[f64; 4]>,
+    /// How every 3D camera is moved.
+    pub orbit: Orbit,
     /// What becomes of the picture's alpha.
     pub alpha: Option<Alpha>,
     /// How [`Scene::SCREEN`](crate::Scene::SCREEN) stores its channels.
@@ -65,6 +71,8 @@ impl Default for Options {
             size: None,
             mesh: None,
             page: false,
+            tint: None,
+            orbit: Orbit::default(),
             alpha: None,
             format: Format::Rgba8,
             oversample: 1,
@@ -79,6 +87,39 @@ impl Options {
         let project = Some(project.clone());
         Self {
             project,
+            ..self.clone()
+        }
+    }
+
+    /// These, and `other` for what they leave out.
+    pub fn over(&self, other: &Self) -> Self {
+        fn joined<T: Clone>(own: &[(String, T)], other: &[(String, T)]) -> Vec<(String, T)> {
+            let is_kept = |(name, _): &&(String, T)| own.iter().all(|it| it.0 != *name);
+            other.iter().filter(is_kept).chain(own).cloned().collect()
+        }
+        fn chosen<T: PartialEq>(own: T, usual: T, other: T) -> T {
+            if own == usual { other } else { own }
+        }
+        let (own, other, usual) = (self.clone(), other.clone(), Self::default());
+        Self {
+            engine: own.engine.or(other.engine),
+            platform: chosen(own.platform, usual.platform, other.platform),
+            vertex: own.vertex.or(other.vertex),
+            image: own.image.or(other.image),
+            textures: joined(&own.textures, &other.textures),
+            filter: own.filter.or(other.filter),
+            wrap: own.wrap.or(other.wrap),
+            set: joined(&own.set, &other.set),
+            defines: joined(&own.defines, &other.defines),
+            include_dirs: [own.include_dirs, other.include_dirs].concat(),
+            output: chosen(own.output, usual.output, other.output),
+            size: own.size.or(other.size),
+            mesh: own.mesh.or(other.mesh),
+            page: own.page || other.page,
+            tint: own.tint.or(other.tint),
+            orbit: chosen(own.orbit, usual.orbit, other.orbit),
+            alpha: own.alpha.or(other.alpha),
+            oversample: chosen(own.oversample, usual.oversample, other.oversample),
             ..self.clone()
         }
     }

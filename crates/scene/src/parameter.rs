@@ -13,6 +13,8 @@ pub struct Parameter {
     pub kind: ControlKind,
     /// `None` for a control.
     pub uniform: Option<Origin>,
+    /// The file and line of its game that gave its value.
+    pub place: Option<(String, u32)>,
     /// Whether it follows the clock, the pointer or a size by itself.
     pub is_automatic: bool,
     /// The shader file that declares a uniform.
@@ -44,6 +46,7 @@ impl Parameter {
             about: control.about.clone(),
             kind: control.kind.clone(),
             uniform: None,
+            place: None,
             is_automatic: false,
             shader: None,
             type_name: String::new(),
@@ -81,10 +84,8 @@ impl Parameter {
         };
         Self {
             name: uniform.name.clone(),
-            about: Some(match &uniform.place {
-                Some((file, line)) => format!("{}, set at {file}:{line}", uniform.type_name),
-                None => format!("{}, {}", uniform.type_name, source(uniform.origin)),
-            }),
+            about: Some(format!("{}, {}", uniform.type_name, source(uniform.origin))),
+            place: uniform.place.clone(),
             kind,
             uniform: Some(uniform.origin),
             is_automatic: uniform.is_automatic,

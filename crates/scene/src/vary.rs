@@ -14,7 +14,7 @@ impl Scene {
         let mut scene = self.clone();
         for draw in scene.draws_mut() {
             if Arc::ptr_eq(&draw.material.compiled, old) {
-                draw.material = refitted(&draw.material, new);
+                draw.material = draw.material.refitted(new);
                 if let Geometry::Solid(solid) = &mut draw.geometry {
                     solid.laid_out = Arc::default();
                 }
@@ -39,28 +39,32 @@ impl Scene {
     }
 }
 
-fn refitted(old: &Material, compiled: &Arc<Compiled>) -> Material {
-    let (from, to) = (&old.compiled.shader, &compiled.shader);
-    let mut new = Material::new(compiled.clone());
-    new.bindings
-        .extend(old.bindings.iter().filter_map(|binding| {
-            let name = &from.uniforms[binding.uniform].name;
-            Some(Binding {
-                uniform: to.uniforms.iter().position(|other| other.name == *name)?,
-                ..binding.clone()
-            })
-        }));
-    for (sampler, picture) in from.samplers.iter().zip(&old.textures) {
-        let mut samplers = to.samplers.iter();
-        if let Some(at) = samplers.position(|other| other.name == sampler.name) {
-            new.textures[at].clone_from(picture);
+impl Material {
+    /// Another shader, fed the same by name.
+    pub(crate) fn refitted(&self, compiled: &Arc<Compiled>) -> Self {
+        let (from, to) = (&self.compiled.shader, &compiled.shader);
+        let mut new = Self::new(compiled.clone());
+        new.places.clone_from(&self.places);
+        new.bindings
+            .extend(self.bindings.iter().filter_map(|binding| {
+                let name = &from.uniforms[binding.uniform].name;
+                Some(Binding {
+                    uniform: to.uniforms.iter().position(|other| other.name == *name)?,
+                    ..binding.clone()
+                })
+            }));
+        for (sampler, picture) in from.samplers.iter().zip(&self.textures) {
+            let mut samplers = to.samplers.iter();
+            if let Some(at) = samplers.position(|other| other.name == sampler.name) {
+                new.textures[at].clone_from(picture);
+            }
         }
-    }
-    for (attribute, feed) in from.attributes.iter().zip(&old.attributes) {
-        let mut attributes = to.attributes.iter();
-        if let Some(at) = attributes.position(|other| other.name == attribute.name) {
-            new.attributes[at].clone_from(feed);
+        for (attribute, feed) in from.attributes.iter().zip(&self.attributes) {
+            let mut attributes = to.attributes.iter();
+            if let Some(at) = attributes.position(|other| other.name == attribute.name) {
+                new.attributes[at].clone_from(feed);
+            }
         }
+        new
     }
-    new
 }

@@ -20,7 +20,8 @@ pub use ui::fractal::explore;
 use ui::Viewer;
 use window::Drivers;
 
-/// Shows the live window until it is closed; with no input, at the gallery of effects.
+/// Shows the live window until it is closed; for a game, at a gallery of its shaders, and with no
+/// input at one of the built-in effects.
 ///
 /// A faulty shader or scene is shown in the window, to be mended there. Only a program's main
 /// thread may call this.

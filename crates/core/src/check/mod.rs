@@ -13,8 +13,7 @@ use shadewright_scene as scene;
 
 use self::report::Collector;
 pub use self::report::{CheckProgress, Device, Report};
-pub(crate) use self::search::stands_alone;
-use self::search::{Search, Subject};
+pub(crate) use self::search::{Search, Subject, not_checked, stands_alone};
 use crate::{Error, Moment, Renderer, SceneOptions, Target};
 
 /// How shaders are checked. Each method is the command-line option of the same name.

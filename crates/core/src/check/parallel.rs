@@ -20,7 +20,7 @@ const MOST_THREADS: usize = 32;
 impl Renderer {
     /// Does the work for each item, and hands the results to this thread in order. Compiling takes
     /// as long as drawing, so each thread has an item and a back end of its own.
-    pub(super) fn for_each<T: Sync, R: Send>(
+    pub(crate) fn for_each<T: Sync, R: Send>(
         &mut self,
         items: &[T],
         work: impl Fn(&T, &mut dyn Backend, &Run) -> R + Sync,

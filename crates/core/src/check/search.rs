@@ -1,15 +1,15 @@
 //! Deciding what a check covers, so that each shader is checked once or named as left out.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_inspect::Finding;
 use shadewright_project::{Address, Inventory, Kind, Material, Project, Selector};
 use shadewright_scene as scene;
-use shadewright_source::{Code, Error, Files, Severity};
+use shadewright_source::{Code, Error, Files, Severity, SourceFile};
 
-use crate::files::Recording;
 use crate::open::open_input;
 
 /// What some inputs hold.
@@ -20,12 +20,20 @@ pub(crate) struct Search {
     /// A note for each thing that was seen and is no subject.
     pub not_checked: Vec<Finding>,
     project: Arc<Project>,
+    /// Whether scene files are passed over, and so cover no shader.
+    is_for_tests: bool,
 }
 
 /// One thing to check.
 pub(crate) struct Subject {
     /// A script's material goes by its index, since its line moves when an earlier one is repaired.
     address: Address,
+    /// The same, by a name that outlasts edits if it has one.
+    pub lasting: Address,
+    /// What its game calls it.
+    pub name: String,
+    /// Equal for two that have the same stages.
+    pub text: Option<u64>,
     /// Whether a search found it, and the user did not name it.
     is_found: bool,
     project: Arc<Project>,
@@ -50,14 +58,18 @@ impl Subject {
     /// A note in place of the findings, for what a search found and cannot be read as a shader.
     pub fn why_not_checked(&self, findings: &[Finding]) -> Option<Finding> {
         let first = findings.iter().find(|each| each.diagnostic.is_error())?;
-        (self.is_found && first.diagnostic.code.leaves_unread()).then(|| not_checked(first.clone()))
+        (self.is_found && first.diagnostic.code.leaves_unread())
+            .then(|| not_checked(first.clone(), UNCHECKED))
     }
 }
 
-fn not_checked(mut cause: Finding) -> Finding {
+const UNCHECKED: &str = ", so it was not checked";
+
+/// An error as a note, with `ending` after its message.
+pub(crate) fn not_checked(mut cause: Finding, ending: &str) -> Finding {
     cause.diagnostic.severity = Severity::Note;
     cause.diagnostic.code = Code::NotChecked;
-    cause.diagnostic.message += ", so it was not checked";
+    cause.diagnostic.message += ending;
     cause.diagnostic.hints.clear();
     cause
 }
@@ -65,17 +77,31 @@ fn not_checked(mut cause: Finding) -> Finding {
 impl Search {
     pub fn new(files: &dyn Files, inputs: &[PathBuf], options: &scene::Options) -> Self {
         let mut search = Self::default();
-        for input in inputs {
-            let before = search.subjects.len();
-            if let Some(found) = search.project.search(files, input) {
-                search.add(files, found, &options.sharing(&search.project));
-            }
-            // With nothing found, opening it finds the effect of that name or says what is wrong.
-            if search.subjects.len() == before {
-                search.subjects.push(search.named(files, input));
-            }
-        }
+        (inputs.iter()).for_each(|input| search.add_input(files, input, options));
         search
+    }
+
+    /// The materials of a game, and the shaders that none of them draws with.
+    pub fn of_materials(files: &dyn Files, game: &Path, options: &scene::Options) -> Self {
+        let mut search = Self {
+            is_for_tests: true,
+            project: options.project.clone().unwrap_or_default(),
+            ..Self::default()
+        };
+        search.add_input(files, game, options);
+        search
+    }
+
+    fn add_input(&mut self, files: &dyn Files, input: &Path, options: &scene::Options) {
+        let before = self.subjects.len();
+        if let Some(mut found) = self.project.search(files, input) {
+            found.scenes.retain(|_| !self.is_for_tests);
+            self.add(files, found, &options.sharing(&self.project));
+        }
+        // With nothing found, opening it finds the effect of that name or says what is wrong.
+        if self.subjects.len() == before {
+            self.subjects.push(self.named(files, input));
+        }
     }
 
     /// The folder of the game that a file is in.
@@ -99,7 +125,11 @@ impl Search {
     }
 
     fn subject(&self, address: Address, is_found: bool) -> Subject {
+        let stem = address.file.file_stem().unwrap_or_default();
         Subject {
+            name: stem.to_string_lossy().into(),
+            text: None,
+            lasting: address.clone(),
             address,
             is_found,
             project: self.project.clone(),
@@ -109,7 +139,14 @@ impl Search {
     fn material(&self, material: &Material, is_found: bool) -> Subject {
         let mut address = material.address.clone();
         address.selector = address.selector.map(|_| Selector::Index(material.index));
-        self.subject(address, is_found)
+        let texts = Vec::from_iter(material.texts().map(|it| it.code()));
+        Subject {
+            lasting: material.lasting_address(),
+            name: material.name.clone(),
+            text: (!texts.is_empty())
+                .then(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(texts)),
+            ..self.subject(address, is_found)
+        }
     }
 
     fn named(&self, files: &dyn Files, input: &Path) -> Subject {
@@ -172,7 +209,13 @@ impl Search {
         (found.left_out).retain(|(path, _)| Kind::of(path).is_host() || !covered.has(path));
         let left_out = found.left_out.into_iter().map(|(_, error)| error);
         let causes = left_out.chain(found.includes.iter().filter_map(no_entry_point));
-        (self.not_checked).extend(causes.flat_map(Finding::of_error).map(not_checked));
+        let ending = if self.is_for_tests {
+            ", so it got no test"
+        } else {
+            UNCHECKED
+        };
+        let causes = causes.flat_map(Finding::of_error);
+        (self.not_checked).extend(causes.map(|it| not_checked(it, ending)));
     }
 }
 
@@ -204,7 +247,7 @@ struct Coverage<'a> {
     includes: HashSet<(PathBuf, String)>,
 }
 
-/// One path for every spelling of a file. A recording's are absolute even for files in memory.
+/// One path for every spelling of a file.
 fn identity(files: &dyn Files, path: &Path) -> PathBuf {
     files.real_path(&std::path::absolute(path).unwrap_or_else(|_| path.into()))
 }
@@ -238,14 +281,20 @@ impl Coverage<'_> {
         }
     }
 
-    /// Only what it reads is wanted here. Its faults are found when it is checked.
+    /// Only its texts are wanted here. Its faults are found when it is checked.
     fn add_reads(&mut self, subject: &Subject) {
-        let recording = Recording::over(self.files);
-        let error = subject.open(&recording, self.options).err();
-        if error.is_none_or(|error| subject.why_not_checked(&Finding::of_error(error)).is_none()) {
-            let paths = recording.into_paths();
-            self.paths
-                .extend(paths.iter().map(|path| identity(self.files, path)));
+        // Opening a material reads others of its game, so what was read says too much.
+        let name = |text: &SourceFile| identity(self.files, text.name().as_ref());
+        match subject.open(self.files, self.options) {
+            Ok(scene) => self
+                .paths
+                .extend(scene.shader_texts().into_iter().map(name)),
+            Err(error) => {
+                let texts = Vec::from_iter(error.sources.files().map(|(_, text)| name(text)));
+                if subject.why_not_checked(&Finding::of_error(error)).is_none() {
+                    self.paths.extend(texts);
+                }
+            }
         }
     }
 }

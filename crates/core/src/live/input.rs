@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_project::Kind;
-use shadewright_scene::{self as scene, Mouse};
+use shadewright_scene::{self as scene, Mouse, View};
 use shadewright_source::{Code, Files};
 
 use crate::open::built_in;
@@ -18,6 +18,8 @@ use crate::{
 pub struct LaunchOptions {
     /// What is shown first, if anything.
     pub input: Option<PathBuf>,
+    /// The game whose gallery is shown first, in place of that.
+    pub game: Option<PathBuf>,
     /// How that is opened.
     pub options: SceneOptions,
     /// Where the clock starts, in seconds.
@@ -44,10 +46,13 @@ impl LaunchOptions {
             let mut unplaced = error.messages().iter().filter(|it| it.place.is_none());
             error.kind() == ErrorKind::Usage || unplaced.any(|it| slips.contains(&it.code))
         };
+        let game = input.filter(|input| super::is_game(&options, input));
+        let input = input.filter(|_| game.is_none());
         let refusal = input.and_then(|input| options.open(input).err());
         refusal.filter(is_slip).map_or(Ok(()), Err)?;
         Ok(Self {
             input: input.map(PathBuf::from),
+            game: game.map(PathBuf::from),
             options,
             time: start.time,
             mouse: start.of_frame(0).mouse,
@@ -70,6 +75,20 @@ impl Input {
     /// Whether it gets a phone's macros and precisions.
     pub fn is_for_a_phone(&self) -> bool {
         self.options.inner.platform == Target::Mobile
+    }
+
+    /// Whether its sprite is drawn from a texture page.
+    pub fn is_on_a_page(&self) -> bool {
+        self.options.inner.page
+    }
+
+    /// As a scene file can name it.
+    pub(super) fn view(&self) -> Result<View, Error> {
+        Ok(View {
+            input: self.path.clone(),
+            options: self.options.checked()?,
+            mouse: None,
+        })
     }
 
     /// Opens it from those files.

@@ -3,12 +3,14 @@
 //!
 //! It speaks in the inner crates' types, so `shadewright` does not export it.
 
+mod gallery;
 mod history;
 mod input;
 mod renderer;
 mod replay;
 mod state;
 
+pub use gallery::{Thumbnails, game_of, is_game};
 pub use history::HistoryPrefix;
 pub use input::{Input, InputKind, LaunchOptions, LoadedScene};
 pub use renderer::LiveRenderer;

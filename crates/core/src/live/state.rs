@@ -1,9 +1,12 @@
 //! A scene as the user has it in one frame, ready to hand to another thread.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use shadewright_export::Guard;
 use shadewright_frame::{Cancel, Image};
 use shadewright_inspect::Check;
+use shadewright_project::Kind;
 use shadewright_scene::{self as scene, Moment, Orbit};
 use shadewright_source::{Files, Overlay};
 
@@ -41,7 +44,7 @@ impl FrameState {
             // Only a scene with its shaders taken out lacks a name, and it has no use for it.
             scene.set(&Overlay::default(), name, text).ok();
         }
-        scene.set_orbit(self.orbit);
+        scene.add_orbit(self.orbit);
         if let Some(keys) = &self.keys {
             scene.set_keyboard(keys);
         }
@@ -86,6 +89,21 @@ impl FrameState {
         Ok(Vec::from_iter(
             findings.map(|it| Message::new(&it.diagnostic, &it.sources)),
         ))
+    }
+
+    /// Writes a scene file that shows the `input` that this is a frame of, as it is here.
+    pub fn save_as_scene(&self, input: &Input, path: &Path) -> Result<(), Error> {
+        if Kind::of(path) != Kind::Toml {
+            return Err(Error::usage("a scene's name must end in .toml"));
+        }
+        let mut view = input.view()?;
+        view.options.set.extend(self.edits.iter().cloned());
+        view.options.orbit = self.base.orbit().then(self.orbit);
+        let mouse = self.moment.mouse.filter(|_| self.base.follows().pointer);
+        view.mouse = mouse.map(|it| it.position.round().into());
+        let text = view.scene_file(path.parent().unwrap_or(Path::new("")));
+        let guard = Guard::sparing(self.base.scene.inputs.iter());
+        guard.write(path, text.as_bytes()).map_err(Error::output)
     }
 
     /// Writes an animation from time 0, with the values and the pointer as they are here.

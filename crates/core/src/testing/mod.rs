@@ -1,6 +1,7 @@
 //! Pictures against their stored references.
 
 mod difference;
+mod init;
 mod report;
 mod runner;
 mod suite;
@@ -8,8 +9,7 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
-use shadewright_effects::SCENE_FILE;
-use shadewright_project::{Address, scenes_in};
+use shadewright_project::{Address, Kind, scenes_in};
 use shadewright_source::Code;
 
 use self::report::Report;
@@ -24,6 +24,7 @@ pub struct Tests<'a> {
     path: PathBuf,
     options: SceneOptions,
     update: bool,
+    init: bool,
     filter: String,
     report: Option<PathBuf>,
     progress: Box<dyn FnMut(&TestCase) + 'a>,
@@ -37,6 +38,7 @@ impl<'a> Tests<'a> {
             path: path.into(),
             options: SceneOptions::new(),
             update: false,
+            init: false,
             filter: String::new(),
             report: None,
             progress: Box::new(|_| {}),
@@ -51,6 +53,11 @@ impl<'a> Tests<'a> {
     /// Whether a picture that is new or has changed is stored as its reference.
     pub fn update(self, update: bool) -> Self {
         Self { update, ..self }
+    }
+
+    /// Whether each shader of the game there that has no test first gets some, with their references.
+    pub fn init(self, init: bool) -> Self {
+        Self { init, ..self }
     }
 
     /// Only those whose [title](TestCase::title) holds this text.
@@ -77,24 +84,35 @@ impl<'a> Tests<'a> {
         }
     }
 
-    fn scenes(&self) -> Result<Vec<PathBuf>, Error> {
-        let path = &self.path;
-        if let Err(cause) = Address::parse(path).file.metadata() {
-            let message = format!("cannot read {}: {cause}", path.display());
-            return Err(Error::new(ErrorKind::Input, Code::Unreadable, message));
+    fn check_path(&self) -> Result<(), Error> {
+        let (path, files) = (&self.path, self.options.tree());
+        let file = Address::parse(path).file;
+        match file.metadata() {
+            Err(cause) if files.open(&file).is_err() => {
+                let message = format!("cannot read {}: {cause}", path.display());
+                Err(Error::new(ErrorKind::Input, Code::Unreadable, message))
+            }
+            _ => Ok(()),
         }
-        if !path.is_dir() {
-            return Ok(vec![path.clone()]);
+    }
+
+    fn scenes(&self) -> Vec<PathBuf> {
+        let (path, files) = (&self.path, self.options.tree());
+        match Kind::of(path) == Kind::Game || files.list(path).is_ok() {
+            true => scenes_in(files, &init::folder_of(path)),
+            false => vec![path.clone()],
         }
-        Ok(scenes_in(self.options.tree(), path))
     }
 
     fn none_found(&self) -> Error {
         let path = self.path.display();
         let message = match self.filter.as_str() {
+            _ if self.init => {
+                format!("`{path}` has no shader that can be drawn, to write a test for")
+            }
             "" => format!(
-                "there is nothing to test in `{path}`: give a shader's file, or write a scene \
-                 file such as {SCENE_FILE}"
+                "there is nothing to test in `{path}`: give a shader's file, or add --init to \
+                 write tests for a game's shaders"
             ),
             text => format!("no test in `{path}` has `{text}` in its title"),
         };
@@ -197,6 +215,8 @@ pub struct Tested {
     pub cases: Vec<TestCase>,
     /// The HTML report, if one was asked for.
     pub report: Option<PathBuf>,
+    /// A note for each shader that [`Tests::init`] could give no test.
+    pub messages: Vec<Message>,
 }
 
 impl Tested {
@@ -239,11 +259,26 @@ impl Renderer {
     /// A scene that cannot be read or drawn is a failed case. It is an error only if there is
     /// nothing to test, the report cannot be written, an option makes no sense, or it is cancelled.
     pub fn test(&mut self, mut tests: Tests) -> Result<Tested, Error> {
-        let scenes = tests.scenes()?;
+        tests.check_path()?;
+        // Many tests open materials of one game.
+        tests.options.inner.project = Some(Default::default());
+        let (files, options) = (tests.options.tree(), tests.options.checked()?);
+        let added = tests
+            .init
+            .then(|| self.write_tests(files, &tests.path, &options));
+        let added = added.transpose()?;
+        let scenes = match &added {
+            Some(added) if !added.file.exists() => {
+                return Err(tests.none_found().after(&added.messages));
+            }
+            Some(added) => vec![added.file.clone()],
+            None => tests.scenes(),
+        };
+        let is_new = |at: usize| added.as_ref().is_some_and(|it| at >= it.earlier);
         let writer = Writer::new(&scenes, &tests.options);
         let report = tests.report.as_deref().map(|it| Report::new(it, &writer));
         let mut report = report.transpose()?;
-        let mut runner = TestRunner::new(self, &tests.options, tests.update.then_some(&writer));
+        let mut runner = TestRunner::new(self, &tests.options);
         let mut cases = Vec::new();
         let mut record = |mut case: TestCase, entry| {
             if let Some(report) = &mut report {
@@ -264,11 +299,12 @@ impl Renderer {
                     continue;
                 }
             };
-            for (case, pictures) in &suite.cases {
+            for (at, (case, pictures)) in suite.cases.iter().enumerate() {
+                runner.update = (tests.update || is_new(at)).then_some(&writer);
                 let mut pictures = pictures.clone();
                 pictures.retain(|picture| {
                     let title = TestCase::new(scene, &picture.name).title();
-                    title.contains(&tests.filter)
+                    title.contains(&tests.filter) || is_new(at)
                 });
                 runner.run(&suite, case, &pictures, &mut record)?;
             }
@@ -279,6 +315,7 @@ impl Renderer {
         let mut tested = Tested {
             cases,
             report: None,
+            messages: added.map_or(Vec::new(), |it| it.messages),
         };
         tested.report = report.map(|report| report.finish(&tested)).transpose()?;
         Ok(tested)

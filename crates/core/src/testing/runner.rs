@@ -21,7 +21,7 @@ pub(super) struct TestRunner<'a> {
     renderer: &'a mut Renderer,
     options: &'a SceneOptions,
     /// What stores the references, if they are to be updated.
-    update: Option<&'a Writer<'a>>,
+    pub update: Option<&'a Writer<'a>>,
     /// While it lives, the next case's scene shares its pictures, meshes and expressions.
     last_scene: Option<Scene>,
     /// The references that a case has matched or stored. One that shares them must match too.
@@ -60,15 +60,11 @@ impl Written<'_> {
 }
 
 impl<'a> TestRunner<'a> {
-    pub fn new(
-        renderer: &'a mut Renderer,
-        options: &'a SceneOptions,
-        update: Option<&'a Writer>,
-    ) -> Self {
+    pub fn new(renderer: &'a mut Renderer, options: &'a SceneOptions) -> Self {
         Self {
             renderer,
             options,
-            update,
+            update: None,
             last_scene: None,
             settled: HashSet::new(),
         }
@@ -117,7 +113,7 @@ impl<'a> TestRunner<'a> {
     fn open(&self, suite: &Suite, case: &Case) -> Result<Scene, Error> {
         let options = case.options(&self.options.checked()?);
         // The writer knows the inputs of the whole run.
-        let opened = suite.open(self.options.tree(), &options);
+        let opened = suite.open(self.options.tree(), case, &options);
         let scene = Scene::of(opened.map_err(Error::input)?, Vec::new());
         let (width, height) = scene.size();
         if width.max(height) > LONGEST_SIDE {

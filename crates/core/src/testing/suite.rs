@@ -63,10 +63,11 @@ impl<'a> Suite<'a> {
         })
     }
 
-    pub fn open(&self, files: &dyn Files, options: &Options) -> Result<Scene, Error> {
-        match &self.file {
-            Some(file) => file.open(files, options),
-            None => open_input(files, self.path, options),
+    pub fn open(&self, files: &dyn Files, case: &Case, options: &Options) -> Result<Scene, Error> {
+        match (&case.input, &self.file) {
+            (Some(input), _) => open_input(files, input, options),
+            (None, Some(file)) => file.open(files, options),
+            (None, None) => open_input(files, self.path, options),
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use shadewright_export::{Guard, make_folder};
-use shadewright_scene::{self as scene, SceneFile};
+use shadewright_scene::{self as scene, Case, SceneFile};
 
 use super::suite::Suite;
 use crate::files::Recording;
@@ -54,7 +55,8 @@ impl<'a> Writer<'a> {
     /// option stands in for.
     fn survey(&self) -> [Guard; 2] {
         let (files, mut references) = (Recording::over(self.options.tree()), Vec::new());
-        let given = self.options.checked().unwrap_or_default();
+        // A project of its own, since what an earlier one read would go unrecorded.
+        let given = (self.options.checked().unwrap_or_default()).sharing(&Arc::default());
         let plain = scene::Options {
             image: None,
             textures: Vec::new(),
@@ -72,11 +74,13 @@ impl<'a> Writer<'a> {
             references.extend(pictures.flat_map(|it| it.reference.clone()));
             // Beyond the files that cases name, only these decide what is read.
             let mut seen = HashSet::new();
-            let each = suite.cases.iter().map(|(case, _)| case.options(&given));
-            for options in each.chain([plain.clone()]) {
+            let cases = suite.cases.iter().map(|(case, _)| case);
+            let each = cases.flat_map(|case| [(case, case.options(&given)), (case, plain.clone())]);
+            for (case, options) in each.chain([(&Case::default(), plain.clone())]) {
                 let is_plain = options.image.is_none() && options.textures.is_empty();
-                if seen.insert((options.defines.clone(), options.platform.name(), is_plain)) {
-                    let _ = suite.open(&files, &options);
+                let reading = (options.defines.clone(), options.platform.name(), is_plain);
+                if seen.insert((case.input.clone(), reading)) {
+                    let _ = suite.open(&files, case, &options);
                 }
             }
         }

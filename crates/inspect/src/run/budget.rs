@@ -73,6 +73,13 @@ impl Cost {
         cost
     }
 
+    /// Of drawing so many pixels, if none takes more than `steps`.
+    pub fn of_drawing(self, pixels: usize, steps: u32) -> u64 {
+        let each = 1 + self.pixel + self.step * u64::from(steps);
+        each.saturating_mul(pixels as u64)
+            .saturating_add(self.vertices)
+    }
+
     /// The parts of `bounds` that a search can afford, if no pixel takes more than `steps`: all of
     /// it, or else strips from its top to its bottom, scattered from side to side. The first holds
     /// `suspect`.

@@ -4,9 +4,8 @@ use fastrand::Rng;
 use glam::Vec2;
 use shadewright_engines::Mouse;
 use shadewright_frame::Size;
-use shadewright_glsl::Shader;
-use shadewright_glsl::tree::{BinaryOp, Builtin, ExprId, ExprKind, Scalar, StmtKind, UnaryOp};
-use shadewright_rewrite::tree::parts;
+use shadewright_glsl::tree::Scalar;
+use shadewright_inspect::{Comparison, comparisons};
 use shadewright_scene::bound::{BoundScene, Setting};
 use shadewright_scene::model::Part;
 use shadewright_scene::{ControlKind, Moment, Origin, Scene};
@@ -133,7 +132,7 @@ pub(super) fn cases(scene: &BoundScene<'_>) -> Vec<Case> {
     }
     let shaders = scene.user_shaders().into_iter();
     let trees = shaders.flat_map(|it| [&it.fragment, &it.vertex]);
-    let tests = Vec::from_iter(trees.flat_map(tests));
+    let tests = Vec::from_iter(trees.flat_map(comparisons));
     for setting in free_settings(scene) {
         let lanes = setting.numbers.iter().take(MOST_LANES);
         let decks = Vec::from_iter(lanes.map(|&it| deck(setting, it, &tests, &mut random)));
@@ -179,7 +178,7 @@ fn free_settings<'a>(scene: &'a BoundScene<'_>) -> Vec<&'a Setting> {
 
 /// One number's value in each case: on and beside what the shader compares with, the extremes, and
 /// for the rest what was `given` or something mild, so that few pictures come out flat.
-fn deck(setting: &Setting, given: f64, tests: &[Test<'_>], random: &mut Rng) -> Vec<f64> {
+fn deck(setting: &Setting, given: f64, tests: &[Comparison<'_>], random: &mut Rng) -> Vec<f64> {
     let scalar = setting.shape.scalar;
     let name = setting.name.split(['.', '[']).next().unwrap_or_default();
     let step = if scalar == Scalar::Float { 0.375 } else { 1.0 };
@@ -221,65 +220,4 @@ fn deck(setting: &Setting, given: f64, tests: &[Test<'_>], random: &mut Rng) -> 
         },
     );
     all
-}
-
-/// A comparison, a `step` or a `switch`: the variables in it, and its constants.
-struct Test<'a> {
-    names: Vec<&'a str>,
-    numbers: Vec<f64>,
-}
-
-fn tests(shader: &Shader) -> Vec<Test<'_>> {
-    use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
-    let compares = |op| {
-        matches!(
-            op,
-            Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual
-        )
-    };
-    let all = shader.expressions.iter().filter(|(_, it)| match &it.kind {
-        ExprKind::Binary(_, steps) => steps.iter().any(|it| compares(it.op)),
-        ExprKind::Builtin(function, _) => matches!(function, Builtin::Step | Builtin::SmoothStep),
-        _ => false,
-    });
-    let switches = shader.statements.iter().filter_map(|(_, it)| {
-        let StmtKind::Switch(value, cases) = &it.kind else {
-            return None;
-        };
-        let labels = cases.iter().filter_map(|it| it.value);
-        Some(Test {
-            numbers: labels.map(|it| (it as i32).into()).collect(),
-            ..test(shader, *value)
-        })
-    });
-    switches.chain(all.map(|it| test(shader, it.0))).collect()
-}
-
-fn test(shader: &Shader, id: ExprId) -> Test<'_> {
-    let all = parts(shader, id);
-    let name = |&id: &ExprId| match shader[id].kind {
-        ExprKind::Variable(id) => Some(shader[id].name.as_str()),
-        _ => None,
-    };
-    Test {
-        names: all.iter().filter_map(name).collect(),
-        numbers: all.iter().filter_map(|&id| constant(shader, id)).collect(),
-    }
-}
-
-fn constant(shader: &Shader, id: ExprId) -> Option<f64> {
-    let bits = match shader[id].kind {
-        ExprKind::Unary(UnaryOp::Negate, inner) => return constant(shader, inner).map(|it| -it),
-        ExprKind::Literal(bits) => bits,
-        ExprKind::Variable(id) if shader[id].is_const => *shader[id].value.as_ref()?.first()?,
-        _ => return None,
-    };
-    let number: f64 = match shader.types.shape(shader[id].ty)?.scalar {
-        // By way of its digits, so that a message shows 0.1 as such.
-        Scalar::Float => f32::from_bits(bits).to_string().parse().ok()?,
-        Scalar::Int => (bits as i32).into(),
-        Scalar::Uint => bits.into(),
-        Scalar::Bool => return None,
-    };
-    number.is_finite().then_some(number)
 }

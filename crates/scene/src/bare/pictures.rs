@@ -23,6 +23,7 @@ pub(super) enum Sample {
     Pattern,
     Noise,
     Normals,
+    Chart,
 }
 
 macro_rules! samples {
@@ -31,7 +32,7 @@ macro_rules! samples {
     };
 }
 
-const SAMPLES: [(Sample, &str, &[u8]); 5] = samples![Picture "picture", Sprite "sprite", Pattern "pattern", Noise "noise", Normals "normals"];
+const SAMPLES: [(Sample, &str, &[u8]); 6] = samples![Picture "picture", Sprite "sprite", Pattern "pattern", Noise "noise", Normals "normals", Chart "chart"];
 
 impl Sample {
     fn name(self) -> &'static str {

@@ -3,32 +3,21 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use shadewright_engines::Platform;
-use shadewright_frame::Size;
 use shadewright_source::{Diagnostic, Error, Files, Sources, Span, read_text};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::node::{Kind, Node, with_line_feeds};
-use super::shaders::define;
-use super::words::ALPHAS;
-use super::{SceneFile, beside};
+use super::{SceneFile, beside, view};
 use crate::Options;
 use crate::error::placed;
 use crate::numbers::hex_colour;
 
-const KEYS: [&str; 17] = [
+/// Besides those of [`view::OPTIONS`].
+const KEYS: [&str; 9] = [
     "name",
     "time",
     "fps",
-    "mouse",
-    "set",
-    "defines",
-    "image",
-    "textures",
-    "size",
-    "alpha",
-    "oversample",
     "target",
     "reference",
     "pixels",
@@ -47,6 +36,8 @@ pub struct Case {
     pub name: Option<String>,
     /// Where it is written: its `name`, or else its start.
     pub span: Option<Span>,
+    /// What it draws, if that is not its file's scene.
+    pub input: Option<PathBuf>,
     /// The whole of it, as written.
     pub text: String,
     /// The seconds at which it is drawn, if it says.
@@ -96,6 +87,7 @@ impl Default for Case {
         Self {
             name: None,
             span: None,
+            input: None,
             text: String::new(),
             times: Vec::new(),
             fps: None,
@@ -113,30 +105,8 @@ impl Default for Case {
 impl Case {
     /// How the scene is opened for it. What is `given` wins.
     pub fn options(&self, given: &Options) -> Options {
-        let own = &self.options;
-        Options {
-            set: overridden(&own.set, &given.set),
-            defines: overridden(&own.defines, &given.defines),
-            textures: overridden(&own.textures, &given.textures),
-            image: given.image.clone().or(own.image.clone()),
-            size: given.size.or(own.size),
-            alpha: given.alpha.or(own.alpha),
-            oversample: match given.oversample {
-                1 => own.oversample,
-                side => side,
-            },
-            platform: match given.platform {
-                Platform::Desktop => own.platform,
-                other => other,
-            },
-            ..given.clone()
-        }
+        given.over(&self.options)
     }
-}
-
-fn overridden<T: Clone>(own: &[(String, T)], given: &[(String, T)]) -> Vec<(String, T)> {
-    let is_kept = |(name, _): &&(String, T)| given.iter().all(|(other, _)| other != name);
-    own.iter().filter(is_kept).chain(given).cloned().collect()
 }
 
 impl SceneFile {
@@ -173,7 +143,7 @@ impl SceneFile {
 }
 
 fn case(table: &Node, folder: &Path, sources: &Sources) -> Result<Case, Diagnostic> {
-    table.check_keys("a test", &KEYS)?;
+    table.check_keys("a test", &[&KEYS[..], &view::OPTIONS].concat())?;
     let usual = Case::default();
     let whole = Span::new(table.span.file(), table.span.range().start..end_of(table));
     let times = table.read("time", times)?.unwrap_or_default();
@@ -184,9 +154,8 @@ fn case(table: &Node, folder: &Path, sources: &Sources) -> Result<Case, Diagnost
         span: Some(table.get("name").map_or(table.span, |name| name.span)),
         text: with_line_feeds(sources.text(whole)).replace('\r', ""),
         fps: table.read("fps", |node| number(node, 0.001..=1000.0))?,
-        mouse: table.read("mouse", |node| {
-            pair(node, |side| Ok(number(side, ANY)? as f32))
-        })?,
+        mouse: view::read_mouse(table)?,
+        input: table.read("input", |node| node.text().map(|it| beside(folder, it)))?,
         times,
         reference: reference.unwrap_or(usual.reference),
         pixels: pixels.iter().map(pixel).collect::<Result<_, _>>()?,
@@ -197,7 +166,7 @@ fn case(table: &Node, folder: &Path, sources: &Sources) -> Result<Case, Diagnost
             .read("percent", |node| number(node, 0.0..=99.0))?
             .unwrap_or(usual.percent),
         allow_nan: table.read("allow_nan", Node::switch)? == Some(true),
-        options: options(table, folder, sources)?,
+        options: view::read_options(table, folder, sources)?,
     };
     match table.get("reference") {
         Some(node) if case.reference == Reference::None && case.pixels.is_empty() => {
@@ -215,63 +184,6 @@ fn end_of(node: &Node) -> usize {
     };
     let ends = parts.iter().map(end_of);
     ends.fold(node.span.range().end, usize::max)
-}
-
-fn options(table: &Node, folder: &Path, sources: &Sources) -> Result<Options, Diagnostic> {
-    let file = |node: &Node| Ok(beside(folder, node.text()?));
-    let size = table.read("size", |node| {
-        pair(node, |side| whole_number(side, 1..=65_535))
-    })?;
-    Ok(Options {
-        set: named(table, "set", |node| spelled(node, folder))?,
-        defines: named(table, "defines", |node| {
-            Ok(define(node, sources.text(node.span))?.1)
-        })?,
-        textures: named(table, "textures", file)?,
-        image: table.read("image", file)?,
-        size: size.map(|[width, height]| Size::new(width, height)),
-        alpha: table.read("alpha", |node| node.choice(ALPHAS))?,
-        oversample: table
-            .read("oversample", |node| whole_number(node, 1..=16))?
-            .unwrap_or(1),
-        platform: table
-            .read("target", |node| {
-                node.choice(&Platform::ALL.map(|each| (each.name(), each)))
-            })?
-            .unwrap_or(Platform::Desktop),
-        ..Options::default()
-    })
-}
-
-fn named<T>(
-    table: &Node,
-    key: &str,
-    read: impl Fn(&Node) -> Result<T, Diagnostic>,
-) -> Result<Vec<(String, T)>, Diagnostic> {
-    let entries = table.entries_of(key)?.iter();
-    entries
-        .map(|entry| Ok((entry.name.clone(), read(entry)?)))
-        .collect()
-}
-
-/// A value as `--set` takes it.
-fn spelled(node: &Node, folder: &Path) -> Result<String, Diagnostic> {
-    Ok(match &node.kind {
-        Kind::Number(number) => number.to_string(),
-        Kind::Switch(on) => on.to_string(),
-        Kind::Text(text) => match text.trim().strip_prefix('@') {
-            Some(name) => format!("@{}", beside(folder, name).display()),
-            None => text.clone(),
-        },
-        Kind::List(items) => {
-            let items = items.iter().map(|item| spelled(item, folder));
-            items.collect::<Result<Vec<_>, _>>()?.join(",")
-        }
-        Kind::Table(_) => {
-            let error = node.expected("numbers, a switch or a colour");
-            return Err(error.hint("put a name that has a dot in quotes, as in \"lamp.tint\""));
-        }
-    })
 }
 
 fn times(node: &Node) -> Result<Vec<f64>, Diagnostic> {
@@ -310,19 +222,7 @@ fn pixel(node: &Node) -> Result<ExpectedPixel, Diagnostic> {
         Some(colour) => colour,
         None => node.require(WHAT, "colour")?,
     };
-    let channels = match &colour.kind {
-        Kind::Text(text) => {
-            let literal = hex_colour(text.trim()).map_err(|cause| colour.error(cause))?;
-            literal.numbers
-        }
-        Kind::List(items) if (3..=4).contains(&items.len()) => {
-            let channel = |item| {
-                number(item, 0.0..=1.0).map_err(|error| error.hint("for bytes, write \"#rrggbb\""))
-            };
-            items.iter().map(channel).collect::<Result<_, _>>()?
-        }
-        _ => return Err(colour.error("a colour is \"#rrggbb\", \"#rrggbbaa\", or 3 or 4 numbers")),
-    };
+    let channels = self::colour(colour)?;
     let bytes = channels
         .iter()
         .map(|channel| (channel * 255.0).round() as u8);
@@ -335,9 +235,25 @@ fn pixel(node: &Node) -> Result<ExpectedPixel, Diagnostic> {
     })
 }
 
-const ANY: RangeInclusive<f64> = f64::MIN..=f64::MAX;
+pub(super) fn colour(colour: &Node) -> Result<Vec<f64>, Diagnostic> {
+    Ok(match &colour.kind {
+        Kind::Text(text) => {
+            let literal = hex_colour(text.trim()).map_err(|cause| colour.error(cause))?;
+            literal.numbers
+        }
+        Kind::List(items) if (3..=4).contains(&items.len()) => {
+            let channel = |item| {
+                number(item, 0.0..=1.0).map_err(|error| error.hint("for bytes, write \"#rrggbb\""))
+            };
+            items.iter().map(channel).collect::<Result<_, _>>()?
+        }
+        _ => return Err(colour.error("a colour is \"#rrggbb\", \"#rrggbbaa\", or 3 or 4 numbers")),
+    })
+}
 
-fn number(node: &Node, range: RangeInclusive<f64>) -> Result<f64, Diagnostic> {
+pub(super) const ANY: RangeInclusive<f64> = f64::MIN..=f64::MAX;
+
+pub(super) fn number(node: &Node, range: RangeInclusive<f64>) -> Result<f64, Diagnostic> {
     match node.kind {
         Kind::Number(number) if range.contains(&number) => Ok(number),
         Kind::Number(_) => {
@@ -348,7 +264,7 @@ fn number(node: &Node, range: RangeInclusive<f64>) -> Result<f64, Diagnostic> {
     }
 }
 
-fn whole_number(node: &Node, range: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
+pub(super) fn whole_number(node: &Node, range: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
     let (least, most) = range.into_inner();
     match number(node, least.into()..=most.into())? {
         number if number.fract() == 0.0 => Ok(number as u32),
@@ -359,7 +275,7 @@ fn whole_number(node: &Node, range: RangeInclusive<u32>) -> Result<u32, Diagnost
     }
 }
 
-fn pair<T>(
+pub(super) fn pair<T>(
     node: &Node,
     read: impl Fn(&Node) -> Result<T, Diagnostic>,
 ) -> Result<[T; 2], Diagnostic> {

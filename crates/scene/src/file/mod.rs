@@ -9,7 +9,9 @@ mod numbers;
 mod order;
 mod pictures;
 mod shaders;
+mod steps;
 mod tiles;
+pub(crate) mod view;
 mod words;
 mod world;
 pub mod write;
@@ -109,18 +111,21 @@ impl SceneFile {
 
     /// As [`Scene::open`].
     pub fn open(&self, files: &dyn Files, options: &Options) -> Result<Scene, Error> {
-        let mut scene = build(self, files, files, options)?;
-        scene.apply(files, options).map(|()| scene)
+        self.open_with(files, files, options)
     }
-}
 
-pub(crate) fn open(
-    files: &dyn Files,
-    path: &Path,
-    option_files: &dyn Files,
-    options: &Options,
-) -> Result<Scene, Error> {
-    build(&SceneFile::read(files, path)?, files, option_files, options)
+    pub(crate) fn open_with(
+        &self,
+        files: &dyn Files,
+        option_files: &dyn Files,
+        options: &Options,
+    ) -> Result<Scene, Error> {
+        if self.root.get("input").is_some() {
+            return self.open_input(files, option_files, options);
+        }
+        let mut scene = build(self, files, option_files, options)?;
+        scene.apply(option_files, options).map(|()| scene)
+    }
 }
 
 fn build(
@@ -159,6 +164,10 @@ fn engine(node: &Node) -> Result<Engine, Diagnostic> {
 
 fn check_top_level(root: &Node) -> Result<(), Diagnostic> {
     check_format(root)?;
+    if root.get("input").is_some() {
+        let keys = [&["format", "about", "test"][..], &view::OPTIONS].concat();
+        return root.check_keys("a scene with an `input`", &keys);
+    }
     root.check_keys("a scene", &[&SETTINGS[..], &TABLES[..]].concat())
 }
 

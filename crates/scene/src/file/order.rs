@@ -78,8 +78,7 @@ fn circle_error(circle: &[Dependency], surfaces: &[Surface]) -> Diagnostic {
         ),
     };
     Diagnostic::error(Code::SurfaceCycle, last.span, message).hint(format!(
-        "each surface is finished before it is read, so give each step of an effect a surface of \
-         its own; or, to read the last frame, write {{ from = \"{}\", previous = true }}",
+        "a draw reads what earlier draws put on another surface; to read the last frame, write {{ from = \"{}\", previous = true }}",
         name(last.read)
     ))
 }
@@ -90,48 +89,67 @@ fn late_draw_warning(surface: &str, span: Span) -> Diagnostic {
         .hint("each surface is finished before it is read; draw on another to keep the two apart")
 }
 
+/// The groups, each after those that it reads. The error is a circle of needs.
+fn sorted(groups: &[usize], entries: &[Entry]) -> Result<Vec<usize>, Vec<Dependency>> {
+    let count = groups.len();
+    let mut search = Search {
+        groups,
+        needs: vec![Vec::new(); count],
+        trail: Vec::new(),
+        order: Vec::new(),
+    };
+    for entry in entries {
+        let (reader, span) = (entry.targets[0], entry.span);
+        let needs = entry.reads().map(|read| Dependency { reader, read, span });
+        search.needs[groups[reader.0 as usize]].extend(needs);
+    }
+    // The screen is surface 0, and comes last unless something reads it.
+    for surface in (1..count).chain([0]) {
+        search.visit(groups[surface])?;
+    }
+    Ok(search.order)
+}
+
+impl Entry {
+    /// The surfaces that it reads as they are in this frame.
+    fn reads(&self) -> impl Iterator<Item = SurfaceId> {
+        let pictures = self.draw.material.textures.iter().flatten();
+        (pictures.filter(|it| !it.previous)).filter_map(Picture::surface)
+    }
+}
+
 impl Reader<'_> {
-    pub(super) fn make_passes(&mut self, entries: Vec<Entry>) -> Result<(), Failure> {
-        let count = self.scene.surfaces.len();
-        let groups = groups(count, &entries);
-        let mut search = Search {
-            groups: &groups,
-            needs: vec![Vec::new(); count],
-            trail: Vec::new(),
-            order: Vec::new(),
+    pub(super) fn make_passes(&mut self, mut entries: Vec<Entry>) -> Result<(), Failure> {
+        let (groups, order) = loop {
+            let groups = groups(self.scene.surfaces.len(), &entries);
+            let circle = match sorted(&groups, &entries) {
+                Ok(order) => break (groups, order),
+                Err(circle) => circle,
+            };
+            let mut is_split = false;
+            for need in &circle {
+                is_split |= self.split_steps(&mut entries, need.read)?;
+            }
+            if !is_split {
+                return Err(circle_error(&circle, &self.scene.surfaces).into());
+            }
         };
+        let count = groups.len();
         let mut members: Vec<Vec<Entry>> = (0..count).map(|_| Vec::new()).collect();
         let mut is_read_part_way = vec![false; count];
         for entry in entries {
-            let (reader, span) = (entry.targets[0], entry.span);
             for target in entry.targets.iter().map(|id| id.0 as usize) {
                 if std::mem::take(&mut is_read_part_way[target]) {
-                    self.scene
-                        .warnings
-                        .push(late_draw_warning(&self.scene.surfaces[target].name, span));
+                    let warning = late_draw_warning(&self.scene.surfaces[target].name, entry.span);
+                    self.scene.warnings.push(warning);
                 }
             }
-            let current = entry
-                .draw
-                .material
-                .textures
-                .iter()
-                .flatten()
-                .filter(|picture| !picture.previous);
-            let group = groups[reader.0 as usize];
-            for read in current.filter_map(Picture::surface) {
-                search.needs[group].push(Dependency { reader, read, span });
+            for read in entry.reads() {
                 is_read_part_way[read.0 as usize] = !members[groups[read.0 as usize]].is_empty();
             }
-            members[group].push(entry);
+            members[groups[entry.targets[0].0 as usize]].push(entry);
         }
-        // The screen is surface 0, and comes last unless something reads it.
-        for surface in (1..count).chain([0]) {
-            search
-                .visit(groups[surface])
-                .map_err(|circle| circle_error(&circle, &self.scene.surfaces))?;
-        }
-        for group in search.order {
+        for group in order {
             let surfaces = (0..count).filter(|&surface| groups[surface] == group);
             self.add_passes(surfaces, std::mem::take(&mut members[group]));
         }
@@ -235,26 +253,28 @@ impl Reader<'_> {
     }
 
     fn copy_aside(&mut self, original: SurfaceId) -> Result<SurfaceId, Failure> {
-        let surface = self.scene.surfaces[original.0 as usize].clone();
+        let surface = self.scene.surface(original).clone();
         let name = format!("{}, last frame", surface.name);
-        let mut material = self.plain_shader(None)?;
-        let usual = material.compiled.engine.conventions().surface_sampling;
-        let picture = Picture::of_surface(
-            original,
-            &name,
-            Sampling {
-                filter: Filter::Nearest,
-                ..usual
-            },
-        );
-        if let Some(main) = material.compiled.main_sampler {
-            material.textures[main] = Some(picture);
-        }
+        let draw = self.copying(original, false)?;
         let copy = self.scene.add_surface(Surface { name, ..surface });
-        self.scene
-            .passes
-            .push(Pass::of(copy, Draw::new(material, Geometry::Cover)));
+        self.scene.passes.push(Pass::of(copy, draw));
         self.scene.last_frames.push((original, copy));
         Ok(copy)
+    }
+
+    /// A draw that replaces all of its target with a surface, or with that surface's last frame.
+    pub(super) fn copying(&mut self, from: SurfaceId, previous: bool) -> Result<Draw, Failure> {
+        let mut material = self.plain_shader(None)?;
+        let sampling = Sampling {
+            filter: Filter::Nearest,
+            ..material.compiled.engine.conventions().surface_sampling
+        };
+        if let Some(main) = material.compiled.main_sampler {
+            material.textures[main] = Some(Picture {
+                previous,
+                ..Picture::of_surface(from, &self.scene.surface(from).name, sampling)
+            });
+        }
+        Ok(Draw::new(material, Geometry::Cover))
     }
 }

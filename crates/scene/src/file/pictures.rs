@@ -12,6 +12,7 @@ use super::node::{Kind, Node};
 use super::order::Entry;
 use super::words::{FILTERS, WRAPS};
 use super::{Reader, atlas};
+use crate::bare::built_in_picture;
 use crate::error::{fault, offer, unknown};
 use crate::model::Material;
 use crate::picture::{self, Cell, Picture};
@@ -121,7 +122,8 @@ impl Library {
 
 fn load_named(files: &dyn Files, path: &Path) -> Result<Named, Diagnostic> {
     let import = Import::of(files, path);
-    let source = TextureSource::Image(picture::load(files, path, import)?);
+    let image = picture::load(files, path, import).or_else(|it| built_in_picture(path).ok_or(it));
+    let source = TextureSource::Image(image?);
     Ok(Named {
         has_mipmaps: import.has_mipmaps,
         ..Named::new(source, &path.to_string_lossy())
@@ -253,6 +255,9 @@ impl<'a> Reader<'a> {
         let name = node.text()?;
         if let Some(named) = self.pictures.names.get(name) {
             return Ok(named.clone());
+        }
+        if let Some(image) = built_in_picture(name.as_ref()) {
+            return Ok(Named::new(TextureSource::Image(image), name));
         }
         let path = self.path(name);
         if path.extension().is_none() {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use shadewright_engines::{self as engines, Engine, LightCounts, Role, Stages};
+use shadewright_engines::{self as engines, Compiled, Engine, LightCounts, Role, Stages};
 use shadewright_frame::TextureSource;
 use shadewright_ir::{Dimension, Uniform};
+use shadewright_project::{self as project, Address};
 use shadewright_source::{Code, Diagnostic, Error, SourceFile, read_text};
 
 use super::node::{Kind, Node};
@@ -14,7 +15,7 @@ use crate::comment::Annotation;
 use crate::error::unknown;
 use crate::model::{Feed, LightKind, Material};
 use crate::numbers::{Level, Value};
-use crate::{Origin, set};
+use crate::{Options, Origin, import, set};
 
 /// The shaders of a scene, each compiled once.
 #[derive(Default)]
@@ -34,6 +35,12 @@ pub(super) fn define(node: &Node, spelled: &str) -> Result<(String, String), Dia
         _ => return Err(node.expected("a number or text")),
     };
     Ok((node.name.clone(), replacement))
+}
+
+/// Whether an input is more than a shader's text, and so can be named only with its values.
+fn is_material(input: &str) -> bool {
+    let kind = project::Kind::of(&Address::parse(input.as_ref()).file);
+    kind.is_host() && kind != project::Kind::Lua
 }
 
 impl Reader<'_> {
@@ -67,10 +74,26 @@ impl Reader<'_> {
         node.check_keys(
             "a shader",
             &[
-                "file", "code", "vertex", "engine", "defines", "set", "textures",
+                "file", "code", "material", "vertex", "engine", "defines", "set", "textures",
             ],
         )?;
-        let text = node.one_of("a shader", &["file", "code"])?;
+        let text = node.one_of("a shader", &["file", "code", "material"])?;
+        let defines = node
+            .entries_of("defines")?
+            .iter()
+            .map(|entry| define(entry, self.scene.sources.text(entry.span)));
+        let defines = defines.collect::<Result<_, _>>()?;
+        let engine = node.read("engine", engine)?;
+        if text.name == "material" || text.name == "file" && is_material(text.text()?) {
+            let vertex = node.read("vertex", |it| it.text().map(|name| self.path(name)))?;
+            let options = Options {
+                engine,
+                defines,
+                vertex,
+                ..Options::default()
+            };
+            return self.game_material(text, &options);
+        }
         let vertex = node.read("vertex", |vertex| {
             let path = self.path(vertex.text()?);
             let code = read_text(self.files, &path).map_err(|error| self.locate(vertex, error))?;
@@ -91,14 +114,42 @@ impl Reader<'_> {
                 .stages(self.files, &self.path(text.text()?), vertex))
             .map_err(|error| self.locate(text, error))?
         };
-        let defines = node
-            .entries_of("defines")?
-            .iter()
-            .map(|entry| define(entry, self.scene.sources.text(entry.span)));
-        let defines = defines.collect::<Result<_, _>>()?;
-        let engine = node.read("engine", engine)?.or(self.engine);
-        self.compile(&stages, engine, defines)
+        self.compile(&stages, engine.or(self.engine), defines)
             .map_err(|error| self.locate(text, error))
+    }
+
+    /// A shader with the values and pictures that its game gives it, and none that were guessed.
+    fn game_material(&self, node: &Node, own: &Options) -> Result<Material, Failure> {
+        let given = Options {
+            defines: self.options.defines.clone(),
+            include_dirs: self.options.include_dirs.clone(),
+            platform: self.options.platform,
+            project: self.options.project.clone(),
+            ..Options::default()
+        };
+        let path = self.path(node.text()?);
+        let scene = import::open(self.files, &path, self.files, &given.over(own));
+        let scene = scene.map_err(|error| self.locate(node, error))?;
+        let [games] = Vec::from_iter(scene.materials().filter(|it| it.is_users()))[..] else {
+            let error = node.error("this has several passes, so it cannot be one draw's shader");
+            return Err(error
+                .hint("a scene can show it whole, as its `input`")
+                .into());
+        };
+        let Compiled {
+            stages, options, ..
+        } = &*games.compiled;
+        let compiled = self.compile(stages, Some(games.compiled.engine), options.defines.clone());
+        let compiled = compiled.map_err(|error| self.locate(node, error))?.compiled;
+        let mut material = games.refitted(&compiled);
+        (material.bindings).retain(|it| !matches!(it.origin, Origin::Guess | Origin::Unset));
+        for (at, sampler) in compiled.shader.samplers.iter().enumerate() {
+            if Some(at) == compiled.main_sampler || games.place_of(&sampler.name).is_none() {
+                material.textures[at] = None;
+                material.places.retain(|it| it.0 != sampler.name);
+            }
+        }
+        Ok(material)
     }
 
     fn compile(
@@ -160,6 +211,9 @@ impl Reader<'_> {
 
     fn file_shader(&mut self, node: &Node, engine: Option<Engine>) -> Result<Material, Failure> {
         let name = node.text()?;
+        if is_material(name) {
+            return self.game_material(node, &Options::default());
+        }
         let path = self.path(name);
         if name.is_empty() || path.extension().is_none() && self.files.list(&path).is_err() {
             return Err(node

@@ -15,6 +15,8 @@ use crate::numbers::{Expected, Level, Value};
 /// The most lights of one scene.
 const MOST_LIGHTS: usize = 256;
 
+pub(super) const MOST_SURFACES: usize = 256;
+
 /// A camera of either kind.
 #[derive(Clone)]
 pub(super) enum Camera {
@@ -140,7 +142,6 @@ impl Reader<'_> {
     }
 
     pub(super) fn read_surfaces(&mut self, root: &Node) -> Result<(), Diagnostic> {
-        const MOST_SURFACES: usize = 256;
         let clear = self.clear(root, [0.0, 0.0, 0.0, 1.0])?;
         self.world.canvases.push(Canvas {
             clear,

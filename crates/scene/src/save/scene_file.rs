@@ -11,6 +11,10 @@ const FROM_A_LIST: &str = "is read from a list in another file";
 /// An error says why the value has no place.
 pub(super) fn write(document: &mut DocumentMut, parameter: &Parameter) -> Result<(), &'static str> {
     match parameter.uniform {
+        _ if document.contains_key("input") => {
+            SetOwner(document.as_table_mut()).insert(parameter);
+            Ok(())
+        }
         None => write_control(document, parameter),
         Some(_) => write_uniform(document, parameter),
     }
@@ -59,17 +63,7 @@ fn write_uniform(document: &mut DocumentMut, parameter: &Parameter) -> Result<()
     if tables.is_empty() || parameter.uniform == Some(Origin::Scene) {
         return Err("has no `set` of its own in the scene");
     }
-    for SetOwner(table) in tables {
-        let set = table
-            .entry("set")
-            .or_insert(toml_edit::value(InlineTable::new()));
-        if let Some(entries) = set.as_table_like_mut() {
-            entries.insert(&parameter.name, Item::Value(value_of(parameter)));
-        }
-        if let Some(entries) = set.as_inline_table_mut() {
-            entries.fmt();
-        }
-    }
+    tables.iter_mut().for_each(|table| table.insert(parameter));
     Ok(())
 }
 
@@ -81,8 +75,19 @@ impl SetOwner<'_> {
         self.0.get_mut("set")?.as_table_like_mut()
     }
 
+    fn insert(&mut self, parameter: &Parameter) {
+        let set = (self.0.entry("set")).or_insert(toml_edit::value(InlineTable::new()));
+        if let Some(entries) = set.as_table_like_mut() {
+            entries.insert(&parameter.name, Item::Value(value_of(parameter)));
+        }
+        if let Some(entries) = set.as_inline_table_mut() {
+            entries.fmt();
+        }
+    }
+
     fn draws_with(&self, shader: &Path) -> bool {
-        let named = ["file", "shader"].map(|key| self.0.get(key).and_then(Item::as_str));
+        let named =
+            ["file", "material", "shader"].map(|key| self.0.get(key).and_then(Item::as_str));
         named.into_iter().flatten().any(|name| {
             let name = name.replace('\\', "/");
             shader.ends_with(name.trim_start_matches("./"))

@@ -93,6 +93,79 @@ fn cycles_are_refused_with_their_members() {
     assert!(broken.load("scene.toml").has_feedback());
 }
 
+const HALVE: &str = "size = [1, 1]
+    shaders.halve.code = 'vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return vec4(Texel(t, uv).rgb / 2.0, 1); }'";
+
+#[test]
+fn draws_go_back_and_forth_between_two_surfaces_in_the_order_written() {
+    let steps = scene(&format!(
+        "{HALVE}
+        surfaces = {{ a = {{}}, b = {{}} }}
+        draw = [
+            {{ on = 'a', cover = true, tint = '#ff0000' }},
+            {{ on = 'b', cover = 'a', shader = 'halve' }},
+            {{ on = 'a', cover = 'b', shader = 'halve' }},
+            {{ on = 'b', cover = 'a', blend = 'add' }},
+            {{ on = 'a', cover = 'b', tint = '#808080', blend = 'add' }},
+            {{ cover = 'a' }},
+        ]"
+    ));
+    // 1/4, and half of 1/2 + 1/4.
+    steps.picture().assert_near(0, 0, [160, 0, 0, 255]);
+    let opened = steps.load("scene.toml");
+    assert!(opened.warnings().is_empty() && !opened.has_feedback());
+}
+
+#[test]
+fn a_surface_that_keeps_its_last_frame_goes_back_and_forth_too() {
+    let steps = scene(&format!(
+        "{HALVE}
+        surfaces = {{ a = {{ clear = false }}, b = {{}} }}
+        draw = [
+            {{ on = 'a', cover = true, tint = '#800000', blend = 'add' }},
+            {{ on = 'b', cover = 'a', shader = 'halve' }},
+            {{ on = 'a', cover = 'b' }},
+            {{ cover = 'a' }},
+        ]"
+    ));
+    let opened = steps.load("scene.toml");
+    render(&opened, 0).assert_near(0, 0, [64, 0, 0, 255]);
+    render(&opened, 2).assert_near(0, 0, [112, 0, 0, 255]);
+}
+
+#[test]
+fn a_built_in_picture_is_named_unless_the_scene_has_its_own() {
+    let draw = "size = [96, 72]\ndraw = [{ cover = 'chart' }]";
+    assert_eq!(scene(draw).picture().at(30, 44), RED);
+    let own = scene(&format!("images.chart = 'white'\n{draw}"));
+    assert_eq!(own.picture().at(30, 44), WHITE);
+}
+
+#[test]
+fn a_shader_may_be_a_games_material() {
+    let material = "[gd_resource type=\"ShaderMaterial\" format=3]
+[sub_resource type=\"Shader\" id=\"1\"]
+code = \"shader_type canvas_item; uniform float red; uniform float green;
+void fragment() { COLOR = vec4(red, green, 0.0, 1.0); }\"
+[resource]
+shader = SubResource(\"1\")
+shader_parameter/red = 1.0
+shader_parameter/green = 1.0
+";
+    let project = scene(
+        "size = [2, 1]
+        shaders.lamp = { material = 'lamp.tres', set = { red = 0 } }
+        draw = [
+            { rectangle = [1, 1], shader = 'lamp.tres', set = { green = 0 } },
+            { rectangle = [1, 1], position = [1, 0], shader = 'lamp' },
+        ]",
+    );
+    assert_eq!(
+        project.with("lamp.tres", material).picture().sketch(),
+        ["RG"]
+    );
+}
+
 const RAMP: &str = "size = [4, 2]
     shaders.ramp.code = 'void mainImage(out vec4 c, vec2 at) { c = vec4(at / iResolution.xy, 0, 1); }'
     draw = [{ cover = true, shader = 'ramp' }]";

@@ -5,6 +5,7 @@ mod articles;
 mod check;
 mod commands;
 mod debugging;
+mod first_tests;
 mod formats;
 mod fractal;
 mod gpu;

@@ -1,7 +1,7 @@
 //! What the user has made of a scene's parameters.
 
 use shadewright_core::live::Edits;
-use shadewright_scene::{Moment, Parameter, Scene};
+use shadewright_scene::{Moment, Parameter, Scene, TextureInfo};
 
 fn is_same(a: &[f64], b: &[f64]) -> bool {
     let bits = |&number: &f64| (number as f32).to_bits();
@@ -11,11 +11,17 @@ fn is_same(a: &[f64], b: &[f64]) -> bool {
 #[derive(Default)]
 pub struct Controls {
     parameters: Vec<Parameter>,
+    pictures: Vec<TextureInfo>,
 }
 
 impl Controls {
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
+    }
+
+    /// What each sampler reads.
+    pub fn pictures(&self) -> &[TextureInfo] {
+        &self.pictures
     }
 
     pub fn is_edited(&self) -> bool {
@@ -31,6 +37,9 @@ impl Controls {
     /// Takes its parameters from a scene. An edit stays, unless the files now give that parameter another
     /// type or value: whichever was changed last wins.
     pub fn load(&mut self, scene: &Scene) {
+        let shaders = scene.info(&Moment::default()).unwrap_or_default();
+        let pictures = shaders.into_iter().flat_map(|it| it.textures);
+        self.pictures = pictures.filter(|it| it.picture.is_some()).collect();
         let old = std::mem::replace(&mut self.parameters, scene.parameters());
         for old in old.into_iter().filter(|parameter| parameter.is_edited) {
             let is_untouched = |new: &&mut Parameter| {

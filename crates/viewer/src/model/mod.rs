@@ -12,6 +12,7 @@ pub mod notice;
 pub mod picture;
 pub mod render;
 pub mod session;
+pub mod shelf;
 pub mod trace_index;
 mod watch;
 pub mod worker;

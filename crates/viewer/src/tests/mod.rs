@@ -2,6 +2,7 @@
 
 mod controls;
 mod exporting;
+mod gallery;
 mod inspecting;
 mod looking;
 mod reloading;

@@ -53,10 +53,7 @@ impl Window {
     }
 
     pub fn with(files: &[(&str, &str)], change: impl FnOnce(&mut LaunchOptions)) -> Self {
-        let folder = TempDir::new().unwrap();
-        for (name, text) in files {
-            fs::write(folder.path().join(name), text).unwrap();
-        }
+        let folder = folder_of(files);
         let mut launch = LaunchOptions {
             time: 1.0,
             ..launch(Some(SIZE), Some(folder.path().join(files[0].0)))
@@ -68,6 +65,17 @@ impl Window {
         };
         window.settle();
         window
+    }
+
+    /// As `view` starts on their folder.
+    pub fn on_game(files: &[(&str, &str)]) -> Self {
+        let (folder, start) = (folder_of(files), Moment::at(0.0));
+        let game = Some(folder.path());
+        let launch = LaunchOptions::new(game, SceneOptions::new(), start, Renderer::options());
+        Self {
+            ui: harness(launch.unwrap()),
+            folder,
+        }
     }
 
     pub fn session(&self) -> &Session {
@@ -173,6 +181,14 @@ impl Window {
         self.ui.input_mut().dropped_files.push(file);
         self.ui.step();
     }
+}
+
+fn folder_of(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
 }
 
 pub fn launch(size: Option<Size>, input: Option<PathBuf>) -> LaunchOptions {

@@ -1,14 +1,15 @@
 //! The picture, and what the pointer does on it.
 
 use eframe::egui::{
-    Align2, Color32, ColorImage, Context, CursorIcon, Event, Key, Label, Modifiers, PointerButton,
-    Pos2, Rect, Response, RichText, ScrollArea, Sense, Stroke, StrokeKind, TextStyle,
-    TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, WidgetType, pos2, vec2,
+    Align2, Color32, Context, CursorIcon, Event, Key, Label, Modifiers, PointerButton, Pos2, Rect,
+    Response, RichText, ScrollArea, Sense, Stroke, StrokeKind, TextStyle, Ui, UiBuilder, Vec2,
+    WidgetType, pos2, vec2,
 };
 use shadewright_scene::{Follows, Orbit};
 
 use super::textures::{Slot, Textures};
 use super::viewport::{Placement, Viewport};
+use super::widgets::{Chequer, WHOLE};
 use super::{input, legend, widgets};
 use crate::model::Session;
 use crate::model::inspector::{SurfacePixel, ValueMap};
@@ -16,9 +17,6 @@ use crate::model::picture::Picture;
 use crate::model::render::RenderedFrame;
 use crate::theme;
 
-const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-/// In points.
-const CHEQUER: f32 = 8.0;
 const RADIANS_A_POINT: f32 = 0.008;
 
 pub struct Canvas {
@@ -32,7 +30,7 @@ pub struct Canvas {
     is_hovered: bool,
     /// Where the shader's pointer is being held, in the scene's pixels.
     held: Option<glam::Vec2>,
-    chequer: Option<TextureHandle>,
+    chequer: Chequer,
 }
 
 impl Default for Canvas {
@@ -44,7 +42,7 @@ impl Default for Canvas {
             notches: 0.0,
             is_hovered: false,
             held: None,
-            chequer: None,
+            chequer: Chequer::default(),
         }
     }
 }
@@ -200,20 +198,9 @@ impl Canvas {
         }
     }
 
-    fn paint_chequer(&mut self, ui: &Ui, rect: Rect) {
-        let chequer = self.chequer.get_or_insert_with(|| {
-            let greys = ColorImage::from_gray([2, 2], &[0x58, 0x40, 0x40, 0x58]);
-            ui.ctx()
-                .load_texture("chequer", greys, TextureOptions::NEAREST_REPEAT)
-        });
-        let squares = Rect::from_min_size(Pos2::ZERO, rect.size() / (2.0 * CHEQUER));
-        ui.painter()
-            .image(chequer.id(), rect, squares, Color32::WHITE);
-    }
-
     fn paint(&mut self, ui: &mut Ui, rect: Rect, shown: &DisplayedFrame, textures: &mut Textures) {
         if !shown.is_opaque {
-            self.paint_chequer(ui, rect);
+            self.chequer.paint(ui, rect);
         }
         let after = textures.id(ui.ctx(), Slot::After, shown.picture);
         let Some(before) = shown.before else {

@@ -16,6 +16,7 @@ const ANIMATIONS: [&str; 4] = ["gif", "apng", "mp4", "webm"];
 pub enum Dialog {
     Export(Export),
     SaveCopy(PathField),
+    SaveScene(PathField),
     Leave(Exit),
 }
 
@@ -32,18 +33,22 @@ pub enum Exit {
     Close,
 }
 
+/// What a file that is made from it is called at first.
+fn stem(input: &Input) -> String {
+    let path = shadewright_project::Address::parse(&input.path).file;
+    let folder = path
+        .parent()
+        .filter(|_| path.ends_with(shadewright_effects::SCENE_FILE));
+    let stem = folder.and_then(Path::file_name).or(path.file_stem());
+    stem.unwrap_or("picture".as_ref()).to_string_lossy().into()
+}
+
 impl Dialog {
     /// Pauses, so that the picture is the one that was asked for. One export runs at a time.
     pub fn export(session: &mut Session) -> Option<Self> {
         let scene = &session.rendered()?.state.base;
-        let path = shadewright_project::Address::parse(&session.input()?.path).file;
-        let folder = path
-            .parent()
-            .filter(|_| path.ends_with(shadewright_effects::SCENE_FILE));
-        let stem = folder.and_then(Path::file_name).or(path.file_stem());
-        let stem = stem.unwrap_or("picture".as_ref()).to_string_lossy();
         let export = Export {
-            file: PathField::unused(&stem, ".png"),
+            file: PathField::unused(&stem(session.input()?), ".png"),
             length: AnimationLength {
                 seconds: scene.duration().map_or(4.0, f64::from),
                 fps: 30.0,
@@ -64,6 +69,12 @@ impl Dialog {
         Some(Self::SaveCopy(folder))
     }
 
+    /// A built-in effect has no file for a scene to name, so it is copied.
+    pub fn save_scene(session: &Session) -> Option<Self> {
+        let file = PathField::unused(&stem(session.input()?), ".toml");
+        Self::save_copy(session).or(Some(Self::SaveScene(file)))
+    }
+
     /// Says whether it has been answered.
     pub fn ask(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
         match self {
@@ -72,6 +83,12 @@ impl Dialog {
                 ui.heading("Save a copy");
                 ui.label("The effect's scene, shaders and art go into a folder, with your values.");
                 folder.ask(ui, "Folder", "Save", |place| session.save_copy(&place))
+            }
+            Self::SaveScene(file) => {
+                ui.heading("Save as a scene");
+                ui.label("A short file that names this shader, with its pictures and your values. Every command takes it.");
+                let verb = file.verb("Save");
+                file.ask(ui, "File", verb, |place| session.save_as_scene(place))
             }
             Self::Leave(exit) => exit.ask(ui, session),
         }

@@ -26,7 +26,7 @@ use eframe::egui::{
 };
 use eframe::egui_wgpu::RenderState;
 use shadewright_core::SceneOptions;
-use shadewright_core::live::{Input, LaunchOptions};
+use shadewright_core::live::{self, Input, LaunchOptions};
 
 use self::canvas::Canvas;
 use self::dialogs::{Dialog, Exit};
@@ -48,9 +48,7 @@ pub struct Viewer {
     textures: Textures,
     canvas: Canvas,
     source: SourcePanel,
-    gallery: Gallery,
-    /// The command line's, unless those are for an input of their own.
-    effect_options: SceneOptions,
+    pub gallery: Gallery,
     /// What was open before the gallery.
     last_input: Option<Input>,
     dialog: Option<Dialog>,
@@ -66,17 +64,22 @@ impl Viewer {
         // With no delay at all, egui would draw the window twice.
         let wake: Wake = Arc::new(move || context.request_repaint_after(Duration::from_nanos(1)));
         let backends = Backends::new(launch, graphics);
-        let gallery = Gallery::new(backends.cpu.clone(), wake.clone());
+        // The command line's, unless those are for an input of their own.
+        let options = match launch.input {
+            Some(_) => SceneOptions::new(),
+            None => launch.options.clone(),
+        };
+        let mut gallery = Gallery::new(options, backends.cpu.clone(), wake.clone());
+        let home = launch.input.as_deref().and_then(live::game_of);
+        if let Some(game) = launch.game.clone().or(home) {
+            gallery.open_game(game);
+        }
         Self {
             session: Session::new(launch, backends, wake),
             textures: Textures::new(graphics.cloned()),
             canvas: Canvas::default(),
             source: SourcePanel::default(),
             gallery,
-            effect_options: match launch.input {
-                Some(_) => SceneOptions::new(),
-                None => launch.options.clone(),
-            },
             last_input: None,
             dialog: None,
             notices: Notices::default(),
@@ -97,6 +100,9 @@ impl Viewer {
             let extension = path.extension().unwrap_or_default();
             if IMAGES.iter().any(|it| extension.eq_ignore_ascii_case(it)) {
                 self.session.apply_to(path);
+            } else if live::is_game(&SceneOptions::new(), &path) {
+                self.gallery.open_game(path);
+                self.dialog = Exit::Gallery.take_or_ask(context, &mut self.session);
             } else {
                 self.dialog = Exit::Open(path).take_or_ask(context, &mut self.session);
             }
@@ -104,6 +110,7 @@ impl Viewer {
         let pressed = |modifiers, key| input::pressed(context, modifiers, key);
         if pressed(Modifiers::NONE, Key::F5) {
             self.session.reload();
+            self.gallery.outdate();
         }
         if self.dialog.is_some() {
             return false;
@@ -200,10 +207,7 @@ impl Viewer {
 
     fn show_gallery(&mut self, context: &Context) {
         match self.gallery.show(context, self.last_input.is_some()) {
-            Some(Choice::Effect(name)) => self.session.open(Some(Input {
-                path: name.into(),
-                options: self.effect_options.clone(),
-            })),
+            Some(Choice::Open(input)) => self.session.open(Some(input)),
             Some(Choice::Back) => self.session.open(self.last_input.take()),
             None => {}
         }
@@ -215,8 +219,9 @@ impl Viewer {
     }
 
     fn retitle(&mut self, context: &Context) {
-        let title = match self.session.input() {
-            Some(input) => format!("{} - Shadewright", input.path.display()),
+        let shown = self.session.input().map(|it| it.path.as_path());
+        let title = match shown.or(self.gallery.game()) {
+            Some(path) => format!("{} - Shadewright", path.display()),
             None => "Shadewright".into(),
         };
         if title != self.title {
@@ -235,6 +240,7 @@ impl Page for Viewer {
         self.session.update(Instant::now());
         if let Some(input) = self.session.input() {
             self.last_input = Some(input.clone());
+            self.gallery.outdate();
             self.workbench(context, has_keys);
         } else {
             self.show_gallery(context);

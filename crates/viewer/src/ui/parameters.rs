@@ -1,12 +1,14 @@
 //! The panel of sliders, colour pickers and switches.
 
+use std::path::{Path, PathBuf};
+
 use eframe::egui::color_picker::{self, Alpha};
 use eframe::egui::ecolor::Hsva;
 use eframe::egui::{
     Button, CollapsingHeader, Color32, ComboBox, DragValue, Label, Popup, PopupCloseBehavior,
     RichText, ScrollArea, Sense, Slider, SliderClamping, Ui, WidgetType, vec2,
 };
-use shadewright_scene::{ControlKind, Origin, Parameter, hex};
+use shadewright_scene::{ControlKind, Origin, Parameter, TextureInfo, hex};
 
 use super::widgets::{self, faint, named, short};
 use crate::model::Session;
@@ -51,6 +53,12 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                 CollapsingHeader::new(faint(title))
                     .show_unindented(ui, |ui| columns(ui, &parameters, &mut change));
             }
+        }
+        let read = session.controls().pictures();
+        if !read.is_empty() {
+            let is_games = read.iter().any(|it| it.place.is_some());
+            let list = CollapsingHeader::new(faint("Pictures")).default_open(is_games);
+            list.show_unindented(ui, |ui| pictures(ui, read));
         }
         if !loaded.notes().is_empty() {
             CollapsingHeader::new(faint("What was assumed")).show_unindented(ui, |ui| {
@@ -150,8 +158,34 @@ fn show_parameter(ui: &mut Ui, parameter: &Parameter, change: &mut Option<Change
         });
     });
     is_changed |= below_name(ui, parameter, &mut numbers);
+    if let Some(place) = parameter.place.as_ref().filter(|_| !parameter.is_edited) {
+        said_at(ui, place);
+    }
     if is_changed {
         *change = Some(Change::Set(parameter.name.clone(), numbers));
+    }
+}
+
+/// The line of the game that gave something.
+fn said_at(ui: &mut Ui, (file, line): &(String, u32)) {
+    let steps = Vec::from_iter(Path::new(file).iter().rev().take(2));
+    let short = PathBuf::from_iter(steps.into_iter().rev());
+    let text = format!("from {}:{line}", short.display());
+    widgets::line(ui, faint(text)).on_hover_text(format!("{file}:{line}"));
+}
+
+fn pictures(ui: &mut Ui, pictures: &[TextureInfo]) {
+    for TextureInfo {
+        name,
+        picture,
+        place,
+        ..
+    } in pictures
+    {
+        let picture = picture.as_deref().unwrap_or("nothing");
+        let short = picture.rsplit(['/', '\\']).next().unwrap_or(picture);
+        widgets::line(ui, RichText::new(format!("{name}: {short}"))).on_hover_text(picture);
+        place.iter().for_each(|place| said_at(ui, place));
     }
 }
 

@@ -8,7 +8,7 @@ use eframe::egui_wgpu::RenderState;
 use crate::model::picture::Picture;
 
 /// Crisp when enlarged, and without sparkle when shrunk.
-const SAMPLING: TextureOptions = TextureOptions {
+pub const SAMPLING: TextureOptions = TextureOptions {
     magnification: TextureFilter::Nearest,
     ..TextureOptions::LINEAR
 };

@@ -1,6 +1,7 @@
 //! The bar above the picture.
 
 use eframe::egui::{Button, ComboBox, RichText, Ui, WidgetType};
+use shadewright_core::live::{Input, InputKind};
 use shadewright_scene::Orbit;
 use shadewright_source::counted;
 
@@ -20,16 +21,21 @@ pub fn show(
     dialog: &mut Option<Dialog>,
 ) {
     ui.horizontal(|ui| {
-        if button(ui, Button::new("Gallery"), "The built-in effects") {
+        if button(ui, Button::new("Gallery"), "Choose another shader") {
             *dialog = Exit::Gallery.take_or_ask(ui.ctx(), session);
             ui.ctx().request_repaint();
         }
         widgets::from_right(ui, |ui| {
             ui.add_enabled_ui(session.loaded().is_some(), |ui| {
                 export(ui, session, dialog);
+                let tip = "Keeps this view, with its pictures and values, as a scene file";
+                if button(ui, Button::new("Save as scene…"), tip) {
+                    *dialog = Dialog::save_scene(session);
+                }
                 source_button(ui, session, source);
                 ui.separator();
                 phone(ui, session);
+                page(ui, session);
                 compare(ui, session);
                 surfaces(ui, session);
                 zoom(ui, session, canvas);
@@ -84,15 +90,31 @@ fn findings(ui: &mut Ui, session: &Session, source: &mut SourcePanel) {
 
 fn phone(ui: &mut Ui, session: &mut Session) {
     const TIP: &str = "As a phone would draw it: its macros, and `mediump` in 16 bits";
-    let mut is_on = session.is_as_a_phone();
-    if widgets::switch(ui, &mut is_on, "As a phone")
-        .on_hover_text(TIP)
-        .changed()
-    {
+    if let Some(is_on) = switch(ui, session.is_as_a_phone(), ["Phone", "As a phone", TIP]) {
         session.set_as_a_phone(is_on);
     }
-    ui.label("Phone").on_hover_text(TIP);
+}
+
+/// Only for a bare shader of an engine that has texture pages.
+fn page(ui: &mut Ui, session: &mut Session) {
+    const TIP: &str = "With its sprite on a texture page, where UVs do not run from 0 to 1";
+    let has_pages = session.loaded().is_some_and(|scene| {
+        let mut shaders = scene.user_shaders().into_iter();
+        matches!(scene.kind, InputKind::Shader)
+            && shaders.any(|it| it.engine.conventions().has_texture_pages)
+    });
+    let is_on = session.input().is_some_and(Input::is_on_a_page);
+    if has_pages && let Some(is_on) = switch(ui, is_on, ["Page", "On a texture page", TIP]) {
+        session.set_on_a_page(is_on);
+    }
+}
+
+/// Gives what it was switched to.
+fn switch(ui: &mut Ui, mut is_on: bool, [word, label, tip]: [&str; 3]) -> Option<bool> {
+    let switch = widgets::switch(ui, &mut is_on, label).on_hover_text(tip);
+    ui.label(word).on_hover_text(tip);
     ui.add_space(4.0);
+    switch.changed().then_some(is_on)
 }
 
 fn compare(ui: &mut Ui, session: &mut Session) {

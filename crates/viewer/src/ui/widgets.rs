@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use eframe::egui::{
-    Align, Align2, Area, Button, Color32, Context, Frame, Id, Label, Layout, Margin, Order,
-    ProgressBar, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType,
-    lerp, pos2, vec2,
+    Align, Align2, Area, Button, Color32, ColorImage, Context, Frame, Id, Label, Layout, Margin,
+    Order, Pos2, ProgressBar, Rect, Response, RichText, Sense, Stroke, StrokeKind, TextureHandle,
+    TextureOptions, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
 };
 use shadewright_core::{Message, Severity};
 
@@ -14,6 +14,27 @@ use crate::theme;
 
 /// How often progress is drawn while something slow goes on.
 pub const PROGRESS: Duration = Duration::from_millis(200);
+
+/// All of a texture, in UV.
+pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+
+/// What shows through a picture's clear parts.
+#[derive(Default)]
+pub struct Chequer(Option<TextureHandle>);
+
+impl Chequer {
+    const SQUARE: f32 = 8.0;
+
+    pub fn paint(&mut self, ui: &Ui, rect: Rect) {
+        let texture = self.0.get_or_insert_with(|| {
+            let greys = ColorImage::from_gray([2, 2], &[0x58, 0x40, 0x40, 0x58]);
+            (ui.ctx()).load_texture("chequer", greys, TextureOptions::NEAREST_REPEAT)
+        });
+        let squares = Rect::from_min_size(Pos2::ZERO, rect.size() / (2.0 * Self::SQUARE));
+        ui.painter()
+            .image(texture.id(), rect, squares, Color32::WHITE);
+    }
+}
 
 /// A button of one symbol. `label` names it in its tooltip, and for screen readers.
 pub fn icon(ui: &mut Ui, symbol: &str, label: &str) -> Response {

@@ -37,7 +37,7 @@ pub struct ShaderFiles<'a> {
 }
 
 /// A longer `set` gets a table of its own.
-const LONGEST_INLINE: usize = 89;
+pub(super) const LONGEST_INLINE: usize = 89;
 
 pub(super) struct Writer<'a> {
     pub scene: &'a BoundScene<'a>,

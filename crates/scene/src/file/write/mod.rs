@@ -4,6 +4,7 @@ mod draws;
 mod folder;
 mod pages;
 mod toml;
+mod view;
 
 use shadewright_engines::Engine;
 use shadewright_frame::Format;
@@ -15,6 +16,7 @@ use self::draws::Writer;
 pub use self::folder::{File, Folder, free_name, identifier};
 pub use self::toml::number;
 use self::toml::{Table, colour, control, elements, key, list, numbers, quoted};
+pub use self::view::heading;
 pub use super::blend::blend_name;
 use super::words::{ALPHAS, FORMATS};
 use crate::bound::{BoundPass, BoundScene};

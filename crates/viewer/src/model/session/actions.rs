@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use shadewright_core::live::{self, Input, InputKind, Replay};
-use shadewright_core::{Backend, Disk, Error, Export, Target};
+use shadewright_core::{Backend, Disk, Error, Export, SceneOptions, Target};
 use shadewright_export::Destination;
 use shadewright_scene::{Mouse, Orbit, save_to_scene_file};
 use shadewright_source::counted;
@@ -79,6 +79,14 @@ impl Session {
                 Target::Desktop
             };
             let options = input.options.target(target);
+            self.load(Input { options, ..input });
+        }
+    }
+
+    pub fn set_on_a_page(&mut self, is_on: bool) {
+        if let Some(input) = self.input().cloned() {
+            self.fallback.get_or_insert(input.clone());
+            let options = input.options.page(is_on);
             self.load(Input { options, ..input });
         }
     }
@@ -170,6 +178,23 @@ impl Session {
             false => saved(parameters.len(), &left_out),
         });
         self.load(Input { path, ..input });
+        Ok(())
+    }
+
+    /// Writes what is shown as a scene file, and goes on with that.
+    pub fn save_as_scene(&mut self, path: PathBuf) -> Result<(), Error> {
+        let (state, input) =
+            (self.state().zip(self.input())).ok_or_else(|| failure("there is no picture yet"))?;
+        state.save_as_scene(input, &path)?;
+        let options = match input.is_for_a_phone() {
+            true => SceneOptions::new().target(Target::Mobile),
+            false => SceneOptions::new(),
+        };
+        self.say(Notice::good(format!("Now showing {}", path.display())));
+        // The scene has them now.
+        self.controls.reset(None);
+        self.orbit = Orbit::default();
+        self.load(Input { path, options });
         Ok(())
     }
 

@@ -13,9 +13,12 @@ use crate::console::{self, Console};
 
 #[derive(Args)]
 pub struct Test {
-    /// A scene file, a folder to look for scene files in, or a shader
+    /// A game, a scene file, a folder to look for scene files in, or a shader
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// First write tests for each shader of the game that has none, in shader-tests
+    #[arg(long)]
+    init: bool,
     /// Store each new or changed picture as its reference
     #[arg(long)]
     update: bool,
@@ -32,11 +35,12 @@ pub struct Test {
 }
 
 impl Test {
-    pub fn run(&self, console: &Console, cancel: Cancel) -> Result<(), Failure> {
+    pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
         // One broken shader fails every case that uses it.
         let mut said = HashSet::new();
         let tests = Tests::at(&self.path)
             .options(self.shader.options())
+            .init(self.init)
             .update(self.update)
             .only(self.only.clone().unwrap_or_default())
             .report(&self.report)
@@ -47,6 +51,7 @@ impl Test {
                 new.for_each(|message| console::to_standard_error(message.coloured()));
             });
         let tested = self.machine.start(cancel)?.test(tests)?;
+        console.report(&tested.messages);
         let report = tested.report.as_deref();
         if console.is_json() {
             console

@@ -10,7 +10,7 @@ use crate::arguments::{Machine, Setup, TARGETS, one_of};
 
 #[derive(Args)]
 pub struct View {
-    /// Anything that `render` takes [default: a gallery of the built-in effects]
+    /// A game, for a gallery of its shaders, or anything that `render` takes [default: a gallery of the built-in effects]
     input: Option<PathBuf>,
     /// Use that kind of device's macros and precisions [default: desktop]
     #[arg(long, ignore_case = true, value_parser = one_of(TARGETS))]
