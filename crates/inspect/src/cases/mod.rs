@@ -68,6 +68,8 @@ enum Change {
     Text(usize, Arc<Compiled>),
     /// Any of these values for a uniform.
     Value(String, [String; 2]),
+    /// A uniform's numbers in another order, which only shows if they differ. These are its own.
+    Order(String, String),
 }
 
 /// A test that may be chosen, with its picture.
@@ -110,7 +112,7 @@ impl CaseSearch<'_> {
         };
         let idle = missed.into_iter().filter_map(|change| match change {
             Change::Value(name, _) => Some(name),
-            Change::Text(..) => None,
+            _ => None,
         });
         Ok(Cases {
             idle: idle.filter(|_| chooser.work_left > 0).collect(),
@@ -171,7 +173,12 @@ impl Chooser<'_, '_> {
             };
             Change::Value(parameter.name.clone(), texts)
         });
-        let mut missed = Vec::from_iter(values);
+        let vectors = dealer.parameters.iter().filter(|it| it.0.components > 1);
+        let orders = vectors.map(|(it, _)| {
+            let numbers = Vec::from_iter(it.value[..it.components].iter().map(f64::to_string));
+            Change::Order(it.name.clone(), numbers.join(","))
+        });
+        let mut missed = Vec::from_iter(values.chain(orders));
         missed.retain(|it| !self.notices(first, it));
         let shaders = first.scene.user_shaders();
         let texts = shaders.iter().flat_map(|it| it.stages.texts());
@@ -236,12 +243,19 @@ impl Chooser<'_, '_> {
         match change {
             Change::Text(at, new) => (scene.user_shaders().get(*at))
                 .is_some_and(|old| self.differs(candidate, &scene.with_shader(old, new))),
-            Change::Value(name, texts) => texts.iter().any(|text| {
-                let mut changed = scene.clone();
-                changed.set(&Overlay::default(), name, text).is_ok()
-                    && self.differs(candidate, &changed)
-            }),
+            Change::Value(name, texts) => texts.iter().any(|it| self.shows(candidate, name, it)),
+            Change::Order(name, own) => {
+                let set = candidate.values.set.iter().find(|it| it.0 == *name);
+                let mut numbers = Vec::from_iter(set.map_or(own, |it| &it.1).split(','));
+                numbers.swap(0, 1);
+                self.shows(candidate, name, &numbers.join(","))
+            }
         }
+    }
+
+    fn shows(&mut self, candidate: &Candidate, name: &str, value: &str) -> bool {
+        let mut changed = candidate.scene.clone();
+        changed.set(&Overlay::default(), name, value).is_ok() && self.differs(candidate, &changed)
     }
 
     fn differs(&mut self, candidate: &Candidate, changed: &Scene) -> bool {
