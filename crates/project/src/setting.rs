@@ -167,6 +167,8 @@ pub struct Drawing {
     pub size: Option<[f64; 2]>,
     /// What that size is multiplied by, after its vertex stage.
     pub scale: Option<[f64; 2]>,
+    /// Where its anchor is in the world, which only its matrices show.
+    pub position: Option<[f64; 2]>,
     /// Where the positions that its vertex stage gets count from, as a fraction of that size.
     pub anchor: Option<[f64; 2]>,
     /// Whether it is a sprite, so that a figure stands in for a picture that is not known.

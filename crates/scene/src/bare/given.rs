@@ -41,7 +41,11 @@ impl Given<'_> {
 fn fitted(elements: &[Vec<f64>], uniform: &Uniform) -> Vec<f64> {
     let (rows, words) = (uniform.shape.rows as usize, uniform.shape.words() as usize);
     let fit = |element: &Vec<f64>| {
-        let number = |at: usize| element.get(at / rows * 4 + at % rows).copied();
+        let number = |at: usize| match (uniform.shape.component, &element[..]) {
+            // Several switches are the bits of one number.
+            (Component::Bool, &[bits]) if words > 1 => Some((bits as u32 >> at & 1).into()),
+            _ => element.get(at / rows * 4 + at % rows).copied(),
+        };
         Vec::from_iter((0..words).map(|at| number(at).unwrap_or_default()))
     };
     // An array of vectors may be given as one list of numbers.

@@ -80,7 +80,7 @@ const SAMPLERS: &[(&str, Sample)] = &[
         "noise random rand perlin dissolve displacement distortion channel position",
         Sample::Noise,
     ),
-    ("screen scene background bg", Sample::Picture),
+    ("screen scene background bg viewport", Sample::Picture),
 ];
 
 /// A name as its lower-case words: `u_vScreenSize2` is `screen` and `size`.

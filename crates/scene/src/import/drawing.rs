@@ -70,6 +70,7 @@ pub(super) fn sprite(drawing: &Drawing, picture: Picture, own: Size) -> Geometry
         drawing.anchor.unwrap_or_default(),
         drawing.scale.unwrap_or([1.0; 2]),
     );
+    let position = drawing.position.unwrap_or_default();
     Geometry::Flat(Box::new(Flat {
         figure: Figure::Sprite {
             picture,
@@ -77,7 +78,7 @@ pub(super) fn sprite(drawing: &Drawing, picture: Picture, own: Size) -> Geometry
             size: Some([0, 1].map(|at| size[at] / scale[at]).into()),
         },
         placement: Placement {
-            position: [0.0; 2].into(),
+            position: position.into(),
             origin: [0.0; 2].into(),
             rotation: [0.0].into(),
             scale: scale.into(),
@@ -86,7 +87,11 @@ pub(super) fn sprite(drawing: &Drawing, picture: Picture, own: Size) -> Geometry
         camera: Some(FlatCamera {
             view: Some(size.into()),
             fit: Fit::Stretch,
-            centre: Some([0, 1].map(|at| size[at] * (0.5 - anchor[at])).into()),
+            centre: Some(
+                [0, 1]
+                    .map(|at| position[at] + size[at] * (0.5 - anchor[at]))
+                    .into(),
+            ),
             zoom: [1.0].into(),
             rotation: [0.0].into(),
         }),

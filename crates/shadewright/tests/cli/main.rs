@@ -8,6 +8,7 @@ mod debugging;
 mod first_tests;
 mod formats;
 mod fractal;
+mod games;
 mod gpu;
 mod limits;
 mod manual;

@@ -5,7 +5,11 @@ attribute vec4 godot_tint;
 vec2 VERTEX;
 vec4 COLOR;
 float POINT_SIZE = 1.0;
+#ifdef godot_instance_custom
+const vec4 INSTANCE_CUSTOM = godot_instance_custom;
+#else
 const vec4 INSTANCE_CUSTOM = vec4(0.0);
+#endif
 const int INSTANCE_ID = 0;
 // Godot counts a quad's corners anticlockwise from the top left.
 const int VERTEX_ID = gl_VertexID & 3 ^ gl_VertexID >> 1 & 1;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::document::{Properties, length_before, numbers, parts};
+use super::document::{Properties, Section, length_before, numbers, parts};
 use super::library::Library;
 use super::node::Node;
 use super::uses::Use;
@@ -84,7 +84,9 @@ pub(super) fn apply(
             .map(|it| &it.value);
         let is_off = matches!(saved, Some(Value::Elements(all)) if is_zero(&all.concat()));
         let Some(numbers) = numbers.clone().filter(|it| !is_zero(it)) else {
-            if saved.is_some() {
+            if shows_effect && is_off {
+                shader.settings.retain(|it| it.name != *name);
+            } else if saved.is_some() {
                 library.note(
                     place.clone(),
                     format!("the running game changes `{name}` from its saved value"),
@@ -121,6 +123,12 @@ fn animated(node: &Node) -> Vec<Change> {
     let mut all = Vec::new();
     for layer in &node.layers {
         let own = layer.node_path();
+        // A player's paths start at its parent.
+        let is_player = |it: &Section| {
+            it.class() == "AnimationPlayer"
+                && it.attribute("parent").is_some_and(|it| it.string() == own)
+        };
+        let has_player = layer.document.sections().any(|it| is_player(&it));
         let animations = layer
             .document
             .sections()
@@ -129,8 +137,9 @@ fn animated(node: &Node) -> Vec<Change> {
             let tracks = animation.entries().filter_map(|(key, path)| {
                 let (track, path) = (key.strip_suffix("/path")?, path.items().pop()?);
                 let (target, property) = path.string().split_once(':')?;
-                (target.trim_start_matches('%').rsplit('/').next() == own.rsplit('/').next())
-                    .then_some(())?;
+                let is_named =
+                    target.trim_start_matches('%').rsplit('/').next() == own.rsplit('/').next();
+                (if target == "." { has_player } else { is_named }).then_some(())?;
                 let property = property.strip_prefix("material:").unwrap_or(property);
                 let mut prefixes = MATERIAL_PREFIXES.iter().chain(&INSTANCE_PREFIXES);
                 let name = prefixes.find_map(|it| property.strip_prefix(it))?;

@@ -159,6 +159,9 @@ pub(super) fn of_node(textures: &Textures<'_>, node: &Node) -> (Drawing, Vec<Set
         size.is_some_and(|[width, height]| fits(width, scale[0]) && fits(height, scale[1]))
     };
     drawing.scale = scale.filter(fits);
+    // Farther out, a float could not tell its pixels apart.
+    drawing.position =
+        Some(layout::position(textures, &line)).filter(|it| it.iter().all(|it| it.abs() < 1e5));
     drawing.is_sprite = node.class().contains("Sprite") || node.class().contains("Particles");
     drawing.region = picture.as_ref().map(|it| {
         let mut region = it.region;
@@ -173,6 +176,13 @@ pub(super) fn of_node(textures: &Textures<'_>, node: &Node) -> (Drawing, Vec<Set
     (drawing.size, drawing.anchor) = (size.or(drawing.size), Some(anchor));
     (drawing.picture, drawing.place) = (picture.map(|it| it.texture), Some(node.place()));
     (drawing, normals.into_iter().collect())
+}
+
+/// What has a particle drawn halfway through its life, since many begin unseen.
+pub(super) fn particle_age(node: &Node, code: &str) -> Option<Setting> {
+    let custom = Value::Macro("vec4(0.0, 0.5, 0.0, 1.0)".into());
+    (node.class().contains("Particles") && code.contains("INSTANCE_CUSTOM"))
+        .then(|| Setting::new("godot_instance_custom", custom, node.place()))
 }
 
 fn product<const N: usize>(values: impl Iterator<Item = Option<Variant>>) -> Option<[f64; N]> {
@@ -221,7 +231,7 @@ fn quad(textures: &Textures<'_>, line: &[Node]) -> Quad {
             quad.shape(node);
         }
         _ if class.contains("Particles") => {
-            note("one particle, at rest");
+            note("one particle, halfway through its life");
             quad.anchor = [0.5; 2];
             quad.colour = quad
                 .colour

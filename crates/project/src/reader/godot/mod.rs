@@ -22,6 +22,7 @@ use shadewright_source::{Code, Error, Files, SourceFile};
 
 use self::document::Properties;
 use self::library::Library;
+use self::node::Node;
 use self::texture::Textures;
 use self::uses::{Use, uses};
 use super::{Host, Reader, engine};
@@ -152,6 +153,9 @@ pub(crate) fn complete(
     } else {
         return notes;
     };
+    let own = used.as_ref().and_then(|it| it.node.clone());
+    let has_node = own.is_some();
+    let node = own.or_else(|| others_node(&library, &text, &mut notes));
     // Those so far may be about other nodes.
     library.notes.take();
     let settings = library.game.as_ref().and_then(Game::project_file);
@@ -162,12 +166,13 @@ pub(crate) fn complete(
         library: &library,
         is_old: shader.engine.is_some_and(|it| it.release().is_some()),
     };
-    let node = used.as_ref().and_then(|it| it.node.as_ref());
-    (shader.drawing, shader.settings) =
-        match node.and_then(|it| node::Node::at(&library, &it.scene, &it.path)) {
-            Some(node) => drawing::of_node(&textures, &node),
-            None => (drawing::of_project(&textures), Vec::new()),
-        };
+    // It is found again, for the notes on the scenes that it is an instance of.
+    let node = node.and_then(|it| Node::at(&library, &it.scene, &it.path));
+    (shader.drawing, shader.settings) = match &node {
+        Some(node) => drawing::of_node(&textures, node),
+        None => (drawing::of_project(&textures), Vec::new()),
+    };
+    (shader.settings).extend(node.and_then(|it| drawing::particle_age(&it, text.code())));
     let uniforms = values::Uniforms::of(text.code());
     (shader.settings).extend(values::settings(&textures, &uniforms, used.as_ref()));
     changes::apply(&library, used.as_ref(), shader, !is_resource);
@@ -175,9 +180,24 @@ pub(crate) fn complete(
     shader
         .drawing
         .tint
-        .take_if(|[.., alpha]| !is_resource && *alpha == 0.0);
+        .take_if(|[.., alpha]| !has_node || !is_resource && *alpha == 0.0);
     shader.unhonoured = library.notes.take();
     notes
+}
+
+/// A material that only a script hands out is likely meant for a node that has its shader.
+fn others_node(
+    library: &Library<'_>,
+    shader: &SourceFile,
+    notes: &mut Vec<String>,
+) -> Option<Node> {
+    let file = Some(Path::new(shader.name())).filter(|it| Kind::of(it).is_shader())?;
+    let node = best_use(library, file, &mut Vec::new())?.node?;
+    let (name, place) = (node.name(), node.place());
+    notes.push(format!(
+        "no node has this material, so it is drawn on `{name}` ({place}), which has its shader"
+    ));
+    Some(node)
 }
 
 /// The material that shows a shader's file best.

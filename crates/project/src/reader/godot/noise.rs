@@ -101,8 +101,8 @@ fn noise(section: &Section) -> FastNoiseLite {
     noise.set_cellular_return_type(choice(section, "cellular_return_type", 1, &results));
     noise.set_cellular_jitter(number("cellular_jitter", 1.0));
     if section.class() == "OpenSimplexNoise" {
-        // This noise has features about three quarters as wide as that one's.
-        noise.set_frequency(Some(0.75 / section.number("period", 64.0).max(0.1) as f32));
+        // At this frequency the features are as wide as Godot 3.2's.
+        noise.set_frequency(Some(0.54 / section.number("period", 64.0).max(0.1) as f32));
         noise.set_fractal_octaves(Some(
             section.number("octaves", 3.0).clamp(1.0, MOST_OCTAVES) as i32,
         ));

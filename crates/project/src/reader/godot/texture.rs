@@ -72,9 +72,7 @@ impl Picture {
 
     /// What a node with no texture reads.
     pub fn white() -> Self {
-        let size = Size::new(4, 4);
-        let image = Image::new(size, Pixels::Bytes(vec![[u8::MAX; 4]; size.area()]));
-        Self::generated(Stored("white", image), size)
+        Self::generated(Stored("white", Image::solid([u8::MAX; 4])), Size::new(1, 1))
     }
 
     pub fn size(&self) -> [f64; 2] {

@@ -43,7 +43,7 @@ pub(super) fn uses(library: &Library<'_>, document: &Rc<Document>) -> Vec<Use> {
         let mut used = Use {
             name: Some(node.name()),
             lines: vec![section.lines()],
-            is_listed: looks.insert((material.key(), look(&node))),
+            is_listed: !is_blank(node.class()) && looks.insert((material.key(), look(&node))),
             material,
             node: Some(node),
         };
@@ -115,6 +115,11 @@ fn saved(library: &Library<'_>, document: &Rc<Document>) -> Vec<Use> {
         .filter(|it| it.get("shader").is_some() || is_spare(it))
         .map(entry)
         .collect()
+}
+
+/// Such a node only hands its material down.
+fn is_blank(class: &str) -> bool {
+    matches!(class, "Node2D" | "Control" | "Area2D") || class.ends_with("Body2D")
 }
 
 fn is_look(key: &str) -> bool {

@@ -1,0 +1,4 @@
+//! Shaders as their games draw them.
+
+mod godot;
+mod shadertoy;
