@@ -23,5 +23,5 @@ pub use number::Number;
 pub use project::Project;
 pub use search::{Inventory, files_in, scenes_in};
 pub use sends::{Sends, Sent};
-pub use setting::{Drawing, Generator, Place, Reading, Setting, Texels, Texture, Value};
+pub use setting::{Drawing, Generator, Place, Reading, Setting, Sprite, Texels, Texture, Value};
 pub use shadewright_source::Kind;

@@ -2,6 +2,8 @@
 
 use shadewright_engines::{Operation, Term};
 
+use crate::Sent;
+
 /// A few lines such as `a = a + a` would make a formula of any size.
 const MOST_OPERATIONS: usize = 48;
 
@@ -58,6 +60,50 @@ impl Number {
             }
             Self::Unknown => return None,
         })
+    }
+
+    /// Whether it is worked out from that input.
+    pub(crate) fn follows(&self, input: &Term) -> bool {
+        match self {
+            Self::Input(own) => own == input,
+            Self::Result(_, operands) => operands.iter().any(|it| it.follows(input)),
+            _ => false,
+        }
+    }
+
+    /// What a frame's step, which is a multiple of its length, adds up to by now.
+    pub(crate) fn over_time(&self) -> Self {
+        match self {
+            Self::Input(Term::Delta) => Self::Input(Term::Time),
+            Self::Result(operation, operands) => {
+                Self::of(*operation, operands.iter().map(Self::over_time).collect())
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// How it changes while the game runs on.
+    pub(crate) fn growth(&self) -> Sent {
+        use Operation::*;
+        let (operation, operands) = match self {
+            Self::Input(Term::Time) => return Sent::Clock(1.0),
+            Self::Result(operation, operands) => (operation, operands),
+            Self::Unknown => return Sent::Unknown,
+            _ => return Sent::Bounded,
+        };
+        let (first, last) = (&operands[0], &operands[operands.len() - 1]);
+        let factor = first.known().or(last.known()).map(|it| it as f32);
+        match (operation, first.growth(), last.growth(), factor) {
+            (Mod | Min | Sin | Cos, ..) | (_, Sent::Bounded, Sent::Bounded, _) => Sent::Bounded,
+            (Max, Sent::Clock(..0.0), ..) | (Max, _, Sent::Clock(..0.0), _) => Sent::Bounded,
+            (Abs | Floor, own, ..) | (Add | Subtract | Max, own, Sent::Bounded, _) => own,
+            (Add | Max, Sent::Bounded, own, _) => own,
+            (Subtract, Sent::Bounded, Sent::Clock(rate), _) => Sent::Clock(-rate),
+            (Multiply, Sent::Clock(rate), _, Some(factor))
+            | (Multiply, _, Sent::Clock(rate), Some(factor)) => Sent::Clock(rate * factor),
+            (Divide, Sent::Clock(rate), _, Some(divisor)) => Sent::Clock(rate / divisor),
+            _ => Sent::Unknown,
+        }
     }
 
     fn size(&self) -> usize {

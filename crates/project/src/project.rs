@@ -10,7 +10,7 @@ use shadewright_source::{Code, Error, Files, SourceFile, enclosing};
 use crate::game::{Game, Indexes};
 use crate::listing::Listing;
 use crate::reader::{self, shader_file};
-use crate::{Address, Content, Contents, Kind, Material, Sends, Shader, files_in};
+use crate::{Address, Content, Contents, Kind, Material, Sends, Shader, Sprite};
 
 type Cache<T> = Mutex<HashMap<PathBuf, Arc<T>>>;
 
@@ -20,7 +20,6 @@ type Cache<T> = Mutex<HashMap<PathBuf, Arc<T>>>;
 pub struct Project {
     listings: Cache<Listing>,
     hosts: Cache<Contents>,
-    sends: Cache<Sends>,
     games: Cache<Indexes>,
 }
 
@@ -40,6 +39,7 @@ impl Project {
         let (mut material, mut notes) = self.find(files, input, vertex.is_none())?;
         reader::shadertoy::complete(self, files, &mut material);
         notes.extend(reader::godot::complete(self, files, &mut material));
+        reader::love::complete(self, files, &mut material);
         if let Some(game) = self.game(files, &material.address.file) {
             reader::complete(&game, &mut material);
         }
@@ -144,27 +144,40 @@ impl Project {
     }
 
     pub(crate) fn game<'a>(&'a self, files: &'a dyn Files, file: &Path) -> Option<Game<'a>> {
-        let root = self.root(files, file)?;
-        Some(Game {
+        Some(self.game_at(files, self.root(files, file)?))
+    }
+
+    pub(crate) fn game_at<'a>(&'a self, files: &'a dyn Files, root: PathBuf) -> Game<'a> {
+        Game {
             files,
             project: self,
             indexes: lock(&self.games).entry(root.clone()).or_default().clone(),
             root,
+        }
+    }
+
+    /// What the scripts of a file's game send to uniforms.
+    pub fn sends(&self, files: &dyn Files, file: &Path) -> Arc<Sends> {
+        let Some(game) = self
+            .game(files, file)
+            .filter(|it| it.project_file().is_some())
+        else {
+            return reader::love::sends(self, files, file).unwrap_or_default();
+        };
+        game.index(|| {
+            reader::gamemaker::sends(&game).unwrap_or_else(|| reader::godot::sends::read(&game))
         })
     }
 
-    /// What the scripts of a file's game send to uniforms. Outside a game, only the file is read.
-    pub fn sends(&self, files: &dyn Files, file: &Path) -> Arc<Sends> {
-        let marks_game = |it: &PathBuf| Kind::of(it) == Kind::Game || it.ends_with("main.lua");
-        let is_game = |root: &PathBuf| files.list(root).is_ok_and(|all| all.iter().any(marks_game));
-        let Some(root) = self.root(files, file).filter(is_game) else {
-            return Arc::new(Sends::read(files, vec![file.into()]));
-        };
-        let read = || Arc::new(Sends::read(files, files_in(files, &root)));
-        lock(&self.sends)
-            .entry(root.clone())
-            .or_insert_with(read)
-            .clone()
+    /// A sprite of the game that an input is in, as `NAME` or `NAME:FRAME`. `None` if that game
+    /// has no sprites that go by names.
+    pub fn sprite(
+        &self,
+        files: &dyn Files,
+        input: &Path,
+        name: &str,
+    ) -> Option<Result<Sprite, Error>> {
+        reader::gamemaker::sprite(&self.game(files, input)?, name)
     }
 
     pub(crate) fn listing(&self, files: &dyn Files, folder: &Path) -> Arc<Listing> {

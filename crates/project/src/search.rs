@@ -63,6 +63,14 @@ impl Project {
         let Search {
             mut found, strings, ..
         } = search;
+        // The rest of its game may know the parts of a shader that its own script does not.
+        for material in found
+            .materials
+            .iter_mut()
+            .filter(|it| it.shader().is_none())
+        {
+            reader::love::complete(self, files, material);
+        }
         found.materials.retain(|material| {
             let is_used = |at| strings.contains(&(tidy(&material.address.file), at));
             !material.unused_string.is_some_and(is_used)

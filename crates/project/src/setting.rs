@@ -187,6 +187,21 @@ pub struct Drawing {
     pub other_reading: Reading,
 }
 
+/// One frame of a sprite that a game knows by name.
+#[derive(Clone, Debug)]
+pub struct Sprite {
+    /// Its picture.
+    pub file: PathBuf,
+    /// How many frames the sprite has.
+    pub frames: usize,
+    /// In pixels.
+    pub size: [f64; 2],
+    /// As a fraction of that size.
+    pub origin: [f64; 2],
+    /// Whether it shares its texture with no other.
+    pub has_own_page: bool,
+}
+
 /// Where something is written in a game's file.
 #[derive(Clone, Debug)]
 pub struct Place {

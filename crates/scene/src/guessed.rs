@@ -1,6 +1,6 @@
 //! The inputs of a draw that nothing gave, so that a check can tell what depends on them.
 
-use shadewright_engines::Term;
+use shadewright_engines::{Operation, Term};
 use shadewright_frame::{Filter, Sampling};
 
 use crate::bare::names::Name;
@@ -43,6 +43,14 @@ impl Scene {
         let compiled = &material.compiled;
         let uniforms = material.used_uniforms().filter_map(|at| {
             let binding = material.bindings_of(at).next()?;
+            // How long a game's clock has run is as open as a guessed one's.
+            if let (Origin::Game, Source::Formula(formula)) = (binding.origin, &binding.source) {
+                use Operation::{Cos, Max, Min, Mod, Sin};
+                let is_bound =
+                    |it: &Term| matches!(it, Term::Result(Cos | Max | Min | Mod | Sin, _));
+                let runs_on = formula.has(|it| *it == Term::Time) && !formula.has(is_bound);
+                return runs_on.then_some(Guessed::Clock(at));
+            }
             matches!(binding.origin, Origin::Guess | Origin::Unset).then_some(())?;
             let name = Name::of(&material.shader.uniforms[at].name);
             let Source::Formula(formula) = &binding.source else {

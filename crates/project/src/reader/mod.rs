@@ -1,10 +1,11 @@
 //! One reader for each engine, and what they share.
 
-mod gamemaker;
+pub(crate) mod gamemaker;
 pub(crate) mod godot;
 mod host;
-mod love;
+pub(crate) mod love;
 mod nesting;
+mod script;
 pub(crate) mod shader_file;
 pub mod shadertoy;
 mod text;
@@ -78,7 +79,6 @@ pub(crate) fn contents(
 /// Adds what the rest of its game says of a material. Each reader knows its own games.
 pub(crate) fn complete(game: &Game<'_>, material: &mut Material) {
     gamemaker::complete(game, material);
-    love::complete(game, material);
     three::complete(game, material);
 }
 

@@ -77,7 +77,12 @@ impl Guesser<'_> {
             else {
                 continue;
             };
-            let bind = |numbers: Vec<f64>| set::bind(shader, place, numbers.into(), Origin::Game);
+            let bind = |mut numbers: Vec<f64>| {
+                // An engine drops what is past the end of an array.
+                let own = &shader.uniforms[uniform];
+                numbers.truncate(own.array_len.map_or(usize::MAX, |_| own.words().len()));
+                set::bind(shader, place, numbers.into(), Origin::Game)
+            };
             let bound = match &setting.value {
                 Value::Formula(numbers) if bind(vec![0.0; numbers.len()]).is_ok() => self
                     .formula(numbers, || guess(self, uniform))

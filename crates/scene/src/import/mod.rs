@@ -5,11 +5,12 @@ mod drawing;
 mod page;
 mod passes;
 mod settings;
+pub(crate) mod sprites;
 
 use std::path::Path;
 
 use shadewright_frame::SurfaceId;
-use shadewright_project::Content;
+use shadewright_project::{Content, Sprite};
 use shadewright_source::{Error, Files};
 
 use crate::{Options, Scene};
@@ -19,8 +20,13 @@ pub(crate) fn open(
     input: &Path,
     option_files: &dyn Files,
     options: &Options,
+    sprite: Option<Sprite>,
 ) -> Result<Scene, Error> {
-    let (material, notes) = (options.project()).open(files, input, options.vertex.as_deref())?;
+    let (mut material, notes) =
+        (options.project()).open(files, input, options.vertex.as_deref())?;
+    if let (Content::Shader(shader), Some(sprite)) = (&mut material.content, sprite) {
+        shader.drawing.anchor = Some(sprite.origin);
+    }
     let mut scene = match material.content {
         Content::Shader(shader) if shader.engine.is_none() => {
             buffers::open(option_files, &shader.stages, options)?

@@ -27,12 +27,18 @@ pub(super) fn misfits(compiled: &Compiled, game: &Shader) -> Vec<Finding> {
     known.extend(left_out.flat_map(|&span| identifiers(sources.text(span)).map(|it| it.1)));
     let file = compiled.stages.texts().filter(|it| !it.is_hidden()).last();
     let file = file.map_or("the shader", |it| it.name());
+    let certain = game.settings.iter().filter(|it| it.must_fit);
+    // A wrong name is told where it is spelled, if that is apart from where its value is sent.
+    let named = certain.clone().filter(|it| it.value == Value::Unread);
+    let named = HashSet::<_>::from_iter(named.map(|it| &it.name));
     let finding = |setting: &Setting| {
         let name = &setting.name;
         let warning = |code, message| Diagnostic::new(Severity::Warning, code, message);
         let mut found = if known.contains(variable(name)) {
             let hint = "send as many as the shader declares, or change its type";
             warning(Code::WrongCount, wrong_count(compiled, setting)?).hint(hint)
+        } else if setting.value != Value::Unread && named.contains(name) {
+            return None;
         } else {
             let message = format!("`{name}` names no uniform of {file}");
             let found = warning(Code::UnknownUniform, message);
@@ -46,7 +52,6 @@ pub(super) fn misfits(compiled: &Compiled, game: &Shader) -> Vec<Finding> {
         found.span = place.diagnostics[0].span;
         Some(Finding::new(found, &place.sources))
     };
-    let certain = game.settings.iter().filter(|it| it.must_fit);
     certain.filter_map(finding).collect()
 }
 

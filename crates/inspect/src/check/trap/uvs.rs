@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use shadewright_engines::{Compiled, Role};
-use shadewright_glsl::tree::{BinaryOp, Builtin, ExprId, ExprKind, Storage};
+use shadewright_glsl::tree::{BinaryOp, Builtin, ExprId, ExprKind, Shader, Storage};
 use shadewright_source::{Code, Diagnostic};
 
 use super::colour::{Indexed, MOST_COPIES, numbers, variable};
@@ -19,6 +19,14 @@ struct Uvs<'a> {
     varyings: Vec<&'a str>,
 }
 
+/// What a constructor of one argument is given.
+fn unwrapped(stage: &Shader, id: ExprId) -> ExprId {
+    match &stage[id].kind {
+        ExprKind::Construct(parts) if parts.len() == 1 => parts[0],
+        _ => id,
+    }
+}
+
 /// The first place where the bare UV meets a constant as only a fraction of the sprite could.
 pub(super) fn taken_as_whole(compiled: &Compiled) -> Option<Diagnostic> {
     let vertex = &compiled.vertex;
@@ -29,7 +37,7 @@ pub(super) fn taken_as_whole(compiled: &Compiled) -> Option<Diagnostic> {
             target,
             op: None,
             value,
-        } if vertex[variable(vertex, value)?].name == attribute.name => {
+        } if vertex[variable(vertex, unwrapped(vertex, value))?].name == attribute.name => {
             Some(vertex[variable(vertex, target)?].name.as_str())
         }
         _ => None,

@@ -9,6 +9,7 @@ mod layout;
 mod library;
 mod node;
 mod noise;
+pub(crate) mod sends;
 mod texture;
 mod uses;
 mod values;

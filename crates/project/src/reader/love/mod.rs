@@ -1,5 +1,10 @@
 //! LÖVE shaders in the strings of a Lua file.
 
+mod api;
+mod game;
+mod library;
+mod lower;
+mod state;
 mod strings;
 mod tokens;
 
@@ -10,10 +15,10 @@ use full_moon::visitors::Visitor;
 use shadewright_engines::Stages;
 use shadewright_source::{Code, Error, Files, enclosing};
 
+pub(crate) use self::game::{complete, sends};
 use self::strings::{Strings, Use};
 use super::text::{Text, defines};
 use super::{Host, Reader};
-use crate::game::Game;
 use crate::{Contents, Material, Shader};
 
 pub(super) const READER: Reader = Reader {
@@ -25,9 +30,6 @@ pub(super) const READER: Reader = Reader {
 };
 
 const UNKNOWN: &str = "what this shader is made from is known only while the game runs";
-
-/// Adds what the rest of its game says of a material.
-pub(super) fn complete(_: &Game<'_>, _: &mut Material) {}
 
 fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
     let text = host.with_line_feeds();
