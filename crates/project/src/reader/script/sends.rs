@@ -210,7 +210,7 @@ impl<'a> Evaluator<'a> {
             // Only a list by itself is followed in each way that it may be.
             let ways = if lists.count() == 1 { 4 } else { 1 };
             let each = Vec::from_iter(row.vals.iter().map(|it| self.element(it, &row.fact)));
-            let ways = ways.min(each.iter().map(Vec::len).max().unwrap_or(1));
+            let ways = ways.min(each.iter().map(Vec::len).fold(1, usize::max));
             let mut each = Vec::from_iter(each.into_iter().map(Vec::into_iter));
             for _ in 0..ways {
                 let mut fact = row.fact.clone();
