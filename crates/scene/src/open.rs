@@ -36,12 +36,12 @@ impl Scene {
             let message = format!("oversampling must be from 1 to {MOST_OVERSAMPLING}");
             return Err(unplaced(fault(Code::Limit, message)));
         }
-        let (options, sprite) = import::sprites::resolve(option_files, input, options)?;
         if Kind::of(input) == Kind::Toml {
+            let (options, _) = import::sprites::resolve(option_files, input, options)?;
             return SceneFile::read(files, input)?.open_with(files, option_files, &options);
         }
-        let mut scene = import::open(files, input, option_files, &options, sprite)?;
-        scene.apply(option_files, &options).map(|()| scene)
+        let mut scene = import::open(files, input, option_files, options)?;
+        scene.apply(option_files, options).map(|()| scene)
     }
 
     /// Applies the options that mean the same for every kind of input.

@@ -10,7 +10,7 @@ pub(crate) mod sprites;
 use std::path::Path;
 
 use shadewright_frame::SurfaceId;
-use shadewright_project::{Content, Sprite};
+use shadewright_project::Content;
 use shadewright_source::{Error, Files};
 
 use crate::{Options, Scene};
@@ -20,8 +20,8 @@ pub(crate) fn open(
     input: &Path,
     option_files: &dyn Files,
     options: &Options,
-    sprite: Option<Sprite>,
 ) -> Result<Scene, Error> {
+    let (options, sprite) = &sprites::resolve(option_files, input, options)?;
     let (mut material, notes) =
         (options.project()).open(files, input, options.vertex.as_deref())?;
     if let (Content::Shader(shader), Some(sprite)) = (&mut material.content, sprite) {

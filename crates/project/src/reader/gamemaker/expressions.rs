@@ -146,7 +146,7 @@ impl Parser<'_> {
                 node.expr(),
                 Expr::Number(_) | Expr::Text(_) | Expr::Apply(..)
             );
-            // In `if (a) ++b` and `if (a) (b).c = 1` the bracket ends the condition.
+            // In `if (a) ++b` the bracket ends the condition.
             let ends = is_literal || std::mem::take(&mut is_bracketed);
             value = match self.peek().text {
                 _ if self.peek().kind != Kind::Symbol => return value,
@@ -168,7 +168,7 @@ impl Parser<'_> {
                         .into_iter()
                         .fold(value, |list, key| self.item(list, key))
                 }
-                "(" if !ends => {
+                "(" if !is_literal => {
                     self.next();
                     let arguments = self.items(")");
                     self.script.add(Expr::Call(value, arguments), offset)

@@ -217,7 +217,7 @@ impl<'a> Evaluator<'a> {
             for call in calls.take(MOST_CALLS) {
                 let ask =
                     |this: &mut Self| this.ask(|this| this.callees(call, &Assumed::default()));
-                let callees = self.within_steps(CALLEE_STEPS, ask);
+                let callees = self.aside(CALLEE_STEPS, ask);
                 let own = callees.iter().find(|it| it.routine == routine);
                 all.extend(own.and_then(|it| it.entered.caller(routine)));
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use shadewright_frame::Blend;
 
 use super::Subject;
-use super::evaluate::Evaluator;
+use super::evaluate::{Evaluator, LEAST_SHARE, SHADER_STEPS};
 use super::tree::{Node, Routine};
 use super::value::{Art, Assumed, Val};
 use crate::{Drawing, Reading, Texels, Texture};
@@ -95,7 +95,7 @@ impl<'a> Act<'a> {
 }
 
 impl Drawn<'_> {
-    pub fn rank(&self) -> (u8, bool, u64) {
+    fn rank(&self) -> (u8, bool, u64) {
         let (kind, area) = match &self.what {
             What::Nothing => (0, 0.0),
             What::Shape => (1, 0.0),
@@ -138,11 +138,13 @@ impl<'a> Evaluator<'a> {
     pub(super) fn draws(&mut self, subject: &Subject<'_, 'a>) -> Vec<Drawn<'a>> {
         let (calls, _) = self.calls_of(self.language.traits().selectors, subject.word);
         let (mut all, mut count) = (Vec::new(), 0);
+        let share = (SHADER_STEPS / 5 / calls.len().max(1)).max(LEAST_SHARE);
         for selector in calls {
             let Some(&shader) = selector.arguments().last() else {
                 continue;
             };
-            let facts = self.ask(|this| this.values(shader, &Assumed::default()));
+            let read = |this: &mut Self| this.ask(|this| this.values(shader, &Assumed::default()));
+            let facts = self.within_steps(share, read);
             for fact in facts.iter().filter(|it| (subject.is_own)(&it.val)).take(4) {
                 count += 1;
                 if count > MOST_SELECTIONS {

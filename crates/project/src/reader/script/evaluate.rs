@@ -15,6 +15,8 @@ use crate::{Number, Place};
 /// The most expressions that are looked at for one question, and for all of one kind.
 const QUESTION_STEPS: usize = 3_000;
 pub(super) const SHADER_STEPS: usize = 200_000;
+/// The fewest that it may take to find which shader a call is about.
+pub(super) const LEAST_SHARE: usize = 100;
 const DEEPEST: usize = 80;
 /// The most scripts that one name is looked for in, and the most bytes that are parsed in all.
 const MOST_SCRIPTS: usize = 32;
@@ -50,9 +52,10 @@ pub(crate) struct Evaluator<'a> {
     known: HashMap<(*const Script, Id), Facts<'a>>,
     visited: Vec<Node<'a>>,
     bytes: usize,
-    /// Left for this question, and for all.
+    /// Left for this question, for all, and for work aside.
     steps: usize,
-    pub all_steps: usize,
+    all_steps: usize,
+    spare_steps: usize,
     depth: usize,
     /// The assignments and returns that are being followed.
     pub(super) active: Vec<(Node<'a>, Assumed<'a>)>,
@@ -74,6 +77,7 @@ impl<'a> Evaluator<'a> {
             bytes: 0,
             steps: 0,
             all_steps: SHADER_STEPS,
+            spare_steps: SHADER_STEPS / 2,
             depth: 0,
             active: Vec::new(),
             callers: HashMap::new(),
@@ -99,6 +103,16 @@ impl<'a> Evaluator<'a> {
         self.all_steps -= spared;
         let answer = work(self);
         self.all_steps += spared;
+        answer
+    }
+
+    /// Does some work whose answer is kept, and so must not depend on who first asked for it.
+    pub(super) fn aside<T>(&mut self, most: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let given = most.min(self.spare_steps);
+        self.spare_steps -= given;
+        let own = std::mem::replace(&mut self.all_steps, given);
+        let answer = work(self);
+        self.spare_steps += std::mem::replace(&mut self.all_steps, own);
         answer
     }
 

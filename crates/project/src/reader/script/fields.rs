@@ -94,7 +94,7 @@ impl<'a> Evaluator<'a> {
                 };
                 let facts = match key.val.plain() {
                     Some(name) => self.named(&base, &name.into(), node),
-                    None => self.item(&base, &key.val, node.script),
+                    None => self.item(&base, &key.val, node),
                 };
                 all.extend(facts.into_iter().map(|fact| Fact {
                     is_exact: fact.is_exact && key.is_exact && (base.is_exact || is_vague(&base)),
@@ -107,7 +107,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// By a key that is not a name.
-    fn item(&mut self, base: &Fact<'a>, key: &Val<'a>, reader: &'a Script) -> Facts<'a> {
+    fn item(&mut self, base: &Fact<'a>, key: &Val<'a>, reader: Node<'a>) -> Facts<'a> {
         let first = self.language.traits().first_index;
         let Some(number) = key.known() else {
             let keys = self.keys(&base.val).into_iter().take(MOST_PICKED);
@@ -119,6 +119,9 @@ impl<'a> Evaluator<'a> {
                     (None, _) if key.known().is_some() => self.item(base, &key, reader),
                     _ => Vec::new(),
                 });
+            }
+            if all.is_empty() {
+                all = self.computed(&base.val, &first.into(), reader);
             }
             all.iter_mut().for_each(|it| it.is_exact = false);
             all.push(base.with(Val::Unknown));
@@ -144,23 +147,32 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The assignments of the form `table[key] = value` in a table's script and its reader's.
-    fn by_key(&mut self, table: &Val<'a>, reader: &'a Script) -> Vec<(Write<'a>, Fact<'a>)> {
+    /// The assignments of the form `table[key] = value`: in a table's script, its reader's, and those
+    /// that use the name which it is read by.
+    fn by_key(&mut self, table: &Val<'a>, reader: Node<'a>) -> Vec<(Write<'a>, Fact<'a>)> {
         let Val::Table(node, made) = table else {
             return Vec::new();
         };
-        let scripts = [Some(node.script), Some(reader).filter(|it| !node.is_in(it))];
+        let mut scripts = vec![node.script];
+        let name = reader
+            .base()
+            .and_then(Node::name)
+            .filter(|_| items(*node).is_empty());
+        let others = name.map(|it| self.scripts_with(it, Mention::Assigned, node.script));
+        let others = others.filter(|it| it.1).into_iter().flat_map(|it| it.0);
+        for script in [reader.script].into_iter().chain(others) {
+            if !scripts.iter().any(|it| std::ptr::eq(*it, script)) {
+                scripts.push(script);
+            }
+        }
         let mut all = Vec::new();
-        for write in scripts
-            .into_iter()
-            .flatten()
-            .flat_map(|it| Write::all(it, ""))
-        {
+        for write in scripts.into_iter().flat_map(|it| Write::all(it, "")) {
             let Expr::Index(base, key) = *write.target.expr() else {
                 continue;
             };
-            if self.is_table(write.target.with(base), table) {
-                let key = write.target.with(key);
+            let (base, key) = (write.target.with(base), write.target.with(key));
+            let is_near = base.is_in(node.script) || base.name() == name;
+            if is_near && self.is_table(base, table) {
                 let keys = self.once(key, made, |this| this.values(key, made));
                 all.extend(keys.into_iter().map(|key| (write, key)));
             }
@@ -168,15 +180,24 @@ impl<'a> Evaluator<'a> {
         all
     }
 
-    fn computed(&mut self, table: &Val<'a>, key: &Val<'a>, reader: &'a Script) -> Facts<'a> {
-        let is_own = |own: &Val<'a>| match key.plain() {
-            Some(name) => own.plain() == Some(name),
-            None => own == key,
-        };
-        let all = self.by_key(table, reader).into_iter();
-        let own = all.filter(|it| is_own(&it.1.val));
-        own.flat_map(|(write, key)| self.written(&[write], &key.assumed))
-            .collect()
+    fn computed(&mut self, table: &Val<'a>, key: &Val<'a>, reader: Node<'a>) -> Facts<'a> {
+        let (mut all, name) = (Vec::new(), key.plain());
+        for (write, own) in self.by_key(table, reader) {
+            if own.val == *key || name.is_some() && own.val.plain() == name {
+                all.extend(self.written(&[write], &own.assumed));
+            } else if let Expr::Index(_, counter) = *write.target.expr()
+                && let counter = write.target.with(counter)
+                && matches!(counter.expr(), Expr::Local(_))
+                && own.val.is_unknown()
+                && name.is_none()
+            {
+                // A loop that fills a list comes to that place too.
+                let mut fact = own.with(key.clone());
+                super::variables::assume(counter, &mut fact);
+                all.extend(self.written(&[write], &fact.assumed));
+            }
+        }
+        all
     }
 
     /// Whether an expression may be that table.
@@ -203,7 +224,7 @@ impl<'a> Evaluator<'a> {
                     all.push(self.values(node.with(key), made).swap_remove(0).val);
                 }
                 if all.is_empty() {
-                    let keys = self.by_key(table, node.script).into_iter();
+                    let keys = self.by_key(table, *node).into_iter();
                     all.extend(keys.map(|it| it.1.val).chain([Val::Unknown]));
                 }
                 all
@@ -239,7 +260,7 @@ impl<'a> Evaluator<'a> {
         let mut rows = self.rows(&listed(table), &assumed.within(made));
         // Items that are assigned one by one, over those that it is written with.
         let first = self.language.traits().first_index;
-        let mut later = self.by_key(list, table.script);
+        let mut later = self.by_key(list, table);
         later.retain(|it| {
             it.1.val
                 .known()
@@ -381,11 +402,7 @@ impl<'a> Evaluator<'a> {
                 all.extend(facts);
             }
             if nearness == Nearness::Own && all.len() == starts {
-                all.extend(self.computed(
-                    &base.val,
-                    &Val::Text(Text::of(name.clone())),
-                    reader.script,
-                ));
+                all.extend(self.computed(&base.val, &Val::Text(Text::of(name.clone())), reader));
             }
             // A parent may start what a child moves.
             let waits = nearness == Nearness::Own

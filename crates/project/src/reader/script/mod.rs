@@ -144,22 +144,7 @@ impl<'a> Evaluator<'a> {
         self.within_steps(SHADER_STEPS / 20, |this| {
             draws::apply(this, &draws, &mut shader.drawing)
         });
-        if std::env::var("SW").is_ok() {
-            eprintln!(
-                "draws {} seen {} {:?}",
-                self.all_steps,
-                self.seen.len(),
-                draws
-                    .iter()
-                    .take(6)
-                    .map(|it| (it.call.place().to_string(), it.rank()))
-                    .collect::<Vec<_>>()
-            );
-        }
         self.add_settings(subject, draws.first(), shader);
-        if std::env::var("SW").is_ok() {
-            eprintln!("sends {} seen {}", self.all_steps, self.seen.len());
-        }
         draws
     }
 

@@ -6,7 +6,7 @@ use shadewright_glsl::identifiers;
 
 use super::Subject;
 use super::draws::Drawn;
-use super::evaluate::{Evaluator, Facts};
+use super::evaluate::{Evaluator, Facts, LEAST_SHARE, SHADER_STEPS};
 use super::tree::{Expr, Node};
 use super::value::{Assumed, Fact, Interest, Val};
 use crate::{Number, Sends, Sent, Setting, Shader, Texels, Texture, Value};
@@ -14,7 +14,7 @@ use crate::{Number, Sends, Sent, Setting, Shader, Texels, Texture, Value};
 /// What a script asks before it sends a uniform that may have been removed.
 const TEST: &str = "hasUniform";
 /// The most calls for one uniform whose values are worked out.
-const MOST_SENDS: usize = 24;
+const MOST_SENDS: usize = 12;
 
 /// A uniform, as far as its declaration's words show.
 #[derive(Clone, Copy, Default)]
@@ -132,11 +132,14 @@ impl<'a> Evaluator<'a> {
     fn sends(&mut self, word: &str) -> (Vec<Send<'a>>, bool) {
         let traits = self.language.traits();
         let (calls, is_whole) = self.calls_of(&[traits.namers, traits.setters].concat(), word);
+        // Each gets its share, so that there are steps left for the values.
+        let share = (SHADER_STEPS / 3 / calls.len().max(1)).max(LEAST_SHARE);
         let each = calls.into_iter().flat_map(|call| {
-            self.ask(|this| match traits.namers.contains(&call.called()) {
+            let read = |this: &mut Self| match traits.namers.contains(&call.called()) {
                 true => this.named_sends(call),
                 false => this.handled_sends(call),
-            })
+            };
+            self.within_steps(share, |this| this.ask(read))
         });
         (each.collect(), is_whole)
     }

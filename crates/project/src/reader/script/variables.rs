@@ -4,7 +4,7 @@ use shadewright_engines::{Operation, Term};
 
 use super::evaluate::{Evaluator, Facts};
 use super::scripts::Mention;
-use super::tree::{Assignment, Expr, Node, Script};
+use super::tree::{Assignment, Expr, Node, Routine, Script};
 use super::value::{Assumed, Fact, Val};
 use crate::Number;
 
@@ -110,20 +110,34 @@ impl<'a> Write<'a> {
     }
 }
 
+/// The assignments to a path above it, the latest first, then the function whose call decides its
+/// value, and what tells the latest from any other.
+fn above(node: Node<'_>) -> (Vec<Write<'_>>, Routine<'_>, usize) {
+    let (script, name) = (node.script, node.name().map_or("", |it| it));
+    let all = script.assigned(name);
+    let above = &all[..all.partition_point(|it| it.after <= node.id)];
+    let above = above.iter().rev().take(MOST_ASSIGNMENTS);
+    let above = above.map(|it| Write::of(script, it));
+    let above = Vec::from_iter(above.filter(|it| it.target.is_same_path(node)));
+    let last = above.first().map_or(usize::MAX, |it| it.target.id);
+    let routine = match *node.expr() {
+        Expr::Local(local) => node.function(script.locals[local].1),
+        _ => node.routine(),
+    };
+    (above, routine, last)
+}
+
+/// Takes a path to have that value.
+pub(super) fn assume<'a>(node: Node<'a>, fact: &mut Fact<'a>) {
+    let (_, routine, last) = above(node);
+    Assumed::read(routine, node, last, fact);
+}
+
 impl<'a> Evaluator<'a> {
     /// A local, a global or a field.
     pub(super) fn variable(&mut self, node: Node<'a>, assumed: &Assumed<'a>) -> Facts<'a> {
         let (script, name) = (node.script, node.name().map_or("", |it| it));
-        let all = script.assigned(name);
-        let above = &all[..all.partition_point(|it| it.after <= node.id)];
-        let above = above.iter().rev().take(MOST_ASSIGNMENTS);
-        let above = above.map(|it| Write::of(script, it));
-        let above = Vec::from_iter(above.filter(|it| it.target.is_same_path(node)));
-        let last = above.first().map_or(usize::MAX, |it| it.target.id);
-        let routine = match *node.expr() {
-            Expr::Local(local) => node.function(script.locals[local].1),
-            _ => node.routine(),
-        };
+        let (above, routine, last) = above(node);
         if let Some(fact) = assumed.value(routine, node, last) {
             return vec![fact];
         }
