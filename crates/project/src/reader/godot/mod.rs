@@ -46,6 +46,9 @@ pub(super) const READER: Reader = Reader {
 /// The most other materials that a note names.
 const MOST_NAMED: usize = 5;
 
+/// A shader with one of these in its name shows nothing on a picture that has no margins.
+const FOR_SPRITES: [&str; 3] = ["outline", "shadow", "silhouette"];
+
 /// Whether a file holds all the stages of a Godot shader, and so has no partner.
 pub(super) fn is_shader(file: &SourceFile) -> bool {
     let first = identifiers(file.code()).next();
@@ -173,6 +176,8 @@ pub(crate) fn complete(
         Some(node) => drawing::of_node(&textures, node),
         None => (drawing::of_project(&textures), Vec::new()),
     };
+    let stem = Path::new(text.name()).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    shader.drawing.is_sprite |= node.is_none() && FOR_SPRITES.iter().any(|it| stem.contains(it));
     (shader.settings).extend(node.and_then(|it| drawing::particle_age(&it, text.code())));
     let uniforms = values::Uniforms::of(text.code());
     (shader.settings).extend(values::settings(&textures, &uniforms, used.as_ref()));
