@@ -176,7 +176,11 @@ pub(crate) fn complete(
         Some(node) => drawing::of_node(&textures, node),
         None => (drawing::of_project(&textures), Vec::new()),
     };
-    let stem = Path::new(text.name()).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let stem = Path::new(text.name())
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     shader.drawing.is_sprite |= node.is_none() && FOR_SPRITES.iter().any(|it| stem.contains(it));
     (shader.settings).extend(node.and_then(|it| drawing::particle_age(&it, text.code())));
     let uniforms = values::Uniforms::of(text.code());

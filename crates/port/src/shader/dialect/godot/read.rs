@@ -205,10 +205,7 @@ fn vertex(
     let (position, tint) = (Input::Position.name(), Input::Colour.name());
     let corner = draft.take_name("vertex corner");
     let model = if is_3 { "WORLD_MATRIX" } else { "MODEL_MATRIX" };
-    let back = job.draws[0]
-        .is_centred
-        .then(|| centre(draft, model, is_in_world));
-    let back = back.flatten().filter(|_| !skips_transform);
+    let back = centre(job, draft, model, is_in_world).filter(|_| !skips_transform);
     draft.replace_word("VERTEX", &corner);
     draft.replace_word("COLOR", colour(job));
     let (uv, own) = (

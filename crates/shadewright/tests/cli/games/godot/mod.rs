@@ -153,6 +153,25 @@ fn a_node_is_listed_if_it_looks_unlike_those_before_it() {
 }
 
 #[test]
+fn a_port_moves_vertices_in_the_nodes_own_pixels() {
+    let game = game();
+    let sway = "void vertex() { VERTEX.x = VERTEX.x * 0.75 + sin(MODEL_MATRIX[3].x) * MODEL_MATRIX[0].x; }";
+    game.write("map.gdshader", shader(sway));
+    for place in [
+        "",
+        "position = Vector2(7, 3)\n",
+        "position = Vector2(7, 3)\nscale = Vector2(2, 0.5)\n",
+    ] {
+        game.write("level.tscn", LEVEL.to_owned() + place);
+        let port = game.run(&format!(
+            "port map.gdshader --to love -o .port{}",
+            place.len()
+        ));
+        port.fails(0, &["proved"]);
+    }
+}
+
+#[test]
 fn a_uid_counts_for_more_than_a_stale_path() {
     let game = game();
     game.write("moved/new.gdshader", shader(MAP));
