@@ -11,13 +11,19 @@ fn repository() -> PathBuf {
 }
 
 /// Every Markdown file under a folder.
-fn pages_in(folder: &Path) -> Vec<PathBuf> {
+fn files_in(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
-    let pages = paths.flat_map(|path| match path.is_dir() {
-        true => pages_in(&path),
-        false => Vec::from_iter((path.extension() == Some("md".as_ref())).then_some(path)),
+    let files = paths.flat_map(|path| match path.is_dir() {
+        true => files_in(&path),
+        false => vec![path],
     });
-    pages.collect()
+    files.collect()
+}
+
+fn pages_in(folder: &Path) -> Vec<PathBuf> {
+    let mut files = files_in(folder);
+    files.retain(|path| path.extension() == Some("md".as_ref()));
+    files
 }
 
 /// What is outside a page's code blocks.
@@ -40,8 +46,11 @@ fn anchors(page: &Path) -> HashSet<String> {
 
 #[test]
 fn the_readmes_commands_work() {
-    let ring = fs::read(repository().join("examples/ring.fsh")).unwrap();
-    let folder = Folder::with("ring.fsh", ring);
+    let (folder, examples) = (Folder::new(), repository().join("examples"));
+    for file in files_in(&examples) {
+        let name = file.strip_prefix(&examples).unwrap().to_str().unwrap();
+        folder.write(name, fs::read(&file).unwrap());
+    }
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
     let commands = readme
         .lines()
