@@ -67,7 +67,7 @@ class Game:
         self.run("test", str(folder), "--init", folder=folder.parent)
 
     def run(self, *arguments: str, folder: Path | None = None) -> tuple[int, str]:
-        command = [self.program, *arguments]
+        command = [str(self.program), *arguments]
         done = subprocess.run(command, cwd=folder or self.tests, capture_output=True, check=False)
         return done.returncode, done.stdout.decode()
 
