@@ -62,7 +62,7 @@ def godot(games: list[Game]) -> Iterator[Drawn]:
     for number, game in enumerate(games):
         own = godot4.folder_files(game.folder)
         for name, data in own.items():
-            is_text = name.endswith((".gd", ".tscn"))
+            is_text = name.endswith((".gd", ".tscn", ".tres"))
             moved = data.replace(b"res://", b"res://%d/" % number) if is_text else data
             files[f"{number}/{name}"] = moved
         size = re.findall(rb"viewport_(?:width|height)=(\d+)", own.get("project.godot", b""))

@@ -97,6 +97,11 @@ impl Bundle {
         self.shaders.iter().all(|it| it.lost.is_empty())
     }
 
+    /// Whether it goes wrong where a triangle reaches behind the eye.
+    pub fn cannot_clip(&self) -> bool {
+        self.shaders.iter().any(|it| it.cannot_clip)
+    }
+
     /// Whether a phone runs both it and its source.
     pub fn is_for_phones(&self) -> bool {
         self.shaders.iter().all(|it| it.is_for_phones)

@@ -125,12 +125,19 @@ impl Lowerer<'_> {
     }
 
     fn chain(&mut self, id: ExprId, first: ExprId, steps: &[Step]) -> Result<Vec<Term>> {
+        // GLSL leaves the order open. Drivers read a bare variable after the call beside it, which may change it.
+        let is_variable = matches!(self.shader[first].kind, ExprKind::Variable(_));
+        let call = steps.first().filter(|it| {
+            let is_call = matches!(self.shader[it.operand].kind, ExprKind::Call(..));
+            is_variable && is_call && !matches!(it.op, BinaryOp::And | BinaryOp::Or)
+        });
+        let mut called = call.map(|it| self.typed(it.operand)).transpose()?;
         let mut left = self.typed(first)?;
         for (index, step) in steps.iter().enumerate() {
             let terms = if matches!(step.op, BinaryOp::And | BinaryOp::Or) {
                 self.short_circuit(left.terms[0], step)?
             } else {
-                let right = self.typed(step.operand)?;
+                let right = called.take().map_or_else(|| self.typed(step.operand), Ok)?;
                 self.b.span = self.seen_at(step.span);
                 self.set_precision(step.precision, Subject::Step(id, index));
                 let mut terms = self.combine(step.op, &left, &right);

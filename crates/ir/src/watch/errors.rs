@@ -3,7 +3,7 @@
 use shadewright_math::{Function, Kind, Primitive};
 
 use super::edit::Editor;
-use crate::{Block, Level, Node, Op, Output, Program, Shader, Value};
+use crate::{Block, Level, Node, Op, Output, Sample, Shader, Value};
 
 /// Two of a float's last bits: what GLSL ES allows a quotient or a root.
 const LAST_BITS: f32 = 2.4e-7;
@@ -14,17 +14,50 @@ const SINE: f32 = 2.4e-4;
 /// and quotients, roots and built-in functions are a little out. `bytes` has a bit for each of the first 32
 /// textures that holds bytes; filtering those gives bytes again, from a mipmap level a little to one side.
 pub fn with_allowed_errors(shader: &Shader, sign: f32, bytes: u32) -> Shader {
-    let program = shader.fragment.clone();
-    let Some(span) = program.instructions.first().map(|it| it.span) else {
-        return shader.clone();
-    };
-    let (mut e, mut body) = Editor::open(program, span);
-    spoil(&mut e, &mut body, sign, bytes);
-    e.nodes = body.nodes;
-    Shader {
-        fragment: e.finish(body.exit.values().to_vec()),
-        ..shader.clone()
-    }
+    with_each_node(shader, &|e, node| match node {
+        Node::Define(value) => define(e, value, sign),
+        Node::Sample(sample) if bytes.checked_shr(sample.texture).unwrap_or(0) & 1 == 1 => {
+            read_bytes(e, sample, sign);
+        }
+        node => e.nodes.push(node),
+    })
+}
+
+/// A shader that reads the middle of a texture wherever a coordinate is not finite.
+pub fn with_finite_look_ups(shader: &Shader) -> Shader {
+    with_each_node(shader, &|e, mut node| {
+        if let Node::Sample(sample) = &mut node {
+            for lane in &mut sample.coordinates {
+                if e.kind(*lane) == Kind::Float {
+                    let (size, middle) = (e.unary(Primitive::Abs, *lane), e.float(0.5));
+                    let is_finite = e.with_float(Primitive::LessEqual, size, f32::MAX);
+                    *lane = e.select(is_finite, *lane, middle);
+                }
+            }
+        }
+        e.nodes.push(node);
+    })
+}
+
+/// A shader whose `min`, `max` and `clamp` pass a NaN on, as some drivers' do.
+pub fn with_lasting_nans(shader: &Shader) -> Shader {
+    use Function::{Clamp, Max, Min};
+    with_each_node(shader, &|e, node| {
+        let Node::Define(value) = node else {
+            return e.nodes.push(node);
+        };
+        let op @ Op::Function(Min | Max | Clamp, [a, b, _]) = e.program.instruction(value).op
+        else {
+            return e.nodes.push(node);
+        };
+        let (mut result, zero) = (e.value(op, Kind::Float), e.float(0.0));
+        e.nodes.push(Node::Define(result));
+        for operand in [a, b] {
+            let is_nan = e.binary(Primitive::NotEqual, operand, operand);
+            result = e.select(is_nan, operand, result);
+        }
+        redefine(e, value, Primitive::Sub, [result, zero]);
+    })
 }
 
 /// A shader whose vertices all lie before the eye: `gl_Position.w` loses its sign.
@@ -46,31 +79,42 @@ pub fn with_positive_w(shader: &Shader) -> Shader {
     }
 }
 
-fn spoil(e: &mut Editor, block: &mut Block, sign: f32, bytes: u32) {
-    let outer = std::mem::take(&mut e.nodes);
-    for mut node in std::mem::take(&mut block.nodes) {
-        node.blocks_mut().for_each(|it| spoil(e, it, sign, bytes));
-        match &mut node {
-            Node::Define(value) => define(e, *value, sign),
-            Node::Sample(sample) if bytes.checked_shr(sample.texture).unwrap_or(0) & 1 == 1 => {
-                if let Level::Implicit(bias @ None) = &mut sample.level {
-                    *bias = Some(e.float(sign / 8.0));
-                }
-                let results = sample.results;
-                let exact = results.map(|_| e.value(Op::Bound, Kind::Float));
-                sample.results = exact;
-                e.nodes.push(node);
-                for (result, exact) in results.into_iter().zip(exact) {
-                    let steps = e.with_float(Primitive::Mul, exact, 255.0);
-                    let steps = e.with_float(Primitive::Add, steps, 0.5 + 0.4 * sign);
-                    let (byte, most) = (e.unary(Primitive::Floor, steps), e.float(255.0));
-                    redefine(e, result, Primitive::Div, [byte, most]);
-                }
-            }
-            _ => e.nodes.push(node),
+/// Has `write` write each node of the fragment stage anew.
+fn with_each_node(shader: &Shader, write: &dyn Fn(&mut Editor, Node)) -> Shader {
+    fn visit(e: &mut Editor, block: &mut Block, write: &dyn Fn(&mut Editor, Node)) {
+        let outer = std::mem::take(&mut e.nodes);
+        for mut node in std::mem::take(&mut block.nodes) {
+            node.blocks_mut().for_each(|it| visit(e, it, write));
+            write(e, node);
         }
+        block.nodes = std::mem::replace(&mut e.nodes, outer);
     }
-    block.nodes = std::mem::replace(&mut e.nodes, outer);
+    let Some(span) = shader.fragment.instructions.first().map(|it| it.span) else {
+        return shader.clone();
+    };
+    let (mut e, mut body) = Editor::open(shader.fragment.clone(), span);
+    visit(&mut e, &mut body, write);
+    e.nodes = body.nodes;
+    Shader {
+        fragment: e.finish(body.exit.values().to_vec()),
+        ..shader.clone()
+    }
+}
+
+fn read_bytes(e: &mut Editor, mut sample: Box<Sample>, sign: f32) {
+    if let Level::Implicit(bias @ None) = &mut sample.level {
+        *bias = Some(e.float(sign / 8.0));
+    }
+    let results = sample.results;
+    let exact = results.map(|_| e.value(Op::Bound, Kind::Float));
+    sample.results = exact;
+    e.nodes.push(Node::Sample(sample));
+    for (result, exact) in results.into_iter().zip(exact) {
+        let steps = e.with_float(Primitive::Mul, exact, 255.0);
+        let steps = e.with_float(Primitive::Add, steps, 0.5 + 0.4 * sign);
+        let (byte, most) = (e.unary(Primitive::Floor, steps), e.float(255.0));
+        redefine(e, result, Primitive::Div, [byte, most]);
+    }
 }
 
 fn define(e: &mut Editor, value: Value, sign: f32) {

@@ -1,13 +1,16 @@
-//! The code that draws a scene in a game.
+//! An effect that a game can drop in, and a demo that draws the scene with it.
 //!
-//! `script` gathers the scene's resources, and `frame` takes the steps of one frame, which are the
-//! same for every engine. An engine's [`Host`] spells the steps, and puts them in files.
+//! `script` gathers the scene's resources, `parameters` finds what a game can set, and `frame` takes
+//! the steps of each function, which are the same for every engine. An engine's [`Host`] spells the
+//! steps, and puts them in files.
 
 mod chequerboard;
 mod frame;
 mod gamemaker;
 mod godot;
+mod guide;
 mod love;
+mod parameters;
 mod script;
 mod template;
 mod three;
@@ -19,6 +22,7 @@ use shadewright_scene::bound::BoundScene;
 use shadewright_scene::model::Geometry;
 use shadewright_scene::write::{File, Folder};
 
+use self::parameters::Usual;
 use self::script::Script;
 use self::writer::Host;
 
@@ -52,21 +56,36 @@ pub(crate) fn write(
         return Vec::new();
     };
     let before = folder.files.len();
-    let mut script = Script::new(scene, engine, name, bare_blend, &host.spelling().syntax);
-    let files = (script.gather(folder, &|name, kind| host.variable(name, kind)))
-        .and_then(|()| frame::write(host, &mut script))
-        .and_then(|()| host.files(&script));
-    let mut added = folder.files.split_off(before);
-    match files {
-        Ok(files) => {
-            let names =
-                |file: &File, name: &str| String::from_utf8_lossy(&file.bytes).contains(name);
-            added.retain(|picture| files.iter().any(|file| names(file, &picture.name)));
-            folder.files.extend(files.into_iter().chain(added));
-            left_out(host, &script)
-        }
-        Err(why) => vec![format!("there is no host code: {why}")],
-    }
+    let mut demo = Script::new(scene, engine, name, bare_blend, &host.spelling().syntax);
+    let files = (demo.gather(folder, &|own, kind| host.variable(name, own, kind))).and_then(|()| {
+        demo.parameters = parameters::find(&demo);
+        let mut effect = demo.as_effect();
+        frame::write_effect(host, &mut effect)?;
+        frame::write_demo(host, &mut demo, &effect)?;
+        Ok((host.files(&effect, &demo, &folder.files)?, effect))
+    });
+    let added = folder.files.split_off(before);
+    let ([own, others], effect) = match files {
+        Ok(files) => files,
+        Err(why) => return vec![format!("there is no host code: {why}")],
+    };
+    let names = |files: &[File], it: &File| {
+        let mut texts = files.iter().filter_map(|it| str::from_utf8(&it.bytes).ok());
+        texts.any(|text| {
+            text.contains(&format!("{}\"", it.name)) || text.contains(&format!("{} ", it.name))
+        })
+    };
+    let added = added.into_iter();
+    folder
+        .files
+        .extend(added.filter(|it| names(&own, it) || names(&others, it)));
+    let used = folder.files.iter().filter(|it| names(&own, it));
+    let copied = Vec::from_iter(own.iter().chain(used).map(|it| it.name.as_str()));
+    let guide = guide::write(host, &effect, &copied);
+    folder
+        .files
+        .extend([guide].into_iter().chain(own).chain(others));
+    left_out(host, &demo)
 }
 
 fn left_out(host: &dyn Host, script: &Script<'_>) -> Vec<String> {
@@ -75,21 +94,18 @@ fn left_out(host: &dyn Host, script: &Script<'_>) -> Vec<String> {
         notes.push("the host code leaves out the chequerboard that shows the scene's alpha".into());
     }
     let mut draws = script.scene.draws();
-    if !host.spelling().draws_meshes && draws.any(|it| matches!(it.geometry, Geometry::Solid(_))) {
+    if draws.any(|it| matches!(it.geometry, Geometry::Solid(_)) && !host.draws_mesh(it)) {
         notes.push(
             "the host code sets the uniforms, and leaves the camera and the meshes to your game"
                 .into(),
         );
     }
-    for program in &script.programs {
-        for sampler in program.samplers() {
-            let own = program.draw.textures.iter().find(|it| it.0 == sampler.name);
-            if !host.feeds(sampler.dimension, own.map_or(1, |it| it.1.images().len())) {
-                let name = &sampler.name;
-                notes.push(format!(
-                    "the host code leaves the cube, 3D or array texture of `{name}` to your game"
-                ));
-            }
+    for parameter in &script.parameters {
+        if matches!(&parameter.usual, Usual::Picture(it) if !host.feeds(script, it)) {
+            let name = &parameter.name;
+            notes.push(format!(
+                "the host code leaves the cube, 3D or array texture of `{name}` to your game"
+            ));
         }
     }
     notes

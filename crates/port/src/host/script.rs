@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Engine};
 use shadewright_frame::{Blend, Filter, Format, Image, Sampling, Wrap};
-use shadewright_ir::Sampler;
+use shadewright_glsl::tree::Type;
+use shadewright_ir::{Dimension, Sampler};
 use shadewright_scene::bound::{BoundDraw, BoundScene, Setting};
-use shadewright_scene::model::{Figure, Geometry, Picture};
-use shadewright_scene::write::{File, Folder, free_name, identifier};
+use shadewright_scene::model::{Geometry, Picture};
+use shadewright_scene::write::{File, Folder, blend_name, free_name, identifier};
 use shadewright_scene::{Control, ControlKind, Scene};
 
+use super::parameters::{PICTURE, Parameter, Usual};
 use super::{chequerboard, template};
 use crate::translate::{Syntax, fill};
 
@@ -19,6 +21,7 @@ pub(super) enum Kind {
     Image,
     Surface,
     Shader,
+    Function,
 }
 
 /// An image or a surface, read in one way.
@@ -29,13 +32,44 @@ pub(super) struct Texture {
     /// An image's file, or those of a cube's faces. A surface has none.
     pub files: Vec<String>,
     pub format: Format,
+    pub shape: Shape,
     /// The variable of a surface's last frame, if that is read.
     pub previous: Option<String>,
+    /// Whether a function has been given it, in place of `picture`.
+    pub is_given: bool,
+}
+
+/// What a sampler reads a picture as, and whether it compares depths.
+pub(super) type Shape = (Dimension, bool);
+pub(super) const FLAT: Shape = (Dimension::D2, false);
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        self.variable == other.variable && self.picture.sampling == other.picture.sampling
+    }
 }
 
 impl Texture {
     pub fn is_surface(&self) -> bool {
-        self.files.is_empty()
+        self.files.is_empty() && !self.is_given
+    }
+
+    /// What stands for it in a function that is given it by that key.
+    pub fn given(&self, key: &str) -> Self {
+        Self {
+            variable: format!("controls.{key}"),
+            is_given: true,
+            ..self.clone()
+        }
+    }
+
+    /// The files of its layers, if any engine can make a texture of its shape from them.
+    pub fn layers(&self) -> Option<Vec<&str>> {
+        let (files, size) = (self.files.iter().map(String::as_str), self.picture.size()?);
+        match self.shape.0 {
+            Dimension::Cube => (size.width == size.height).then(|| files.cycle().take(6).collect()),
+            _ => Some(files.collect()),
+        }
     }
 
     /// Its variable, and that of its last frame.
@@ -44,8 +78,19 @@ impl Texture {
     }
 }
 
+/// The lines of one of the effect's functions, or of the demo's frame.
+#[derive(Clone, Default)]
+pub(super) struct Routine {
+    pub lines: Vec<String>,
+    /// Which of [`GIVEN`](super::parameters::GIVEN) it reads, and the picture if it does.
+    pub given: Vec<&'static str>,
+}
+
+#[derive(Clone)]
 pub(super) struct Program<'a> {
     pub variable: String,
+    /// The function that chooses it and sets its uniforms.
+    pub function: String,
     pub name: String,
     pub compiled: &'a Arc<Compiled>,
     /// Its first draw.
@@ -85,12 +130,42 @@ pub(super) fn reads_screen(draw: &BoundDraw<'_>, sampler: &str) -> bool {
     at.is_some_and(|at| compiled.reads_screen(at))
 }
 
-/// The pictures of a draw's samplers that its host must have.
-pub(super) fn fed<'a>(draw: &'a BoundDraw<'_>) -> impl Iterator<Item = &'a (String, Picture)> {
-    let all = draw.textures.iter();
+/// The pictures of a draw's samplers that its host must have, besides the one that is drawn.
+pub(super) fn fed<'a>(draw: &'a BoundDraw<'_>) -> impl Iterator<Item = (&'a String, &'a Picture)> {
+    let compiled = &draw.material.compiled;
+    let main = compiled
+        .main_sampler
+        .map(|at| &compiled.shader.samplers[at].name);
+    let depths = main.filter(|it| shape(draw, it) == (Dimension::D2, true));
+    let all = draw.textures.iter().map(|it| (&it.0, &it.1));
     all.filter(|(name, picture)| picture.surface().is_none() || !reads_screen(draw, name))
+        .chain(depths.zip(draw.picture.as_ref()))
 }
 
+fn shape(draw: &BoundDraw<'_>, sampler: &str) -> Shape {
+    let compiled = &draw.material.compiled;
+    let own = compiled
+        .shader
+        .samplers
+        .iter()
+        .find(|it| it.name == sampler);
+    let tree = &compiled.fragment;
+    let mut variables = tree.globals.iter().map(|&id| &tree[id]);
+    let compares = variables
+        .any(|it| it.name == sampler && matches!(tree[it.ty], Type::Sampler(kind) if kind.shadow));
+    own.map_or(FLAT, |it| (it.dimension, compares))
+}
+
+fn is_all_covers(scene: &BoundScene<'_>) -> bool {
+    let mut kept = scene.passes.iter().filter(|it| it.clear.is_none());
+    scene
+        .draws()
+        .all(|it| matches!(it.geometry, Geometry::Cover))
+        && kept.all(|it| it.id != Scene::SCREEN)
+}
+
+/// The effect, or its demo.
+#[derive(Clone)]
 pub(super) struct Script<'a> {
     pub scene: &'a BoundScene<'a>,
     pub engine: Engine,
@@ -98,8 +173,9 @@ pub(super) struct Script<'a> {
     /// How a game blends a bare shader.
     pub bare_blend: Option<Blend>,
     pub syntax: &'static Syntax,
-    /// Whether it is one shader over the whole screen.
-    pub is_simple: bool,
+    pub is_effect: bool,
+    /// Whether the effect draws all of the scene, which then has no sprites, shapes or meshes.
+    pub is_whole: bool,
     /// What a draw with no picture draws.
     pub white: Picture,
     /// What the screen's draws are laid over, if they show their alpha. They then have a surface.
@@ -112,9 +188,13 @@ pub(super) struct Script<'a> {
     /// Lists that never change, by name, with their elements.
     pub tables: Vec<(String, Vec<String>)>,
     pub functions: Vec<String>,
-    /// The lines of one frame.
-    pub frame: Vec<String>,
-    /// The names that the frame and the functions use.
+    pub parameters: Vec<Parameter>,
+    /// The effect's function for each of `programs`.
+    pub applies: Vec<Routine>,
+    pub frame: Routine,
+    /// What the effect's values are, until a game changes them.
+    pub values: Vec<(String, String)>,
+    /// The names that all of those use.
     pub words: HashSet<String>,
 }
 
@@ -126,10 +206,6 @@ impl<'a> Script<'a> {
         bare_blend: Option<Blend>,
         syntax: &'static Syntax,
     ) -> Self {
-        let is_simple = |it: &BoundDraw<'_>| {
-            let is_once = it.count.is_all(1.0) && it.when.is_all(1.0);
-            matches!(it.geometry, Geometry::Cover) && it.shader.is_some() && is_once
-        };
         let (filter, wrap, v) = (
             Filter::Nearest,
             Wrap::Clamp,
@@ -145,8 +221,8 @@ impl<'a> Script<'a> {
             name,
             bare_blend,
             syntax,
-            is_simple: chequerboard.is_none()
-                && matches!(&scene.passes[..], [only] if matches!(&only.draws[..], [it] if is_simple(it))),
+            is_effect: false,
+            is_whole: chequerboard.is_none() && is_all_covers(scene),
             white: Picture::of(
                 Image::solid([255; 4]).into(),
                 "white",
@@ -159,9 +235,22 @@ impl<'a> Script<'a> {
             meshes: Vec::new(),
             tables: Vec::new(),
             functions: Vec::new(),
-            frame: Vec::new(),
+            parameters: Vec::new(),
+            applies: Vec::new(),
+            frame: Routine::default(),
+            values: Vec::new(),
             words: HashSet::new(),
         }
+    }
+
+    /// The effect of a demo that has its resources.
+    pub fn as_effect(&self) -> Self {
+        let mut effect = self.clone();
+        (effect.is_effect, effect.chequerboard) = (true, None);
+        effect.is_whole = is_all_covers(self.scene);
+        let is_own = |it: &Texture| it.picture.surface() != Some(Scene::SCREEN);
+        effect.surfaces.retain(is_own);
+        effect
     }
 
     /// Finds the scene's resources, and names each with `variable`.
@@ -172,19 +261,19 @@ impl<'a> Script<'a> {
     ) -> Result<(), &'static str> {
         let (scene, white) = (self.scene, self.white.clone());
         let chequerboard = self.chequerboard.clone();
-        let mut pictures = Vec::from_iter(&chequerboard);
+        let mut pictures = Vec::from_iter(chequerboard.iter().map(|it| (it, FLAT)));
         for draw in scene.draws() {
-            let is_textured = match &draw.geometry {
-                Geometry::Flat(flat) => !matches!(flat.figure, Figure::Shape { .. }),
-                _ => true,
-            };
-            pictures.extend(draw.picture.as_ref().or(is_textured.then_some(&white)));
-            pictures.extend(fed(draw).map(|it| &it.1));
+            pictures.push((draw.picture.as_ref().unwrap_or(&white), FLAT));
+            pictures.extend(fed(draw).map(|it| (it.1, shape(draw, it.0))));
             if let Some(compiled) = draw.shader.filter(|_| self.program(draw).is_none()) {
                 let name = identifier(compiled.stages.texts().last().map_or("", |it| it.name()));
-                let variable = variable(&name, Kind::Shader);
+                let function = match scene.user_shaders().len() {
+                    1 => "apply".into(),
+                    _ => variable(&name, Kind::Function),
+                };
                 self.programs.push(Program {
-                    variable,
+                    variable: variable(&name, Kind::Shader),
+                    function,
                     name,
                     compiled,
                     draw,
@@ -199,13 +288,13 @@ impl<'a> Script<'a> {
         }
         if pictures
             .iter()
-            .any(|it| it.surface() == Some(Scene::SCREEN))
+            .any(|it| it.0.surface() == Some(Scene::SCREEN))
         {
             return Err("the scene reads the screen's last frame");
         }
         let mut stems: Vec<String> = Vec::new();
-        for &picture in &pictures {
-            if picture.surface().is_none() && self.texture(picture).is_none() {
+        for &(picture, shape) in pictures.iter().chain(&[(&white, FLAT)]) {
+            if picture.surface().is_none() && self.shaped(picture, shape).is_none() {
                 let files = folder.add_picture(picture);
                 let stem = free_name(&identifier(&files[0]), stems.iter().map(String::as_str));
                 let (variable, picture) = (variable(&stem, Kind::Image), picture.clone());
@@ -214,7 +303,9 @@ impl<'a> Script<'a> {
                     picture,
                     files,
                     format: Format::Rgba8,
+                    shape,
                     previous: None,
+                    is_given: false,
                 });
                 stems.push(stem);
             }
@@ -225,7 +316,12 @@ impl<'a> Script<'a> {
             .iter()
             .filter(|it| it.id != Scene::SCREEN || chequerboard.is_some())
         {
-            let reads = || pictures.iter().filter(|it| it.surface() == Some(pass.id));
+            let reads = || {
+                pictures
+                    .iter()
+                    .map(|it| it.0)
+                    .filter(|it| it.surface() == Some(pass.id))
+            };
             let stem = identifier(&pass.surface.name.replace('.', "_")).to_lowercase();
             let stem = free_name(&stem, stems.iter().map(String::as_str));
             let sampling = reads().next().map_or(white.sampling, |it| it.sampling);
@@ -236,6 +332,8 @@ impl<'a> Script<'a> {
                 picture: Picture::of_surface(pass.id, &stem, sampling),
                 files: Vec::new(),
                 format: pass.surface.format,
+                shape: FLAT,
+                is_given: false,
                 previous: last.as_ref().map(|it| variable(it, Kind::Surface)),
             });
             stems.extend([stem].into_iter().chain(last));
@@ -249,10 +347,17 @@ impl<'a> Script<'a> {
 
     /// What holds a picture.
     pub fn texture(&self, picture: &Picture) -> Option<Texture> {
+        self.shaped(picture, FLAT)
+    }
+
+    fn shaped(&self, picture: &Picture, shape: Shape) -> Option<Texture> {
         if picture.surface().is_none() {
             let is_it =
                 |it: &Picture| it.sampling == picture.sampling && it.images() == picture.images();
-            return self.images.iter().find(|it| is_it(&it.picture)).cloned();
+            let mut all = self.images.iter();
+            return all
+                .find(|it| it.shape == shape && is_it(&it.picture))
+                .cloned();
         }
         let own = self
             .surfaces
@@ -262,23 +367,74 @@ impl<'a> Script<'a> {
         Some(Texture {
             variable: last.unwrap_or(&own.variable).clone(),
             picture: picture.clone(),
+            shape,
             ..own.clone()
         })
     }
 
-    /// What one of a draw's samplers reads. A shape has no picture.
+    /// What a draw gives one of its other samplers.
     pub fn read_by(&self, draw: &BoundDraw<'_>, sampler: &str) -> Option<Texture> {
-        let is_shape = matches!(&draw.geometry, Geometry::Flat(it) if matches!(it.figure, Figure::Shape { .. }));
-        let own = fed(draw).find(|it| it.0 == sampler).map(|it| &it.1);
-        let drawn = draw.picture.as_ref().or((!is_shape).then_some(&self.white));
-        self.texture(own.or(drawn)?)
+        let (_, own) = fed(draw).find(|it| it.0 == sampler)?;
+        self.shaped(own, shape(draw, sampler))
+    }
+
+    pub fn drawn_by(&self, draw: &BoundDraw<'_>) -> Option<Texture> {
+        self.texture(draw.picture.as_ref().unwrap_or(&self.white))
+    }
+
+    /// The image that a game's own picture takes the place of: the first that a shader is drawn on,
+    /// or that the whole effect starts from.
+    pub fn main_picture(&self) -> Option<Texture> {
+        let is_whole = is_all_covers(self.scene);
+        let draws = self
+            .scene
+            .draws()
+            .filter(|it| is_whole || it.shader.is_some());
+        let mut pictures = draws.filter_map(|it| it.picture.as_ref());
+        self.texture(
+            pictures
+                .find(|it| it.surface().is_none())
+                .unwrap_or(&self.white),
+        )
+    }
+
+    pub fn parameter(&self, program: &Program<'_>, name: &str) -> Option<&Parameter> {
+        let mut all = self.parameters.iter();
+        all.find(|it| it.program == program.name && it.name == name)
+    }
+
+    /// The pictures that the effect has until a game gives others, each with its key.
+    pub fn usual_pictures(&self) -> Vec<(&str, Texture)> {
+        let others = self.parameters.iter().filter_map(|it| match &it.usual {
+            Usual::Picture(own) if !own.is_surface() => Some((it.key.as_str(), own.clone())),
+            _ => None,
+        });
+        let main = self.main_picture().filter(|_| self.mentions(PICTURE));
+        main.map(|it| (PICTURE, it))
+            .into_iter()
+            .chain(others)
+            .collect()
+    }
+
+    /// The engine's name for how a draw blends, and whether its colours are premultiplied.
+    pub fn blend(&self, draw: &BoundDraw<'_>) -> Option<(&'static str, bool)> {
+        blend_name(self.engine, self.bare_blend.unwrap_or(draw.blend))
+    }
+
+    pub fn used_images(&self) -> impl Iterator<Item = &Texture> {
+        self.images.iter().filter(|it| self.mentions(&it.variable))
+    }
+
+    pub fn used_surfaces(&self) -> impl Iterator<Item = &Texture> + Clone {
+        self.surfaces
+            .iter()
+            .filter(|it| self.mentions(&it.variable))
     }
 
     pub fn mentions(&self, name: &str) -> bool {
         self.words.contains(name)
     }
 
-    /// Fills a template. Its tests may ask for `simple`, one of `flags`, or a name that the frame uses.
     pub fn file(
         &self,
         name: &str,
@@ -286,6 +442,11 @@ impl<'a> Script<'a> {
         holes: &[(&str, &str)],
         flags: &[(&str, bool)],
     ) -> File {
+        File::text(name, self.text(template, holes, flags))
+    }
+
+    /// Fills a template. Its tests may ask for `whole`, one of `flags`, or a name that the code uses.
+    pub fn text(&self, template: &str, holes: &[(&str, &str)], flags: &[(&str, bool)]) -> String {
         let size = self.scene.size();
         let (width, height) = (size.width.to_string(), size.height.to_string());
         let about = self.scene.about().map(|about| {
@@ -300,56 +461,71 @@ impl<'a> Script<'a> {
         ];
         let holds = |name: &str| match flags.iter().find(|flag| flag.0 == name) {
             Some(flag) => flag.1,
-            None if name == "simple" => self.is_simple,
+            None if name == "whole" => self.is_whole,
             None => self.mentions(name),
         };
-        File::text(
-            name,
-            template::fill(template, &[holes, &common].concat(), holds),
-        )
+        template::fill(template, &[holes, &common].concat(), holds)
+    }
+
+    pub fn indented(&self, text: &str, depth: usize) -> String {
+        let indent = self.syntax.indent.repeat(depth);
+        let line = |line| format!("{indent}{line}").trim_end().to_owned() + "\n";
+        text.lines().map(line).collect()
     }
 
     /// The frame's lines at that depth, and then `swap` for each surface `{0}` and its last frame `{1}`.
     pub fn body(&self, depth: usize, swap: &str) -> String {
         let pairs = self
-            .surfaces
-            .iter()
+            .used_surfaces()
             .filter_map(|it| Some([&it.variable, it.previous.as_ref()?]));
-        let lines = self
-            .frame
+        let lines = self.frame.lines.iter().cloned();
+        let lines = Vec::from_iter(lines.chain(pairs.map(|pair| fill(swap, &pair))));
+        self.indented(&lines.join("\n"), depth)
+    }
+
+    /// Each shader's function: its name `{0}`, its lines `{1}` at that depth, and the shader `{2}`.
+    pub fn applies(&self, (pattern, depth): (&str, usize)) -> String {
+        let function = |(program, own): (&Program<'_>, &Routine)| {
+            let lines = self.indented(&own.lines.join("\n"), depth);
+            fill(pattern, &[&program.function, &lines, &program.variable])
+        };
+        self.programs
             .iter()
-            .cloned()
-            .chain(pairs.map(|pair| fill(swap, &pair)));
-        let indent = self.syntax.indent.repeat(depth);
-        lines
-            .map(|line| format!("{indent}{line}").trim_end().to_owned() + "\n")
+            .zip(&self.applies)
+            .map(function)
             .collect()
     }
 
-    /// The controls, tables and functions, each declared by that pattern. `field` is a control's.
-    pub fn definitions(&self, declaration: &str, field: &str) -> String {
-        let controls: String = self
-            .scene
-            .controls()
-            .iter()
-            .map(|it| self.control(it, field))
-            .collect();
-        let controls =
-            (!controls.is_empty()).then(|| ["controls".into(), format!("{{\n{controls}}}")]);
-        let tables = self
-            .tables
-            .iter()
-            .map(|(name, items)| [name.clone(), self.syntax.long_list(items, 0)]);
-        let declared = controls
-            .into_iter()
-            .chain(tables)
-            .map(|it| fill(declaration, &it) + self.syntax.end + "\n\n");
-        declared
-            .chain(self.functions.iter().map(|line| format!("{line}\n")))
-            .collect()
+    /// The tables and functions, each declared by that pattern.
+    pub fn definitions(&self, declaration: &str) -> String {
+        let table = |(name, items): &(String, Vec<String>)| {
+            let parts = [name.clone(), self.syntax.long_list(items, 0)];
+            fill(declaration, &parts) + self.syntax.end + "\n\n"
+        };
+        let functions = self.functions.iter().map(|line| format!("{line}\n"));
+        self.tables.iter().map(table).chain(functions).collect()
     }
 
-    fn control(&self, control: &Control, field: &str) -> String {
+    /// The lines of the effect's table of values, at that depth.
+    pub fn fields(&self, field: &str, depth: usize) -> String {
+        let controls = self.scene.controls().iter().map(|it| self.control(it));
+        let others = self
+            .values
+            .iter()
+            .map(|it| (it.0.clone(), it.1.clone(), None));
+        let line = |(key, value, about): (_, _, Option<String>)| {
+            let comment = about.map(|it| format!(" {}", self.syntax.commented(&it)));
+            format!(
+                "{},{}\n",
+                fill(field, &[key, value]),
+                comment.unwrap_or_default()
+            )
+        };
+        self.indented(&controls.chain(others).map(line).collect::<String>(), depth)
+    }
+
+    /// Its key, its value, and what it does.
+    pub fn control(&self, control: &Control) -> (String, String, Option<String>) {
         let syntax = self.syntax;
         let elements = control.value.chunks(control.components);
         let is_switch = control.kind == ControlKind::Switch;
@@ -357,7 +533,7 @@ impl<'a> Script<'a> {
             .map(|it| syntax.constant_element(it, is_switch))
             .collect();
         let value = match control.is_array {
-            true => syntax.long_list(&elements, 1),
+            true => syntax.long_list(&elements, 0),
             false => elements.swap_remove(0),
         };
         let mut about = Vec::from_iter(control.about.clone());
@@ -368,9 +544,7 @@ impl<'a> Script<'a> {
                 .map(|(at, it)| format!("{at} is {it}"));
             about.push(choices.collect::<Vec<_>>().join(", "));
         }
-        let comment =
-            (!about.is_empty()).then(|| format!(" {}", syntax.commented(&about.join(": "))));
-        let field = fill(field, &[syntax.name(&control.name), value]);
-        format!("{}{field},{}\n", syntax.indent, comment.unwrap_or_default())
+        let about = (!about.is_empty()).then(|| about.join(": "));
+        (syntax.name(&control.name), value, about)
     }
 }

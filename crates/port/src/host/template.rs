@@ -1,6 +1,6 @@
 //! Files with holes, and with lines that are kept only when something holds.
 //!
-//! `$name$` is a hole; one that is alone on its line takes whole lines. A line that ends in
+//! `$name$` is a hole; one that is alone on its line takes whole lines. `$$` is a dollar sign. A line that ends in
 //! ` #if test` is kept if the test holds, and so are those between `#if test` and `#else` or `#end`.
 //! A test is names with `|` between them, each perhaps after `!`.
 
@@ -27,7 +27,12 @@ pub(super) fn fill(template: &str, holes: &[(&str, &str)], holds: impl Fn(&str) 
             let pieces: Vec<_> = line.split('$').collect();
             for (at, piece) in pieces.iter().enumerate() {
                 let hole = holes.iter().find(|hole| at % 2 == 1 && hole.0 == *piece);
-                text += hole.map_or(piece, |hole| hole.1);
+                let plain = if at % 2 == 1 && piece.is_empty() {
+                    "$"
+                } else {
+                    piece
+                };
+                text += hole.map_or(plain, |hole| hole.1);
             }
             if !matches!(pieces[..], ["", _, ""]) {
                 text.push('\n');

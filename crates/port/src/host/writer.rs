@@ -1,7 +1,6 @@
 //! What an engine supplies, for host code to be written for it.
 
-use shadewright_ir::Dimension;
-use shadewright_scene::bound::Setting;
+use shadewright_scene::bound::{BoundDraw, Setting};
 use shadewright_scene::model::Draw;
 use shadewright_scene::write::File;
 
@@ -20,15 +19,31 @@ pub(super) struct Spelling {
     pub own_sampler: Option<&'static str>,
     /// The texture of the surface `{0}`.
     pub surface_texture: &'static str,
-    /// Chooses the shader `{0}`, and goes back to the engine's own.
+    /// The field `{0}` of a table, with the value `{1}`.
+    pub field: &'static str,
+    /// What a function is given as `{0}`, or else `{1}`.
+    pub given: &'static str,
+    /// What each of [`GIVEN`](super::parameters::GIVEN) is, if it is not given.
+    pub usual: [&'static str; 6],
+    /// The function `{0}` of the shader `{2}`, with the lines `{1}` at that depth.
+    pub function: (&'static str, usize),
+    /// What the effect puts before the name of one of its own functions.
+    pub own: &'static str,
+    /// Calls the function `{0}` of a shader with `{1}`, and draws with that shader from then on.
+    pub apply: &'static str,
+    /// The name of the function that draws the whole effect.
+    pub draw: &'static str,
+    /// The template of how a game calls the effect.
+    pub guide: &'static str,
+    /// Chooses the shader `{0}` in its function, and goes back to the engine's own.
     pub shader: [&'static str; 2],
     /// Ends a surface, and the screen.
     pub end: [&'static str; 2],
     /// Calls the painter's function `{0}` with the arguments `{1}`.
     pub paint: &'static str,
-    /// Whether a simple script has a lasting quad, and so no painter to tell anything.
-    pub keeps_quad: bool,
-    pub draws_meshes: bool,
+    /// The same, for the functions that draw meshes.
+    pub solids: &'static str,
+    pub has_lights: bool,
 }
 
 /// A uniform or a sampler of one of a script's shaders.
@@ -37,14 +52,16 @@ pub(super) struct Slot<'a> {
     pub script: &'a Script<'a>,
     pub program: &'a Program<'a>,
     pub name: &'a str,
+    /// What a game calls it, if it is a parameter.
+    pub key: Option<&'a str>,
 }
 
 /// Each step gives its lines, or none. Its numbers are spelled already.
 pub(super) trait Host: Sync {
     fn spelling(&self) -> &'static Spelling;
 
-    /// What the variable of an image, a surface or a shader is called.
-    fn variable(&self, name: &str, kind: Kind) -> String;
+    /// What the variable of an effect's image, surface, shader or function is called.
+    fn variable(&self, effect: &str, name: &str, kind: Kind) -> String;
 
     /// What a sampler is given for a picture.
     fn texture(&self, picture: &Texture) -> String {
@@ -56,14 +73,16 @@ pub(super) trait Host: Sync {
 
     fn size_of(&self, picture: &Texture) -> [String; 2];
 
-    /// Whether it gives a sampler of that shape a picture of so many images.
-    fn feeds(&self, dimension: Dimension, _images: usize) -> bool {
-        dimension == Dimension::D2
+    /// A picture, as a function is given it.
+    fn passed(&self, picture: &Texture) -> String {
+        self.texture(picture)
     }
 
-    /// Whether a shader keeps its uniforms and textures while another is used.
-    fn keeps_inputs(&self) -> bool {
-        true
+    /// Whether it can make a texture of that shape.
+    fn feeds(&self, script: &Script<'_>, picture: &Texture) -> bool;
+
+    fn draws_mesh(&self, _: &BoundDraw<'_>) -> bool {
+        false
     }
 
     /// Makes sure of a surface, before any is drawn on or read.
@@ -85,12 +104,15 @@ pub(super) trait Host: Sync {
         clear: &[String],
     ) -> String;
 
-    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String;
+    /// A uniform's elements, as a function is given them.
+    fn value(&self, script: &Script<'_>, setting: &Setting, elements: &[Vec<String>]) -> String;
+
+    fn uniform(&self, slot: Slot<'_>, setting: &Setting, value: &str) -> String;
 
     fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String;
 
     /// `mode` is the engine's name for it, or `none`.
-    fn blend(&self, script: &Script<'_>, mode: &str, is_premultiplied: bool) -> String;
+    fn blend(&self, mode: &str, is_premultiplied: bool) -> String;
 
     fn tint(&self, tint: &[String]) -> String;
 
@@ -114,8 +136,14 @@ pub(super) trait Host: Sync {
         fill(self.spelling().paint, &[function, &arguments])
     }
 
+    /// The files of the effect, and those of its demo. `ported` has the shaders and the pictures.
     /// The error says why the engine cannot draw the scene.
-    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str>;
+    fn files(
+        &self,
+        effect: &Script<'_>,
+        demo: &Script<'_>,
+        ported: &[File],
+    ) -> Result<[Vec<File>; 2], &'static str>;
 
     /// What its files draw otherwise than the scene does.
     fn left_out(&self, _script: &Script<'_>) -> Vec<String> {

@@ -2,29 +2,42 @@
 
 use std::sync::Arc;
 
-use shadewright_frame::{Backend, Frame, Image, Run, Stream};
-use shadewright_inspect::run_time_findings;
-use shadewright_ir::Component;
+use shadewright_frame::{
+    Backend, Draw, Format, Frame, Image, Pixels, Run, Stream, Surface, TextureSource,
+};
+use shadewright_inspect::{Finding, run_time_findings};
+use shadewright_ir::watch::{
+    with_allowed_errors, with_finite_look_ups, with_lasting_nans, with_positive_w,
+};
+use shadewright_ir::{Component, Options, Shader, link};
 use shadewright_scene::{Moment, Scene};
 use shadewright_source::{Code, Error};
 
 use super::trial::Trial;
 
-/// A small change to a frame's inputs.
+/// A change to a frame that a sound picture does not show.
 #[derive(Clone, Copy)]
-enum Nudge {
+pub(super) enum Nudge {
     /// That share of each attribute and uniform: its last few bits.
     Bits(f32),
     /// That share of each attribute: enough to move an edge off the pixels' centres.
     Edges(f32),
-    /// Each uniform that is 0 becomes tiny.
-    Zeros,
+    /// The errors that GLSL allows a driver, all of that sign, and the last bits of each input.
+    Errors(f32),
+    /// A look-up at a NaN reads somewhere else.
+    LookUps,
+    /// `min`, `max` and `clamp` pass a NaN on.
+    Nans,
+    /// A vertex behind the eye comes before it.
+    Behind,
+    /// A surface of 32-bit floats has 16.
+    Halves,
 }
 
 /// The share of pixels that agree where only edges have fallen the other way.
 const BESIDE_EDGES: f64 = 0.7;
 /// How many times as far as a nudge a port may move a picture, and be put down to rounding.
-const ROUNDING: f64 = 3.0;
+pub(super) const ROUNDING: f64 = 3.0;
 
 /// A trial that failed, with the source's side of it.
 #[derive(Clone, Copy)]
@@ -73,11 +86,11 @@ impl<'a> Painter<'a> {
             cancel: self.run.cancel.clone(),
         };
         self.backend.reset();
-        let mut frame = Frame::default();
+        let (mut frame, mut shaders) = (Frame::default(), Vec::new());
         for moment in scene.replay(0, moment)?.chain([*moment]) {
             frame = scene.frame(&moment)?;
             if let Some(nudge) = nudge {
-                nudge.apply(&mut frame);
+                nudge.apply(scene, &mut frame, &mut shaders);
             }
             self.work += work(&frame);
             self.backend
@@ -89,21 +102,34 @@ impl<'a> Painter<'a> {
             .map_err(|error| scene.explain(&frame, error))
     }
 
+    /// How far a nudge moves a scene's `picture`.
+    pub fn moved(
+        &mut self,
+        nudge: Nudge,
+        (scene, moment, picture): (&Scene, &Moment, &Image),
+        channels: usize,
+    ) -> Option<Trial> {
+        let nudged = self.draw(scene, moment, u32::MAX, Some(nudge)).ok()?;
+        Some(Trial::compare("", picture, &nudged, channels))
+    }
+
     /// Whether a nudge moves the source's own picture about as far as the port's is from it.
     fn explains(&mut self, nudge: Nudge, difference: &Difference<'_>) -> bool {
-        let Difference {
-            scene,
-            moment,
-            picture,
-            trial,
-            channels,
-        } = *difference;
-        self.draw(scene, moment, u32::MAX, Some(nudge))
-            .is_ok_and(|nudged| {
-                let own = Trial::compare("", picture, &nudged, channels);
-                trial.excess <= ROUNDING * own.excess
-                    && (matches!(nudge, Nudge::Bits(_)) || own.largest >= trial.largest / 2)
-            })
+        let Difference { trial, .. } = *difference;
+        self.shift(nudge, difference).is_some_and(|own| {
+            trial.excess <= ROUNDING * own.excess
+                && (matches!(nudge, Nudge::Bits(_)) || own.largest >= trial.largest / 2)
+        })
+    }
+
+    fn shift(&mut self, nudge: Nudge, it: &Difference<'_>) -> Option<Trial> {
+        self.moved(nudge, (it.scene, it.moment, it.picture), it.channels)
+    }
+
+    /// Whether a nudge changes about as many of the source's pixels as differ in the port.
+    pub fn reaches(&mut self, nudge: Nudge, difference: &Difference<'_>) -> bool {
+        let own = self.shift(nudge, difference);
+        own.is_some_and(|own| 1.0 - difference.trial.agreement <= ROUNDING * (1.0 - own.agreement))
     }
 
     /// Whether a difference is no more than another rounding would make.
@@ -117,25 +143,17 @@ impl<'a> Painter<'a> {
         all.any(|it| self.explains(it, difference))
     }
 
-    /// Whether the source's picture jumps at a uniform of 0, as where 0 / 0 is a texture coordinate.
-    pub fn is_singular(&mut self, difference: &Difference<'_>) -> bool {
-        self.explains(Nudge::Zeros, difference)
-    }
-
-    /// Whether a picture may depend on what GLSL leaves to the driver.
-    pub fn is_undefined(&mut self, scene: &Scene, moment: &Moment) -> bool {
+    /// What GLSL leaves to the driver, that a picture may depend on. `None` if that cannot be told.
+    pub fn undefined(&mut self, scene: &Scene, moment: &Moment) -> Option<Vec<Finding>> {
         use Code::{DivergentDerivative, IndexRange, NotANumber, OutsideDomain};
-        run_time_findings(scene, moment, self.backend, self.run)
-            .ok()
-            .is_none_or(|all| {
-                let mut codes = all.iter().map(|it| it.diagnostic.code);
-                codes.any(|it| {
-                    matches!(
-                        it,
-                        OutsideDomain | NotANumber | IndexRange | DivergentDerivative
-                    )
-                })
-            })
+        let mut all = run_time_findings(scene, moment, self.backend, self.run).ok()?;
+        all.retain(|it| {
+            matches!(
+                it.diagnostic.code,
+                OutsideDomain | NotANumber | IndexRange | DivergentDerivative
+            )
+        });
+        Some(all)
     }
 }
 
@@ -147,41 +165,84 @@ fn work(frame: &Frame) -> usize {
     passes.sum()
 }
 
+/// A bit for each of a draw's first 32 textures that holds bytes.
+fn byte_textures(draw: &Draw, surfaces: &[Surface]) -> u32 {
+    let has_bytes = |image: &Image| matches!(image.pixels(), Pixels::Bytes(_));
+    let all = draw.textures.iter().take(32).map(|it| match &it.source {
+        TextureSource::Image(image) => has_bytes(image),
+        TextureSource::Layers(layers) => layers.iter().all(has_bytes),
+        TextureSource::Surface(id) => surfaces[id.0 as usize].format == Format::Rgba8,
+    });
+    all.zip(0..).map(|(has, at)| u32::from(has) << at).sum()
+}
+
 impl Nudge {
-    fn apply(self, frame: &mut Frame) {
+    /// `shaders` has what each has become, so that none is compiled twice.
+    fn apply(self, scene: &Scene, frame: &mut Frame, shaders: &mut Vec<[Arc<Shader>; 2]>) {
+        for surface in &mut frame.surfaces {
+            if matches!((self, surface.format), (Self::Halves, Format::Rgba32Float)) {
+                surface.format = Format::Rgba16Float;
+            }
+        }
         for pass in &mut frame.passes {
             let size = frame.surfaces[pass.targets[0].0 as usize].size;
-            let sides = [size.width as f32, size.height as f32];
             for draw in &mut pass.draws {
-                let all = draw.shader.uniforms.iter();
-                for uniform in all.filter(|it| it.shape.component == Component::Float) {
-                    for at in uniform.words() {
-                        let word = &mut draw.uniforms[at];
-                        *word = self
-                            .uniform(f32::from_bits(*word), at as u32, sides)
-                            .to_bits();
-                    }
+                if let Self::Bits(share) | Self::Edges(share) = self {
+                    move_attributes(draw, share);
                 }
-                let (Self::Bits(share) | Self::Edges(share)) = self else {
-                    continue;
-                };
-                for stream in &mut Arc::make_mut(&mut draw.mesh).streams {
-                    if let Stream::PerVertex { values, .. } = stream {
-                        values.iter_mut().for_each(|it| *it += *it * share);
-                    }
+                if let Self::Bits(share) = self {
+                    move_uniforms(draw, share, [size.width as f32, size.height as f32]);
+                }
+                if let Self::Errors(sign) = self {
+                    move_attributes(draw, sign * 2e-7);
+                }
+                if let Some([_, new]) = shaders.iter().find(|it| Arc::ptr_eq(&it[0], &draw.shader))
+                {
+                    draw.shader = new.clone();
+                } else if let Some(new) = self.shader(scene, draw, &frame.surfaces).map(Arc::new) {
+                    shaders.push([std::mem::replace(&mut draw.shader, new.clone()), new]);
                 }
             }
         }
     }
 
-    /// A round number other than the picture's size keeps its bits: it may be tested with `==`.
-    fn uniform(self, number: f32, at: u32, sides: [f32; 2]) -> f32 {
-        let is_round = (number * 100.0).round() / 100.0 == number;
-        match self {
-            Self::Bits(share) if !is_round || sides.contains(&number) => number + number * share,
-            // Unlike each other, so that their differences are not 0 either.
-            Self::Zeros if number == 0.0 => 1e-8 * (1 + (at % 97).pow(2) % 97) as f32,
-            _ => number,
+    fn shader(self, scene: &Scene, draw: &Draw, surfaces: &[Surface]) -> Option<Shader> {
+        Some(match self {
+            Self::LookUps => with_finite_look_ups(&draw.shader),
+            Self::Nans => with_lasting_nans(&draw.shader),
+            Self::Behind => with_positive_w(&draw.shader),
+            Self::Errors(sign) => {
+                let mut all = scene.user_shaders().into_iter();
+                let own = all.find(|it| Arc::ptr_eq(&it.shader, &draw.shader))?;
+                // The optimiser works a loop's sines out beforehand, which a driver need not.
+                let options = Options {
+                    optimise: false,
+                    ..own.options.platform.lowering()
+                };
+                let plain = link(&own.vertex, &own.fragment, &options).ok()?;
+                with_allowed_errors(&plain, sign, byte_textures(draw, surfaces))
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn move_attributes(draw: &mut Draw, share: f32) {
+    for stream in &mut Arc::make_mut(&mut draw.mesh).streams {
+        if let Stream::PerVertex { values, .. } = stream {
+            values.iter_mut().for_each(|it| *it += *it * share);
+        }
+    }
+}
+
+/// A round number other than one of the picture's `sides` keeps its bits: it may be tested with `==`.
+fn move_uniforms(draw: &mut Draw, share: f32, sides: [f32; 2]) {
+    let all = draw.shader.uniforms.iter();
+    let floats = all.filter(|it| it.shape.component == Component::Float);
+    for at in floats.flat_map(|it| it.words()) {
+        let number = f32::from_bits(draw.uniforms[at]);
+        if (number * 100.0).round() / 100.0 != number || sides.contains(&number) {
+            draw.uniforms[at] = (number + number * share).to_bits();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Drawing a port beside its source.
 
 mod drawing;
+mod drivers;
 mod spread;
 mod trial;
 
@@ -10,7 +11,7 @@ use shadewright_scene::write::File;
 use shadewright_scene::{Alpha, Moment, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
-use self::drawing::{Difference, Painter};
+use self::drawing::{Difference, Nudge, Painter};
 use self::spread::{Case, EXACT_SIZE, at_frame, extent, held};
 pub use self::trial::{AGREEMENT, Trial};
 use crate::blending::Blending;
@@ -67,6 +68,8 @@ struct Attempt {
     is_undefined: bool,
     /// A case in which it differs while the source is undefined somewhere. That may not be why.
     doubt: Option<Case>,
+    /// A case in which it differs while one of the source's vertices is behind the eye.
+    unclipped: Option<Case>,
     /// How many cases agreed, and how many differed through no fault of its own.
     agreed: usize,
     excused: usize,
@@ -157,6 +160,22 @@ pub(crate) fn port(
     if let Some((trial, case)) = &best.failure {
         return Err(differs(engine, trial, case.as_ref()));
     }
+    let said = drivers::notes(
+        &mut prover.painter,
+        source,
+        &moment,
+        engine,
+        prover.channels,
+    )?;
+    best.bundle.notes.extend(said);
+    if let Some(case) = &best.unclipped {
+        let message = format!(
+            "{} cannot cut off a corner whose `w` is negative, so the port draws another picture with {}",
+            engine.title(),
+            case.options()
+        );
+        best.note(Severity::Warning, message);
+    }
     if best.is_undefined {
         let message = "as given, the source does what GLSL leaves undefined, and the port draws that another way; \
                        with other values they agree. `check` names the line";
@@ -183,7 +202,10 @@ pub(crate) fn port(
         files: bundle.folder.files,
         trials,
         suits_devices,
-        is_conclusive: !best.is_undefined && best.doubt.is_none() && best.agreed > 0,
+        is_conclusive: !best.is_undefined
+            && best.doubt.is_none()
+            && best.unclipped.is_none()
+            && best.agreed > 0,
         notes: bundle.notes,
     })
 }
@@ -228,6 +250,7 @@ impl Prover<'_> {
             is_coarse: false,
             is_undefined: false,
             doubt: None,
+            unclipped: None,
             agreed: 0,
             excused: 0,
         };
@@ -241,7 +264,8 @@ impl Prover<'_> {
                 trial: &first,
                 channels: self.channels,
             };
-            if exact.agrees() && !exact.is_flat && first.mean_gap <= MEAN_GAP {
+            let is_grain = exact.agrees() && !exact.is_flat && first.mean_gap <= MEAN_GAP;
+            if is_grain && self.painter.is_chaotic(&difference) {
                 attempt.trials.push(exact);
             } else if self.is_undefined(&difference) {
                 attempt.is_undefined = true;
@@ -261,10 +285,9 @@ impl Prover<'_> {
     }
 
     fn is_undefined(&mut self, difference: &Difference<'_>) -> bool {
-        self.is_turned && self.painter.is_singular(difference)
-            || self
-                .painter
-                .is_undefined(difference.scene, difference.moment)
+        self.is_turned && self.painter.reaches(Nudge::LookUps, difference)
+            || (self.painter.undefined(difference.scene, difference.moment))
+                .is_none_or(|it| !it.is_empty())
     }
 
     fn with_exact_coordinates(&mut self, port: &Scene) -> Result<Trial, Error> {
@@ -322,6 +345,8 @@ impl Prover<'_> {
             if trial.agrees() {
                 trial.add_to(&mut attempt.trials);
                 attempt.agreed += 1;
+            } else if bundle.cannot_clip() && self.painter.reaches(Nudge::Behind, &difference) {
+                attempt.unclipped.get_or_insert(case);
             } else if self.painter.is_chaotic(&difference) {
                 attempt.excused += 1;
             } else if self.is_undefined(&difference) {

@@ -22,6 +22,8 @@ pub struct Trial {
     pub is_flat: bool,
     /// The largest difference between the means of a channel, out of 255.
     pub(super) mean_gap: f64,
+    /// The share of pixels that differ by more than 2/255.
+    pub(super) visible: f64,
     /// The mean of each pixel's difference beyond 1/255.
     pub(super) excess: f64,
 }
@@ -42,6 +44,7 @@ impl Trial {
             .iter()
             .all(|pixel| pixel[..channels] == ours[0][..channels]);
         let (mut close, mut largest, mut excess, mut sums) = (size.area(), 0, 0_u64, [0_i64; 4]);
+        let mut visible = 0;
         let rows = ours
             .chunks(size.width as usize)
             .zip(theirs.chunks(size.width as usize));
@@ -55,6 +58,7 @@ impl Trial {
                 sums[at] += i64::from(ours[at]) - i64::from(theirs[at]);
             }
             close -= usize::from(gap > 1);
+            visible += usize::from(gap > 2);
             excess += u64::from(gap.saturating_sub(1));
             largest = largest.max(gap);
         }
@@ -70,6 +74,7 @@ impl Trial {
             largest,
             is_flat,
             mean_gap,
+            visible: visible as f64 / area,
             excess: excess as f64 / area,
         }
     }

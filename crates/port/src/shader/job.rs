@@ -16,7 +16,7 @@ use super::input::{Binding, HostValue, Input};
 pub(crate) enum Fidelity {
     /// As people write it.
     Usual,
-    /// Texel edges fall as they did.
+    /// Texel edges fall as they did, and varyings have their perspective.
     Exact,
 }
 
@@ -130,6 +130,8 @@ pub(crate) struct Program {
     pub output: Option<String>,
     /// Whether it was written for 32-bit floats on every device.
     pub needs_highp: bool,
+    /// Whether it goes wrong where a triangle reaches behind the eye.
+    pub cannot_clip: bool,
     pub added: Vec<(String, HostValue)>,
     /// Macros that the scene file must define.
     pub defines: Vec<&'static str>,
@@ -144,6 +146,7 @@ impl Program {
             vertex,
             output: None,
             needs_highp: false,
+            cannot_clip: false,
             added: Vec::new(),
             defines: Vec::new(),
             others: Vec::new(),
@@ -159,6 +162,8 @@ impl Program {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum VertexStage {
     Never,
+    /// Only to move the corners of what is flat.
+    Flat,
     Optional,
     Always,
 }
@@ -188,6 +193,8 @@ pub(crate) struct Dialect {
     pub folds_calls: fn(Engine) -> bool,
     /// Whether a shader can be given a texture of this kind.
     pub has_sampler: fn(Sampler) -> bool,
+    /// Whether a surface can hold 32-bit floats.
+    pub has_full_floats: bool,
     pub vertex_stage: VertexStage,
     /// The names that a shader cannot have, which spaces separate. A `*` stands for any ending.
     pub reserved: fn(Engine, Stage) -> &'static str,
@@ -215,6 +222,7 @@ impl Dialect {
         languages: &[(Language::Modern, &[Platform::Desktop], None)],
         folds_calls: |_| true,
         has_sampler: |_| true,
+        has_full_floats: true,
         vertex_stage: VertexStage::Optional,
         reserved: |_, _| "",
         binding: |_, _, _| None,

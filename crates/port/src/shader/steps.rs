@@ -28,6 +28,7 @@ pub(crate) struct Ported {
     pub lost: Vec<Platform>,
     /// Whether a phone takes both.
     pub is_for_phones: bool,
+    pub cannot_clip: bool,
     /// Knows what the uniforms are called now.
     names: Draft,
 }
@@ -119,6 +120,7 @@ fn finish(job: &Job<'_>, source: &Arc<Compiled>, mut program: Program) -> Result
         notes,
         is_for_phones: job.owed.contains(&Platform::Mobile) && !lost.contains(&Platform::Mobile),
         lost,
+        cannot_clip: program.cannot_clip,
         names: program.fragment,
     })
 }

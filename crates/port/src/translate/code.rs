@@ -2,6 +2,10 @@
 
 use shadewright_scene::write::number;
 
+/// The names that host code has for itself in every language.
+const OURS: &str = "controls effect painter passes Painter Passes picture pointer width height mouse_x mouse_y \
+    view_scale changes more merged values latest target_size frames_drawn apply draw";
+
 /// How a language spells things. In a pattern, `{0}`, `{1}` and so on stand for its parts.
 pub(crate) struct Syntax {
     pub comment: &'static str,
@@ -135,7 +139,8 @@ impl Code {
 
 impl Syntax {
     pub fn name(&self, wanted: &str) -> String {
-        let is_kept = self.keywords.split_whitespace().any(|word| {
+        let mut words = self.keywords.split_whitespace().chain(OURS.split(' '));
+        let is_kept = words.any(|word| {
             (word.strip_suffix('*')).map_or(word == wanted, |start| wanted.starts_with(start))
         });
         format!("{wanted}{}", if is_kept { "_" } else { "" })

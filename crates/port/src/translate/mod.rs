@@ -50,6 +50,22 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// Takes the lines of one function, and forgets the locals that they declare.
+    pub fn take_lines(&mut self) -> Vec<String> {
+        self.shared.clear();
+        self.frame_names.clear();
+        self.names.clear();
+        let gap = (!self.prologue.is_empty()).then(String::new);
+        let all = self
+            .prologue
+            .drain(..)
+            .chain(gap)
+            .chain(self.lines.drain(..));
+        let mut all = Vec::from_iter(all);
+        all.dedup_by(|a, b| a.is_empty() && b.is_empty());
+        all
+    }
+
     pub fn line(&mut self, text: &str) {
         let indent = self.syntax.indent.repeat(self.depth);
         self.lines.extend(

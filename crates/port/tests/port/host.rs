@@ -14,13 +14,21 @@ fn scene(text: &str, engine: &str) -> Ported {
 
 #[test]
 fn one_shader_over_the_screen_needs_no_painter() {
-    for (engine, main) in HOSTS {
+    for (engine, effect) in HOSTS {
         let port = ported(&[("glow.glsl", SHADER)], engine);
-        port.assert_has(main, &["gain"]);
+        port.assert_has(effect, &["controls.gain"]);
+        port.assert_has("README-glow.md", &["| `gain` |"]);
+        assert!(
+            !port.text(effect).to_lowercase().contains("clear("),
+            "{engine}"
+        );
         for file in &port.0.files {
             assert!(!file.name.contains("painter"), "{}", file.name);
             let text = str::from_utf8(&file.bytes).unwrap_or_default();
-            assert!(!text.contains('$') && !text.contains("#if 3"), "{text}");
+            assert!(
+                !text.replace("[$ ", "").contains('$') && !text.contains("#if 3"),
+                "{text}"
+            );
         }
     }
 }
@@ -41,7 +49,7 @@ fn what_differs_between_copies_is_set_inside_their_loop() {
         "    love.graphics.setColor(1, 0.5019608, 0, 1)
     for index = 0, 3 - 1 do
         local along = index / 3
-        send(glow_shader, \"gain\", along)
+        effect.apply({ gain = along })
         painter.place(along * 40, math.sin(phase))
         painter.fill(painter.rectangle(8, 8))
     end\n",
@@ -53,7 +61,7 @@ fn what_differs_between_copies_is_set_inside_their_loop() {
 fn a_scenes_functions_keep_their_whole_number_division() {
     let text = "functions = 'float halved(int n) { n /= 2; return float(n); }'
         draw = [{ cover = true, shader = 'glow', set = { gain = 'halved(int(time) + 2)' } }]";
-    scene(text, "three").assert_has("main.js", &["n = Math.trunc(n / 2);"]);
+    scene(text, "three").assert_has("_effect.js", &["n = Math.trunc(n / 2);"]);
 }
 
 #[test]
@@ -65,7 +73,7 @@ fn a_users_words_stay_inside_their_comments() {
     );
     for (engine, main) in HOSTS {
         let port = scene(&text, engine);
-        let main = port.text(&main.replace("Draw", "Create"));
+        let main = port.text(main);
         let before = main
             .lines()
             .filter_map(|it| it.split_once(" $frame$ #if 3 boom() Sprite2D"));
@@ -88,7 +96,7 @@ fn surfaces_whose_names_spell_alike_get_their_own_variables() {
             { cover = 'blur x' },
         ]";
     scene(text, "love").assert_has(
-        "main.lua",
+        "_effect.lua",
         &["local blur_x_canvas\nlocal blur_x_2_canvas\n"],
     );
 }
@@ -130,4 +138,34 @@ fn what_host_code_leaves_out_is_named() {
         let notes = scene(&format!("draw = [{cover}, {draw}]"), engine).notes();
         assert!(notes.contains(words), "{notes}");
     }
+}
+
+#[test]
+fn a_uniform_of_both_stages_is_one_value() {
+    let vertex = "extern float gain; vec4 position(mat4 m, vec4 p) { return m * (p + vec4(gain, 0, 0, 0)); }";
+    let both = format!("#ifdef VERTEX\n{vertex}\n#else\n{SHADER}\n#endif");
+    let lines = ["(u_gain, controls.gain)", "(u_gain_vertex, controls.gain)"];
+    ported(&[("a.glsl", &both)], "gamemaker").assert_has("_effect.gml", &lines);
+}
+
+#[test]
+fn a_scenes_function_sees_the_values_that_a_call_is_given() {
+    let text = "controls = { speed = 2 }
+        functions = 'float fast(float x) { return x * speed; }'
+        draw = [{ cover = true, shader = 'glow', set = { gain = 'fast(time)' } }]";
+    for (engine, effect) in HOSTS {
+        scene(text, engine).assert_has(effect, &["latest.speed", "latest = "]);
+    }
+}
+
+#[test]
+fn a_package_has_the_same_bytes_each_time() {
+    let package = || {
+        let files = ported(&[("glow.glsl", SHADER)], "gamemaker").0.files;
+        files
+            .into_iter()
+            .find(|it| it.name == "glow.yymps")
+            .unwrap()
+    };
+    assert!(package().bytes.starts_with(b"PK") && package() == package());
 }

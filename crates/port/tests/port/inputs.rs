@@ -14,7 +14,7 @@ fn an_engines_formula_is_spelled_in_the_scenes_names() {
     ];
     port.assert_has("scene.toml", &formulas);
     port.assert_has(
-        "main.lua",
+        "_effect.lua",
         &[
             "{ mouse_x / width, (height - mouse_y) / height }",
             "\"u_frame\", frame)",
@@ -34,7 +34,10 @@ fn a_buffers_size_follows_the_picture() {
         #endif
         }";
     let port = ported(&[("a.frag", shader)], "three");
-    port.assert_has("main.js", &["u_buffer0Resolution.value = [width, height]"]);
+    port.assert_has(
+        "_effect.js",
+        &["u_buffer0Resolution.value = [width, height]"],
+    );
 }
 
 #[test]

@@ -164,3 +164,73 @@ fn a_target_chooses_the_glsl() {
         );
     }
 }
+
+#[test]
+fn what_is_left_to_the_driver_is_said() {
+    let codes = |body: &str| {
+        let port = ported(&[("a.glsl", &toy("", body))], "love");
+        Vec::from_iter(port.0.notes.iter().map(|it| it.0.code.name()))
+    };
+    let in_a_loop =
+        "for (float i = 1.0; i < 4.0; i++) o.b += fract(sin(i) * 43758.5) * p.x / 200.0;";
+    for body in ["o.b = fract(sin(floor(p.x)) * 43758.5);", in_a_loop] {
+        assert!(codes(body).contains(&"magnifies-rounding"), "{body}");
+    }
+    assert!(codes("o.b = pow(p.x - 30.0, iTime);").contains(&"outside-domain"));
+    assert!(
+        codes("float k = 0.0; o.b = clamp((p.x + 1.0) / k, 0.0, 0.5);").contains(&"outside-domain")
+    );
+    let hidden = "float far = exp(p.x * 9.0); o.b = 0.5 + max(0.0, far - exp(p.x * 10.0));";
+    assert!(codes(hidden).contains(&"not-a-number"));
+    assert_eq!(codes("o.b = 0.5 + 0.5 * sin(p.x / 9.0 + iTime);"), [""; 0]);
+}
+
+#[test]
+fn a_look_up_at_a_nan_leaves_a_port_unproved_and_not_refused() {
+    let shader = toy(
+        "uniform float cells;",
+        "vec2 uv = p / iResolution.xy; o = texture(iChannel0, uv - mod(uv, 1.0 / cells));",
+    );
+    let port = try_port(
+        &[("a.glsl", &shader)],
+        "godot",
+        &Given::set("cells=7.3"),
+        Desktop,
+    );
+    assert_eq!(port.unwrap().0.trials[0].agreement, 1.0);
+}
+
+#[test]
+fn godot_is_refused_a_scene_that_needs_32_bit_surfaces() {
+    let port = |stored: &str, read: &str| {
+        let scene = "format = 1\nsurfaces.s = { format = 'rgba32f' }
+            draw = [{ on = 's', cover = true, shader = 'a.glsl' }, { cover = 's', shader = 'b.glsl' }]";
+        let a = toy("", &format!("o = vec4({stored});"));
+        let b = toy(
+            "",
+            &format!("float x = texelFetch(iChannel0, ivec2(p), 0).x; o.b = {read};"),
+        );
+        let files = [("scene.toml", scene), ("a.glsl", &a), ("b.glsl", &b)];
+        try_port(&files, "godot", &Given::set(""), Desktop)
+    };
+    let error = port("4096.0 + p.x / 64.0", "x - 4096.0").err().unwrap();
+    assert!(error.to_string().contains("16-bit floats"), "{error}");
+    port("1e20", "min(x / 999.0, 1.0)")
+        .unwrap()
+        .assert_has("a.gdshader", &["65504.0"]);
+}
+
+#[test]
+fn a_difference_that_rounding_does_not_explain_is_not_taken_for_grain() {
+    // Godot blurs the smaller copies of its screen, which this reads only in a small picture.
+    let shader = "shader_type canvas_item; uniform sampler2D screen : hint_screen_texture, filter_linear_mipmap;
+        void fragment() { COLOR = textureLod(screen, SCREEN_UV, SCREEN_PIXEL_SIZE.x > 0.01 ? 1.0 : 0.0); }";
+    let given = Given {
+        size: (72, 40),
+        ..Given::set("")
+    };
+    let error = try_port(&[("a.gdshader", shader)], "love", &given, Desktop)
+        .err()
+        .unwrap();
+    assert!(error.to_string().contains("as given"), "{error}");
+}

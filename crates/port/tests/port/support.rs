@@ -8,13 +8,13 @@ use shadewright_port::{Port, Request, SCENE_FILE, port};
 use shadewright_scene::{Moment, Options, Platform, Scene};
 use shadewright_source::{Error, Overlay};
 
-/// Each engine that has host code, with the file that draws a frame.
+/// Each engine that has host code, with how the name of its effect's script ends.
 pub const HOSTS: [(&str, &str); 5] = [
-    ("love", "main.lua"),
-    ("three", "main.js"),
-    ("godot", "main.gd"),
-    ("godot@3", "main.gd"),
-    ("gamemaker", "Draw_0.gml"),
+    ("love", "_effect.lua"),
+    ("three", "_effect.js"),
+    ("godot", "_effect.gd"),
+    ("godot@3", "_effect.gd"),
+    ("gamemaker", "_effect.gml"),
 ];
 
 pub struct Ported(pub Port);

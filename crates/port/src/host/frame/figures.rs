@@ -1,6 +1,7 @@
 //! The painter's calls for cameras, sprites, shapes and meshes.
 
-use shadewright_scene::model::{Draw, Figure, Fit, Flat, FlatCamera, Path, PlacedSolid, Value};
+use shadewright_scene::bound::BoundDraw;
+use shadewright_scene::model::{Figure, Fit, Flat, FlatCamera, Path, PlacedSolid, Value};
 
 use super::{State, Writer, texts};
 use crate::host::script::Texture;
@@ -165,11 +166,17 @@ impl Writer<'_> {
         values.into_iter().map(|it| self.vector(it)).collect()
     }
 
-    pub(super) fn solid(&mut self, draw: &Draw, solid: &PlacedSolid) -> Option<()> {
-        if !self.spelling.draws_meshes {
+    pub(super) fn solid(
+        &mut self,
+        draw: &BoundDraw<'_>,
+        solid: &PlacedSolid,
+        picture: &Texture,
+    ) -> Option<()> {
+        if !self.host.draws_mesh(draw) {
             self.step(&self.syntax.commented("Draw the mesh here."));
             return Some(());
         }
+        let pattern = self.spelling.solids;
         let (camera, own) = (&solid.camera, &solid.placement);
         let view = [
             &camera.eye,
@@ -180,11 +187,13 @@ impl Writer<'_> {
             &camera.far,
         ];
         let view = self.vectors(view.into_iter().chain(&camera.height))?;
-        self.set(State::View, self.painting("view", &view));
+        let call = |name: &str, all: &[String]| fill(pattern, &[name, &all.join(", ")]);
+        self.set(State::View, call("view", &view));
         let (_, mesh) = self.script.meshes.iter().find(|it| it.0 == solid.name)?;
         let placing = self.vectors([&own.position, &own.rotation, &own.scale, &own.origin])?;
         let state = Vec::from_iter(self.host.mesh_state(draw));
-        self.call("mesh", &[vec![mesh.clone()], placing, state].concat());
+        let own = vec![mesh.clone(), self.host.texture(picture)];
+        self.step(&call("mesh", &[own, placing, state].concat()));
         Some(())
     }
 }

@@ -1,22 +1,22 @@
-//! The steps of one frame.
+//! The steps of the effect's functions, and of the demo's frame.
 
+mod applying;
 mod figures;
 mod overlay;
 mod pointer;
 
 use std::collections::HashMap;
 
-use shadewright_glsl::tree::Scalar;
-use shadewright_scene::bound::{BoundDraw, BoundPass, Setting};
+use shadewright_scene::Scene;
+use shadewright_scene::bound::{BoundDraw, BoundPass};
 use shadewright_scene::model::{Geometry, Part, Value};
-use shadewright_scene::write::blend_name;
 
-use super::script::{Program, Script, Texture, fed, hosted};
-use super::writer::{Host, Slot, Spelling};
+use super::parameters::{self, PICTURE, Usual};
+use super::script::{Routine, Script, Texture};
+use super::writer::{Host, Spelling};
 use crate::translate::{Code, Syntax, Translator, fill};
 
-/// More zeros than this at an array's end are not written out.
-const LONG_TAIL: usize = 8;
+const UNTRANSLATABLE: &str = "one of the scene's expressions has no form outside GLSL";
 
 /// What a step sets, and a later one need not set again.
 #[derive(PartialEq, Eq, Hash)]
@@ -26,8 +26,6 @@ enum State {
     Blend,
     Camera,
     View,
-    /// A shader's uniform or sampler, which outlasts a surface.
-    Input(String, String),
 }
 
 struct Writer<'a> {
@@ -36,8 +34,10 @@ struct Writer<'a> {
     syntax: &'static Syntax,
     script: &'a Script<'a>,
     code: Translator<'a>,
-    /// Whether there is a painter, or an engine's own state, to tell about each draw.
-    paints: bool,
+    /// The function of each of the script's shaders.
+    applies: Vec<Routine>,
+    /// Where the pointer is until it moves, and the line of the prologue that will find it.
+    rest: (Vec<Code>, usize),
     /// The size of the surface at hand.
     size: Vec<Code>,
     /// The lines that last set each piece of state, where that is known.
@@ -50,69 +50,124 @@ fn texts(codes: &[Code]) -> Vec<String> {
     codes.iter().map(|code| code.text.clone()).collect()
 }
 
-/// Gives a script its frame, tables and functions.
-pub(super) fn write(host: &dyn Host, script: &mut Script<'_>) -> Result<(), &'static str> {
-    let (spelling, syntax) = (host.spelling(), script.syntax);
-    let mut writer = Writer {
-        host,
-        spelling,
-        syntax,
-        script,
-        code: Translator::new(script.scene, syntax, true),
-        paints: !(script.is_simple && spelling.keeps_quad),
-        size: Vec::new(),
-        state: HashMap::new(),
-        is_placed: false,
-    };
-    writer
-        .frame()
-        .ok_or("one of the scene's expressions has no form outside GLSL")?;
-    let Translator {
-        tables,
-        functions,
-        prologue,
-        lines,
-        ..
-    } = writer.code;
-    let gap = (!prologue.is_empty()).then(String::new);
-    script.frame = prologue.into_iter().chain(gap).chain(lines).collect();
-    script.frame.dedup_by(|a, b| a.is_empty() && b.is_empty());
-    let functions = functions.into_iter().map(|it| it.1);
-    script.functions = functions
-        .flat_map(|it| it.into_iter().chain([String::new()]))
-        .collect();
-    script.tables = tables;
-    let lines = script.frame.iter().chain(&script.functions);
-    script.words = lines
-        .flat_map(|line| syntax.words(line))
-        .map(Into::into)
-        .collect();
+/// Gives the effect its values, a function for each shader, and one that draws it all if it can.
+pub(super) fn write_effect(host: &dyn Host, effect: &mut Script<'_>) -> Result<(), &'static str> {
+    let script = effect.clone();
+    let mut writer = Writer::new(host, &script, Vec::new());
+    for program in &script.programs {
+        let own = writer.routine(false, |it| it.function(program));
+        writer.applies.push(own.ok_or(UNTRANSLATABLE)?);
+    }
+    if script.is_whole {
+        effect.frame = writer.routine(true, Writer::frame).ok_or(UNTRANSLATABLE)?;
+    }
+    effect.applies = std::mem::take(&mut writer.applies);
+    writer.finish(effect);
+    let numbers = script.parameters.iter().filter_map(|it| match &it.usual {
+        Usual::Numbers(own, elements) => Some((it.key.clone(), host.value(&script, own, elements))),
+        Usual::Picture(_) => None,
+    });
+    let pictures = effect.usual_pictures().into_iter();
+    let pictures = pictures.filter(|it| host.feeds(&script, &it.1));
+    let pictures = Vec::from_iter(pictures.map(|it| (it.0.to_owned(), host.passed(&it.1))));
+    for (key, value) in numbers.chain(pictures) {
+        if effect.values.iter().all(|it| it.0 != key) {
+            effect
+                .words
+                .extend(script.syntax.words(&value).map(Into::into));
+            effect.values.push((key, value));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn write_demo(
+    host: &dyn Host,
+    demo: &mut Script<'_>,
+    effect: &Script<'_>,
+) -> Result<(), &'static str> {
+    let script = demo.clone();
+    let mut writer = Writer::new(host, &script, effect.applies.clone());
+    let frame = writer.routine(true, |it| match script.is_whole {
+        true => it.show(&effect.frame),
+        false => it.frame(),
+    });
+    demo.frame = frame.ok_or(UNTRANSLATABLE)?;
+    writer.finish(demo);
     Ok(())
 }
 
 impl<'a> Writer<'a> {
-    fn frame(&mut self) -> Option<()> {
-        let (syntax, scene) = (self.syntax, self.script.scene);
-        let locals = |names: &[&str]| -> Vec<Code> {
-            names
-                .iter()
-                .map(|it| Code::atom(format!("{}{it}", syntax.prefix)))
-                .collect()
+    fn new(host: &'a dyn Host, script: &'a Script<'a>, applies: Vec<Routine>) -> Self {
+        Self {
+            host,
+            spelling: host.spelling(),
+            syntax: script.syntax,
+            script,
+            code: Translator::new(script.scene, script.syntax, true),
+            applies,
+            rest: (Vec::new(), 0),
+            size: Vec::new(),
+            state: HashMap::new(),
+            is_placed: false,
+        }
+    }
+
+    /// The lines that `steps` write, after those that they need. A whole frame counts itself, and
+    /// follows the pointer's button.
+    fn routine(
+        &mut self,
+        is_frame: bool,
+        steps: impl FnOnce(&mut Self) -> Option<()>,
+    ) -> Option<Routine> {
+        let script = self.script;
+        let picture = script.main_picture()?.given(PICTURE);
+        let names = parameters::names(script, self.host.size_of(&picture).map(Code::atom).into());
+        self.code.frame_names.extend(names);
+        let rest = self.code.numbers(&script.scene.resting_mouse())?;
+        self.rest = (rest, self.code.prologue.len());
+        steps(self)?;
+        self.follow_pointer(is_frame);
+        let given = match script.is_effect {
+            true => self.read_given(is_frame),
+            false => Vec::new(),
         };
-        let size = locals(&["width", "height"]);
-        let names = [
-            ("time", locals(&["time"])),
-            ("frame", locals(&["frame"])),
-            ("size", size.clone()),
-            ("mouse", locals(&["mouse_x", "mouse_y"])),
-            ("mouse_drag", self.drag()),
-        ];
-        self.code
-            .frame_names
-            .extend(names.map(|(name, codes)| (name.into(), codes)));
-        let rest = self.code.numbers(&scene.resting_mouse())?;
-        let pointer_at = self.code.prologue.len();
-        for light in scene.lights().iter().filter(|_| self.spelling.draws_meshes) {
+        let mut lines = self.code.take_lines();
+        // A painter is the passes, and more.
+        let is_code = |it: &&mut String| !it.trim_start().starts_with(self.syntax.comment);
+        for line in lines.iter_mut().filter(is_code) {
+            if script.is_whole && line.trim_start().starts_with("painter.") {
+                *line = line.replace("painter.", "passes.");
+            }
+        }
+        Some(Routine { lines, given })
+    }
+
+    /// Gives a script the tables and functions that its routines use, and all of their words.
+    fn finish(self, script: &mut Script<'_>) {
+        let functions = self.code.functions.into_iter().map(|it| it.1);
+        // An effect's `controls` are locals, which the scene's own functions cannot see.
+        let seen = if script.is_effect {
+            "latest."
+        } else {
+            "controls."
+        };
+        let lines = functions.flat_map(|it| it.into_iter().chain([String::new()]));
+        script.functions = lines.map(|it| it.replace("controls.", seen)).collect();
+        script.tables = self.code.tables;
+        let routines = script.applies.iter().chain([&script.frame]);
+        let lines = routines.flat_map(|it| &it.lines).chain(&script.functions);
+        let words = lines.flat_map(|line| self.syntax.words(line));
+        script.words = words.map(Into::into).collect();
+    }
+
+    fn frame(&mut self) -> Option<()> {
+        let (scene, size) = (self.script.scene, self.code.frame_names["size"].clone());
+        for light in scene
+            .lights()
+            .iter()
+            .filter(|_| self.spelling.has_lights && !self.script.is_whole)
+        {
             let mut arguments = vec![format!("\"{}\"", light.kind.name())];
             for value in [&light.colour]
                 .into_iter()
@@ -132,9 +187,8 @@ impl<'a> Writer<'a> {
             self.surface(pass)?;
         }
         if let Some(chequerboard) = &self.script.chequerboard {
-            self.lay_over(chequerboard, &texts(&size))?;
+            self.lay_over(chequerboard)?;
         }
-        self.follow_pointer(pointer_at, &rest);
         Some(())
     }
 
@@ -160,11 +214,7 @@ impl<'a> Writer<'a> {
     fn set(&mut self, what: State, lines: String) {
         let is_outermost = self.code.depth == 0;
         let is_known = is_outermost && self.state.get(&what) == Some(&lines);
-        if what == State::Shader && !is_known && !self.host.keeps_inputs() {
-            self.state
-                .retain(|what, _| !matches!(what, State::Input(..)));
-        }
-        if !is_known && (self.paints || matches!(what, State::Blend | State::Input(..))) {
+        if !is_known {
             self.step(&lines);
         }
         // What a loop or a test leaves behind depends on how it ran.
@@ -197,22 +247,21 @@ impl<'a> Writer<'a> {
             .surfaces
             .iter()
             .find(|it| it.picture.surface() == Some(pass.id));
-        let clear = texts(&self.numbers_or(pass.clear, &[])?);
-        if self.paints {
-            self.step(&host.begin(script, surface, &texts(&self.size).join(", "), &clear));
-        }
+        // What is on the game's screen is the game's to clear.
+        let clear = pass
+            .clear
+            .filter(|_| !script.is_effect || pass.id != Scene::SCREEN);
+        let clear = texts(&self.numbers_or(clear, &[])?);
+        self.step(&host.begin(script, surface, &texts(&self.size).join(", "), &clear));
         let white = host.tint(&vec![self.syntax.number(1.0).text; 4]);
         let plain = self.spelling.shader[1];
-        self.state
-            .retain(|what, _| matches!(what, State::Input(..)));
+        self.state.clear();
         self.state
             .insert(State::Camera, self.painting("camera", &[]));
         self.state
             .extend([(State::Shader, plain.into()), (State::Tint, white.clone())]);
         for draw in &pass.draws {
-            if !script.is_simple {
-                self.code.line("");
-            }
+            self.code.line("");
             for line in &draw.comment {
                 self.code.line(&self.syntax.commented(line));
             }
@@ -221,9 +270,7 @@ impl<'a> Writer<'a> {
         self.leave_world();
         self.set(State::Shader, plain.into());
         self.set(State::Tint, white);
-        if self.paints {
-            self.step(self.spelling.end[usize::from(surface.is_none())]);
-        }
+        self.step(self.spelling.end[usize::from(surface.is_none())]);
         if surface.is_some() {
             self.code.line("");
         }
@@ -234,17 +281,15 @@ impl<'a> Writer<'a> {
     fn begin_draw(&mut self, draw: &BoundDraw<'_>, picture: Option<&Texture>) -> Vec<Code> {
         let numbers = |all: &[f64]| all.iter().map(|&it| self.syntax.number(it)).collect();
         let size = draw.picture.as_ref().and_then(|it| it.size());
+        let is_given = picture.is_some_and(|it| it.is_given);
         let texture_size: Vec<_> = match (size, picture.filter(|_| draw.picture.is_some())) {
-            (Some(size), _) if !self.script.is_simple => {
-                numbers(&[size.width.into(), size.height.into()])
-            }
+            (Some(size), _) if !is_given => numbers(&[size.width.into(), size.height.into()]),
             (_, Some(picture)) => self.host.size_of(picture).map(Code::atom).into(),
             _ => numbers(&[1.0; 2]),
         };
         let names = [
             ("target_size", self.size.clone()),
             ("texture_size", texture_size.clone()),
-            ("uvs", numbers(&[0.0, 0.0, 1.0, 1.0])),
             ("index", numbers(&[0.0])),
             ("count", numbers(&[1.0])),
         ];
@@ -266,7 +311,9 @@ impl<'a> Writer<'a> {
     fn draw(&mut self, draw: &'a BoundDraw<'a>) -> Option<()> {
         let (script, syntax) = (self.script, self.syntax);
         let program = script.program(draw);
-        let picture = script.texture(draw.picture.as_ref().unwrap_or(&script.white));
+        let is_main = |it: &Texture| script.is_effect && script.main_picture().as_ref() == Some(it);
+        let picture = script.drawn_by(draw);
+        let picture = picture.map(|it| if is_main(&it) { it.given(PICTURE) } else { it });
         let picture = picture.as_ref();
         let texture_size = self.begin_draw(draw, picture);
         let mut camera = Vec::new();
@@ -279,21 +326,12 @@ impl<'a> Writer<'a> {
         } else {
             self.leave_world();
         }
-        let [own, plain] = self.spelling.shader;
-        self.set(
-            State::Shader,
-            program.map_or(plain.into(), |it| fill(own, &[&it.variable])),
-        );
-        let (mode, is_premultiplied) =
-            blend_name(script.engine, script.bare_blend.unwrap_or(draw.blend))?;
-        self.set(
-            State::Blend,
-            self.host.blend(script, mode, is_premultiplied),
-        );
-        self.feed(draw, program, false)?;
-        if let Some(program) = program {
-            self.samplers(draw, program, picture);
+        if program.is_none() {
+            self.set(State::Shader, self.spelling.shader[1].into());
         }
+        let (mode, is_premultiplied) = script.blend(draw)?;
+        self.set(State::Blend, self.host.blend(mode, is_premultiplied));
+        self.feed(draw, picture?, false)?;
         let outside = self.code.depth;
         if !draw.count.is_all(1.0) {
             let count = self.numbers(&draw.count)?;
@@ -304,95 +342,31 @@ impl<'a> Writer<'a> {
         if when.known != Some(1.0) {
             self.code.open(syntax.open_if, &[&when.text]);
         }
-        self.feed(draw, program, true)?;
+        self.feed(draw, picture?, true)?;
         match &draw.geometry {
             Geometry::Cover => self.step(&self.host.cover(script, picture?, &texts(&self.size))),
             Geometry::Flat(flat) => self.flat(flat, picture, &texture_size, camera.get(3))?,
-            Geometry::Solid(solid) => self.solid(draw, solid)?,
+            Geometry::Solid(solid) => self.solid(draw, solid, picture?)?,
         }
         (outside..self.code.depth).for_each(|_| self.code.close());
         self.code.is_in_loop = false;
         Some(())
     }
 
-    /// Sets the tint and the uniforms that differ from copy to copy, or else the others.
-    fn feed(
-        &mut self,
-        draw: &BoundDraw<'_>,
-        program: Option<&Program<'_>>,
-        of_copy: bool,
-    ) -> Option<()> {
-        let is_due = |this: &Self, parts: &[Part]| {
-            of_copy == (!draw.count.is_all(1.0) && this.code.varies(parts))
-        };
-        if is_due(self, &draw.tint) {
+    /// Sets the tint and the shader, if they differ from copy to copy, or else if they do not.
+    fn feed(&mut self, draw: &BoundDraw<'_>, picture: &Texture, of_copy: bool) -> Option<()> {
+        let varies = |parts: &[Part]| !draw.count.is_all(1.0) && self.code.varies(parts);
+        let is_tint_due = of_copy == varies(&draw.tint);
+        let is_shader_due = of_copy == draw.settings.iter().any(|it| varies(&it.formula));
+        if is_tint_due {
             let tint = texts(&self.code.numbers(&draw.tint)?);
             self.set(State::Tint, self.host.tint(&tint));
         }
-        for setting in hosted(draw) {
-            if let Some(program) = program.filter(|_| is_due(self, &setting.formula)) {
-                let elements = self.elements(setting)?;
-                let (script, name) = (self.script, &setting.name);
-                let slot = Slot {
-                    script,
-                    program,
-                    name,
-                };
-                let placed = draw.placed_by(name).and_then(|it| script.read_by(draw, it));
-                let lines = (placed.and_then(|it| self.host.place(slot, setting, &it)))
-                    .unwrap_or_else(|| self.host.uniform(slot, setting, &elements));
-                self.set(State::Input(program.name.clone(), name.clone()), lines);
-            }
+        if is_shader_due && draw.shader.is_some() {
+            let call = self.apply(draw, picture)?;
+            self.state.remove(&State::Shader);
+            self.step(&call);
         }
         Some(())
-    }
-
-    fn elements(&mut self, setting: &Setting) -> Option<Vec<Vec<String>>> {
-        let syntax = self.syntax;
-        let typed = |code: &Code| match setting.shape.scalar {
-            Scalar::Bool => syntax.as_bool(code.clone()).text,
-            _ => syntax.as_number(code.clone()).text,
-        };
-        let all = self.code.formula(&setting.formula)?;
-        let elements = all.chunks(setting.shape.components());
-        let mut elements: Vec<Vec<_>> = elements.map(|it| it.iter().map(typed).collect()).collect();
-        // Elements start at zero, and no other draw sets them.
-        let is_zero = |it: &Vec<String>| it.iter().all(|lane| lane.parse() == Ok(0.0));
-        let needed = elements.iter().rposition(|it| !is_zero(it)).unwrap_or(0) + 1;
-        if self.script.is_simple && elements.len() > needed + LONG_TAIL {
-            elements.truncate(needed);
-        }
-        Some(elements)
-    }
-
-    fn samplers(&mut self, draw: &BoundDraw<'_>, program: &Program<'_>, drawn: Option<&Texture>) {
-        let (script, compiled) = (self.script, program.compiled);
-        let main = compiled
-            .main_sampler
-            .map(|at| &compiled.shader.samplers[at].name);
-        for sampler in program.samplers() {
-            let name = &sampler.name;
-            let own = fed(draw)
-                .find(|it| it.0 == *name)
-                .and_then(|it| script.texture(&it.1));
-            let lines = match own.as_ref().or(drawn.filter(|_| main == Some(name))) {
-                None => continue,
-                Some(_) if self.spelling.own_sampler == Some(name) => continue,
-                Some(picture) if self.host.feeds(sampler.dimension, picture.files.len()) => {
-                    self.host.sampler(
-                        Slot {
-                            script,
-                            program,
-                            name,
-                        },
-                        picture,
-                    )
-                }
-                Some(_) => self
-                    .syntax
-                    .commented(&format!("Give `{name}` a cube, 3D or array texture here.")),
-            };
-            self.set(State::Input(program.name.clone(), name.clone()), lines);
-        }
     }
 }

@@ -1,26 +1,57 @@
-//! The last steps of a frame whose screen was drawn on a surface.
+//! What a demo draws behind its effect.
 
 use shadewright_frame::Blend;
 use shadewright_scene::Scene;
 use shadewright_scene::model::Picture;
 use shadewright_scene::write::blend_name;
 
-use super::Writer;
+use super::{Writer, texts};
+use crate::host::script::{Routine, fed, reads_screen};
 
 impl Writer<'_> {
-    /// Draws a picture on the real screen, and blends that surface onto it.
-    pub(super) fn lay_over(&mut self, behind: &Picture, size: &[String]) -> Option<()> {
+    /// Clears the real screen, and blends pictures onto it.
+    fn lay(&mut self, clear: &[String], pictures: &[&Picture]) -> Option<()> {
         let (script, host) = (self.script, self.host);
-        let black = [0.0, 0.0, 0.0, 1.0].map(|it| self.syntax.number(it).text);
-        self.step(&host.begin(script, None, &size.join(", "), &black));
+        let size = texts(&self.code.frame_names["size"]);
+        self.step(&host.begin(script, None, &size.join(", "), clear));
         let mut modes = script.engine.conventions().blend_modes.iter();
         let (mode, _) = blend_name(script.engine, modes.find(|it| it.1 != Blend::REPLACE)?.1)?;
-        self.step(&host.blend(script, mode, false));
-        let drawn = Picture::of_surface(Scene::SCREEN, "screen", behind.sampling);
-        for picture in [behind, &drawn] {
-            self.step(&host.cover(script, &script.texture(picture)?, size));
+        for picture in pictures {
+            self.step(&host.blend(mode, false));
+            self.step(&host.cover(script, &script.texture(picture)?, &size));
         }
         self.step(self.spelling.end[1]);
+        Some(())
+    }
+
+    /// The last steps of a frame whose screen was drawn on a surface.
+    pub(super) fn lay_over(&mut self, behind: &Picture) -> Option<()> {
+        let black = [0.0, 0.0, 0.0, 1.0].map(|it| self.syntax.number(it).text);
+        let drawn = Picture::of_surface(Scene::SCREEN, "screen", behind.sampling);
+        self.lay(&black, &[behind, &drawn])
+    }
+
+    /// The frame of a demo whose effect draws everything, with the function `draw`.
+    pub(super) fn show(&mut self, draw: &Routine) -> Option<()> {
+        let (script, scene) = (self.script, self.script.scene);
+        let screen = scene.passes.iter().find(|it| it.id == Scene::SCREEN)?;
+        let first = screen.draws.first()?;
+        let (mode, _) = script.blend(first)?;
+        // On black, a shader that only takes light away would show nothing.
+        let darkens = ["mul", "sub"].iter().any(|it| mode.starts_with(it));
+        let clear = match darkens && script.bare_blend.is_some() {
+            true => vec![self.syntax.number(1.0); 4],
+            false => self.numbers(screen.clear?)?,
+        };
+        let behind = fed(first).find(|it| reads_screen(first, it.0));
+        self.lay(&texts(&clear), &Vec::from_iter(behind.map(|it| it.1)))?;
+        let own = ["time", "pointer"].into_iter();
+        let fields = own
+            .filter(|it| draw.given.contains(it))
+            .map(|it| self.handed(it));
+        let table = self.table(fields.collect());
+        self.code
+            .statement(&format!("effect.{}({table})", self.spelling.draw));
         Some(())
     }
 }

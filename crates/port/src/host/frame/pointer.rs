@@ -4,27 +4,21 @@ use super::Writer;
 use crate::translate::{Code, fill};
 
 /// The scene's name, and that of the list which holds it from frame to frame.
-const DRAG: &str = "mouse_drag";
+pub(super) const DRAG: &str = "mouse_drag";
 
 impl Writer<'_> {
-    pub(super) fn drag(&self) -> Vec<Code> {
-        let element = |at| self.syntax.element(DRAG, &self.syntax.number(at));
-        [0.0, 1.0, 2.0, 3.0]
-            .map(|at| Code::atom(element(at)))
-            .into()
-    }
-
-    fn mentions(&self, name: &str) -> bool {
+    pub(super) fn mentions(&self, name: &str) -> bool {
         let lines = self.code.prologue.iter().chain(&self.code.lines);
         lines
             .flat_map(|it| self.syntax.words(it))
             .any(|it| it == name)
     }
 
-    /// Adds what the frame needs at that line of its prologue. The pointer is at `rest` until it moves.
-    pub(super) fn follow_pointer(&mut self, at: usize, rest: &[Code]) {
+    /// Adds what the lines need to their prologue. Only a whole frame follows the button.
+    pub(super) fn follow_pointer(&mut self, is_frame: bool) {
+        let (rest, at) = std::mem::take(&mut self.rest);
         let (syntax, mouse) = (self.syntax, self.code.frame_names["mouse"].clone());
-        let drags = self.mentions(DRAG);
+        let drags = is_frame && self.mentions(DRAG);
         if !drags && !mouse.iter().any(|it| self.mentions(&it.text)) {
             return;
         }
@@ -45,7 +39,11 @@ impl Writer<'_> {
     }
 
     fn follow_button(&mut self, mouse: &[Code]) {
-        let (syntax, drag, zero) = (self.syntax, self.drag(), self.syntax.number(0.0));
+        let (syntax, drag, zero) = (
+            self.syntax,
+            self.code.frame_names[DRAG].clone(),
+            self.syntax.number(0.0),
+        );
         let code = &mut self.code;
         code.tables.push((DRAG.into(), vec![zero.text.clone(); 4]));
         let store = |at: usize, value: &Code| format!("{} = {}", drag[at].text, value.text);

@@ -1,4 +1,6 @@
-//! The events of a GameMaker object that draws a scene.
+//! A constructor, and an object that draws a scene with it, loose and in a package.
+
+mod package;
 
 use shadewright_frame::{Format, Size, Wrap};
 use shadewright_glsl::tree::Scalar;
@@ -6,9 +8,9 @@ use shadewright_ir::Sampler;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::{File, free_name};
 
-use super::script::{Kind, Program, Script, Texture, hosted};
+use super::script::{FLAT, Kind, Program, Script, Texture, hosted};
 use super::writer::{Host, Slot, Spelling};
-use crate::translate::Syntax;
+use crate::translate::{Syntax, fill};
 
 pub(super) struct Gml;
 
@@ -22,7 +24,7 @@ const SYNTAX: Syntax = Syntax {
                throw true try undefined until var while with xor \
                id fps* health lives managed room* score visible application_surface debug_mode delta_time path_index argument* \
                background_* bm_* browser_* c_* collision_* current_* event_* game_* instance_* keyboard_* mouse_* os_* view_* \
-               _width _height _mouse_x _mouse_y _view_scale _surface _camera _room_camera _swap",
+               _width _height _mouse_x _mouse_y _view_scale _surface _camera _room_camera _swap _changes _more _colour _alpha _pointer",
     has_exponents: false,
     append: "array_push({0}, {1})",
     select: "({0}) ? {1} : {2}",
@@ -41,10 +43,10 @@ const SYNTAX: Syntax = Syntax {
         ("trunc", "({0} div 1)"),
         ("step", "real({1} >= {0})"),
         ("counter", "{0}"),
-        ("mod", "painter_mod({0}, {1})"),
-        ("fract", "painter_mod({0}, 1)"),
-        ("smoothstep", "painter_smoothstep({0}, {1}, {2})"),
-        ("random", "painter_random({0}, {1})"),
+        ("mod", "glsl_mod({0}, {1})"),
+        ("fract", "glsl_mod({0}, 1)"),
+        ("smoothstep", "glsl_smoothstep({0}, {1}, {2})"),
+        ("random", "glsl_random({0}, {1})"),
         ("rectangle", "painter_rectangle({0}, {1})"),
         ("ellipse", "painter_ellipse({0}, {1}, {2})"),
     ],
@@ -62,11 +64,33 @@ const SPELLING: Spelling = Spelling {
     is_button_down: "mouse_check_button(mb_left)",
     own_sampler: Some("gm_BaseTexture"),
     surface_texture: "surface_get_texture({0})",
+    field: "{0}: {1}",
+    given: "controls[$ \"{0}\"] ?? {1}",
+    usual: [
+        "current_time / 1000",
+        "target_size(0)",
+        "target_size(1)",
+        "floor(60 * _time)",
+        "undefined",
+        "[0, 0, 0, 0]",
+    ],
+    function: (
+        "\n    /// @desc Whatever is drawn from here to `shader_reset()` has {2}.\n    \
+         {0} = function(_changes = {}, _more = {}) {\n        var controls = merged(_changes, _more);\n{1}    };\n",
+        2,
+    ),
+    own: "",
+    apply: "{0}({1});",
+    draw: "draw",
+    guide: include_str!("guide.md.in"),
     shader: ["shader_set({0});", "shader_reset();"],
-    end: ["surface_reset_target();", ""],
+    end: [
+        "surface_reset_target();",
+        "camera_apply(_room_camera);\ncamera_destroy(_camera);",
+    ],
     paint: "painter_{0}({1});",
-    keeps_quad: false,
-    draws_meshes: false,
+    solids: "",
+    has_lights: false,
 };
 
 /// A shader's uniforms and samplers, each with the end of the name of the function that finds it.
@@ -81,6 +105,7 @@ fn handle(
         script,
         program,
         name,
+        ..
     }: Slot<'_>,
 ) -> String {
     let wanted = |program: &Program<'_>, name: &str| {
@@ -140,7 +165,7 @@ fn main_sampling(script: &Script<'_>, picture: &Texture) -> String {
     sampling(script, picture, is_staged.then_some("0"))
 }
 
-/// The comment that says how to make a sprite of a picture.
+/// The comment that says which sprite a picture is.
 fn import(script: &Script<'_>, image: &Texture) -> String {
     let mut drawn = script
         .scene
@@ -148,7 +173,7 @@ fn import(script: &Script<'_>, image: &Texture) -> String {
         .filter_map(|it| script.texture(it.picture.as_ref()?));
     let is_drawn = drawn.any(|it| it.variable == image.variable);
     let how = if has_mipmaps(image) {
-        ", with Separate Texture Page on, for its mipmaps"
+        ", which has Separate Texture Page on, for its mipmaps"
     } else {
         ""
     };
@@ -159,8 +184,14 @@ fn import(script: &Script<'_>, image: &Texture) -> String {
         false => "",
     };
     format!(
-        "// Import {} as the sprite {}{how}.{crop}\n",
-        image.files[0], image.variable
+        "// {} {} as the sprite {}{how}.{crop}\n",
+        image.files[0],
+        if image.files[0].ends_with(".png") {
+            "is in the package"
+        } else {
+            "must become a PNG, and be imported"
+        },
+        image.variable
     )
 }
 
@@ -168,6 +199,16 @@ fn other_samplers<'a>(program: &'a Program<'_>) -> impl Iterator<Item = &'a Samp
     program
         .samplers()
         .filter(|it| SPELLING.own_sampler != Some(&it.name))
+}
+
+/// A picture that a function has been given, or `undefined`: there is no usual surface.
+fn optional(picture: &Texture) -> String {
+    match picture.variable.strip_prefix("controls.") {
+        Some(key) if picture.files.is_empty() || picture.shape != FLAT => {
+            format!("controls[$ \"{key}\"]")
+        }
+        _ => picture.variable.clone(),
+    }
 }
 
 fn colour(channels: &[String]) -> String {
@@ -189,6 +230,7 @@ fn handles(script: &Script<'_>, program: &Program<'_>) -> String {
                 script,
                 program,
                 name,
+                key: None,
             }),
             &program.variable,
         );
@@ -203,18 +245,39 @@ impl Host for Gml {
     }
 
     /// A shader's variable is its asset, which its file is named after.
-    fn variable(&self, name: &str, kind: Kind) -> String {
-        format!("{}{name}", ["spr_", "surf_", ""][kind as usize])
+    fn variable(&self, effect: &str, name: &str, kind: Kind) -> String {
+        let patterns = ["spr_{1}_{0}", "surf_{0}", "{0}", "apply_{0}"];
+        fill(patterns[kind as usize], &[name, effect])
     }
 
     fn size_of(&self, picture: &Texture) -> [String; 2] {
-        ["width", "height"]
-            .map(|side| format!("{}_get_{side}({})", kind(picture), picture.variable))
+        let name = &picture.variable;
+        [0, 1].map(|axis| match picture.is_given {
+            true => format!("picture_size({name}, {axis})"),
+            false => format!(
+                "{}_get_{}({name})",
+                kind(picture),
+                ["width", "height"][axis]
+            ),
+        })
     }
 
-    /// The textures of its stages are not a shader's own, and not every device keeps its uniforms.
-    fn keeps_inputs(&self) -> bool {
-        false
+    fn passed(&self, picture: &Texture) -> String {
+        let (kind, [is_smooth, wrap]) = (kind(picture), picture.picture.reading());
+        let mipmaps = if has_mipmaps(picture) {
+            ", mipmaps: true"
+        } else {
+            ""
+        };
+        format!(
+            "{{ {kind}: {}, smooth: {}, wrap: {wrap}{mipmaps} }}",
+            picture.variable,
+            is_smooth == 1
+        )
+    }
+
+    fn feeds(&self, _: &Script<'_>, picture: &Texture) -> bool {
+        picture.shape == FLAT
     }
 
     fn prepare(&self, surface: &Texture, size: &str) -> String {
@@ -228,12 +291,8 @@ impl Host for Gml {
     }
 
     fn place(&self, slot: Slot<'_>, setting: &Setting, picture: &Texture) -> Option<String> {
-        let (sprite, [is_smooth, wrap]) = (&picture.variable, picture.picture.reading());
-        let numbers = match setting.length {
-            _ if picture.is_surface() => return None,
-            Some(_) => format!("page_place({sprite}, 0, {}, {wrap})", is_smooth == 1),
-            None => format!("page_rectangle({sprite}, 0)"),
-        };
+        let function = setting.length.map_or("page_rectangle", |_| "page_place");
+        let numbers = format!("{function}({})", optional(picture));
         Some(format!(
             "shader_set_uniform_f_array({}, {numbers});",
             handle(slot)
@@ -242,54 +301,55 @@ impl Host for Gml {
 
     fn begin(
         &self,
-        script: &Script<'_>,
+        _: &Script<'_>,
         surface: Option<&Texture>,
-        _: &str,
+        size: &str,
         clear: &[String],
     ) -> String {
         let mut lines = match surface.map(|it| (&it.variable, &it.previous)) {
-            None => "camera_apply(_camera);\n".into(),
+            None => format!(
+                "var _room_camera = camera_get_active();\nvar _camera = camera_create_view(0, 0, {size});\n\
+                 camera_apply(_camera);\n"
+            ),
             // The two were swapped, so it holds the frame before the last.
             Some((own, Some(last))) if clear.is_empty() => {
                 format!("surface_copy({own}, 0, 0, {last});\nsurface_set_target({own});\n")
             }
             Some((own, _)) => format!("surface_set_target({own});\n"),
         };
-        if let Some(alpha) = clear.last().filter(|_| !script.is_simple) {
+        if let Some(alpha) = clear.last() {
             lines += &format!("draw_clear_alpha({}, {alpha});", colour(clear));
         }
         lines
     }
 
-    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
+    fn value(&self, _: &Script<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
+        match elements {
+            [only] if setting.length.is_none() => SYNTAX.vector(only),
+            _ if setting.shape.is_scalar() => SYNTAX.list(&elements.concat()),
+            _ => SYNTAX.rows(elements),
+        }
+    }
+
+    fn uniform(&self, slot: Slot<'_>, setting: &Setting, value: &str) -> String {
         let kind = if setting.shape.scalar == Scalar::Float {
             'f'
         } else {
             'i'
         };
-        let handle = handle(slot);
-        match elements {
-            [only] if !setting.shape.is_matrix() => {
-                format!("shader_set_uniform_{kind}({handle}, {});", only.join(", "))
-            }
-            _ => format!(
-                "shader_set_uniform_{kind}_array({handle}, {});",
-                SYNTAX.rows(elements)
-            ),
-        }
+        let is_one = setting.shape.is_scalar() && setting.length.is_none();
+        let many = if is_one { "" } else { "_array" };
+        format!(
+            "shader_set_uniform_{kind}{many}({}, {value});",
+            handle(slot)
+        )
     }
 
     fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String {
-        let stage = handle(slot);
-        let texture = match picture.is_surface() {
-            true => self.texture(picture),
-            false => format!("sprite_get_texture({}, 0)", picture.variable),
-        };
-        format!("texture_set_stage({stage}, {texture});\n")
-            + &sampling(slot.script, picture, Some(&stage))
+        format!("set_stage({}, {});", handle(slot), optional(picture))
     }
 
-    fn blend(&self, _: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {
+    fn blend(&self, mode: &str, is_premultiplied: bool) -> String {
         let call = match (mode, is_premultiplied) {
             ("none", _) => return "gpu_set_blendenable(false);".into(),
             ("normal", true) => "_ext(bm_one, bm_inv_src_alpha)".into(),
@@ -310,12 +370,13 @@ impl Host for Gml {
     fn cover(&self, script: &Script<'_>, picture: &Texture, size: &[String]) -> String {
         let (kind, name, size) = (kind(picture), &picture.variable, size.join(", "));
         let image = if picture.is_surface() { "" } else { ", 0" };
-        let (ending, tint) = match script.is_simple {
-            true => ("", ""),
-            false => ("_ext", ", draw_get_colour(), draw_get_alpha()"),
+        let call = match picture.is_given {
+            true => format!("draw_picture({name}, {size});"),
+            false => format!(
+                "draw_{kind}_stretched_ext({name}{image}, 0, 0, {size}, draw_get_colour(), draw_get_alpha());"
+            ),
         };
-        main_sampling(script, picture)
-            + &format!("draw_{kind}_stretched{ending}({name}{image}, 0, 0, {size}{tint});")
+        main_sampling(script, picture) + &call
     }
 
     fn paint(
@@ -360,44 +421,62 @@ impl Host for Gml {
         padded.chain(mirrored).collect()
     }
 
-    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
-        let import = |it| import(script, it);
-        let surfaces = || script.surfaces.iter().flat_map(Texture::variables);
-        let mut variables = script.definitions("{0} = {1}", "{0}: {1}");
-        variables.extend(script.programs.iter().map(|it| handles(script, it)));
-        variables.extend(surfaces().map(|it| format!("{it} = -1;\n")));
-        variables.extend(script.mentions("_frame").then_some("frames_drawn = 0;\n"));
-        let holes = [
-            (
-                "imports",
-                &*script.images.iter().map(import).collect::<String>(),
-            ),
-            ("variables", &format!("{}\n", variables.trim_end())),
-            (
-                "frame",
-                &script.body(0, "\nvar _swap = {0};\n{0} = {1};\n{1} = _swap;"),
-            ),
+    fn files(
+        &self,
+        effect: &Script<'_>,
+        demo: &Script<'_>,
+        ported: &[File],
+    ) -> Result<[Vec<File>; 2], &'static str> {
+        let text = |script: &Script<'_>, template, depth| {
+            let surfaces = || script.used_surfaces().flat_map(Texture::variables);
+            let mut variables = script.definitions("{0} = {1}");
+            let programs = script.programs.iter().filter(|_| script.is_effect);
+            variables.extend(programs.map(|it| handles(script, it)));
+            variables.extend(surfaces().map(|it| format!("{it} = -1;\n")));
+            let freeing =
+                surfaces().map(|it| format!("if (surface_exists({it})) surface_free({it});\n"));
+            let imports = script.used_images().map(|it| import(script, it));
+            let flags = [("demo", !script.is_effect)];
+            let helpers = script.text(include_str!("helpers.gml.in"), &[], &flags);
+            let swap = "\nvar _swap = {0};\n{0} = {1};\n{1} = _swap;";
+            let holes = [
+                ("imports", &*imports.collect::<String>()),
+                ("variables", &script.indented(&variables, depth)),
+                ("helpers", &script.indented(&helpers, depth)),
+                ("values", &script.fields(SPELLING.field, 2)),
+                ("applies", &script.applies(SPELLING.function)),
+                ("frame", &script.body(2 * depth, swap)),
+                (
+                    "freeing",
+                    &script.indented(&freeing.collect::<String>(), 2 * depth),
+                ),
+            ];
+            script.text(template, &holes, &[])
+        };
+        let (name, code) = (effect.name, text(effect, include_str!("effect.gml.in"), 1));
+        let own = package::script(effect, &format!("scr_{name}_effect"), code);
+        let event = |(event, template)| {
+            File::text(
+                format!("objects/obj_{name}/{event}_0.gml"),
+                text(demo, template, 0),
+            )
+        };
+        let events = [
+            ("Create", include_str!("create.gml.in")),
+            ("Draw", include_str!("draw.gml.in")),
+            ("CleanUp", "effect.clean_up();\n$freeing$"),
         ];
-        let event = |name| format!("objects/obj_{}/{name}_0.gml", script.name);
-        let mut files = vec![
-            script.file(
-                &event("Create"),
-                include_str!("create.gml.in"),
-                &holes,
-                &[("variables", !variables.is_empty())],
-            ),
-            script.file(&event("Draw"), include_str!("draw.gml.in"), &holes, &[]),
-        ];
-        let freeing: String = surfaces()
-            .map(|it| format!("if (surface_exists({it})) surface_free({it});\n"))
-            .collect();
-        files.extend((!freeing.is_empty()).then(|| File::text(event("CleanUp"), freeing)));
-        if script.words.iter().any(|it| it.starts_with("painter_")) {
-            files.push(File::text(
-                "scripts/scr_painter/scr_painter.gml",
-                include_str!("painter.gml"),
+        let mut others = Vec::from(events.map(event));
+        others.push(package::object(demo));
+        if demo.words.iter().any(|it| it.starts_with("painter_")) {
+            others.extend(package::script(
+                demo,
+                "scr_painter",
+                include_str!("painter.gml").into(),
             ));
         }
-        Ok(files)
+        let package = package::write([effect, demo], &[&own[..], &others].concat(), ported);
+        others.push(package.ok_or("the package is too large for a zip file")?);
+        Ok([own.into(), others])
     }
 }

@@ -147,36 +147,3 @@ function painter_stroke(_points, _width, _closed) {
     }
     painter_strip(_strip);
 }
-
-/// @desc GLSL's `mod`, whose result has the divisor's sign.
-/// @param {Real} _x
-/// @param {Real} _divisor
-/// @return {Real}
-function painter_mod(_x, _divisor) {
-    return _x - _divisor * floor(_x / _divisor);
-}
-
-/// @param {Real} _from
-/// @param {Real} _to
-/// @param {Real} _x
-/// @return {Real}
-function painter_smoothstep(_from, _to, _x) {
-    var _share = clamp((_x - _from) / (_to - _from), 0, 1);
-    return _share * _share * (3 - 2 * _share);
-}
-
-/// @desc From 0 to 1, and the same as a scene file's `random` for the same arguments.
-/// @param {Real} _a
-/// @param {Real} _b
-/// @return {Real}
-function painter_random(_a, _b) {
-    static _floats = buffer_create(8, buffer_fixed, 4);
-    buffer_poke(_floats, 0, buffer_f32, _a + 0);
-    buffer_poke(_floats, 4, buffer_f32, _b + 0);
-    var _mask = int64(0xffffffff);
-    var _bits = (int64(buffer_peek(_floats, 0, buffer_u32)) + int64(0x9e3779b9)) & _mask;
-    _bits = ((_bits ^ (_bits >> 16)) * int64(0x7feb352d) + int64(buffer_peek(_floats, 4, buffer_u32))) & _mask;
-    _bits = ((_bits ^ (_bits >> 15)) * int64(0x846ca68b)) & _mask;
-    _bits = ((_bits ^ (_bits >> 16)) * int64(0x7feb352d)) & _mask;
-    return real((_bits ^ (_bits >> 15)) >> 8) / 16777216;
-}

@@ -1,14 +1,19 @@
-//! A Godot project that draws a scene. It is written for Godot 4, and respelled for 3.
+//! Materials and a script, and a project that draws a scene with them. The scripts are written for
+//! Godot 4, and respelled for 3.
+
+mod material;
 
 use shadewright_frame::{Format, Wrap};
 use shadewright_glsl::tree::{Scalar, Shape};
+use shadewright_ir::Dimension;
 use shadewright_scene::Scene;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::File;
 
-use super::script::{Kind, Program, Script, Texture, reads_screen};
+use super::parameters::PICTURE;
+use super::script::{FLAT, Kind, Program, Script, Texture};
 use super::writer::{Host, Slot, Spelling};
-use crate::translate::Syntax;
+use crate::translate::{Syntax, fill};
 
 pub(super) struct GdScript;
 
@@ -20,8 +25,7 @@ const SYNTAX: Syntax = Syntax {
     function_prefix: "scene_",
     keywords: "and as assert await breakpoint class class_name elif enum export extends func is match not null onready or pass \
                preload range remote self setget signal static super tool var yield seed ease lerp wrap hash len load print str \
-               position rotation scale skew transform material modulate visible name owner filename painter Painter \
-               behind controls pointer delta width height mouse_x mouse_y view_scale \
+               position rotation scale skew transform material modulate visible name owner filename made delta \
                when trait namespace INF NAN Color Vector2 Vector3 Vector4 Transform2D Basis Projection",
     has_integers: true,
     element: "{0}[int({1})]",
@@ -45,7 +49,7 @@ const SYNTAX: Syntax = Syntax {
         ("trunc", "float(int({0}))"),
         ("step", "float({1} >= {0})"),
         ("counter", "float({0})"),
-        ("random", "Painter.random({0}, {1})"),
+        ("random", "Passes.random({0}, {1})"),
         ("rectangle", "Painter.rectangle({0}, {1})"),
         ("ellipse", "Painter.ellipse({0}, {1}, {2})"),
     ],
@@ -59,15 +63,37 @@ const SPELLING: Spelling = Spelling {
     is_button_down: "Input.get_mouse_button_mask() & 1",
     own_sampler: Some("TEXTURE"),
     surface_texture: "{0}.get_texture()",
-    shader: ["painter.shader = {0}", "painter.shader = null"],
+    field: "{0} = {1}",
+    given: "controls.get(\"{0}\", {1})",
+    usual: [
+        "Time.get_ticks_msec() / 1000.0",
+        "get_viewport_rect().size.x",
+        "get_viewport_rect().size.y",
+        "floor(60.0 * time)",
+        "null",
+        "[0.0, 0.0, 0.0, 0.0]",
+    ],
+    function: (
+        "\n\n# A copy of the material, with these values.\nfunc {0}(changes := {}, more := {}) -> ShaderMaterial:\n\t\
+         var controls := merged(changes, more)\n{1}\treturn made\n",
+        1,
+    ),
+    own: "",
+    apply: "painter.material = {0}({1})",
+    draw: "draw_effect",
+    guide: include_str!("guide.md.in"),
+    shader: [
+        "var made: ShaderMaterial = {0}.duplicate()",
+        "painter.material = null",
+    ],
     end: ["", "painter.finish()"],
     paint: "painter.{0}({1})",
-    keeps_quad: true,
-    draws_meshes: false,
+    solids: "",
+    has_lights: false,
 };
 
 const NAMES_IN_3: [(&str, &str); 10] = [
-    ("Sprite2D", "Sprite"),
+    ("Time.get_ticks_msec", "OS.get_ticks_msec"),
     (": Texture2D", ": Texture"),
     ("deg_to_rad(", "deg2rad("),
     ("rad_to_deg(", "rad2deg("),
@@ -116,14 +142,19 @@ fn flags(texture: &Texture) -> String {
 }
 
 /// Godot 4's settings of whatever draws a texture.
-fn sampling(script: &Script<'_>, texture: &Texture, owner: &str) -> String {
+fn sampling(script: &Script<'_>, texture: &Texture) -> String {
     let sampling = texture.picture.sampling;
-    let filter = ["NEAREST", "LINEAR", "LINEAR_WITH_MIPMAPS"][sampling.filter as usize];
+    let filter = [
+        "NEAREST",
+        "LINEAR",
+        "LINEAR_WITH_MIPMAPS",
+        "NEAREST_WITH_MIPMAPS",
+    ][sampling.filter as usize];
     let repeat = ["DISABLED", "ENABLED", "MIRROR"][sampling.wrap as usize];
     match is_3(script) {
         true => String::new(),
         false => format!(
-            "{owner}texture_filter = TEXTURE_FILTER_{filter}\n{owner}texture_repeat = TEXTURE_REPEAT_{repeat}\n"
+            "painter.texture_filter = TEXTURE_FILTER_{filter}\npainter.texture_repeat = TEXTURE_REPEAT_{repeat}\n"
         ),
     }
 }
@@ -161,33 +192,59 @@ fn value(is_3: bool, shape: Shape, lanes: &[String]) -> String {
     }
 }
 
-fn set(Slot { script, name, .. }: Slot<'_>, value: &str) -> String {
-    match script.is_simple {
-        true => format!("material.set_shader_parameter(\"{name}\", {value})"),
-        false => format!("painter.set_uniform(\"{name}\", {value})"),
+/// A parameter that is not given stays as the material has it.
+fn set(Slot { name, key, .. }: Slot<'_>, value: &str) -> String {
+    let line = format!("made.set_shader_parameter(\"{name}\", {value})");
+    match key {
+        Some(key) => format!("if controls.has(\"{key}\"):\n\t{line}"),
+        None => line,
     }
+}
+
+/// The effect, without the values that its materials hold.
+fn beside_materials<'a>(effect: &Script<'a>) -> Script<'a> {
+    let mut effect = effect.clone();
+    let is_loaded = |it: &Texture| {
+        is_3(&effect) || it.shape != FLAT || it.picture.sampling.filter.has_mipmaps()
+    };
+    let pictures = effect.usual_pictures().into_iter();
+    let kept = pictures.filter(|it| it.0 == PICTURE || is_loaded(&it.1));
+    let kept = Vec::from_iter(kept.map(|it| it.0.to_owned()));
+    effect.values.retain(|it| kept.contains(&it.0));
+    let mut code = effect.frame.lines.clone();
+    code.extend(effect.values.iter().map(|it| it.1.clone()));
+    let words = Vec::from_iter(code.iter().flat_map(|it| SYNTAX.words(it)));
+    effect.images.retain(|it| words.contains(&&*it.variable));
+    effect
 }
 
 /// The script's variables, and the lines of `_ready` that finish its viewports.
 fn resources(script: &Script<'_>) -> (String, String) {
     let (mut text, mut ready) = (String::new(), String::new());
-    for program in &script.programs {
-        let file = program.files()[0].unwrap_or_default();
-        text += &format!("var {} = preload(\"res://{file}\")\n", program.variable);
+    for Program { variable, name, .. } in script.programs.iter().filter(|_| script.is_effect) {
+        text += &format!("var {variable} = preload(\"{name}.tres\")\n");
     }
-    for image in &script.images {
+    for image in script.used_images() {
         let how = match image.picture.sampling.filter {
             _ if is_3(script) => &format!(", {}", flags(image)),
             filter if filter.has_mipmaps() => ", true",
             _ => "",
         };
-        let (name, file) = (&image.variable, &image.files[0]);
-        text += &format!("var {name} = load_texture(\"res://{file}\"{how})\n");
+        let layers = image.layers().unwrap_or_default().join("\", \"");
+        let layers = |kind| format!("load_layers({kind}.new(), [\"{layers}\"]");
+        let load = match image.shape.0 {
+            Dimension::D2 => format!("load_texture(\"{}\"", image.files[0]),
+            Dimension::D3 => layers("ImageTexture3D"),
+            Dimension::Cube => layers("Cubemap"),
+            Dimension::Array => layers("Texture2DArray"),
+        };
+        text += &format!("var {} = {load}{how})\n", image.variable);
     }
-    for surface in &script.surfaces {
+    let maker = if script.is_whole { "Passes" } else { "Painter" };
+    for surface in script.used_surfaces() {
         let is_float = surface.format != Format::Rgba8;
         for name in surface.variables() {
-            text += &format!("var {name} = Painter.new_viewport({is_float})\n");
+            text += &format!("var {name} = {maker}.new_viewport({is_float})\n");
             ready += &format!("\tadd_child({name})\n");
             if is_3(script) {
                 ready += &format!("\t{name}.get_texture().flags = {}\n", flags(surface));
@@ -202,9 +259,13 @@ impl Host for GdScript {
         &SPELLING
     }
 
-    fn variable(&self, name: &str, kind: Kind) -> String {
-        let kind = ["texture", "viewport", "shader"][kind as usize];
-        format!("{name}_{kind}")
+    fn variable(&self, _: &str, name: &str, kind: Kind) -> String {
+        let patterns = ["{0}_texture", "{0}_viewport", "{0}_material", "apply_{0}"];
+        fill(patterns[kind as usize], &[name])
+    }
+
+    fn feeds(&self, script: &Script<'_>, picture: &Texture) -> bool {
+        picture.shape == FLAT || !is_3(script) && picture.layers().is_some()
     }
 
     fn size_of(&self, picture: &Texture) -> [String; 2] {
@@ -230,56 +291,46 @@ impl Host for GdScript {
         last.map_or(String::new(), |it| format!("{it}.size = Vector2({size})"))
     }
 
-    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
-        let (script, name, shape) = (slot.script, slot.name, setting.shape);
+    fn value(&self, script: &Script<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
+        let shape = setting.shape;
         // A `Transform` has no last row, so such a matrix keeps the shader's own default.
         let last_row = elements[0].iter().skip(3).step_by(4);
         if is_3(script) && shape == Shape::matrix(4, 4) && last_row.ne(["0.0", "0.0", "0.0", "1.0"])
         {
-            return format!("# Godot 3 cannot send `{name}`, whose last row is not 0, 0, 0, 1.");
+            return "null".into();
         }
         if setting.length.is_some() && shape.is_matrix() {
             // Godot 4 reads only a flat list of these, and leaves the rest as the identity.
             let count = setting.length.unwrap_or(0) as usize * shape.components();
             let mut lanes = elements.concat();
             lanes.resize(count.max(lanes.len()), "0.0".into());
-            return set(
-                slot,
-                &format!("PackedFloat32Array({})", SYNTAX.list(&lanes)),
-            );
+            return format!("PackedFloat32Array({})", SYNTAX.list(&lanes));
         }
         if setting.length.is_some() && shape.scalar == Scalar::Bool {
             let lanes = elements.iter().flatten().map(|it| format!("int({it})"));
             let lanes = SYNTAX.list(&Vec::from_iter(lanes));
-            return set(slot, &format!("PackedInt32Array({lanes})"));
+            return format!("PackedInt32Array({lanes})");
         }
         let all: Vec<_> = elements
             .iter()
             .map(|it| value(is_3(script), shape, it))
             .collect();
         match setting.length {
-            Some(_) => set(slot, &SYNTAX.list(&all)),
-            None => set(slot, &all[0]),
+            Some(_) => SYNTAX.list(&all),
+            None => all[0].clone(),
         }
+    }
+
+    fn uniform(&self, slot: Slot<'_>, _: &Setting, value: &str) -> String {
+        set(slot, value)
     }
 
     fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String {
-        let texture = self.texture(picture);
-        match (
-            reads_screen(slot.program.draw, slot.name),
-            slot.script.is_simple,
-        ) {
-            (false, _) => set(slot, &texture),
-            (true, false) => String::new(),
-            (true, true) => format!(
-                "behind.texture = {texture}\nbehind.scale = get_viewport_rect().size / {texture}.get_size()"
-            ),
-        }
+        set(slot, &self.texture(picture))
     }
 
-    fn blend(&self, script: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {
+    fn blend(&self, mode: &str, is_premultiplied: bool) -> String {
         let mode = match mode {
-            _ if script.is_simple => return String::new(),
             _ if is_premultiplied || mode == "premul_alpha" => "premult_alpha",
             "none" => "mix",
             _ => mode,
@@ -296,13 +347,7 @@ impl Host for GdScript {
 
     fn cover(&self, script: &Script<'_>, picture: &Texture, size: &[String]) -> String {
         let (texture, size) = (self.texture(picture), size.join(", "));
-        match script.is_simple {
-            true => String::new(),
-            false => {
-                sampling(script, picture, "painter.")
-                    + &format!("painter.place()\npainter.sprite({texture}, {size})")
-            }
-        }
+        sampling(script, picture) + &format!("painter.cover({texture}, {size})")
     }
 
     fn paint(
@@ -312,70 +357,80 @@ impl Host for GdScript {
         picture: &Texture,
         arguments: &str,
     ) -> String {
-        sampling(script, picture, "painter.")
+        sampling(script, picture)
             + &format!("painter.{function}({}, {arguments})", self.texture(picture))
     }
 
-    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
-        let mut kept = script.scene.passes.iter().filter(|it| it.clear.is_none());
+    fn files(
+        &self,
+        effect: &Script<'_>,
+        demo: &Script<'_>,
+        _: &[File],
+    ) -> Result<[Vec<File>; 2], &'static str> {
+        let mut kept = demo.scene.passes.iter().filter(|it| it.clear.is_none());
         if kept.any(|it| it.id == Scene::SCREEN) {
             return Err("Godot clears the screen for each frame");
         }
-        let (resources, viewports) = resources(script);
-        // A simple script draws the first of them.
-        let (program, picture) = (script.programs.first(), script.images.first());
-        let holes = [
-            (
-                "definitions",
-                &*script.definitions("var {0} = {1}", "{0} = {1}"),
-            ),
-            ("resources", &resources),
-            ("viewports", &viewports),
-            ("shader", program.map_or("", |it| &it.variable)),
-            ("picture", picture.map_or("", |it| &it.variable)),
-            (
-                "sampling",
-                &picture.map_or(String::new(), |it| sampling(script, it, "\t")),
-            ),
-            (
-                "frame",
-                &script.body(1, "var drawn_{0} = {0}\n\t{0} = {1}\n\t{1} = drawn_{0}"),
-            ),
-        ];
-        let mut texts = script
+        let is_3 = is_3(demo);
+        let mut texts = demo
             .programs
             .iter()
             .flat_map(|it| it.compiled.stages.texts());
-        let lines = || script.frame.iter().filter(|line| !line.is_empty());
-        let flags = [
-            ("3", is_3(script)),
-            ("4", !is_3(script)),
-            ("viewports", !viewports.is_empty()),
-            (
-                "floats",
-                !is_3(script) && script.surfaces.iter().any(|it| it.format != Format::Rgba8),
-            ),
-            (
-                "unblended",
-                is_3(script) && texts.any(|it| it.code().contains("blend_disabled")),
-            ),
-            ("lines", lines().next().is_some()),
-            ("statements", lines().any(|line| !line.starts_with('#'))),
-        ];
-        let has_painter = !script.is_simple || script.mentions("Painter");
-        let templates = [
-            ("project.godot", include_str!("project.godot.in")),
-            ("main.tscn", include_str!("main.tscn.in")),
-            ("main.gd", include_str!("main.gd.in")),
-        ];
-        let painter = has_painter.then_some(("painter.gd", include_str!("painter.gd")));
-        let file = |(name, template)| match script.file(name, template, &holes, &flags) {
-            file if is_3(script) => {
-                File::text(name, respelled(&String::from_utf8_lossy(&file.bytes)))
-            }
-            file => file,
+        let is_unblended = is_3 && texts.any(|it| it.code().contains("blend_disabled"));
+        let file = |script: &Script<'_>, name: &str, template| {
+            let (resources, viewports) = resources(script);
+            let flags = [
+                ("3", is_3),
+                ("4", !is_3),
+                ("viewports", !viewports.is_empty()),
+                (
+                    "floats",
+                    !is_3 && demo.surfaces.iter().any(|it| it.format != Format::Rgba8),
+                ),
+                ("unblended", is_unblended),
+                ("images", script.used_images().next().is_some()),
+                ("layers", script.used_images().any(|it| it.shape != FLAT)),
+            ];
+            let swap = "var drawn_{0} = {0}\n{0} = {1}\n{1} = drawn_{0}";
+            let holes = [
+                ("definitions", &*script.definitions("var {0} = {1}")),
+                ("resources", &resources),
+                ("viewports", &viewports),
+                ("values", &script.fields(SPELLING.field, 1)),
+                ("applies", &script.applies(SPELLING.function)),
+                ("frame", &script.body(1, swap)),
+                (
+                    "loading",
+                    &script.text(include_str!("loading.gd.in"), &[], &flags),
+                ),
+            ];
+            let text = script.text(template, &holes, &flags);
+            File::text(name, if is_3 { respelled(&text) } else { text })
         };
-        Ok(templates.into_iter().chain(painter).map(file).collect())
+        let materials = effect
+            .programs
+            .iter()
+            .map(|it| material::write(effect, it, is_3));
+        let mut own = Vec::from_iter(materials);
+        let name = format!("{}_effect.gd", effect.name);
+        own.push(file(
+            &beside_materials(effect),
+            &name,
+            include_str!("effect.gd.in"),
+        ));
+        let mut others = vec![
+            file(demo, "project.godot", include_str!("project.godot.in")),
+            file(demo, "main.tscn", include_str!("main.tscn.in")),
+            file(demo, "main.gd", include_str!("main.gd.in")),
+        ];
+        let passes = file(demo, "passes.gd", include_str!("passes.gd"));
+        match effect.is_whole || effect.mentions("Passes") {
+            true => own.push(passes),
+            false => others.push(passes),
+        }
+        others
+            .extend((!demo.is_whole).then(|| file(demo, "painter.gd", include_str!("painter.gd"))));
+        Ok([own, others])
     }
 
     fn left_out(&self, script: &Script<'_>) -> Vec<String> {

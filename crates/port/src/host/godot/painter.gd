@@ -1,31 +1,6 @@
-# Draws sprites, tiles and shapes one after another, each with its own shader values, from a
-# pool of Polygon2Ds. A shape is a list of x, y, x, y and so on. Angles are in degrees, clockwise.
-extends RefCounted
-
-var shader: Shader = null
-var blend := CanvasItemMaterial.BLEND_MODE_MIX
-var tint := Color(1, 1, 1, 1)
-var texture_filter := CanvasItem.TEXTURE_FILTER_LINEAR #if 4
-var texture_repeat := CanvasItem.TEXTURE_REPEAT_DISABLED #if 4
-
-var _target: Node = null
-var _camera := Transform2D.IDENTITY
-var _place := Transform2D.IDENTITY
-# For each target, its polygons and how many of them this frame has used.
-var _pools := {}
-var _used := {}
-var _uniforms := {}
-var _plain_materials := {}
-
-
-static func new_viewport(is_float: bool) -> SubViewport:
-	var viewport := SubViewport.new()
-	viewport.transparent_bg = true
-	viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	viewport.use_hdr_2d = is_float #if 4
-	viewport.usage = SubViewport.USAGE_3D_NO_EFFECTS if is_float else SubViewport.USAGE_2D #if 3
-	viewport.render_target_v_flip = true #if 3
-	return viewport
+# Draws sprites, tiles and shapes one after another.
+# A shape is a list of x, y, x, y and so on. Angles are in degrees, clockwise.
+extends "passes.gd"
 
 
 static func rectangle(width: float, height: float) -> Array:
@@ -38,50 +13,6 @@ static func ellipse(radius_x: float, radius_y: float, segments: float) -> Array:
 		var angle: float = TAU * at / int(segments)
 		shape += [radius_x * cos(angle), radius_y * sin(angle)]
 	return shape
-
-
-# From 0 to 1, and the same as a scene file's `random` for the same arguments.
-static func random(a: float, b: float) -> float:
-	var floats := StreamPeerBuffer.new()
-	floats.put_float(a + 0.0)
-	floats.put_float(b + 0.0)
-	floats.seek(0)
-	var bits: int = (floats.get_u32() + 0x9e3779b9) & 0xffffffff
-	bits = ((bits ^ (bits >> 16)) * 0x7feb352d + floats.get_u32()) & 0xffffffff
-	bits = ((bits ^ (bits >> 15)) * 0x846ca68b) & 0xffffffff
-	bits = ((bits ^ (bits >> 16)) * 0x7feb352d) & 0xffffffff
-	return ((bits ^ (bits >> 15)) >> 8) / 16777216.0
-
-
-# Starts on a viewport, or on a node that is on the screen. With no colour, it keeps its pixels.
-func begin(target: Node, size: Vector2, clear = null) -> void:
-	if target is SubViewport:
-		target.size = size
-		target.render_target_update_mode = SubViewport.UPDATE_ONCE
-		if clear == null:
-			target.render_target_clear_mode = SubViewport.CLEAR_MODE_NEVER
-	_target = target
-	_used[target] = 0
-	shader = null
-	blend = CanvasItemMaterial.BLEND_MODE_MIX
-	camera()
-	place()
-	if clear != null:
-		tint = clear
-		fill(rectangle(size.x, size.y))
-	tint = Color(1, 1, 1, 1)
-
-
-# Hides what the last frame drew and this one has not.
-func finish() -> void:
-	for target in _pools:
-		for at in range(_pools[target].size()):
-			_pools[target][at].visible = at < _used[target]
-
-
-func set_uniform(name: String, value) -> void:
-	_uniforms[shader] = _uniforms.get(shader, {})
-	_uniforms[shader][name] = value
 
 
 # Says where the world goes on the screen. With no arguments, the world is the screen.
@@ -175,46 +106,8 @@ static func _placing(at: Vector2, degrees: float, scale: Vector2, origin: Vector
 	return Transform2D(deg_to_rad(degrees), at) * scaled
 
 
-static func _corners(box: Rect2) -> Array:
-	var start := box.position
-	return [start, Vector2(start.x, box.end.y), box.end, Vector2(box.end.x, start.y)]
-
-
 static func _points(shape: Array) -> Array:
 	var points := []
 	for at in range(0, shape.size(), 2):
 		points.append(Vector2(shape[at], shape[at + 1]))
 	return points
-
-
-func _material(old: Material) -> Material:
-	if shader == null:
-		if not blend in _plain_materials:
-			_plain_materials[blend] = CanvasItemMaterial.new()
-			_plain_materials[blend].blend_mode = blend
-		return _plain_materials[blend]
-	var material = old if old is ShaderMaterial else ShaderMaterial.new()
-	material.shader = shader
-	for name in _uniforms.get(shader, {}):
-		material.set_shader_parameter(name, _uniforms[shader][name])
-	return material
-
-
-func _draw(texture: Texture2D, points: Array, texels: Array, faces: Array) -> void:
-	_pools[_target] = _pools.get(_target, [])
-	var pool: Array = _pools[_target]
-	if _used[_target] == pool.size():
-		pool.append(Polygon2D.new())
-		_target.add_child(pool[-1])
-	var item: Polygon2D = pool[_used[_target]]
-	_used[_target] += 1
-	item.transform = _camera * _place
-	item.polygon = PackedVector2Array(points)
-	item.polygons = faces
-	item.uv = PackedVector2Array(texels)
-	item.texture = texture
-	item.material = _material(item.material)
-	item.modulate = tint #if 3
-	item.color = tint #if 4
-	item.texture_filter = texture_filter #if 4
-	item.texture_repeat = texture_repeat #if 4

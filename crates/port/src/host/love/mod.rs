@@ -1,12 +1,15 @@
-//! A LÖVE game that draws a scene.
+//! A Lua module, and a LÖVE game that draws a scene with it.
 
-use shadewright_frame::{Format, Wrap};
-use shadewright_scene::bound::Setting;
+use shadewright_engines::{Formula, Transform};
+use shadewright_frame::{Cull, Format, Wrap};
+use shadewright_ir::Dimension;
+use shadewright_scene::bound::{BoundDraw, Setting};
+use shadewright_scene::model::{Draw, Geometry};
 use shadewright_scene::write::File;
 
-use super::script::{Kind, Script, Texture};
+use super::script::{FLAT, Kind, Script, Texture};
 use super::writer::{Host, Slot, Spelling};
-use crate::translate::Syntax;
+use crate::translate::{Syntax, fill};
 
 pub(super) struct Lua;
 
@@ -19,7 +22,7 @@ const SYNTAX: Syntax = Syntax {
     prefix: "",
     function_prefix: "",
     keywords: "and break do else elseif end false for function goto if in local nil not or repeat return then true \
-               until while love math table glsl painter controls send pointer width height mouse_x mouse_y view_scale",
+               until while love math table glsl meshes send ready folder unpack",
     has_integers: false,
     has_exponents: true,
     list: "{ {0} }",
@@ -63,62 +66,109 @@ const SPELLING: Spelling = Spelling {
     is_button_down: "love.mouse.isDown(1)",
     own_sampler: Some("MainTex"),
     surface_texture: "{0}",
-    shader: ["love.graphics.setShader({0})", "love.graphics.setShader()"],
-    end: [
-        "love.graphics.setCanvas()",
-        "love.graphics.setBlendMode(\"alpha\")",
+    field: "{0} = {1}",
+    given: "controls.{0} or {1}",
+    usual: [
+        "love.timer.getTime()",
+        "target_size(1)",
+        "target_size(2)",
+        "math.floor(60 * time)",
+        "nil",
+        "{ 0, 0, 0, 0 }",
     ],
+    function: (
+        "-- Whatever is drawn from here to `love.graphics.setShader()` has this shader.\n\
+         function effect.{0}(changes, more)\n    local controls = merged(changes, more)\n{1}end\n\n",
+        1,
+    ),
+    own: "effect.",
+    apply: "{0}({1})",
+    draw: "draw",
+    guide: include_str!("guide.md.in"),
+    shader: ["love.graphics.setShader({0})", "love.graphics.setShader()"],
+    end: ["love.graphics.pop()", ""],
     paint: "painter.{0}({1})",
-    keeps_quad: false,
-    draws_meshes: false,
+    solids: "meshes.{0}({1})",
+    has_lights: false,
 };
 
-/// Lua refuses a call with some 250 arguments.
-const MOST_ARGUMENTS: usize = 100;
-
-/// The lines that make a texture be read as it was.
-fn sampling(texture: &Texture, variable: &str, indent: &str) -> String {
+/// LÖVE's names for how a texture is filtered, and for how it wraps.
+fn sampling(texture: &Texture) -> [&'static str; 2] {
     let sampling = texture.picture.sampling;
-    let filter = (!sampling.filter.is_linear()).then_some(("Filter", "nearest"));
     let wrap = match sampling.wrap {
-        Wrap::Clamp => None,
-        Wrap::Repeat => Some(("Wrap", "repeat")),
-        Wrap::Mirror => Some(("Wrap", "mirroredrepeat")),
+        Wrap::Clamp => "clamp",
+        Wrap::Repeat => "repeat",
+        Wrap::Mirror => "mirroredrepeat",
     };
-    let line = |(what, how)| format!("{indent}{variable}:set{what}(\"{how}\", \"{how}\")\n");
-    filter.into_iter().chain(wrap).map(line).collect()
+    [
+        if sampling.filter.is_linear() {
+            "linear"
+        } else {
+            "nearest"
+        },
+        wrap,
+    ]
 }
 
 fn resources(script: &Script<'_>) -> String {
-    let shaders = script.programs.iter().map(|program| {
-        let files = Vec::from_iter(program.files().into_iter().flatten()).join("\", \"");
+    let folder = if script.is_effect { "folder .. " } else { "" };
+    let paths = |all: Vec<&str>| {
+        Vec::from_iter(all.iter().map(|it| format!("{folder}\"{it}\""))).join(", ")
+    };
+    let shaders = script
+        .programs
+        .iter()
+        .filter(|_| script.is_effect)
+        .map(|program| {
+            let files = paths(program.files().into_iter().flatten().collect());
+            format!(
+                "local {} = love.graphics.newShader({files})\n",
+                program.variable
+            )
+        });
+    let images = script.used_images().map(|image| {
+        let (name, [filter, wrap]) = (&image.variable, sampling(image));
+        let layers = paths(image.layers().unwrap_or_default());
+        let made = match image.shape.0 {
+            Dimension::D2 => format!("Image({}", paths(vec![&image.files[0]])),
+            Dimension::D3 => format!("VolumeImage({{ {layers} }}"),
+            Dimension::Cube => format!("CubeImage({{ {layers} }}"),
+            Dimension::Array => format!("ArrayImage({{ {layers} }}"),
+        };
+        let (options, levels) = match image.picture.sampling.filter.has_mipmaps() {
+            true => (", { mipmaps = true }", format!("{name}:setMipmapFilter(\"linear\")\n")),
+            false => ("", String::new()),
+        };
+        // A game may have set another default filter.
         format!(
-            "local {} = love.graphics.newShader(\"{files}\")\n",
-            program.variable
+            "local {name} = love.graphics.new{made}{options})\n{name}:setFilter(\"{filter}\")\n{levels}\
+             {name}:setWrap(\"{wrap}\")\n"
         )
     });
-    let images = script
-        .images
-        .iter()
-        .filter(|it| script.mentions(&it.variable));
-    let images = images.map(|image| {
-        let (name, file) = (&image.variable, &image.files[0]);
-        let options = match image.picture.sampling.filter {
-            filter if filter.has_mipmaps() => ", { mipmaps = true }",
-            _ => "",
-        };
-        format!("local {name} = love.graphics.newImage(\"{file}\"{options})\n")
-            + &sampling(image, name, "")
-    });
-    let canvases = script.surfaces.iter().flat_map(Texture::variables);
-    shaders
+    let canvases = script.used_surfaces().flat_map(Texture::variables);
+    let canvases = canvases.map(|it| format!("local {it}\n"));
+    let meshes = meshes(script).map(|it| format!("local {0} = meshes.load(\"{0}.obj\")\n", it.0));
+    let all: String = shaders
         .chain(images)
-        .chain(canvases.map(|it| format!("local {it}\n")))
-        .collect()
+        .chain(canvases)
+        .chain(meshes)
+        .collect();
+    all + &script.text(include_str!("ready.lua.in"), &[], &[])
+}
+
+/// The variable of each mesh that is drawn, and its OBJ file.
+fn meshes<'a>(script: &'a Script<'_>) -> impl Iterator<Item = (&'a String, String)> {
+    let used = script.meshes.iter().filter(|it| script.mentions(&it.1));
+    used.filter_map(|(name, variable)| {
+        script.scene.draws().find_map(|it| match &it.geometry {
+            Geometry::Solid(solid) if solid.name == *name => Some((variable, solid.to_obj())),
+            _ => None,
+        })
+    })
 }
 
 fn send(Slot { program, name, .. }: Slot<'_>, values: &str) -> String {
-    format!("send({}, \"{name}\",{values})", program.variable)
+    format!("send({}, \"{name}\", {values})", program.variable)
 }
 
 impl Host for Lua {
@@ -126,8 +176,40 @@ impl Host for Lua {
         &SPELLING
     }
 
-    fn variable(&self, name: &str, kind: Kind) -> String {
-        format!("{name}_{}", ["image", "canvas", "shader"][kind as usize])
+    fn variable(&self, _: &str, name: &str, kind: Kind) -> String {
+        fill(
+            ["{0}_image", "{0}_canvas", "{0}_shader", "apply_{0}"][kind as usize],
+            &[name],
+        )
+    }
+
+    fn feeds(&self, _: &Script<'_>, picture: &Texture) -> bool {
+        picture.shape == FLAT || !picture.shape.1 && picture.layers().is_some()
+    }
+
+    /// Only the product of LÖVE's matrices can be set, and it has no lights.
+    fn draws_mesh(&self, draw: &BoundDraw<'_>) -> bool {
+        let compiled = &draw.material.compiled;
+        let is_apart = |at: usize| match compiled.formula(at) {
+            Some(Formula::Matrices(all)) => all[..] != [Transform::ModelViewProjection],
+            other => matches!(other, Some(Formula::NormalMatrix)),
+        };
+        let mut uniforms = compiled.shader.uniforms.iter().enumerate();
+        draw.shader.is_some() && !uniforms.any(|(at, it)| it.used && is_apart(at))
+    }
+
+    fn mesh_state(&self, draw: &Draw) -> Option<String> {
+        let cull = match draw.cull {
+            Cull::Back => "back",
+            Cull::Front => "front",
+            Cull::None => "none",
+        };
+        let (test, write) = draw
+            .depth
+            .map_or(("always", false), |it| ("lequal", it.write));
+        Some(format!(
+            "{{ cull = \"{cull}\", test = \"{test}\", write = {write} }}"
+        ))
     }
 
     fn size_of(&self, picture: &Texture) -> [String; 2] {
@@ -136,62 +218,61 @@ impl Host for Lua {
 
     fn prepare(&self, surface: &Texture, size: &str) -> String {
         let format = match surface.format {
-            Format::Rgba8 => "",
-            Format::Rgba16 | Format::Rgba16Float => ", { format = \"rgba16f\" }",
-            Format::Rgba32Float => ", { format = \"rgba32f\" }",
+            Format::Rgba8 => "normal",
+            Format::Rgba16 | Format::Rgba16Float => "rgba16f",
+            Format::Rgba32Float => "rgba32f",
         };
-        let make = |it: &String| {
-            let sampling = sampling(surface, it, SYNTAX.indent);
-            format!(
-                "if not {it} then\n    {it} = love.graphics.newCanvas({size}{format})\n{sampling}end\n"
-            )
-        };
-        surface.variables().map(make).collect()
+        let [filter, wrap] = sampling(surface);
+        let line =
+            |it| format!("{it} = ready({it}, {size}, \"{format}\", \"{filter}\", \"{wrap}\")\n");
+        surface.variables().map(line).collect()
     }
 
     fn begin(
         &self,
-        _: &Script<'_>,
+        script: &Script<'_>,
         surface: Option<&Texture>,
         _size: &str,
         clear: &[String],
     ) -> String {
-        let target = |it: &Texture| format!("love.graphics.setCanvas({})\n", it.variable);
-        let mut lines = surface.map(target).unwrap_or_default();
-        // LÖVE has cleared the screen to black.
-        if clear
-            .iter()
-            .take(3)
-            .any(|it| surface.is_some() || it != "0")
-        {
-            lines += &format!("love.graphics.clear({})", clear.join(", "));
-        }
-        lines
+        let target = |it: &Texture| match script.meshes.is_empty() {
+            true => it.variable.clone(),
+            false => format!("{{ {}, depth = true }}", it.variable),
+        };
+        let lines = surface.map(target).map(|it| {
+            format!("love.graphics.push(\"all\")\nlove.graphics.setCanvas({it})\nlove.graphics.setScissor()\n")
+        });
+        let clear =
+            (!clear.is_empty()).then(|| format!("love.graphics.clear({})", clear.join(", ")));
+        lines.into_iter().chain(clear).collect()
     }
 
-    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
+    fn value(&self, _: &Script<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
+        let mut all = Vec::from_iter(elements.iter().map(|it| SYNTAX.vector(it)));
+        match setting.length {
+            None => all.swap_remove(0),
+            Some(_) if setting.shape.is_scalar() => SYNTAX.list(&all),
+            Some(_) => SYNTAX.long_list(&all, 0),
+        }
+    }
+
+    fn uniform(&self, slot: Slot<'_>, setting: &Setting, value: &str) -> String {
         let layout = if setting.shape.is_matrix() {
-            " \"column\","
+            "\"column\", "
         } else {
             ""
         };
-        let is_long = elements.len() > 1 && !setting.shape.is_scalar();
-        let gap = if is_long { "\n    " } else { " " };
-        let values = elements
-            .iter()
-            .map(|it| format!("{gap}{}", SYNTAX.vector(it)));
-        let mut values = values.collect::<Vec<_>>().join(",");
-        if elements.len() > MOST_ARGUMENTS {
-            values = format!(" unpack({{{values} }})");
+        match setting.length {
+            Some(_) => send(slot, &format!("{layout}unpack({value})")),
+            None => send(slot, &format!("{layout}{value}")),
         }
-        send(slot, &format!("{layout}{values}"))
     }
 
     fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String {
-        send(slot, &format!(" {}", picture.variable))
+        send(slot, &picture.variable)
     }
 
-    fn blend(&self, _: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {
+    fn blend(&self, mode: &str, is_premultiplied: bool) -> String {
         let needs_it = matches!(mode, "none" | "multiply" | "lighten" | "darken");
         let alpha = if is_premultiplied || needs_it {
             ", \"premultiplied\""
@@ -218,25 +299,40 @@ impl Host for Lua {
         )
     }
 
-    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
-        let holes = [
-            (
-                "definitions",
-                &*script.definitions("local {0} = {1}", "{0} = {1}"),
-            ),
-            ("resources", &resources(script)),
-            ("frame", &script.body(1, "{0}, {1} = {1}, {0}")),
+    fn files(
+        &self,
+        effect: &Script<'_>,
+        demo: &Script<'_>,
+        _: &[File],
+    ) -> Result<[Vec<File>; 2], &'static str> {
+        let code = |script: &Script<'_>, name: &str, template| {
+            let holes = [
+                ("definitions", &*script.definitions("local {0} = {1}")),
+                ("resources", &resources(script)),
+                ("values", &script.fields(SPELLING.field, 1)),
+                ("applies", &script.applies(SPELLING.function)),
+                ("frame", &script.body(1, "{0}, {1} = {1}, {0}")),
+            ];
+            script.file(name, template, &holes, &[])
+        };
+        let name = format!("{}_effect.lua", effect.name);
+        let mut own = vec![code(effect, &name, include_str!("effect.lua.in"))];
+        let mut others = vec![
+            code(demo, "main.lua", include_str!("main.lua.in")),
+            demo.file("conf.lua", include_str!("conf.lua.in"), &[], &[]),
         ];
-        let mut files = vec![
-            script.file("main.lua", include_str!("main.lua.in"), &holes, &[]),
-            script.file("conf.lua", include_str!("conf.lua.in"), &[], &[]),
-        ];
-        let modules = [
+        for (name, text) in [
             ("glsl", include_str!("glsl.lua")),
             ("painter", include_str!("painter.lua")),
-        ];
-        let used = modules.into_iter().filter(|it| script.mentions(it.0));
-        files.extend(used.map(|(name, text)| File::text(format!("{name}.lua"), text)));
-        Ok(files)
+            ("meshes", include_str!("meshes.lua")),
+        ] {
+            let file = File::text(format!("{name}.lua"), text);
+            match effect.mentions(name) {
+                true => own.push(file),
+                false => others.extend(demo.mentions(name).then_some(file)),
+            }
+        }
+        others.extend(meshes(demo).map(|(name, text)| File::text(format!("{name}.obj"), text)));
+        Ok([own, others])
     }
 }

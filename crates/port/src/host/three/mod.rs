@@ -1,13 +1,13 @@
-//! A page that draws a scene with Three.js.
+//! An ES module, and a page that draws a scene with it.
 
-use shadewright_frame::{Cull, Filter, Format, Wrap};
+use shadewright_frame::{Cull, Filter, Format, Pixels, Wrap};
 use shadewright_ir::Dimension;
 use shadewright_scene::Origin;
-use shadewright_scene::bound::Setting;
-use shadewright_scene::model::Draw;
+use shadewright_scene::bound::{BoundDraw, Setting};
+use shadewright_scene::model::{Draw, Geometry};
 use shadewright_scene::write::File;
 
-use super::script::{Kind, Program, Script, Texture, hosted};
+use super::script::{FLAT, Kind, Program, Script, Texture, hosted};
 use super::writer::{Host, Slot, Spelling};
 use crate::translate::Syntax;
 
@@ -19,7 +19,7 @@ const SYNTAX: Syntax = Syntax {
     variable: "let {0} = {1}",
     keywords: "await case catch class debugger delete eval export extends finally function import instanceof let new null \
                package private protected super throw try typeof var with yield arguments implements Math THREE glsl \
-               painter Painter controls renderer pointer width height mouse_x mouse_y view_scale milliseconds quad camera",
+               renderer milliseconds files createEffect",
     logic: ["&&", "||", "!", "!==", "==="],
     open_for: "for (let {0} = 0; {0} <= {1} - 1; {0}++) {",
     functions: &[
@@ -37,7 +37,7 @@ const SYNTAX: Syntax = Syntax {
         ),
         ("step", "({1} < {0} ? 0 : 1)"),
         ("counter", "{0}"),
-        ("random", "Painter.random({0}, {1})"),
+        ("random", "Passes.random({0}, {1})"),
         ("rectangle", "Painter.rectangle({0}, {1})"),
         ("ellipse", "Painter.ellipse({0}, {1}, {2})"),
         ("*", "Math.{0}({1})"),
@@ -52,11 +52,30 @@ const SPELLING: Spelling = Spelling {
     is_button_down: "pointer?.isDown",
     own_sampler: None,
     surface_texture: "{0}.texture",
-    shader: ["painter.material = {0};", "painter.material = null;"],
+    field: "{0}: {1}",
+    given: "controls.{0} ?? {1}",
+    usual: [
+        "performance.now() / 1000",
+        "target_size().width",
+        "target_size().height",
+        "Math.floor(60 * time)",
+        "null",
+        "[0, 0, 0, 0]",
+    ],
+    function: (
+        "  /** Sets the material's uniforms, and gives it. */\n  effect.{0} = (changes, more) => {\n    \
+         const controls = merged(changes, more);\n{1}    return {2};\n  };\n\n",
+        2,
+    ),
+    own: "effect.",
+    apply: "painter.material = {0}({1});",
+    draw: "draw",
+    guide: include_str!("guide.md.in"),
+    shader: ["", "painter.material = null;"],
     end: ["", ""],
     paint: "painter.{0}({1});",
-    keeps_quad: true,
-    draws_meshes: true,
+    solids: "painter.{0}({1});",
+    has_lights: true,
 };
 
 /// The properties that make a texture be read as it was.
@@ -128,7 +147,46 @@ fn skeleton(paths: &[&str]) -> String {
     }
 }
 
-fn material(program: &Program<'_>) -> String {
+/// A file beside the script, in the form that bundlers look for.
+fn beside(file: &str) -> String {
+    format!("new URL(\"./{file}\", import.meta.url).href")
+}
+
+fn blending(mode: &str) -> String {
+    format!("THREE.{}Blending", capitalised(&mode.replace("none", "no")))
+}
+
+fn needs_premultiplying((mode, is_premultiplied): (&str, bool)) -> bool {
+    is_premultiplied || matches!(mode, "subtractive" | "multiply")
+}
+
+/// The properties of a mesh whose culling or depth test is not the usual one.
+fn solid_state(draw: &Draw) -> Vec<&'static str> {
+    let sides = match draw.cull {
+        Cull::Back => None,
+        Cull::Front => Some("side: THREE.BackSide"),
+        Cull::None => Some("side: THREE.DoubleSide"),
+    };
+    let depth = match draw.depth {
+        Some(test) => (!test.write).then_some("depthWrite: false"),
+        None => Some("depthTest: false"),
+    };
+    sides.into_iter().chain(depth).collect()
+}
+
+fn material(script: &Script<'_>, program: &Program<'_>) -> String {
+    let mut state = Vec::new();
+    if let Some(blend) = script.blend(program.draw).filter(|it| it.0 != "none") {
+        state.extend([
+            "transparent: true".into(),
+            format!("blending: {}", blending(blend.0)),
+        ]);
+        state.extend(needs_premultiplying(blend).then(|| "premultipliedAlpha: true".into()));
+    }
+    if let Geometry::Solid(_) = program.draw.geometry {
+        state.extend(solid_state(program.draw).into_iter().map(String::from));
+    }
+    let state: String = state.iter().map(|it| format!("  {it},\n")).collect();
     let samplers = program.samplers().map(|it| &*it.name);
     let paths: Vec<_> = hosted(program.draw)
         .map(|it| &*it.name)
@@ -142,35 +200,80 @@ fn material(program: &Program<'_>) -> String {
     let [fragment, vertex] = program.files().map(Option::unwrap_or_default);
     let holes = [
         ("variable", &*program.variable),
-        ("vertex", vertex),
-        ("fragment", fragment),
+        ("vertex", &beside(vertex)),
+        ("fragment", &beside(fragment)),
+        ("state", &state),
         ("uniforms", &uniforms),
     ];
     let holds = |test: &str| is_lit || test == "uniforms" && !uniforms.is_empty();
     super::template::fill(include_str!("material.js.in"), &holes, holds)
 }
 
-fn image(script: &Script<'_>, image: &Texture) -> String {
-    let (name, files) = (&image.variable, &image.files);
-    let mut text = String::new();
-    if script.mentions(name) {
-        text += &format!(
-            "const {name} = await new THREE.TextureLoader().loadAsync(\"{}\");\n",
-            files[0]
-        );
-        text.extend(
-            sampling(image)
-                .iter()
-                .map(|(key, value)| format!("{name}.{key} = {value};\n")),
-        );
+/// The texels of a 3D or an array texture, from the bottom row up. A browser would premultiply a PNG's.
+fn texels(image: &Texture) -> Option<File> {
+    matches!(image.shape.0, Dimension::D3 | Dimension::Array).then_some(())?;
+    let mut bytes = Vec::new();
+    for layer in image.picture.images() {
+        let Pixels::Bytes(all) = layer.pixels() else {
+            return None;
+        };
+        let rows = all.chunks(layer.size().width as usize).rev();
+        bytes.extend(rows.flat_map(|it| it.as_flattened()));
     }
-    if script.mentions(&format!("{name}Cube")) {
-        let faces = files.join("\", \"");
-        text += &format!(
-            "const {name}Cube = await new THREE.CubeTextureLoader().loadAsync([\"{faces}\"]);\n"
-        );
+    let name = format!("{}.rgba", image.variable);
+    (!bytes.is_empty()).then_some(File { name, bytes })
+}
+
+fn image(image: &Texture) -> String {
+    let (name, mut set) = (&image.variable, sampling(image));
+    let made = match (image.shape.0, image.picture.size()) {
+        (Dimension::Cube, _) => {
+            let faces = Vec::from_iter(image.layers().into_iter().flatten().map(beside));
+            format!(
+                "await new THREE.CubeTextureLoader().loadAsync({})",
+                SYNTAX.long_list(&faces, 0)
+            )
+        }
+        (kind @ (Dimension::D3 | Dimension::Array), Some(size)) => {
+            let usual = [
+                ("magFilter", "THREE.LinearFilter"),
+                ("minFilter", "THREE.LinearMipmapLinearFilter"),
+                ("generateMipmaps", "true"),
+                ("needsUpdate", "true"),
+            ];
+            set.extend(
+                set.iter()
+                    .find(|it| it.0 == "wrapS")
+                    .map(|it| ("wrapR", it.1)),
+            );
+            set.extend(Vec::from_iter(
+                usual
+                    .into_iter()
+                    .filter(|it| set.iter().all(|own| own.0 != it.0)),
+            ));
+            let (file, layers) = (beside(&format!("{name}.rgba")), image.files.len());
+            format!(
+                "new THREE.Data{}Texture(\n  new Uint8Array(await (await fetch({file})).arrayBuffer()),\n  {}, {}, {layers},\n)",
+                if kind == Dimension::D3 { "3D" } else { "Array" },
+                size.width,
+                size.height,
+            )
+        }
+        _ => format!(
+            "await new THREE.TextureLoader().loadAsync({})",
+            beside(&image.files[0])
+        ),
+    };
+    // A cube's loader takes its colours for sRGB.
+    set.extend((image.shape.0 == Dimension::Cube).then_some(("colorSpace", "THREE.NoColorSpace")));
+    let set: String = set
+        .iter()
+        .map(|(key, value)| format!("{name}.{key} = {value};\n"))
+        .collect();
+    match image.shape.1 {
+        true => format!("let {name} = {made};\n{set}{name} = passes.depths({name});\n"),
+        false => format!("const {name} = {made};\n{set}"),
     }
-    text
 }
 
 fn render_target(surface: &Texture) -> String {
@@ -206,64 +309,72 @@ impl Host for JavaScript {
         &SPELLING
     }
 
-    fn variable(&self, name: &str, kind: Kind) -> String {
+    fn variable(&self, _: &str, name: &str, kind: Kind) -> String {
+        let name = match kind {
+            Kind::Function => &format!("apply_{name}"),
+            _ => name,
+        };
         let mut words = name.split('_').filter(|word| !word.is_empty());
         let first = words.next().unwrap_or_default().to_owned();
         words.fold(first, |all, it| all + &capitalised(it))
-            + ["Texture", "Target", "Material"][kind as usize]
+            + ["Texture", "Target", "Material", ""][kind as usize]
     }
 
     fn size_of(&self, picture: &Texture) -> [String; 2] {
         ["width", "height"].map(|side| format!("{}.image.{side}", self.texture(picture)))
     }
 
-    fn feeds(&self, dimension: Dimension, images: usize) -> bool {
-        dimension == Dimension::D2 || dimension == Dimension::Cube && images == 6
+    fn feeds(&self, _: &Script<'_>, picture: &Texture) -> bool {
+        match picture.shape {
+            FLAT => true,
+            (Dimension::D2, _) | (Dimension::Cube, false) => picture.layers().is_some(),
+            (_, compares) => !compares && texels(picture).is_some(),
+        }
+    }
+
+    fn draws_mesh(&self, _: &BoundDraw<'_>) -> bool {
+        true
+    }
+
+    fn prepare(&self, surface: &Texture, size: &str) -> String {
+        let line = |it| format!("{it}.setSize({size});\n");
+        surface.variables().map(line).collect()
     }
 
     fn begin(
         &self,
         _: &Script<'_>,
         surface: Option<&Texture>,
-        size: &str,
+        _size: &str,
         clear: &[String],
     ) -> String {
-        let all = surface.into_iter().flat_map(Texture::variables);
-        let sizing: String = all.map(|it| format!("{it}.setSize({size});\n")).collect();
         let target = surface.map_or("null", |it| &it.variable);
         match clear {
-            [] => format!("{sizing}painter.begin({target});"),
-            _ => format!("{sizing}painter.begin({target}, {});", SYNTAX.list(clear)),
+            [] => format!("painter.begin({target});"),
+            _ => format!("painter.begin({target}, {});", SYNTAX.list(clear)),
         }
     }
 
-    fn uniform(&self, slot: Slot<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
-        let value = match elements {
+    fn value(&self, _: &Script<'_>, setting: &Setting, elements: &[Vec<String>]) -> String {
+        match elements {
             [only] if setting.length.is_none() => SYNTAX.vector(only),
             [_, _, ..] if !setting.shape.is_scalar() => SYNTAX.rows(elements),
             _ => SYNTAX.list(&elements.concat()),
-        };
+        }
+    }
+
+    fn uniform(&self, slot: Slot<'_>, _: &Setting, value: &str) -> String {
         format!("{} = {value};", place(slot))
     }
 
     fn sampler(&self, slot: Slot<'_>, picture: &Texture) -> String {
-        let mut samplers = slot.program.samplers();
-        let is_cube = samplers.any(|it| it.name == slot.name && it.dimension == Dimension::Cube);
-        let cube = if is_cube { "Cube" } else { "" };
-        format!("{} = {}{cube};", place(slot), self.texture(picture))
+        format!("{} = {};", place(slot), self.texture(picture))
     }
 
-    fn blend(&self, script: &Script<'_>, mode: &str, is_premultiplied: bool) -> String {
-        let blending = format!("THREE.{}Blending", capitalised(&mode.replace("none", "no")));
-        match script.programs.first().filter(|_| script.is_simple) {
-            Some(_) if mode == "none" => String::new(),
-            Some(Program { variable, .. }) => {
-                format!("{variable}.transparent = true;\n{variable}.blending = {blending};")
-            }
-            None if is_premultiplied || matches!(mode, "subtractive" | "multiply") => {
-                format!("painter.blend({blending}, true);")
-            }
-            None => format!("painter.blend({blending});"),
+    fn blend(&self, mode: &str, is_premultiplied: bool) -> String {
+        match needs_premultiplying((mode, is_premultiplied)) {
+            true => format!("painter.blend({}, true);", blending(mode)),
+            false => format!("painter.blend({});", blending(mode)),
         }
     }
 
@@ -272,56 +383,66 @@ impl Host for JavaScript {
     }
 
     fn mesh_state(&self, draw: &Draw) -> Option<String> {
-        let sides = match draw.cull {
-            Cull::Back => None,
-            Cull::Front => Some("side: THREE.BackSide"),
-            Cull::None => Some("side: THREE.DoubleSide"),
-        };
-        let depth = match draw.depth {
-            Some(test) => (!test.write).then_some("depthWrite: false"),
-            None => Some("depthTest: false"),
-        };
-        let state = Vec::from_iter(sides.into_iter().chain(depth)).join(", ");
+        let state = solid_state(draw).join(", ");
         (!state.is_empty()).then(|| format!("{{ {state} }}"))
     }
 
-    fn cover(&self, script: &Script<'_>, picture: &Texture, _size: &[String]) -> String {
-        match script.is_simple {
-            true => "renderer.render(quad, camera);".into(),
-            false => format!("painter.cover({});", self.texture(picture)),
-        }
+    fn cover(&self, _: &Script<'_>, picture: &Texture, _size: &[String]) -> String {
+        format!("painter.cover({});", self.texture(picture))
     }
 
-    fn files(&self, script: &Script<'_>) -> Result<Vec<File>, &'static str> {
-        let mut resources: String = script.programs.iter().map(material).collect();
-        resources.extend(script.images.iter().map(|it| image(script, it)));
-        resources.extend(script.surfaces.iter().map(render_target));
-        resources.extend(script.meshes.iter().map(geometry));
-        let holes = [
-            (
-                "definitions",
-                &*script.definitions("const {0} = {1}", "{0}: {1}"),
-            ),
-            ("resources", &resources),
-            (
-                "material",
-                script.programs.first().map_or("", |it| &it.variable),
-            ),
-            ("frame", &script.body(1, "[{0}, {1}] = [{1}, {0}];")),
+    fn files(
+        &self,
+        effect: &Script<'_>,
+        demo: &Script<'_>,
+        _: &[File],
+    ) -> Result<[Vec<File>; 2], &'static str> {
+        let has_depths = effect.used_images().any(|it| it.shape.1);
+        let code = |script: &Script<'_>, name: &str, template| {
+            let programs = script.programs.iter().filter(|_| script.is_effect);
+            let mut resources: String = programs.map(|it| material(script, it)).collect();
+            resources.extend(script.used_images().map(image));
+            resources.extend(script.used_surfaces().map(render_target));
+            let meshes = script.meshes.iter().filter(|it| script.mentions(&it.1));
+            resources.extend(meshes.map(geometry));
+            let depth = usize::from(script.is_effect);
+            let holes = [
+                (
+                    "definitions",
+                    &*script.indented(&script.definitions("const {0} = {1}"), depth),
+                ),
+                ("resources", &script.indented(&resources, depth)),
+                ("values", &script.fields(SPELLING.field, 2)),
+                ("applies", &script.applies(SPELLING.function)),
+                ("frame", &script.body(depth + 1, "[{0}, {1}] = [{1}, {0}];")),
+            ];
+            let flags = [
+                ("obj", script.meshes.iter().any(|it| it.0.ends_with(".obj"))),
+                (
+                    "passes",
+                    script.mentions("passes") || resources.contains("passes."),
+                ),
+            ];
+            script.file(name, template, &holes, &flags)
+        };
+        let name = format!("{}_effect.js", effect.name);
+        let mut own = vec![code(effect, &name, include_str!("effect.js.in"))];
+        own.extend(effect.used_images().filter_map(texels));
+        let mut others = vec![
+            demo.file("index.html", include_str!("index.html.in"), &[], &[]),
+            code(demo, "main.js", include_str!("main.js.in")),
         ];
-        let has_files = script.meshes.iter().any(|it| it.0.ends_with(".obj"));
-        let mut files = vec![
-            script.file("index.html", include_str!("index.html.in"), &[], &[]),
-            script.file(
-                "main.js",
-                include_str!("main.js.in"),
-                &holes,
-                &[("obj", has_files)],
-            ),
-        ];
-        if script.mentions("painter") || script.mentions("Painter") {
-            files.push(File::text("painter.js", include_str!("painter.js")));
+        let demos = demo
+            .used_images()
+            .filter(|it| !effect.mentions(&it.variable));
+        others.extend(demos.filter_map(texels));
+        let passes = File::text("passes.js", include_str!("passes.js"));
+        match effect.is_whole || effect.mentions("Passes") || has_depths {
+            true => own.push(passes),
+            false => others.push(passes),
         }
-        Ok(files)
+        others
+            .extend((!demo.is_whole).then(|| File::text("painter.js", include_str!("painter.js"))));
+        Ok([own, others])
     }
 }

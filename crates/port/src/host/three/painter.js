@@ -3,6 +3,7 @@
 // A shape is a list of x, y, x, y and so on.
 
 import * as THREE from "three";
+import { Passes } from "./passes.js";
 
 /** @param {number[]} placing The x and y, the angle, the scale's x and y, then the origin's. */
 function transform([x = 0, y = 0, degrees = 0, scaleX = 1, scaleY = 1, originX = 0, originY = 0]) {
@@ -24,15 +25,7 @@ function cornersOf([x, y, width, height]) {
   return pointsOf([x, y, x, y + height, x + width, y, x + width, y + height]);
 }
 
-export class Painter {
-  /** @type {THREE.ShaderMaterial | null} With none, a picture is drawn times the tint. */
-  material = null;
-  tint = [1, 1, 1, 1];
-
-  #renderer;
-  /** @type {THREE.Blending} */
-  #blending = THREE.NoBlending;
-  #premultiplied = false;
+export class Painter extends Passes {
   #toClip = new THREE.Matrix3();
   #camera = new THREE.Matrix3();
   #place = new THREE.Matrix3();
@@ -43,18 +36,11 @@ export class Painter {
   #lights = [];
   #hasBegun = false;
   #white = new THREE.DataTexture(new Uint8Array([255, 255, 255, 255]), 1, 1);
-  #plain = new THREE.ShaderMaterial({
-    uniforms: { map: { value: null }, tint: { value: null } },
-    vertexShader: "varying vec2 vUv; void main() { vUv = uv; gl_Position = vec4(position, 1.0); }",
-    fragmentShader: `uniform sampler2D map; uniform vec4 tint; varying vec2 vUv;
-      void main() { gl_FragColor = tint * texture2D(map, vUv); }`,
-  });
 
   /** @param {THREE.WebGLRenderer} renderer */
   constructor(renderer) {
-    this.#renderer = renderer;
+    super(renderer);
     this.#white.needsUpdate = true;
-    renderer.autoClear = false;
     // Colours reach the screen as the shaders wrote them.
     renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
   }
@@ -64,21 +50,12 @@ export class Painter {
    * @param {number[]} [clear]
    */
   begin(target, clear) {
-    this.#renderer.setRenderTarget(target);
-    const { width, height } = target ?? this.#renderer.domElement;
+    super.begin(target, clear);
+    this.renderer.clearDepth();
+    const { width, height } = target ?? this.renderer.domElement;
     this.#size.set(width, height);
     this.#toClip.set(2 / width, 0, -1, 0, -2 / height, 1, 0, 0, 1);
     this.#hasBegun = true;
-    if (clear) {
-      this.#renderer.setClearColor(new THREE.Color().fromArray(clear), clear[3]);
-    }
-    this.#renderer.clear(clear !== undefined, true);
-  }
-
-  /** @param {THREE.Blending} blending */
-  blend(blending, premultiplied = false) {
-    this.#blending = blending;
-    this.#premultiplied = premultiplied;
   }
 
   /** @param {number[]} placing Where the world goes on the screen. */
@@ -89,12 +66,6 @@ export class Painter {
   /** @param {number[]} placing Where the next thing goes in the world. */
   place(...placing) {
     this.#place = transform(placing);
-  }
-
-  /** @param {THREE.Texture} texture */
-  cover(texture) {
-    this.place();
-    this.sprite(texture, this.#size.x, this.#size.y);
   }
 
   /**
@@ -204,20 +175,22 @@ export class Painter {
 
   /**
    * @param {THREE.BufferGeometry} geometry
+   * @param {THREE.Texture} texture
    * @param {number[]} position
    * @param {number[]} degrees
    * @param {number[]} scale
    * @param {number[]} origin
    * @param {THREE.MaterialParameters} [state]
    */
-  mesh(geometry, position, degrees, scale, origin, state) {
-    const mesh = new THREE.Mesh(geometry, Object.assign(this.#prepared(this.#white, true), state));
+  mesh(geometry, texture, position, degrees, scale, origin, state) {
+    const mesh = new THREE.Mesh(geometry, Object.assign(this.prepared(texture, true), state));
     mesh.position.fromArray(origin).negate();
+    mesh.frustumCulled = false;
     const placed = new THREE.Group().add(mesh);
     placed.position.fromArray(position);
     placed.rotation.setFromVector3(new THREE.Vector3().fromArray(degrees.map(THREE.MathUtils.degToRad)));
     placed.scale.fromArray(scale);
-    this.#renderer.render(new THREE.Scene().add(placed, ...this.#lights), this.#view);
+    this.renderer.render(new THREE.Scene().add(placed, ...this.#lights), this.#view);
   }
 
   /**
@@ -240,20 +213,6 @@ export class Painter {
   }
 
   /**
-   * From 0 to 1, and the same as a scene file's `random` for the same arguments.
-   * @param {number} a
-   * @param {number} b
-   */
-  static random(a, b) {
-    const [first, second] = new Int32Array(new Float32Array([a + 0, b + 0]).buffer);
-    let bits = (first + 0x9e3779b9) | 0;
-    bits = (Math.imul(bits ^ (bits >>> 16), 0x7feb352d) + second) | 0;
-    bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b);
-    bits = Math.imul(bits ^ (bits >>> 16), 0x7feb352d);
-    return ((bits ^ (bits >>> 15)) >>> 8) / 2 ** 24;
-  }
-
-  /**
    * @param {THREE.Texture<{width: number, height: number}>} texture
    * @param {THREE.Vector2[][][]} quads For each, its corners and the texels that are at them.
    */
@@ -267,23 +226,6 @@ export class Painter {
 
   /**
    * @param {THREE.Texture} texture
-   * @param {boolean} isSolid
-   */
-  #prepared(texture, isSolid) {
-    this.#plain.uniforms.map.value = texture;
-    this.#plain.uniforms.tint.value = this.tint;
-    return Object.assign(this.material ?? this.#plain, {
-      transparent: true,
-      blending: this.#blending,
-      premultipliedAlpha: this.#premultiplied,
-      depthTest: isSolid,
-      depthWrite: true,
-      side: isSolid ? THREE.FrontSide : THREE.DoubleSide,
-    });
-  }
-
-  /**
-   * @param {THREE.Texture} texture
    * @param {THREE.Vector2[]} points
    * @param {number[]} uvs
    * @param {number[]} indices
@@ -292,9 +234,9 @@ export class Painter {
     const toClip = this.#toClip.clone().multiply(this.#camera).multiply(this.#place);
     const geometry = new THREE.BufferGeometry().setFromPoints(points.map((point) => point.applyMatrix3(toClip)));
     geometry.setAttribute("uv", new THREE.Float32BufferAttribute(uvs.length > 0 ? uvs : 2 * points.length, 2));
-    const mesh = new THREE.Mesh(geometry.setIndex(indices), this.#prepared(texture, false));
+    const mesh = new THREE.Mesh(geometry.setIndex(indices), this.prepared(texture, false));
     mesh.frustumCulled = false;
-    this.#renderer.render(mesh, new THREE.Camera());
+    this.renderer.render(mesh, new THREE.Camera());
     geometry.dispose();
   }
 }

@@ -228,6 +228,7 @@ pub(super) fn attributes(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
             Some(Role::Colour) => Input::Colour.components(),
             Some(Role::Normal) => Input::Normal.components(),
             Some(Role::One) => vec![Component::scalar("1.0"); 4],
+            Some(Role::Tangent) if job.is_flat() => vec![Component::scalar("1.0")],
             Some(Role::Tangent) | None => continue,
         };
         let components = Component::padded(components, attribute.shape.rows);

@@ -15,6 +15,7 @@ use crate::shader::job::{Job, Program};
 
 pub(crate) use self::interface::lacking;
 pub(crate) use self::text::{prune_all, settle};
+pub(crate) use self::vertex::without_rivals;
 
 pub(crate) fn lift(job: &Job<'_>) -> Result<Program> {
     let mut fragment = text::draft(job, Stage::Fragment)?;

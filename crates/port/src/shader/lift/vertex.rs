@@ -3,9 +3,11 @@
 //! One that only passes its attributes on is dropped. One that leaves the vertices where they are
 //! can run once for each pixel instead, in an engine that has no vertex stage.
 
+use std::ops::Range;
+
 use shadewright_glsl::tree::Storage;
 use shadewright_rewrite::tree::{assignment, has_effects, parts};
-use shadewright_rewrite::{Component, Draft, Edit, Item, Result, Text, spell, text};
+use shadewright_rewrite::{Component, Draft, Edit, Item, Result, Text, Tokens, spell, text};
 
 use super::transform::{Evaluator, KnownValue};
 use crate::shader::input::Input;
@@ -50,17 +52,21 @@ pub(super) fn settle(
     }
     trim(job, &mut vertex, &custom)?;
     let is_authors = job.compiled.stages.vertex.is_some();
-    if job.dialect.vertex_stage != VertexStage::Never && (is_authors || !job.is_flat()) {
+    let is_kept = match job.dialect.vertex_stage {
+        VertexStage::Never => false,
+        VertexStage::Flat => job.is_flat() && !is_still,
+        _ => is_authors || !job.is_flat(),
+    };
+    if is_kept {
         return Ok(Some(vertex));
     }
     if !is_still || !job.is_flat() {
-        let why = match is_still {
-            true => "this shader is drawn on a mesh",
-            false => "this vertex stage moves vertices",
-        };
         let title = job.engine.title();
         let place = vertex.places("gl_Position").pop().unwrap_or(0..0);
-        let what = format!("{why}, and a port to {title} has no vertex stage");
+        let what = match job.is_flat() {
+            true => format!("this vertex stage moves vertices, and a port to {title} has none"),
+            false => format!("this shader is drawn on a mesh, and a port to {title} is flat"),
+        };
         return Err(vertex.refusal(place, what));
     }
     fold(vertex, fragment, &custom)?;
@@ -100,17 +106,21 @@ fn trim(job: &Job<'_>, vertex: &mut Draft, wanted: &[String]) -> Result<()> {
     super::text::prune(vertex)
 }
 
-/// Makes the vertex stage a function that the fragment stage calls first.
-fn fold(mut vertex: Draft, fragment: &mut Draft, varyings: &[String]) -> Result<()> {
-    let reader = fragment.parse()?;
-    let tokens = reader.tokens();
-    let theirs = tokens.items(&reader.inactive());
-    let inactive = vertex.parse()?.inactive();
-    let mut clashes = Vec::new();
+/// Drops from a vertex stage what the fragment stage declares alike, and renames what it declares
+/// otherwise. Gives the names that they now share. `inactive` is what `#if` leaves out of each.
+pub(crate) fn without_rivals(
+    vertex: &mut Draft,
+    fragment: &mut Draft,
+    [inactive, inactive_there]: [&[Range<usize>]; 2],
+) -> Vec<String> {
+    let reader = fragment.text().clone();
+    let tokens = Tokens::of(&reader);
+    let theirs = tokens.items(inactive_there);
+    let (mut shared, mut clashes) = (Vec::new(), Vec::new());
     vertex.respell(|text, tokens| {
         let mut edits = Vec::new();
         for item in tokens
-            .items(&inactive)
+            .items(inactive)
             .iter()
             .filter(|it| it.names != ["main"])
         {
@@ -121,6 +131,7 @@ fn fold(mut vertex: Draft, fragment: &mut Draft, varyings: &[String]) -> Result<
                 item.names.len() == 1 && matches!(first, "uniform" | "varying" | "flat");
             if first == "precision" || rivals.clone().any(|it| is_shared || is_same(it)) {
                 edits.push(text.removal(item.range()));
+                shared.extend(item.names.iter().map(|&name| name.to_owned()));
             } else if rivals.next().is_some() {
                 clashes.extend(item.names.iter().map(|&name| name.to_owned()));
             }
@@ -131,6 +142,13 @@ fn fold(mut vertex: Draft, fragment: &mut Draft, varyings: &[String]) -> Result<
         let new = fragment.take_name(&format!("vertex_{name}"));
         vertex.replace_word(&name, &new);
     }
+    shared
+}
+
+/// Makes the vertex stage a function that the fragment stage calls first.
+fn fold(mut vertex: Draft, fragment: &mut Draft, varyings: &[String]) -> Result<()> {
+    let inactive = [vertex.parse()?.inactive(), fragment.parse()?.inactive()];
+    without_rivals(&mut vertex, fragment, [&inactive[0], &inactive[1]]);
     if let Some(place) = vertex.places("attribute").into_iter().next() {
         return Err(vertex.refusal(place, "this attribute needs a vertex stage"));
     }

@@ -40,8 +40,10 @@ const ORDER: [Input; 14] = [
 pub(super) fn derive(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     let space = |engine: Engine| engine.conventions().flat_space;
     let (stage, own) = (draft.stage, space(job.compiled.engine));
-    if stage == Stage::Fragment || job.is_flat() && own != space(job.engine) {
-        let all = Input::all().filter_map(|it| Some((it, in_sources_space(own, stage, it)?)));
+    let lacks_positions = job.binding(stage, Input::Position).is_none();
+    if lacks_positions || job.is_flat() && own != space(job.engine) {
+        let all = Input::all()
+            .filter_map(|it| Some((it, in_sources_space(job.compiled.engine, stage, it)?)));
         all.for_each(|(input, recipe)| make(draft, input, recipe));
     }
     if job.binding(stage, Input::Colour).is_none() && draft.mentions(&Input::Colour.name()) {
@@ -60,19 +62,22 @@ pub(super) fn derive(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
 }
 
 /// A quad's positions and matrices as the source's engine has them, made from its place on the screen.
-fn in_sources_space(space: FlatSpace, stage: Stage, input: Input) -> Option<Derivation> {
+fn in_sources_space(source: Engine, stage: Stage, input: Input) -> Option<Derivation> {
     let (size, clip) = (Input::Size, Input::Clip.name());
     let level = |lanes| Lanes(Component::padded(lanes, 4));
-    Some(match (input, space) {
+    Some(match (input, source.conventions().flat_space) {
         (Input::Position, FlatSpace::Clip) => level(Component::lanes(&clip, 2, 4)),
         (Input::Position, _) if stage == Stage::Fragment => level(Input::Pixel(Down).components()),
         (Input::Position, _) => Whole(format!(
             "vec4(({clip}.xy * vec2(0.5, -0.5) + 0.5) * {size}, 0.0, 1.0)"
         )),
         (Input::Matrix(Projection | ViewProjection | ModelViewProjection), FlatSpace::Pixels) => {
+            let camera = source.pixel_camera(shadewright_frame::Size::new(2, 2));
+            let both = camera.projection * camera.view;
+            let (slope, level) = (both.z_axis.z, both.w_axis.z + 0.0);
             Whole(format!(
                 "mat4(vec4(2.0 / {size}.x, 0.0, 0.0, 0.0), vec4(0.0, -2.0 / {size}.y, 0.0, 0.0), \
-                 vec4(0.0), vec4(-1.0, 1.0, 0.0, 1.0))"
+                 vec4(0.0, 0.0, {slope:?}, 0.0), vec4(-1.0, 1.0, {level:?}, 1.0))"
             ))
         }
         (Input::Matrix(_), _) => Whole("mat4(1.0)".into()),

@@ -271,18 +271,29 @@ impl Writer<'_> {
         if let Some(name) = solid.built_in_name() {
             return Ok(name.into());
         }
-        let mut text = String::new();
-        for vertex in &solid.vertices {
-            let ([x, y, z], [u, v]) = (vertex.position.to_array(), vertex.uv.to_array());
-            let [a, b, c] = vertex.normal.to_array();
-            _ = writeln!(text, "v {x} {y} {z}\nvt {u} {v}\nvn {a} {b} {c}");
-        }
-        for corners in solid.indices.chunks_exact(3) {
-            let [a, b, c] = [0, 1, 2].map(|at| corners[at] + 1);
-            _ = writeln!(text, "f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}");
-        }
-        Ok(self.folder.add("mesh", "obj", text.into_bytes()))
+        Ok(self.folder.add("mesh", "obj", obj(solid).into_bytes()))
     }
+}
+
+impl PlacedSolid {
+    /// Its triangles, as an OBJ file.
+    pub fn to_obj(&self) -> String {
+        obj(&self.solid)
+    }
+}
+
+fn obj(solid: &Solid) -> String {
+    let mut text = String::new();
+    for vertex in &solid.vertices {
+        let ([x, y, z], [u, v]) = (vertex.position.to_array(), vertex.uv.to_array());
+        let [a, b, c] = vertex.normal.to_array();
+        _ = writeln!(text, "v {x} {y} {z}\nvt {u} {v}\nvn {a} {b} {c}");
+    }
+    for corners in solid.indices.chunks_exact(3) {
+        let [a, b, c] = [0, 1, 2].map(|at| corners[at] + 1);
+        _ = writeln!(text, "f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}");
+    }
+    text
 }
 
 /// `asked` is the mode that the shader's text asks for.

@@ -161,8 +161,11 @@ fn new_gives_an_effect_with_its_passes_and_its_palette() {
         .run("new mandelbrot set --engine gamemaker")
         .succeeds();
     assert!(
-        text(&folder, "set/objects/obj_mandelbrot/Draw_0.gml")
-            .contains("shader_set_uniform_f_array(u_palette")
+        text(
+            &folder,
+            "set/scripts/scr_mandelbrot_effect/scr_mandelbrot_effect.gml"
+        )
+        .contains("shader_set_uniform_f_array(u_palette")
     );
     folder
         .run("new blur blur --engine three")
@@ -188,11 +191,11 @@ set = { amount = "end + level" }
         "uniform float amount;\nvoid main() { gl_FragColor = vec4(amount * gl_FragCoord.xy / 16.0, 0.0, 1.0); }",
     );
     let hosts = [
-        ("gamemaker", "objects/obj_a/Create_0.gml", "//"),
-        ("love", "main.lua", "--"),
-        ("three", "main.js", "//"),
-        ("godot", "main.gd", "#"),
-        ("godot@3", "main.gd", "#"),
+        ("gamemaker", "scripts/scr_a_effect/scr_a_effect.gml", "//"),
+        ("love", "a_effect.lua", "--"),
+        ("three", "a_effect.js", "//"),
+        ("godot", "a_effect.gd", "#"),
+        ("godot@3", "a_effect.gd", "#"),
     ];
     for (engine, file, comment) in hosts {
         folder

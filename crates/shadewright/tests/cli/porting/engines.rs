@@ -47,13 +47,69 @@ draw = [
     { rectangle = [60, 60], position = "floor(rotate(30.0, time) + rotate(z_index) + script)" },
 ]"#;
 
+/// What a host must do more for than send numbers, with the options of each.
+fn write_demanding_shaders(folder: &Folder, engine: &str) -> Vec<String> {
+    let colour =
+        |x: u32, y: u32| image::Rgba([x * 11, y * 11, x * y * 37 % 256, 255].map(|it| it as u8));
+    RgbaImage::from_fn(23, 23, colour)
+        .save(folder.path("odd.png"))
+        .unwrap();
+    let love = |above: &str, colour: &str| {
+        format!(
+            "#pragma language glsl3\n{above}\nvec4 effect(vec4 c, Image t, vec2 uv, vec2 p) {{ return {colour}; }}"
+        )
+    };
+    let shapes = "extern CubeImage sky; extern VolumeImage fog; extern ArrayImage cards;";
+    let reads =
+        "(Texel(sky, vec3(uv - 0.5, 0.6)) + Texel(fog, uv.xyx) + Texel(cards, vec3(uv, 0))) / 3.0";
+    let tilt = "#ifdef VERTEX
+        vec4 position(mat4 m, vec4 p) { return m * p + vec4(0, 0, 0, 0.2 + p.x / 300.0); }\n#endif";
+    let darken = "shader_type canvas_item; render_mode blend_mul; void fragment() { COLOR = vec4(UV, 0.5, 1.0); }";
+    let levels = "void mainImage(out vec4 c, vec2 p) { c = textureLod(iChannel0, p / iResolution.xy, 2.0); }";
+    let order = "float g = 0.1; float bump() { g += 0.3; return 0.2; }";
+    let shadow = love(
+        "extern DepthImage depth;",
+        "vec4(vec3(texture(depth, vec3(uv, 0.43))), 1.0)",
+    );
+    let mesh = "#ifdef VERTEX
+        vec4 position(mat4 m, vec4 p) { return m * (p + vec4(0.3 * p.y, 0, 0, 0)); }\n#endif";
+    let mut all = vec![
+        ("tilt.glsl", love(tilt, "vec4(uv, 0.5, 1.0)"), ""),
+        ("darken.gdshader", darken.into(), ""),
+        ("order.glsl", love(order, "vec4(g + bump(), uv, 1.0)"), ""),
+    ];
+    if engine == "three" {
+        all.push(("shadow.glsl", shadow, "--image odd.png --filter nearest"));
+    }
+    if matches!(engine, "love" | "three") {
+        all.push((
+            "ball.glsl",
+            love(mesh, "vec4(uv, 0.5, 1.0)"),
+            "--mesh torus",
+        ));
+    }
+    if matches!(engine, "love" | "three" | "godot") {
+        let pictures =
+            "--texture sky=odd.png --texture fog=odd.png --texture cards=odd.png --filter linear";
+        all.push(("shapes.glsl", love(shapes, reads), pictures));
+        all.push(("levels.glsl", levels.into(), "--image odd.png"));
+    }
+    let write = |(name, text, options): (&str, String, &str)| {
+        folder.write(name, text);
+        format!("{name} {options}")
+    };
+    all.into_iter().map(write).collect()
+}
+
 /// Makes a folder for each shader and each effect, and gives their names with their inputs.
 fn cases(folder: &Folder, engine: &str, effects: &[&str]) -> Vec<(String, String)> {
     write_flipped_tiles(folder);
     folder.write("floats.toml", FLOATS_AND_NAMES);
+    let demanding = write_demanding_shaders(folder, engine);
     let shaders = SHADERS
         .into_iter()
         .chain(["flips.toml", "floats.toml"])
+        .chain(demanding.iter().map(|it| it.trim_end()))
         .map(|it| {
             (
                 format!("port {it} {SIZE} --to {engine} -o"),
@@ -105,7 +161,7 @@ fn judge(script: &str) -> Command {
 }
 
 /// Has the engine run each case's folder, one second in.
-fn assert_engine_agrees(engine: &str, folder: &Folder, cases: &[(String, String)]) {
+pub(super) fn assert_engine_agrees(engine: &str, folder: &Folder, cases: &[(String, String)]) {
     let folders = cases.iter().map(|it| folder.path(&it.0));
     Outcome::of(
         judge("hosts.py")

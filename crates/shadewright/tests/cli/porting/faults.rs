@@ -43,20 +43,12 @@ fn a_uniforms_initial_value_moves_to_the_host() {
     let hosts = [
         (
             "gamemaker",
-            "out/objects/obj_a/Draw_0.gml",
-            "shader_set_uniform_f(u_fade, 0.75);",
+            "out/scripts/scr_a_effect/scr_a_effect.gml",
+            "fade: 0.75,",
         ),
-        ("love", "out/main.lua", "send(a_shader, \"fade\", 0.75)"),
-        (
-            "three",
-            "out/main.js",
-            "aMaterial.uniforms.fade.value = 0.75;",
-        ),
-        (
-            "godot",
-            "out/main.gd",
-            "set_shader_parameter(\"fade\", 0.75)",
-        ),
+        ("love", "out/a_effect.lua", "fade = 0.75,"),
+        ("three", "out/a_effect.js", "fade: 0.75,"),
+        ("godot", "out/a.tres", "shader_parameter/fade = 0.75"),
         ("shadertoy", "out/a.glsl", "const float fade = 0.75;"),
     ];
     for (engine, file, line) in hosts {

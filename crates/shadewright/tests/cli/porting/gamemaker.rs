@@ -10,8 +10,7 @@ use super::{SHADERS, agreement, flat_effects, text, with_shaders};
 use crate::support::{Folder, Outcome, toy};
 
 const FRAGMENT: &str = "out/shaders/shd_a/shd_a.fsh";
-const CREATE: &str = "out/objects/obj_a/Create_0.gml";
-const DRAW: &str = "out/objects/obj_a/Draw_0.gml";
+const EFFECT: &str = "out/scripts/scr_a_effect/scr_a_effect.gml";
 
 fn effect(before: &str, colour: &str) -> String {
     format!(
@@ -89,11 +88,11 @@ fn every_sampler_clamps_and_repeats_within_its_sprite() {
             assert_has(&folder, "out/scene.toml", &pages);
         }
     }
-    assert_has(&folder, CREATE, &["sprite_get_uvs(_sprite, _image)"]);
+    assert_has(&folder, EFFECT, &["sprite_get_uvs(_it.sprite, "]);
     assert_has(
         &folder,
-        DRAW,
-        &["(u_other_place, page_place(spr_sprite, 0, "],
+        EFFECT,
+        &["(u_other_place, page_place(controls.other_)"],
     );
 }
 
@@ -107,7 +106,7 @@ fn a_games_cropped_sprite_keeps_its_uvs_and_its_texels() {
         "sprite = { from = 'sprite.png', filter = 'nearest' }\nscale = 3\nposition = [5, 1]",
     );
     port(&folder, "s.toml");
-    assert_has(&folder, CREATE, &["turn off Automatically Crop"]);
+    assert_has(&folder, EFFECT, &["turn off Automatically Crop"]);
     let (whole, file) = (folder.render("out"), text(&folder, "out/scene.toml"));
     folder.write(
         "out/scene.toml",
@@ -171,7 +170,7 @@ fn a_port_on_pages_ports_again_and_its_mistakes_are_named() {
 fn a_shader_that_reads_only_its_own_pixel_stays_as_short() {
     let folder = with_pictures(&effect("", "Texel(image, uv).bgra"));
     port(&folder, "a.glsl --image full.png");
-    assert!(!text(&folder, FRAGMENT).contains("place") && !text(&folder, CREATE).contains("page_"));
+    assert!(!text(&folder, FRAGMENT).contains("place") && !text(&folder, EFFECT).contains("page_"));
 }
 
 #[test]
@@ -182,7 +181,7 @@ fn mipmaps_need_a_page_that_is_not_padded() {
         .run("render a.glsl --size 16x8 -o even.png")
         .succeeds();
     assert!(!port(&folder, "a.glsl --image even.png").contains("without mipmaps"));
-    assert_has(&folder, CREATE, &["Separate Texture Page"]);
+    assert_has(&folder, EFFECT, &["Separate Texture Page"]);
 }
 
 #[test]
@@ -196,9 +195,9 @@ fn sizes_are_the_surfaces_and_not_the_rooms() {
         "camera_create_view(0, 0, _width, _height)",
         "camera_apply(_camera)",
     ];
-    assert_has(&folder, DRAW, &lines);
-    assert_has(&folder, DRAW, &["mouse_check_button(mb_left)"]);
-    let draw = text(&folder, DRAW);
+    assert_has(&folder, EFFECT, &lines);
+    assert_has(&folder, EFFECT, &["mouse_check_button(mb_left)"]);
+    let draw = text(&folder, EFFECT);
     assert!(
         !draw.contains("room_width") && !draw.contains("= mouse_x"),
         "{draw}"
@@ -214,14 +213,15 @@ fn numbers_have_no_exponent_and_handles_are_not_shared() {
     ));
     port(&folder, "a.glsl");
     let set = [
-        "(u_k, 0.00005)",
-        "(u_k_2, 300000000000000000000.0)",
-        "(u_k_2_2, 0.5)",
+        "u_k: 0.00005,",
+        " k: 300000000000000000000.0,",
+        "(u_k_2, controls.k)",
+        "(u_k_2_2, controls.k_2)",
     ];
-    assert_has(&folder, DRAW, &set);
+    assert_has(&folder, EFFECT, &set);
     assert_has(
         &folder,
-        CREATE,
+        EFFECT,
         &["u_k_2 = shader_get_uniform(shd_a, \"k\")"],
     );
 }
@@ -255,21 +255,17 @@ fn names_keep_apart_and_surfaces_are_cleared_before_any_is_read() {
     port(&folder, "s.toml");
     let [create, draw] = ["Create", "Draw"].map(|it| format!("out/objects/obj_shd_a/{it}_0.gml"));
     let fields = [
-        "score_: 1",
         "function scene_lerp(",
         "function scene_speed(",
         "draw_clear_alpha(c_black, 0)",
     ];
     assert_has(&folder, &create, &fields);
+    let script = "out/scripts/scr_shd_a_effect/scr_shd_a_effect.gml";
+    assert_has(&folder, script, &["score_: 1", "shd_shd_a"]);
     assert_has(
         &folder,
         &draw,
-        &[
-            "var _spot_x_ =",
-            "var _spot_x =",
-            "var _camera_ =",
-            "shd_shd_a",
-        ],
+        &["var _spot_x_ =", "var _spot_x =", "var _camera_ ="],
     );
     let draw = text(&folder, &draw);
     let before = draw.split("surface_set_target").next().unwrap();
@@ -302,11 +298,11 @@ fn what_windows_cannot_set_is_written_another_way() {
     port(&folder, &format!("a.glsl {values}"));
     assert_has(
         &folder,
-        DRAW,
+        EFFECT,
         &[
-            "(u_gust, 0.5)",
-            "(u_gust_vertex, 0.5)",
-            "(u_hall_lit, true)",
+            "gust: 0.5,",
+            "(u_gust_vertex, controls.gust)",
+            "hall_lit: true,",
         ],
     );
     folder
@@ -345,7 +341,7 @@ fn a_sprite_is_not_asked_for_its_normal() {
 
 #[test]
 #[ignore = "needs node, and @bscotch/gml-parser in SHADEWRIGHT_NODE_MODULES"]
-fn a_gml_parser_accepts_the_host_code() {
+fn a_gml_parser_accepts_the_host_code_and_the_package() {
     let folder = with_shaders();
     with_clashes(&folder);
     for (at, input) in SHADERS.into_iter().chain(["s.toml"]).enumerate() {
@@ -369,6 +365,11 @@ fn a_gml_parser_accepts_the_host_code() {
         )
     };
     judge().succeeds();
+    let mut package = folder.read("ports/0/modern.yymps");
+    let at = package.windows(8).position(|it| it == b"GMScript").unwrap();
+    package[at] = b'X';
+    folder.write("ports/0/modern.yymps", package);
+    judge().fails(1, &["scr_modern_effect.yy"]);
     folder.write(
         "ports/wrong/a.gml",
         "speed = draw_clear(1, 2) + missing(5e-5);",

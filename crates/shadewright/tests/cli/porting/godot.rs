@@ -158,8 +158,8 @@ pub(super) fn port_hard_cases(folder: &Folder) -> Vec<(String, String)> {
 fn what_godot_4_would_refuse_or_misread_is_rewritten() {
     let folder = Folder::new();
     port_hard_cases(&folder);
-    let sent = "PackedFloat32Array([0.5, 0.1, 0.2, 0.7, 0.3, 0.6, 0.9, 0.4])";
-    assert_holds(&text(&folder, "matrix_array/main.gd"), &[sent]);
+    let sent = "PackedFloat32Array(0.5, 0.1, 0.2, 0.7, 0.3, 0.6, 0.9, 0.4)";
+    assert_holds(&text(&folder, "matrix_array/matrix_array.tres"), &[sent]);
 }
 
 #[test]
@@ -192,8 +192,8 @@ fn an_effect_that_shows_its_alpha_gets_its_chequerboard() {
     let board = folder.picture("out/chequerboard.png");
     assert_eq!([0, 8].map(|x| board.get_pixel(x, 0)[0]), [204, 153]);
     let last = [
-        "painter.sprite(chequerboard_texture, ",
-        "painter.sprite(screen_viewport.get_texture(), ",
+        "painter.cover(chequerboard_texture, ",
+        "painter.cover(screen_viewport.get_texture(), ",
     ];
     assert_holds(&text(&folder, "out/main.gd"), &last);
 }

@@ -1,6 +1,7 @@
 //! `port`, and `new --engine`.
 
 mod command;
+mod drop_in;
 mod engines;
 mod faults;
 mod gamemaker;

@@ -36,10 +36,10 @@ fn a_shader_that_keeps_its_pictures_alpha_blends_as_usual() {
     let folder = Folder::with("a.fsh", &shader);
     for (engine, file, off) in [
         ("godot", "a.gdshader", "blend_disabled"),
-        ("love", "main.lua", "replace"),
+        ("love", "a_effect.lua", "replace"),
         (
             "gamemaker",
-            "objects/obj_a/Draw_0.gml",
+            "scripts/scr_a_effect/scr_a_effect.gml",
             "blendenable(false)",
         ),
     ] {
@@ -60,9 +60,9 @@ fn blending_is_never_turned_off_without_a_word() {
         "{}",
         outcome.stderr
     );
-    assert!(text(&folder, "love/main.lua").contains("replace"));
+    assert!(text(&folder, "love/a_effect.lua").contains("replace"));
     port(&folder, "a.fsh --force", "love").succeeds();
-    assert!(!text(&folder, "love/main.lua").contains("replace"));
+    assert!(!text(&folder, "love/a_effect.lua").contains("replace"));
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn a_render_mode_reaches_the_host_code() {
                   void fragment() { COLOR = vec4(UV, 0.0, 1.0); }\n";
     let folder = Folder::with("a.gdshader", shader);
     port(&folder, "a.gdshader", "love").succeeds();
-    assert!(text(&folder, "love/main.lua").contains("setBlendMode(\"add\")"));
+    assert!(text(&folder, "love/a_effect.lua").contains("setBlendMode(\"add\")"));
 }
 
 #[test]
@@ -79,9 +79,9 @@ fn gamemakers_sprite_does_not_undo_how_another_sampler_is_read() {
     let colour = "texture2D(gm_BaseTexture, v_vTexcoord) * texture2D(noise, v_vTexcoord * 3.0)";
     let folder = Folder::with("a.fsh", fragment("uniform sampler2D noise;", colour));
     port(&folder, "a.fsh", "gamemaker").succeeds();
-    let event = text(&folder, "gamemaker/objects/obj_a/Draw_0.gml");
+    let event = text(&folder, "gamemaker/scripts/scr_a_effect/scr_a_effect.gml");
     assert!(
-        event.contains("texrepeat_ext(u_noise,") && !event.contains("texrepeat("),
+        event.contains("set_stage(u_noise,") && !event.contains("texrepeat("),
         "{event}"
     );
 }

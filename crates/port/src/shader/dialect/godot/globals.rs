@@ -19,6 +19,10 @@ fn parameter_name(job: &Job<'_>, name: &str) -> Option<&'static str> {
         (Some(Input::Time), _) if is_3(job.engine) => "time seconds",
         (Some(Input::Colour), _) => "tint item_tint",
         (_, "SCREEN_PIXEL_SIZE") => "screen_pixel_size",
+        (_, "VERTEX") => "item_vertex",
+        (_, "MODEL_MATRIX" | "WORLD_MATRIX") => "item_to_world",
+        (_, "CANVAS_MATRIX" | "EXTRA_MATRIX") => "canvas_matrix",
+        (_, "SCREEN_MATRIX" | "PROJECTION_MATRIX") => "screen_matrix",
         (_, "gl_FragCoord") => "whole_frag_coord",
         _ => return None,
     })

@@ -49,7 +49,10 @@ pub(super) fn settle(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
 
 fn without_stpq(pass: &Pass<'_>, id: ExprId, lanes: &[u8]) -> Option<()> {
     let own = pass.tokens.within(pass.bytes(pass.shader[id].span));
-    let word = own.iter().rfind(|it| it.text != ")")?;
+    // The last word of a macro's use may be its argument.
+    let (_, word) = (own.iter().zip(own.iter().skip(1)))
+        .rfind(|it| it.1.text != ")")
+        .filter(|it| it.0.text == ".")?;
     let is_stpq = word.text.len() <= 4 && word.text.chars().all(|it| "stpq".contains(it));
     let new: String = lanes
         .iter()

@@ -16,16 +16,20 @@ mod read;
 mod release;
 mod statements;
 mod version;
+mod vertex;
 
-use shadewright_frame::Direction;
+use std::sync::Arc;
+
+use shadewright_engines::Compiled;
+use shadewright_frame::{Direction, Format};
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::Storage;
-use shadewright_rewrite::Result;
 use shadewright_rewrite::lower::{array_length, name_constructors};
+use shadewright_rewrite::{Draft, Result};
 use shadewright_scene::write::blend_name;
 
 use self::version::is_3;
-use crate::shader::input::{Binding, Input, Source, bound, declared, given};
+use crate::shader::input::{Binding, HostValue, Input, Source, bound, declared, given};
 use crate::shader::job::{Dialect, Fidelity, Job, Program, VertexStage};
 use crate::shader::lift;
 use crate::shader::lower::{self, inputs::Bindings};
@@ -40,7 +44,8 @@ pub(super) const WRITER: Dialect = Dialect {
     keep,
     folds_calls: |engine| !is_3(engine),
     has_sampler: |kind| !kind.shadow,
-    vertex_stage: VertexStage::Never,
+    has_full_floats: false,
+    vertex_stage: VertexStage::Flat,
     reserved: |engine, _| match is_3(engine) {
         true => RESERVED.trim_start_matches("PI TAU E"),
         false => RESERVED,
@@ -78,7 +83,10 @@ fn keep(job: &Job<'_>) -> Option<Program> {
     Some(Program::new(fragment, None))
 }
 
-fn binding(job: &Job<'_>, _: Stage, input: Input) -> Option<Binding> {
+fn binding(job: &Job<'_>, stage: Stage, input: Input) -> Option<Binding> {
+    if stage == Stage::Vertex {
+        return vertex::binding(job, input);
+    }
     let own_y = job.engine.axes(job.drawn_on).frag_coord_y;
     Some(match input {
         Input::Size => bound("round(1.0 / SCREEN_PIXEL_SIZE)", Source::Formula),
@@ -93,21 +101,52 @@ fn binding(job: &Job<'_>, _: Stage, input: Input) -> Option<Binding> {
 }
 
 fn prepare(job: &Job<'_>, program: &mut Program) -> Result<()> {
-    program
-        .fragment
-        .declare("uniform vec2 SCREEN_PIXEL_SIZE;\n");
-    if is_3(job.engine) {
-        macros::for_3(&mut program.fragment)?;
-    } else {
-        release::use_constants_of_4(&mut program.fragment);
+    let fragment = &mut program.fragment;
+    fragment.declare("uniform vec2 SCREEN_PIXEL_SIZE;\n");
+    let mut passes = job.scene.passes.iter();
+    let is_ours = |it: &Arc<Compiled>| std::ptr::eq(&**it, job.compiled);
+    if passes.any(|pass| {
+        let mut shaders = pass.draws.iter().filter_map(|it| it.shader);
+        pass.surface.format == Format::Rgba32Float && shaders.any(is_ours)
+    }) {
+        // A viewport's floats have 16 bits, and filtering an infinity gives NaN.
+        fragment.at_exits("gl_FragColor = clamp(gl_FragColor, -65504.0, 65504.0);")?;
     }
-    declarations::outer_structs(&mut program.fragment);
-    Ok(())
+    for draft in program.drafts() {
+        if is_3(job.engine) {
+            macros::for_3(draft)?;
+        } else {
+            release::use_constants_of_4(draft);
+        }
+        declarations::outer_structs(draft);
+    }
+    vertex::prepare(job, program)
 }
 
 fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
-    let draft = &mut program.fragment;
+    let (draft, output) = (&mut program.fragment, program.output.as_deref());
     draft.keep_in_main("gl_FragColor", "colour")?;
+    let has_vertex = program.vertex.is_some();
+    write_stage(job, draft, output, has_vertex, &mut program.added)?;
+    draft.replace_word("gl_FragColor", "COLOR");
+    draft.replace_word("gl_FragCoord", "FRAGCOORD");
+    if let Some(mut stage) = program.vertex.take() {
+        vertex::store(job, &mut stage);
+        write_stage(job, &mut stage, None, true, &mut program.added)?;
+        vertex::join(stage, draft);
+    }
+    let heading = format!("shader_type canvas_item;\n{}", render_mode(job));
+    lower::preamble(draft, &heading);
+    Ok(())
+}
+
+fn write_stage(
+    job: &Job<'_>,
+    draft: &mut Draft,
+    output: Option<&str>,
+    has_vertex: bool,
+    added: &mut Vec<(String, HostValue)>,
+) -> Result<()> {
     statements::callees_first(draft)?;
     // A loop's step moves into its body, where nothing may hide its names.
     grammar::without_shadowing(draft)?;
@@ -124,18 +163,18 @@ fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
     grammar::settle(job, draft)?;
     declarations::settle(draft)?;
     match is_3(job.engine) {
-        true => globals::local_arrays(job, draft, &mut program.added)?,
+        true => globals::local_arrays(job, draft, added)?,
         false => calls::one_sampler_each(job, draft)?,
     }
-    grammar::without_returns(draft, program.output.as_deref())?;
+    grammar::without_returns(draft, output)?;
     globals::pass_as_parameters(job, draft)?;
     match is_3(job.engine) {
         true => limits::note_late_features(draft)?,
         false => macros::for_4(draft)?,
     }
     numbers::settle(draft, is_3(job.engine));
-    let names = Bindings::choose(job, draft, &mut program.added)?;
-    let has_colour = !is_3(job.engine) && draft.mentions(&Input::Colour.name());
+    let names = Bindings::choose(job, draft, added)?;
+    let has_colour = !has_vertex && !is_3(job.engine) && draft.mentions(&Input::Colour.name());
     draft.separate(|_, variable| variable.storage == Storage::Uniform)?;
     draft.rewrite_once(|pass, draft| {
         let heading = pass.heading(pass.shader.main);
@@ -143,7 +182,15 @@ fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
             let vertex = "void vertex() {\n    item_colour = COLOR;\n}\n\n";
             pass.insert(pass.item_start(heading.start), vertex);
         }
-        pass.overwrite(heading, "void fragment()");
+        let is_vertex = draft.stage == Stage::Vertex;
+        pass.overwrite(
+            heading,
+            if is_vertex {
+                "void vertex()"
+            } else {
+                "void fragment()"
+            },
+        );
         for (_, uniform) in pass.uniforms() {
             let more = hints::write(job, draft, &uniform.name, pass.shader[uniform.ty]);
             let end = pass.place(uniform.declaration).end - 1;
@@ -151,10 +198,6 @@ fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
         }
     })?;
     names.apply(draft);
-    draft.replace_word("gl_FragColor", "COLOR");
-    draft.replace_word("gl_FragCoord", "FRAGCOORD");
-    let heading = format!("shader_type canvas_item;\n{}", render_mode(job));
-    lower::preamble(draft, &heading);
     Ok(())
 }
 

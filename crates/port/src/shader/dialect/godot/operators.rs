@@ -1,7 +1,7 @@
 //! Operators and built-in calls in the forms that every release of Godot reads rightly.
 
 use shadewright_glsl::tree::{
-    BinaryOp, Builtin, ExprId, ExprKind, Scalar, Step, StmtKind, Type, TypeId, UnaryOp,
+    BinaryOp, Builtin, ExprId, ExprKind, Scalar, Shape, Step, StmtKind, Type, TypeId, UnaryOp,
 };
 use shadewright_rewrite::lower::convert;
 use shadewright_rewrite::tree::parts;
@@ -20,6 +20,7 @@ pub(super) fn settle(draft: &mut Draft, is_3: bool) -> Result<()> {
                 ExprKind::Binary(first, steps) if steps.iter().any(|it| it.op.symbol() == "^^") => {
                     _ = unequal(pass, *first, steps);
                 }
+                ExprKind::Binary(first, steps) if by_columns(pass, *first, steps[0]).is_some() => {}
                 ExprKind::Binary(first, steps) if pass.shape(*first).is_none() => {
                     compare_members(pass, *first, steps[0]);
                 }
@@ -241,4 +242,44 @@ fn operands(pass: &Pass<'_>, id: ExprId, is_3: bool) {
         }
         _ => {}
     }
+}
+
+/// Godot has only square matrices, but a vector times another that is made on the spot needs none.
+fn by_columns(pass: &Pass<'_>, first: ExprId, step: Step) -> Option<()> {
+    let (shader, vector, matrix) = (&pass.shader, pass.shape(first)?, pass.shape(step.operand)?);
+    let ExprKind::Construct(list) = &shader[step.operand].kind else {
+        return None;
+    };
+    let is_wanted =
+        matrix.is_matrix() && matrix.rows != matrix.columns && list.len() == matrix.components();
+    (step.op == BinaryOp::Mul && is_wanted && vector == Shape::vector(Scalar::Float, matrix.rows))
+        .then_some(())?;
+    let result = Shape::vector(Scalar::Float, matrix.columns);
+    let function = pass.helper(&format!("times_{matrix}"), |name| {
+        let each = |spell: &dyn Fn(u8) -> String| {
+            Vec::from_iter((0..matrix.columns).map(spell)).join(", ")
+        };
+        let (parameters, dots) = (
+            each(&|at| format!("{vector} c{at}")),
+            each(&|at| format!("dot(v, c{at})")),
+        );
+        format!("{result} {name}({vector} v, {parameters}) {{\n    return {result}({dots});\n}}")
+    });
+    let columns = list.chunks(matrix.rows.into()).map(|lanes| {
+        let lanes = Text::join(lanes.iter().map(|&it| pass.source(it)), ", ");
+        text![format!("{vector}("), lanes, ")"]
+    });
+    let whole = pass.place(shader[first].span).start..pass.place(shader[step.operand].span).end;
+    pass.overwrite(
+        whole,
+        text![
+            function,
+            "(",
+            pass.source(first),
+            ", ",
+            Text::join(columns, ", "),
+            ")"
+        ],
+    );
+    Some(())
 }
