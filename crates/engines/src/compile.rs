@@ -182,7 +182,8 @@ impl Engine {
 
     fn main_sampler(self, shader: &Shader, sources: &Sources) -> Option<usize> {
         let samplers = || shader.samplers.iter();
-        let named = samplers().position(|sampler| sampler.name == self.dialect.main_sampler);
+        let named = (self.dialect.main_sampler.split(' '))
+            .find_map(|name| samplers().position(|sampler| sampler.name == name));
         named.or_else(|| samplers().position(|sampler| !sources.is_hidden(sampler.span)))
     }
 }

@@ -52,7 +52,7 @@ impl Stages {
     /// Whether it has a function for an engine to call, as a file that is only included has not.
     pub fn has_entry_point(&self) -> bool {
         let outline = Outline::of(self.texts().map(SourceFile::code));
-        let mut others = ["main", "mainImage"].into_iter();
+        let mut others = ["main", "mainImage", "mainUv", "mainSupport"].into_iter();
         // Godot takes any `.gdshader` for a shader, and refuses one that names no type.
         self.texts().any(|text| text.name().ends_with(".gdshader"))
             || love::has_entry_point(&outline)

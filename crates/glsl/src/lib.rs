@@ -31,6 +31,11 @@ pub trait Includes {
     /// The file for `#include "name"`, or for `#include <name>` when `angled`, written in `from`.
     /// A file is known by its name, for cycles and `#pragma once`. The error is shown as a hint.
     fn resolve(&self, name: &str, angled: bool, from: &SourceFile) -> Result<SourceFile, String>;
+
+    /// Whether a name may also stand with no quotes or in single ones, as a bundler allows.
+    fn takes_bare_names(&self) -> bool {
+        false
+    }
 }
 
 /// One stage to compile.

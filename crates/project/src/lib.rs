@@ -15,6 +15,7 @@ mod reader;
 mod search;
 mod sends;
 mod setting;
+pub mod world;
 
 pub use address::{Address, Selector};
 pub use archive::Archives;
@@ -23,5 +24,7 @@ pub use number::Number;
 pub use project::Project;
 pub use search::{Inventory, files_in, scenes_in};
 pub use sends::{Sends, Sent};
-pub use setting::{Drawing, Generator, Place, Reading, Setting, Sprite, Texels, Texture, Value};
+pub use setting::{
+    Drawing, Generator, Place, Reading, Setting, Sprite, Texels, Texture, Value, decoded,
+};
 pub use shadewright_source::Kind;

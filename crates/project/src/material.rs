@@ -37,6 +37,8 @@ pub struct Material {
     pub(crate) is_listed: bool,
     /// Where its string starts, if it is only a text that nothing in its own file uses.
     pub(crate) unused_string: Option<usize>,
+    /// Where a script's code for it starts, which is followed further when it is opened.
+    pub(crate) site: Option<u32>,
 }
 
 /// What could be read of a material.
@@ -110,6 +112,7 @@ impl Material {
             is_part: false,
             is_listed: true,
             unused_string: None,
+            site: None,
         }
     }
 
@@ -150,9 +153,9 @@ impl Material {
     /// Why it cannot be drawn, as far as shows without compiling it.
     pub fn unsupported(&self) -> Option<Error> {
         match &self.content {
-            Content::Shader(Shader { stages, .. }) => {
-                (Engine::recognise(stages).err()).or_else(|| reader::godot::unsupported(stages))
-            }
+            Content::Shader(Shader { stages, .. }) => (Engine::recognise(stages).err())
+                .or_else(|| reader::godot::unsupported(stages))
+                .or_else(|| reader::three::unsupported(stages)),
             Content::NoVertex(_, error) | Content::Unreadable(error) => Some(error.clone()),
             Content::Passes(_) => None,
         }

@@ -43,6 +43,7 @@ impl Project {
         if let Some(game) = self.game(files, &material.address.file) {
             reader::complete(&game, &mut material);
         }
+        reader::three::complete(self, files, &mut material);
         Ok((self.with_vertex(files, material, vertex)?, notes))
     }
 

@@ -113,6 +113,9 @@ impl Search<'_> {
                         // Zeros are bytecode or unmarked UTF-16, which the parser will name.
                         .chain(&["\0"])
                         .any(|it| file.text().contains(it)) => {}
+                Ok(file) if reader::three::holds_library(file.text()) => {
+                    self.leave_out(path, "a copy of Three.js, or a bundle that holds one");
+                }
                 Ok(file) => self.add(path, self.project.parse(self.files, file).as_deref()),
                 Err(error) => self.add(path, Err(&error)),
             },

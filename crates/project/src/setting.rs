@@ -4,10 +4,11 @@ use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shadewright_engines::Engine;
-use shadewright_frame::{Blend, Filter, Image, Sampling, Wrap};
+use shadewright_engines::{Engine, Operation};
+use shadewright_frame::{Blend, Direction, Filter, Image, Sampling, Wrap};
 use shadewright_source::{Code, Error, SourceFile};
 
+use crate::world::{Buffer, Map, Model, World};
 use crate::{Number, reader};
 
 /// One thing that a game sets.
@@ -52,6 +53,8 @@ pub enum Value {
     Colours {
         /// From 0 to 1.
         channels: Vec<f64>,
+        /// Whether they were written as a screen shows them, as hex is, and not as amounts of light.
+        is_encoded: bool,
         /// Whether the script is from before its engine did so.
         is_legacy: bool,
     },
@@ -68,10 +71,28 @@ impl Value {
             Self::Numbers(numbers) => Some(numbers.clone()),
             Self::Colours {
                 channels,
-                is_legacy,
-            } => Some(reader::three::colours(channels, *is_legacy, engine)),
+                is_encoded,
+                ..
+            } => Some(match *is_encoded && self.decodes_colours(engine) {
+                true => channels.iter().copied().map(decoded).collect(),
+                false => channels.clone(),
+            }),
             _ => None,
         }
+    }
+
+    /// Whether it is a colour that the game would make linear, if it were written in hex.
+    pub fn decodes_colours(&self, engine: Option<Engine>) -> bool {
+        matches!(self, Self::Colours { is_legacy, .. } if reader::three::decodes(*is_legacy, engine))
+    }
+}
+
+/// The amount of light that an sRGB channel stands for.
+pub fn decoded(channel: f64) -> f64 {
+    match channel {
+        ..0.04045 => channel / 12.92,
+        1.0 => 1.0,
+        _ => Operation::Pow.apply(&[(channel + 0.055) / 1.055, 2.4]),
     }
 }
 
@@ -108,6 +129,12 @@ pub enum Texels {
     File(PathBuf),
     /// They are worked out, once something is drawn.
     Generated(Arc<dyn Generator>),
+    /// A file for each face of a cube.
+    Faces(Vec<PathBuf>),
+    /// A picture in a model's file.
+    OfModel(Model, Map),
+    /// One of [`Drawing::buffers`], and whether it is read as the last frame left it.
+    Buffer(usize, bool),
 }
 
 impl PartialEq for Texels {
@@ -115,6 +142,9 @@ impl PartialEq for Texels {
         match (self, other) {
             (Self::File(own), Self::File(other)) => own == other,
             (Self::Generated(own), Self::Generated(other)) => Arc::ptr_eq(own, other),
+            (Self::Faces(own), Self::Faces(other)) => own == other,
+            (Self::OfModel(a, b), Self::OfModel(c, d)) => (a, b) == (c, d),
+            (Self::Buffer(a, b), Self::Buffer(c, d)) => (a, b) == (c, d),
             _ => false,
         }
     }
@@ -140,6 +170,9 @@ pub trait Generator: Debug + Send + Sync {
 pub struct Reading {
     pub filter: Option<Filter>,
     pub wrap: Option<Wrap>,
+    pub v: Option<Direction>,
+    /// Whether its colours are made linear, from sRGB.
+    pub is_decoded: bool,
 }
 
 impl Reading {
@@ -148,7 +181,7 @@ impl Reading {
         Sampling {
             filter: self.filter.unwrap_or(usual.filter),
             wrap: self.wrap.unwrap_or(usual.wrap),
-            ..usual
+            v: self.v.unwrap_or(usual.v),
         }
     }
 }
@@ -185,6 +218,14 @@ pub struct Drawing {
     pub main_reading: Reading,
     /// The same for the other samplers.
     pub other_reading: Reading,
+    /// The samplers that read something that the game has drawn, so that a screenshot stands in.
+    pub surfaces: Vec<String>,
+    /// The meshes that it is drawn on, and what is around them.
+    pub world: Option<World>,
+    /// What is worked out before it in each frame.
+    pub buffers: Vec<Buffer>,
+    /// The one of those that it is itself, which the picture then shows.
+    pub own_buffer: Option<usize>,
 }
 
 /// One frame of a sprite that a game knows by name.

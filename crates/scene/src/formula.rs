@@ -35,7 +35,7 @@ impl FormulaWriter<'_> {
     }
 
     /// `None` if it keeps the value that it has now.
-    fn text(&mut self, term: &Term) -> Option<String> {
+    pub fn text(&mut self, term: &Term) -> Option<String> {
         let lane = |name: &str, axis: usize| Some(format!("{name}.{}", ["x", "y"][axis]));
         match *term {
             Term::Number(_) | Term::Layers(_) => None,

@@ -12,6 +12,7 @@ use shadewright_frame::{Blend, Compare, Cull, DepthTest, Format, Mesh, Size, Sur
 use shadewright_ir::Shader;
 use shadewright_project::Place;
 use shadewright_project::passes::Slider;
+pub use shadewright_project::world::LightKind;
 use shadewright_source::Span;
 
 use crate::numbers::decode;
@@ -121,6 +122,8 @@ pub struct Material {
     pub(crate) sliders: Vec<Slider>,
     /// All that its game says of it.
     pub(crate) game: Option<Arc<shadewright_project::Shader>>,
+    /// The uniforms for which its game makes a hex colour linear.
+    pub(crate) linear_colours: Vec<usize>,
 }
 
 impl Material {
@@ -191,6 +194,7 @@ impl Material {
             places: Vec::new(),
             sliders: Vec::new(),
             game: None,
+            linear_colours: Vec::new(),
             textures: vec![None; compiled.shader.samplers.len()],
             attributes: compiled.roles.iter().map(feed).collect(),
             compiled,
@@ -426,13 +430,6 @@ pub struct Light {
     pub decay: Option<Value>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum LightKind {
-    Ambient,
-    Directional,
-    Point,
-}
-
 impl Light {
     /// The key that holds the colour of each kind, and then the others. The first kind has one of
     /// those, the second has two, and the third has all.
@@ -445,6 +442,11 @@ impl Light {
         "range",
         "decay",
     ];
+
+    /// How many of [`Light::KEYS`] a kind can have.
+    pub(crate) fn key_count(kind: LightKind) -> usize {
+        [4, 5, 7][kind as usize]
+    }
 
     /// Of intensity 1, with no limit to its range.
     pub(crate) fn new(kind: LightKind, colour: [f64; 3], position: [f64; 3]) -> Self {
@@ -461,19 +463,10 @@ impl Light {
     /// Its keys in a scene file, besides the colour.
     pub fn keys(&self) -> impl Iterator<Item = (&'static str, &Value)> {
         let values = [&self.intensity, &self.position, &self.range];
-        let keys = Self::KEYS.into_iter().take(self.kind.keys()).skip(3);
+        let keys = Self::KEYS
+            .into_iter()
+            .take(Self::key_count(self.kind))
+            .skip(3);
         keys.zip(values.into_iter().chain(&self.decay))
-    }
-}
-
-impl LightKind {
-    /// The key that holds its colour.
-    pub fn name(self) -> &'static str {
-        Light::KEYS[self as usize]
-    }
-
-    /// How many of [`Light::KEYS`] it can have.
-    pub(crate) fn keys(self) -> usize {
-        [4, 5, 7][self as usize]
     }
 }

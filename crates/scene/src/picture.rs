@@ -9,6 +9,7 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use shadewright_engines::{Engine, Import, imported_picture};
 use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap};
 use shadewright_ir::Dimension;
+use shadewright_project::{Reading, decoded};
 use shadewright_source::{Code, Diagnostic, Error, Files};
 
 use crate::error::{fault, unplaced};
@@ -88,6 +89,21 @@ impl Picture {
 
     fn showing(&self, image: Image) -> Self {
         Self::of(image.into(), &self.label, self.sampling)
+    }
+
+    /// As a game has it read.
+    pub(crate) fn read_as(mut self, reading: Reading) -> Self {
+        self.sampling = reading.over(self.sampling);
+        if reading.is_decoded {
+            self.source = match self.source {
+                TextureSource::Image(image) => TextureSource::Image(linear(&image).into()),
+                TextureSource::Layers(all) => {
+                    TextureSource::Layers(all.iter().map(linear).collect())
+                }
+                surface => surface,
+            };
+        }
+        self
     }
 
     /// As it was before it was put on its page.
@@ -223,6 +239,23 @@ pub(crate) fn layer_count(image: &Image) -> Option<u32> {
     [6, width]
         .into_iter()
         .find(|count| *count > 1 && height == count * width)
+}
+
+/// With its sRGB colours as amounts of light.
+fn linear(image: &Image) -> Image {
+    let light = |channel: f64| decoded(channel) as f32;
+    let table: [f32; 256] = std::array::from_fn(|byte| light(byte as f64 / 255.0));
+    let texels =
+        match image.pixels() {
+            Pixels::Bytes(all) => Vec::from_iter(all.iter().map(|&[r, g, b, alpha]| {
+                let [r, g, b] = [r, g, b].map(|it| table[usize::from(it)]);
+                [r, g, b, f32::from(alpha) / 255.0]
+            })),
+            Pixels::Float(all) => Vec::from_iter(all.iter().map(|&[r, g, b, alpha]| {
+                [light(r.into()), light(g.into()), light(b.into()), alpha]
+            })),
+        };
+    Image::new(image.size(), Pixels::Float(texels))
 }
 
 /// How an engine reads an image unless it is told otherwise.

@@ -1,6 +1,7 @@
 //! Changing controls and uniforms by name.
 
 use shadewright_ir::{Component, Shader};
+use shadewright_project::decoded;
 use shadewright_source::{Code, Diagnostic, Error, Files};
 
 use crate::error::{fault, offer, unknown, unplaced};
@@ -43,7 +44,13 @@ impl Scene {
             Value::from(Literal::of_option(files, text).map_err(|error| blame(name, error))?);
         for material in self.materials_mut() {
             if let Some(place) = find_uniform(&material.shader, name) {
-                let binding = bind(&material.shader, place, value.clone(), Origin::Set)?;
+                let value = match (value.channels(), value.constant()) {
+                    (Some(3), Some(channels)) if material.linear_colours.contains(&place.0) => {
+                        Vec::from_iter(channels.iter().copied().map(decoded)).into()
+                    }
+                    _ => value.clone(),
+                };
+                let binding = bind(&material.shader, place, value, Origin::Set)?;
                 let replaced = |other: &mut Binding| {
                     other.origin == Origin::Set
                         && (other.uniform, other.element) == (binding.uniform, binding.element)

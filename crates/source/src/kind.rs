@@ -19,7 +19,7 @@ pub enum Kind {
     GodotResource,
     /// A Lua script.
     Lua,
-    /// JavaScript or TypeScript.
+    /// JavaScript or TypeScript, or a page that may hold some.
     Script,
     /// A Shadertoy export, or any other JSON.
     Json,
@@ -47,7 +47,7 @@ const EXTENSIONS: &[(Kind, &[&str])] = &[
     (Kind::GodotShader, &["gdshader", "gdshaderinc"]),
     (Kind::GodotResource, &["tres", "tscn"]),
     (Kind::Lua, &["lua"]),
-    (Kind::Script, &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"]),
+    (Kind::Script, &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "html", "htm"]),
     (Kind::Json, &["json"]),
     (Kind::Toml, &["toml"]),
     (Kind::Game, &["yyp", "godot"]),

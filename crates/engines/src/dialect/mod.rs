@@ -60,7 +60,7 @@ pub(crate) struct Dialect {
     pub rules: Rules,
     /// See [`Engine::other_platforms`].
     pub other_platforms: &'static [Platform],
-    /// The name of the sampler that reads the picture being drawn.
+    /// The names, which spaces separate, of the sampler that reads the picture being drawn.
     pub main_sampler: &'static str,
     /// What it feeds to a user's vertex stage, by the attributes' names, which spaces separate.
     pub attributes: &'static [(&'static str, Role)],
@@ -89,6 +89,8 @@ pub(crate) struct Dialect {
     pub always_declares: fn(Stage, &Outline<'_>) -> bool,
     /// Its own text for `#include <name>`.
     pub chunk: Option<Chunks>,
+    /// Whether a JavaScript bundler reads its `#include`s, and so finds them as it finds scripts.
+    pub is_bundled: bool,
     /// The blend mode that a shader's render modes ask for.
     pub blend: fn(Engine, &[String], Target) -> Option<Blend>,
     /// How a shader of the game that holds these texts reads what is behind it.

@@ -162,7 +162,13 @@ impl Preprocessor<'_, '_> {
         let inside = quoted
             .strip_prefix(['<', '"'])
             .and_then(|rest| rest.split_once(if angled { '>' } else { '"' }));
-        let Some((name, after)) = inside else {
+        let is_bundled = self.includes.is_some_and(|it| it.takes_bare_names());
+        let bare = || {
+            let end = quoted.find([' ', '\t', ';']).unwrap_or(quoted.len());
+            let name = quoted[..end].trim_matches('\'');
+            (is_bundled && !angled && !name.is_empty()).then(|| (name, &quoted[end..]))
+        };
+        let Some((name, after)) = inside.or_else(bare) else {
             let error = Diagnostic::error(
                 Code::BadDirective,
                 directive,

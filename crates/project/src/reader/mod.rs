@@ -79,7 +79,6 @@ pub(crate) fn contents(
 /// Adds what the rest of its game says of a material. Each reader knows its own games.
 pub(crate) fn complete(game: &Game<'_>, material: &mut Material) {
     gamemaker::complete(game, material);
-    three::complete(game, material);
 }
 
 /// An error in one line, for a note.

@@ -11,7 +11,8 @@ use super::host::Host;
 
 /// What a piece counts for besides its bytes, so that joining empty strings is bounded too.
 const PIECE_COST: usize = 64;
-const ENTRY_POINTS: &str = "main mainImage effect effects position pixelmain vertexmain";
+const ENTRY_POINTS: &str =
+    "main mainImage mainUv mainSupport effect effects position pixelmain vertexmain";
 
 /// One string, or one run of a template.
 pub(super) struct Piece {
@@ -20,6 +21,7 @@ pub(super) struct Piece {
     pub spelling: Option<Spelling>,
 }
 
+#[derive(Clone)]
 pub(super) struct Spelling {
     /// Its code is what stands between the quotes.
     pub file: SourceFile,
@@ -92,6 +94,33 @@ impl Text {
     pub fn extends(&self, other: &Self) -> bool {
         let has = |piece| self.pieces.iter().any(|own| Rc::ptr_eq(own, piece));
         self.size > other.size && other.pieces.first().is_some_and(has)
+    }
+
+    /// With another text for the first or for every place where one of its pieces has `old`.
+    pub fn replace(&self, old: &str, new: &Self, is_global: bool) -> Self {
+        let (mut result, mut is_done) = (Self::default(), false);
+        result.has_gap = self.has_gap;
+        for piece in &self.pieces {
+            if is_done || !piece.text.contains(old) {
+                result = result.join(Self::of(piece.clone()));
+                continue;
+            }
+            let mut spelling = piece.spelling.clone();
+            spelling.iter_mut().for_each(|it| it.is_verbatim = false);
+            let runs = piece
+                .text
+                .splitn(if is_global { usize::MAX } else { 2 }, old);
+            for (at, run) in runs.enumerate() {
+                if at > 0 && !result.is_too_large() {
+                    result = result.join(new.clone());
+                }
+                let (text, spelling) = (run.into(), spelling.take());
+                result = result.join(Self::of(Rc::new(Piece { text, spelling })));
+            }
+            is_done = !is_global;
+        }
+        result.size = result.size.max(self.size);
+        result
     }
 
     pub fn is_too_large(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod godot;
 mod lua;
+mod pages;
 mod scripts;
 mod search;
 mod verdicts;

@@ -17,11 +17,14 @@ use crate::model::{Feed, Geometry, Light, LightKind, PlacedSolid};
 use crate::numbers::Value;
 use crate::solid::{Solid, Vertex};
 
-/// Those of [`lights`].
-pub(super) const LIGHT_COUNTS: LightCounts = LightCounts {
-    directional: 1,
-    point: 1,
-};
+/// Those of a game's lights, or else of [`lights`].
+pub(super) fn light_counts(own: Option<&[Light]>) -> LightCounts {
+    let count = |kind| own.map_or(1, |all| all.iter().filter(|it| it.kind == kind).count());
+    LightCounts {
+        directional: count(LightKind::Directional),
+        point: count(LightKind::Point),
+    }
+}
 
 /// Turns a mesh so that more than one of its sides shows.
 const THREE_QUARTER_VIEW: [f64; 3] = [25.0, -35.0, 0.0];
@@ -101,10 +104,14 @@ impl Guesser<'_> {
                 self.material.guessed.push(Guessed::Attribute(index));
             }
             self.material.attributes[index] = feed;
+            let worlds = self.given.drawing.iter().flat_map(|it| &it.world);
+            let mut games = worlds
+                .flat_map(|it| &it.meshes)
+                .flat_map(|it| &it.attributes);
+            let is_games =
+                self.given.geometry.is_some() && games.any(|it| it.name == attribute.name);
             fed.extend(
-                self.reads
-                    .attribute(index)
-                    .then_some((&attribute.name, what)),
+                (self.reads.attribute(index) && !is_games).then_some((&attribute.name, what)),
             );
         }
         if !fed.is_empty() {
@@ -123,6 +130,8 @@ impl Guesser<'_> {
         );
         let placed = if let Some(name) = &self.options.mesh {
             placed_in_view(Solid::load(self.files, Path::new(""), name)?, name)
+        } else if let Some(geometry) = &self.given.geometry {
+            return Ok(geometry.clone());
         } else if flat_space == FlatSpace::Clip && vertex.outputs.contains(&Output::PointSize) {
             self.notes
                 .push("drawn on a cloud of points, since it sets gl_PointSize".into());
@@ -189,7 +198,7 @@ fn placed_in_view(solid: Arc<Solid>, name: &Path) -> PlacedSolid {
 }
 
 /// Points spread evenly through a ball of radius 1, coloured by their direction.
-fn point_cloud() -> Solid {
+pub(crate) fn point_cloud() -> Solid {
     const COUNT: u32 = 2000;
     /// Steps that never line up with each other: the powers of the root of x⁴ = x + 1.
     const STEPS: [f64; 3] = [0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902];
@@ -205,8 +214,8 @@ fn point_cloud() -> Solid {
     };
     Solid {
         topology: Topology::Points,
-        keeps_v_down: false,
         vertices: (0..COUNT).map(vertex).collect(),
         indices: (0..COUNT).collect(),
+        ..Solid::triangles()
     }
 }

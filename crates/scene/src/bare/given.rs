@@ -5,7 +5,7 @@ use shadewright_ir::{Component, Dimension, Uniform};
 use shadewright_project::{Drawing, Number, Setting, Value};
 
 use super::Guesser;
-use crate::model::{Binding, Source};
+use crate::model::{Binding, Geometry, Light, Source};
 use crate::picture::Picture;
 use crate::{Origin, set};
 
@@ -28,6 +28,10 @@ pub(crate) struct Given<'a> {
     pub unbound: Vec<String>,
     /// The shapes of samplers that the engine declares, by name.
     pub dimensions: Vec<(String, Dimension)>,
+    /// What it is drawn on, as far as guesses depend on that.
+    pub geometry: Option<Geometry>,
+    /// The game's lights.
+    pub lights: Option<Vec<Light>>,
 }
 
 impl Given<'_> {
@@ -102,6 +106,9 @@ impl Guesser<'_> {
                     (value.numbers(Some(compiled.engine))).and_then(|numbers| bind(numbers).ok())
                 }
             };
+            if setting.value.decodes_colours(Some(compiled.engine)) {
+                self.material.linear_colours.push(uniform);
+            }
             if let Some(bound) = bound {
                 let name = shader.uniforms[uniform].name.clone();
                 (self.material.places).push((name, setting.place.clone()));

@@ -17,6 +17,7 @@ use shadewright_engines::{self as engines, Engine, Stages, Target};
 use shadewright_frame::{Blend, Factor};
 use shadewright_source::{Error, Files};
 
+pub(crate) use self::geometry::point_cloud;
 pub(crate) use self::given::Given;
 pub(crate) use self::pictures::built_in_picture;
 use self::reads::Reads;
@@ -49,7 +50,7 @@ pub(crate) fn open(
     let compiling = engines::Options {
         defines: options.defines.clone(),
         include_dirs: options.include_dirs.clone(),
-        lights: geometry::LIGHT_COUNTS,
+        lights: geometry::light_counts(given.lights.as_deref()),
         dimensions: given.dimensions.clone(),
         guess_varying: Some(names::varying_role),
         platform: options.platform,
@@ -76,7 +77,7 @@ pub(crate) fn open(
         .unwrap_or(DEFAULT_SIZE);
     guesser.feed_attributes();
     let geometry = guesser.choose_geometry().map_err(unplaced)?;
-    let lights = geometry::lights(engine, &geometry);
+    let lights = (given.lights.clone()).unwrap_or_else(|| geometry::lights(engine, &geometry));
     guesser.bind_uniforms(size, &geometry);
     guesser.note_unread();
     let is_drawn = given.drawing.is_some_and(|it| it.place.is_some());

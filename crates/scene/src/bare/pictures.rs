@@ -157,7 +157,7 @@ impl Guesser<'_> {
                 {
                     Sample::Normals
                 }
-                Sample::Pattern if is_main => Sample::Picture,
+                Sample::Pattern if is_main || self.reads_surface(index) => Sample::Picture,
                 sample => sample,
             };
             let said = self.given.stand_ins.iter().find(|it| it.0 == sampler.name);
@@ -211,14 +211,23 @@ impl Guesser<'_> {
         Some(image)
     }
 
+    /// Whether the game gives a sampler something that it has drawn.
+    fn reads_surface(&self, sampler: usize) -> bool {
+        let name = &self.material.shader.samplers[sampler].name;
+        self.given
+            .drawing
+            .is_some_and(|it| it.surfaces.contains(name))
+    }
+
     /// Binds a picture that is not the game's, to be read as the game's are.
     fn bind(&mut self, sampler: usize, mut picture: Picture) {
         if let Some(drawing) = self.given.drawing {
-            let reading = match Some(sampler) == self.material.compiled.main_sampler {
+            let is_main = Some(sampler) == self.material.compiled.main_sampler;
+            let reading = match is_main || self.reads_surface(sampler) {
                 true => drawing.main_reading,
                 false => drawing.other_reading,
             };
-            picture.sampling = reading.over(picture.sampling);
+            picture = picture.read_as(reading);
         }
         let name = &self.material.shader.samplers[sampler].name;
         self.material.places.retain(|it| it.0 != *name);

@@ -18,7 +18,7 @@ pub(super) fn flat_rotation(degrees: f32) -> Mat2 {
 }
 
 /// Turns about z, then y, then x, which is Three.js's default order.
-pub(super) fn rotation(degrees: Vec3) -> Mat4 {
+pub(crate) fn rotation(degrees: Vec3) -> Mat4 {
     let [x, y, z] = degrees.to_array().map(|degrees| turn(degrees / 360.0));
     let axes = |a: [f32; 3], b: [f32; 3], c: [f32; 3]| {
         Mat4::from_mat3(glam::Mat3::from_cols_array_2d(&[a, b, c]))
@@ -69,7 +69,7 @@ impl FlatCamera {
 }
 
 impl SolidCamera {
-    pub(super) fn at(&self, target: Size, orbit: Orbit, evaluation: &mut Evaluation<'_>) -> Camera {
+    pub(crate) fn at(&self, target: Size, orbit: Orbit, evaluation: &mut Evaluation<'_>) -> Camera {
         let [eye, centre, up] =
             [&self.eye, &self.target, &self.up].map(|value| Vec3::from(value.get(evaluation)));
         let eye = orbit.moved(eye, centre, up);

@@ -17,6 +17,7 @@ use shadewright_source::{Code, Diagnostic, Error};
 
 use self::batch::Batches;
 pub(crate) use self::batch::State;
+pub(crate) use self::camera::rotation;
 pub(crate) use self::flat::MOST_CORNERS;
 pub use self::unbatched::{DrawOrigin, UnbatchedFrame};
 use crate::error::{fault, placed};

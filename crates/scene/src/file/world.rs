@@ -130,7 +130,7 @@ impl Reader<'_> {
             "directional" => (LightKind::Directional, "a directional light"),
             _ => (LightKind::Point, "a point light"),
         };
-        node.check_keys(what, &keys[..kind.keys()])?;
+        node.check_keys(what, &keys[..Light::key_count(kind)])?;
         Ok(Light {
             kind,
             colour: self.value(colour, Expected::colour(3), level)?,

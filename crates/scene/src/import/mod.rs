@@ -2,10 +2,13 @@
 
 mod buffers;
 mod drawing;
+mod mesh;
 mod page;
 mod passes;
 mod settings;
+mod simulation;
 pub(crate) mod sprites;
+mod world;
 
 use std::path::Path;
 

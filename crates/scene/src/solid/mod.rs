@@ -12,6 +12,7 @@ use shadewright_engines::Role;
 use shadewright_frame::{Direction, Mesh, Stream, Topology};
 use shadewright_source::{Code, Diagnostic, Files};
 
+pub(crate) use self::gltf::picture as model_picture;
 use crate::error::{fault, offer};
 use crate::model::Feed;
 use crate::reuse::{Key, Reuse};
@@ -46,6 +47,8 @@ pub(crate) struct Solid {
     pub indices: Vec<u32>,
     /// Whether shaders get v running down, as its file has it, whatever their engine.
     pub keeps_v_down: bool,
+    /// A game's own attributes, each with its index among those of the one shader that it is for.
+    pub streams: Vec<(usize, Stream)>,
 }
 
 impl Solid {
@@ -65,6 +68,16 @@ impl Solid {
 
     /// A built-in mesh by its name, or a file in `folder`.
     pub fn load(files: &dyn Files, folder: &Path, name: &Path) -> Result<Arc<Self>, Diagnostic> {
+        Self::load_part(files, folder, name, None)
+    }
+
+    /// The same, or only a part if it is a glTF file.
+    pub fn load_part(
+        files: &dyn Files,
+        folder: &Path,
+        name: &Path,
+        part: Option<gltf::Part<'_>>,
+    ) -> Result<Arc<Self>, Diagnostic> {
         static OBJ_FILES: Reuse<Solid> = Reuse::new();
         let text = name.to_string_lossy();
         if let Some(solid) = Self::built_in(&text) {
@@ -90,7 +103,7 @@ impl Solid {
         let solid = match is_obj {
             true => OBJ_FILES.get(Key::of(&bytes), || obj::read(&bytes)?.checked()),
             // Its numbers may be in other files.
-            false => gltf::read(files, &path, &bytes)
+            false => gltf::read(files, &path, &bytes, part.unwrap_or((None, true)))
                 .and_then(Self::checked)
                 .map(Arc::new),
         };
@@ -102,17 +115,18 @@ impl Solid {
         })
     }
 
-    fn triangles() -> Self {
+    pub fn triangles() -> Self {
         Self {
             topology: Topology::Triangles,
             vertices: Vec::new(),
             indices: Vec::new(),
             keeps_v_down: false,
+            streams: Vec::new(),
         }
     }
 
     /// Refuses what cannot be drawn, and smooths the normals that the file left out.
-    fn checked(mut self) -> Result<Self, String> {
+    pub fn checked(mut self) -> Result<Self, String> {
         if self.indices.is_empty() {
             return Err("it has no triangles".into());
         }
@@ -198,10 +212,14 @@ impl Solid {
                 stream(vertices().map(|vertex| (vertex.colour * Vec4::from(tint)).to_array()))
             }
         });
+        let mut streams = Vec::from_iter(streams);
+        for (at, own) in &self.streams {
+            streams[*at] = own.clone();
+        }
         Mesh {
             topology: self.topology,
             vertex_count: self.vertices.len() as u32,
-            streams: streams.collect(),
+            streams,
             indices: self.indices.clone(),
         }
     }

@@ -66,6 +66,7 @@ pub(super) const DIALECT: Dialect = Dialect {
     pixel_camera,
     always_declares: |_, _| false,
     chunk: None,
+    is_bundled: false,
     blend: |_, _, _| None,
     guess_roles: |_, _| {},
     conventions,

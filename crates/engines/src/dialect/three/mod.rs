@@ -1,6 +1,7 @@
 //! Three.js's `ShaderMaterial` and `RawShaderMaterial`, from the legacy releases to the current.
 
 mod chunks;
+mod effect;
 mod inputs;
 mod lights;
 mod prefix;
@@ -102,7 +103,8 @@ pub(super) const DIALECT: Dialect = Dialect {
     title: "Three.js",
     rules: rules::RULES,
     other_platforms: &[Platform::WebGl1, Platform::Mobile],
-    main_sampler: "tDiffuse",
+    main_sampler: "tDiffuse inputBuffer",
+    is_bundled: true,
     attributes: &[
         ("position", Role::Position),
         ("uv uv1 uv2", Role::Uv),
@@ -156,6 +158,9 @@ fn claim(
 ) -> Option<Confidence> {
     let supplied = "projectionMatrix modelViewMatrix modelMatrix viewMatrix normalMatrix cameraPosition \
                     NUM_DIR_LIGHTS NUM_POINT_LIGHTS";
+    if (stages.texts()).any(|text| effect::is_effect(text.code(), all)) {
+        return Some(Confidence::EntryPoint);
+    }
     let includes_chunk = all.has_directive("include")
         && stages.texts().any(|text| chunks::any_included(text.code()));
     // An included file may declare what the text itself does not.
@@ -199,6 +204,21 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
     let unrolls =
         unrolls && release >= FIRST_WITH_UNROLL_MARKS && outline.mentions("unroll_loop_start");
     let version = version(unit.release, unit.prefix);
+    let main = effect::is_effect(unit.code, outline).then(|| effect::main(unit));
+    let prelude = match &main {
+        Some((main, _)) => {
+            let mut outline = outline.clone();
+            outline.read(main);
+            outline.read("sRGBTransferEOTF");
+            let mut prelude = prefix::of(&Unit {
+                outline: &outline,
+                ..*unit
+            });
+            effect::declare(&mut prelude, unit, main);
+            prelude
+        }
+        None => prefix::of(unit),
+    };
     Wrapping {
         profile: Profile {
             webgl: true,
@@ -207,7 +227,9 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
         },
         advice: ADVICE,
         unrolling: unrolls.then(|| lights::counts(release, unit.options.lights)),
-        ..Wrapping::new(version, prefix::of(unit))
+        entry: main.as_ref().map(|it| it.1),
+        epilogue: main.map(|it| it.0).unwrap_or_default(),
+        ..Wrapping::new(version, prelude)
     }
 }
 

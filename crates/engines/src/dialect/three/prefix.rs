@@ -4,7 +4,7 @@ use shadewright_glsl::Stage;
 use shadewright_source::SourceFile;
 use shadewright_source::facts::Extension;
 
-use super::{FIRST_WITH_LIGHT_STRUCTS, NEWEST, lights};
+use super::{FIRST_WITH_LIGHT_STRUCTS, NEWEST, chunks, lights};
 use crate::dialect::Unit;
 use crate::outline::Outline;
 use crate::platform::{enable, old_names, old_qualifiers, sampler_precisions};
@@ -78,7 +78,8 @@ pub(super) fn of(unit: &Unit<'_>) -> Prelude {
             add_attributes(&mut prelude, unit);
         }
         Stage::Fragment if has_functions && release >= FIRST_WITH_LIGHT_STRUCTS => {
-            prelude.add(include_str!("fragment.glsl"), outline)
+            prelude.add(include_str!("fragment.glsl"), outline);
+            add_output(&mut prelude, unit);
         }
         _ => {}
     }
@@ -91,6 +92,21 @@ pub(super) fn of(unit: &Unit<'_>) -> Prelude {
         None => {}
     }
     prelude
+}
+
+/// What the renderer's settings change, which a game's reader passes on as macros.
+fn add_output(prelude: &mut Prelude, unit: &Unit<'_>) {
+    let has = |name| unit.options.defines.iter().any(|it| it.0 == name);
+    if has("THREE_LINEAR_OUTPUT") {
+        prelude.push("#define linearToOutputTexel(colour) (colour)");
+    }
+    if has("THREE_TONE_CURVE") {
+        prelude.push(chunks::find("tonemapping_pars_fragment", NEWEST).unwrap_or_default());
+        prelude.push(
+            "#define TONE_MAPPING\n\
+             vec3 toneMapping(vec3 light) { return THREE_TONE_CURVE(light * THREE_EXPOSURE); }",
+        );
+    }
 }
 
 fn add_attributes(prelude: &mut Prelude, unit: &Unit<'_>) {

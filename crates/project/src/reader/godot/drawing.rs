@@ -64,6 +64,7 @@ pub(super) fn of_project(textures: &Textures<'_>) -> Drawing {
             wrap: [Wrap::Clamp, Wrap::Repeat, Wrap::Mirror]
                 .get(choice("repeat", 0.0))
                 .copied(),
+            ..Reading::default()
         };
         if let Some(hdr) = rendering
             .get("viewport/hdr_2d")

@@ -102,6 +102,7 @@ pub(super) fn old_reading(flags: u32) -> Reading {
                 .find(|it| flags & it.0 != 0)
                 .map_or(Wrap::Clamp, |it| it.1),
         ),
+        ..Reading::default()
     }
 }
 

@@ -1,13 +1,21 @@
-//! Three.js materials in JavaScript, TypeScript and JSX.
+//! Three.js materials in JavaScript, TypeScript, JSX and HTML.
+//!
+//! A search finds the [`sites`] that give a material its stages, and reads only those. Opening one
+//! follows its whole page, with a [`walk`], and takes the [`material`] from what that leaves.
 
-mod evaluate;
+mod glslify;
+mod importers;
+mod library;
+mod material;
 mod module;
-mod names;
-mod prefix;
-mod settings;
+mod open;
+mod package;
+mod page;
+mod reach;
 mod sites;
 mod tokens;
 mod value;
+mod walk;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -16,17 +24,17 @@ use std::rc::Rc;
 use oxc_allocator::Allocator;
 use oxc_ast::AstKind;
 use shadewright_engines::{Engine, Stages};
-use shadewright_source::{Code, Error, Files, SourceFile};
+use shadewright_glsl::identifiers;
+use shadewright_source::{Code, Error, Files};
 
-use self::evaluate::Evaluator;
+use self::material::Texts;
 use self::module::{Module, bytes};
-pub(crate) use self::settings::colours;
+pub(crate) use self::open::complete;
 use self::sites::{Form, Site};
-use self::value::{Field, find};
+use self::walk::Walker;
 use super::text::Text;
-use super::{Host, Reader, engine, placed_message};
-use crate::game::Game;
-use crate::{Content, Contents, Material, Shader};
+use super::{Host, Reader};
+use crate::{Content, Contents, Material};
 
 const VERTEX: &str = "vertexShader";
 const FRAGMENT: &str = "fragmentShader";
@@ -34,113 +42,132 @@ const FRAGMENT: &str = "fragmentShader";
 pub(super) const READER: Reader = Reader {
     engine: "three",
     code: Code::BadScript,
-    signs: &["Shader", "shader", "void main", "gl_"],
+    signs: &[
+        "Shader",
+        "shader",
+        "void main",
+        "gl_",
+        "NodeMaterial",
+        "onBeforeCompile",
+        "addVariable",
+        "extends Effect",
+    ],
     wanted: "object with a `fragmentShader`, and no `shaderMaterial`",
     read: |_, files, host| read(files, host),
 };
 
-/// Adds what the rest of its game says of a material.
-pub(super) fn complete(_: &Game<'_>, _: &mut Material) {}
-
-fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
-    tokens::nesting(&host)?.with_stack(|| {
-        let allocator = Allocator::new();
-        let module = Rc::new(Module::parse(&allocator, host)?);
-        let mut evaluator = Evaluator::new(files, &allocator);
-        let (mut materials, mut strings) = (Vec::new(), HashSet::new());
-        for site in sites::find(&mut evaluator, &module) {
-            evaluator.restart();
-            materials.push(material(&mut evaluator, &module, &site, &mut strings));
-        }
-        let unused = unused_strings(&module, &strings, &materials);
-        materials.extend(unused);
-
-        Ok(Contents {
-            materials,
-            left_out: Vec::from_iter(module.fault.clone()),
-            read: evaluator.read,
-            strings,
-        })
-    })
+/// Whether a script is Three.js itself, or a bundle that holds it.
+pub(crate) fn holds_library(text: &str) -> bool {
+    let signs = ["__THREE_DEVTOOLS__", "THREE.WebGLProgram"];
+    text.len() > 200_000 && signs.iter().any(|it| text.contains(it))
 }
 
-fn material<'a>(
-    evaluator: &mut Evaluator<'a>,
-    module: &Module<'a>,
-    site: &Site<'a>,
+/// Whether a hex colour is made linear.
+pub(crate) fn decodes(is_legacy: bool, engine: Option<Engine>) -> bool {
+    let release = engine.and_then(Engine::release);
+    release.map_or(!is_legacy, |release| release >= package::COLOUR_MANAGEMENT)
+}
+
+/// Why shader files cannot be drawn, if they are patches for the package CustomShaderMaterial.
+pub(crate) fn unsupported(stages: &Stages) -> Option<Error> {
+    stages
+        .texts()
+        .filter(|it| it.code().contains("csm_"))
+        .find_map(|text| {
+            let (at, name) = identifiers(text.code()).find(|it| it.1.starts_with("csm_"))?;
+            let start = text.code_range().start + at;
+            Some(Error::at(
+                Code::BadScript,
+                text,
+                start..start + name.len(),
+                material::CUSTOM,
+            ))
+        })
+}
+
+fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
+    let allocator = Allocator::new();
+    let module = Rc::new(Module::parse(&allocator, host)?);
+    let (sites, mut contents) = (sites::find(&module), Contents::default());
+    // Following a script's statements costs more, and few stages need it.
+    let [mut skimmer, mut follower] = [None, None];
+    let start = |is_skimming| {
+        let mut walker = Walker::new(files, &allocator, module.host.path());
+        walker.is_skimming = is_skimming;
+        walker.add_module(module.clone());
+        if !is_skimming {
+            walker.follow(0);
+            walker.settle(walk::Phase::Start);
+        }
+        walker
+    };
+    for site in &sites {
+        if let Some(cause) = site.form.refusal() {
+            let error = module
+                .host
+                .place(site.span.start as usize)
+                .error(Code::BadScript, cause);
+            contents.materials.push(listed(
+                &module,
+                site,
+                None,
+                Content::Unreadable(error),
+                &mut contents.strings,
+            ));
+            continue;
+        }
+        let mut walker = skimmer.get_or_insert_with(|| start(true));
+        let mut all = Vec::from_iter(Texts::skimmed(walker, site));
+        if all.is_empty() {
+            walker = follower.get_or_insert_with(|| start(false));
+            reach::site(walker, 0, site);
+            all = Texts::each(walker, 0, site);
+        }
+        for texts in &all {
+            let content = texts.content(walker, &module, site);
+            contents.materials.push(listed(
+                &module,
+                site,
+                Some(texts),
+                content,
+                &mut contents.strings,
+            ));
+        }
+    }
+    let unused = unused_strings(&module, &contents.strings, &contents.materials);
+    contents.materials.extend(unused);
+    contents.left_out.extend(module.fault.clone());
+    contents.read.extend(
+        [skimmer, follower]
+            .into_iter()
+            .flatten()
+            .flat_map(|it| it.read),
+    );
+    Ok(contents)
+}
+
+fn listed(
+    module: &Module<'_>,
+    site: &Site<'_>,
+    texts: Option<&Texts>,
+    content: Content,
     strings: &mut HashSet<(PathBuf, usize)>,
 ) -> Material {
     let host = &module.host;
-    let (mut lines, mut parts) = (vec![host.lines(bytes(site.span))], Vec::new());
-    let [vertex, fragment] = [VERTEX, FRAGMENT].map(|name| {
-        let field = find(&site.fields, name)?;
-        let value = evaluator.force(&field.value);
-        let text = evaluator.text(value);
-        for spelling in text.spellings() {
-            strings.insert(spelling.key());
-            match spelling.file.name() {
-                own if own == host.file.name() => lines.push(spelling.lines.clone()),
-                other => parts.push(other.into()),
-            }
-        }
-        Some(stage(evaluator, field, &text))
-    });
-    let place = host.place(site.span.start as usize);
-    let refuse = |message| Content::Unreadable(place.error(Code::BadScript, message));
-    let mut shader = |vertex, fragment| {
-        let stages = Stages {
-            prefix: prefix::of(evaluator, module, site),
-            ..Stages::pair(vertex, Some(fragment))
-        };
-        let recognised = Engine::recognise(&stages)
-            .ok()
-            .filter(|it| it.name() == READER.engine);
-        Shader {
-            stages,
-            parts: std::mem::take(&mut parts),
-            engine: recognised.or(Some(engine(READER.engine))),
-            settings: settings::of(evaluator, site),
-            ..Shader::default()
-        }
-    };
-    let content = match (vertex.transpose(), fragment) {
-        _ if find(&site.fields, "baseMaterial").is_some() => {
-            refuse("this shader is a patch to its `baseMaterial`, which the running page applies")
-        }
-        (Ok(Some(vertex)), Some(Ok(fragment))) => Content::Shader(shader(Some(vertex), fragment)),
-        _ if site.form == Form::Assignments => refuse(PATCH),
-        (_, None) => refuse("this material has a `vertexShader` and no `fragmentShader`"),
-        (_, Some(Err(error))) => Content::Unreadable(error),
-        (Ok(_), Some(Ok(fragment))) => Content::Shader(shader(None, fragment)),
-        (Err(error), Some(Ok(fragment))) => Content::NoVertex(shader(None, fragment), error),
-    };
-    let name = sites::name_around(module, site.node);
+    let mut lines = vec![host.lines(bytes(site.span))];
+    for spelling in texts.iter().flat_map(|it| it.spellings()) {
+        strings.insert(spelling.key());
+        lines.extend((spelling.file.name() == host.file.name()).then(|| spelling.lines.clone()));
+    }
+    let is_whole = matches!(site.form, Form::Fields | Form::Call);
     Material {
-        is_part: site.form == Form::Assignments || find(&site.fields, FRAGMENT).is_none(),
-        ..Material::new(host.path(), name, lines, content)
+        is_part: !is_whole || texts.is_none_or(|it| it.fragment.is_none()),
+        site: Some(site.span.start),
+        ..Material::new(host.path(), sites::name(module, site), lines, content)
     }
 }
 
-const PATCH: &str =
-    "this changes a material's shader while the page runs, as `onBeforeCompile` does";
-
-fn stage(
-    evaluator: &mut Evaluator<'_>,
-    field: &Field<'_>,
-    text: &Text,
-) -> Result<SourceFile, Error> {
-    let cause = match (text.source(), evaluator.cause.take()) {
-        _ if text.is_too_large() || evaluator.is_exhausted() => "is too large to read".into(),
-        (_, Some(cause)) if text.has_gap => format!("is imported, but {}", placed_message(&cause)),
-        _ if text.has_gap => "cannot be known without running the script".into(),
-        (Some(source), _) if !source.code().trim().is_empty() => return Ok(source),
-        _ => "has no shader text of its own".to_owned(),
-    };
-    let message = format!("this material's `{}` {cause}", field.name);
-    Err(field.place.error(Code::BadScript, message))
-}
-
-/// Each string with an entry point that is no part of a material.
+/// Each string or element with an entry point that is no part of a material.
 fn unused_strings(
     module: &Module<'_>,
     used: &HashSet<(PathBuf, usize)>,
@@ -152,7 +179,7 @@ fn unused_strings(
         .iter()
         .filter(|material| material.shader().is_none());
     let refused: Vec<_> = refused.map(|material| &material.lines[0]).collect();
-    for node in module.semantic.nodes().iter() {
+    let strings = module.semantic.nodes().iter().filter_map(|node| {
         let text = match node.kind() {
             AstKind::StringLiteral(it) if it.value.contains("main") => {
                 module.string(it.span, &it.value)
@@ -165,8 +192,14 @@ fn unused_strings(
                 runs.map(|run| module.run_of_template(run))
                     .fold(Text::default(), Text::join)
             }
-            _ => continue,
+            _ => return None,
         };
+        text.entry_points().next()?;
+        Some((text, sites::name_around(module, node.id())))
+    });
+    let elements = module.page.iter().flat_map(|it| &it.texts);
+    let elements = elements.map(|it| (Text::spelled(host, it.1.clone(), None), Some(it.0.clone())));
+    for (text, name) in strings.chain(elements) {
         let Some(own) = text.entry_points().next() else {
             continue;
         };
@@ -175,7 +208,6 @@ fn unused_strings(
         }
         let message = "this shader text is not given to any material that can be read";
         let error = host.place(own.start() - 1).error(Code::BadScript, message);
-        let name = sites::name_around(module, node.id());
         let lines = vec![own.lines.clone()];
         all.push(Material {
             is_part: true,

@@ -1,21 +1,24 @@
-//! One parsed script, and the files that it imports.
-
-use std::path::PathBuf;
+//! One parsed script, or the scripts of one page.
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::{Expression, TemplateElement};
+use oxc_ast::AstKind;
+use oxc_ast::ast::{Expression, IdentifierReference, Statement, TemplateElement};
 use oxc_parser::{ParseOptions, Parser};
-use oxc_semantic::{Semantic, SemanticBuilder};
+use oxc_semantic::{Semantic, SemanticBuilder, SymbolId};
 use oxc_span::{SourceType, Span};
-use shadewright_source::{Error, Files, tidy};
+use shadewright_source::Error;
 
-use crate::Kind;
+use super::page::{Page, is_page};
+use super::tokens::nesting;
 use crate::reader::host::Host;
 use crate::reader::text::Text;
 
 pub(super) struct Module<'a> {
     pub host: Host,
     pub semantic: Semantic<'a>,
+    pub page: Option<Page>,
+    /// Whether the page's other scripts see what it declares.
+    pub shares_names: bool,
     /// A syntax error that the parser went on from.
     pub fault: Option<Error>,
 }
@@ -24,18 +27,7 @@ pub(super) fn bytes(span: Span) -> std::ops::Range<usize> {
     span.start as usize..span.end as usize
 }
 
-/// The last name in `Color` or `THREE.Color`.
-pub(super) fn last_name<'a>(expression: &Expression<'a>) -> &'a str {
-    match expression.get_inner_expression() {
-        Expression::Identifier(identifier) => identifier.name.as_str(),
-        other => (other.as_member_expression())
-            .and_then(|member| member.static_property_name())
-            .unwrap_or_default(),
-    }
-}
-
 impl<'a> Module<'a> {
-    /// The caller has made room on the stack for its nesting.
     pub fn parse(allocator: &'a Allocator, host: Host) -> Result<Self, Error> {
         let extension = host
             .path()
@@ -43,6 +35,7 @@ impl<'a> Module<'a> {
             .unwrap_or_default()
             .to_ascii_lowercase();
         let language = match extension.to_str() {
+            _ if host.file.name().ends_with(".d.ts") => SourceType::d_ts(),
             Some("tsx") => SourceType::tsx(),
             Some("ts" | "mts" | "cts") => SourceType::ts(),
             _ => SourceType::jsx(),
@@ -51,28 +44,57 @@ impl<'a> Module<'a> {
             allow_return_outside_function: true,
             ..ParseOptions::default()
         };
-        let text = allocator.alloc_str(host.file.text());
-        let parsed = Parser::new(allocator, text, language)
-            .with_options(options)
-            .parse();
-        let fault = parsed.errors.first().map(|error| {
-            let mut labels = error.labels.iter().flatten();
-            host.syntax_error(
-                labels.next().map_or(0, |label| label.offset()),
-                &error.message,
-            )
-        });
-        if let Some(fault) = fault.as_ref().filter(|_| parsed.panicked) {
-            return Err(fault.clone());
-        }
-        let semantic = SemanticBuilder::new()
-            .build(allocator.alloc(parsed.program))
-            .semantic;
-        Ok(Self {
-            host,
-            semantic,
-            fault,
+        let page = is_page(host.path()).then(|| Page::of(host.file.text()));
+        let script = page.as_ref().map(|it| it.script(host.file.text()));
+        let text = allocator.alloc_str(script.as_deref().unwrap_or(host.file.text()));
+        nesting(&host, text)?.with_stack(|| {
+            let parsed = Parser::new(allocator, text, language)
+                .with_options(options)
+                .parse();
+            let fault = parsed.errors.first().map(|error| {
+                let mut labels = error.labels.iter().flatten();
+                host.syntax_error(
+                    labels.next().map_or(0, |label| label.offset()),
+                    &error.message,
+                )
+            });
+            if let Some(fault) = fault.as_ref().filter(|_| parsed.panicked) {
+                return Err(fault.clone());
+            }
+            let program = allocator.alloc(parsed.program);
+            Ok(Self {
+                shares_names: !program.body.iter().any(Statement::is_module_declaration),
+                semantic: SemanticBuilder::new().build(program).semantic,
+                host,
+                page,
+                fault,
+            })
         })
+    }
+
+    pub fn symbol(&self, identifier: &IdentifierReference<'_>) -> Option<SymbolId> {
+        self.semantic
+            .scoping()
+            .get_reference(identifier.reference_id.get()?)
+            .symbol_id()
+    }
+
+    /// What a function or class is called where it comes from, however it is imported.
+    pub fn own_name(&self, callee: &Expression<'a>) -> &'a str {
+        let callee = callee.get_inner_expression();
+        let Expression::Identifier(name) = callee else {
+            let member = callee.as_member_expression();
+            return member
+                .and_then(|it| it.static_property_name())
+                .unwrap_or_default();
+        };
+        match self
+            .symbol(name)
+            .map(|it| self.semantic.symbol_declaration(it).kind())
+        {
+            Some(AstKind::ImportSpecifier(import)) => import.imported.name().as_str(),
+            _ => name.name.as_str(),
+        }
     }
 
     /// A string in quotes, whose value that is.
@@ -89,27 +111,9 @@ impl<'a> Module<'a> {
         Text::spelled(&self.host, bytes(inside), has_escapes.then(|| value.into()))
     }
 
-    /// The file that an import names, as a bundler finds it; `None` for a package.
-    pub fn resolve(&self, files: &dyn Files, name: &str) -> Option<PathBuf> {
-        // Bundlers take a loader before an exclamation mark, and options after a question mark.
-        let name = name.rsplit('!').next()?.split('?').next()?;
-        let path = tidy(&self.host.path().parent()?.join(name));
-        let kind = Kind::of(&path);
-        if !name.starts_with('.') && (kind == Kind::Script || path.extension().is_none()) {
-            return None;
-        }
-        let scripts = Kind::Script.extensions().iter().flat_map(|extension| {
-            let mut longer = path.clone().into_os_string();
-            longer.push(format!(".{extension}"));
-            // TypeScript is imported by the name that it will be compiled to.
-            let renamed = (kind == Kind::Script).then(|| path.with_extension(extension));
-            [
-                renamed.unwrap_or(longer.into()),
-                path.join(format!("index.{extension}")),
-            ]
-        });
-        let is_file = |path: &PathBuf| files.list(path).is_err() && files.open(path).is_ok();
-        let found = [path.clone()].into_iter().chain(scripts).find(is_file);
-        Some(found.unwrap_or(path))
+    /// The text of the page's `<script>` of that `id`.
+    pub fn script_element(&self, id: &str) -> Option<Text> {
+        let (_, inside) = self.page.as_ref()?.texts.iter().find(|it| it.0 == id)?;
+        Some(Text::spelled(&self.host, inside.clone(), None))
     }
 }

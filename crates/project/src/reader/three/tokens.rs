@@ -31,8 +31,7 @@ const NESTING: [&str; 17] = [
 /// Words that start a statement, whether or not a semicolon ended the last.
 const STARTING: [&str; 7] = ["case", "const", "export", "import", "let", "return", "var"];
 
-pub(super) fn nesting(host: &Host) -> Result<Nesting, Error> {
-    let text = host.file.text();
+pub(super) fn nesting(host: &Host, text: &str) -> Result<Nesting, Error> {
     let (mut nesting, mut at) = (Nesting::default(), 0);
     // For each open bracket, whether it is a template's `${`.
     let mut open = Vec::new();

@@ -265,8 +265,12 @@ impl Writer<'_> {
         if solid.topology != Topology::Triangles {
             return Err(fault(
                 Code::Unportable,
-                "a shader that draws points cannot be ported",
+                "a shader that draws points or lines cannot be ported",
             ));
+        }
+        if !solid.streams.is_empty() {
+            let message = "a mesh with attributes of the game's own cannot be ported";
+            return Err(fault(Code::Unportable, message).hint("choose another with --mesh"));
         }
         if let Some(name) = solid.built_in_name() {
             return Ok(name.into());
@@ -283,11 +287,15 @@ impl PlacedSolid {
 }
 
 fn obj(solid: &Solid) -> String {
+    let has_colours = solid.vertices.iter().any(|it| it.colour != glam::Vec4::ONE);
     let mut text = String::new();
     for vertex in &solid.vertices {
         let ([x, y, z], [u, v]) = (vertex.position.to_array(), vertex.uv.to_array());
         let [a, b, c] = vertex.normal.to_array();
-        _ = writeln!(text, "v {x} {y} {z}\nvt {u} {v}\nvn {a} {b} {c}");
+        let [red, green, blue, _] = vertex.colour.to_array();
+        let colour = has_colours.then(|| format!(" {red} {green} {blue}"));
+        let colour = colour.unwrap_or_default();
+        _ = writeln!(text, "v {x} {y} {z}{colour}\nvt {u} {v}\nvn {a} {b} {c}");
     }
     for corners in solid.indices.chunks_exact(3) {
         let [a, b, c] = [0, 1, 2].map(|at| corners[at] + 1);

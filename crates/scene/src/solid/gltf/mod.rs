@@ -11,6 +11,8 @@ use std::path::Path;
 use base64::Engine as _;
 use glam::Mat4;
 use gltf::{Gltf, Mesh, Node, Skin, buffer};
+use shadewright_frame::Image;
+use shadewright_project::world::{Map, Model};
 use shadewright_source::Files;
 
 use super::Solid;
@@ -18,8 +20,10 @@ use crate::picture::read_bytes;
 use accessor::Buffers;
 use primitive::Pose;
 
-pub(super) fn read(files: &dyn Files, path: &Path, bytes: &[u8]) -> Result<Solid, String> {
-    let file = parse(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))?;
+/// The node that is wanted with all below it, and whether nodes put their meshes in place.
+pub(crate) type Part<'a> = (Option<&'a str>, bool);
+
+fn buffers<'a>(files: &dyn Files, path: &Path, file: &'a Gltf) -> Result<Buffers<'a>, String> {
     let folder = path.parent().unwrap_or(Path::new(""));
     let load = |buffer: gltf::Buffer<'_>| match buffer.source() {
         buffer::Source::Bin => file
@@ -29,7 +33,77 @@ pub(super) fn read(files: &dyn Files, path: &Path, bytes: &[u8]) -> Result<Solid
             .ok_or("its binary part is missing".to_owned()),
         buffer::Source::Uri(uri) => resolve(files, folder, uri).map(Cow::Owned),
     };
-    let buffers = Buffers(file.buffers().map(load).collect::<Result<_, _>>()?);
+    Ok(Buffers(file.buffers().map(load).collect::<Result<_, _>>()?))
+}
+
+/// The indices of a node and of all below it. A script spells a name without its punctuation.
+fn below(file: &Gltf, name: Option<&str>) -> Result<HashSet<usize>, String> {
+    let Some(name) = name else {
+        return Ok((0..file.nodes().len()).collect());
+    };
+    let letters = |name: &str| name.replace(|it: char| !it.is_alphanumeric(), "");
+    let top = (file.nodes()).find(|it| it.name().is_some_and(|it| letters(it) == letters(name)));
+    let top = top.ok_or_else(|| format!("it has no node `{name}`"))?;
+    Ok(placed(file, [top].into_iter())?
+        .iter()
+        .map(|it| it.0.index())
+        .collect())
+}
+
+/// A picture of the first material in a part that has one of that kind, and whether it repeats.
+pub(crate) fn picture(files: &dyn Files, model: &Model, map: Map) -> Result<(Image, bool), String> {
+    let bytes = read_bytes(files, &model.path).map_err(|it| it.message)?;
+    let file = parse(&bytes)?;
+    let wanted = below(&file, model.node.as_deref())?;
+    let nodes = file.nodes().filter(|it| wanted.contains(&it.index()));
+    let mut parts = nodes
+        .filter_map(|it| it.mesh())
+        .flat_map(|it| it.primitives());
+    let texture = parts.find_map(|part| {
+        let (material, metal) = (part.material(), part.material().pbr_metallic_roughness());
+        Some(match map {
+            Map::BaseColour => metal.base_color_texture()?.texture(),
+            Map::MetallicRoughness => metal.metallic_roughness_texture()?.texture(),
+            Map::Normal => material.normal_texture()?.texture(),
+            Map::Emissive => material.emissive_texture()?.texture(),
+            Map::Occlusion => material.occlusion_texture()?.texture(),
+        })
+    });
+    let texture = texture.ok_or("none of its materials has that picture")?;
+    // The library's own way there panics on an image that says too little.
+    let json = file.as_json();
+    let image = json
+        .images
+        .get(json.textures[texture.index()].source.value());
+    let image = image.ok_or("that picture is compressed")?;
+    let view = image
+        .buffer_view
+        .and_then(|it| file.views().nth(it.value()));
+    let encoded = match (view, &image.uri) {
+        (Some(view), _) => {
+            let all = &buffers(files, &model.path, &file)?.0[view.buffer().index()];
+            let own = all
+                .get(view.offset()..)
+                .and_then(|it| it.get(..view.length()));
+            own.ok_or("the file is cut short")?.to_vec()
+        }
+        (_, uri) => {
+            let folder = model.path.parent().unwrap_or(Path::new(""));
+            resolve(files, folder, uri.as_deref().unwrap_or_default())?
+        }
+    };
+    let repeats = texture.sampler().wrap_s() == gltf::texture::WrappingMode::Repeat;
+    Ok((crate::picture::decode(&encoded, &model.path)?, repeats))
+}
+
+pub(super) fn read(
+    files: &dyn Files,
+    path: &Path,
+    bytes: &[u8],
+    (top, is_placed): Part<'_>,
+) -> Result<Solid, String> {
+    let file = parse(bytes)?;
+    let (buffers, wanted) = (buffers(files, path, &file)?, below(&file, top)?);
     let skins = skins(&file, &buffers)?;
     let mut solid = Solid {
         keeps_v_down: true,
@@ -46,7 +120,9 @@ pub(super) fn read(files: &dyn Files, path: &Path, bytes: &[u8]) -> Result<Solid
     match file.default_scene().or_else(|| file.scenes().next()) {
         Some(scene) => {
             for (node, matrix) in placed(&file, scene.nodes())? {
-                (node.mesh()).map_or(Ok(()), |mesh| add(mesh, Some(&node), matrix))?;
+                let matrix = if is_placed { matrix } else { Mat4::IDENTITY };
+                let mesh = node.mesh().filter(|_| wanted.contains(&node.index()));
+                mesh.map_or(Ok(()), |mesh| add(mesh, Some(&node), matrix))?;
             }
         }
         None => (file.meshes()).try_for_each(|mesh| add(mesh, None, Mat4::IDENTITY))?,
@@ -98,6 +174,7 @@ fn skins(file: &Gltf, buffers: &Buffers<'_>) -> Result<Vec<Vec<Mat4>>, String> {
 /// Checks first what the library's own validation takes for granted.
 fn parse(bytes: &[u8]) -> Result<Gltf, String> {
     const HEADER: usize = 12;
+    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     if let Some(header) = bytes
         .first_chunk::<HEADER>()
         .filter(|header| header.starts_with(b"glTF"))

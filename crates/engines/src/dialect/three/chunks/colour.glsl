@@ -1,5 +1,10 @@
-// The prelude has the transfer functions, and tone mapping is off.
-//: colorspace_pars_fragment tonemapping_fragment
+// The prelude has the transfer functions.
+//: colorspace_pars_fragment
+
+//: tonemapping_fragment
+#ifdef THREE_TONE_CURVE
+gl_FragColor.rgb = toneMapping(gl_FragColor.rgb);
+#endif
 
 //: colorspace_fragment
 gl_FragColor = linearToOutputTexel(gl_FragColor);

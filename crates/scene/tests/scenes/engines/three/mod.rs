@@ -1,5 +1,7 @@
 //! Against Three.js in Chromium, which runs `draw.js`.
 
+mod pages;
+
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
