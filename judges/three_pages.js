@@ -46,7 +46,9 @@ async function visit(name) {
             await pause(700);
         }
         seen.now = inputs.seconds * 1000;
-        seen.frames.splice(0).forEach((draw) => draw(seen.now));
+        for (const draw of seen.frames.splice(0)) {
+            draw(seen.now);
+        }
     } catch (error) {
         seen.complaints.push(String(error));
     }

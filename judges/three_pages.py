@@ -33,7 +33,9 @@ def main() -> None:
     folder, out, size, seconds, *pages = sys.argv[1:]
     served = files_below(Path(folder), "**/*", "") | files_below(Path(folder, "public"), "**/*", "")
     for pattern in SERVED:
-        served |= files_below(Path(os.environ["SHADEWRIGHT_NODE_MODULES"]), pattern, "/node_modules")
+        served |= files_below(
+            Path(os.environ["SHADEWRIGHT_NODE_MODULES"]), pattern, "/node_modules"
+        )
     width, height = map(int, size.split("x"))
     head = f'<script type="importmap">{json.dumps({"imports": IMPORTS})}</script>'
     head += "<script>parent.prepare(window)</script>"

@@ -2,3 +2,4 @@
 
 mod godot;
 mod shadertoy;
+mod three;

@@ -9,7 +9,7 @@ scene.traverse((child) => {
     child.material = new THREE.ShaderMaterial({
       uniforms: { paint: { value: child.material.map } },
       vertexShader,
-      fragmentShader: inputs + `uniform sampler2D paint;
+      fragmentShader: `${inputs}uniform sampler2D paint;
         void main() { gl_FragColor = vec4(texture2D(paint, vUv).rg, vUv.y, 1.0); }`,
     });
   }

@@ -8,7 +8,7 @@ import { vertexShader, inputs } from './lib/stages.js';
 const Tint = {
   uniforms: { tDiffuse: { value: null }, tint: { value: null }, bands: { value: [{ at: 0.3, gain: 0.5 }, { at: 0.7, gain: 1.2 }] } },
   vertexShader,
-  fragmentShader: inputs + `struct Band { float at, gain; };
+  fragmentShader: `${inputs}struct Band { float at, gain; };
     uniform sampler2D tDiffuse; uniform vec3 tint; uniform Band bands[2];
     void main() {
       float gain = vUv.x < bands[0].at ? bands[0].gain : vUv.x > bands[1].at ? bands[1].gain : 1.0;

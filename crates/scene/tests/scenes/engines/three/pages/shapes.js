@@ -4,7 +4,7 @@ import { vertexShader, inputs } from './lib/stages.js';
 
 const material = new THREE.ShaderMaterial({
   vertexShader,
-  fragmentShader: inputs + `void main() { gl_FragColor = vec4(vUv, 0.5 + 0.3 * vNormal.x + 0.2 * vNormal.y, 1.0); }`,
+  fragmentShader: `${inputs}void main() { gl_FragColor = vec4(vUv, 0.5 + 0.3 * vNormal.x + 0.2 * vNormal.y, 1.0); }`,
 });
 const shapes = [
   new THREE.PlaneGeometry(1.6, 1.2, 3, 2),

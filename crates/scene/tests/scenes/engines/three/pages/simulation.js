@@ -23,7 +23,7 @@ export function draw(renderer) {
     fragmentShader: `uniform sampler2D state; varying vec2 vUv; void main() { gl_FragColor = texture2D(state, vUv); }`,
   });
   // As many frames as the test draws.
-  [0, 1, 2].forEach(() => gpu.compute());
+  for (let frame = 0; frame < 3; frame++) gpu.compute();
   material.uniforms.state.value = gpu.getCurrentRenderTarget(heating).texture;
   show(renderer, [new THREE.Mesh(new THREE.PlaneGeometry(2, 2), material)]);
 }

@@ -8,6 +8,6 @@ const material = new THREE.ShaderMaterial({
   side: THREE.BackSide,
   uniforms: { sky: { value: sky } },
   vertexShader,
-  fragmentShader: inputs + `uniform samplerCube sky; void main() { gl_FragColor = textureCube(sky, vWorld); }`,
+  fragmentShader: `${inputs}uniform samplerCube sky; void main() { gl_FragColor = textureCube(sky, vWorld); }`,
 });
 export const draw = (renderer) => show(renderer, [new THREE.Mesh(new THREE.BoxGeometry(20, 20, 20), material)], [0.5, 0.2, 4]);
