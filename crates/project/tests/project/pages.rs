@@ -127,6 +127,7 @@ fn only_what_is_sure_to_run_changes_a_value() {
             2.0,
             false,
         ),
+        ("const f = gui.addFolder(); f.k = 6; A = f.k", 6.0, false),
         ("if (location.hash) A = 9", 2.0, true),
         ("A = player.health", 2.0, true),
         ("gsap.to(m.uniforms.a, { value: 0 })", 2.0, true),

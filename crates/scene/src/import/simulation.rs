@@ -63,7 +63,14 @@ pub(super) fn add(
         let last = picture(index, false, &buffer.name, engine);
         let mut both = copy(files, last, &options(buffer))?;
         let start = settings::picture(files, &buffer.start, Default::default(), engine, &[]);
-        let mut start = copy(files, start.map_err(unplaced)?, &options(buffer))?;
+        let mut start = start.map_err(unplaced)?;
+        // A scene file has no other way to say so.
+        let usual = engine.conventions().image_sampling.v;
+        if start.sampling.v != usual {
+            start = start.upside_down();
+            start.sampling.v = usual;
+        }
+        let mut start = copy(files, start, &options(buffer))?;
         let mut start = start.passes[0].draws.remove(0);
         let text = "float(frame < 1)";
         let file = (scene.sources).add(SourceFile::hidden("the first frame", text));

@@ -88,7 +88,7 @@ pub(super) fn main(unit: &Unit<'_>) -> (String, Entry) {
         }
     }
     line(
-        "gl_FragColor = linearToOutputTexel(vec4(effect_under.rgb, clamp(effect_under.a, 0.0, 1.0)));",
+        "gl_FragColor = vec4(linearToOutputTexel(effect_under).rgb, clamp(effect_under.a, 0.0, 1.0));",
     );
     let main = format!("\nvoid main() {{\n    {}\n}}\n", lines.join("\n    "));
     (main, if has_image { IMAGE } else { UV })

@@ -143,7 +143,9 @@ impl<'a> Includer<'a> {
 
     /// The file that was read for `"name"` or `<name>`.
     fn included(&self, from: &SourceFile, spelled: &str) -> Option<FileId> {
-        let name = spelled.trim_matches(['"', '<', '>']).replace('\\', "/");
+        let name = spelled
+            .trim_matches(['"', '\'', ';', '<', '>'])
+            .replace('\\', "/");
         let name = name.trim_start_matches("res://");
         let climbs = name.matches("../").count();
         let tail = name.trim_start_matches(['.', '/']);
@@ -157,6 +159,7 @@ impl<'a> Includer<'a> {
                 file.name() == spelled,
                 Some(path) == beside.as_deref(),
                 path.ends_with(tail),
+                path.with_extension("").ends_with(tail),
             ];
             ways.iter().position(|&fits| fits)
         };

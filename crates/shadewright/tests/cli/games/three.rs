@@ -70,3 +70,17 @@ fn an_effect_is_checked_and_ported() {
         .run("port fade.frag --to love -o out --size 32x32")
         .succeeds();
 }
+
+#[test]
+fn a_simulation_is_ported_with_its_first_state() {
+    let text =
+        "const gpu = new GPUComputationRenderer(1, 2, renderer), start = gpu.createTexture();
+        start.image.data[0] = 1;
+        const heat = gpu.addVariable('heat', `void main() {
+            gl_FragColor = texture2D(heat, gl_FragCoord.xy / resolution) * 0.5; }`, start);
+        gpu.setVariableDependencies(heat, [heat]);";
+    let folder = Folder::with("heat.js", text);
+    let picture = folder.render("heat.js --time 0.1 --fps 10");
+    assert_eq!([picture[(0, 0)].0[0], picture[(0, 1)].0[0]], [0, 64]);
+    folder.run("port heat.js --to three -o out").succeeds();
+}

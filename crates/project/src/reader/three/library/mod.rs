@@ -17,6 +17,14 @@ use super::walk::{Phase, Walker};
 use crate::Number;
 use crate::world::noise;
 
+/// The fields that only a renderer has.
+pub(super) const OF_RENDERER: [&str; 4] = [
+    "toneMapping",
+    "toneMappingExposure",
+    "outputColorSpace",
+    "outputEncoding",
+];
+
 /// The argument at that place.
 fn nth(arguments: &[Value], at: usize) -> Value {
     arguments.get(at).cloned().unwrap_or(Value::Undefined)
@@ -95,7 +103,7 @@ impl Walker<'_> {
                 self.put(self.window, &added(owner, name), value);
             }
             (Some("ColorManagement"), "enabled") => self.put(self.window, "@manages colour", value),
-            (_, "toneMapping" | "toneMappingExposure" | "outputColorSpace" | "outputEncoding") => {
+            _ if OF_RENDERER.contains(&name) => {
                 let renderer = self.renderer();
                 self.put(renderer, name, value);
             }

@@ -10,6 +10,7 @@ use oxc_semantic::SymbolId;
 use oxc_span::GetSpan;
 use shadewright_engines::{Operation, Term};
 
+use super::super::library::OF_RENDERER;
 use super::super::value::{Field, Value};
 use super::{Phase, Walker};
 use crate::Number;
@@ -163,12 +164,31 @@ impl<'a> Walker<'a> {
 
     fn locate_member(&mut self, member: &'a MemberExpression<'a>) -> Target {
         match self.target(member) {
+            (Value::Unknown, Some(name)) if !OF_RENDERER.contains(&&*name) => {
+                Target::Field(self.give_fields(member.object()), name)
+            }
             (object, Some(name)) => Target::Field(object, name),
             (object, None) => {
                 (object.id().into_iter()).for_each(|id| self.objects[id].is_partial = true);
                 Target::Unknown
             }
         }
+    }
+
+    /// Makes something unknown an object, so that what is written to its fields is kept.
+    fn give_fields(&mut self, owner: &'a Expression<'a>) -> Value {
+        let owner = owner.get_inner_expression();
+        let target = match (
+            owner,
+            owner.as_member_expression().map(|it| self.target(it)),
+        ) {
+            (Expression::Identifier(name), _) => self.module().symbol(name).map(Target::Variable),
+            (_, Some((object, Some(name)))) => Some(Target::Field(object, name)),
+            _ => None,
+        };
+        let object = self.make_with("Unknown", &[]);
+        self.write(&target.unwrap_or(Target::Unknown), object.clone());
+        object
     }
 
     fn read_target(&mut self, target: &Target) -> Value {
