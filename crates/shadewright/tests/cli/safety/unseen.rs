@@ -134,9 +134,9 @@ fn whatever_is_left_out_is_named() {
         ),
         ("e.lua", "newShader(", "game/e.lua has a syntax error"),
         (
-            "f.html",
+            "f.vue",
             &format!("<script>{GOOD}</script>"),
-            "game/f.html is of a kind that is not searched",
+            "game/f.vue is of a kind that is not searched",
         ),
         (
             "node_modules/a/a.glsl",

@@ -161,6 +161,9 @@ impl Walker<'_> {
     pub fn library_call(&mut self, path: &str, this: &Value, arguments: &[Value]) -> Value {
         let (owner, name) = path.rsplit_once('.').unwrap_or(("", path));
         let first = nth(arguments, 0);
+        if self.listen(name, arguments) {
+            return Value::Undefined;
+        }
         if owner.starts_with("Math") && name.starts_with("rand") {
             return self
                 .pick(name, first.number(), nth(arguments, 1).number())
