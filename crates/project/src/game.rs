@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use shadewright_source::Files;
 
-use crate::{Kind, Project, files_in};
+use crate::{Kind, files_in};
 
 type Slot = Arc<OnceLock<Arc<dyn Any + Send + Sync>>>;
 
@@ -18,7 +18,7 @@ pub(crate) struct Indexes(Mutex<HashMap<TypeId, Slot>>);
 /// A game's folder, as a reader sees it.
 pub(crate) struct Game<'a> {
     pub files: &'a dyn Files,
-    pub project: &'a Project,
+
     pub root: PathBuf,
     pub indexes: Arc<Indexes>,
 }

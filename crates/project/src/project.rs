@@ -151,7 +151,7 @@ impl Project {
     pub(crate) fn game_at<'a>(&'a self, files: &'a dyn Files, root: PathBuf) -> Game<'a> {
         Game {
             files,
-            project: self,
+
             indexes: lock(&self.games).entry(root.clone()).or_default().clone(),
             root,
         }

@@ -274,14 +274,14 @@ proptest! {
 
 #[test]
 fn a_value_that_needs_the_script_to_run_is_named() {
-    let script = "const it = { uniforms: { pink: { value: new Color('hotpink') }, map: { value: null },
-        reach: { value: new Vector2(window.innerWidth, 1) } },
+    let script = "const it = { uniforms: { pink: { value: new Color(theme.pink()) }, map: { value: null },
+        reach: { value: new Vector2(...measure()) } },
         fragmentShader: `uniform vec3 pink; uniform vec2 reach; void main() { gl_FragColor = vec4(pink, reach.x); }` };";
     let loaded = scene("").with("it.js", script).load("it.js");
     assert!(
         loaded
             .notes()
             .iter()
-            .any(|note| note.ends_with("for `pink`, `reach`"))
+            .any(|note| note.ends_with("for `pink` (it.js:1), `reach` (it.js:2)"))
     );
 }

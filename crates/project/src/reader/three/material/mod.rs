@@ -141,6 +141,9 @@ impl Texts {
                 Content::Shader(shader(Some(vertex), fragment))
             }
             _ if site.form == Form::Assignments => refuse(PATCH),
+            (Ok(None), None) => refuse(
+                "this material's `fragmentShader` cannot be known without running the script",
+            ),
             (_, None) => refuse("this material has a `vertexShader` and no `fragmentShader`"),
             (_, Some(Err(error))) => Content::Unreadable(error),
             (Ok(_), Some(Ok(fragment))) => Content::Shader(shader(None, fragment)),

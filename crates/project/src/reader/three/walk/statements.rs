@@ -129,7 +129,15 @@ impl<'a> Walker<'a> {
                 continue;
             }
             if let Some(name) = name.filter(|it| !is_there(*it)) {
-                self.declare(name, Value::Undefined);
+                // As in `var app = app || {}`.
+                self.declare(
+                    name,
+                    if node.kind.is_var() {
+                        Value::Undefined
+                    } else {
+                        Value::Unknown
+                    },
+                );
             }
             self.doubt = None;
             let value = (declarator.init.as_ref()).map_or(Value::Undefined, |it| self.evaluate(it));
