@@ -5,6 +5,7 @@ mod lua;
 mod pages;
 mod scripts;
 mod search;
+mod values;
 mod verdicts;
 
 use std::path::Path;
