@@ -63,12 +63,9 @@ impl Project {
         let Search {
             mut found, strings, ..
         } = search;
-        // The rest of its game may know the parts of a shader that its own script does not.
-        for material in found
-            .materials
-            .iter_mut()
-            .filter(|it| it.shader().is_none())
-        {
+        // The rest of its game may know the parts of a shader, or that it has more.
+        let all = found.materials.iter_mut().chain(&mut found.shaders);
+        for material in all.filter(|it| reader::love::is_unsettled(it)) {
             reader::love::complete(self, files, material);
         }
         found.materials.retain(|material| {
@@ -125,6 +122,12 @@ impl Search<'_> {
             },
             Kind::Unsupported(what) => self.leave_out(path, what),
             Kind::Unknown if shows_shader(self.files, path) => {
+                // LÖVE takes a file of any name.
+                let mut material = self.project.shader_file(self.files, path, false);
+                reader::love::complete(self.project, self.files, &mut material);
+                if material.shader().is_some_and(|it| !it.parts.is_empty()) {
+                    return self.shader_file(path);
+                }
                 let what = "of a kind that is not searched, though it seems to hold a shader";
                 self.leave_out(path, what);
             }

@@ -19,9 +19,8 @@ fn love(main: &str, others: &[(&str, &str)]) -> Overlay<'static> {
 
 /// The object `o` has the handles `uk` and `uv`.
 fn gamemaker(create: &str, draw: &str, others: &[(&str, &str)]) -> Overlay<'static> {
-    let create = format!(
-        "uk = shader_get_uniform(sh, \"k\"); uv = shader_get_uniform(sh, \"v\"); {create}"
-    );
+    let create =
+        format!("uk = shader_get_uniform(sh, \"k\"); uv = shader_get_uniform(sh, \"v\"); {create}");
     let draw = format!("shader_set(sh); {draw}; draw_self(); shader_reset();");
     let own = [
         ("g.yyp", "{}"),
@@ -59,8 +58,14 @@ fn given(game: &Overlay<'_>, input: &str, name: &str) -> Option<(Vec<f64>, Strin
 fn assert_gives(game: &Overlay<'_>, input: &str, expected: &[f64], script: &str) {
     let name = if expected.len() == 1 { "k" } else { "v" };
     let found = given(game, input, name).map_or(Vec::new(), |it| it.0);
-    let is_near = found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4);
-    assert!(is_near && found.len() == expected.len(), "{found:?} from {script}");
+    let is_near = found
+        .iter()
+        .zip(expected)
+        .all(|(a, b)| (a - b).abs() < 1e-4);
+    assert!(
+        is_near && found.len() == expected.len(),
+        "{found:?} from {script}"
+    );
 }
 
 #[test]
@@ -87,7 +92,10 @@ fn lua_is_followed_to_its_values() {
         ("local setters = {} setters.k = function(x) s:send('k', tonumber(x) or 1) end
           local defaults = {k = 0.3} return Effect{setters = setters, defaults = defaults}", &[0.3]),
     ];
-    let library = [("lib/conf.lua", "local M = {} M.tint = {0.25, 0.5, 1} return M")];
+    let library = [(
+        "lib/conf.lua",
+        "local M = {} M.tint = {0.25, 0.5, 1} return M",
+    )];
     for (script, expected) in rows {
         assert_gives(&love(script, &library), "a.glsl", expected, script);
     }
@@ -95,9 +103,15 @@ fn lua_is_followed_to_its_values() {
 
 #[test]
 fn love_takes_matrices_by_rows_and_arrays_by_arguments() {
-    let game = love("s:send('m', {{1, 2}, {3, 4}}) s:send('all', {1, 2, 9}, {3, 4})", &[]);
+    let game = love(
+        "s:send('m', {{1, 2}, {3, 4}}) s:send('all', {1, 2, 9}, {3, 4})",
+        &[],
+    );
     assert_eq!(given(&game, "a.glsl", "m").unwrap().0, [1.0, 3.0, 2.0, 4.0]);
-    assert_eq!(given(&game, "a.glsl", "all").unwrap().0, [1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(
+        given(&game, "a.glsl", "all").unwrap().0,
+        [1.0, 2.0, 3.0, 4.0]
+    );
 }
 
 #[test]
@@ -106,9 +120,20 @@ fn a_class_round_shaders_keeps_each_ones_values_apart() {
         function Fx:init(file) self.shader = love.graphics.newShader('fx/' .. file) end
         function Fx:send(name, data) self.shader:send(name, data) end";
     let main = "a = Fx('a.glsl')\nb = Fx('b.glsl')\na:send('k', 2)\nb:send('k', 3)";
-    let game = game(&[("main.lua", main), ("fx.lua", class), ("fx/a.glsl", GLSL), ("fx/b.glsl", GLSL)]);
-    assert_eq!(given(&game, "fx/a.glsl", "k"), Some((vec![2.0], "main.lua:3".into())));
-    assert_eq!(given(&game, "fx/b.glsl", "k"), Some((vec![3.0], "main.lua:4".into())));
+    let game = game(&[
+        ("main.lua", main),
+        ("fx.lua", class),
+        ("fx/a.glsl", GLSL),
+        ("fx/b.glsl", GLSL),
+    ]);
+    assert_eq!(
+        given(&game, "fx/a.glsl", "k"),
+        Some((vec![2.0], "main.lua:3".into()))
+    );
+    assert_eq!(
+        given(&game, "fx/b.glsl", "k"),
+        Some((vec![3.0], "main.lua:4".into()))
+    );
 }
 
 #[test]
@@ -119,8 +144,17 @@ fn a_shader_is_joined_from_files_and_other_scripts() {
         c = love.graphics.newShader('wave.glsl', 'c.glsl')";
     let vertex = "vec4 position(mat4 m, vec4 p) { return m * p; }";
     let head = "return { taps = 3, text = 'extern float k;' }";
-    let game = game(&[("main.lua", main), ("head.lua", head), ("a.glsl", GLSL), ("c.glsl", GLSL), ("wave.glsl", vertex)]);
-    assert_eq!(shader(&game, "a.glsl").unwrap().settings[0].value, Value::Macro("3".into()));
+    let game = game(&[
+        ("main.lua", main),
+        ("head.lua", head),
+        ("a.glsl", GLSL),
+        ("c.glsl", GLSL),
+        ("wave.glsl", vertex),
+    ]);
+    assert_eq!(
+        shader(&game, "a.glsl").unwrap().settings[0].value,
+        Value::Macro("3".into())
+    );
     assert!(texts(&game, "main.lua")[0].starts_with("extern float k;vec4 effect"));
     assert_eq!(texts(&game, "c.glsl")[0], vertex);
     let found = Project::default().search(&game, "".as_ref()).unwrap();
@@ -128,9 +162,32 @@ fn a_shader_is_joined_from_files_and_other_scripts() {
 }
 
 #[test]
+fn a_search_knows_which_files_the_game_makes_shaders_of() {
+    let main = "love.graphics.newShader('b.txt')
+        love.graphics.newShader((love.filesystem.read('c.glsl'):gsub('#import lights', lights())))";
+    let unfinished = format!("#import lights\n{GLSL}");
+    let game = game(&[
+        ("main.lua", main),
+        ("b.txt", GLSL),
+        ("notes.txt", GLSL),
+        ("c.glsl", &unfinished),
+    ]);
+    let found = Project::default().search(&game, "".as_ref()).unwrap();
+    let listed = found
+        .shaders
+        .iter()
+        .map(|it| (it.address.to_string(), it.unsupported().is_some()));
+    assert_eq!(
+        Vec::from_iter(listed),
+        [("b.txt".into(), false), ("c.glsl".into(), true)]
+    );
+}
+
+#[test]
 fn a_mod_gives_its_host_tables_of_values() {
-    let script = "Host.Shader { path = 'a.glsl' }
-        steps { send = { { name = 'k', func = function() return 0.5 ^ 2 end }, { name = 'v', val = {1, 2, 3} } } }";
+    let script =
+        "Host.Shader { path = 'a.glsl', send_vars = function() return { v = {1, 2, 3} } end }
+        steps { send = { { name = 'k', func = function() return 0.5 ^ 2 end } } }";
     let game = game(&[("mod/m.lua", script), ("mod/assets/shaders/a.glsl", GLSL)]);
     assert_gives(&game, "mod/assets/shaders/a.glsl", &[0.25], script);
     assert_gives(&game, "mod/assets/shaders/a.glsl", &[1.0, 2.0, 3.0], script);
@@ -162,20 +219,32 @@ fn gml_is_followed_to_its_values() {
         global.look = { gain: 0.75, name: $\"a{\"}\"}\" };
         function half(n) { return n / 2; }
         function Fx(_gain = 0.4) constructor { gain = _gain; }\n#endregion";
-    let others = [("scripts/all/all.gml", library), ("scripts/old/old.gml", "return argument0 * argument[1]")];
+    let others = [
+        ("scripts/all/all.gml", library),
+        ("scripts/old/old.gml", "return argument0 * argument[1]"),
+    ];
     for (create, draw, expected) in rows {
         let game = gamemaker(create, draw, &others);
         assert_gives(&game, SHADER, expected, &format!("{create}; {draw}"));
-        assert!(shader(&game, SHADER).unwrap().unhonoured.is_empty(), "{create}; {draw}");
+        assert!(
+            shader(&game, SHADER).unwrap().unhonoured.is_empty(),
+            "{create}; {draw}"
+        );
     }
 }
 
 #[test]
 fn the_value_that_shows_the_effect_is_chosen_and_its_line_named() {
-    let hit = ("objects/shot/Collision_o.gml", "instance_destroy();\nother.flash = 1;");
+    let hit = (
+        "objects/shot/Collision_o.gml",
+        "instance_destroy();\nother.flash = 1;",
+    );
     let step = ("objects/o/Step_0.gml", "if (flash > 0) flash -= 0.1;");
     let game = gamemaker("flash = 0", "shader_set_uniform_f(uk, flash)", &[hit, step]);
-    assert_eq!(given(&game, SHADER, "k"), Some((vec![1.0], format!("{}:2", hit.0))));
+    assert_eq!(
+        given(&game, SHADER, "k"),
+        Some((vec![1.0], format!("{}:2", hit.0)))
+    );
 }
 
 #[test]
@@ -199,13 +268,22 @@ fn projects_of_both_formats_give_parents_sprites_and_options() {
             ("objects/p/Create_0.gml", "a = 0.3"),
             ("objects/deleted/Create_0.gml", "with (o) a = 0.9"),
             ("sprites/spr/spr.yy", sprite),
-            ("options/windows/options_windows.yy", "\u{feff}{\"option_windows_interpolate_pixels\":true,}"),
+            (
+                "options/windows/options_windows.yy",
+                "\u{feff}{\"option_windows_interpolate_pixels\":true,}",
+            ),
         ];
         let game = gamemaker("event_inherited()", "shader_set_uniform_f(uk, a)", &others);
         assert_gives(&game, SHADER, &[0.3], project);
         let drawing = shader(&game, SHADER).unwrap().drawing;
-        assert_eq!(drawing.picture.unwrap().texels, Texels::File("sprites/spr/f0.png".into()));
-        assert_eq!((drawing.anchor, drawing.shares_page), (Some([0.25, 1.0]), Some(true)));
+        assert_eq!(
+            drawing.picture.unwrap().texels,
+            Texels::File("sprites/spr/f0.png".into())
+        );
+        assert_eq!(
+            (drawing.anchor, drawing.shares_page),
+            (Some([0.25, 1.0]), Some(true))
+        );
         assert_eq!(drawing.main_reading.filter, Some(Filter::Linear));
     }
 }
@@ -214,14 +292,24 @@ fn projects_of_both_formats_give_parents_sprites_and_options() {
 fn what_cannot_be_read_is_named_and_the_rest_is_read() {
     let said = |game: &Overlay<'_>, input| {
         let notes = shader(game, input).unwrap().unhonoured;
-        String::from_iter(notes.iter().map(|(place, what)| format!("{place}: {what}\n")))
+        String::from_iter(
+            notes
+                .iter()
+                .map(|(place, what)| format!("{place}: {what}\n")),
+        )
     };
     let broken = gamemaker("a = 2;\nb = (;", "shader_set_uniform_f(uk, a)", &[]);
     assert_gives(&broken, SHADER, &[2.0], "a broken event");
     assert!(said(&broken, SHADER).starts_with("objects/o/Create_0.gml:2:"));
     assert!(!shader(&broken, SHADER).unwrap().has_all_settings);
-    let circle = [("x.lua", "return {n = 2, m = require('y').m}"), ("y.lua", "return {m = require('x').m}")];
-    let circle = love("s:send('k', require('x').n) s:send('v', require('x').m)", &circle);
+    let circle = [
+        ("x.lua", "return {n = 2, m = require('y').m}"),
+        ("y.lua", "return {m = require('x').m}"),
+    ];
+    let circle = love(
+        "s:send('k', require('x').n) s:send('v', require('x').m)",
+        &circle,
+    );
     assert_gives(&circle, "a.glsl", &[2.0], "a circle");
     assert!(said(&circle, "a.glsl").contains("requires this script in turn"));
 }
@@ -229,7 +317,9 @@ fn what_cannot_be_read_is_named_and_the_rest_is_read() {
 #[test]
 fn work_is_bounded() {
     let doubled = "a = a + a\n".repeat(3000);
-    let chain = String::from_iter((0..300).map(|at| format!("function f{at}(x) return f{0}(x) + f{0}(x) end\n", at + 1)));
+    let chain = String::from_iter(
+        (0..300).map(|at| format!("function f{at}(x) return f{0}(x) + f{0}(x) end\n", at + 1)),
+    );
     for script in [
         format!("local a = love.timer.getTime()\n{doubled}s:send('k', a)"),
         format!("{chain}s:send('k', f0(1))"),
@@ -237,17 +327,35 @@ fn work_is_bounded() {
     ] {
         assert_eq!(given(&love(&script, &[]), "a.glsl", "k"), None);
     }
-    for deep in ["(", "[", "-", "if a ", "{", "function() { a = ", "1 + ", "a.b", "a ? "] {
-        let game = gamemaker(&format!("a = {}", deep.repeat(20_000)), "shader_set_uniform_f(uk, a)", &[]);
+    for deep in [
+        "(",
+        "[",
+        "-",
+        "if a ",
+        "{",
+        "function() { a = ",
+        "1 + ",
+        "a.b",
+        "a ? ",
+    ] {
+        let game = gamemaker(
+            &format!("a = {}", deep.repeat(20_000)),
+            "shader_set_uniform_f(uk, a)",
+            &[],
+        );
         assert_eq!(given(&game, SHADER, "k"), None, "{deep}");
     }
 }
 
 #[test]
 fn a_clock_is_told_from_what_stays_small() {
-    let sent = |game: &Overlay<'_>, file: &str| Project::default().sends(game, file.as_ref()).to("k");
+    let sent =
+        |game: &Overlay<'_>, file: &str| Project::default().sends(game, file.as_ref()).to("k");
     for (script, expected) in [
-        ("s:send('k', love.timer.getTime() / 4 + 1)", Sent::Clock(0.25)),
+        (
+            "s:send('k', love.timer.getTime() / 4 + 1)",
+            Sent::Clock(0.25),
+        ),
         ("s:send('k', 2 * math.sin(world.age))", Sent::Bounded),
         ("s:send('k', world.age)", Sent::Unknown),
         ("s:send('v', x)", Sent::Spared),
@@ -256,7 +364,13 @@ fn a_clock_is_told_from_what_stays_small() {
         assert_eq!(sent(&love(script, &[]), "a.glsl"), expected, "{script}");
     }
     let script = "func _process(delta):\n\tt += delta * 2\n\tmaterial.set_shader_parameter('k', t)";
-    assert_eq!(sent(&game(&[("project.godot", ""), ("a.gd", script)]), "a.gdshader"), Sent::Clock(2.0));
+    assert_eq!(
+        sent(
+            &game(&[("project.godot", ""), ("a.gd", script)]),
+            "a.gdshader"
+        ),
+        Sent::Clock(2.0)
+    );
 }
 
 const GML: &str = "#macro M 2\nenum E { A } function F(a = 1) : G(a) constructor { static b = [a, {c: $ff}]; }

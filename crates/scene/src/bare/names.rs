@@ -77,7 +77,7 @@ const ROLES: &[(RangeInclusive<u32>, &str, Role)] = &[
 const SAMPLERS: &[(&str, Sample)] = &[
     ("normal normals bump", Sample::Normals),
     (
-        "noise random rand perlin dissolve displacement distortion channel position",
+        "noise noisetex noisemap random rand perlin dissolve displacement distortion channel position",
         Sample::Noise,
     ),
     ("screen scene background bg viewport", Sample::Picture),

@@ -19,7 +19,7 @@ use self::assets::{Assets, Sort};
 use super::engine;
 use super::script::draws::What;
 use super::script::evaluate::Evaluator;
-use super::script::scripts::Scripts;
+use super::script::scripts::{Mention, Scripts};
 use super::script::value::Val;
 use super::script::{Subject, noted};
 use crate::game::Game;
@@ -99,8 +99,9 @@ pub(super) fn complete(game: &Game<'_>, material: &mut Material) {
     let shares_page = |what: &What<'_>| matches!(what, What::Art(art) if art.shares_page);
     let is_told = shader.settings.iter().any(is_place);
     let is_used = draws.iter().any(|it| it.what != What::Nothing) || is_told;
-    // An instance's sprite is on a page unless it was taken off.
-    let is_any_sprite = draws.iter().any(|it| it.what == What::Sprite)
+    // A sprite that is not known is on a page, unless it may have been loaded from a file.
+    let is_any_sprite = gml.0.mentioning("sprite_add", Mention::Called).is_empty()
+        && draws.iter().any(|it| it.what == What::Sprite)
         && draws.iter().all(|it| !matches!(it.what, What::Art(_)));
     let is_shared = is_any_sprite || draws.iter().any(|it| shares_page(&it.what));
     shader.drawing.shares_page = is_used.then_some(is_shared && !is_told);

@@ -54,6 +54,7 @@ fn string_length(text: &str, has_escapes: bool, is_template: bool) -> usize {
             b'\\' if has_escapes => at += 1,
             b'{' if is_template => depth += 1,
             b'}' => depth = depth.saturating_sub(1),
+            b'"' if depth > 0 => at += string_length(&text[at..], true, false) - 1,
             _ if byte == bytes[0] && depth == 0 => return at + 1,
             _ => {}
         }

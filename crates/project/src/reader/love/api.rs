@@ -49,6 +49,11 @@ impl Love<'_> {
         found.or_else(|| is_whole.then(|| self.root.join(ending)))
     }
 
+    fn lacks(&self, name: &Text<'_>, call: Node<'_>) -> bool {
+        let file = self.locate(name, call.script.file.name().as_ref());
+        file.is_none_or(|it| self.files.open(&it).is_err())
+    }
+
     fn image<'a>(&self, name: &Text<'a>, call: Node<'a>) -> Val<'a> {
         let name = match &name.0[..] {
             [Part::File(name)] => name,
@@ -178,6 +183,10 @@ impl Language for Love<'_> {
     ) -> Vec<Val<'a>> {
         let own = self.engine_call(of, name, arguments, call);
         match own.or_else(|| arithmetic::apply(name, arguments)) {
+            // A script may try one folder after another.
+            Some(val) if name == "read" && self.lacks(&arguments[0].text(), call) => {
+                vec![val, Val::Nil]
+            }
             Some(val) => vec![val],
             None => library::call(of, name, arguments, call),
         }

@@ -3,22 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shadewright_engines::{Engine, Stages};
-use shadewright_source::{Entry, Files, SourceFile, enclosing, tidy};
+use shadewright_engines::Engine;
+use shadewright_source::{Code, Entry, Error, Files, SourceFile, enclosing, tidy};
 
 use super::api::Love;
-use super::{lower, stage_of, state};
+use super::made::Own;
+use super::{host, lower, state};
 use crate::game::Game;
-use crate::reader::host::Host;
-use crate::reader::script::Subject;
-use crate::reader::script::calls::written_field;
+use crate::reader::engine;
 use crate::reader::script::evaluate::Evaluator;
 use crate::reader::script::scripts::Scripts;
-use crate::reader::script::tree::{Expr, Node};
-use crate::reader::script::value::{Assumed, Part, Text, Val};
-use crate::reader::{engine, shader_file, text};
-use crate::{Content, Kind, Material, Project, Sends, Setting, Shader, Value};
+use crate::reader::script::tree::Node;
+use crate::reader::script::value::{Assumed, Val};
+use crate::reader::script::{Subject, lists};
+use crate::{Content, Kind, Material, Project, Sends, Shader};
 
+/// Those of GLSL, and `#include`.
+const DIRECTIVES: &str =
+    "define undef if ifdef ifndef else elif endif error pragma extension version line include";
 /// How far above a shader, and below that folder, scripts are looked for where nothing marks a game.
 const LOOSE_DEPTH: usize = 3;
 const MOST_LOOSE_FOLDERS: usize = 200;
@@ -146,6 +148,14 @@ pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Mate
     else {
         return;
     };
+    if let Some(error) = material
+        .shader()
+        .filter(|_| !is_lua(&file))
+        .and_then(|it| unfinished(it, &lua.0))
+    {
+        material.content = Content::Unreadable(error);
+        return;
+    }
     let version = setting(
         &mut Evaluator::new(&lua.0, &love),
         &love.root,
@@ -162,21 +172,19 @@ pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Mate
         line: is_lua(&file).then_some(material.line),
     };
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let mut made = Vec::new();
+    let (mut made, mut is_certain) = (Vec::new(), true);
     for call in of.calls_of(&["newShader"], &stem).0 {
         let facts = of.ask(|of| of.values(call, &Assumed::default()));
-        made.extend(
-            facts
-                .into_iter()
-                .filter(|it| own.is(&it.val))
-                .map(|it| (call, it.val)),
-        );
+        for fact in facts.into_iter().filter(|it| own.is(&it.val)) {
+            is_certain &= fact.is_exact;
+            made.push((call, fact.val));
+        }
     }
     let (finished, is_alike) = own.finished(&made);
     let mut shader = match (&material.content, finished.clone()) {
         (Content::Shader(own), _) if is_lua(&file) => own.clone(),
-        (_, Some(shader)) => shader,
-        (Content::Shader(own), None) => own.clone(),
+        (_, Some(shader)) if is_certain || !is_lua(&file) => shader,
+        (Content::Shader(own), _) => own.clone(),
         _ => return,
     };
     let is_whole = finished.is_some() && is_alike;
@@ -187,14 +195,10 @@ pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Mate
         word: &stem,
         is_whole,
     };
-    let window = shader.drawing.size;
-    let draws = of.complete(&subject, &mut shader);
-    if shader.drawing.is_sprite {
-        shader.drawing.size = None;
-    }
+
+    of.complete(&subject, &mut shader);
     if made.is_empty() {
-        hosts_values(&mut of, &file, &mut shader);
-        shader.drawing.size = window.filter(|_| !draws.is_empty());
+        host::add_values(&mut of, &file, &mut shader);
     }
     // A library's or a mod's host may set more.
     shader.has_all_settings &= is_game;
@@ -238,171 +242,44 @@ fn defaults<'a>(of: &mut Evaluator<'a>, love: &Love<'_>, word: &str, shader: &mu
     ) = (filter, filter);
 }
 
-/// For a shader that a mod hands to its host: the values in tables such as `{name = "glow", val = 2}`
-/// in the scripts that name its file.
-fn hosts_values<'a>(of: &mut Evaluator<'a>, file: &Path, shader: &mut Shader) {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let quoted = ['"', '\'', '/'].map(|it| format!("{it}{name}"));
-    let names_it = |text: &str| text.contains(&*name) && quoted.iter().any(|it| text.contains(it));
-    let sources = Vec::from_iter(
-        of.scripts
-            .all()
-            .filter(|it| names_it(it.file.text()))
-            .take(4),
-    );
-    let code = String::from_iter(shader.stages.texts().map(SourceFile::code));
-    for script in Vec::from_iter(sources.into_iter().filter_map(|it| of.open(it))) {
-        for named in script.assigned("name").iter().take(256) {
-            let (Some(table), Expr::Text(name)) = (
-                script.node(named.target).base(),
-                script.node(named.value).expr(),
-            ) else {
-                continue;
-            };
-            let table = Val::Table(table, Assumed::default());
-            let value = ["val", "value", "func"]
-                .iter()
-                .find_map(|it| written_field(&table, it));
-            let value = value.and_then(|value| match *value.expr() {
-                Expr::Function(it) => Some(value.with(*script.functions[it].returns.last()?)),
-                _ => Some(value),
-            });
-            if let Some(value) = value.filter(|_| code.contains(&**name)) {
-                of.add_value(name, value, shader);
-            }
-        }
-    }
-}
-
-/// One material, as the scripts know it.
-struct Own<'s> {
-    love: &'s Love<'s>,
-    file: &'s Path,
-    /// Where its string starts, if it is one.
-    line: Option<u32>,
-}
-
-fn is_name(text: &Text<'_>) -> bool {
-    let is_code = |part: &Part<'_>| match part {
-        Part::Plain(text, _) => text.contains(['\n', '\r', ';', '(']),
-        Part::File(_) => true,
-        Part::Gap => false,
-    };
-    !text.0.iter().any(is_code)
-}
-
-impl Own<'_> {
-    fn is_named_by(&self, name: &Text<'_>) -> bool {
-        let (ending, is_whole) = name.ending();
-        let ending = tidy(ending.trim_start_matches('/').as_ref());
-        let is_at_root = self.file == tidy(&self.love.root.join(&ending));
-        let is_elsewhere =
-            || is_whole && self.love.files.open(&self.love.root.join(&ending)).is_ok();
-        ending.file_name().is_some()
-            && (is_at_root || self.file.ends_with(&ending) && !is_elsewhere())
-    }
-
-    fn is(&self, val: &Val<'_>) -> bool {
-        let Val::Shader(texts) = val else {
-            return false;
-        };
-        let is_part = |part: &Part<'_>| match (part, self.line) {
-            (Part::File(name), None) => self.is_named_by(name),
-            (Part::Plain(text, Some(at)), Some(line)) => {
-                tidy(at.script.file.name().as_ref()) == self.file
-                    && ["effect", "position"]
-                        .iter()
-                        .any(|it| text::defines(text, it))
-                    && at.place().line() == line
-            }
-            _ => false,
-        };
-        texts.iter().any(|text| match is_name(text) {
-            true => self.line.is_none() && self.is_named_by(text),
-            false => text.0.iter().any(is_part),
+/// The directives of a shader that are none of GLSL's, each with its text and its offset there.
+fn own_directives(shader: &Shader) -> impl Iterator<Item = (&SourceFile, usize, &str)> {
+    shader.stages.texts().flat_map(|text| {
+        let code = text.code();
+        code.match_indices('#').filter_map(move |(at, _)| {
+            let word = code[at + 1..]
+                .split(|it: char| !it.is_ascii_alphabetic())
+                .next()?;
+            let starts_line = code[..at]
+                .trim_end_matches([' ', '\t'])
+                .ends_with(['\r', '\n'])
+                || at == 0;
+            (starts_line && !word.is_empty() && !lists(DIRECTIVES, word)).then(|| {
+                (
+                    text,
+                    text.code_range().start + at,
+                    &code[at..=at + word.len()],
+                )
+            })
         })
-    }
-
-    /// The shader as the first of those calls makes it, if all of it is known, and whether each of
-    /// them makes the same.
-    fn finished(&self, made: &[(Node<'_>, Val<'_>)]) -> (Option<Shader>, bool) {
-        let mut all = made.iter().take(8).map(|(call, val)| self.made(*call, val));
-        let first = all.next().flatten();
-        let same = |it: &Shader| {
-            let macros = it
-                .settings
-                .iter()
-                .map(|it| (it.name.clone(), it.value.clone()));
-            (
-                String::from_iter(it.stages.texts().map(SourceFile::code)),
-                Vec::from_iter(macros),
-            )
-        };
-        let is_alike = all.all(|it| it.as_ref().map(same) == first.as_ref().map(same));
-        (first, is_alike)
-    }
-
-    fn made(&self, call: Node<'_>, val: &Val<'_>) -> Option<Shader> {
-        let Val::Shader(texts) = val else { return None };
-        let (mut shader, mut stages) = (Shader::default(), Vec::new());
-        let open = |name: &Text<'_>, parts: &mut Vec<PathBuf>| {
-            let path = match self.is_named_by(name) {
-                true => self.file.to_owned(),
-                false => self.love.locate(name, call.script.file.name().as_ref())?,
-            };
-            let file = shader_file::text(self.love.files, &path).ok()?;
-            parts.push(path);
-            Some(text::Text::spelled(
-                &Host::new(file.clone()),
-                0..file.text().len(),
-                None,
-            ))
-        };
-        for text in texts.iter() {
-            let whole = [Part::File(text.clone())];
-            let mut parts = if is_name(text) { &whole } else { &text.0[..] };
-            // Macros in front of a file leave it as it is, with its own lines.
-            if let [front @ .., Part::File(_)] = parts
-                && let Some(macros) = Text(front.into()).plain().and_then(|it| macros(&it))
-            {
-                let each = macros
-                    .into_iter()
-                    .map(|(name, text)| Setting::new(name, Value::Macro(text), call.place()));
-                shader.settings.extend(each);
-                parts = &parts[front.len()..];
-            }
-            let mut joined = text::Text::default();
-            for part in parts {
-                joined = joined.join(match part {
-                    Part::File(name) => open(name, &mut shader.parts)?,
-                    Part::Plain(text, None) => text::Text::computed(text.to_string()),
-                    Part::Plain(text, Some(at)) => {
-                        let start = at.offset() + 1;
-                        text::Text::spelled(
-                            &Host::new(at.script.file.clone()),
-                            start..start,
-                            Some(text.to_string()),
-                        )
-                    }
-                    Part::Gap => return None,
-                });
-            }
-            stages.push(joined.is_known().then_some(joined)?);
-        }
-        stages.sort_by_key(|it| stage_of(it).1);
-        let fragment = stages.pop()?.source();
-        shader.stages = Stages::pair(stages.pop().and_then(|it| it.source()), fragment);
-        Some(shader)
-    }
+    })
 }
 
-/// The names and texts of some lines, if all are plain macros.
-fn macros(text: &str) -> Option<Vec<(String, String)>> {
-    let lines = text.lines().map(str::trim).filter(|it| !it.is_empty());
-    let each = lines.map(|line| {
-        let rest = line.strip_prefix("#define ")?.trim_start();
-        let (name, text) = rest.split_once([' ', '\t']).unwrap_or((rest, ""));
-        (!name.contains('(')).then(|| (name.into(), text.trim().into()))
-    });
-    each.collect()
+/// Whether the rest of its game may change what a search says of a material.
+pub(crate) fn is_unsettled(material: &Material) -> bool {
+    material
+        .shader()
+        .is_none_or(|it| own_directives(it).next().is_some())
+}
+
+/// Why a shader cannot be drawn, if it has a directive that the game's scripts replace.
+fn unfinished(shader: &Shader, scripts: &Scripts) -> Option<Error> {
+    let is_replaced = |word: &str| scripts.all().any(|it| it.file.text().contains(word));
+    let (text, at, word) = own_directives(shader)
+        .take(4)
+        .find(|it| is_replaced(it.2))?;
+    let message =
+        format!("this shader is put together while the game runs, which fills in `{word}`");
+    let error = Error::at(Code::NotAShader, text, at..at + word.len(), message);
+    Some(error.hint("save the finished text to a file, and name that"))
 }

@@ -45,6 +45,17 @@ pub(super) fn call<'a>(
             _ => return Vec::new(),
         })),
         ("format", [Val::Text(form), rest @ ..]) => Val::Text(format(form, rest)),
+        ("gsub", [text, from, to])
+            if [from, to]
+                .iter()
+                .all(|it| it.plain().is_some_and(|it| it.trim().is_empty())) =>
+        {
+            text.clone()
+        }
+        ("gsub", [Val::Text(text), from, to]) => Val::Text(
+            as_macro(text, from, to)
+                .map_or_else(|| text.join(&Text::gap()), |line| line.join(text)),
+        ),
         ("gsub", [Val::Text(text), ..]) => Val::Text(text.join(&Text::gap())),
         ("lower" | "upper", [text]) => Val::Text(match (name, text.plain()) {
             ("lower", Some(text)) => Text::of(text.to_lowercase()),
@@ -75,6 +86,14 @@ pub(super) fn call<'a>(
         _ => Val::Unknown,
     };
     vec![val]
+}
+
+/// The line that does to a file what replacing a word in capitals does.
+fn as_macro<'a>(text: &Text<'a>, from: &Val<'a>, to: &Val<'a>) -> Option<Text<'a>> {
+    let (from, to) = (from.plain()?, to.text().plain()?);
+    let is_word = from.len() > 1 && from.bytes().all(|it| it.is_ascii_uppercase() || it == b'_');
+    let is_file = matches!(text.0.last(), Some(Part::File(_)));
+    (is_word && is_file && !to.contains('\n')).then(|| Text::of(format!("#define {from} {to}\n")))
 }
 
 /// `string.format`, for `%s`, `%d`, `%f` and `%.2f`.

@@ -2,8 +2,10 @@
 
 mod api;
 mod game;
+mod host;
 mod library;
 mod lower;
+mod made;
 mod state;
 mod strings;
 mod tokens;
@@ -15,7 +17,7 @@ use full_moon::visitors::Visitor;
 use shadewright_engines::Stages;
 use shadewright_source::{Code, Error, Files, enclosing};
 
-pub(crate) use self::game::{complete, sends};
+pub(crate) use self::game::{complete, is_unsettled, sends};
 use self::strings::{Strings, Use};
 use super::text::{Text, defines};
 use super::{Host, Reader};

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use shadewright_engines::Operation;
+use shadewright_engines::{Operation, Term};
 
 use super::value::{Text, Val};
 use crate::Number;
@@ -49,13 +49,22 @@ pub(crate) fn apply<'a>(name: &str, vals: &[Val<'a>]) -> Option<Val<'a>> {
     {
         return Some(val);
     }
-    let numbers = Vec::from_iter(vals.iter().map(Val::number));
+    let mut numbers = Vec::from_iter(vals.iter().map(Val::number));
+    // Whatever an angle is, the clock takes a wave through the same values.
+    if super::lists("sin cos dsin dcos", name) && first.is_unknown() {
+        numbers[0] = times(
+            &Number::Input(Term::Time),
+            if name.starts_with('d') {
+                180.0 / PI
+            } else {
+                1.0
+            },
+        );
+    }
     let number = of_numbers(name, &numbers)?;
     // What is unknown may still be known to stay small.
     let is_small = |it: &Val<'_>| matches!(it, Val::Number(Number::Unknown | Number::Known(_)));
-    match super::lists("% fmod frac sin cos dsin dcos min clamp sign", name)
-        || vals.iter().all(is_small)
-    {
+    match super::lists("% fmod frac min clamp sign", name) || vals.iter().all(is_small) {
         true => Some(Val::Number(number)),
         false => Some(number.into()),
     }

@@ -13,6 +13,8 @@ use super::value::{Assumed, Caller, Fact, Text, Val};
 /// The most calls of one name that are looked at, and the most functions that one call may mean.
 const MOST_CALLS: usize = 128;
 const MOST_CALLEES: usize = 4;
+/// A method with more calls than this is a class's that is used for all kinds of things.
+const FEW_CALLS: usize = 8;
 /// The most steps that it may take to see whether a call is of some function.
 const CALLEE_STEPS: usize = 120;
 /// What the game loop calls on everything.
@@ -161,7 +163,13 @@ impl<'a> Evaluator<'a> {
             let condition = script.node(condition);
             for way in std::mem::take(&mut ways) {
                 let facts = self.once(condition, &way, |this| this.values(condition, &way));
-                let truth = |it: &Fact<'a>| self.truth(&it.val).filter(|_| it.is_exact);
+                // Anything may change a field, in ways that are not seen.
+                let is_field = |it: Node<'_>| match it.base() {
+                    Some(base) => !matches!(base.expr(), Expr::Table(_)),
+                    None => matches!(it.expr(), Expr::Name(_)),
+                };
+                let is_fixed = |it: &Fact<'a>| it.is_exact && !it.source.is_some_and(is_field);
+                let truth = |it: &Fact<'a>| self.truth(&it.val).filter(|_| is_fixed(it));
                 is_sure &= !facts.is_empty() && facts.iter().all(|it| truth(it) == Some(wanted));
                 let open = facts.iter().filter(|it| truth(it) != Some(!wanted));
                 match open.clone().count() == facts.len() {
@@ -263,6 +271,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         let (mut all, calls) = (Vec::new(), self.calls_into(routine, assumed));
+        let is_common = calls.len() > FEW_CALLS && !class_name(routine.owner()).is_empty();
         for (caller, assumed) in calls {
             let (arguments, at) = (caller.call.arguments(), at.saturating_sub(caller.shift));
             let Some(&argument) = arguments.get(at).or(arguments.last()) else {
@@ -287,6 +296,14 @@ impl<'a> Evaluator<'a> {
                 is_exact: fact.is_exact && caller.is_exact,
                 ..fact
             }));
+        }
+        // What other vectors or colours are made with says nothing of this one.
+        let mut numbers = Vec::from_iter(all.iter().filter_map(|it| it.val.known()));
+        numbers.sort_by(f64::total_cmp);
+        numbers.dedup();
+        if is_common && numbers.len() > FEW_CALLS / 2 {
+            all.retain(|it| !it.val.is_scalar());
+            all.push(Fact::new(Val::Unknown, assumed));
         }
         all
     }

@@ -17,6 +17,9 @@ const MOST_CALLS: usize = 160;
 const MOST_ENTERED: usize = 16;
 /// How many calls deep a draw is looked for, inwards or outwards.
 const DEEPEST: usize = 2;
+/// For a sprite that is not known, and for a shape in a window that is not.
+pub(crate) const SPRITE_SIZE: [f64; 2] = [256.0; 2];
+const SHAPE_SIZE: [f64; 2] = [640.0, 360.0];
 const DRAWING_WORDS: [&str; 8] = [
     "draw", "render", "blit", "paint", "shader", "set", "detach", "rect",
 ];
@@ -330,6 +333,7 @@ pub(super) fn apply<'a>(of: &mut Evaluator<'a>, all: &[Drawn<'a>], drawing: &mut
             let texels = Texels::File(art.file.clone());
             drawing.picture = Some(Texture { texels, reading });
             (drawing.region, drawing.anchor, drawing.is_sprite) = (drawn.region, art.origin, true);
+            drawing.size = None;
             of.bind(art, None);
         }
         What::Surface(surface) => {
@@ -339,12 +343,12 @@ pub(super) fn apply<'a>(of: &mut Evaluator<'a>, all: &[Drawn<'a>], drawing: &mut
             );
             (usual.filter, usual.wrap) = (own.filter.or(usual.filter), own.wrap.or(usual.wrap));
         }
-        What::Sprite => drawing.is_sprite = true,
+        What::Sprite => (drawing.is_sprite, drawing.size) = (true, Some(SPRITE_SIZE)),
         What::Shape => {
             let texels = Texels::Generated(std::sync::Arc::new(White));
             let reading = Reading::default();
             drawing.picture = Some(Texture { texels, reading });
-            drawing.size.get_or_insert([640.0, 360.0]);
+            drawing.size.get_or_insert(SHAPE_SIZE);
         }
         What::Mesh => of.note(
             drawn.call,

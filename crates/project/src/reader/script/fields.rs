@@ -14,6 +14,7 @@ const MOST_ITEMS: usize = 1024;
 const MOST_PICKED: usize = 32;
 /// A number is taken from a stranger's field only if there are at most so many of that name.
 const MOST_STRANGERS: usize = 3;
+const KEY_STEPS: usize = 600;
 
 /// How sure it is that an assignment sets the field that is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +27,7 @@ enum Nearness {
     Stranger,
 }
 
-fn is_self(base: Option<Node<'_>>) -> bool {
+pub(super) fn is_self(base: Option<Node<'_>>) -> bool {
     base.is_none_or(|it| it.name().is_some_and(|name| &**name == "self"))
 }
 
@@ -87,7 +88,10 @@ impl<'a> Evaluator<'a> {
                 all.extend(base.val.is_unknown().then(|| base.with(Val::Unknown)));
                 continue;
             }
-            for key in self.values(node.with(key), &base.assumed) {
+            // Any item will do, so a key is not worth all the steps.
+            let keys =
+                self.within_steps(KEY_STEPS, |this| this.values(node.with(key), &base.assumed));
+            for key in keys {
                 let base = Fact {
                     assumed: key.assumed.clone(),
                     ..base.clone()
@@ -359,7 +363,11 @@ impl<'a> Evaluator<'a> {
             }
             _ => {}
         }
-        let (scripts, is_whole) = self.scripts_with(name, Mention::Assigned, near);
+        let (mut scripts, is_whole) = self.scripts_with(name, Mention::Assigned, near);
+        // An enum's last member does not look like an assignment.
+        if !scripts.iter().any(|it| std::ptr::eq(*it, near)) {
+            scripts.insert(0, near);
+        }
         let mut writes = Vec::new();
         for write in scripts.into_iter().flat_map(|it| Write::all(it, name)) {
             if !self.step() {
@@ -386,9 +394,14 @@ impl<'a> Evaluator<'a> {
             if is_stranger && more.iter().filter(|it| is_method(it)).count() > MOST_STRANGERS {
                 break;
             }
+            let is_far = is_stranger || nearness == Nearness::Outside;
+            // Of many, those that start a field with a number are the likeliest to be its own.
+            let mut more = more;
+            if is_far && more.len() > MOST_STRANGERS && more.iter().any(|it| it.is_start()) {
+                more.retain(|it| it.is_start());
+            }
             if !more.is_empty() {
                 let is_vague = more.len() > MOST_STRANGERS || !is_whole;
-                let is_far = is_stranger || nearness == Nearness::Outside;
                 // A start and a step may be in different places, so they are taken together.
                 taken.extend(more);
                 let mut facts = self.written(&taken, &within);
@@ -404,10 +417,11 @@ impl<'a> Evaluator<'a> {
             if nearness == Nearness::Own && all.len() == starts {
                 all.extend(self.computed(&base.val, &Val::Text(Text::of(name.clone())), reader));
             }
-            // A parent may start what a child moves.
+            // A parent may start what a child moves, and anything may raise what decays.
             let waits = nearness == Nearness::Own
+                && taken.iter().all(|it| it.reads_itself())
                 && !kin.is_empty()
-                && taken.iter().all(|it| it.reads_itself());
+                || !is_far && taken.iter().any(|it| it.is_decay());
             if !waits && all.iter().any(|it| it.val.interest() > Interest::Unknown) {
                 break;
             }

@@ -51,6 +51,18 @@ impl<'a> Write<'a> {
         self.target.script.blocks[self.block].function
     }
 
+    /// Whether it takes from what is there, as only something that is set elsewhere is taken from.
+    pub fn is_decay(self) -> bool {
+        self.step().is_some_and(|it| it.is_down)
+    }
+
+    /// Whether it always sets a number that is spelled out.
+    pub fn is_start(self) -> bool {
+        matches!(self.value.expr(), Expr::Number(_))
+            && !self.is_conditional()
+            && super::fields::is_self(self.target.base())
+    }
+
     fn is_conditional(self) -> bool {
         let script = self.target.script;
         (script.around(self.block)).any(|it| script.blocks[it].condition.is_some())
@@ -171,7 +183,22 @@ impl<'a> Evaluator<'a> {
         let (scripts, _) = self.scripts_with(name, mention, node.script);
         let all = scripts.into_iter().flat_map(|it| Write::all(it, name));
         let own = Vec::from_iter(all.filter(|it| matches!(it.target.expr(), Expr::Global(_))));
-        let mut facts = self.written(&own, &Assumed::default());
+        // Scripts that each keep a shader or a picture in one global take turns with it.
+        let near = Vec::from_iter(
+            own.iter()
+                .filter(|it| it.target.is_in(node.script))
+                .copied(),
+        );
+        let mut facts = self.written(&near, &Assumed::default());
+        if near.len() < own.len() {
+            facts.iter_mut().for_each(|it| it.is_exact = false);
+            if !facts
+                .iter()
+                .any(|it| matches!(it.val, Val::Shader(_) | Val::Picture(_)))
+            {
+                facts = self.written(&own, &Assumed::default());
+            }
+        }
         (facts.iter_mut()).for_each(|it| it.assumed = assumed.clone());
         facts
     }
@@ -244,7 +271,9 @@ impl<'a> Evaluator<'a> {
     /// The values that these give a variable, whenever each may run.
     pub(super) fn written(&mut self, writes: &[Write<'a>], assumed: &Assumed<'a>) -> Facts<'a> {
         let (mut all, mut steps, mut count) = (Vec::new(), Vec::new(), 0);
-        let writes = &writes[..writes.len().min(MOST_ASSIGNMENTS)];
+        if writes.len() >= MOST_ASSIGNMENTS {
+            return vec![Fact::new(Val::Unknown, assumed)];
+        }
         for (at, &write) in writes.iter().enumerate() {
             // What a script's own text sets twice has only its last value for a function.
             let replaces = |later: &Write<'a>| {
@@ -331,9 +360,16 @@ impl<'a> Evaluator<'a> {
             _ => amount,
         };
         let operation = [Operation::Add, Operation::Subtract][usize::from(step.is_down)];
+        let floor = limit
+            .as_ref()
+            .and_then(|it| it.1.known())
+            .filter(|_| step.is_down);
+        let is_spent = floor
+            .zip(start.known())
+            .is_some_and(|(floor, start)| start <= floor);
         let moved = of(operation, start, moved);
         let val = match limit {
-            _ if is_set_again => return,
+            _ if is_set_again || is_spent => return,
             // As of an angle that wraps at something unknown.
             Some((operation, limit)) => Val::Number(of(operation, moved, limit)),
             None => moved.into(),

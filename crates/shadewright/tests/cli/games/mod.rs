@@ -11,8 +11,14 @@ use crate::support::Folder;
 /// The warnings and errors of `check`, each as `code file:line`, and all that they say.
 #[track_caller]
 fn warnings(folder: &Folder, input: &str) -> (Vec<String>, String) {
-    let all = folder.run(&format!("check {input} --size 16x8 --format json")).json();
-    let grave = all.as_array().unwrap().iter().filter(|it| it["severity"] != "note");
+    let all = folder
+        .run(&format!("check {input} --size 16x8 --format json"))
+        .json();
+    let grave = all
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["severity"] != "note");
     let brief = |it: &serde_json::Value| format!("{} {}:{}", it["code"], it["file"], it["line"]);
     let plain = |text: String| text.replace('"', "").replace("\\\\", "/");
     (grave.map(brief).map(plain).collect(), all.to_string())

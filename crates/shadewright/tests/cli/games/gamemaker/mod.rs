@@ -9,14 +9,22 @@ const HEAD: &str = "varying vec2 v_vTexcoord; varying vec4 v_vColour;";
 
 /// `spr_hero` has a red frame and a green one. `spr_ramp`, which is blue, has a page of its own.
 fn project(shader: &str, draw: &str) -> Folder {
-    let assets = ["objects/o/o", "shaders/sh/sh", "sprites/spr_hero/spr_hero", "sprites/spr_ramp/spr_ramp"];
+    let assets = [
+        "objects/o/o",
+        "shaders/sh/sh",
+        "sprites/spr_hero/spr_hero",
+        "sprites/spr_ramp/spr_ramp",
+    ];
     let listed = String::from_iter(assets.map(|it| format!(r#"{{"id":{{"path":"{it}.yy",}},}},"#)));
     let folder = Folder::with("game.yyp", format!(r#"{{"resources":[{listed}],}}"#));
     folder.write("objects/o/o.yy", r#"{"spriteId":{"name":"spr_hero",},}"#);
     for (name, frames, has_page) in [("spr_hero", &[0, 1][..], false), ("spr_ramp", &[2], true)] {
         for &channel in frames {
             let pixel = [0, 1, 2, 3].map(|at| if at == channel || at == 3 { 255 } else { 0 });
-            folder.write(&format!("sprites/{name}/{channel}.png"), png(8, 4, |_, _| pixel));
+            folder.write(
+                &format!("sprites/{name}/{channel}.png"),
+                png(8, 4, |_, _| pixel),
+            );
         }
         let frames = String::from_iter(frames.iter().map(|it| format!(r#"{{"name":"{it}",}},"#)));
         let sprite = format!(r#"{{"width":8,"height":4,"For3D":{has_page},"frames":[{frames}],}}"#);
@@ -48,16 +56,31 @@ fn a_shader_is_drawn_on_its_sprite_with_its_values() {
     let misspelled = folder.run("render shaders/sh --image spr_heor -o a.png");
     misspelled.fails(1, &["did you mean `spr_hero`"]);
     std::fs::remove_file(folder.path("sprites/spr_hero/1.png")).unwrap();
-    let missing = folder.run("render shaders/sh --size 4x4 -o a.png").succeeds();
+    let missing = folder
+        .run("render shaders/sh --size 4x4 -o a.png")
+        .succeeds();
     assert!(missing.stderr.contains("1.png"), "{}", missing.stderr);
 }
 
 #[test]
 fn a_page_moves_the_uvs_and_what_the_game_sends_of_them() {
-    let bare = Folder::with("a.fsh", format!("{HEAD} void main() {{ gl_FragColor = vec4(v_vTexcoord, texture2D(gm_BaseTexture, v_vTexcoord).b, 1.0); }}"));
+    let bare = Folder::with(
+        "a.fsh",
+        format!(
+            "{HEAD} void main() {{ gl_FragColor = vec4(v_vTexcoord, texture2D(gm_BaseTexture, v_vTexcoord).b, 1.0); }}"
+        ),
+    );
     bare.write("a.png", png(8, 4, |x, _| [0, 0, 30 * x as u8, 255]));
-    assert_near(bare.render("a.fsh --image a.png")[(7, 3)].0, [239, 223, 210, 255], 1);
-    assert_near(bare.render("a.fsh --image a.png --page")[(7, 3)].0, [3, 39, 210, 255], 1);
+    assert_near(
+        bare.render("a.fsh --image a.png")[(7, 3)].0,
+        [239, 223, 210, 255],
+        1,
+    );
+    assert_near(
+        bare.render("a.fsh --image a.png --page")[(7, 3)].0,
+        [3, 39, 210, 255],
+        1,
+    );
     let told = project(
         "uniform vec4 box; uniform float texel;
         void main() { gl_FragColor = vec4((v_vTexcoord - box.xy) / (box.zw - box.xy), texel / (box.z - box.x), 1.0); }",
@@ -67,7 +90,11 @@ fn a_page_moves_the_uvs_and_what_the_game_sends_of_them() {
         draw_self();",
     );
     for option in ["", "--page"] {
-        assert_near(told.render(&format!("{SHADER} {option}"))[(7, 3)].0, [239, 223, 32, 255], 1);
+        assert_near(
+            told.render(&format!("{SHADER} {option}"))[(7, 3)].0,
+            [239, 223, 32, 255],
+            1,
+        );
     }
 }
 
@@ -97,7 +124,13 @@ fn handles_and_counts_are_checked_against_the_shader() {
         draw_self();",
     );
     let (found, said) = warnings(&folder, "game.yyp");
-    let expected = [format!("unknown-uniform {DRAW}:2"), format!("wrong-count {DRAW}:4"), format!("never-set {SHADER}:2")];
+    let expected = [
+        format!("unknown-uniform {DRAW}:2"),
+        format!("wrong-count {DRAW}:4"),
+        format!("never-set {SHADER}:2"),
+    ];
     assert_eq!(found, expected);
-    assert!(said.contains("did you mean `gain`") && said.contains("takes 3 numbers, and is sent 2"));
+    assert!(
+        said.contains("did you mean `gain`") && said.contains("takes 3 numbers, and is sent 2")
+    );
 }
