@@ -121,6 +121,12 @@ impl Search<'_> {
                 Err(error) => self.add(path, Err(&error)),
             },
             Kind::Unsupported(what) => self.leave_out(path, what),
+            Kind::Unknown if path.extension().is_some_and(|it| it == "gml") => {
+                let fault = reader::gamemaker::fault(self.files, path);
+                self.found
+                    .left_out
+                    .extend(fault.map(|it| (path.into(), it)));
+            }
             Kind::Unknown if shows_shader(self.files, path) => {
                 // LÖVE takes a file of any name.
                 let mut material = self.project.shader_file(self.files, path, false);

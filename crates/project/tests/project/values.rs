@@ -302,6 +302,10 @@ fn what_cannot_be_read_is_named_and_the_rest_is_read() {
     assert_gives(&broken, SHADER, &[2.0], "a broken event");
     assert!(said(&broken, SHADER).starts_with("objects/o/Create_0.gml:2:"));
     assert!(!shader(&broken, SHADER).unwrap().has_all_settings);
+    let found = Project::default().search(&broken, "".as_ref()).unwrap();
+    assert!(found.left_out[0].1.to_string().contains("Create_0.gml:2"));
+    let fogged = gamemaker("", "\ngpu_set_fog(true, c_white, 0, 0)", &[]);
+    assert!(said(&fogged, SHADER).contains("Draw_0.gml:2: this `gpu_set_fog` is not followed"));
     let circle = [
         ("x.lua", "return {n = 2, m = require('y').m}"),
         ("y.lua", "return {m = require('x').m}"),

@@ -213,6 +213,7 @@ impl Reader<'_> {
         let given = [
             ("vertex", options.vertex.is_some()),
             ("mesh", options.mesh.is_some()),
+            ("page", options.page),
         ];
         match given.into_iter().find(|&(_, is_given)| is_given) {
             Some((key, _)) => Err(

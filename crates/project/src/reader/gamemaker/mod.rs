@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use shadewright_engines::Term;
-use shadewright_source::{Code, Error};
+use shadewright_source::{Code, Error, Files};
 
 use self::api::GameMaker;
 use self::assets::{Assets, Sort};
@@ -43,6 +43,14 @@ fn scripts(game: &Game<'_>, assets: &Assets) -> Arc<Gml> {
             statements::script,
         ))
     })
+}
+
+/// Why a script that has to do with shaders may not be understood.
+pub(crate) fn fault(files: &dyn Files, path: &Path) -> Option<Error> {
+    match super::read(files, path) {
+        Ok(file) if file.text().contains("shader_") => statements::script(file).fault,
+        read => read.err(),
+    }
 }
 
 /// What a project's scripts send.

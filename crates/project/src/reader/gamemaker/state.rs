@@ -54,6 +54,9 @@ pub(super) fn act<'a>(
         "gpu_set_blendmode" | "gpu_set_blendmode_ext" | "gpu_set_blendmode_ext_sepalpha" => {
             let row = of.rows(&arguments, assumed).into_iter().next();
             state.blend = row.and_then(|it| blend(&it.vals));
+            if state.blend.is_none() {
+                state.skip(call);
+            }
         }
         "gpu_set_tex_filter" | "gpu_set_texfilter" | "gpu_set_tex_repeat" | "gpu_set_texrepeat" => {
             read(&mut state.reading, &name, number(of, 0));
@@ -86,6 +89,11 @@ pub(super) fn act<'a>(
             );
             return Some(drawn(&sprites, What::Sprite, None, tint(colour, alpha)));
         }
+        "gpu_set_blendequation"
+        | "gpu_set_colorwriteenable"
+        | "gpu_set_alphatestenable"
+        | "gpu_set_fog"
+        | "gpu_set_tex_mip_enable" => state.skip(call),
         "vertex_submit" | "vertex_submit_ext" => return Some(Act::draw(What::Mesh)),
         "draw_primitive_begin_texture" => {
             let textures = Vec::from_iter(

@@ -26,7 +26,14 @@ use crate::{Contents, Material, Shader};
 pub(super) const READER: Reader = Reader {
     engine: "love",
     code: Code::NotAShader,
-    signs: &["vec4", "main(", "void effect", "newShader"],
+    signs: &[
+        "vec4",
+        "main(",
+        "void effect",
+        "newShader",
+        "setShader",
+        ":send(",
+    ],
     wanted: "string with an `effect` or `position` function",
     read: |_, files, host| read(files, host),
 };

@@ -10,7 +10,7 @@ use crate::reader::script::lists;
 use crate::reader::script::tree::{Expr, Node};
 use crate::reader::script::value::{Assumed, Val};
 
-const STATES: &str = "setShader setColor setBlendMode draw drawInstanced drawLayer print printf";
+const STATES: &str = "setShader setColor setBlendMode setColorMask setStencilTest draw drawInstanced drawLayer print printf";
 const SHAPES: &str = "rectangle circle ellipse polygon line arc points";
 
 /// Of the filters for shrinking and for growing, the second shows more.
@@ -68,6 +68,9 @@ pub(super) fn act<'a>(
                 .iter()
                 .find(|it| mode.as_deref() == Some(it.0))
                 .map(|it| it.1);
+            if state.blend.is_none() {
+                state.skip(call);
+            }
             let colour: Option<&mut Equation> = state.blend.as_mut().map(|it| &mut it.colour);
             if let Some(colour) = colour.filter(|it| it.source == Factor::SourceAlpha)
                 && alpha.as_deref() == Some("premultiplied")
@@ -75,6 +78,9 @@ pub(super) fn act<'a>(
                 colour.source = Factor::One;
             }
         }
+        // With no arguments they are turned off.
+        "setColorMask" | "setStencilTest" if arguments.is_empty() => {}
+        "setColorMask" | "setStencilTest" => state.skip(call),
         "print" | "printf" => return Some(Act::draw(What::Sprite)),
         _ if lists(SHAPES, name) => return Some(Act::draw(What::Shape)),
         _ => return Some(draw(of, &arguments, assumed)),

@@ -8,7 +8,7 @@ use super::Subject;
 use super::evaluate::{Evaluator, LEAST_SHARE, SHADER_STEPS};
 use super::tree::{Node, Routine};
 use super::value::{Art, Assumed, Val};
-use crate::{Drawing, Reading, Texels, Texture};
+use crate::{Drawing, Place, Reading, Texels, Texture};
 
 /// The most places that set one shader, the most calls after each, and the most of those that are
 /// the game's own, that are looked at.
@@ -35,6 +35,16 @@ pub(crate) struct State {
     pub reading: Reading,
     /// Of some, by name.
     pub stages: Vec<(String, Reading)>,
+    /// The calls that change it in ways that are not followed, by name.
+    pub unread: Vec<(Place, String)>,
+}
+
+impl State {
+    /// Notes a call that is not followed, in place of any earlier one of its name.
+    pub fn skip(&mut self, call: Node<'_>) {
+        self.unread.retain(|it| it.1 != call.called());
+        self.unread.push((call.place(), call.called().into()));
+    }
 }
 
 /// From the least telling.
@@ -320,6 +330,10 @@ pub(super) fn apply<'a>(of: &mut Evaluator<'a>, all: &[Drawn<'a>], drawing: &mut
         ..
     } = drawn.state;
     drawing.place = Some(drawn.call.place());
+    let unread = drawn.state.unread.iter();
+    (of.notes).extend(
+        unread.map(|(place, name)| (place.clone(), format!("this `{name}` is not followed"))),
+    );
     // What fades in starts unseen, and a shadow is the same thing in black.
     let shows =
         |tint: &[f64; 4]| tint[3] > 0.0 && (drawn.what == What::Shape || tint[..3] != [0.0; 3]);

@@ -183,6 +183,16 @@ impl<'a> Evaluator<'a> {
         let Some((&handle, values)) = arguments.split_first() else {
             return Vec::new();
         };
+        // A texture's stage may be given by its number.
+        if matches!(handle.expr(), Expr::Number(_)) {
+            let name = Fact::new(Val::Unknown, &Assumed::default());
+            return vec![Send {
+                call,
+                shaders: Vec::new(),
+                name,
+                values: Vec::new(),
+            }];
+        }
         let send = |fact: Fact<'a>| {
             let Val::Handle(shader, name) = &fact.val else {
                 return None;
@@ -291,7 +301,7 @@ impl<'a> Evaluator<'a> {
                 continue;
             }
             let Some(name) = send.name.val.plain().filter(|it| !it.is_empty()) else {
-                is_whole &= !is_namer;
+                is_whole = false;
                 continue;
             };
             let is_sure = !own.is_empty()

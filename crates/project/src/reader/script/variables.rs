@@ -258,7 +258,7 @@ impl<'a> Evaluator<'a> {
         } else {
             assumed
         };
-        let mut facts = self.once(write.target, own, |this| this.values(value, own));
+        let mut facts = self.once(value, own, |this| this.values(value, own));
         for fact in facts.iter_mut().filter(|_| is_fixed) {
             fact.assumed = assumed.clone();
         }
