@@ -157,10 +157,7 @@ impl NoiseTexture {
     }
 
     fn value(&self, place: [u32; 3]) -> f32 {
-        // The library's cells are 32-bit numbers.
-        let reach = 1e9 / self.noise.frequency.abs().max(1.0);
-        let [x, y, z] =
-            [0, 1, 2].map(|at| (place[at] as f32 + self.offset[at]).clamp(-reach, reach));
+        let [x, y, z] = [0, 1, 2].map(|at| place[at] as f32 + self.offset[at]);
         if self.is_3d {
             let (x, y, z) = self
                 .warp
