@@ -82,7 +82,8 @@ pub(super) fn apply(
             .iter()
             .rfind(|it| it.name == *name)
             .map(|it| &it.value);
-        let is_off = matches!(saved, Some(Value::Elements(all)) if is_zero(&all.concat()));
+        // A colour is off when it is clear.
+        let is_off = matches!(saved, Some(Value::Elements(all)) if is_zero(&all.concat()) || matches!(all.concat()[..], [_, _, _, 0.0]));
         let Some(numbers) = numbers.clone().filter(|it| !is_zero(it)) else {
             if shows_effect && is_off {
                 shader.settings.retain(|it| it.name != *name);

@@ -186,7 +186,9 @@ pub(crate) fn complete(
     let uniforms = values::Uniforms::of(text.code());
     (shader.settings).extend(values::settings(&textures, &uniforms, used.as_ref()));
     changes::apply(&library, used.as_ref(), shader, !is_resource);
-    shader.keeps_defaults = used.is_some_and(|it| it.material.get("shader").is_some());
+    // Where a script gives the node its picture, it is likely to give the shader more.
+    let is_whole = is_resource || !has_node || shader.drawing.picture.is_some();
+    shader.keeps_defaults = is_whole && used.is_some_and(|it| it.material.get("shader").is_some());
     shader
         .drawing
         .tint
