@@ -1,5 +1,6 @@
 //! Shadertoy's shaders: exports, folders of tabs, and files for the extension of VS Code.
 
+mod channels;
 mod directives;
 mod export;
 mod files;

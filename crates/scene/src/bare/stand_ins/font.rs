@@ -63,7 +63,7 @@ pub(super) fn sheet() -> Image {
     picture(side, side, |x, y| {
         let near = |own: u32| {
             [
-                own - u32::from(own % CELL > 0),
+                own - u32::from(!own.is_multiple_of(CELL)),
                 own + u32::from(own % CELL < CELL - 1),
             ]
         };
