@@ -207,7 +207,7 @@ impl Viewer {
 
     fn show_gallery(&mut self, context: &Context) {
         match self.gallery.show(context, self.last_input.is_some()) {
-            Some(Choice::Open(input)) => self.session.open(Some(input)),
+            Some(Choice::Open(input)) => self.session.open(Some(*input)),
             Some(Choice::Back) => self.session.open(self.last_input.take()),
             None => {}
         }

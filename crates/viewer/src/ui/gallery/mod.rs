@@ -26,7 +26,7 @@ const GAP: f32 = 14.0;
 const MOST_THUMBNAILS: usize = 300;
 
 pub enum Choice {
-    Open(Input),
+    Open(Box<Input>),
     /// To what was open before.
     Back,
 }
@@ -119,7 +119,7 @@ impl Gallery {
         let chosen = cards.show(context, |ui| self.cards(ui)).inner;
         let open = |path| {
             let options = self.options.clone();
-            Choice::Open(Input { path, options })
+            Choice::Open(Box::new(Input { path, options }))
         };
         chosen.map(open).or(goes_back.inner.then_some(Choice::Back))
     }
