@@ -356,7 +356,7 @@ fn names_and_source_stay_text_and_name_no_other_folder() {
 fn the_manuals_example_passes() {
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/manual/testing.md");
     let page = fs::read_to_string(page).unwrap();
-    let scene = page.split("```toml").nth(1).unwrap().split("```").next();
+    let scene = page.split("```toml").last().unwrap().split("```").next();
     let folder = Folder::with("dot.toml", scene.unwrap());
     test(&folder, "--update");
     assert_eq!(test(&folder, "")["passed"], 4);
