@@ -152,7 +152,7 @@ impl<'t> Parser<'t> {
     fn any_statement(&mut self) {
         let token = self.peek();
         match token.kind {
-            Kind::Macro => return self.macro_line(),
+            Kind::Macro => self.macro_line(),
             Kind::Word | Kind::Symbol if self.keyword(token.text) => {}
             _ => self.assignment(),
         }
