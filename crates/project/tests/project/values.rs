@@ -88,6 +88,7 @@ fn lua_is_followed_to_its_values() {
         ("P = {} function P:init() self.f = 0 end function P:hit() self.f = 0.8 end
           function P:update(dt) self.f = self.f - dt end function P:draw() s:send('k', self.f) end", &[0.8]),
         ("s:sendColor('v', {2, 0.5, -1})", &[1.0, 0.5, 0.0]),
+        ("local on = {}; if on.x then local r = 0.25 f = function() s:send('k', r) end end", &[0.25]),
         ("pcall(s.send, s, 'k', 3)", &[3.0]),
         ("local setters = {} setters.k = function(x) s:send('k', tonumber(x) or 1) end
           local defaults = {k = 0.3} return Effect{setters = setters, defaults = defaults}", &[0.3]),

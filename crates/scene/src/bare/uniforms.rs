@@ -112,6 +112,14 @@ impl Guesser<'_> {
                 Guess::Identity
             }
             Guess::Palette if uniform.array_len.is_none() => Guess::One,
+            // Balatro, which sends both, means the pixels of a card by it.
+            Guess::One
+                if uniform.name == "screen_scale"
+                    && (self.material.shader.uniforms.iter())
+                        .any(|it| it.name == "texture_details") =>
+            {
+                Guess::Size(Some(1))
+            }
             Guess::One
                 if in_vertex
                     && geometry::is_points(geometry)

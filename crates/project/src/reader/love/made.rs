@@ -62,11 +62,11 @@ impl Own<'_> {
         })
     }
 
-    /// The shader as the first of those calls makes it, if all of it is known, and whether each of
+    /// The shader as the first of those calls makes it of which all is known, and whether each of
     /// them makes the same.
     pub fn finished(&self, made: &[(Node<'_>, Val<'_>)]) -> (Option<Shader>, bool) {
-        let mut all = made.iter().take(8).map(|(call, val)| self.made(*call, val));
-        let first = all.next().flatten();
+        let all = Vec::from_iter(made.iter().take(8).map(|(call, val)| self.made(*call, val)));
+        let first = all.iter().flatten().next().cloned();
         let same = |it: &Shader| {
             let macros = it
                 .settings
@@ -77,7 +77,9 @@ impl Own<'_> {
                 Vec::from_iter(macros),
             )
         };
-        let is_alike = all.all(|it| it.as_ref().map(same) == first.as_ref().map(same));
+        let is_alike = all
+            .iter()
+            .all(|it| it.as_ref().map(same) == first.as_ref().map(same));
         (first, is_alike)
     }
 

@@ -291,7 +291,9 @@ impl<'a> Evaluator<'a> {
             }
             let ways = match write.target.expr() {
                 Expr::Local(local) if write.target.script.locals[*local].1 == write.function() => {
-                    self.ways_into(write.value, None, assumed).0
+                    // Whatever reads it is within the conditions that its declaration is.
+                    self.ways_into(write.value, Some(writes[0].target), assumed)
+                        .0
                 }
                 _ => vec![assumed.clone()],
             };
