@@ -269,6 +269,14 @@ impl Scene {
                 }
             }
         }
+        // The scene's own lit shader has its tint as a uniform.
+        let mut bindings = material.bindings.iter().filter(|_| !is_users);
+        let lit_tint = bindings.find_map(|it| match &it.source {
+            Source::Value(tint) if compiled.shader.uniforms[it.uniform].name == "tint" => {
+                Some(tint)
+            }
+            _ => None,
+        });
         Ok(BoundDraw {
             draw,
             comment: draw.span.map_or(Vec::new(), |span| self.comment(span)),
@@ -280,7 +288,7 @@ impl Scene {
             textures: (named.filter(|&at| samplers[at].used))
                 .map(|at| (samplers[at].name.clone(), read(at)))
                 .collect(),
-            tint: draw.tint.parts(),
+            tint: lit_tint.unwrap_or(&draw.tint).parts(),
         })
     }
 

@@ -184,6 +184,14 @@ impl Material {
         })
     }
 
+    /// What the attribute at that index is fed, if that is a constant.
+    pub fn constant(&self, attribute: usize) -> Option<&[f32]> {
+        match &self.attributes[attribute] {
+            Feed::Constant(numbers) => Some(numbers),
+            Feed::Role(_) => None,
+        }
+    }
+
     /// With only what the engine itself feeds.
     pub(crate) fn new(compiled: Arc<Compiled>) -> Self {
         let feed = |role: &Option<Role>| role.map_or(Feed::Constant(vec![0.0]), Feed::Role);

@@ -61,3 +61,28 @@ fn what_a_scene_has_no_name_for_is_noted() {
     let notes = ported(&[("a.frag", shader)], "glsl").notes();
     assert!(!notes.contains("as if"), "{notes}");
 }
+
+#[test]
+fn a_lit_mesh_keeps_its_tint() {
+    let scene = "format = 1\nengine = 'three'
+        draw = [{ mesh = 'torus', tint = '#ff4020' }, { mesh = 'cube', scale = 0.2, shader = 'a.frag' }]";
+    let shader = "void main() { gl_FragColor = vec4(1.0); }";
+    let port = ported(&[("scene.toml", scene), ("a.frag", shader)], "three");
+    port.assert_has("scene.toml", &["#ff4020"]);
+    assert!(port.notes().contains("unlit"), "{}", port.notes());
+}
+
+#[test]
+fn a_sprite_keeps_its_depth_its_tangent_and_its_bones_weights() {
+    let vertex =
+        "attribute vec3 in_Position; attribute vec4 in_Tangent, in_BoneWeight; varying vec3 seen;
+        void main() {
+            gl_Position = gm_Matrices[4] * vec4(in_Position * 0.5, 1.0);
+            seen = vec3(gl_Position.z, in_Tangent.x, in_BoneWeight.x);
+        }";
+    let fragment = "varying vec3 seen; void main() { gl_FragColor = vec4(seen, 1.0); }";
+    let files = [("a.fsh", fragment), ("a.vsh", vertex)];
+    for engine in ["three", "godot"] {
+        assert_eq!(ported(&files, engine).0.trials[0].agreement, 1.0);
+    }
+}

@@ -387,6 +387,17 @@ impl Host for JavaScript {
         (!state.is_empty()).then(|| format!("{{ {state} }}"))
     }
 
+    fn left_out(&self, script: &Script<'_>) -> Vec<String> {
+        let note = "the demo leaves a mesh that has no shader unlit";
+        Vec::from_iter(
+            script
+                .scene
+                .draws()
+                .any(|it| it.is_lit())
+                .then(|| note.into()),
+        )
+    }
+
     fn cover(&self, _: &Script<'_>, picture: &Texture, _size: &[String]) -> String {
         format!("painter.cover({});", self.texture(picture))
     }

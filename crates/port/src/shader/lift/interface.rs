@@ -221,7 +221,9 @@ pub(super) fn window(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
 /// The attributes and matrices of a vertex stage.
 pub(super) fn attributes(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
     let attributes = job.compiled.shader.attributes.iter();
-    for (attribute, role) in attributes.zip(job.draws[0].material.roles()) {
+    let material = &job.draws[0].material;
+    for (at, (attribute, role)) in attributes.zip(material.roles()).enumerate() {
+        let guess = material.constant(at).filter(|it| *it != [0.0]);
         let components = match role {
             Some(Role::Position) => Input::Position.components(),
             Some(Role::Uv) => Input::Uv(job.source_v()).components(),
@@ -229,6 +231,12 @@ pub(super) fn attributes(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
             Some(Role::Normal) => Input::Normal.components(),
             Some(Role::One) => vec![Component::scalar("1.0"); 4],
             Some(Role::Tangent) if job.is_flat() => vec![Component::scalar("1.0")],
+            None if job.is_flat() && guess.is_some() && attribute.shape.columns == 1 => {
+                let note = format!("a sprite has no `{}`, so it is a constant", attribute.name);
+                draft.note(draft.places(&attribute.name).first().cloned(), note);
+                let lane = |&it: &f32| Component::number(it.into(), Scalar::Float);
+                guess.into_iter().flatten().map(lane).collect()
+            }
             Some(Role::Tangent) | None => continue,
         };
         let components = Component::padded(components, attribute.shape.rows);
