@@ -4,7 +4,7 @@ use shadewright_engines::{Engine, Target};
 use shadewright_frame::Blend;
 use shadewright_scene::Alpha;
 use shadewright_scene::bound::BoundScene;
-use shadewright_scene::model::Geometry;
+use shadewright_scene::model::{Figure, Geometry};
 use shadewright_scene::write::blend_name;
 
 use crate::shader::dialect;
@@ -24,7 +24,13 @@ impl Blending {
         let [draw] = &pass.draws[..] else {
             return None;
         };
-        let is_plain = matches!(draw.geometry, Geometry::Cover) && draw.blend == Blend::REPLACE;
+        let is_quad = match &draw.geometry {
+            Geometry::Flat(flat) => {
+                matches!(flat.figure, Figure::Sprite { .. }) && draw.count.is_all(1.0)
+            }
+            other => matches!(other, Geometry::Cover),
+        };
+        let is_plain = is_quad && draw.blend == Blend::REPLACE;
         let shader = draw.shader.filter(|_| is_plain)?;
         let mut modes = target.conventions().blend_modes.iter().map(|mode| mode.1);
         let usual = modes.find(|&blend| blend != Blend::REPLACE)?;

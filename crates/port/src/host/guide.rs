@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use shadewright_scene::write::File;
 
-use super::parameters::{PICTURE, Usual};
+use super::resources::{PICTURE, Usual};
 use super::script::Script;
 use super::writer::Host;
 

@@ -11,6 +11,7 @@ mod godot;
 mod guide;
 mod love;
 mod parameters;
+mod resources;
 mod script;
 mod template;
 mod three;
@@ -22,7 +23,7 @@ use shadewright_scene::bound::BoundScene;
 use shadewright_scene::model::Geometry;
 use shadewright_scene::write::{File, Folder};
 
-use self::parameters::Usual;
+use self::resources::Usual;
 use self::script::Script;
 use self::writer::Host;
 

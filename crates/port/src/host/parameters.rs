@@ -5,33 +5,12 @@ use shadewright_scene::bound::Setting;
 use shadewright_scene::model::Part;
 use shadewright_scene::write::free_name;
 
-use super::script::{Program, Script, Texture, fed, hosted, reads_screen};
+use super::resources::{GIVEN, Parameter, Program, Usual, fed, hosted, reads_screen};
+use super::script::Script;
 use crate::translate::{Code, Translator};
 
-/// What an effect's functions can be given besides, and otherwise find out for themselves.
-pub(super) const GIVEN: [&str; 6] = ["time", "width", "height", "frame", "pointer", "mouse_drag"];
-/// The key of the picture that is drawn.
-pub(super) const PICTURE: &str = "picture";
 /// More zeros than this at an array's end are not written out.
 const LONG_TAIL: usize = 8;
-
-#[derive(Clone, PartialEq)]
-pub(super) enum Usual {
-    /// Its elements, each with its lanes.
-    Numbers(Setting, Vec<Vec<String>>),
-    Picture(Texture),
-}
-
-#[derive(Clone)]
-pub(super) struct Parameter {
-    pub key: String,
-    /// The shader, and its uniform or sampler.
-    pub program: String,
-    pub name: String,
-    pub usual: Usual,
-    /// Whether every draw leaves it so.
-    pub is_shared: bool,
-}
 
 /// The names that a shader's own function knows, if its picture has that size.
 pub(super) fn names(script: &Script<'_>, texture_size: Vec<Code>) -> Vec<(String, Vec<Code>)> {

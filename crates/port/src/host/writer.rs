@@ -4,7 +4,8 @@ use shadewright_scene::bound::{BoundDraw, Setting};
 use shadewright_scene::model::Draw;
 use shadewright_scene::write::File;
 
-use super::script::{Kind, Program, Script, Texture};
+use super::resources::{Kind, Program, Texture};
+use super::script::Script;
 use crate::translate::{Syntax, fill};
 
 /// An engine's language, and the calls that a pattern is enough for.
@@ -23,7 +24,7 @@ pub(super) struct Spelling {
     pub field: &'static str,
     /// What a function is given as `{0}`, or else `{1}`.
     pub given: &'static str,
-    /// What each of [`GIVEN`](super::parameters::GIVEN) is, if it is not given.
+    /// What each of [`GIVEN`](super::resources::GIVEN) is, if it is not given.
     pub usual: [&'static str; 6],
     /// The function `{0}` of the shader `{2}`, with the lines `{1}` at that depth.
     pub function: (&'static str, usize),

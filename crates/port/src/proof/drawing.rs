@@ -6,10 +6,8 @@ use shadewright_frame::{
     Backend, Draw, Format, Frame, Image, Pixels, Run, Stream, Surface, TextureSource,
 };
 use shadewright_inspect::{Finding, run_time_findings};
-use shadewright_ir::watch::{
-    with_allowed_errors, with_finite_look_ups, with_lasting_nans, with_positive_w,
-};
-use shadewright_ir::{Component, Options, Shader, link};
+use shadewright_ir::watch::{with_allowed_errors, with_finite_look_ups, with_lasting_nans};
+use shadewright_ir::{Component, Evaluator, Input, Options, Output, Shader, link};
 use shadewright_scene::{Moment, Scene};
 use shadewright_source::{Code, Error};
 
@@ -28,8 +26,6 @@ pub(super) enum Nudge {
     LookUps,
     /// `min`, `max` and `clamp` pass a NaN on.
     Nans,
-    /// A vertex behind the eye comes before it.
-    Behind,
     /// A surface of 32-bit floats has 16.
     Halves,
 }
@@ -157,6 +153,36 @@ impl<'a> Painter<'a> {
     }
 }
 
+/// Whether any vertex of a frame has a `w` that is not positive.
+pub(super) fn reaches_behind(frame: &Frame) -> bool {
+    let mut evaluator = Evaluator::new(1 << 14);
+    let mut is_behind = |draw: &Draw, vertex: u32| {
+        let input = |input| match input {
+            Input::Attribute { index, component } => {
+                let lanes = match &draw.mesh.streams[index as usize] {
+                    Stream::Constant(all) => Some(&all[..]),
+                    Stream::PerVertex { components, values } => {
+                        values.chunks((*components).into()).nth(vertex as usize)
+                    }
+                };
+                let own = lanes.and_then(|it| it.get(usize::from(component)).copied());
+                own.unwrap_or(f32::from(component == 3)).to_bits()
+            }
+            Input::VertexId => vertex,
+            _ => 0,
+        };
+        let program = &draw.shader.vertex;
+        let words = evaluator.run_with_inputs(program, &draw.uniforms, &input);
+        let mut all = program.outputs.iter().zip(words.unwrap_or_default());
+        all.any(|(output, &w)| {
+            let w = f32::from_bits(w);
+            *output == Output::Position(3) && (w <= 0.0 || !w.is_finite())
+        })
+    };
+    let mut draws = frame.passes.iter().flat_map(|it| &it.draws);
+    draws.any(|draw| (0..draw.mesh.vertex_count).any(|at| is_behind(draw, at)))
+}
+
 fn work(frame: &Frame) -> usize {
     let passes = frame.passes.iter().map(|pass| {
         let vertices = pass.draws.iter().map(|it| it.mesh.vertex_count as usize);
@@ -210,7 +236,6 @@ impl Nudge {
         Some(match self {
             Self::LookUps => with_finite_look_ups(&draw.shader),
             Self::Nans => with_lasting_nans(&draw.shader),
-            Self::Behind => with_positive_w(&draw.shader),
             Self::Errors(sign) => {
                 let mut all = scene.user_shaders().into_iter();
                 let own = all.find(|it| Arc::ptr_eq(&it.shader, &draw.shader))?;

@@ -18,7 +18,7 @@ const MOST_PIXELS: usize = 1 << 16;
 /// Notes on what the source leaves to the driver. The error says that the target's surfaces would spoil it.
 pub(super) fn notes(
     painter: &mut Painter<'_>,
-    source: &Scene,
+    [source, port]: [&Scene; 2],
     moment: &Moment,
     engine: Engine,
     channels: usize,
@@ -45,14 +45,18 @@ pub(super) fn notes(
         .into_iter()
         .filter_map(|it| moved(Nudge::Errors(it)));
     let rounded = errors.find(|it| is_seen(it.visible));
+    let nans = moved(Nudge::Nans).filter(|it| is_seen(it.visible));
+    let port = port.resized(scene.size());
     let mut formats = scene
         .bound()?
         .passes
         .into_iter()
         .map(|it| it.surface.format);
-    if dialect::of(engine).is_ok_and(|it| !it.has_full_floats)
-        && formats.any(|it| it == Format::Rgba32Float)
-        && let Some(halves) = moved(Nudge::Halves)
+    let is_halved = dialect::of(engine).is_ok_and(|it| !it.has_full_floats)
+        && formats.any(|it| it == Format::Rgba32Float);
+    if is_halved
+        && let Some(whole) = painter.within(&port, moment, u32::MAX)
+        && let Some(halves) = painter.moved(Nudge::Halves, (&port, moment, &whole), channels)
         && halves.visible > 2.0 * (1.0 - AGREEMENT)
         && halves.excess > ROUNDING * rounded.as_ref().map_or(0.0, |it| it.excess)
     {
@@ -62,7 +66,6 @@ pub(super) fn notes(
         );
         return Err(Error::new(Code::Unportable, message));
     }
-    let nans = moved(Nudge::Nans).filter(|it| is_seen(it.visible));
     let mut notes = Vec::from_iter(rounded.map(|it| {
         let message = format!(
             "{:.0}% of this picture depends on how a driver rounds, as hash noise does, so each graphics card \
@@ -71,6 +74,16 @@ pub(super) fn notes(
         );
         let note = Diagnostic::new(Severity::Note, Code::MagnifiesRounding, message);
         (note, Sources::new())
+    }));
+    notes.extend(is_halved.then(|| {
+        let message = format!(
+            "{}'s surfaces hold 16-bit floats, where the source's hold 32",
+            engine.title()
+        );
+        (
+            Diagnostic::new(Severity::Note, Code::Ported, message),
+            Sources::new(),
+        )
     }));
     let found = painter.undefined(&scene, moment).into_iter().flatten();
     let found = found.map(|it| (it.diagnostic, (*it.sources).clone()));

@@ -162,7 +162,7 @@ pub(crate) fn port(
     }
     let said = drivers::notes(
         &mut prover.painter,
-        source,
+        [source, &best.bundle.scene],
         &moment,
         engine,
         prover.channels,
@@ -345,7 +345,8 @@ impl Prover<'_> {
             if trial.agrees() {
                 trial.add_to(&mut attempt.trials);
                 attempt.agreed += 1;
-            } else if bundle.cannot_clip() && self.painter.reaches(Nudge::Behind, &difference) {
+            } else if bundle.cannot_clip() && drawing::reaches_behind(&source.frame(&case.moment)?)
+            {
                 attempt.unclipped.get_or_insert(case);
             } else if self.painter.is_chaotic(&difference) {
                 attempt.excused += 1;

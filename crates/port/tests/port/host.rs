@@ -120,7 +120,7 @@ fn what_host_code_leaves_out_is_named() {
     let cases = [
         (
             "{ mesh = 'cube', shader = 'glow' }",
-            "love",
+            "gamemaker",
             "the meshes to your game",
         ),
         (
@@ -168,4 +168,15 @@ fn a_package_has_the_same_bytes_each_time() {
             .unwrap()
     };
     assert!(package().bytes.starts_with(b"PK") && package() == package());
+}
+
+#[test]
+fn a_shader_on_one_sprite_blends_as_it_does_in_a_game() {
+    let text = "alpha = 'keep'\ndraw = [{ sprite = 'white', size = [9, 9], shader = 'glow', blend = 'none' }]";
+    assert!(
+        !scene(text, "godot")
+            .text(".gdshader")
+            .contains("blend_disabled")
+    );
+    assert!(!scene(text, "love").text("main.lua").contains("replace"));
 }

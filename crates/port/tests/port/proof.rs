@@ -234,3 +234,21 @@ fn a_difference_that_rounding_does_not_explain_is_not_taken_for_grain() {
         .unwrap();
     assert!(error.to_string().contains("as given"), "{error}");
 }
+
+#[test]
+fn a_corner_behind_the_eye_leaves_a_port_to_godot_unproved() {
+    let shader = "#ifdef VERTEX
+        extern float tilt;
+        vec4 position(mat4 m, vec4 p) { return m * p + vec4(0, 0, 0, tilt * p.x / 64.0); }
+        #endif
+        vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return vec4(uv, 0.5, 1.0); }";
+    let port = try_port(
+        &[("a.glsl", shader)],
+        "godot",
+        &Given::set("tilt=0.4"),
+        Desktop,
+    )
+    .unwrap();
+    assert!(port.0.trials[0].agreement > 0.995 && !port.0.is_conclusive);
+    assert!(port.notes().contains("`w` is negative"), "{}", port.notes());
+}

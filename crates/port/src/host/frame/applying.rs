@@ -4,8 +4,8 @@ use shadewright_scene::bound::BoundDraw;
 
 use super::Writer;
 use super::pointer::DRAG;
-use crate::host::parameters::{GIVEN, PICTURE, Usual, elements};
-use crate::host::script::{Program, Texture, hosted, reads_screen};
+use crate::host::parameters::elements;
+use crate::host::resources::{GIVEN, PICTURE, Program, Texture, Usual, hosted, reads_screen};
 use crate::host::writer::Slot;
 use crate::translate::fill;
 

@@ -4,7 +4,7 @@ use shadewright_scene::bound::BoundDraw;
 use shadewright_scene::model::{Figure, Fit, Flat, FlatCamera, Path, PlacedSolid, Value};
 
 use super::{State, Writer, texts};
-use crate::host::script::Texture;
+use crate::host::resources::Texture;
 use crate::translate::{Code, fill};
 
 /// A position, degrees, a scale and an origin, without those at the end that change nothing.

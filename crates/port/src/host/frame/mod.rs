@@ -7,12 +7,12 @@ mod pointer;
 
 use std::collections::HashMap;
 
-use shadewright_scene::Scene;
 use shadewright_scene::bound::{BoundDraw, BoundPass};
 use shadewright_scene::model::{Geometry, Part, Value};
 
-use super::parameters::{self, PICTURE, Usual};
-use super::script::{Routine, Script, Texture};
+use super::parameters;
+use super::resources::{PICTURE, Routine, Texture, Usual};
+use super::script::Script;
 use super::writer::{Host, Spelling};
 use crate::translate::{Code, Syntax, Translator, fill};
 
@@ -247,11 +247,7 @@ impl<'a> Writer<'a> {
             .surfaces
             .iter()
             .find(|it| it.picture.surface() == Some(pass.id));
-        // What is on the game's screen is the game's to clear.
-        let clear = pass
-            .clear
-            .filter(|_| !script.is_effect || pass.id != Scene::SCREEN);
-        let clear = texts(&self.numbers_or(clear, &[])?);
+        let clear = self.clear_colour(pass)?;
         self.step(&host.begin(script, surface, &texts(&self.size).join(", "), &clear));
         let white = host.tint(&vec![self.syntax.number(1.0).text; 4]);
         let plain = self.spelling.shader[1];

@@ -2,11 +2,12 @@
 
 use shadewright_frame::Blend;
 use shadewright_scene::Scene;
+use shadewright_scene::bound::BoundPass;
 use shadewright_scene::model::Picture;
 use shadewright_scene::write::blend_name;
 
 use super::{Writer, texts};
-use crate::host::script::{Routine, fed, reads_screen};
+use crate::host::resources::{Routine, fed, reads_screen};
 
 impl Writer<'_> {
     /// Clears the real screen, and blends pictures onto it.
@@ -24,6 +25,20 @@ impl Writer<'_> {
         Some(())
     }
 
+    /// What a pass starts from, if it does not keep what is there.
+    pub(super) fn clear_colour(&mut self, pass: &BoundPass<'_>) -> Option<Vec<String>> {
+        let script = self.script;
+        let mode = pass.draws.first().and_then(|it| script.blend(it));
+        // On black, a shader that only takes light away would show nothing.
+        let darkens = mode.is_some_and(|it| it.0.starts_with("mul") || it.0.starts_with("sub"));
+        Some(match pass.id {
+            // What is on the game's screen is the game's to clear.
+            Scene::SCREEN if script.is_effect => Vec::new(),
+            _ if darkens && script.bare_blend.is_some() => vec![self.syntax.number(1.0).text; 4],
+            _ => texts(&self.numbers_or(pass.clear, &[])?),
+        })
+    }
+
     /// The last steps of a frame whose screen was drawn on a surface.
     pub(super) fn lay_over(&mut self, behind: &Picture) -> Option<()> {
         let black = [0.0, 0.0, 0.0, 1.0].map(|it| self.syntax.number(it).text);
@@ -33,18 +48,12 @@ impl Writer<'_> {
 
     /// The frame of a demo whose effect draws everything, with the function `draw`.
     pub(super) fn show(&mut self, draw: &Routine) -> Option<()> {
-        let (script, scene) = (self.script, self.script.scene);
+        let scene = self.script.scene;
         let screen = scene.passes.iter().find(|it| it.id == Scene::SCREEN)?;
         let first = screen.draws.first()?;
-        let (mode, _) = script.blend(first)?;
-        // On black, a shader that only takes light away would show nothing.
-        let darkens = ["mul", "sub"].iter().any(|it| mode.starts_with(it));
-        let clear = match darkens && script.bare_blend.is_some() {
-            true => vec![self.syntax.number(1.0); 4],
-            false => self.numbers(screen.clear?)?,
-        };
+        let clear = self.clear_colour(screen)?;
         let behind = fed(first).find(|it| reads_screen(first, it.0));
-        self.lay(&texts(&clear), &Vec::from_iter(behind.map(|it| it.1)))?;
+        self.lay(&clear, &Vec::from_iter(behind.map(|it| it.1)))?;
         let own = ["time", "pointer"].into_iter();
         let fields = own
             .filter(|it| draw.given.contains(it))

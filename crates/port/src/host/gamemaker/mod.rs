@@ -8,7 +8,8 @@ use shadewright_ir::Sampler;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::{File, free_name};
 
-use super::script::{FLAT, Kind, Program, Script, Texture, hosted};
+use super::resources::{FLAT, Kind, Program, Texture, hosted};
+use super::script::Script;
 use super::writer::{Host, Slot, Spelling};
 use crate::translate::{Syntax, fill};
 

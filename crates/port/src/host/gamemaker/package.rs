@@ -6,7 +6,8 @@ use shadewright_scene::write::File;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::host::script::{Script, Texture};
+use crate::host::resources::Texture;
+use crate::host::script::Script;
 
 const RELEASE: &str = "2023.8.2.108";
 

@@ -4,8 +4,8 @@ use shadewright_glsl::tree::Scalar;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::{File, number};
 
-use crate::host::parameters::Usual;
-use crate::host::script::{FLAT, Program, Script, hosted};
+use crate::host::resources::{FLAT, Program, Usual, hosted};
+use crate::host::script::Script;
 
 /// `None` for a matrix that Godot 3 has no type for.
 fn value(is_3: bool, setting: &Setting, is_colour: bool) -> Option<String> {

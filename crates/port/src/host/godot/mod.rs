@@ -10,8 +10,8 @@ use shadewright_scene::Scene;
 use shadewright_scene::bound::Setting;
 use shadewright_scene::write::File;
 
-use super::parameters::PICTURE;
-use super::script::{FLAT, Kind, Program, Script, Texture};
+use super::resources::{FLAT, Kind, PICTURE, Program, Texture};
+use super::script::Script;
 use super::writer::{Host, Slot, Spelling};
 use crate::translate::{Syntax, fill};
 

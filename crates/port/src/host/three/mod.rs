@@ -7,7 +7,8 @@ use shadewright_scene::bound::{BoundDraw, Setting};
 use shadewright_scene::model::{Draw, Geometry};
 use shadewright_scene::write::File;
 
-use super::script::{FLAT, Kind, Program, Script, Texture, hosted};
+use super::resources::{FLAT, Kind, Program, Texture, hosted};
+use super::script::Script;
 use super::writer::{Host, Slot, Spelling};
 use crate::translate::Syntax;
 

@@ -184,12 +184,9 @@ pub(super) fn join(mut vertex: Draft, fragment: &mut Draft) {
             return Vec::new();
         };
         // What the author declared below `fragment()` comes up too.
-        let below = text.next_line(own.end)..text.len();
+        let below = own.end..text.len();
         let moved = text![text.slice(below.clone()), "\n", vertex.finished(), "\n"];
-        vec![
-            Edit::insert(text.line_start(own.start), moved),
-            Edit::replace(below, ""),
-        ]
+        vec![Edit::insert(own.start, moved), Edit::replace(below, "\n")]
     });
     fragment.respell(|_, tokens| {
         let flat = tokens
