@@ -202,6 +202,8 @@ fn gml_is_followed_to_its_values() {
         ("a = GAIN * 2", K, &[3.0]),
         ("a = Mode.C + (7 div 2) + ($10 >> 2)", K, &[13.0]),
         ("a = global.look.gain", K, &[0.75]),
+        ("", "shader_set_uniform_f(uv, -7 mod 3, -7 div 2, frac(-1.25))", &[-1.0, -3.0, -0.25]),
+        ("a = round(2.5) + (-current_time % 1500)", K, &[-498.0]),
         ("a = half(5)", K, &[2.5]),
         ("a = old(3, 4)", K, &[12.0]),
         ("fx = new Fx(); a = fx.gain", K, &[0.4]),
@@ -317,6 +319,26 @@ fn what_cannot_be_read_is_named_and_the_rest_is_read() {
     );
     assert_gives(&circle, "a.glsl", &[2.0], "a circle");
     assert!(said(&circle, "a.glsl").contains("requires this script in turn"));
+}
+
+#[test]
+fn nothing_outside_the_game_is_read() {
+    let main =
+        "s = love.graphics.newShader('a.glsl') s:send('k', love.graphics.newImage('../x.png'))";
+    let above = game(&[
+        ("main.lua", "s:send('k', 3)"),
+        ("g/package.json", "{}"),
+        ("g/a.glsl", GLSL),
+    ]);
+    assert_eq!(given(&above, "g/a.glsl", "k"), None);
+    let beside = game(&[("x.png", ""), ("g/main.lua", main), ("g/a.glsl", GLSL)]);
+    let own = shader(&beside, "g/a.glsl").unwrap();
+    assert!(
+        own.settings
+            .iter()
+            .all(|it| !matches!(it.value, Value::Picture(_)))
+    );
+    assert!(own.unhonoured[0].1.contains("outside the game"));
 }
 
 #[test]

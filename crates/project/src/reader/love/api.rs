@@ -31,12 +31,18 @@ pub(super) struct Love<'f> {
     pub is_old: Option<bool>,
 }
 
+/// Whether a file's name leads out of the game, where LÖVE does not go.
+fn leaves_game(name: &str) -> bool {
+    !name.contains(['\n', ';'])
+        && (name.contains(':') || name.split(['/', '\\']).any(|it| it == ".."))
+}
+
 impl Love<'_> {
     /// The file that a script means by a name, of which only the end may be known.
     pub fn locate(&self, name: &Text<'_>, script: &Path) -> Option<PathBuf> {
         let (ending, is_whole) = name.ending();
-        let ending =
-            Some(ending.trim_start_matches('/')).filter(|it| it.contains('.') && it.len() < 400)?;
+        let ending = Some(ending.trim_start_matches('/'))
+            .filter(|it| it.contains('.') && it.len() < 400 && !leaves_game(it))?;
         // A library's paths start at its own folder, which is one of those above its script.
         let above = enclosing(script)
             .into_iter()
@@ -181,6 +187,18 @@ impl Language for Love<'_> {
         arguments: &[Val<'a>],
         call: Node<'a>,
     ) -> Vec<Val<'a>> {
+        if lists("read newFileData newImage newImageData newShader", name)
+            && let Some(path) = arguments
+                .first()
+                .and_then(Val::plain)
+                .filter(|it| leaves_game(it))
+        {
+            of.note(
+                call,
+                format!("LÖVE does not read `{path}`, which is outside the game"),
+            );
+            return Vec::new();
+        }
         let own = self.engine_call(of, name, arguments, call);
         match own.or_else(|| arithmetic::apply(name, arguments)) {
             // A script may try one folder after another.

@@ -35,6 +35,12 @@ fn is_lua(path: &Path) -> bool {
 fn home(project: &Project, files: &dyn Files, file: &Path) -> Option<(PathBuf, bool)> {
     let has = |folder: &Path, name| files.open(&folder.join(name)).is_ok();
     let mut all = enclosing(file);
+    // What is above another kind of root belongs to something else.
+    let is_top = |it: &PathBuf| {
+        project.listing(files, it).is_root && !has(it, "main.lua")
+            || files.list(&it.join(".git")).is_ok()
+    };
+    all.truncate(all.iter().position(is_top).map_or(all.len(), |it| it + 1));
     // A `main.lua` with no `conf.lua` may be only a module of the game above it.
     let nearest = all.iter().position(|it| has(it, "main.lua"));
     if let Some(nearest) = nearest {
@@ -42,11 +48,7 @@ fn home(project: &Project, files: &dyn Files, file: &Path) -> Option<(PathBuf, b
         let top = all[nearest..].iter().take(LOOSE_DEPTH).find(is_top);
         return Some((top.unwrap_or(&all[nearest]).clone(), true));
     }
-    let root = project.root(files, file);
-    all.truncate(
-        root.and_then(|root| all.iter().position(|it| *it == root))
-            .map_or(LOOSE_DEPTH, |it| LOOSE_DEPTH.min(it + 1)),
-    );
+    all.truncate(LOOSE_DEPTH);
     let has_scripts = |it: &PathBuf| {
         files
             .list(it)

@@ -1,4 +1,5 @@
 //! The values that a mod hands to its host game, which makes the shader and sends them.
+//! The keys are those of Balatro and its loader, Steamodded.
 
 use std::path::Path;
 

@@ -93,9 +93,18 @@ fn of_known<'a>(name: &str, (a, b): (f64, f64)) -> Option<Val<'a>> {
         "~" => of_bits(whole ^ bits),
         "<<" => of_bits(whole.checked_shl(bits.try_into().ok()?)?),
         ">>" => of_bits(whole.checked_shr(bits.try_into().ok()?)?),
-        "fmod" if b != 0.0 => (a - b * (a / b).trunc()).into(),
+
         _ => return None,
     })
+}
+
+/// With the sign of what is divided, as in GML.
+fn remainder(number: &Number, divisor: &Number) -> Number {
+    let part = |sign| {
+        let size = of(Operation::Max, &[&times(number, sign), &Number::Known(0.0)]);
+        of(Operation::Mod, &[&size, &of(Operation::Abs, &[divisor])])
+    };
+    of(Operation::Subtract, &[&part(1.0), &part(-1.0)])
 }
 
 fn of_numbers(name: &str, numbers: &[Number]) -> Option<Number> {
@@ -114,15 +123,20 @@ fn of_numbers(name: &str, numbers: &[Number]) -> Option<Number> {
         "*" => fold(Multiply),
         "/" => fold(Divide),
         "//" => of(Floor, &[&fold(Divide)]),
-        "%" | "fmod" => fold(Mod),
+        "%" => fold(Mod),
+        "fmod" => remainder(a, b),
+        "div" => over(&of(Subtract, &[a, &remainder(a, b)]), b),
         "^" | "pow" | "power" => fold(Pow),
         "min" => fold(Min),
         "max" => fold(Max),
         "abs" => of(Abs, &[a]),
         "floor" => of(Floor, &[a]),
         "ceil" => times(&of(Floor, &[&times(a, -1.0)]), -1.0),
-        "round" => of(Floor, &[&of(Add, &[a, &known(0.5)])]),
-        "frac" => of(Mod, &[a, &known(1.0)]),
+        "round" => match a.known() {
+            Some(number) => known(number.round_ties_even()),
+            None => of(Floor, &[&of(Add, &[a, &known(0.5)])]),
+        },
+        "frac" => remainder(a, &known(1.0)),
         "sqrt" => of(Sqrt, &[a]),
         "sqr" => of(Multiply, &[a, a]),
         "exp" => of(Pow, &[&known(std::f64::consts::E), a]),

@@ -100,7 +100,7 @@ impl<'a> Write<'a> {
         let operands = self.value.arguments();
         let (at, sum) = (operands.iter().enumerate()).find_map(|(at, it)| Some((at, sum(*it)?)))?;
         let (operation, other) = match (self.value.expr(), self.value.called()) {
-            (Expr::Apply("%", _), _) | (_, "fmod") => (Operation::Mod, 1),
+            (Expr::Apply("%" | "fmod", _), _) | (_, "fmod") => (Operation::Mod, 1),
             (_, "min") => (Operation::Min, usize::from(at == 0)),
             (_, "max") => (Operation::Max, usize::from(at == 0)),
             (_, "clamp") if sum.1 => (Operation::Max, 1),
