@@ -182,8 +182,9 @@ impl Engine {
 
     fn main_sampler(self, shader: &Shader, sources: &Sources) -> Option<usize> {
         let samplers = || shader.samplers.iter();
-        let named = (self.dialect.main_sampler.split(' '))
-            .find_map(|name| samplers().position(|sampler| sampler.name == name));
+        let named = (self.dialect.main_sampler.split(' ').enumerate()).find_map(|(at, name)| {
+            samplers().position(|it| it.name == name && (at == 0 || sources.is_hidden(it.span)))
+        });
         named.or_else(|| samplers().position(|sampler| !sources.is_hidden(sampler.span)))
     }
 }

@@ -60,7 +60,8 @@ pub(crate) struct Dialect {
     pub rules: Rules,
     /// See [`Engine::other_platforms`].
     pub other_platforms: &'static [Platform],
-    /// The names, which spaces separate, of the sampler that reads the picture being drawn.
+    /// The name of the sampler that reads the picture being drawn. Any others, after spaces, count
+    /// only where its prelude declares them.
     pub main_sampler: &'static str,
     /// What it feeds to a user's vertex stage, by the attributes' names, which spaces separate.
     pub attributes: &'static [(&'static str, Role)],

@@ -98,18 +98,34 @@ impl Text {
 
     /// With another text for the first or for every place where one of its pieces has `old`.
     pub fn replace(&self, old: &str, new: &Self, is_global: bool) -> Self {
+        self.replace_word(old, new, is_global, [false; 2])
+    }
+
+    /// The same, where `edges` say whether a word must begin or end at each end of `old`.
+    pub fn replace_word(&self, old: &str, new: &Self, is_global: bool, edges: [bool; 2]) -> Self {
+        let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
         let (mut result, mut is_done) = (Self::default(), false);
         result.has_gap = self.has_gap;
         for piece in &self.pieces {
-            if is_done || !piece.text.contains(old) {
+            let own = &piece.text;
+            let is_edge =
+                |at: usize| own[..at].ends_with(is_in_word) != own[at..].starts_with(is_in_word);
+            let places = own.match_indices(old).map(|it| it.0);
+            let places = places
+                .filter(|&at| (!edges[0] || is_edge(at)) && (!edges[1] || is_edge(at + old.len())));
+            let places = Vec::from_iter(places.take(if is_global { usize::MAX } else { 1 }));
+            if is_done || places.is_empty() {
                 result = result.join(Self::of(piece.clone()));
                 continue;
             }
             let mut spelling = piece.spelling.clone();
             spelling.iter_mut().for_each(|it| it.is_verbatim = false);
-            let runs = piece
-                .text
-                .splitn(if is_global { usize::MAX } else { 2 }, old);
+            let starts = [0]
+                .into_iter()
+                .chain(places.iter().map(|at| at + old.len()));
+            let runs = starts
+                .zip(places.iter().copied().chain([own.len()]))
+                .map(|(start, end)| &own[start..end]);
             for (at, run) in runs.enumerate() {
                 if at > 0 && !result.is_too_large() {
                     result = result.join(new.clone());

@@ -369,3 +369,49 @@ proptest! {
         assert_addresses_hold("a.js", &text);
     }
 }
+
+#[test]
+fn a_shaders_own_names_do_not_make_it_a_patch_or_an_effect() {
+    let game = game(&[
+        (
+            "a.frag",
+            "uniform vec4 csm_splits, k; vec3 csm_Normal; void main() { csm_Normal = csm_splits.xyz; }",
+        ),
+        (
+            "b.frag",
+            "vec2 mainUv(vec2 at) { return at; } void mainImage(out vec4 colour, in vec2 at) {}",
+        ),
+    ]);
+    assert!(material(&game, "a.frag").unwrap().unsupported().is_none());
+    let engine = material(&game, "b.frag").unwrap().engine(&game);
+    assert_eq!(engine.unwrap().name(), "shadertoy");
+}
+
+#[test]
+fn a_pattern_for_a_whole_word_leaves_longer_ones() {
+    let text = r"x = { fragmentShader: 'void main() { NUM + N + aN + N; }'.replace(/\bN\b/g, 4) }";
+    assert_eq!(
+        texts(&project(&[("a.js", text)]), "a.js"),
+        ["void main() { NUM + 4 + aN + 4; }"]
+    );
+}
+
+#[test]
+fn a_huge_array_is_unknown_and_is_not_made() {
+    let shader =
+        after("m.uniforms.a.value = new Array(65536).fill(new Array(65536).fill(0)).flat().length");
+    assert_eq!(value(&shader, "a"), Some(Value::Numbers(vec![2.0])));
+}
+
+#[test]
+fn a_large_tree_with_no_package_is_not_searched_for_scripts() {
+    let script = "import f from '../../art/deep/a.frag'; x = { uniforms: { a: { value: 5 } }, fragmentShader: f }";
+    let mut game = game(&[
+        (".git/HEAD", ""),
+        ("art/deep/a.frag", FRAGMENT),
+        ("js/far/main.js", script),
+    ]);
+    assert!(value(&shader(&game, "art/deep/a.frag").unwrap(), "a").is_some());
+    (0..300).for_each(|at| game.insert(format!("other{at}/notes.txt"), ""));
+    assert!(value(&shader(&game, "art/deep/a.frag").unwrap(), "a").is_none());
+}

@@ -31,9 +31,10 @@ pub(super) fn is_effect(code: &str, outline: &Outline<'_>) -> bool {
         _ => false,
     };
     !outline.defines("main")
-        && (outline.defines("mainUv")
-            || outline.defines("mainSupport")
-            || outline.defines("mainImage") && takes_colour())
+        && match outline.defines("mainImage") {
+            true => takes_colour(),
+            false => outline.defines("mainUv") || outline.defines("mainSupport"),
+        }
 }
 
 /// The pass's `main`, and the first function that it calls.

@@ -39,6 +39,11 @@ use crate::{Content, Contents, Material};
 const VERTEX: &str = "vertexShader";
 const FRAGMENT: &str = "fragmentShader";
 
+/// What CustomShaderMaterial has a patch write, each after `csm_`.
+const CUSTOM_OUTPUTS: &str = "Position PositionRaw Normal PointSize DiffuseColor FragColor FragNormal \
+    Emissive Roughness Metalness AO Bump Clearcoat ClearcoatNormal ClearcoatRoughness Iridescence \
+    Thickness Transmission DepthAlpha UnlitFac";
+
 pub(super) const READER: Reader = Reader {
     engine: "three",
     code: Code::BadScript,
@@ -74,7 +79,26 @@ pub(crate) fn unsupported(stages: &Stages) -> Option<Error> {
         .texts()
         .filter(|it| it.code().contains("csm_"))
         .find_map(|text| {
-            let (at, name) = identifiers(text.code()).find(|it| it.1.starts_with("csm_"))?;
+            let (code, words) = (text.code(), Vec::from_iter(identifiers(text.code())));
+            let is_declared = |name: &str| {
+                words.windows(2).any(|pair| {
+                    let (between, is_type) = (
+                        &code[pair[0].0 + pair[0].1.len()..pair[1].0],
+                        !["return", "else"].contains(&pair[0].1),
+                    );
+                    pair[1].1 == name && is_type && between.trim_matches([' ', '\t']).is_empty()
+                })
+            };
+            let mut outputs = CUSTOM_OUTPUTS
+                .split_whitespace()
+                .map(|it| format!("csm_{it}"));
+            let (at, name) = outputs.find_map(|name| {
+                words
+                    .iter()
+                    .find(|it| it.1 == name)
+                    .filter(|it| !is_declared(it.1))
+                    .copied()
+            })?;
             let start = text.code_range().start + at;
             Some(Error::at(
                 Code::BadScript,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use oxc_allocator::Allocator;
 use shadewright_engines::Engine;
-use shadewright_source::{Files, enclosing, tidy};
+use shadewright_source::{Entry, Files, enclosing, tidy};
 
 use super::importers::Importers;
 use super::material::{self, Texts};
@@ -14,11 +14,14 @@ use super::package::Package;
 use super::reach::{self, Standing};
 use super::walk::{Phase, Walker};
 use super::{READER, sites, unsupported};
+use crate::game::Game;
 use crate::reader::text::defines;
 use crate::{Content, Kind, Material, Project};
 
 /// How many of the pages that use a script, or of the scripts that use a file, are tried.
 const MOST_TRIED: usize = 3;
+/// How many folders are looked through for scripts, where there is no `package.json`.
+const MOST_LOOSE_FOLDERS: usize = 256;
 
 /// Adds what its page says of a script's material, or of a shader file that a script uses.
 pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Material) {
@@ -40,10 +43,34 @@ pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Mate
     }
 }
 
-/// Outside a game, only the scripts near a file are looked at.
+struct IsSmall(bool);
+
+/// Whether a folder that may be anything, such as a user's home, has few enough to look through.
+fn is_small(files: &dyn Files, top: &Path) -> bool {
+    let mut folders = vec![top.to_path_buf()];
+    (0..MOST_LOOSE_FOLDERS).any(|_| {
+        let Some(folder) = folders.pop() else {
+            return true;
+        };
+        let is_own = |it: &PathBuf| !it.ends_with("node_modules") && !it.ends_with(".git");
+        let inside = files
+            .list(&folder)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(is_own);
+        folders.extend(inside.filter(|it| files.entry(it) == Entry::Folder));
+        false
+    })
+}
+
+/// Outside a package or a small game, only the scripts near a file are looked at.
 fn importers(project: &Project, files: &dyn Files, file: &Path) -> Arc<Importers> {
     let is_script = |path: &Path| Kind::of(path) == Kind::Script;
-    let Some(game) = project.game(files, file) else {
+    let has_page = |game: &Game<'_>| {
+        files.open(&game.root.join("package.json")).is_ok()
+            || game.index(|| IsSmall(is_small(files, &game.root))).0
+    };
+    let Some(game) = project.game(files, file).filter(has_page) else {
         let near = enclosing(file)
             .into_iter()
             .take(2)

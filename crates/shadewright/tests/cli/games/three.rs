@@ -84,3 +84,16 @@ fn a_simulation_is_ported_with_its_first_state() {
     assert_eq!([picture[(0, 0)].0[0], picture[(0, 1)].0[0]], [0, 64]);
     folder.run("port heat.js --to three -o out").succeeds();
 }
+
+#[test]
+fn only_an_effects_input_buffer_comes_before_a_shaders_first_sampler() {
+    let text = "uniform sampler2D map, inputBuffer; varying vec2 vUv;
+        void main() { gl_FragColor = texture2D(map, vUv) + texture2D(inputBuffer, vUv).a - 1.0; }";
+    let folder = Folder::with("a.frag", text);
+    let art = image::RgbaImage::from_pixel(1, 1, image::Rgba([10, 20, 30, 255]));
+    art.save(folder.path("art.png")).unwrap();
+    assert_eq!(
+        folder.render("a.frag --image art.png")[(0, 0)].0,
+        [10, 20, 30, 255]
+    );
+}

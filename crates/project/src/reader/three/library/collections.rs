@@ -95,6 +95,18 @@ impl Walker<'_> {
         Some(Value::Object(id))
     }
 
+    /// The items of those that are arrays, and the others themselves, unless they are too many.
+    fn flattened(&self, all: &[Value]) -> Option<Vec<Value>> {
+        let count: usize = all
+            .iter()
+            .map(|it| self.object(it).map_or(1, |it| it.items.len()))
+            .sum();
+        let each = all
+            .iter()
+            .flat_map(|it| self.items(it).unwrap_or(vec![it.clone()]));
+        (count <= MOST_ITEMS).then(|| each.collect())
+    }
+
     pub(super) fn of_array(&mut self, id: Id, name: &str, arguments: &[Value]) -> Option<Value> {
         let (this, first) = (Value::Object(id), nth(arguments, 0));
         if name == "push" {
@@ -121,16 +133,10 @@ impl Walker<'_> {
                 return Some(joined.unwrap_or_default().into());
             }
             "concat" => {
-                (arguments.iter())
-                    .for_each(|it| items.extend(self.items(it).unwrap_or(vec![it.clone()])));
+                items.extend(self.flattened(arguments)?);
             }
             "slice" if arguments.is_empty() => {}
-            "flat" => {
-                items = items
-                    .iter()
-                    .flat_map(|it| self.items(it).unwrap_or(vec![it.clone()]))
-                    .collect()
-            }
+            "flat" => items = self.flattened(&items)?,
             "fill" if arguments.len() == 1 => {
                 self.objects[id].items.fill(first);
                 return Some(this);

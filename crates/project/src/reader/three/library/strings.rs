@@ -13,7 +13,7 @@ fn literal(pattern: &str) -> Option<String> {
             '\\' => match letters.next()? {
                 'n' => '\n',
                 't' => '\t',
-                'b' => continue,
+
                 other => Some(other).filter(char::is_ascii_punctuation)?,
             },
             _ if "^$.|?*+()[]{}".contains(letter) => return None,
@@ -78,6 +78,7 @@ impl Walker<'_> {
 
     fn replace(&mut self, text: Text, arguments: &[Value], mut is_global: bool) -> Text {
         let (old, new) = (nth(arguments, 0), nth(arguments, 1));
+        let mut edges = [false; 2];
         let wanted = match old.id() {
             Some(pattern) => {
                 is_global = self.own(pattern, "global").truth() == Some(true);
@@ -85,7 +86,8 @@ impl Walker<'_> {
                 if let ("\\D" | "\\D+", Some(own)) = (&*source, text.plain()) {
                     return Text::computed(own.replace(|it: char| !it.is_ascii_digit(), ""));
                 }
-                literal(&source)
+                edges = [source.starts_with("\\b"), source.ends_with("\\b")];
+                literal(source.trim_start_matches("\\b").trim_end_matches("\\b"))
             }
             None => old.plain(),
         };
@@ -95,6 +97,6 @@ impl Walker<'_> {
             return text;
         };
         self.spend(text.pieces.iter().map(|it| 1 + it.text.len() / 16).sum());
-        text.replace(&wanted, &self.text(&new), is_global)
+        text.replace_word(&wanted, &self.text(&new), is_global, edges)
     }
 }

@@ -268,6 +268,7 @@ impl<'a> Walker<'a> {
 
     pub fn text(&mut self, value: &Value) -> Text {
         match value {
+            Value::Text(_) if self.is_exhausted() => Text::unknown(),
             Value::Text(text) => {
                 self.spend(text.pieces.len() / 4);
                 Text::clone(text)
