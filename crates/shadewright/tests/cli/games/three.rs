@@ -88,7 +88,7 @@ fn a_simulation_is_ported_with_its_first_state() {
 #[test]
 fn only_an_effects_input_buffer_comes_before_a_shaders_first_sampler() {
     let text = "uniform sampler2D map, inputBuffer; varying vec2 vUv;
-        void main() { gl_FragColor = texture2D(map, vUv) + texture2D(inputBuffer, vUv).a - 1.0; }";
+        void main() { gl_FragColor = texture2D(map, vUv) + texture2D(inputBuffer, vUv) * 0.001; }";
     let folder = Folder::with("a.frag", text);
     let art = image::RgbaImage::from_pixel(1, 1, image::Rgba([10, 20, 30, 255]));
     art.save(folder.path("art.png")).unwrap();
