@@ -8,8 +8,8 @@ A picture is the same if 99% of its pixels are within 2/255.
 If it is not the same as our own picture of the source, the source is drawn on the engines' two
 drivers as well, llvmpipe and SwiftShader, by `render --backend gpu`. No porting is in those pictures.
 The port may then be the same as the source on its own driver, or stray only where the source's three
-pictures do, and about as far. Or `port` may have found that the source is undefined. In each case
-`port` must have said that the picture is left to the driver.
+pictures do, and about as far. Either way `port` must have said that the picture is left to the
+driver. That it found something undefined is only a lead, and no excuse.
 
 Prints a line for each port that is not the same, and a table. Fails if a written port does not
 compile or has no such excuse, or if too few are written.
@@ -48,7 +48,11 @@ SCATTER = 3
 ROUNDING = "magnifies-rounding"
 HAZARDS = {"outside-domain", "not-a-number", "index-range", "divergent-derivative"}
 SAME, FLAT, WRITTEN, REFUSED = "same", "flat", "written", "refused"
-DRIVER, SCATTERED, UNDEFINED = "same on its driver", "within the drivers' scatter", "undefined"
+DRIVER, SCATTERED, UNDEFINED = (
+    "same on its driver",
+    "within the drivers' scatter",
+    "differs, with a hazard",
+)
 UNSAID, DIFFERS, FAILS = "left to the driver, unsaid", "differs", "fails in the engine"
 OUTCOMES = [SAME, FLAT, DRIVER, SCATTERED, UNDEFINED, WRITTEN, UNSAID, DIFFERS, FAILS, REFUSED]
 Pixels = NDArray[np.float64]
@@ -137,7 +141,7 @@ class Port:
     detail: str = ""
     game: hosts.Game | None = None
     messages: list[Report] = field(default_factory=list)
-    is_mesh: bool = False
+    is_blended: bool = True
 
 
 def write(bench: Workbench, port: Port) -> None:
@@ -150,7 +154,10 @@ def write(bench: Workbench, port: Port) -> None:
         scene = (folder / "scene.toml").read_text()
         counts_frames = re.search(r'(?m)^[^#\n]*("[^"]*\bframe\b|previous = true)', scene)
         port.game = hosts.Game(folder, EARLY if counts_frames else LATE)
-        port.messages, port.is_mesh = report["messages"], "\nmesh = " in scene
+        port.messages = report["messages"]
+        # A port blends a quad unless its shader says not to, and draws a mesh as `render` does.
+        source = Path(port.arguments[0]).read_bytes()
+        port.is_blended = "\nmesh = " not in scene and b"blend_disabled" not in source
     elif all(trial["flat"] for trial in report["trials"]):
         port.outcome = FLAT
 
@@ -190,15 +197,14 @@ def compare(bench: Workbench, control: Workbench, port: Port, game: hosts.Game) 
     source = bench.picture(port.arguments, time)
     if (errors := drawn.with_suffix(".txt").read_text()) or not (source and drawn.stat().st_size):
         return FAILS, f"{' '.join(errors.split())[:300]} {'; '.join(left_out)} ({game.folder})"
-    # A port blends a bare shader's quad, and draws a mesh as `render` does.
-    ours, theirs = shown(source, not port.is_mesh), shown(drawn, False)
+    ours, theirs = shown(source, port.is_blended), shown(drawn, False)
     share = close(ours, theirs).mean()
     if share >= AGREEMENT:
         return FLAT if (ours == ours[0, 0]).all() else SAME, ""
 
     def on(driver: str) -> list[Pixels]:
         path = control.picture(port.arguments, time, driver)
-        return [shown(path, not port.is_mesh)] if path else []
+        return [shown(path, port.is_blended)] if path else []
 
     said = {it["code"] for it in port.messages} & (HAZARDS | {ROUNDING})
     # A control of another version may read the source otherwise.
@@ -290,7 +296,7 @@ def main() -> int:
         if port.outcome not in (SAME, FLAT, WRITTEN):
             print(port.engine, port.outcome, port.name, port.detail, sep="\t")
     least = table(ports, engines)
-    is_wrong = any(it.outcome in (UNSAID, DIFFERS, FAILS) for it in ports)
+    is_wrong = any(it.outcome in (UNDEFINED, UNSAID, DIFFERS, FAILS) for it in ports)
     return int(is_wrong or least < args.least or not ports)
 
 

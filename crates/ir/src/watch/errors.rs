@@ -3,7 +3,7 @@
 use shadewright_math::{Function, Kind, Primitive};
 
 use super::edit::Editor;
-use crate::{Block, Level, Node, Op, Output, Sample, Shader, Value};
+use crate::{Block, Level, Node, Op, Sample, Shader, Value};
 
 /// Two of a float's last bits: what GLSL ES allows a quotient or a root.
 const LAST_BITS: f32 = 2.4e-7;
@@ -58,25 +58,6 @@ pub fn with_lasting_nans(shader: &Shader) -> Shader {
         }
         redefine(e, value, Primitive::Sub, [result, zero]);
     })
-}
-
-/// A shader whose vertices all lie before the eye: `gl_Position.w` loses its sign.
-pub fn with_positive_w(shader: &Shader) -> Shader {
-    let Some(span) = shader.vertex.instructions.first().map(|it| it.span) else {
-        return shader.clone();
-    };
-    let (mut e, body) = Editor::open(shader.vertex.clone(), span);
-    e.nodes = body.nodes;
-    let mut values = body.exit.values().to_vec();
-    for (output, value) in shader.vertex.outputs.iter().zip(&mut values) {
-        if *output == Output::Position(3) {
-            *value = e.unary(Primitive::Abs, *value);
-        }
-    }
-    Shader {
-        vertex: e.finish(values),
-        ..shader.clone()
-    }
 }
 
 /// Has `write` write each node of the fragment stage anew.

@@ -14,7 +14,7 @@ use shadewright_source::Span;
 
 use crate::{Node, Op, Output, Program, Shader, Value};
 use edit::Editor;
-pub use errors::{with_allowed_errors, with_finite_look_ups, with_lasting_nans, with_positive_w};
+pub use errors::{with_allowed_errors, with_finite_look_ups, with_lasting_nans};
 pub(crate) use map::{MapWord, draw_map};
 pub(crate) use taint::follow;
 
