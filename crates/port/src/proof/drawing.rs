@@ -235,17 +235,21 @@ impl Nudge {
     fn shader(self, scene: &Scene, draw: &Draw, surfaces: &[Surface]) -> Option<Shader> {
         Some(match self {
             Self::LookUps => with_finite_look_ups(&draw.shader),
-            Self::Nans => with_lasting_nans(&draw.shader),
-            Self::Errors(sign) => {
+            Self::Errors(_) | Self::Nans => {
                 let mut all = scene.user_shaders().into_iter();
                 let own = all.find(|it| Arc::ptr_eq(&it.shader, &draw.shader))?;
-                // The optimiser works a loop's sines out beforehand, which a driver need not.
+                // The optimiser works a loop's sines out beforehand, and leaves few of `min` and `max`.
                 let options = Options {
                     optimise: false,
                     ..own.options.platform.lowering()
                 };
                 let plain = link(&own.vertex, &own.fragment, &options).ok()?;
-                with_allowed_errors(&plain, sign, byte_textures(draw, surfaces))
+                match self {
+                    Self::Errors(sign) => {
+                        with_allowed_errors(&plain, sign, byte_textures(draw, surfaces))
+                    }
+                    _ => with_lasting_nans(&plain),
+                }
             }
             _ => return None,
         })
