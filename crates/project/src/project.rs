@@ -87,7 +87,7 @@ impl Project {
         let address = Address::parse(input);
         // A folder may be called `three.js`.
         if !Kind::of(&address.file).is_host() || files.list(input).is_ok() {
-            let tabs = || self.listing(files, input).tabs.image(files).cloned();
+            let tabs = || self.listing(files, input).tabs.image(files);
             let path = shader_file::locate(files, input).or_else(|error| tabs().ok_or(error))?;
             return Ok((self.shader_file(files, &path, paired), Vec::new()));
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use shadewright_inspect::Finding;
 use shadewright_project::{Address, Inventory, Kind, Material, Project, Selector};
-use shadewright_scene as scene;
+use shadewright_scene::{self as scene, SceneFile};
 use shadewright_source::{Code, Error, Files, Severity, SourceFile};
 
 use crate::open::open_input;
@@ -95,7 +95,9 @@ impl Search {
     fn add_input(&mut self, files: &dyn Files, input: &Path, options: &scene::Options) {
         let before = self.subjects.len();
         if let Some(mut found) = self.project.search(files, input) {
-            found.scenes.retain(|_| !self.is_for_tests);
+            let draws =
+                |path: &PathBuf| !SceneFile::read(files, path).is_ok_and(|it| it.is_only_tests());
+            found.scenes.retain(|it| !self.is_for_tests && draws(it));
             self.add(files, found, &options.sharing(&self.project));
         }
         // With nothing found, opening it finds the effect of that name or says what is wrong.
@@ -158,6 +160,16 @@ impl Search {
         }
     }
 
+    /// A game may use one of two files that their names pair with a third, or alone.
+    fn as_its_game_pairs(&self, files: &dyn Files, material: &Material) -> Option<Material> {
+        material.texts().nth(1)?;
+        let opened = self.project.open(files, &material.address.input(), None);
+        opened
+            .ok()
+            .map(|it| it.0)
+            .filter(|it| it.shader().is_some())
+    }
+
     /// The scenes and materials, then each shader that none of them draws with.
     fn add(&mut self, files: &dyn Files, mut found: Inventory, options: &scene::Options) {
         let mut covered = Coverage {
@@ -186,12 +198,15 @@ impl Search {
         let mut unseen = Vec::from_iter(found.left_out.iter().map(|(path, _)| path));
         unseen.retain(|path| Kind::of(path) == Kind::Unknown);
         unseen.extend(found.includes.iter().map(|it| &it.address.file));
+        let mut paired = Vec::new();
         for material in &found.shaders {
             let subject = self.material(material, true);
             while unseen.last().is_some_and(|path| covered.has(path)) {
                 unseen.pop();
             }
-            covered.add_texts(material);
+            let games = self.as_its_game_pairs(files, material);
+            covered.add_texts(games.as_ref().unwrap_or(material));
+            paired.extend(games.map(|_| material));
             if !unseen.is_empty() {
                 covered.add_includes(material, &subject);
             }
@@ -209,6 +224,14 @@ impl Search {
         (found.left_out).retain(|(path, _)| Kind::of(path).is_host() || !covered.has(path));
         let left_out = found.left_out.into_iter().map(|(_, error)| error);
         let causes = left_out.chain(found.includes.iter().filter_map(no_entry_point));
+        let stages = paired.into_iter().flat_map(Material::texts);
+        let unused = stages
+            .filter(|it| !covered.has(it.name().as_ref()))
+            .map(|text| {
+                let message = format!("the game pairs {} with no other stage", text.name());
+                Error::at(Code::NotAShader, text, 0..0, message)
+            });
+        let causes = causes.chain(unused);
         let ending = if self.is_for_tests {
             ", so it got no test"
         } else {

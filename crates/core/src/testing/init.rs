@@ -42,6 +42,18 @@ pub(super) fn folder_of(game: &Path) -> PathBuf {
     }
 }
 
+/// Whether it is an archive, which shares its folder with things that are not its own.
+pub(super) fn is_packed(files: &dyn Files, game: &Path) -> bool {
+    game.is_file() && files.list(game).is_ok()
+}
+
+/// Where its tests are written.
+pub(super) fn file_of(files: &dyn Files, game: &Path) -> PathBuf {
+    let own = game.file_name().filter(|_| is_packed(files, game));
+    let name = Path::new(own.unwrap_or(FILE.as_ref())).with_extension("toml");
+    folder_of(game).join(FOLDER).join(name)
+}
+
 impl Renderer {
     pub(super) fn write_tests(
         &mut self,
@@ -50,8 +62,7 @@ impl Renderer {
         options: &scene::Options,
     ) -> Result<Added, Error> {
         self.require_cpu("choosing tests")?;
-        let folder = folder_of(game).join(FOLDER);
-        let file = folder.join(FILE);
+        let (folder, file) = (folder_of(game).join(FOLDER), file_of(files, game));
         let old = file
             .exists()
             .then(|| SceneFile::read(files, &file)?.cases());

@@ -99,6 +99,9 @@ impl<'a> Tests<'a> {
     fn scenes(&self) -> Vec<PathBuf> {
         let (path, files) = (&self.path, self.options.tree());
         match Kind::of(path) == Kind::Game || files.list(path).is_ok() {
+            true if init::is_packed(files, path) => {
+                Vec::from_iter(Some(init::file_of(files, path)).filter(|it| it.exists()))
+            }
             true => scenes_in(files, &init::folder_of(path)),
             false => vec![path.clone()],
         }

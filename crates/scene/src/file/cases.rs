@@ -120,6 +120,13 @@ impl SceneFile {
         cases.map_err(|diagnostic| placed(&self.sources, diagnostic))
     }
 
+    /// Whether it draws nothing of its own, and only tests other inputs.
+    pub fn is_only_tests(&self) -> bool {
+        let keys = self.root.entries().unwrap_or_default();
+        keys.iter()
+            .all(|it| ["format", "about", "test"].contains(&it.name.as_str()))
+    }
+
     /// Whatever a scene file may mean as a file to read, though it has a mistake or an option takes
     /// that file's place. References are left out.
     pub fn names_in(files: &dyn Files, path: &Path) -> Vec<PathBuf> {

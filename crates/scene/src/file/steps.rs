@@ -31,6 +31,21 @@ fn starts(entries: &mut [Entry], surface: SurfaceId) -> Vec<usize> {
     starts
 }
 
+/// Only colour is carried from one step to the next.
+fn check_depth(entries: &[Entry], surface: SurfaceId, starts: &[usize]) -> Result<(), Diagnostic> {
+    let all = entries.iter().enumerate();
+    let mut tested = all.filter(|(_, it)| it.targets.contains(&surface) && it.draw.depth.is_some());
+    let step = |at: usize| starts.partition_point(|&start| start <= at);
+    let first = tested.next().map(|it| step(it.0));
+    let Some((_, later)) = tested.find(|it| Some(step(it.0)) != first) else {
+        return Ok(());
+    };
+    let message =
+        "this surface has been read since its first mesh was drawn, and has lost its depth";
+    let error = Diagnostic::error(Code::SurfaceCycle, later.span, message);
+    Err(error.hint("draw its meshes together, or write `depth = \"none\"`"))
+}
+
 impl Reader<'_> {
     /// Says whether that surface has several steps.
     pub(super) fn split_steps(
@@ -39,6 +54,7 @@ impl Reader<'_> {
         surface: SurfaceId,
     ) -> Result<bool, Failure> {
         let starts = starts(entries, surface);
+        check_depth(entries, surface, &starts)?;
         let (mut copies, mut before) = (Vec::new(), None);
         for (number, pair) in (1..).zip(starts.windows(2)) {
             let step = self.add_step(surface, number, &entries[pair[0]])?;

@@ -15,7 +15,9 @@ pub(crate) fn resolve(
 ) -> Result<(Options, Option<Sprite>), Error> {
     let (project, mut options) = (options.project(), options.clone());
     let find = |path: &mut PathBuf| {
-        let name = path.to_str().filter(|it| !it.contains(['.', '/', '\\']));
+        // A scene file puts its folder in front.
+        let name = path.file_name().and_then(|it| it.to_str());
+        let name = name.filter(|it| !it.contains('.'));
         let name = name.filter(|_| files.open(path).is_err());
         let sprite = name.and_then(|name| project.sprite(files, input, name));
         match sprite.transpose() {

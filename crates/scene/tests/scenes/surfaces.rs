@@ -134,6 +134,14 @@ fn a_surface_that_keeps_its_last_frame_goes_back_and_forth_too() {
 }
 
 #[test]
+fn meshes_in_two_steps_are_refused_since_depth_is_lost() {
+    let steps = "surfaces = { a = {}, b = {} }
+        draw = [{ on = 'a', mesh = 'sphere' }, { on = 'b', cover = 'a' },
+            { on = 'a', mesh = 'cube' }, { on = 'a', cover = 'b' }]";
+    scene(steps).assert_refuses("scene.toml", &["lost its depth", "scene.toml:4:"]);
+}
+
+#[test]
 fn a_built_in_picture_is_named_unless_the_scene_has_its_own() {
     let draw = "size = [96, 72]\ndraw = [{ cover = 'chart' }]";
     assert_eq!(scene(draw).picture().at(30, 44), RED);

@@ -142,3 +142,11 @@ fn mistakes_around_an_input_are_placed() {
         folder.run("render a.toml").fails(1, &words);
     }
 }
+
+#[test]
+fn a_file_of_tests_is_no_shader_to_check() {
+    let folder = game();
+    folder.write(FILE, "format = 1\n[[test]]\ninput = '../flash.glsl'");
+    let said = folder.run("check game").succeeds().stderr;
+    assert!(said.contains("checked: 1 shader:"), "{said}");
+}

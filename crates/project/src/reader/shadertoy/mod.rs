@@ -7,8 +7,6 @@ mod files;
 mod media;
 mod tabs;
 
-use std::collections::BTreeMap;
-
 use shadewright_engines::Stages;
 use shadewright_frame::{Format, Size};
 use shadewright_glsl::identifiers;
@@ -52,15 +50,12 @@ pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Mate
     let is_pass = ["mainImage", "mainCubemap"]
         .iter()
         .any(|it| text.code().contains(it));
-    let (tabs, none) = (
-        listing.tabs.with(files, path).filter(|_| is_pass),
-        BTreeMap::new(),
-    );
+    let tabs = is_pass.then(|| listing.tabs.with(files, path)).flatten();
     let may_have_directives = ["#iC", "#iU", "#iK", "#iV", "#iF"]
         .iter()
         .any(|it| text.code().contains(it));
     if (is_pass || may_have_directives)
-        && let Some(read) = files::passes(files, text, tabs.unwrap_or(&none)).transpose()
+        && let Some(read) = files::passes(files, text, &tabs.unwrap_or_default()).transpose()
     {
         material.content = read.map_or_else(Content::Unreadable, Content::Passes);
     }

@@ -70,7 +70,7 @@ fn parse(path: &Path) -> Option<(String, Tab)> {
     let name = squeezed(path.file_stem().filter(|_| is_text)?.to_str()?);
     // Some exporters number the tabs.
     let name = name.trim_start_matches(|it: char| it.is_ascii_digit());
-    let name = name.strip_suffix("frag").unwrap_or(name);
+    let name = Some(name.strip_suffix("frag").unwrap_or(name)).filter(|it| !it.is_empty())?;
     let (start, tab) = Tab::at_end(name).unwrap_or((name, Tab::Image));
     Some((start.into(), tab))
 }
@@ -89,29 +89,37 @@ impl Tabs {
     }
 
     /// All the tabs of the shader that a file is one of several tabs of.
-    pub fn with(&self, files: &dyn Files, path: &Path) -> Option<&BTreeMap<Tab, PathBuf>> {
+    pub fn with(&self, files: &dyn Files, path: &Path) -> Option<BTreeMap<Tab, PathBuf>> {
         let (start, tab) = parse(path)?;
-        let own = self.0.get(&start).filter(|it| it.len() > 1)?;
-        (own.get(&tab)?.file_name() == path.file_name() && has_image(files, own)).then_some(own)
+        let own = true_tabs(files, self.0.get(&start).filter(|it| it.len() > 1)?)?;
+        (own.len() > 1 && own.get(&tab)?.file_name() == path.file_name()).then_some(own)
     }
 
     /// The Image tab that the folder stands for, if it has only one shader of tabs.
-    pub fn image(&self, files: &dyn Files) -> Option<&PathBuf> {
-        let shaders = self
-            .0
-            .iter()
-            .filter(|(start, own)| own.len() > 1 || start.is_empty());
-        let mut whole = shaders.map(|it| it.1).filter(|own| has_image(files, own));
-        whole
-            .next()
-            .filter(|_| whole.next().is_none())?
-            .get(&Tab::Image)
+    pub fn image(&self, files: &dyn Files) -> Option<PathBuf> {
+        let is_enough = |start: &str, own: &BTreeMap<_, _>| own.len() > 1 || start.is_empty();
+        let shaders = self.0.iter().filter(|(start, own)| is_enough(start, own));
+        let mut whole = shaders
+            .filter_map(|(start, own)| true_tabs(files, own).filter(|it| is_enough(start, it)));
+        let only = whole.next().filter(|_| whole.next().is_none());
+        only?.remove(&Tab::Image)
     }
 }
 
-fn has_image(files: &dyn Files, tabs: &BTreeMap<Tab, PathBuf>) -> bool {
-    let text = tabs
-        .get(&Tab::Image)
-        .and_then(|it| read_text(files, it).ok());
-    text.is_some_and(|it| defines(&it, "mainImage"))
+/// Those whose text is what their name says, unless the Image tab's is not. A shader of its own may
+/// well be called `sound.glsl`.
+fn true_tabs(files: &dyn Files, named: &BTreeMap<Tab, PathBuf>) -> Option<BTreeMap<Tab, PathBuf>> {
+    let image = read_text(files, named.get(&Tab::Image)?).ok();
+    let image = image.filter(|it| defines(it, "mainImage"))?;
+    let is_true = |tab: Tab, text: String| match tab {
+        Tab::Image => true,
+        Tab::Buffer(_) => image.contains("iChannel") && !defines(&text, "main"),
+        Tab::Common => !defines(&text, "mainImage") && !defines(&text, "main"),
+        Tab::Sound => defines(&text, "mainSound"),
+        Tab::Cube => defines(&text, "mainCubemap"),
+    };
+    let mut tabs = named.clone();
+    // One that cannot be read gets its error when the shader is opened.
+    tabs.retain(|&tab, path| read_text(files, path).map_or(true, |it| is_true(tab, it)));
+    Some(tabs)
 }

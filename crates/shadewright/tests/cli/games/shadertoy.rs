@@ -201,3 +201,19 @@ fn a_cube_map_is_a_sky_over_ground_with_no_seam() {
     );
     assert!((0..63).all(|x| difference(picture[(x, 40)].0, picture[(x + 1, 40)].0) < 30));
 }
+
+#[test]
+fn shaders_of_their_own_are_no_tabs_for_their_names_alone() {
+    let folder = Folder::with("main.glsl", toy("colour = vec4(1, 0, 0, 1);"));
+    for name in ["cubemap.glsl", "common.glsl", "a.glsl"] {
+        folder.write(name, toy("colour = vec4(0, 1, 0, 1);"));
+    }
+    folder.write("sound.glsl", toy("colour = oops;"));
+    assert_eq!(
+        folder.render("main.glsl --size 1x1")[(0, 0)].0,
+        [255, 0, 0, 255]
+    );
+    let listed = folder.run("list --format json").json();
+    assert_eq!(listed.as_array().unwrap().len(), 5);
+    assert_eq!(folder.run("check . --size 4x4").status, Some(1));
+}

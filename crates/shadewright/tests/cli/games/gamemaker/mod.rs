@@ -49,6 +49,10 @@ fn a_shader_is_drawn_on_its_sprite_with_its_values() {
     assert_near(picture[(3, 2)].0, [0, 102, 51, 255], 1);
     let named = folder.render("shaders/sh --image spr_hero --texture ramp=spr_hero:1");
     assert_near(named[(3, 2)].0, [204, 26, 0, 255], 1);
+    let view =
+        "format = 1\ninput = '../shaders/sh'\nimage = 'spr_hero'\ntextures.ramp = 'spr_hero:1'";
+    folder.write("views/a.toml", view);
+    assert_eq!(folder.render("views/a.toml"), named);
     let info = folder.run("info shaders/sh --format json").json();
     let uniforms = info["shaders"][0]["uniforms"].as_array().unwrap();
     let own = uniforms.iter().find(|it| it["name"] == "k").unwrap();

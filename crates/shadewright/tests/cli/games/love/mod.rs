@@ -177,3 +177,32 @@ fn love_stops_at_the_sends_that_are_said_to_stop_it() {
         SENDS.map(|it| it.2)
     );
 }
+
+#[test]
+fn an_archive_has_tests_of_its_own_and_leaves_its_neighbours_alone() {
+    let folder = Folder::with("game.love", packed(&files()));
+    folder.write(
+        "other/a.toml",
+        "format = 1\nsize = [1, 1]\n[[draw]]\ncover = true",
+    );
+    folder.run("test game.love --update").fails(1, &["--init"]);
+    folder.run("test game.love --init").succeeds();
+    folder.run("test game.love --update").succeeds();
+    assert!(folder.path("shader-tests/game.toml").exists());
+    assert!(!folder.path("other/references").exists());
+}
+
+#[test]
+fn a_stage_that_the_game_leaves_out_is_named() {
+    let folder = Folder::with("main.lua", "shader = love.graphics.newShader('a.frag')");
+    folder.write(
+        "a.frag",
+        "vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return c; }",
+    );
+    folder.write("a.vert", "vec4 position(mat4 m, vec4 v) { return oops; }");
+    let found = folder.run("check . --format json").json();
+    assert_eq!(
+        (&found[0]["code"], &found[0]["file"]),
+        (&"not-checked".into(), &"a.vert".into())
+    );
+}
