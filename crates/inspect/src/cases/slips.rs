@@ -9,11 +9,12 @@ use shadewright_glsl::syntax::{Token, tokens};
 use shadewright_source::{Files, SourceFile};
 
 /// Each word may become the next of its group, and the last the first.
-const GROUPS: [&str; 14] = [
+const GROUPS: [&str; 15] = [
     "+ -",
     "* /",
     "+= -=",
     "*= /=",
+    "= *=",
     "< >",
     "<= >=",
     "== !=",

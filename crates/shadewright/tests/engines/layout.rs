@@ -93,7 +93,7 @@ fn a_lua_string_is_followed_through_its_variable() {
     for reworked in [
         "newShader(common .. body)",
         "newShader((body:gsub('A', 'B')))",
-        "newShader(string.format(body, 1))",
+        "newShader(string.format(body .. '%s', head))",
         "newShader(table.concat({ head, body }))",
     ] {
         let project = shader("a.lua", &format!("{body}\n{reworked}"));
