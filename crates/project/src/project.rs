@@ -92,7 +92,13 @@ impl Project {
             return Ok((self.shader_file(files, &path, paired), Vec::new()));
         }
         let contents = self.contents(files, &address.file)?;
-        let material = contents.select(&address)?;
+        let material = contents.select(&address).map_err(|error| {
+            let has_scripts = !reader::three::scripts_of(files, &address.file).is_empty();
+            match contents.materials.is_empty() && has_scripts {
+                true => error.hint("`shadewright list` on this page names its scripts' materials"),
+                false => error,
+            }
+        })?;
         let faults =
             (contents.left_out.iter()).filter(|it| it.diagnostics[0].code == Code::BadScript);
         let mut notes = Vec::from_iter(faults.map(reader::placed_message));

@@ -1,6 +1,6 @@
 //! Looking through a game's folder.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -55,8 +55,14 @@ impl Project {
             _ if files.list(input).is_ok() => search.folder(input),
             Kind::Game if files.open(input).is_ok() => search.folder(input.parent()?),
             kind if kind.is_host() && Address::parse(input).selector.is_none() => {
-                let contents = self.contents(files, input).ok();
-                search.add(input, Ok(&*contents.filter(|it| !it.materials.is_empty())?));
+                let contents = self.contents(files, input).ok()?;
+                search.add(input, Ok(&*contents));
+                if contents.materials.is_empty() {
+                    // A page with no material of its own stands for its scripts.
+                    let scripts = BTreeSet::from_iter(reader::three::scripts_of(files, input));
+                    scripts.iter().for_each(|it| search.file(it));
+                    search.found.materials.first()?;
+                }
             }
             _ => return None,
         }

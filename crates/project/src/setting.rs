@@ -23,6 +23,8 @@ pub struct Setting {
     /// Whether the game certainly sends it to this shader and does not first ask for the name, so
     /// that a name or a count that does not fit is a fault of the game's.
     pub must_fit: bool,
+    /// Whether the game moves it away from 0, so that 0 is no guess for it.
+    pub leaves_zero: bool,
 }
 
 impl Setting {
@@ -33,6 +35,7 @@ impl Setting {
             value,
             place,
             must_fit: false,
+            leaves_zero: false,
         }
     }
 }

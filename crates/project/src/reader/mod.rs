@@ -18,7 +18,7 @@ use shadewright_source::{Code, Error, Files, SourceFile, read_long_text};
 
 use self::host::Host;
 use crate::game::Game;
-use crate::{Contents, Kind, Material, Project};
+use crate::{Contents, Kind, Material, Place, Project};
 
 /// The most bytes of a script or a resource, which may be a bundle or hold a level's meshes.
 const HOST_BYTES: usize = 512 << 20;
@@ -88,4 +88,11 @@ pub(crate) fn placed_message(error: &Error) -> String {
         Some(at) => format!("{}:{}: {}", at.file, at.line, first.message),
         None => first.message.clone(),
     }
+}
+
+/// The note on a file that may use a shader, and cannot be read.
+fn passed_over(error: &Error, file: SourceFile) -> (Place, String) {
+    let (place, cause) = script::noted(error, &Place { file, offset: 0 });
+    let note = format!("{cause}, so any values that this file gives the shader are left out");
+    (place, note)
 }

@@ -222,6 +222,43 @@ fn a_shader_file_takes_the_partner_and_the_values_of_its_script() {
 }
 
 #[test]
+fn a_broken_script_that_imports_a_shader_is_noted() {
+    let script = "import text from './a.frag';\nlet x = (;";
+    let game = project(&[("a.frag", "FRAGMENT"), ("a.js", script)]);
+    let notes = notes(&shader(&game, "a.frag").unwrap());
+    assert!(
+        notes.starts_with("a.js:2: a.js has a syntax error"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn plain_scripts_of_one_page_share_their_globals() {
+    let page = "<script src='text/sea.js'></script><script src='js/things/sea.js'></script><script>sea(3)</script>";
+    let texts = format!("var seaV = `{VERTEX}`; const seaF = `{FRAGMENT}`;");
+    let script = "function sea(a) { return new THREE.ShaderMaterial({ uniforms: { a: { value: a } }, vertexShader: seaV, fragmentShader: seaF }) }";
+    let game = game(&[
+        ("site/about.html", "<script src='text/other.js'></script>"),
+        ("site/text/other.js", "var seaV = 'no', seaF = 'no';"),
+        ("site/main.html", page),
+        ("site/text/sea.js", &texts),
+        ("site/js/things/sea.js", script),
+    ]);
+    for input in ["site", "site/main.html", "site/js/things/sea.js"] {
+        let found = Project::default().search(&game, input.as_ref()).unwrap();
+        let [sea] = &found.materials[..] else {
+            panic!("{input}: {:?}", found.materials)
+        };
+        assert_eq!(
+            Vec::from_iter(sea.texts().map(|it| it.code())),
+            [VERTEX, FRAGMENT]
+        );
+    }
+    let sea = shader(&game, "site/js/things/sea.js").unwrap();
+    assert_eq!(value(&sea, "a"), Some(Value::Numbers(vec![3.0])));
+}
+
+#[test]
 fn a_page_shares_its_elements_and_names_with_its_scripts() {
     let page = "\u{feff}<!-- <script id=f>no</script> -->\r\n<SCRIPT type='x-shader/x-fragment' id=f>FRAGMENT</SCRIPT>\r\n\
         <script src='js/three.min.js'></script><script>var level = 6</script><script src='js/main.js'></script>";

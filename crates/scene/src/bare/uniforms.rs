@@ -68,6 +68,14 @@ impl Guesser<'_> {
                 (true, _) => Guess::Zero,
                 (false, hints) => hinted(self.guess(uniform, geometry), uniform, hints),
             };
+            let is_moved = !is_set
+                && uniform.shape.component == Component::Float
+                && uniform.shape.words() == 1
+                && (self.given.settings.iter()).any(|it| it.leaves_zero && it.name == uniform.name);
+            let guess = match guess {
+                Guess::Zero if is_moved => Guess::Number(0.5),
+                _ => guess,
+            };
             let elements = uniform.array_len.unwrap_or(1) as usize;
             let (origin, list) = match guess {
                 Guess::Zero => (Origin::Unset, &mut zeros),

@@ -32,7 +32,10 @@ pub(crate) fn open(
     }
     let mut scene = match material.content {
         Content::Shader(shader) if shader.engine.is_none() => {
-            buffers::open(option_files, &shader.stages, options)?
+            let mut scene = buffers::open(option_files, &shader.stages, options)?;
+            let unhonoured = shader.unhonoured.iter();
+            (scene.notes).extend(unhonoured.map(|(place, what)| format!("{place}: {what}")));
+            scene
         }
         Content::Shader(shader) => settings::open(files, &shader, options)?,
         Content::Passes(all) => {

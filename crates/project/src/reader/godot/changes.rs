@@ -87,6 +87,12 @@ pub(super) fn apply(
         let Some(numbers) = numbers.clone().filter(|it| !is_zero(it)) else {
             if shows_effect && is_off {
                 shader.settings.retain(|it| it.name != *name);
+                shader.settings.push(Setting {
+                    leaves_zero: near
+                        .iter()
+                        .any(|it| it.name == *name && it.numbers.is_none()),
+                    ..Setting::new(name, Value::Unread, place.clone())
+                });
             } else if saved.is_some() {
                 library.note(
                     place.clone(),

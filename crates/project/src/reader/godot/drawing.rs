@@ -295,7 +295,12 @@ impl Quad {
         }
         let [across, down] =
             ["hframes", "vframes"].map(|key| node.number(key, 1.0).max(1.0) as u32);
-        let (frame, [width, height]) = (node.number("frame", 0.0) as u32, picture.size());
+        // An animated sprite's `frame` has picked its texture already.
+        let frame = match node.class().starts_with("Animated") {
+            true => 0,
+            false => node.number("frame", 0.0) as u32,
+        };
+        let [width, height] = picture.size();
         let size = [width / f64::from(across), height / f64::from(down)];
         picture.crop([
             f64::from(frame % across) * size[0],

@@ -25,6 +25,8 @@ pub(super) struct Library<'a> {
     documents: RefCell<HashMap<PathBuf, Result<Rc<Document>, String>>>,
     /// What was seen and cannot be honoured.
     pub notes: RefCell<Vec<(Place, String)>>,
+    /// The syntax error of each file that was passed over as a user of another.
+    pub faults: RefCell<BTreeMap<PathBuf, (Place, String)>>,
 }
 
 /// What a reference leads to.
@@ -49,6 +51,7 @@ impl<'a> Library<'a> {
             texts: RefCell::default(),
             documents: RefCell::default(),
             notes: RefCell::default(),
+            faults: RefCell::default(),
         }
     }
 
@@ -167,8 +170,17 @@ impl<'a> Library<'a> {
         let documents = paths
             .into_iter()
             .take(MOST_USERS)
-            .map(|it| self.document(it));
+            .map(|it| self.document(it).inspect_err(|_| self.note_fault(it)));
         documents.flatten().collect()
+    }
+
+    fn note_fault(&self, path: &Path) {
+        if let Ok(file) = self.text(path)
+            && let Err(error) = Document::parse(file.clone())
+        {
+            let note = reader::passed_over(&error, file);
+            self.faults.borrow_mut().insert(path.into(), note);
+        }
     }
 
     pub fn is_same(&self, one: &Path, other: &Path) -> bool {

@@ -194,6 +194,7 @@ pub(crate) fn complete(
         .tint
         .take_if(|[.., alpha]| !has_node || !is_resource && *alpha == 0.0);
     shader.unhonoured = library.notes.take();
+    (shader.unhonoured).extend(library.faults.take().into_values());
     notes
 }
 

@@ -18,7 +18,7 @@ mod value;
 mod walk;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use oxc_allocator::Allocator;
@@ -65,6 +65,14 @@ pub(super) const READER: Reader = Reader {
 pub(crate) fn holds_library(text: &str) -> bool {
     let signs = ["__THREE_DEVTOOLS__", "THREE.WebGLProgram"];
     text.len() > 200_000 && signs.iter().any(|it| text.contains(it))
+}
+
+/// The scripts that a file loads, if it is a page.
+pub(crate) fn scripts_of(files: &dyn Files, file: &Path) -> Vec<PathBuf> {
+    match page::is_page(file) {
+        true => package::Package::of(files, file).scripts_of(files, file),
+        false => Vec::new(),
+    }
 }
 
 /// Whether a hex colour is made linear.
@@ -125,6 +133,23 @@ fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
         }
         walker
     };
+    // A page's plain scripts share their globals.
+    let mut paged = None;
+    let start_at_page = || {
+        let path = module.host.path();
+        let mut walker = Walker::new(files, &allocator, path);
+        let page = walker
+            .package
+            .pages_loading(files, path)
+            .into_iter()
+            .next()?;
+        walker.at_hand = Some(module.clone());
+        walker.load(&page);
+        walker.settle(walk::Phase::Start);
+        walker.restart();
+        let own = walker.load(path)?;
+        Some((walker, own))
+    };
     for site in &sites {
         if let Some(cause) = site.form.refusal() {
             let error = module
@@ -147,6 +172,17 @@ fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
             reach::site(walker, 0, site);
             all = Texts::each(walker, 0, site);
         }
+        if !all.iter().all(Texts::is_known)
+            && module.page.is_none()
+            && let Some((whole, own)) = paged.get_or_insert_with(start_at_page)
+        {
+            reach::site(whole, *own, site);
+            whole.restart();
+            let found = Texts::each(whole, *own, site);
+            if found.iter().any(Texts::is_known) {
+                (walker, all) = (whole, found);
+            }
+        }
         for texts in &all {
             let content = texts.content(walker, &module, site);
             contents.materials.push(listed(
@@ -162,7 +198,7 @@ fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
     contents.materials.extend(unused);
     contents.left_out.extend(module.fault.clone());
     contents.read.extend(
-        [skimmer, follower]
+        [skimmer, follower, paged.flatten().map(|it| it.0)]
             .into_iter()
             .flatten()
             .flat_map(|it| it.read),

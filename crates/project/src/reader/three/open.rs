@@ -16,7 +16,7 @@ use super::walk::{Phase, Walker};
 use super::{READER, sites, unsupported};
 use crate::game::Game;
 use crate::reader::text::defines;
-use crate::{Content, Kind, Material, Project};
+use crate::{Content, Kind, Material, Place, Project, reader};
 
 /// How many of the pages that use a script, or of the scripts that use a file, are tried.
 const MOST_TRIED: usize = 3;
@@ -36,9 +36,13 @@ pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Mate
         material.content =
             followed(files, &importers, material).unwrap_or(material.content.clone());
     } else if Kind::of(&file) == Kind::Glsl && is_free {
-        match of_file(project, files, &file) {
+        let mut faults = Vec::new();
+        match of_file(project, files, &file, &mut faults) {
             Some(content) => material.content = content,
             None => lone_effect(material),
+        }
+        if let Content::Shader(shader) = &mut material.content {
+            shader.unhonoured.extend(faults);
         }
     }
 }
@@ -82,8 +86,14 @@ fn importers(project: &Project, files: &dyn Files, file: &Path) -> Arc<Importers
     game.index(|| Importers::of(files, game.paths(is_script)))
 }
 
-/// That of the first material which has a file as a stage.
-fn of_file(project: &Project, files: &dyn Files, file: &Path) -> Option<Content> {
+/// That of the first material which has a file as a stage. `faults` gets the scripts on the way
+/// that cannot be parsed.
+fn of_file(
+    project: &Project,
+    files: &dyn Files,
+    file: &Path,
+    faults: &mut Vec<(Place, String)>,
+) -> Option<Content> {
     let importers = Some(importers(project, files, file)).filter(|it| !it.is_empty())?;
     let package = Package::of(files, file);
     let mut scripts = importers.direct(files, &package, file);
@@ -98,10 +108,17 @@ fn of_file(project: &Project, files: &dyn Files, file: &Path) -> Option<Content>
             .any(|it| tidy(it.name().as_ref()) == file),
         _ => false,
     };
-    let all = scripts
-        .iter()
-        .take(4 * MOST_TRIED)
-        .filter_map(|it| project.contents(files, it).ok());
+    let mut seen = HashSet::new();
+    let tried = scripts.iter().filter(|it| seen.insert(*it));
+    let all = tried.take(4 * MOST_TRIED).filter_map(|script| {
+        let contents = project.contents(files, script);
+        if let Err(error) = &contents
+            && let Ok(text) = reader::read(files, script)
+        {
+            faults.push(reader::passed_over(error, text));
+        }
+        contents.ok()
+    });
     let all = Vec::from_iter(all);
     let materials = || {
         all.iter()
@@ -132,7 +149,13 @@ fn lone_effect(material: &mut Material) {
 /// A script's material, as the page that says most of it has it.
 fn followed(files: &dyn Files, importers: &Importers, material: &Material) -> Option<Content> {
     let script = tidy(&material.address.file);
-    let (wanted, tops) = importers.above(files, &Package::of(files, &script), &script);
+    let package = Package::of(files, &script);
+    let (wanted, mut tops) = importers.above(files, &package, &script);
+    if tops == std::slice::from_ref(&script) {
+        // With no top to its game, its page may be farther up than was looked.
+        let pages = package.pages_loading(files, &script);
+        tops = pages.into_iter().take(MOST_TRIED - 1).chain(tops).collect();
+    }
     let mut best: Option<(Standing, Content)> = None;
     for top in tops.iter().take(MOST_TRIED) {
         let found = from_top(files, top, &wanted, material);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json_lenient::Value as Json;
 use shadewright_source::{Files, enclosing, read_text, tidy};
 
-use super::page::is_page;
+use super::page::{Page, is_page};
 use crate::Kind;
 
 /// What a page is taken to run on, if its project does not say.
@@ -191,12 +191,37 @@ impl Package {
 
     /// The nearest pages that may be a script's.
     pub fn pages_around(&self, files: &dyn Files, script: &Path) -> Vec<PathBuf> {
+        self.nearest_pages(files, script, |_| true)
+    }
+
+    /// The nearest that have it in a `<script src>`.
+    pub fn pages_loading(&self, files: &dyn Files, script: &Path) -> Vec<PathBuf> {
+        let own = tidy(script);
+        self.nearest_pages(files, script, |page| {
+            self.scripts_of(files, page).contains(&own)
+        })
+    }
+
+    /// The files of a page's `<script src>` tags.
+    pub fn scripts_of(&self, files: &dyn Files, page: &Path) -> Vec<PathBuf> {
+        let text = shadewright_source::read_text(files, page).unwrap_or_default();
+        let names = Page::of(&text).sources.into_iter();
+        let paths = names.filter_map(|it| self.script_of_page(files, page, &it));
+        paths.map(|it| tidy(&it)).collect()
+    }
+
+    fn nearest_pages(
+        &self,
+        files: &dyn Files,
+        script: &Path,
+        is_wanted: impl Fn(&Path) -> bool,
+    ) -> Vec<PathBuf> {
         let folders = self.folders_above(script).into_iter();
         let mut pages = folders
             .flat_map(|it| SERVED.map(|served| it.join(served)))
             .map(|folder| {
                 let mut own = files.list(&folder).unwrap_or_default();
-                own.retain(|it| is_page(it));
+                own.retain(|it| is_page(it) && is_wanted(it));
                 own.sort();
                 own
             });

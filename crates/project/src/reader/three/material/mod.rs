@@ -103,6 +103,10 @@ impl Texts {
         all
     }
 
+    pub fn is_known(&self) -> bool {
+        self.fragment.is_some() && self.all().all(|it| it.is_known())
+    }
+
     fn plain(&self) -> Option<String> {
         self.fragment.as_ref()?.plain()
     }

@@ -79,15 +79,21 @@ impl<'a> Walker<'a> {
         if let Some(known) = self.loaded.get(&tidy(path)).cloned() {
             return self.noting(known);
         }
-        let parsed = reader::read(self.files, path).and_then(|file| {
-            self.spend(file.text().len() / 16);
-            self.read.push(file.clone());
-            Module::parse(self.allocator, Host::new(file))
-        });
+        let parsed = match self
+            .at_hand
+            .take_if(|it| tidy(it.host.path()) == tidy(path))
+        {
+            Some(module) => Ok(module),
+            None => reader::read(self.files, path).and_then(|file| {
+                self.spend(file.text().len() / 16);
+                self.read.push(file.clone());
+                Module::parse(self.allocator, Host::new(file)).map(Rc::new)
+            }),
+        };
         let parsed =
             parsed.inspect_err(|error| _ = self.loaded.insert(tidy(path), Err(error.clone())));
         let module = self.noting(parsed)?;
-        let index = self.add_module(Rc::new(module));
+        let index = self.add_module(module);
         if !self.is_skimming {
             self.descend(|this| this.follow(index));
         }

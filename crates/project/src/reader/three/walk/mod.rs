@@ -69,6 +69,8 @@ pub(super) struct Walker<'a> {
     /// Each with its outermost scope.
     pub modules: Vec<(Rc<Module<'a>>, usize)>,
     loaded: HashMap<PathBuf, Result<usize, Error>>,
+    /// A script that is parsed already, and waits for its turn in the page.
+    pub at_hand: Option<Rc<Module<'a>>>,
     /// The scripts that are read when they are imported. Others wait until a name is wanted.
     pub wanted: HashSet<PathBuf>,
     /// Whether a script's statements are passed over, so that a name means its initialiser.
@@ -115,6 +117,7 @@ impl<'a> Walker<'a> {
             package: Package::of(files, script),
             modules: Vec::new(),
             loaded: HashMap::new(),
+            at_hand: None,
             wanted: HashSet::new(),
             is_skimming: false,
             read: Vec::new(),
