@@ -86,3 +86,15 @@ fn a_sprite_keeps_its_depth_its_tangent_and_its_bones_weights() {
         assert_eq!(ported(&files, engine).0.trials[0].agreement, 1.0);
     }
 }
+
+#[test]
+fn an_engines_uniform_is_not_renamed_to_one_of_the_authors_names() {
+    let shader = "shader_type canvas_item;
+        void fragment() {
+            vec2 texture_pixel_size = vec2(0.5);
+            COLOR = vec4(fract(UV * texture_pixel_size / TEXTURE_PIXEL_SIZE / 64.0), 0.0, texture(TEXTURE, UV).a);
+        }";
+    for engine in ["love", "three", "gamemaker", "godot@3"] {
+        ported(&[("a.gdshader", shader)], engine);
+    }
+}

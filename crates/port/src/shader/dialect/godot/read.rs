@@ -164,8 +164,12 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
         draft.append("\nvoid main() {\n}\n");
     }
     for name in ["TEXTURE_PIXEL_SIZE", "REGION_RECT"] {
-        if draft.mentions(name) {
-            draft.rename(name, &name.to_lowercase());
+        // Both stages must agree, so it is the whole source that may have taken the name.
+        let (plain, mut texts) = (name.to_lowercase(), job.compiled.sources.files());
+        let is_taken =
+            texts.any(|(_, text)| syntax::identifiers(text.code()).any(|it| it.1 == plain));
+        if draft.mentions(name) && !is_taken {
+            draft.rename(name, &plain);
         }
     }
     if draft.stage == Stage::Vertex {

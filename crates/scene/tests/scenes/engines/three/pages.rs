@@ -13,9 +13,12 @@ use crate::support::{BLACK, Picture, RED, render_moment};
 const SECONDS: f32 = 1.5;
 const AGREEMENT: f64 = 0.98;
 
+/// A column, a row and a colour.
+type Spot = (u32, u32, [u8; 3]);
+
 /// Each page, with three places and what Three.js r188 draws there.
 #[rustfmt::skip]
-const CASES: &[(&str, [(u32, u32, [u8; 3]); 3])] = &[
+const CASES: &[(&str, [Spot; 3])] = &[
     ("app.js", [(77, 62, [146, 61, 62]), (125, 97, [30, 144, 100]), (59, 97, [227, 130, 47])]),
     ("attributes.js", [(77, 62, [132, 27, 54]), (125, 62, [11, 185, 8]), (101, 6, [12, 13, 136])]),
     ("displaced.js", [(77, 62, [101, 169, 212]), (113, 62, [0, 0, 0]), (65, 69, [21, 75, 145])]),
@@ -152,6 +155,6 @@ fn a_hex_colour_means_what_it_does_in_the_script() {
 #[test]
 fn a_patch_is_named_as_needing_the_page() {
     let opened = Scene::open(&Disk, &folder().join("Patch.js"), &Options::default());
-    let error = opened.err().expect("it is refused").to_string();
+    let error = opened.expect_err("it is refused").to_string();
     assert!(error.contains("while the page runs"), "{error}");
 }
