@@ -85,7 +85,7 @@ pub(crate) fn complete(game: &Game<'_>, material: &mut Material) {
 pub(crate) fn placed_message(error: &Error) -> String {
     let first = &error.diagnostics[0];
     match first.location(&error.sources) {
-        Some(at) => format!("{}:{}: {}", at.file, at.line, first.message),
+        Some(at) => format!("{}:{}: {}", at.file, at.line, message_at_place(error)),
         None => first.message.clone(),
     }
 }
@@ -95,4 +95,15 @@ fn passed_over(error: &Error, file: SourceFile) -> (Place, String) {
     let (place, cause) = script::noted(error, &Place { file, offset: 0 });
     let note = format!("{cause}, so any values that this file gives the shader are left out");
     (place, note)
+}
+
+/// For use after its place, which names a faulty script already.
+pub(crate) fn message_at_place(error: &Error) -> String {
+    let first = &error.diagnostics[0];
+    let span = first.span.filter(|_| first.code == Code::BadScript);
+    let rest = span.and_then(|it| first.message.strip_prefix(error.sources[it.file()].name()));
+    rest.map_or_else(
+        || first.message.clone(),
+        |rest| format!("this script{rest}"),
+    )
 }

@@ -94,7 +94,7 @@ fn a_syntax_error_is_named_and_the_rest_is_read() {
         .open(&game, "a.lua".as_ref(), None)
         .unwrap();
     assert!(
-        notes[0].starts_with("a.lua:2: a.lua has a syntax error"),
+        notes[0].starts_with("a.lua:2: this script has a syntax error"),
         "{notes:?}"
     );
     assert_refuses(

@@ -227,7 +227,7 @@ fn a_broken_script_that_imports_a_shader_is_noted() {
     let game = project(&[("a.frag", "FRAGMENT"), ("a.js", script)]);
     let notes = notes(&shader(&game, "a.frag").unwrap());
     assert!(
-        notes.starts_with("a.js:2: a.js has a syntax error"),
+        notes.starts_with("a.js:2: this script has a syntax error"),
         "{notes}"
     );
 }
@@ -366,7 +366,7 @@ fn a_broken_script_or_a_circle_leaves_the_rest_readable() {
     ]);
     let shader = shader(&game, "a.js").unwrap();
     assert_eq!(value(&shader, "a"), Some(Value::Numbers(vec![4.0])));
-    assert!(notes(&shader).contains("broken.js has a syntax error"));
+    assert!(notes(&shader).contains("broken.js:1: this script has a syntax error"));
 }
 
 #[test]

@@ -89,6 +89,9 @@ fn lua_is_followed_to_its_values() {
           function P:update(dt) self.f = self.f - dt end function P:draw() s:send('k', self.f) end", &[0.8]),
         ("s:sendColor('v', {2, 0.5, -1})", &[1.0, 0.5, 0.0]),
         ("local on = {}; if on.x then local r = 0.25 f = function() s:send('k', r) end end", &[0.25]),
+        ("local function r(a, b) return love.math.random() * (b - a) + a end s:send('k', r(-2, 2))", &[1.0]),
+        ("s:send('k', math.random(-1, 1))", &[1.0]),
+        ("n = 0 function love.update() if not paused then n = n + 1 end s:send('k', n) end", &[120.0]),
         ("pcall(s.send, s, 'k', 3)", &[3.0]),
         ("local setters = {} setters.k = function(x) s:send('k', tonumber(x) or 1) end
           local defaults = {k = 0.3} return Effect{setters = setters, defaults = defaults}", &[0.3]),
@@ -212,6 +215,11 @@ fn gml_is_followed_to_its_values() {
         ("a = 0", "a += 0.01; shader_set_uniform_f(uk, a)", &[1.2]),
         ("a = 0", "if a < 50 a++; shader_set_uniform_f(uk, a)", &[50.0]),
         ("a = 0", "a = lerp(a, 0.6, 0.1); shader_set_uniform_f(uk, a)", &[0.6]),
+        ("a = random_range(-2, 2) + irandom(3)", K, &[3.0]),
+        ("", "var a = 6; a ^= 3; a |= 8; a &= 13; a <<= 2; a >>= 1; a %= 16; shader_set_uniform_f(uk, a)", &[10.0]),
+        ("a = 0", "if (global.paused == false) { a += 1 } shader_set_uniform_f(uk, a)", &[120.0]),
+        ("a = 0; on = true", "if (on && !instance_exists(menu)) a++; shader_set_uniform_f(uk, a)", &[120.0]),
+        ("a = 0", "if (!global.paused && keyboard_check_pressed(vk_up)) a += 3; shader_set_uniform_f(uk, a)", &[3.0]),
         ("c = #ff3300", "shader_set_uniform_f(uv, colour_get_red(c) / 255, colour_get_green(c) / 255, colour_get_blue(c))", &[1.0, 0.2, 0.0]),
         ("c = choose(c_red, c_blue)", "shader_set_uniform_f(uv, color_get_red(c), color_get_green(c), color_get_blue(c))", &[255.0, 0.0, 0.0]),
         ("l = [1, 2, 3,]", "shader_set_uniform_f_array(uv, l)", &[1.0, 2.0, 3.0]),
@@ -248,6 +256,87 @@ fn the_value_that_shows_the_effect_is_chosen_and_its_line_named() {
         given(&game, SHADER, "k"),
         Some((vec![1.0], format!("{}:2", hit.0)))
     );
+}
+
+#[test]
+fn every_form_of_gml_is_read() {
+    for form in [
+        "a ^= 1; a |= 1; a &= 1; a %= 2; a <<= 1; a >>= 1; a ??= 1; a *= 1; a /= 1; a := 1",
+        "a = ~b ^ c ^^ d xor e <> f and not g or h mod 2 div 3 ?? -+i; --a; a--; a.b[0]++",
+        "a[| 0] = b[? \"k\"] + c[# 1, 2] + d[$ \"k\"] + e[@ 0][1, 2] + 0b1_0 + 0xF + 1. + .1",
+        "if a = 1 then begin b = 2 end else b = 3 do a++ until a > 3 repeat 2 a-- while a {}",
+        "for (;;) break; for (var i = 0, j = 1; i < j; { i++; j-- }) continue; with all exit",
+        "switch a { case 1: return\n case 2: case 3: { break } default: return }",
+        "if a return else return\n var b, c = 1; globalvar d, e; static f = function() {}",
+        "try { throw { a, \"b\": 1 } } catch (e) { delete e } finally { a = new B(, 1).c }",
+    ] {
+        let game = gamemaker(form, "", &[]);
+        let notes = shader(&game, SHADER).unwrap().unhonoured;
+        assert!(notes.is_empty(), "{form}: {}", notes[0].1);
+    }
+    let notes = shader(&gamemaker("a = (;", "", &[]), SHADER)
+        .unwrap()
+        .unhonoured;
+    assert!(notes[0].1.starts_with("this script has a syntax error"));
+}
+
+#[test]
+fn a_game_inside_another_keeps_its_values() {
+    let demo = "local s = love.graphics.newShader('a.glsl') s:send('k', 7) s:send('v', {7, 7, 7})
+        function love.draw() end";
+    let others = [
+        ("conf.lua", ""),
+        ("demo/main.lua", demo),
+        ("demo/a.glsl", GLSL),
+        ("lib/fx/main.lua", "function love.draw() end"),
+        ("lib/fx/init.lua", "return {gain = 0.5}"),
+    ];
+    let game = love("s:send('k', require('lib.fx').gain)", &others);
+    assert_gives(&game, "a.glsl", &[0.5], "the outer game");
+    assert_eq!(given(&game, "a.glsl", "v"), None);
+    assert_gives(&game, "demo/a.glsl", &[7.0], "the inner game");
+    let others = [("old/g.yyp", "{}"), ("old/objects/o/Step_0.gml", "a = 7")];
+    let game = gamemaker("a = 1", "shader_set_uniform_f(uk, a)", &others);
+    assert_gives(&game, SHADER, &[1.0], "the outer project");
+}
+
+#[test]
+fn the_values_beside_the_draw_that_is_shown_win() {
+    let other = "shader_set(sh); shader_set_uniform_f(shader_get_uniform(sh, \"k\"), 0.5);
+        draw_circle(0, 0, 1, false); use(9); draw_circle(0, 0, 1, false); shader_reset()";
+    let helper = "shader_set(sh); var from = [argument0, 2, 3]; var l;
+        l[0] = from[0]; l[1] = from[1]; l[2] = from[2];
+        shader_set_uniform_f_array(shader_get_uniform(sh, \"v\"), l)";
+    let others = [
+        ("objects/a/Draw_0.gml", other),
+        ("scripts/use/use.gml", helper),
+    ];
+    let rows: &[(&str, &[f64])] = &[
+        ("shader_set_uniform_f(uk, false)", &[0.0]),
+        (
+            "shader_set_uniform_f(uk, 3); shader_set_uniform_f(uk, 1)",
+            &[1.0],
+        ),
+        (
+            "shader_set_uniform_f(uk, 0); if hit() shader_set_uniform_f(uk, 1)",
+            &[1.0],
+        ),
+        ("shader_set_uniform_f(uk, health_left())", &[0.5]),
+        ("use(4)", &[4.0, 2.0, 3.0]),
+    ];
+    for (draw, expected) in rows {
+        assert_gives(&gamemaker("", draw, &others), SHADER, expected, draw);
+    }
+}
+
+#[test]
+fn an_assignment_that_is_hard_to_follow_hides_no_other() {
+    let mut script = String::from_iter(
+        (0..30).map(|at| format!("function f{at}(x) return f{0}(x) + f{0}(x) end\n", at + 1)),
+    );
+    script += "function restore() gain = f0(1) end function reset() gain = 5 end
+        function love.draw() s:send('k', gain / 10) end";
+    assert_gives(&love(&script, &[]), "a.glsl", &[0.5], "a saved setting");
 }
 
 #[test]

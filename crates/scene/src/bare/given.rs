@@ -152,7 +152,9 @@ impl Guesser<'_> {
             let is_read = uniform.is_some_and(|it| reads.uniform(it))
                 || sampler.is_some_and(|at| reads.sampler(at));
             let is_unread = matches!(setting.value, Value::Unread | Value::Formula(_));
-            is_unread && is_read && material.place_of(name).is_none()
+            let is_part_read = matches!(&setting.value, Value::Formula(all)
+                if all.contains(&Number::Unknown) && all.iter().any(|it| *it != Number::Unknown));
+            is_read && (is_part_read || is_unread && material.place_of(name).is_none())
         };
         let mut unread: Vec<&Setting> = Vec::new();
         for setting in self.given.settings.iter().filter(is_wanted) {

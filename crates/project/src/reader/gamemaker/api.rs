@@ -228,8 +228,12 @@ impl Language for GameMaker<'_> {
             ("surface_get_texture" | "surface_create" | "surface_create_ext", _) => {
                 Some(Val::Surface(None))
             }
-            ("random" | "irandom", [high]) => Some(arithmetic::random(&0.0.into(), high)),
-            ("random_range" | "irandom_range", [low, high]) => Some(arithmetic::random(low, high)),
+            ("random" | "irandom", [high]) => {
+                Some(arithmetic::random(&0.0.into(), high, name == "irandom"))
+            }
+            ("random_range" | "irandom_range", [low, high]) => {
+                Some(arithmetic::random(low, high, name == "irandom_range"))
+            }
             ("array_length" | "array_length_1d", [list]) => Some(of.length(list)),
             ("array_create" | "ds_list_create" | "ds_map_create", _) => {
                 Some(Val::Table(call, Assumed::default()))

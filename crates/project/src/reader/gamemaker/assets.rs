@@ -101,8 +101,12 @@ impl Assets {
             scripts.extend(own.into_iter().flatten().filter(|it| is_script(it)));
         }
         if paths.is_empty() {
-            paths = game.paths(|it| Kind::of(it) == Kind::GameMakerAsset);
-            scripts = game.paths(is_script);
+            let projects = game.paths(|it| Kind::of(it) == Kind::Game);
+            let folders = projects.iter().filter_map(|it| it.parent());
+            let nested = Vec::from_iter(folders.filter(|it| Some(*it) != project.parent()));
+            let is_own = |path: &Path| !nested.iter().any(|it| path.starts_with(it));
+            paths = game.paths(|it| Kind::of(it) == Kind::GameMakerAsset && is_own(it));
+            scripts = game.paths(|it| is_script(it) && is_own(it));
         }
         scripts.sort();
         scripts.dedup();

@@ -11,6 +11,8 @@ use crate::reader::script::tree::{Expr, Id, Name, Script};
 
 /// How deep brackets and blocks may go.
 const DEEPEST: usize = 200;
+/// What shows that a `return` has no value, since it needs no semicolon.
+const AFTER_RETURN: &str = "; } case default else until if var for while repeat with switch do";
 
 pub(super) struct Parser<'t> {
     tokens: Vec<Token<'t>>,
@@ -184,7 +186,8 @@ impl<'t> Parser<'t> {
             "with" => Self::with,
             "switch" => Self::switch,
             "return" => |this| {
-                let ends = this.is(";") || this.is("}") || this.peek().kind == Kind::End;
+                let ends = AFTER_RETURN.split(' ').any(|it| this.is(it))
+                    || matches!(this.peek().kind, Kind::End | Kind::Macro);
                 let value = if ends {
                     this.add(Expr::Nil)
                 } else {

@@ -8,7 +8,7 @@ use shadewright_source::{Code, Entry, Error, Files, SourceFile, enclosing, tidy}
 
 use super::api::Love;
 use super::made::Own;
-use super::{host, lower, state};
+use super::{host, nested, state};
 use crate::game::Game;
 use crate::reader::engine;
 use crate::reader::script::evaluate::Evaluator;
@@ -25,7 +25,8 @@ const DIRECTIVES: &str =
 const LOOSE_DEPTH: usize = 3;
 const MOST_LOOSE_FOLDERS: usize = 200;
 
-struct Lua(Scripts);
+/// A game's scripts, and the folders of other games inside it.
+struct Lua(Scripts, Vec<PathBuf>);
 
 fn is_lua(path: &Path) -> bool {
     Kind::of(path) == Kind::Lua
@@ -83,15 +84,22 @@ fn read<'f>(
     files: &'f dyn Files,
     file: &Path,
 ) -> Option<(Love<'f>, Arc<Lua>, bool)> {
-    let (root, is_game) = home(project, files, file)?;
-    let game: Game<'_> = project.game_at(files, root.clone());
-    let lua = game.index(|| {
-        let paths = match is_game {
-            true => game.paths(is_lua),
-            false => loose_scripts(files, &root),
-        };
-        Lua(Scripts::read(files, &paths, lower::script))
-    });
+    let (mut root, is_game) = home(project, files, file)?;
+    let lua = loop {
+        let game: Game<'_> = project.game_at(files, root.clone());
+        let lua = game.index(|| {
+            let paths = match is_game {
+                true => game.paths(is_lua),
+                false => loose_scripts(files, &root),
+            };
+            let (scripts, others) = nested::read(files, &root, paths);
+            Lua(scripts, others)
+        });
+        match lua.1.iter().find(|it| file.starts_with(it)) {
+            Some(inner) => root = inner.clone(),
+            None => break lua,
+        }
+    };
     let is_old = None;
     Some((
         Love {

@@ -32,9 +32,9 @@ pub(super) fn call<'a>(
         ("unpack", [list]) => return items(list).map(|it| Val::Several(it.into())).collect(),
         ("setmetatable" | "assert", [first, ..]) => first.clone(),
         ("clock", []) => Term::Time.into(),
-        ("random", []) => 0.5.into(),
-        ("random", [high]) => arithmetic::random(&1.0.into(), high),
-        ("random", [low, high]) => arithmetic::random(low, high),
+        ("random", []) => arithmetic::random(&0.0.into(), &1.0.into(), false),
+        ("random", [high]) => arithmetic::random(&1.0.into(), high, true),
+        ("random", [low, high]) => arithmetic::random(low, high, true),
         ("type", [val]) => Val::Text(Text::of(match val {
             Val::Nil => "nil",
             Val::Truth(_) => "boolean",

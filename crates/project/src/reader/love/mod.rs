@@ -6,6 +6,7 @@ mod host;
 mod library;
 mod lower;
 mod made;
+mod nested;
 mod state;
 mod strings;
 mod tokens;

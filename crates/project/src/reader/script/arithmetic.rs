@@ -156,10 +156,15 @@ fn of_numbers(name: &str, numbers: &[Number]) -> Option<Number> {
     })
 }
 
-/// What stands for a random number between two others: the middle.
-pub(crate) fn random<'a>(low: &Val<'a>, high: &Val<'a>) -> Val<'a> {
-    Val::Number(times(
-        &of(Operation::Add, &[&low.number(), &high.number()]),
-        0.5,
-    ))
+/// What stands for a random number between two others. The middle would often be 0, and no effect.
+pub(crate) fn random<'a>(low: &Val<'a>, high: &Val<'a>, is_whole: bool) -> Val<'a> {
+    let parts = [&times(&low.number(), 0.25), &times(&high.number(), 0.75)];
+    let number = of(Operation::Add, &parts);
+    Val::Number(match is_whole {
+        true => of(
+            Operation::Floor,
+            &[&of(Operation::Add, &[&number, &Number::Known(0.5)])],
+        ),
+        false => number,
+    })
 }

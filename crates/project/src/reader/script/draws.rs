@@ -83,6 +83,8 @@ pub(crate) struct Drawn<'a> {
     pub call: Node<'a>,
     /// The call that set the shader.
     pub selector: Node<'a>,
+    /// The outermost call that leads to it after that, and what holds there.
+    pub via: (Node<'a>, Assumed<'a>),
     region: Option<[f64; 4]>,
     pub state: State,
     /// How many calls in it is.
@@ -92,6 +94,7 @@ pub(crate) struct Drawn<'a> {
 /// A search onwards from one place that sets the shader.
 struct Search<'a> {
     selector: Node<'a>,
+    via: (Node<'a>, Assumed<'a>),
     state: State,
     found: Vec<Drawn<'a>>,
     entered: usize,
@@ -123,7 +126,7 @@ impl Drawn<'_> {
 }
 
 /// Whether they are in different branches of one `if`.
-fn are_rivals(a: Node<'_>, b: Node<'_>) -> bool {
+pub(super) fn are_rivals(a: Node<'_>, b: Node<'_>) -> bool {
     let script = a.script;
     let conditions = |node: Node<'_>| {
         let blocks = script.around(node.block());
@@ -165,6 +168,7 @@ impl<'a> Evaluator<'a> {
                 }
                 let mut search = Search {
                     selector,
+                    via: (selector, fact.assumed.clone()),
                     state: State::default(),
                     found: Vec::new(),
                     entered: 0,
@@ -246,6 +250,9 @@ impl<'a> Evaluator<'a> {
     ) -> bool {
         let found = search.found.len();
         for &call in calls {
+            if depth == 0 {
+                search.via = (call, assumed.clone());
+            }
             let mut state = search.state.clone();
             let act = self.ask(|this| this.language.act(this, call, assumed, &mut state));
             let outermost = call.routine().get().block;
@@ -313,6 +320,7 @@ impl<'a> Search<'a> {
             what,
             call,
             selector: self.selector,
+            via: self.via.clone(),
             region,
             state: self.state.clone(),
             depth,

@@ -106,6 +106,11 @@ impl<'a> Evaluator<'a> {
         answer
     }
 
+    /// Does one of several parts of a question, and leaves some steps for the others.
+    pub(super) fn sparing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.within_steps(self.steps - self.steps / 4, work)
+    }
+
     /// Does some work whose answer is kept, and so must not depend on who first asked for it.
     pub(super) fn aside<T>(&mut self, most: usize, work: impl FnOnce(&mut Self) -> T) -> T {
         let given = most.min(self.spare_steps);

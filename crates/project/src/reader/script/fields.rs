@@ -212,6 +212,14 @@ impl<'a> Evaluator<'a> {
         if matches!(node.expr(), Expr::Table(_)) {
             return node == *own;
         }
+        // In GML, setting a list's first item is what makes the list.
+        let makes = |it: Write<'a>| it.target == node && it.value == *own;
+        if node
+            .name()
+            .is_some_and(|name| Write::all(node.script, name).any(makes))
+        {
+            return true;
+        }
         let facts = self.once(node, made, |this| this.values(node, made));
         (facts.iter()).any(|it| matches!(it.val, Val::Table(other, _) if other == *own))
     }

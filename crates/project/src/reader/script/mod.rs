@@ -4,6 +4,7 @@
 //! expression may have. A [`Language`] adds what an engine's own names and functions mean.
 
 pub(super) mod arithmetic;
+mod beside;
 pub(super) mod calls;
 pub(super) mod draws;
 pub(super) mod evaluate;
@@ -22,7 +23,7 @@ use self::scripts::{Mention, Source};
 use self::sends::{Declared, Element};
 use self::tree::{Name, Node, Script};
 use self::value::{Assumed, Val};
-use super::placed_message;
+use super::{message_at_place, placed_message};
 use crate::{Number, Place, Reading, Shader};
 
 /// The most bytes of the scripts that call one of an engine's functions that are read.
@@ -189,5 +190,5 @@ pub(crate) fn noted(error: &Error, otherwise: &Place) -> (Place, String) {
         return (otherwise.clone(), placed_message(error));
     };
     let (file, offset) = (error.sources[span.file()].clone(), span.range().start);
-    (Place { file, offset }, first.message.clone())
+    (Place { file, offset }, message_at_place(error))
 }

@@ -79,6 +79,9 @@ impl Source {
                     b'=' | b'+' | b'-' | b'?',
                     ..,
                 ] => true,
+                [b'|' | b'&' | b'^', b'=', ..]
+                | [b'<', b'<', b'=', ..]
+                | [b'>', b'>', b'=', ..] => true,
                 _ => is_declaring,
             };
             if is_assigned {
@@ -117,7 +120,14 @@ impl Source {
 
 impl Scripts {
     pub fn read(files: &dyn Files, paths: &[PathBuf], lower: fn(SourceFile) -> Script) -> Self {
-        let (mut all, mut unread) = (Vec::new(), Vec::new());
+        let (all, unread) = (Vec::new(), Vec::new());
+        let mut scripts = Self { all, unread, lower };
+        scripts.add(files, paths);
+        scripts
+    }
+
+    pub fn add(&mut self, files: &dyn Files, paths: &[PathBuf]) {
+        let Self { all, unread, .. } = self;
         for path in paths {
             match read_text(files, path) {
                 Ok(text) => {
@@ -126,7 +136,6 @@ impl Scripts {
                 Err(error) => unread.push(error),
             }
         }
-        Self { all, unread, lower }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Source> {

@@ -44,6 +44,8 @@ pub(crate) struct Send<'a> {
     /// The name as a value, and how it was come by.
     pub name: Fact<'a>,
     pub values: Vec<Node<'a>>,
+    /// Whether the draw that is shown has its value.
+    pub is_beside: bool,
 }
 
 /// One value that a uniform may be given.
@@ -52,6 +54,7 @@ struct Candidate<'a> {
     source: Node<'a>,
     /// Whether it is sent where the picture is drawn.
     is_near: bool,
+    is_beside: bool,
 }
 
 impl Declared {
@@ -173,6 +176,7 @@ impl<'a> Evaluator<'a> {
                 shaders,
                 name,
                 values,
+                is_beside: false,
             });
         }
         all
@@ -191,6 +195,7 @@ impl<'a> Evaluator<'a> {
                 shaders: Vec::new(),
                 name,
                 values: Vec::new(),
+                is_beside: false,
             }];
         }
         let send = |fact: Fact<'a>| {
@@ -202,6 +207,7 @@ impl<'a> Evaluator<'a> {
                 shaders: vec![fact.with((**shader).clone())],
                 name: fact.with(Val::Text(super::value::Text::of(name.clone()))),
                 values: values.to_vec(),
+                is_beside: false,
             })
         };
         let handles = self.values(handle, &Assumed::default());
@@ -332,6 +338,9 @@ impl<'a> Evaluator<'a> {
         }
         let mut named = Vec::from_iter(named.into_iter().map(|(name, [own, loose])| {
             let mut sends = if own.is_empty() { loose } else { own };
+            if let Some(drawn) = drawn {
+                super::beside::mark(&mut sends, drawn);
+            }
             sends.truncate(MOST_SENDS);
             (name, sends)
         }));
@@ -409,6 +418,7 @@ impl<'a> Evaluator<'a> {
                     numbers,
                     source,
                     is_near,
+                    is_beside: send.is_beside,
                 }));
             }
             // A test of the value's type may keep it from a call that it does not suit.
@@ -425,6 +435,14 @@ impl<'a> Evaluator<'a> {
                 });
             }
         }
+        // Another draw's value is only better than none.
+        let own = all
+            .iter()
+            .filter(|it| it.is_beside)
+            .max_by_key(|it| it.rank());
+        if own.is_some_and(|it| it.numbers.iter().any(|it| *it != Number::Unknown)) {
+            all.retain(|it| it.is_beside);
+        }
         if let Some(best) = all.into_iter().rev().max_by_key(Candidate::rank) {
             (shader.settings).push(Setting::new(name, best.numbers.into(), best.source.place()));
         }
@@ -437,6 +455,7 @@ impl<'a> Evaluator<'a> {
             shaders: Vec::new(),
             name: Fact::new(Val::Unknown, &Assumed::default()),
             values: vec![value],
+            is_beside: false,
         };
         let sends = [(send, false)];
         if !self.add_picture(name, &sends, None, shader) {

@@ -299,7 +299,12 @@ impl<'a> Evaluator<'a> {
             };
             count += usize::from(!ways.is_empty());
             for way in ways {
-                all.extend(self.assigned(write, write.goal().unwrap_or(write.value), &way));
+                let value = write.goal().unwrap_or(write.value);
+                // One that is hard to follow, as from a saved game, must not hide a plain one.
+                all.extend(match writes.len() {
+                    1 => self.assigned(write, value, &way),
+                    _ => self.sparing(|this| this.assigned(write, value, &way)),
+                });
             }
         }
         let mut all = chosen(all, count);
@@ -307,6 +312,34 @@ impl<'a> Evaluator<'a> {
             self.add_steps(&mut all, &steps, assumed);
         }
         all
+    }
+
+    /// Whether its conditions are states that last, as not being paused is, and no key or hit.
+    fn keeps_running(&mut self, write: Write<'a>, assumed: &Assumed<'a>) -> bool {
+        let script = write.target.script;
+        let blocks = script.around(write.block);
+        let mut open = Vec::from_iter(blocks.filter_map(|it| script.blocks[it].condition));
+        while let Some((condition, wanted)) = open.pop() {
+            let node = script.node(condition);
+            let is_false =
+                |it: Node<'_>| matches!(it.expr(), Expr::Number(0.0) | Expr::Truth(false));
+            match (node.expr(), &node.arguments()[..]) {
+                (Expr::Apply("not", _), [inner]) => open.push((inner.id, !wanted)),
+                (Expr::Apply("==", _), &[inner, other]) if is_false(other) => {
+                    open.push((inner.id, !wanted))
+                }
+                _ if !wanted => {}
+                (&Expr::And(first, second), _) => open.extend([(first, true), (second, true)]),
+                _ => {
+                    let read = |this: &mut Self| this.sparing(|this| this.values(node, assumed));
+                    let facts = self.once(node, assumed, read);
+                    if !facts.iter().any(|it| self.truth(&it.val) == Some(true)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
     }
 
     /// A variable with one start that only moves one way in each frame follows the clock.
@@ -350,14 +383,21 @@ impl<'a> Evaluator<'a> {
         let is_each_frame = EACH_FRAME
             .iter()
             .any(|it| name.starts_with(it) || name.ends_with(it));
+        let is_one_way = steps.iter().all(|it| it.1.is_down == step.is_down);
         let frames = Number::Known(self.language.traits().frame_rate);
         let moved = match () {
             _ if amount.follows(&Term::Delta) => amount.over_time(),
-            _ if is_each_frame && (limit.is_some() || !write.is_conditional()) => of(
-                Operation::Multiply,
-                of(Operation::Multiply, amount, frames),
-                Number::Input(Term::Time),
-            ),
+            _ if is_each_frame
+                && (limit.is_some()
+                    || !write.is_conditional()
+                    || is_one_way && self.keeps_running(*write, assumed)) =>
+            {
+                of(
+                    Operation::Multiply,
+                    of(Operation::Multiply, amount, frames),
+                    Number::Input(Term::Time),
+                )
+            }
             // A key or a hit moves it once.
             _ => amount,
         };
