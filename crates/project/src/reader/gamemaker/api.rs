@@ -110,7 +110,11 @@ impl GameMaker<'_> {
         let bound = art.and_then(|art| of.bound.iter().find(|it| it.0.name == art.name));
         let is_drawn = bound.is_none_or(|it| it.1.is_none());
         let texture = |axis| Number::PictureSize(bound.and_then(|it| it.1.clone()), axis);
+        // Where another sprite lies on the drawn one's page is settled only when the game is built.
+        let is_beside =
+            art.is_some() && bound.is_none() && of.bound.iter().any(|it| it.1.is_none());
         let region = |at| match is_drawn && !matches!(picture, Val::Surface(_)) {
+            true if is_beside => Number::Unknown,
             true => Number::Input(Term::Region(at)),
             false => Number::Known(if at < 2 { 0.0 } else { 1.0 }),
         };

@@ -138,3 +138,19 @@ fn handles_and_counts_are_checked_against_the_shader() {
         said.contains("did you mean `gain`") && said.contains("takes 3 numbers, and is sent 2")
     );
 }
+
+#[test]
+fn the_uvs_of_a_sprite_that_is_neither_drawn_nor_bound_are_not_the_games_word() {
+    let folder = project(
+        "uniform vec2 corner;
+        void main() { gl_FragColor = texture2D(gm_BaseTexture, v_vTexcoord + corner); }",
+        "var all = sprite_get_uvs(spr_ramp, 0);
+        shader_set_uniform_f(shader_get_uniform(sh, \"corner\"), all[0], all[1]);
+        draw_self();",
+    );
+    let said = folder.run("render shaders/sh -o a.png").succeeds().stderr;
+    assert!(
+        said.contains("could not read the game's values for `corner`"),
+        "{said}"
+    );
+}
