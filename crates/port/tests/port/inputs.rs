@@ -98,3 +98,12 @@ fn an_engines_uniform_is_not_renamed_to_one_of_the_authors_names() {
         ported(&[("a.gdshader", shader)], engine);
     }
 }
+
+#[test]
+fn a_godot_material_holds_an_array_of_colours_as_its_editor_does() {
+    let shader = "shader_type canvas_item;
+        uniform vec3 inks[2] : source_color; // = 0.25, 0.5, 0.75, 1, 0.5, 0
+        void fragment() { COLOR.rgb = mix(inks[0], inks[1], UV.x); }";
+    let colours = "PackedColorArray(0.25, 0.5, 0.75, 1, 1, 0.5, 0, 1)";
+    ported(&[("a.gdshader", shader)], "godot").assert_has(".tres", &[colours]);
+}

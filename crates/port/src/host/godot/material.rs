@@ -17,6 +17,19 @@ fn value(is_3: bool, setting: &Setting, is_colour: bool) -> Option<String> {
         false => ("PackedInt32Array", "Vector4"),
     };
     Some(match (shape.scalar, shape.rows, shape.columns) {
+        // As the editor saves them. Godot 4.6 takes a flat list for these as all 0.
+        (Scalar::Float, rows @ (3 | 4), 1) if setting.length.is_some() && is_colour => {
+            let colours = all
+                .chunks(rows.into())
+                .flat_map(|it| it.iter().chain(&[1.0]).take(4));
+            format!(
+                "PackedColorArray({})",
+                list(&Vec::from_iter(colours.copied()))
+            )
+        }
+        (Scalar::Float, rows @ (2 | 3), 1) if setting.length.is_some() => {
+            format!("PackedVector{rows}Array({})", list(all))
+        }
         (Scalar::Float, ..) if setting.length.is_some() => {
             format!("PackedFloat32Array({})", list(all))
         }
