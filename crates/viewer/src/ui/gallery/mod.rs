@@ -212,7 +212,9 @@ fn left_out(ui: &mut Ui, lines: &[String]) {
     let title = format!("{} not shown", counted(lines.len(), "thing"));
     let list = CollapsingHeader::new(faint(title)).id_salt("left out");
     list.show_unindented(ui, |ui| {
-        let area = ScrollArea::vertical().max_height(180.0);
+        let area = ScrollArea::vertical()
+            .max_height(180.0)
+            .min_scrolled_height(180.0);
         area.auto_shrink([false, true]).show(ui, |ui| {
             for line in lines {
                 ui.add(Label::new(faint(line)).selectable(true));
