@@ -7,6 +7,7 @@ A picture is the same if 99% of its pixels are within 2/255.
 
 If it is not the same as our own picture of the source, the source is drawn on the engines' two
 drivers as well, llvmpipe and SwiftShader, by `render --backend gpu`. No porting is in those pictures.
+Each is drawn with our optimiser, and if need be without, since that works out sines of constants.
 The port may then be the same as the source on its own driver, or stray only where the source's three
 pictures do, and about as far. Either way `port` must have said that the picture is left to the
 driver. That it found something undefined is only a lead, and no excuse.
@@ -158,6 +159,9 @@ def write(bench: Workbench, port: Port) -> None:
         # A port blends a quad unless its shader says not to, and draws a mesh as `render` does.
         source = Path(port.arguments[0]).read_bytes()
         port.is_blended = "\nmesh = " not in scene and b"blend_disabled" not in source
+        # Premultiplied colour may be brighter than its alpha, which a PNG cannot hold.
+        if b"blend_premul_alpha" in source:
+            port.arguments = [*port.arguments, "--alpha", "opaque"]
     elif all(trial["flat"] for trial in report["trials"]):
         port.outcome = FLAT
 
@@ -202,15 +206,18 @@ def compare(bench: Workbench, control: Workbench, port: Port, game: hosts.Game) 
     if share >= AGREEMENT:
         return FLAT if (ours == ours[0, 0]).all() else SAME, ""
 
-    def on(driver: str) -> list[Pixels]:
-        path = control.picture(port.arguments, time, driver)
+    def on(driver: str, *options: str) -> list[Pixels]:
+        path = control.picture([*port.arguments, *options], time, driver)
         return [shown(path, port.is_blended)] if path else []
+
+    def is_same(sources: list[Pixels]) -> bool:
+        return any(close(it, theirs).mean() >= AGREEMENT for it in sources)
 
     said = {it["code"] for it in port.messages} & (HAZARDS | {ROUNDING})
     # A control of another version may read the source otherwise.
     is_sound = all(close(it, ours).all() for it in on(""))
     own = on(DRIVERS[port.engine]) if is_sound else []
-    if own and close(own[0], theirs).mean() >= AGREEMENT:
+    if own and (is_same(own) or is_same(on(DRIVERS[port.engine], "--unoptimised"))):
         outcome = DRIVER
     elif own and is_within_scatter(theirs, [ours, *on(LLVMPIPE), *on(SWIFTSHADER)]):
         outcome = SCATTERED

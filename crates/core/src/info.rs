@@ -47,8 +47,8 @@ pub struct Setting {
     pub type_name: String,
     /// Its numbers. A choice's is its place among `choices`.
     pub value: Vec<f64>,
-    /// Where they came from: `engine`, `set`, `scene`, `game`, `initialiser`, `comment`, `guess` or
-    /// `unset`.
+    /// Where they came from: `engine`, `set`, `scene`, `game`, `initialiser`, `comment`, `guess`,
+    /// `chosen` or `unset`.
     pub origin: &'static str,
     /// The file and line, if that is `game`.
     pub place: Option<(String, u32)>,

@@ -1,9 +1,12 @@
 //! From an input's name to a scene.
 
 use std::io::ErrorKind::NotFound;
+use std::num::NonZeroUsize;
 use std::path::Path;
 
+use shadewright_cpu::Cpu;
 use shadewright_effects::SCENE_FILE;
+use shadewright_inspect::{FirstPicture, Open};
 use shadewright_scene as scene;
 use shadewright_source::{Code, Diagnostic, Files, Severity, Sources};
 
@@ -19,7 +22,8 @@ impl SceneOptions {
     /// built-in effect.
     pub fn open(&self, input: impl AsRef<Path>) -> Result<Scene, Error> {
         let (files, options) = (Recording::over(self.tree()), self.checked()?);
-        let opened = open_input(&files, input.as_ref(), &options).map_err(Error::input)?;
+        let opened =
+            open_shown(&files, self.tree(), input.as_ref(), &options).map_err(Error::input)?;
         // The current folder may change before anything is written, and a browser has none.
         let absolute = |path| std::path::absolute(&path).unwrap_or(path);
         let inputs = files.into_paths().into_iter().map(absolute);
@@ -50,7 +54,7 @@ impl SceneOptions {
                 format!("a side of {side} pixels is outside the limit of 1 to {LONGEST_SIDE}");
             return Err(Error::usage(message));
         }
-        if !(1..=MOST_OVERSAMPLING).contains(&self.inner.oversample) {
+        if !(1..=MOST_OVERSAMPLING).contains(&self.inner.oversample.unwrap_or(1)) {
             return Err(Error::usage(format!(
                 "oversampling must be from 1 to {MOST_OVERSAMPLING}"
             )));
@@ -63,7 +67,53 @@ impl SceneOptions {
     }
 }
 
-/// Opens any kind of input.
+/// Opens any kind of input. What a game leaves open is chosen, if its effect would not show.
+/// What is only tried is read from `unrecorded`, since it is no input.
+pub(crate) fn open_shown(
+    files: &dyn Files,
+    unrecorded: &dyn Files,
+    input: &Path,
+    options: &scene::Options,
+) -> Result<scene::Scene, shadewright_source::Error> {
+    let options = &options.sharing(&options.project.clone().unwrap_or_default());
+    let open = |files: &dyn Files, options: &scene::Options| open_input(files, input, options);
+    let scene = open(files, options)?;
+    let Some(chosen) = choose(&scene, &open, unrecorded, options) else {
+        return Ok(scene);
+    };
+    let mut scene = open(files, &options.over(&chosen))?;
+    scene.own_up_to(chosen, options);
+    Ok(scene)
+}
+
+/// The processor draws, whatever is to draw the scene, so that the choice is the same everywhere.
+pub(crate) fn choose(
+    scene: &scene::Scene,
+    open: &Open<'_>,
+    files: &dyn Files,
+    options: &scene::Options,
+) -> Option<scene::Options> {
+    let start = |interpret| {
+        let options = shadewright_cpu::Options {
+            threads: Some(NonZeroUsize::MIN),
+            interpret,
+            ..Default::default()
+        };
+        Cpu::new(options).ok()
+    };
+    scene.plain()?;
+    // One small picture is not worth native code.
+    FirstPicture::is_wanted(scene, &mut start(true)?).then_some(())?;
+    let search = FirstPicture {
+        open,
+        files,
+        options,
+        backend: &mut start(false)?,
+    };
+    search.choose()
+}
+
+/// Opens any kind of input, with only what its files and the options say.
 pub(crate) fn open_input(
     files: &dyn Files,
     input: &Path,

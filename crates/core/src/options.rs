@@ -109,7 +109,7 @@ impl SceneOptions {
 
     /// Which of a shader's several outputs becomes the picture, from 0.
     pub fn output(mut self, number: u32) -> Self {
-        self.inner.output = number;
+        self.inner.output = Some(number);
         self
     }
 
@@ -132,6 +132,12 @@ impl SceneOptions {
         self
     }
 
+    /// The colour of the vertices that the user's shaders get: red, green, blue and alpha.
+    pub fn tint(mut self, colour: [f64; 4]) -> Self {
+        self.inner.tint = Some(colour);
+        self
+    }
+
     /// What becomes of the picture's alpha.
     pub fn alpha(mut self, alpha: Alpha) -> Self {
         self.inner.alpha = Some(alpha);
@@ -140,7 +146,7 @@ impl SceneOptions {
 
     /// Averages this many samples each way for every pixel.
     pub fn oversample(mut self, side: u32) -> Self {
-        self.inner.oversample = side;
+        self.inner.oversample = Some(side);
         self
     }
 }

@@ -86,6 +86,13 @@ impl Renderer {
     }
 }
 
+impl Trial {
+    /// Whether enough pixels agree. One that does not is set aside, and a message says why.
+    pub fn agrees(&self) -> bool {
+        self.agreement >= port::AGREEMENT
+    }
+}
+
 impl Port {
     /// Whether there were pictures to compare, and the port does as well as its source on every
     /// device. If not, the first trial is flat, or a warning among the messages says why.

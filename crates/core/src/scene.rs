@@ -41,6 +41,12 @@ impl Scene {
         SceneOptions::new().open(input)
     }
 
+    /// With nothing in its shaders worked out beforehand, for judging a driver.
+    #[doc(hidden)]
+    pub fn unoptimised(&self) -> Self {
+        Self::of(self.inner.unoptimised(), self.inputs.to_vec())
+    }
+
     /// The picture's width and height.
     pub fn size(&self) -> (u32, u32) {
         (self.inner.size().width, self.inner.size().height)

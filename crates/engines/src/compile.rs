@@ -45,6 +45,10 @@ pub struct Options {
     pub guess_varying: Option<fn(&str, Shape) -> Role>,
     /// Whose macros and default precisions the shader gets. The rules stay lenient.
     pub platform: Platform,
+    /// See [`glsl::Input::assumed`].
+    pub assumed: Vec<(String, bool)>,
+    /// Whether a scene file says what it is drawn on, so that a shader for meshes alone can be drawn.
+    pub may_be_on_mesh: bool,
 }
 
 /// A linked shader, with all that it came from.

@@ -36,6 +36,13 @@ impl Compiled {
         self.hints(&self.shader.uniforms.get(uniform)?.name)
     }
 
+    /// The heading that the uniform of that name is under.
+    pub fn uniform_group(&self, name: &str) -> Option<&str> {
+        let mut all = self.fragment.annotations.groups.iter();
+        let found = all.rfind(|(id, _)| self.fragment[*id].name == name);
+        found.map(|(_, group)| group.as_str())
+    }
+
     /// The hints on the sampler at that index.
     pub fn sampler_hint(&self, sampler: usize) -> Option<&Hints> {
         self.hints(&self.shader.samplers.get(sampler)?.name)

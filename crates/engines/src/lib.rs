@@ -15,6 +15,7 @@ mod operation;
 mod outline;
 mod platform;
 mod prelude;
+mod reading;
 mod refusal;
 mod rules;
 mod situation;
@@ -30,6 +31,8 @@ pub use formula::{Condition, Formula, LightProperty, Term};
 pub use import::Import;
 pub use operation::Operation;
 pub use platform::{Build, Limits, Platform};
+pub use reading::{ReadStage, Reading};
+pub use refusal::Accepted;
 pub use rules::{RemovedUniform, Rules};
 pub use situation::{
     Camera, DirectionalLight, LightCounts, Lights, Mouse, PointLight, Situation, Transform,

@@ -2,8 +2,9 @@
 //!
 //! Recognition and preludes need this before the rules to compile it by are known.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 use shadewright_glsl::syntax;
 
 /// The names in one or more texts.
@@ -26,9 +27,21 @@ pub(crate) struct Outline<'a> {
     missing: HashSet<&'a str>,
 }
 
-/// Words that come before a name without being its type.
-const NOT_TYPES: &str =
-    "attribute case const else extern flat highp in inout lowp mediump out return uniform varying";
+/// Whether a word can be the type of a name that follows it.
+fn may_be_type(word: &str) -> bool {
+    #[rustfmt::skip]
+    let is_other = matches!(
+        word,
+        "attribute" | "case" | "const" | "else" | "extern" | "flat" | "highp" | "in" | "inout" | "lowp"
+            | "mediump" | "out" | "return" | "uniform" | "varying"
+    );
+    is_name(word) && !is_other
+}
+
+/// Whether a text spells any of some names, which is far quicker to tell than an outline is to make.
+pub(crate) fn may_mention(text: &str, names: &str) -> bool {
+    names.split_whitespace().any(|name| text.contains(name))
+}
 
 impl<'a> Outline<'a> {
     pub fn of(texts: impl IntoIterator<Item = &'a str>) -> Self {
@@ -83,7 +96,7 @@ impl<'a> Outline<'a> {
         if !matches!(after, ";" | "," | ":" | "=" | "[" | "(" | ")") {
             return;
         }
-        let follows_type = is_name(before) && !NOT_TYPES.split(' ').any(|word| word == before);
+        let follows_type = may_be_type(before);
         if follows_type || is_global && matches!(before, "," | "]") {
             self.declared.insert(name);
             if is_global {

@@ -3,7 +3,7 @@
 use crate::outline::Outline;
 
 /// Lines of GLSL.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Prelude {
     pub text: String,
 }

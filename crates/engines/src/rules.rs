@@ -5,7 +5,7 @@ use shadewright_glsl::tree::{Precision, Scalar, Shape};
 use shadewright_source::facts::Extension;
 use shadewright_source::{Code, Diagnostic, Files};
 
-use crate::{Build, Compiled, Engine};
+use crate::{Accepted, Build, Compiled, Engine};
 
 /// One engine's rules, for checks, repairs and ports alike.
 #[non_exhaustive]
@@ -19,7 +19,7 @@ pub struct Rules {
     /// The faults that it does not look for, and that only some of a build's drivers refuse.
     pub left_to_driver: fn(Build) -> &'static [Code],
     /// What it refuses from its own look at the texts, before any compiler has them.
-    pub text_faults: fn(&Compiled) -> Vec<Diagnostic>,
+    pub text_faults: fn(&Accepted<'_>) -> Vec<Diagnostic>,
     /// What to do about a `#version` line, if it writes its own.
     pub version_advice: Option<&'static str>,
     /// A macro which shows that a text was taken from a built game, with the engine's lines in it.

@@ -17,7 +17,7 @@ pub struct Camera {
 impl Camera {
     /// Where it is in the world.
     pub fn position(&self) -> Vec3 {
-        self.view.inverse().w_axis.truncate()
+        self.view.as_dmat4().inverse().w_axis.truncate().as_vec3()
     }
 }
 

@@ -3,7 +3,7 @@
 use shadewright_source::{Kind, SourceFile};
 
 use crate::dialect::love;
-use crate::outline::Outline;
+use crate::outline::{Outline, may_mention};
 
 /// A shader's texts, each named by its path. The engine's own stands in for one that is missing.
 #[derive(Clone, Debug, Default)]
@@ -63,8 +63,9 @@ impl Stages {
 
     /// Whether it is a compute, geometry or tessellation stage.
     pub fn is_other_stage(&self) -> bool {
-        let outline = Outline::of(self.texts().map(SourceFile::code));
-        outline.mentions_any("local_size_x EmitVertex gl_InvocationID gl_TessCoord")
+        const SIGNS: &str = "local_size_x EmitVertex gl_InvocationID gl_TessCoord";
+        let texts = self.texts().map(SourceFile::code);
+        Outline::of(texts.filter(|it| may_mention(it, SIGNS))).mentions_any(SIGNS)
     }
 
     /// Whether any text's file is of that kind.

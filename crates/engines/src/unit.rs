@@ -27,12 +27,13 @@ pub(crate) struct Compiler<'a> {
 }
 
 /// One stage, analysed inside its wrapping.
+#[derive(Clone, Debug)]
 pub(crate) struct AnalysedStage {
     pub analysis: Analysis,
     pub sources: Sources,
     /// The prelude, the user's texts and the epilogue.
     pub pieces: Vec<FileId>,
-    wrapping: Wrapping,
+    pub wrapping: Wrapping,
 }
 
 impl AnalysedStage {
@@ -99,27 +100,43 @@ impl<'a> Compiler<'a> {
 
     /// Compiles texts one after another. The last holds the entry point.
     pub fn stage(&mut self, stage: Stage, texts: &[&SourceFile]) -> Option<glsl::Shader> {
-        let reading = self.read(stage, texts, true);
+        self.settle(self.read(stage, texts, true))
+    }
+
+    /// Has later stages add to those texts.
+    pub fn after(&mut self, sources: &Sources) {
+        self.sources = sources.clone();
+    }
+
+    /// Takes in what was [read](Self::read), and gives its tree if that can run.
+    pub fn settle(&mut self, reading: AnalysedStage) -> Option<glsl::Shader> {
+        let stage = reading.analysis.tree.stage;
         let input = Input::new(stage, reading.wrapping.profile, &reading.pieces);
         let compilation = reading.analysis.compiled(&reading.sources, &input);
         self.sources = reading.sources;
-        let last = reading.pieces[texts.len()];
+        let last = reading.pieces[reading.pieces.len() - 2];
         self.report(compilation.diagnostics, reading.wrapping.entry, last);
         compilation.shader
     }
 
     /// Gives the verdict of an engine that reads all stages at once. Returns whether it is one.
     pub fn whole(&mut self, stages: &Stages, build: Build) -> bool {
-        let (Some(whole), Some(text)) = (self.engine.dialect.whole, &stages.fragment) else {
+        let Some(reading) = self.read_whole(stages, build) else {
             return false;
         };
-        let wrapping = (whole.wrap)(self.files, text, self.engine.release, self.options, build);
-        let reading = self.analyse(Stage::Fragment, &[text], wrapping);
-        let others = (whole.check)(self.files, text, &reading.analysis.tree, &reading.sources);
         self.diagnostics.extend(reading.analysis.diagnostics);
-        self.diagnostics.extend(others);
         self.sources = reading.sources;
         true
+    }
+
+    /// As such an engine reads them.
+    pub fn read_whole(&self, stages: &Stages, build: Build) -> Option<AnalysedStage> {
+        let (whole, text) = (self.engine.dialect.whole?, stages.fragment.as_ref()?);
+        let wrapping = (whole.wrap)(self.files, text, self.engine.release, self.options, build);
+        let mut reading = self.analyse(Stage::Fragment, &[text], wrapping);
+        let others = (whole.check)(self.files, text, &reading.analysis.tree, &reading.sources);
+        reading.analysis.diagnostics.extend(others);
+        Some(reading)
     }
 
     /// Analyses texts behind the prelude that their outline calls for.
@@ -127,9 +144,15 @@ impl<'a> Compiler<'a> {
     /// An outline cannot tell which branches of an `#if` count, what is included, or which shape a
     /// sampler has. Where the analysis shows that these call for another prelude, that one is used.
     pub fn read(&self, stage: Stage, texts: &[&SourceFile], has_main: bool) -> AnalysedStage {
-        let outline = || Outline::of(texts.iter().map(|text| text.code()));
+        let mut outline = Outline::of(texts.iter().map(|text| text.code()));
         let text = texts.last().copied();
-        let guess = self.wrap(stage, text, outline(), &self.options.dimensions, has_main);
+        let guess = self.wrap(
+            stage,
+            text,
+            outline.clone(),
+            &self.options.dimensions,
+            has_main,
+        );
         let first = self.analyse(stage, texts, guess);
         let (analysis, shapes) = (&first.analysis, first.shapes());
         let lacks_main = has_main && analysis.main.is_none();
@@ -139,7 +162,6 @@ impl<'a> Compiler<'a> {
         {
             return first;
         }
-        let mut outline = outline();
         let later = first
             .sources
             .files()
@@ -230,6 +252,7 @@ impl<'a> Compiler<'a> {
             advice: &advice,
             open_samplers: &wrapping.open_samplers,
             unrolling: wrapping.unrolling.as_deref(),
+            assumed: &self.options.assumed,
             ..Input::new(stage, wrapping.profile, &pieces)
         };
         AnalysedStage {

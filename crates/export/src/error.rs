@@ -73,6 +73,8 @@ pub(crate) enum Failure {
          .gif, an .apng or numbered frames"
     )]
     NoFfmpeg,
+    #[error("another program, such as a player, has it open")]
+    HeldOpen,
     #[error("ffmpeg failed: {0}")]
     Ffmpeg(String),
     #[error("ffmpeg left the video unfinished, as it does when the disk is full{0}")]

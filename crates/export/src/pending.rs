@@ -5,6 +5,7 @@ use std::io::ErrorKind::{AlreadyExists, InvalidInput, Unsupported};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use tempfile::TempPath;
 
@@ -59,6 +60,17 @@ impl<'a> PendingFile<'a> {
     }
 
     fn beside(path: &Path, guard: &'a Guard) -> io::Result<Self> {
+        // Windows may say only that there is no such file, until it is made.
+        if path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .chars()
+            .count()
+            > 255
+        {
+            return Err(io::ErrorKind::InvalidFilename.into());
+        }
         let place = match path.canonicalize() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path)?,
             found => found?,
@@ -99,8 +111,8 @@ impl<'a> PendingFile<'a> {
         // The place may have been taken since the work began.
         let (cause, temporary) = match self.guard.check(&self.path) {
             Err(refusal) => (refusal, self.temporary),
-            Ok(()) => match self.temporary.persist(&self.place) {
-                Err(failed) => (Failure::Io(failed.error).at(self.path), failed.path),
+            Ok(()) => match move_into_place(self.temporary, &self.place) {
+                Err((cause, temporary)) => (cause.at(self.path), temporary),
                 Ok(()) => return Ok(()),
             },
         };
@@ -132,6 +144,24 @@ impl<'a> PendingFile<'a> {
                 .get_or_insert_with(|| io::Error::new(error.kind(), error.to_string()));
         })
     }
+}
+
+/// Windows replaces no file that is open. A virus scanner or a thumbnailer soon lets go of one.
+fn move_into_place(mut temporary: TempPath, place: &Path) -> Result<(), (Failure, TempPath)> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    for _ in 0..20 {
+        let Err(failed) = temporary.persist(place) else {
+            return Ok(());
+        };
+        let code = failed.error.raw_os_error().filter(|_| cfg!(windows));
+        if !matches!(code, Some(ACCESS_DENIED | SHARING_VIOLATION)) {
+            return Err((failed.error.into(), failed.path));
+        }
+        temporary = failed.path;
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    Err((Failure::HeldOpen, temporary))
 }
 
 /// Gives a finished file a name that programs can open, such as `a.new1.png`, if it can have one.

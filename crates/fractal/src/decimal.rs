@@ -55,13 +55,13 @@ impl Decimal {
     /// The logarithm to base 10 of its size.
     pub fn log10(&self) -> f64 {
         let order = self.order();
-        f64::from(order) + self.shifted(-order).to_f64().abs().log10()
+        f64::from(order) + libm::log10(self.shifted(-order).to_f64().abs())
     }
 
     /// Ten to this power, to 15 digits.
     pub(crate) fn exp10(power: f64) -> Self {
         let whole = power.floor();
-        Self::from_f64(10f64.powf(power - whole))
+        Self::from_f64(libm::pow(10.0, power - whole))
             .rounded(15)
             .shifted(whole as i32)
     }

@@ -30,13 +30,13 @@ pub struct Orientation {
 impl Orientation {
     /// Gives a function from a picture's directions to the plane's real and imaginary ones.
     pub(crate) fn to_plane(self) -> impl Fn(Offset) -> (f64, f64) + Copy {
-        let (sin, cos) = self.degrees.to_radians().sin_cos();
+        let (sin, cos) = libm::sincos(self.degrees.to_radians());
         let up = if self.mirror { -1.0 } else { 1.0 };
         move |Offset { x, y }| (cos * x - sin * up * y, sin * x + cos * up * y)
     }
 
     fn to_picture(self, (re, im): (f64, f64)) -> Offset {
-        let (sin, cos) = self.degrees.to_radians().sin_cos();
+        let (sin, cos) = libm::sincos(self.degrees.to_radians());
         let up = if self.mirror { -1.0 } else { 1.0 };
         Offset {
             x: cos * re + sin * im,
@@ -162,7 +162,7 @@ impl View {
             in_widths(&(&other.re - &self.re)),
             in_widths(&(&other.im - &self.im)),
         );
-        let is_seen = (1e-3..1e4).contains(&width) && re.hypot(im) < 2.0 * (1.0 + width);
+        let is_seen = (1e-3..1e4).contains(&width) && libm::hypot(re, im) < 2.0 * (1.0 + width);
         (is_seen && self.orientation == other.orientation)
             .then(|| (self.orientation.to_picture((re, im)), width))
     }
@@ -174,7 +174,7 @@ impl View {
         let depth = start + (end - start) * fraction;
         // The target slides to the middle faster than the view closes in, so it is never lost.
         let closed_in = (depth - start).min(0.0);
-        let away = Decimal::from_f64(10f64.powf(2.0 * closed_in) * (1.0 - fraction));
+        let away = Decimal::from_f64(libm::pow(10.0, 2.0 * closed_in) * (1.0 - fraction));
         let slide = |to: &Decimal, from: &Decimal| to + &(&(from - to).rounded(17) * &away);
         Self {
             re: slide(&self.re, &whole.re),

@@ -42,6 +42,8 @@ impl Filter {
 pub enum Mipmaps {
     /// Filtered linearly, as drivers do, down to one texel.
     Averaged,
+    /// As Godot's importer makes them: an odd side loses its last texel, and pairs are averaged.
+    Cropped,
     /// Through [`Mipmaps::BLUR`].
     Blurred {
         /// No level is made whose longer side would be less.
@@ -50,6 +52,15 @@ pub enum Mipmaps {
 }
 
 impl Mipmaps {
+    /// What a scene file calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Averaged => "averaged",
+            Self::Cropped => "cropped",
+            Self::Blurred { .. } => "blurred",
+        }
+    }
+
     /// Jimenez's filter: each linear read's offset, in texels of the new level, and its weight.
     #[rustfmt::skip]
     pub const BLUR: [[f32; 3]; 13] = [
@@ -63,7 +74,7 @@ impl Mipmaps {
     /// How many levels, the first included, a texture with that longest side has.
     pub fn levels(self, longest_side: u32) -> u32 {
         let smallest = match self {
-            Self::Averaged => 1,
+            Self::Averaged | Self::Cropped => 1,
             Self::Blurred { smallest } => smallest.max(1),
         };
         (longest_side / smallest).max(1).ilog2() + 1

@@ -49,6 +49,39 @@ pub struct ShaderType {
     pub lacking: &'static [Construct],
 }
 
+/// A row of a [`ShaderType`]'s tables.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    /// The function that has it; empty if every function has.
+    pub entry: &'static str,
+    /// Whether it can only be read.
+    pub is_const: bool,
+    /// Its type.
+    pub ty: &'static str,
+    /// Its name.
+    pub name: &'static str,
+}
+
+impl ShaderType {
+    /// Its variables, once for each function that has them.
+    pub fn variables(&'static self) -> impl Iterator<Item = BuiltIn> {
+        let tables = self.entries.iter().copied().chain([("", self.everywhere)]);
+        tables.flat_map(|(entry, table)| {
+            table.split(';').flat_map(move |group| {
+                let mut words = group.split_whitespace().peekable();
+                let is_const = words.next_if_eq(&"const").is_some();
+                let ty = words.next().unwrap_or_default();
+                words.map(move |name| BuiltIn {
+                    entry,
+                    is_const,
+                    ty,
+                    name,
+                })
+            })
+        })
+    }
+}
+
 /// Whether a list has a name.
 pub(crate) fn lists(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|known| known == name)

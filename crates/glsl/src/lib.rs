@@ -13,11 +13,12 @@ mod profile;
 mod scopes;
 pub mod syntax;
 pub mod tree;
+pub mod vocabulary;
 
 pub use link::check_link;
 pub use preprocess::declared_version;
 pub use profile::{Profile, Stage, Version};
-pub use scopes::{Declaration, Meaning, Scopes};
+pub use scopes::{Declaration, Meaning, Mention, Referent, Scopes};
 pub use syntax::identifiers;
 pub use tree::{Shader, Tree};
 
@@ -60,6 +61,9 @@ pub struct Input<'a> {
     /// Has the loops that `#pragma unroll_loop_start` marks written out. It holds the names that
     /// may stand for their bounds.
     pub unrolling: Option<&'a [(String, usize)]>,
+    /// Conditions of the user's that are taken to hold or not, so that a branch which is left out
+    /// can be read. Each is as [`syntax::condition`] gives it.
+    pub assumed: &'a [(String, bool)],
 }
 
 impl<'a> Input<'a> {
@@ -74,6 +78,7 @@ impl<'a> Input<'a> {
             advice: &[],
             open_samplers: &[],
             unrolling: None,
+            assumed: &[],
         }
     }
 }

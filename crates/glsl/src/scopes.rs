@@ -39,11 +39,48 @@ pub struct Declaration {
     pub(crate) until: Option<Span>,
 }
 
+impl Declaration {
+    /// Whether it stands outside any function.
+    pub fn is_global(&self) -> bool {
+        self.until.is_none()
+    }
+}
+
+/// What a name stands for at one place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Referent {
+    /// A variable, constant or parameter.
+    Variable(VariableId),
+    /// One overload of a function; any of them, if the arguments fit none.
+    Function(FunctionId),
+    /// One of GLSL's own functions.
+    BuiltinFunction,
+    /// A struct's type, or that of a block's members.
+    Struct(TypeId),
+    /// The field at that index of such a type.
+    Field(TypeId, usize),
+    /// Some components of a vector, which have that type.
+    Swizzle(TypeId),
+}
+
+/// A name where it is written.
+#[derive(Clone, Copy, Debug)]
+pub struct Mention {
+    /// The name alone. One in a macro's body is mentioned again at each use of the macro.
+    pub span: Span,
+    /// What it stands for.
+    pub referent: Referent,
+    /// Whether it is declared here. A function may be so more than once.
+    pub declares: bool,
+}
+
 /// The declarations of one stage. GLSL's own names and macros are not among them.
 #[derive(Clone, Debug, Default)]
 pub struct Scopes {
     /// In the order of the text.
     pub declarations: Vec<Declaration>,
+    /// Each name that was understood, even in a statement that was not.
+    pub mentions: Vec<Mention>,
     /// The files that were read one after another.
     pub(crate) pieces: Vec<FileId>,
 }

@@ -73,8 +73,12 @@ impl Blitter {
         mipmaps: Option<Mipmaps>,
     ) {
         for level in 1..texture.mip_level_count() {
-            let source = Source::level_of(texture, level - 1);
-            if mipmaps == Some(Mipmaps::Averaged) {
+            let mut source = Source::level_of(texture, level - 1);
+            if mipmaps == Some(Mipmaps::Cropped) {
+                source.extent.width = (source.extent.width & !1).max(1);
+                source.extent.height = (source.extent.height & !1).max(1);
+            }
+            if matches!(mipmaps, Some(Mipmaps::Averaged | Mipmaps::Cropped)) {
                 self.resample(device, source, texture, level);
                 continue;
             }

@@ -185,9 +185,10 @@ impl Primitive {
             Sub => (x - y).to_bits(),
             Mul => (x * y).to_bits(),
             Div => (x / y).to_bits(),
-            MulAdd => x.mul_add(y, z).to_bits(),
-            MulSub => x.mul_add(y, -z).to_bits(),
-            NegMulAdd => (-x).mul_add(y, z).to_bits(),
+            // `f32::mul_add` is the C library's `fmaf`, and MinGW's is often off in its last bit.
+            MulAdd => libm::fmaf(x, y, z).to_bits(),
+            MulSub => libm::fmaf(x, y, -z).to_bits(),
+            NegMulAdd => libm::fmaf(-x, y, z).to_bits(),
             Neg => (-x).to_bits(),
             Abs => x.abs().to_bits(),
             Sqrt => x.sqrt().to_bits(),

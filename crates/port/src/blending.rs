@@ -1,14 +1,60 @@
-//! How a game blends a shader that `render` draws alone, and so with no blending.
+//! How a port blends, where that is not as its source's scene says.
 
-use shadewright_engines::{Engine, Target};
-use shadewright_frame::Blend;
+use std::sync::Arc;
+
+use shadewright_engines::{Compiled, Engine, Target};
+use shadewright_frame::{Blend, Equation, Factor};
 use shadewright_scene::Alpha;
 use shadewright_scene::bound::BoundScene;
 use shadewright_scene::model::{Figure, Geometry};
-use shadewright_scene::write::blend_name;
 
+use crate::host;
 use crate::shader::dialect;
 
+/// A way of the target's to blend, and the line that makes a shader's colour fit it.
+fn substitute(blend: Blend) -> Option<(Blend, &'static str)> {
+    let Blend { colour, alpha } = blend;
+    let multiply = Blend::all(Equation::add(Factor::DestinationColour, Factor::Zero));
+    let by_alpha = Blend::all(Equation {
+        source: Factor::SourceAlpha,
+        ..colour
+    });
+    Some(match (colour.source, colour.destination) {
+        (Factor::One, Factor::One) => (by_alpha, "gl_FragColor.a = 1.0;"),
+        _ if colour != Equation::add(Factor::Zero, Factor::OneMinusSourceColour) => return None,
+        _ if alpha.destination == Factor::One => (
+            multiply,
+            "gl_FragColor = vec4(1.0 - gl_FragColor.rgb, 1.0);",
+        ),
+        _ => (multiply, "gl_FragColor = 1.0 - gl_FragColor;"),
+    })
+}
+
+/// Gives draws a blend that the target has in place of one that it lacks. Gives each shader that
+/// must then end otherwise, with that line.
+pub(crate) fn adapt(
+    scene: &mut BoundScene<'_>,
+    target: Engine,
+) -> Vec<(Arc<Compiled>, &'static str)> {
+    let mut all = Vec::new();
+    for shader in Vec::from_iter(scene.user_shaders().into_iter().cloned()) {
+        let draws = scene.passes.iter_mut().flat_map(|it| &mut it.draws);
+        let own = Vec::from_iter(draws.filter(|it| Arc::ptr_eq(&it.material.compiled, &shader)));
+        let is_lacking = |first: &Blend| {
+            !host::can_blend(target, *first) && own.iter().all(|it| it.blend == *first)
+        };
+        let lacking = own.first().map(|it| it.blend).filter(is_lacking);
+        if let Some((blend, line)) = lacking.and_then(substitute)
+            && host::can_blend(target, blend)
+        {
+            own.into_iter().for_each(|it| it.blend = blend);
+            all.push((shader, line));
+        }
+    }
+    all
+}
+
+/// How a game blends a shader that `render` draws alone, and so with no blending.
 pub(crate) struct Blending {
     pub blend: Blend,
     /// Why it is not what its user would expect.
@@ -39,7 +85,7 @@ impl Blending {
             || shader.engine.conventions().ignores_alpha
             || dialect::of(shader.engine).is_ok_and(|it| it.states_blending);
         let (blend, note) = match shader.blend(Target::Surface) {
-            Some(asked) if blend_name(target, asked).is_some() => (asked, None),
+            Some(asked) if host::can_blend(target, asked) => (asked, None),
             Some(_) => {
                 let title = target.title();
                 let note = format!("{title} has no blend mode like this shader's `render_mode`");

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Engine, Platform};
 use shadewright_rewrite::Refusal;
+use shadewright_rewrite::lower::Guard;
 use shadewright_scene::bound::BoundScene;
-use shadewright_scene::write::{Folder, SCENE_FILE, blend_name, free_name, identifier};
+use shadewright_scene::write::{Folder, SCENE_FILE, free_name, identifier};
 use shadewright_scene::{Options, Scene};
-use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
+use shadewright_source::{Code, Diagnostic, Error, Severity, Sources, Span};
 
-use crate::blending::Blending;
+use crate::blending::{self, Blending};
 use crate::shader::{Fidelity, Job, Ported, dialect};
 use crate::{devices, host, scene_file, shader};
 
@@ -36,6 +37,8 @@ pub(crate) struct Plan<'a> {
     /// Whether a phone is to have 32 bits for everything, whatever the source had.
     pub spares_phones: bool,
     pub blending: Option<&'a Blending>,
+    /// The operations that get an answer for every value, each with the name of its file.
+    pub guards: &'a [(String, Guard)],
 }
 
 /// A port that has not been proved yet.
@@ -51,21 +54,14 @@ pub(crate) struct Bundle {
 
 impl Bundle {
     pub fn make(scene: &Scene, plan: Plan<'_>) -> Result<Self, Error> {
-        let (
-            scene,
-            Plan {
-                engine, fidelity, ..
-            },
-        ) = (&scene.bound()?, plan);
-        let shaders = port_shaders(scene, plan)?;
+        let (engine, fidelity, mut scene) = (plan.engine, plan.fidelity, scene.bound()?);
+        let last_lines = blending::adapt(&mut scene, engine);
+        let scene = &scene;
+        let shaders = port_shaders(scene, plan, &last_lines)?;
         let last = shaders
             .last()
             .ok_or_else(|| Error::new(Refusal::CODE, "this scene has no shader to port"))?;
-        if host::exists(engine)
-            && scene
-                .draws()
-                .any(|it| blend_name(engine, it.blend).is_none())
-        {
+        if host::exists(engine) && !scene.draws().all(|it| host::can_blend(engine, it.blend)) {
             let title = engine.title();
             let message =
                 format!("{title} has no blend mode like that of one of the scene's draws");
@@ -100,6 +96,22 @@ impl Bundle {
     /// Whether it goes wrong where a triangle reaches behind the eye.
     pub fn cannot_clip(&self) -> bool {
         self.shaders.iter().any(|it| it.cannot_clip)
+    }
+
+    /// Whether its alpha is 1, whatever its source's is.
+    pub fn is_opaque(&self) -> bool {
+        self.shaders.iter().any(|it| it.is_opaque)
+    }
+
+    /// Whether the operation at that place of the source has been guarded.
+    pub fn guards(&self, sources: &Sources, place: Span) -> bool {
+        self.shaders.iter().any(|shader| {
+            let mut all = shader.guarded.iter();
+            all.any(|it| {
+                it.start == place.start
+                    && shader.source.sources[it.file].name() == sources[place.file].name()
+            })
+        })
     }
 
     /// Whether a phone runs both it and its source.
@@ -154,7 +166,11 @@ impl Bundle {
 }
 
 /// Ports each of a scene's shaders once, for all the draws that use it.
-fn port_shaders(scene: &BoundScene<'_>, plan: Plan<'_>) -> Result<Vec<Ported>, Error> {
+fn port_shaders(
+    scene: &BoundScene<'_>,
+    plan: Plan<'_>,
+    last_lines: &[(Arc<Compiled>, &'static str)],
+) -> Result<Vec<Ported>, Error> {
     let engine = plan.engine;
     let dialect = dialect::of(engine).map_err(|it| refused(&Sources::new(), it))?;
     let mut all: Vec<Ported> = Vec::new();
@@ -168,6 +184,11 @@ fn port_shaders(scene: &BoundScene<'_>, plan: Plan<'_>) -> Result<Vec<Ported>, E
                 .filter(|it| Arc::ptr_eq(&it.material.compiled, compiled));
             let file = compiled.stages.texts().last().map(|text| text.name());
             let stem = identifier(file.filter(|it| !it.ends_with(".toml")).unwrap_or("effect"));
+            let guards = plan.guards.iter().filter_map(|(name, guard)| {
+                let (file, _) = compiled.sources.files().find(|it| it.1.name() == name)?;
+                let place = Span::new(file, guard.place.range());
+                Some(Guard { place, ..*guard })
+            });
             let job = Job {
                 scene,
                 compiled,
@@ -184,6 +205,9 @@ fn port_shaders(scene: &BoundScene<'_>, plan: Plan<'_>) -> Result<Vec<Ported>, E
                 fidelity: plan.fidelity,
                 spares_phones: plan.spares_phones,
                 bare_blend: plan.blending.map(|it| it.blend),
+                last_line: (last_lines.iter().find(|it| Arc::ptr_eq(&it.0, compiled)))
+                    .map(|it| it.1),
+                guards: &guards.collect::<Vec<_>>(),
             };
             all.push(shader::port(job, compiled).map_err(|it| refused(&compiled.sources, it))?);
         }

@@ -22,6 +22,7 @@ pub use archive::Archives;
 pub use material::{Content, Contents, Material, Shader};
 pub use number::Number;
 pub use project::Project;
+pub use reader::{HOST_BYTES, godot_value_prefixes};
 pub use search::{Inventory, files_in, scenes_in};
 pub use sends::{Sends, Sent};
 pub use setting::{

@@ -1,6 +1,7 @@
 //! A folder's names, indexed so that a stage finds its partner without reading them all.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use shadewright_source::Files;
@@ -27,7 +28,7 @@ const MARKS: [(&str, &str); 11] = [
 pub(crate) const NEUTRAL: &str = "glsl";
 
 /// With a `.yyp` or `project.godot`, what lies at the top of a game.
-const ROOT_NAMES: [&str; 3] = ["main.lua", "package.json", ".git"];
+const ROOT_NAMES: [&str; 2] = ["main.lua", "package.json"];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Stage {
@@ -38,7 +39,9 @@ pub(crate) enum Stage {
 #[derive(Debug, Default)]
 pub(crate) struct Listing {
     by_words: BTreeMap<Vec<String>, Vec<PathBuf>>,
+    /// Whether it is the top of a game or of a repository.
     pub is_root: bool,
+    pub is_game: bool,
     pub tabs: Tabs,
 }
 
@@ -47,7 +50,8 @@ impl Listing {
         let mut listing = Self::default();
         for path in files.list(folder).unwrap_or_default() {
             let is_marker = ROOT_NAMES.iter().any(|name| path.ends_with(name));
-            listing.is_root |= is_marker || Kind::of(&path) == Kind::Game;
+            listing.is_game |= is_marker || Kind::of(&path) == Kind::Game;
+            listing.is_root |= listing.is_game || path.ends_with(".git");
             listing.tabs.add(&path);
             listing.by_words.entry(words(&path)).or_default().push(path);
         }
@@ -71,6 +75,15 @@ impl Listing {
         let mut paths: Vec<_> = found.flatten().collect();
         paths.sort();
         paths
+    }
+
+    /// A name in the case that the folder has it in.
+    pub fn spelling<'a>(&'a self, name: &'a OsStr) -> &'a OsStr {
+        let alike = self.by_words.get(&words(name.as_ref())).into_iter();
+        let own = alike.flatten().filter_map(|it| it.file_name());
+        let lower = |it: &OsStr| it.to_string_lossy().to_lowercase();
+        let same = own.filter(|it| lower(it) == lower(name));
+        same.min_by_key(|it| *it != name).unwrap_or(name)
     }
 
     fn has_start(&self, start: &Vec<String>) -> bool {

@@ -27,6 +27,8 @@ pub struct Material {
     pub line: u32,
     /// What could be read of it.
     pub content: Content,
+    /// What is known of a script's stages, which an editor can use even if it cannot be drawn.
+    pub drafts: Vec<SourceFile>,
     /// The lines of its file that make it or hold its text.
     pub(crate) lines: Vec<RangeInclusive<u32>>,
     /// Whether its name alone tells it from its file's others.
@@ -107,6 +109,7 @@ impl Material {
             name: name.filter(|name| !name.is_empty()).unwrap_or(stem.into()),
             line: lines.first().map_or(1, |lines| *lines.start()),
             content,
+            drafts: Vec::new(),
             lines,
             has_own_name: false,
             is_part: false,
@@ -173,6 +176,8 @@ pub struct Contents {
     pub(crate) read: Vec<SourceFile>,
     /// The file and offset of each string in the materials' stages.
     pub(crate) strings: HashSet<(PathBuf, usize)>,
+    /// The files that it gives to a material that cannot be drawn, and why that cannot.
+    pub(crate) patches: Vec<(PathBuf, Error)>,
 }
 
 impl Contents {

@@ -1,11 +1,11 @@
 //! From a path to its materials, with what many paths share read once.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use shadewright_engines::Stages;
-use shadewright_source::{Code, Error, Files, SourceFile, enclosing};
+use shadewright_source::{Code, Error, Files, SourceFile, enclosing, tidy};
 
 use crate::game::{Game, Indexes};
 use crate::listing::Listing;
@@ -13,6 +13,9 @@ use crate::reader::{self, shader_file};
 use crate::{Address, Content, Contents, Kind, Material, Sends, Shader, Sprite};
 
 type Cache<T> = Mutex<HashMap<PathBuf, Arc<T>>>;
+
+/// Where picture tests keep what they draw.
+const OWN_FOLDERS: [&str; 2] = ["references", "shadewright-report"];
 
 /// Reads games' files. It lists a folder once and parses a script again only when that has changed,
 /// so one serves a whole run, and a new one sees new files.
@@ -84,7 +87,9 @@ impl Project {
         input: &Path,
         paired: bool,
     ) -> Result<(Material, Vec<String>), Error> {
-        let address = Address::parse(input);
+        let mut address = Address::parse(input);
+        address.file = self.as_listed(files, &address.file);
+        let input = &self.as_listed(files, input);
         // A folder may be called `three.js`.
         if !Kind::of(&address.file).is_host() || files.list(input).is_ok() {
             let tabs = || self.listing(files, input).tabs.image(files);
@@ -107,6 +112,22 @@ impl Project {
             notes.push(format!("the file has other shaders: {others}"));
         }
         Ok((material.clone(), notes))
+    }
+
+    /// Windows and macOS open a file in any case, and its game's code has it in one.
+    fn as_listed(&self, files: &dyn Files, path: &Path) -> PathBuf {
+        if !cfg!(any(windows, target_os = "macos")) {
+            return path.into();
+        }
+        let mut listed = PathBuf::new();
+        for part in path.components() {
+            match part {
+                Component::Normal(name) => listed.push(self.listing(files, &listed).spelling(name)),
+                other => listed.push(other),
+            }
+        }
+        // Otherwise it keeps the separators that it was given with.
+        if listed == path { path.into() } else { listed }
     }
 
     pub(crate) fn shader_file(&self, files: &dyn Files, path: &Path, paired: bool) -> Material {
@@ -150,6 +171,11 @@ impl Project {
         folders.find(|folder| self.listing(files, folder).is_root)
     }
 
+    /// Whether more than a `.git`, which a copy may lack, marks a file's game.
+    pub fn is_in_game(&self, files: &dyn Files, file: &Path) -> bool {
+        (self.root(files, file)).is_some_and(|root| self.listing(files, &root).is_game)
+    }
+
     pub(crate) fn game<'a>(&'a self, files: &'a dyn Files, file: &Path) -> Option<Game<'a>> {
         Some(self.game_at(files, self.root(files, file)?))
     }
@@ -185,6 +211,27 @@ impl Project {
         name: &str,
     ) -> Option<Result<Sprite, Error>> {
         reader::gamemaker::sprite(&self.game(files, input)?, name)
+    }
+
+    /// The PNG files of the game that a file is in. A sprite with a folder of its own gives one.
+    pub fn art(&self, files: &dyn Files, file: &Path) -> Vec<PathBuf> {
+        let Some(game) = self.game(files, file) else {
+            return Vec::new();
+        };
+        let is_png = |it: &Path| {
+            it.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("png"))
+        };
+        let sprites = reader::gamemaker::sprite_folders(&game);
+        let mut all = game.paths(is_png);
+        all.retain(|path| {
+            let mut folders = path.strip_prefix(&game.root).unwrap_or(path).iter();
+            folders.all(|it| OWN_FOLDERS.iter().all(|own| it != *own))
+        });
+        if let Some(mut folders) = sprites {
+            all.retain(|it| it.parent().is_some_and(|it| folders.remove(&tidy(it))));
+        }
+        all
     }
 
     pub(crate) fn listing(&self, files: &dyn Files, folder: &Path) -> Arc<Listing> {

@@ -1,6 +1,6 @@
 //! Looking through a game's folder.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -38,6 +38,10 @@ struct Search<'a> {
     paired: HashSet<PathBuf>,
     /// The strings that any material uses, which may be in another script than it.
     strings: HashSet<(PathBuf, usize)>,
+    /// The files that scripts use as patches to another shader.
+    patches: HashMap<PathBuf, Error>,
+    /// The files that a directive names as a vertex stage.
+    vertex_stages: HashSet<PathBuf>,
 }
 
 impl Project {
@@ -50,6 +54,8 @@ impl Project {
             found: Inventory::default(),
             paired: HashSet::new(),
             strings: HashSet::new(),
+            patches: HashMap::new(),
+            vertex_stages: HashSet::new(),
         };
         match Kind::of(input) {
             _ if files.list(input).is_ok() => search.folder(input),
@@ -67,8 +73,28 @@ impl Project {
             _ => return None,
         }
         let Search {
-            mut found, strings, ..
+            mut found,
+            strings,
+            patches,
+            vertex_stages,
+            ..
         } = search;
+        (found.shaders).retain(|it| !vertex_stages.contains(&tidy(&it.address.file)));
+        let used = HashSet::<_>::from_iter(strings.iter().map(|it| &it.0));
+        for material in &mut found.shaders {
+            let file = tidy(&material.address.file);
+            let patch = patches
+                .get(&file)
+                .filter(|_| !used.contains(&file))
+                .cloned();
+            let missing = || {
+                let shader = material.shader()?;
+                reader::three::bundle_files(files, &mut shader.stages.clone()).err()
+            };
+            if let Some(error) = patch.or_else(missing) {
+                material.content = Content::Unreadable(error);
+            }
+        }
         // The rest of its game may know the parts of a shader, or that it has more.
         let all = found.materials.iter_mut().chain(&mut found.shaders);
         for material in all.filter(|it| reader::love::is_unsettled(it)) {
@@ -154,6 +180,7 @@ impl Search<'_> {
         let Ok(contents) = contents else { return };
         self.found.materials.extend(contents.listed().cloned());
         self.strings.extend(contents.strings.iter().cloned());
+        self.patches.extend(contents.patches.iter().cloned());
     }
 
     /// Whether a file is one of a shader's tabs. They go by their folder, or else by the Image tab.
@@ -194,6 +221,7 @@ impl Search<'_> {
         let Content::Shader(Shader { stages, .. }) = &material.content else {
             return self.found.shaders.push(material);
         };
+        (self.vertex_stages).extend(reader::shadertoy::vertex_stage(self.files, stages));
         if stages.is_other_stage() {
             return self.leave_out(path, Kind::OTHER_STAGE);
         }

@@ -25,6 +25,8 @@ pub struct Setting {
     pub must_fit: bool,
     /// Whether the game moves it away from 0, so that 0 is no guess for it.
     pub leaves_zero: bool,
+    /// If the running game or a library's user may change it, the other values that it is seen to get.
+    pub changes_to: Option<Vec<Vec<f64>>>,
 }
 
 impl Setting {
@@ -36,6 +38,7 @@ impl Setting {
             place,
             must_fit: false,
             leaves_zero: false,
+            changes_to: None,
         }
     }
 }

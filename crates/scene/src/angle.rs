@@ -31,7 +31,7 @@ mod tests {
     fn agrees_with_double_precision() {
         for step in -2000..2000 {
             let turns = step as f32 / 719.0;
-            let (sin, cos) = (f64::from(turns) * std::f64::consts::TAU).sin_cos();
+            let (sin, cos) = libm::sincos(f64::from(turns) * std::f64::consts::TAU);
             assert!(
                 turn(turns).abs_diff_eq(Vec2::new(cos as f32, sin as f32), 1e-7),
                 "{turns}"

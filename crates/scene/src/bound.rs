@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use shadewright_engines::{Compiled, Condition, Engine, Term};
-use shadewright_frame::{Image, Pixels, SurfaceId, TextureSource};
+use shadewright_frame::{Blend, Image, Pixels, SurfaceId, TextureSource};
 use shadewright_glsl::tree::{Scalar, Shape};
 use shadewright_source::{Code, Diagnostic, Error, Span};
 
@@ -57,6 +57,8 @@ pub struct BoundDraw<'a> {
     pub textures: Vec<(String, Picture)>,
     /// Each uniform that is told where a sampler's picture lies, with that sampler.
     pub places: Vec<(String, String)>,
+    /// How it is blended.
+    pub blend: Blend,
     /// Four numbers.
     pub tint: Vec<Part>,
 }
@@ -284,6 +286,7 @@ impl Scene {
             shader: is_users.then_some(compiled),
             settings,
             places,
+            blend: draw.blend,
             picture: picture.filter(|picture| !is_white(picture)),
             textures: (named.filter(|&at| samplers[at].used))
                 .map(|at| (samplers[at].name.clone(), read(at)))

@@ -32,6 +32,8 @@ pub enum Origin {
     Guess,
     /// Nothing, so it is 0.
     Unset,
+    /// A search for a picture that shows the effect.
+    Chosen,
 }
 
 impl Origin {
@@ -51,6 +53,7 @@ impl Origin {
             "comment",
             "guess",
             "unset",
+            "chosen",
         ][self as usize]
     }
 }
@@ -91,6 +94,8 @@ pub struct UniformInfo {
     pub step: Option<f64>,
     /// What its numbers mean, if its hints say.
     pub kind: Option<ControlKind>,
+    /// The heading that its shader puts it under.
+    pub group: Option<String>,
     /// Whether it was guessed to follow the clock, the pointer or a size.
     pub is_automatic: bool,
     /// Whether the code mentions it.
@@ -182,6 +187,7 @@ fn describe(
                 kind: hints
                     .and_then(|hints| kind(hints, &value))
                     .or_else(|| slider?.is_colour.then_some(ControlKind::Colour)),
+                group: compiled.uniform_group(&uniform.name).map(String::from),
                 value,
                 is_automatic: (bindings().next()).is_some_and(
                     |it| matches!(&it.source, Source::Formula(it) if !it.is_constant()),

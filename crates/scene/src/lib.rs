@@ -7,6 +7,7 @@ mod angle;
 mod bare;
 pub mod bound;
 mod build;
+mod chosen;
 mod comment;
 mod error;
 mod file;
@@ -32,7 +33,9 @@ mod solid;
 mod triangulate;
 mod vary;
 
+pub use bare::built_in_picture;
 pub use build::{DrawOrigin, UnbatchedFrame};
+pub use chosen::{OpenPicture, OpenValue};
 pub use file::SceneFile;
 pub use file::cases::{Case, ExpectedPixel, Reference};
 pub use file::view::View;

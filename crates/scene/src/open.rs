@@ -32,7 +32,7 @@ impl Scene {
         if let Some(size) = options.size {
             check_output_size(size).map_err(|message| unplaced(fault(Code::Limit, message)))?;
         }
-        if !(1..=MOST_OVERSAMPLING).contains(&options.oversample) {
+        if !(1..=MOST_OVERSAMPLING).contains(&options.oversample.unwrap_or(1)) {
             let message = format!("oversampling must be from 1 to {MOST_OVERSAMPLING}");
             return Err(unplaced(fault(Code::Limit, message)));
         }
@@ -70,8 +70,8 @@ impl Scene {
         }
         let draws = self.draws_mut();
         draws.for_each(crate::mesh_uvs::keep_files_uvs);
-        self.choose_output(options.output)?;
-        oversample::apply(self, options.oversample);
+        self.choose_output(options.output.unwrap_or(0))?;
+        oversample::apply(self, options.oversample.unwrap_or(1));
         Ok(())
     }
 

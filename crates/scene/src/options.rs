@@ -33,7 +33,7 @@ pub struct Options {
     /// Where `#include` looks.
     pub include_dirs: Vec<PathBuf>,
     /// Which of a bare shader's colour outputs becomes the picture.
-    pub output: u32,
+    pub output: Option<u32>,
     /// The picture's size.
     pub size: Option<Size>,
     /// What a bare shader is drawn on: a built-in mesh's name, or a file.
@@ -49,7 +49,7 @@ pub struct Options {
     /// How [`Scene::SCREEN`](crate::Scene::SCREEN) stores its channels.
     pub format: Format,
     /// The screen surface has this many pixels each way for one of the picture's.
-    pub oversample: u32,
+    pub oversample: Option<u32>,
     /// What the inputs of one run share, so that each folder and script is read once.
     pub project: Option<Arc<Project>>,
 }
@@ -67,7 +67,7 @@ impl Default for Options {
             set: Vec::new(),
             defines: Vec::new(),
             include_dirs: Vec::new(),
-            output: 0,
+            output: None,
             size: None,
             mesh: None,
             page: false,
@@ -75,7 +75,7 @@ impl Default for Options {
             orbit: Orbit::default(),
             alpha: None,
             format: Format::Rgba8,
-            oversample: 1,
+            oversample: None,
             project: None,
         }
     }
@@ -112,15 +112,32 @@ impl Options {
             set: joined(&own.set, &other.set),
             defines: joined(&own.defines, &other.defines),
             include_dirs: [own.include_dirs, other.include_dirs].concat(),
-            output: chosen(own.output, usual.output, other.output),
+            output: own.output.or(other.output),
             size: own.size.or(other.size),
             mesh: own.mesh.or(other.mesh),
             page: own.page || other.page,
             tint: own.tint.or(other.tint),
             orbit: chosen(own.orbit, usual.orbit, other.orbit),
             alpha: own.alpha.or(other.alpha),
-            oversample: chosen(own.oversample, usual.oversample, other.oversample),
+            oversample: own.oversample.or(other.oversample),
             ..self.clone()
+        }
+    }
+
+    /// Only those that say what the shader is and what it is drawn on.
+    pub fn plain(&self) -> Self {
+        let own = self.clone();
+        Self {
+            engine: own.engine,
+            vertex: own.vertex,
+            image: own.image,
+            textures: own.textures,
+            defines: own.defines,
+            include_dirs: own.include_dirs,
+            output: own.output,
+            mesh: own.mesh,
+            project: own.project,
+            ..Self::default()
         }
     }
 

@@ -11,9 +11,13 @@ use crate::Scene;
 
 pub(crate) fn apply(scene: &mut Scene, factor: u32) {
     scene.oversample = factor;
-    if factor == 1 {
-        return;
+    if factor > 1 {
+        scale(scene, [factor as f32; 2]);
     }
+}
+
+/// For a screen that has so many pixels, across and down, for one of the picture's.
+pub(crate) fn scale(scene: &mut Scene, factors: [f32; 2]) {
     let mut made: Vec<(Arc<Shader>, Arc<Shader>)> = Vec::new();
     let on_screen = scene
         .passes
@@ -26,8 +30,8 @@ pub(crate) fn apply(scene: &mut Scene, factor: u32) {
             continue;
         }
         let mut scaled = Shader::clone(shader);
-        scale_frag_coord(&mut scaled.fragment, (factor as f32).recip());
-        scale_point_size(&mut scaled.vertex, factor as f32);
+        scale_frag_coord(&mut scaled.fragment, factors.map(f32::recip));
+        scale_point_size(&mut scaled.vertex, factors[0]);
         let plain = std::mem::replace(shader, Arc::new(scaled));
         made.push((plain, shader.clone()));
     }
@@ -47,11 +51,12 @@ fn product(a: Value, b: Value) -> Op {
     Op::Primitive(Primitive::Mul, [a, b, a])
 }
 
-fn scale_frag_coord(program: &mut Program, scale: f32) {
+fn scale_frag_coord(program: &mut Program, scales: [f32; 2]) {
     let mut first = Vec::new();
     for value in (0..program.instructions.len() as u32).map(Value) {
         let op = program.instruction(value).op;
-        if let Op::Input(Input::FragCoord(0 | 1)) = op {
+        if let Op::Input(Input::FragCoord(axis @ (0 | 1))) = op {
+            let scale = scales[axis as usize];
             let real = add(program, value, op);
             let factor = add(program, value, Op::Constant(scale.to_bits()));
             program.instructions[value.0 as usize].op = product(real, factor);

@@ -15,6 +15,8 @@ pub struct Parameter {
     pub uniform: Option<Origin>,
     /// The file and line of its game that gave its value.
     pub place: Option<(String, u32)>,
+    /// The heading that its shader puts it under.
+    pub group: Option<String>,
     /// Whether it follows the clock, the pointer or a size by itself.
     pub is_automatic: bool,
     /// The shader file that declares a uniform.
@@ -47,6 +49,7 @@ impl Parameter {
             kind: control.kind.clone(),
             uniform: None,
             place: None,
+            group: None,
             is_automatic: false,
             shader: None,
             type_name: String::new(),
@@ -86,6 +89,7 @@ impl Parameter {
             name: uniform.name.clone(),
             about: Some(format!("{}, {}", uniform.type_name, source(uniform.origin))),
             place: uniform.place.clone(),
+            group: uniform.group.clone(),
             kind,
             uniform: Some(uniform.origin),
             is_automatic: uniform.is_automatic,
@@ -145,6 +149,7 @@ fn source(origin: Origin) -> &'static str {
         Origin::Initialiser => "from its initialiser",
         Origin::Comment => "from its comment",
         Origin::Guess => "guessed from its name",
+        Origin::Chosen => "chosen to show the effect",
         Origin::Unset => "which nothing sets",
     }
 }
@@ -167,7 +172,7 @@ fn span(numbers: &[f64], least: f64) -> [f64; 2] {
     let top = if largest == 0.0 || (0.05..least).contains(&largest) {
         least
     } else {
-        let power = 10_f64.powf((2.0 * largest).log10().floor());
+        let power = libm::pow(10.0, libm::log10(2.0 * largest).floor());
         let round = [1.0, 2.0, 5.0].map(|digit| digit * power);
         let fitting = round.into_iter().find(|&top| top >= 2.0 * largest);
         fitting.unwrap_or(10.0 * power)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec4};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use shadewright_engines::{Engine, Import, imported_picture};
-use shadewright_frame::{Image, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap};
+use shadewright_frame::{Image, Mipmaps, Pixels, Sampling, Size, SurfaceId, TextureSource, Wrap};
 use shadewright_ir::Dimension;
 use shadewright_project::{Reading, decoded};
 use shadewright_source::{Code, Diagnostic, Error, Files};
@@ -37,6 +37,8 @@ pub struct Picture {
     pub previous: bool,
     /// Whether its game gives it mipmaps, which a sampler's hint may then ask for.
     pub(crate) has_mipmaps: bool,
+    /// How its mipmaps are made, if not as its sampler would have them.
+    pub mipmaps: Option<Mipmaps>,
 }
 
 impl Picture {
@@ -49,6 +51,7 @@ impl Picture {
             place_uniforms: Vec::new(),
             previous: false,
             has_mipmaps: false,
+            mipmaps: None,
         }
     }
 

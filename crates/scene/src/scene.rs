@@ -11,7 +11,7 @@ use crate::error::{fault, placed, unplaced};
 use crate::model::{Draw, Extent, Light, Material, Pass, Surface};
 use crate::numbers::{Control, Scope, Value};
 use crate::picture::Picture;
-use crate::{Alpha, Moment, Orbit};
+use crate::{Alpha, Moment, Options, Orbit};
 
 /// Over an hour at 60 frames a second.
 const MOST_REPLAYED: usize = 250_000;
@@ -21,6 +21,8 @@ const MOST_REPLAYED: usize = 250_000;
 pub struct Scene {
     pub(crate) about: Option<String>,
     pub(crate) size: Size,
+    /// What its size would be without the option.
+    pub(crate) own_size: Size,
     pub(crate) is_size_guessed: bool,
     /// Whether an option or an export says how every picture is filtered.
     pub(crate) is_filter_given: bool,
@@ -44,6 +46,8 @@ pub struct Scene {
     /// What `warnings` and the expressions point into.
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) plain: Option<Arc<Self>>,
+    pub(crate) chosen: Option<Arc<Options>>,
 }
 
 impl Scene {
@@ -60,6 +64,7 @@ impl Scene {
         Self {
             about: None,
             size,
+            own_size: size,
             is_size_guessed: false,
             is_filter_given: false,
             oversample: 1,
@@ -76,6 +81,8 @@ impl Scene {
             notes: Vec::new(),
             sources: Sources::new(),
             warnings: Vec::new(),
+            plain: None,
+            chosen: None,
         }
     }
 

@@ -92,7 +92,8 @@ impl Files for Disk {
 
     fn real_path(&self, path: &Path) -> PathBuf {
         let path = Path::new(".").join(path);
-        let real = path.canonicalize().or_else(|_| std::path::absolute(&path));
+        // The standard library's would start with `\\?\` on Windows, and equal no other path.
+        let real = dunce::canonicalize(&path).or_else(|_| std::path::absolute(&path));
         tidy(&real.unwrap_or(path))
     }
 

@@ -53,7 +53,7 @@ const EXTENSIONS: &[(Kind, &[&str])] = &[
     (Kind::Game, &["yyp", "godot"]),
     (Kind::Unsupported("not written in GLSL"), &["hlsl", "fx", "cginc", "wgsl", "metal"]),
     (Kind::Unsupported(Kind::OTHER_STAGE), &["comp", "compute", "geom", "gsh", "tesc", "tese"]),
-    (Kind::Unsupported("a resource in another format than .tres or .tscn"), &["material", "res", "scn"]),
+    (Kind::BINARY_RESOURCE, &["material", "res", "scn"]),
     (Kind::Unsupported("a packed game (it reads once it is unzipped)"), &["yyz", "yymps"]),
     (Kind::Unsupported("a packed game (it reads when it is named itself)"), &["love"]),
     (Kind::Asset, &[
@@ -65,6 +65,10 @@ const EXTENSIONS: &[(Kind, &[&str])] = &[
 impl Kind {
     /// What a stage that is never drawn is called.
     pub const OTHER_STAGE: &str = "a compute, geometry or tessellation stage";
+
+    /// A Godot resource or scene that is not text.
+    pub const BINARY_RESOURCE: Self =
+        Self::Unsupported("a resource in another format than .tres or .tscn");
 
     /// By the extension, in any case.
     pub fn of(path: &Path) -> Self {

@@ -6,6 +6,7 @@ mod error;
 pub mod facts;
 mod files;
 mod kind;
+mod origin;
 mod overlay;
 mod palette;
 mod text;
@@ -17,6 +18,7 @@ pub use files::{
     Disk, Entry, Files, SOURCE_BYTES, enclosing, read_bytes, read_long_text, read_text, tidy,
 };
 pub use kind::Kind;
+pub use origin::Origin;
 pub use overlay::Overlay;
 pub use palette::read_palette;
 pub use text::{Expansion, FileId, Location, SourceFile, Sources, Span};

@@ -34,6 +34,11 @@ impl<'a> Overlay<'a> {
         entry.or_insert_with(|| (path.into(), Arc::default())).1 = bytes;
     }
 
+    /// Shows what is beneath that path again.
+    pub fn remove(&mut self, path: impl AsRef<Path>) {
+        self.own.remove(&self.real_path(path.as_ref()));
+    }
+
     /// The files that it holds itself.
     pub fn iter(&self) -> impl Iterator<Item = (&Path, &[u8])> {
         self.own.values().map(|(path, bytes)| (&**path, &**bytes))

@@ -3,6 +3,8 @@
 use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
+use crate::Origin;
+
 /// Names a file in [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);
@@ -18,6 +20,7 @@ pub struct SourceFile {
     first_line: u32,
     hidden: bool,
     included_at: Option<Span>,
+    origins: Option<Arc<[Origin]>>,
 }
 
 impl SourceFile {
@@ -32,6 +35,7 @@ impl SourceFile {
             first_line: 1,
             hidden: false,
             included_at: None,
+            origins: None,
         }
     }
 
@@ -54,6 +58,18 @@ impl SourceFile {
     #[must_use]
     pub fn starting_at_line(self, first_line: u32) -> Self {
         Self { first_line, ..self }
+    }
+
+    /// The text was unescaped or joined from these, which are in order.
+    #[must_use]
+    pub fn made_from(self, origins: Vec<Origin>) -> Self {
+        let origins = Some(origins.into());
+        Self { origins, ..self }
+    }
+
+    /// Where its runs were spelled, if it was [made from](Self::made_from) others.
+    pub fn origins(&self) -> Option<&[Origin]> {
+        self.origins.as_deref()
     }
 
     /// What messages call the file.

@@ -22,6 +22,7 @@ const HOVERED: Color32 = Color32::from_rgb(0x3a, 0x40, 0x4f);
 
 /// Dark whatever the desktop is, since a bright surround changes how a picture looks.
 pub fn apply(context: &Context) {
+    context.add_plugin(crate::fonts::Fallback::default());
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
         style.text_styles = [

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use shadewright_export::Guard;
 use shadewright_project::Kind;
 use shadewright_scene::{self as scene, Mouse, View};
 use shadewright_source::{Code, Files};
@@ -138,6 +139,12 @@ impl LoadedScene {
     pub fn without_shaders(&self) -> Result<Arc<Self>, Error> {
         let plain = self.scene.inner.without_shaders().map_err(Error::input)?;
         Ok(Arc::new(self.with(plain)))
+    }
+
+    /// Refuses a file that it was read from, or that cannot be replaced for another reason.
+    pub fn may_write(&self, path: &Path) -> Result<(), Error> {
+        let guard = Guard::sparing(self.scene.inputs.iter().filter(|_| path.exists()));
+        guard.check(path).map_err(Error::output)
     }
 
     pub(super) fn with(&self, inner: scene::Scene) -> Self {

@@ -3,19 +3,25 @@
 //!
 //! It speaks in the inner crates' types, so `shadewright` does not export it.
 
+mod examiner;
 mod gallery;
 mod history;
 mod input;
 mod renderer;
 mod replay;
 mod state;
+mod trace_index;
+mod wording;
 
+pub use examiner::Examiner;
 pub use gallery::{Thumbnails, game_of, is_game};
 pub use history::HistoryPrefix;
 pub use input::{Input, InputKind, LaunchOptions, LoadedScene};
 pub use renderer::LiveRenderer;
 pub use replay::Replay;
 pub use state::{Edits, FrameState};
+pub use trace_index::{Cursor, TraceIndex};
+pub use wording::{brief, scale, short};
 
 use shadewright_export::replace_file;
 use shadewright_source::{self as source, Diagnostic, Files, Overlay};

@@ -97,6 +97,9 @@ impl FrameState {
             return Err(Error::usage("a scene's name must end in .toml"));
         }
         let mut view = input.view()?;
+        if let Some(chosen) = self.base.chosen() {
+            view.options = view.options.over(chosen);
+        }
         view.options.set.extend(self.edits.iter().cloned());
         view.options.orbit = self.base.orbit().then(self.orbit);
         let mouse = self.moment.mouse.filter(|_| self.base.follows().pointer);

@@ -12,6 +12,7 @@ use shadewright_source::{Code, Files, Overlay, SourceFile, read_text, tidy};
 
 use super::suite::safe_name;
 use crate::check::{Search, Subject};
+use crate::open::choose;
 use crate::{Error, Message, Renderer};
 
 /// In the game's folder.
@@ -82,7 +83,14 @@ impl Renderer {
                     backend: &mut dyn Backend,
                     run: &Run| {
             let open = |files: &dyn Files, options: &scene::Options| subject.open(files, options);
+            let chosen = choose(
+                &open(files, options)?,
+                &open,
+                files,
+                &subject.options(options),
+            );
             let mut search = CaseSearch {
+                chosen: &chosen.unwrap_or_default(),
                 open: &open,
                 files,
                 options,

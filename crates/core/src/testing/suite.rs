@@ -67,6 +67,7 @@ impl<'a> Suite<'a> {
         match (&case.input, &self.file) {
             (Some(input), _) => open_input(files, input, options),
             (None, Some(file)) => file.open(files, options),
+            // A choice that follows the shader's output could make up for a fault in it.
             (None, None) => open_input(files, self.path, options),
         }
     }

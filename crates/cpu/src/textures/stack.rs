@@ -146,6 +146,7 @@ fn prepare_as<T: Texel>(images: &[Image], key: Key) -> Result<Prepared, RenderEr
         level = match key.mipmaps.filter(is_wanted) {
             None => return Ok(prepared),
             Some(Mipmaps::Averaged) => level.shrunk(halved),
+            Some(Mipmaps::Cropped) => level.cropped().shrunk(halved),
             Some(Mipmaps::Blurred { .. }) => level.blurred(halved),
         };
     }
@@ -184,6 +185,19 @@ impl Tap {
 impl<T: Texel> Stack<T> {
     pub fn at(&self, [x, y, layer]: [usize; 3]) -> T {
         self.texels[(layer * self.extent[1] + y) * self.extent[0] + x]
+    }
+
+    /// With an even width and height, but for a side of 1.
+    fn cropped(&self) -> Self {
+        let [width, height, layers] = self.extent;
+        let extent = [(width & !1).max(1), (height & !1).max(1), layers];
+        let rows = self.texels.chunks_exact(width).enumerate();
+        let rows = rows.filter(|(at, _)| at % height < extent[1]);
+        let texels = rows
+            .flat_map(|(_, row)| &row[..extent[0]])
+            .copied()
+            .collect();
+        Self { extent, texels }
     }
 
     /// Filtered linearly, as drivers make mipmaps: halving an even side averages pairs.

@@ -16,7 +16,7 @@ use shadewright_ir::{Attribute, Dimension, Shader, Uniform};
 use shadewright_source::{Code, Diagnostic, Error, Files, SourceFile, Sources};
 
 use crate::hints::ScreenCopy;
-use crate::outline::Outline;
+use crate::outline::{Outline, may_mention};
 use crate::prelude::Prelude;
 use crate::stock::DefaultShader;
 use crate::{
@@ -57,6 +57,8 @@ type Chunks = fn(&str, Release) -> OrWhyNot<&'static str>;
 pub(crate) struct Dialect {
     pub name: &'static str,
     pub title: &'static str,
+    /// See [`Engine::glossary`].
+    pub glossary: &'static str,
     pub rules: Rules,
     /// See [`Engine::other_platforms`].
     pub other_platforms: &'static [Platform],
@@ -170,6 +172,7 @@ pub(crate) struct Unit<'a> {
 }
 
 /// What an engine puts around one stage.
+#[derive(Clone, Debug)]
 pub(crate) struct Wrapping {
     pub profile: Profile,
     pub prelude: Prelude,
@@ -200,7 +203,7 @@ impl Wrapping {
 }
 
 /// The heading of a function that an engine calls.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry(pub &'static str);
 
 impl Entry {
@@ -289,7 +292,7 @@ pub(crate) fn refuse_godot(engine: Engine, stages: &Stages) -> Result<(), Error>
 pub(crate) fn refuse_other_languages(stages: &Stages) -> Result<(), Error> {
     const HLSL: &str =
         "SV_TARGET SV_Target SV_POSITION SV_Position cbuffer CGPROGRAM HLSLPROGRAM TEXCOORD0";
-    for text in stages.texts() {
+    for text in stages.texts().filter(|it| may_mention(it.code(), HLSL)) {
         let outline = Outline::of([text.code()]);
         let is_glsl = outline.mentions_any("vec4 gl_FragColor gl_Position");
         if is_glsl || !outline.mentions_any(HLSL) {

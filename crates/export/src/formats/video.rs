@@ -66,12 +66,21 @@ fn is_whole(export: &Export, path: &Path) -> io::Result<bool> {
     if !is_closed.unwrap_or(false) {
         return Ok(false);
     }
-    let mut list = Command::new("ffmpeg");
+    let mut list = ffmpeg();
     list.args(["-v", "error", "-xerror", "-i"]).arg(url(path));
     let list = (list.args(["-c", "copy", "-f", "framecrc", "pipe:1"])).output()?;
     let lines = list.stdout.split(|&byte| byte == b'\n');
     let frames = lines.filter(|line| line.starts_with(b"0,")).count();
     Ok(list.status.success() && frames >= export.frames.len())
+}
+
+fn ffmpeg() -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new("ffmpeg");
+    // `CREATE_NO_WINDOW`. After a double click there is no console, and it would open one.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
+    command
 }
 
 /// The prefix keeps ffmpeg from reading any path as an option or a protocol.
@@ -81,7 +90,7 @@ fn url(path: &Path) -> OsString {
 
 fn command(export: &Export, alpha: bool, path: &Path) -> Command {
     let (width, height) = (export.size.width, export.size.height);
-    let mut command = Command::new("ffmpeg");
+    let mut command = ffmpeg();
     command.args(["-v", "error", "-y", "-f", "rawvideo"]);
     command.args(["-pixel_format", if alpha { "rgba" } else { "rgb24" }]);
     command.args(["-video_size", &format!("{width}x{height}")]);

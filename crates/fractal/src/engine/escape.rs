@@ -98,6 +98,6 @@ mod tests {
         let a_step_later = Escape::escaped(8, 255.999 * 255.999).smooth().unwrap();
         assert!((just_out - a_step_later).abs() < 1e-4);
         let between = Escape::escaped(7, 3000.0).smooth().unwrap();
-        assert!((between - (8.0 - (3000f64.ln() / 256f64.ln()).log2())).abs() < 1e-6);
+        assert!((between - (8.0 - libm::log2(libm::log2(3000.0) / 8.0))).abs() < 1e-6);
     }
 }

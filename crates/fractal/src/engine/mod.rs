@@ -224,9 +224,11 @@ mod tests {
         let (size, cancel) = (Size::new(70, 66), Cancel::default());
         let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         let one_thread = one_thread.unwrap();
-        let mut levels = vec![Level::baseline()];
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(Level::new().as_avx2().map(Level::Avx2));
+        let levels = [
+            Level::baseline(),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
+        ];
         for width in ["1e-3", "1e-11"] {
             let [re, im, width] =
                 ["-0.743643887037151", "0.13182590420533", width].map(|text| text.parse().unwrap());

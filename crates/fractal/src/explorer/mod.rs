@@ -151,7 +151,7 @@ impl Explorer {
 
     /// Zooms in for that many seconds, or out if they are negative, about a point that stays put.
     pub fn zoom(&mut self, pivot: Offset, seconds: f64) {
-        let factor = (-self.zoom_speed * seconds).exp2();
+        let factor = libm::exp2(-self.zoom_speed * seconds);
         self.move_to(self.location.view.zoomed(pivot, factor));
     }
 
@@ -221,7 +221,8 @@ impl Explorer {
     /// Zooms faster by that many notches of the wheel, or slower if they are negative.
     pub fn change_zoom_speed(&mut self, notches: f64) {
         let (slowest, fastest) = Self::ZOOM_SPEEDS.into_inner();
-        self.zoom_speed = (self.zoom_speed * SPEED_STEP.powf(notches)).clamp(slowest, fastest);
+        self.zoom_speed =
+            (self.zoom_speed * libm::pow(SPEED_STEP, notches)).clamp(slowest, fastest);
     }
 
     /// The samples along a pixel's side.

@@ -4,11 +4,10 @@ use shadewright_source::facts::Extension;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Name};
-use crate::limits;
 use crate::profile::Since;
 use crate::tree::{ExprId, ExprKind, Scalar, Shape, Storage, Swizzle, Type, TypeId, Types};
-
-const COMPONENT_NAMES: [&str; 3] = ["xyzw", "rgba", "stpq"];
+use crate::vocabulary::COMPONENT_NAMES;
+use crate::{Referent, limits};
 
 impl Checker<'_, '_> {
     pub fn member(&mut self, base: ExprId, name: Name) -> ExprId {
@@ -25,6 +24,7 @@ impl Checker<'_, '_> {
             _ if self.is_error(base) => return self.invalid(span),
             Type::Struct(id) => match self.field_indices.get(&(ty, name.symbol)) {
                 Some(&index) => {
+                    self.mention(name.span, Referent::Field(ty, index));
                     return self.add(
                         ExprKind::Field(base, index),
                         self.types[id].fields[index].ty,
@@ -48,11 +48,9 @@ impl Checker<'_, '_> {
                             "swizzles of a single number",
                         );
                     }
-                    return self.add(
-                        ExprKind::Swizzle(base, swizzle),
-                        Shape::vector(shape.scalar, swizzle.length).id(),
-                        span,
-                    );
+                    let ty = Shape::vector(shape.scalar, swizzle.length).id();
+                    self.mention(name.span, Referent::Swizzle(ty));
+                    return self.add(ExprKind::Swizzle(base, swizzle), ty, span);
                 }
                 Err(advice) => missing().hint(advice),
             },

@@ -9,7 +9,7 @@ use super::texture::TextureFunction;
 use super::{Checker, Name};
 use crate::profile::Since;
 use crate::tree::{Builtin, Direction, ExprId, ExprKind, FunctionId, Scalar, Storage, TypeId};
-use crate::{Stage, Version};
+use crate::{Referent, Stage, Version};
 
 /// How badly arguments fit parameters; 0 is exactly.
 type Cost = usize;
@@ -35,7 +35,12 @@ impl Checker<'_, '_> {
             self.cx.entry_calls.push(self.cx.sources.outermost(span));
         }
         self.check_callable(name, exists);
+        let first = self.overloads.get(&name.symbol).and_then(|it| it.last());
+        let likeliest = first.map_or(Referent::BuiltinFunction, |&it| Referent::Function(it));
         if !exists || self.any_error(&arguments) || !self.charge(own, span) {
+            if exists {
+                self.mention(name.span, likeliest);
+            }
             return self.invalid(span);
         }
         self.shape_open_samplers(name, &arguments);
@@ -57,6 +62,12 @@ impl Checker<'_, '_> {
         if self.is_error(value) {
             self.cx.unresolved.insert(name.symbol);
         }
+        let referent = match self.expressions[value].kind {
+            ExprKind::Call(id, _) => Referent::Function(id),
+            _ if self.is_error(value) => likeliest,
+            _ => Referent::BuiltinFunction,
+        };
+        self.mention(name.span, referent);
         value
     }
 

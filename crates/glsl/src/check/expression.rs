@@ -250,6 +250,7 @@ impl Checker<'_, '_> {
             self.undeclared(name, Role::Variable);
             return self.invalid(name.span);
         };
+        self.mention(name.span, crate::Referent::Variable(id));
         if !is_indexed && self.is_unsized(self.variables[id].ty) {
             return self.refuse(self.missing_size(name.span), name.span);
         }

@@ -6,14 +6,13 @@ use shadewright_source::{Code, Diagnostic, Span};
 use super::scope::OuterScope;
 use super::texture::TextureFunction;
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, References, TypeSpecifier, library};
-use crate::Meaning;
-use crate::Version;
 use crate::grammar::Construct;
 use crate::lex::Keyword;
 use crate::profile::Since;
 use crate::tree::{
     Direction, ExprId, Function, FunctionId, Scalar, StmtId, StmtKind, Storage, Types, VariableId,
 };
+use crate::{Meaning, Referent, Version};
 
 /// A function's heading as it is written.
 pub(crate) struct Signature<'q> {
@@ -43,24 +42,28 @@ impl Checker<'_, '_> {
         }
         self.cx.require_construct(Construct::Prototype, name.span);
         let function = self.function(signature);
-        match self.twin(name, &function) {
-            Some(twin) => {
-                self.check_agreement(twin, &function);
-                let twin = &self.functions[twin];
+        let id = match self.twin(name, &function) {
+            Some(id) => {
+                self.check_agreement(id, &function);
+                let twin = &self.functions[id];
                 if self.cx.version() == Version::Es(100) && twin.body.is_none() {
                     self.cx.strict(self.redeclaration(name, twin.span));
                 }
+                id
             }
             None => {
                 let id = self.add_function(function);
                 self.publish(name, id);
+                id
             }
-        }
+        };
+        self.note_mention(name.span, Referent::Function(id), true);
     }
 
     pub fn begin_function(&mut self, signature: &Signature<'_>) {
         let function = self.function(signature);
         let id = self.define(signature.name, function);
+        self.note_mention(signature.name.span, Referent::Function(id), true);
         self.current = Some(OpenFunction {
             id,
             outer: self.open_scope(),

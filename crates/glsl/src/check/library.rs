@@ -8,7 +8,7 @@ use crate::lex::{Keyword, Word};
 use crate::profile::Since;
 use crate::tree::{Builtin, SIGNATURES, Shape, Type, TypeId};
 
-pub(super) struct Overload {
+pub(crate) struct Overload {
     pub function: Builtin,
     pub since: Since,
     pub result: TypeId,
@@ -17,11 +17,11 @@ pub(super) struct Overload {
     pub pattern: &'static str,
 }
 
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     SIGNATURES.iter().map(|row| row.0)
 }
 
-pub(super) fn overloads(name: &str) -> &'static [Overload] {
+pub(crate) fn overloads(name: &str) -> &'static [Overload] {
     static ALL: LazyLock<FxHashMap<&str, Vec<Overload>>> = LazyLock::new(|| {
         let mut all = FxHashMap::<_, Vec<_>>::default();
         for &(name, function, since, patterns) in SIGNATURES {

@@ -13,17 +13,17 @@ mod convert;
 mod expression;
 mod function;
 mod grammar;
-mod library;
+pub(crate) mod library;
 mod name;
 mod operator;
 mod place;
-mod predeclared;
+pub(crate) mod predeclared;
 mod program;
 mod qualifier;
 mod sampler;
 mod scope;
 mod statement;
-mod texture;
+pub(crate) mod texture;
 mod types;
 mod variable;
 mod webgl;
@@ -145,8 +145,8 @@ impl<'a, 's> Checker<'a, 's> {
             facts: Vec::new(),
             bindings: ScopedMap::default(),
             scopes: Scopes {
-                declarations: Vec::new(),
                 pieces: input.pieces.to_vec(),
+                ..Scopes::default()
             },
             locals: Vec::new(),
             default_precisions: ScopedMap::default(),

@@ -199,6 +199,7 @@ impl Checker<'_, '_> {
 
     pub fn named_type(&mut self, name: Name, role: Role) -> TypeId {
         if let Some(ty) = self.struct_named(name.symbol) {
+            self.mention(name.span, crate::Referent::Struct(ty));
             return ty;
         }
         match self.bindings.get(name.symbol) {

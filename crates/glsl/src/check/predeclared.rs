@@ -94,6 +94,42 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     TABLE.iter().flat_map(|row| row.0.split_whitespace())
 }
 
+/// Each name and its type, of those that a stage has in that version, or else in any.
+pub(crate) fn of(stage: Stage, version: Option<Version>) -> Vec<(&'static str, String)> {
+    let has = |since: Since| version.is_none_or(|it| since.holds(it));
+    let rows = TABLE.iter().filter(|row| match row.3 {
+        Kind::Pipeline(own, .., since) => own == stage && has(since),
+        Kind::Limit(_, since) => has(since),
+        Kind::DepthRange => true,
+        Kind::Legacy(own, _) => own == stage && has(Since::desktop(110)),
+        Kind::LegacyVarying | Kind::LegacyUniform => has(Since::desktop(110)),
+    });
+    let each = rows.flat_map(|&(names, ty, length, _)| {
+        let ty = if length > 0 {
+            format!("{ty}[{length}]")
+        } else {
+            ty.to_owned()
+        };
+        names.split_whitespace().map(move |name| (name, ty.clone()))
+    });
+    each.collect()
+}
+
+/// Whether it belongs to desktop OpenGL's fixed pipeline.
+pub(crate) fn is_legacy(name: &str) -> bool {
+    let row = TABLE.iter().find(|row| crate::grammar::lists(row.0, name));
+    row.is_some_and(|row| row.3.is_legacy())
+}
+
+impl Kind {
+    fn is_legacy(self) -> bool {
+        matches!(
+            self,
+            Self::Legacy(..) | Self::LegacyVarying | Self::LegacyUniform
+        )
+    }
+}
+
 impl Checker<'_, '_> {
     pub(super) fn predeclared(&mut self, name: Name) -> Option<VariableId> {
         let text = self.text(name);
@@ -127,10 +163,7 @@ impl Checker<'_, '_> {
 
     /// Reports a variable that this stage or version lacks, and returns whether it can be used.
     fn check_predeclared(&mut self, name: Name, kind: Kind) -> bool {
-        let is_legacy = matches!(
-            kind,
-            Kind::Legacy(..) | Kind::LegacyVarying | Kind::LegacyUniform
-        );
+        let is_legacy = kind.is_legacy();
         if is_legacy && !self.cx.profile.legacy_builtins {
             return false;
         }

@@ -8,7 +8,7 @@ use shadewright_source::{Code, Diagnostic, Span};
 use super::{Checker, Name};
 use crate::lex::Symbol;
 use crate::tree::TypeId;
-use crate::{Declaration, Meaning};
+use crate::{Declaration, Meaning, Mention, Referent};
 
 #[derive(Clone, Copy)]
 pub(super) struct Binding {
@@ -160,6 +160,19 @@ impl Checker<'_, '_> {
             declaration.after = end;
         }
         result
+    }
+
+    /// Notes what a name stands for where it is used.
+    pub(super) fn mention(&mut self, span: Span, referent: Referent) {
+        self.note_mention(span, referent, false);
+    }
+
+    pub(super) fn note_mention(&mut self, span: Span, referent: Referent, declares: bool) {
+        self.scopes.mentions.push(Mention {
+            span,
+            referent,
+            declares,
+        });
     }
 
     fn note_declaration(&mut self, name: Name, meaning: Meaning) {

@@ -32,7 +32,7 @@ enum LevelForm {
 
 /// What a function's name says about it.
 #[derive(Clone, Copy)]
-pub(super) struct TextureFunction {
+pub(crate) struct TextureFunction {
     op: TextureOp,
     level: LevelForm,
     has_offset: bool,
@@ -43,7 +43,7 @@ pub(super) struct TextureFunction {
 }
 
 /// One way to call a function: the types after the sampler.
-pub(super) struct Form {
+pub(crate) struct Form {
     parameters: Vec<TypeId>,
     has_bias: bool,
 }
@@ -187,6 +187,34 @@ impl TextureFunction {
             .into_iter()
             .flat_map(|coordinate| biases.iter().map(move |&bias| form(coordinate, bias)))
             .collect()
+    }
+
+    /// Each way to call it with that sampler: the result, and each parameter's type and name.
+    pub(crate) fn headings(self, sampler: Sampler) -> Vec<(TypeId, Vec<(TypeId, &'static str)>)> {
+        let forms = self.forms(sampler).into_iter();
+        let forms = forms.filter(|_| self.only.is_none_or(|only| only == sampler));
+        let heading = |form: Form| {
+            let levels: &[_] = match self.level {
+                LevelForm::Gradient => &["dx", "dy"],
+                LevelForm::Explicit if sampler.dimension != Dimension::Rect => &["lod"],
+                _ => &[],
+            };
+            let place = match self.op {
+                TextureOp::Size => None,
+                TextureOp::Fetch => Some("texel"),
+                _ if sampler.dimension == Dimension::Cube => Some("direction"),
+                _ => Some("uv"),
+            };
+            let names = place.into_iter().chain(levels.iter().copied());
+            let names = names
+                .chain(self.has_offset.then_some("offset"))
+                .chain(["bias"]);
+            (
+                self.result(sampler),
+                form.parameters.into_iter().zip(names).collect(),
+            )
+        };
+        forms.map(heading).collect()
     }
 
     fn result(self, sampler: Sampler) -> TypeId {

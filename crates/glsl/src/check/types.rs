@@ -3,13 +3,12 @@
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, TypeSpecifier};
-use crate::Meaning;
 use crate::grammar::Construct;
 use crate::profile::Since;
 use crate::tree::{
     Dimension, ExprId, Field, Precision, Sampler, Scalar, Struct, Type, TypeId, Types,
 };
-use crate::{Stage, limits};
+use crate::{Meaning, Referent, Stage, limits};
 
 impl Checker<'_, '_> {
     pub fn type_name(&self, ty: TypeId) -> String {
@@ -149,10 +148,22 @@ impl Checker<'_, '_> {
         if fields.iter().any(|field| self.is_error_type(field.ty)) {
             return Types::ERROR;
         }
-        let (name, span) = name.map_or((String::new(), keyword), |name| {
+        let (own, span) = name.map_or((String::new(), keyword), |name| {
             (self.text(name).to_owned(), name.span)
         });
-        self.add_struct(Struct { name, fields, span })
+        let ty = self.add_struct(Struct {
+            name: own,
+            fields,
+            span,
+        });
+        if !self.is_error_type(ty) {
+            let names = members.iter().enumerate();
+            let fields = names.map(|(at, it)| (it.1.name, Referent::Field(ty, at)));
+            for (name, referent) in fields.chain(name.map(|it| (it, Referent::Struct(ty)))) {
+                self.note_mention(name.span, referent, true);
+            }
+        }
+        ty
     }
 
     /// Lays the fields out, and makes them known by name.

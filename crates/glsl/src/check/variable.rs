@@ -4,13 +4,12 @@ use shadewright_source::facts::Feature;
 use shadewright_source::{Code, Diagnostic, Span};
 
 use super::{Checker, Declarator, Name, Qualifier, Qualifiers, TypeSpecifier};
-use crate::Meaning;
 use crate::lex::Keyword;
 use crate::profile::Since;
 use crate::tree::{
     ExprId, ExprKind, Interpolation, Scalar, Storage, Type, TypeId, Types, Variable, VariableId,
 };
-use crate::{Stage, Version, limits};
+use crate::{Meaning, Referent, Stage, Version, limits};
 
 impl Checker<'_, '_> {
     pub(super) fn plain_variable(&self, name: Name, ty: TypeId, storage: Storage) -> Variable {
@@ -37,7 +36,12 @@ impl Checker<'_, '_> {
         self.count_scalars(variable.ty, variable.span);
         self.check_webgl_size(&variable);
         let is_global = !matches!(variable.storage, Storage::Local | Storage::Parameter(_));
+        // GLSL's own are added where they are first used.
+        let is_declared = !variable.name.is_empty() && !variable.name.starts_with("gl_");
         let id = self.variables.add(variable);
+        if is_declared {
+            self.note_mention(self.variables[id].span, Referent::Variable(id), true);
+        }
         if is_global {
             self.globals.push(id);
         }
@@ -106,6 +110,7 @@ impl Checker<'_, '_> {
             None => {}
         }
         if let Some(id) = self.merge_with_twin(name, &variable) {
+            self.note_mention(name.span, Referent::Variable(id), true);
             return id;
         }
         let is_unsized = self.is_unsized(variable.ty);
@@ -430,6 +435,7 @@ impl Checker<'_, '_> {
         let Some(id) = self.find_variable(name) else {
             return self.undeclared(name, super::name::Role::Variable);
         };
+        self.mention(name.span, Referent::Variable(id));
         let storage = self.variables[id].storage;
         let suits = storage == Storage::Output
             || self.is_varying(storage) && !matches!(self.cx.version(), Version::Es(300..));

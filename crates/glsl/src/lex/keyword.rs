@@ -155,7 +155,7 @@ const RESERVED: &[(Since, &str)] = &[
     ),
 ];
 
-fn samplers() -> impl Iterator<Item = (Sampler, Since)> {
+pub(crate) fn samplers() -> impl Iterator<Item = (Sampler, Since)> {
     use Dimension::*;
     let layouts = [
         (D1, false),

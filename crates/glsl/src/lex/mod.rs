@@ -6,7 +6,7 @@ mod names;
 pub(crate) mod number;
 mod scanner;
 
-pub(crate) use keyword::{Keyword, Word};
+pub(crate) use keyword::{Keyword, Word, samplers};
 pub(crate) use names::{Names, Symbol};
 pub(crate) use scanner::{Lexeme, Scanner};
 

@@ -240,6 +240,7 @@ impl Parser<'_, '_, '_> {
         let id = self
             .check
             .declare_variable(qualifiers, declarator, initialiser);
+        self.check.join_uniform_group(id);
         if let Some(hints) = hints {
             self.check.attach_hints(id, hints);
         }

@@ -93,6 +93,7 @@ impl Parser<'_, '_, '_> {
             if has_name && (!is_subgroup || self.eat(Punct::Dot)) {
                 let name = self.name()?;
                 self.check.check_grammar_keyword(name);
+                self.check.name_uniform_group(name);
             }
         }
         Ok(())

@@ -40,6 +40,7 @@ impl Preprocessor<'_, '_> {
 
     /// Returns whether the text after the directive is compiled.
     fn branch(&mut self, name: &str, span: Span) -> bool {
+        let assumed = self.assumption(name);
         if name.starts_with("if") {
             if self.reader.conditionals.len() == limits::NESTING {
                 self.cx.halt_too_deep(span, "`#if` blocks");
@@ -49,6 +50,7 @@ impl Preprocessor<'_, '_> {
             } else {
                 self.names_macro(span) == (name == "ifdef")
             };
+            let taken = assumed.unwrap_or(taken);
             self.reader.conditionals.push(Conditional {
                 opening: span,
                 taken,
@@ -89,11 +91,19 @@ impl Preprocessor<'_, '_> {
             }
             false
         } else {
-            self.condition(span)
+            let holds = self.condition(span);
+            assumed.unwrap_or(holds)
         };
         open.taken |= active;
         self.reader.conditionals.push(open);
         active
+    }
+
+    /// What the caller says of the condition that is about to be read.
+    fn assumption(&self, name: &str) -> Option<bool> {
+        self.assumed.first().filter(|_| !self.reader.hidden)?;
+        let own = crate::syntax::condition(&format!("{name} {}", self.reader.rest_of_line()));
+        Some(self.assumed.iter().find(|it| it.0 == own)?.1)
     }
 
     /// Reads up to the `#elif`, `#else` or `#endif` that ends a branch.

@@ -8,7 +8,7 @@ use super::reader::Reader;
 use crate::lex::{Token, TokenKind};
 use crate::{Stage, Version, limits};
 
-const DIRECTIVES: [&str; 14] = [
+pub(crate) const DIRECTIVES: [&str; 14] = [
     "define",
     "undef",
     "if",

@@ -11,9 +11,11 @@ mod version;
 
 use std::rc::Rc;
 
+pub(crate) use directive::DIRECTIVES;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadewright_source::{Code, Diagnostic, FileId, SourceFile, Span};
 pub use version::declared_version;
+pub(crate) use version::extensions;
 pub(crate) use version::version_of_pieces;
 
 use crate::context::Context;
@@ -37,6 +39,7 @@ struct Preprocessor<'a, 's> {
     cx: &'a mut Context<'s>,
     includes: Option<&'a dyn Includes>,
     unrolling: Option<&'a [(String, usize)]>,
+    assumed: &'a [(String, bool)],
     /// The file being read.
     reader: Reader,
     /// The files that are waiting for an `#include` to end.
@@ -65,7 +68,7 @@ pub(crate) fn preprocess(cx: &mut Context<'_>, input: &Input<'_>) -> Preprocesse
         version::predefined(cx.profile, input.defines),
     ));
     let mut preprocessor = Preprocessor::new(cx, input.includes, predefined);
-    preprocessor.unrolling = input.unrolling;
+    (preprocessor.unrolling, preprocessor.assumed) = (input.unrolling, input.assumed);
     if !preprocessor.cx.reads_whole() {
         preprocessor.define_position_macros();
     }
@@ -110,6 +113,7 @@ impl<'a, 's> Preprocessor<'a, 's> {
             cx,
             includes,
             unrolling: None,
+            assumed: &[],
             includers: Vec::new(),
             read_once: FxHashSet::default(),
             macros: FxHashMap::default(),

@@ -28,7 +28,7 @@ const DESKTOP_VERSIONS: [u16; 13] = [
     110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460,
 ];
 
-fn extensions(profile: Profile) -> &'static [&'static str] {
+pub(crate) fn extensions(profile: Profile) -> &'static [&'static str] {
     match profile.version {
         Version::Es(100) if !profile.webgl2 => ES_100_EXTENSIONS,
         Version::Es(_) => &[],

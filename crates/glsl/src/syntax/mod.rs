@@ -139,6 +139,13 @@ pub fn directives(text: &str) -> impl Iterator<Item = Directive<'_>> {
     })
 }
 
+/// What two lines share if they test the same in the same words. The text is all after the `#`.
+pub fn condition(line: &str) -> String {
+    let words = tokens(line).take_while(|it| it.kind != Kind::Newline && it.text != "\\");
+    let words = words.take_while(|it| !it.text.contains(['\r', '\n']));
+    Vec::from_iter(words.filter(|it| !it.is_trivia()).map(|it| it.text)).join(" ")
+}
+
 /// What GLSL itself means by a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WordKind {

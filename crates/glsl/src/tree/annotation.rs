@@ -11,6 +11,8 @@ pub struct Annotations {
     pub render_modes: Vec<String>,
     /// The uniforms that have hints.
     pub hints: Vec<(VariableId, Hints)>,
+    /// The `group_uniforms` heading of each uniform that is under one, as `group` or `group.subgroup`.
+    pub groups: Vec<(VariableId, String)>,
     /// Each `shader_type`, `render_mode` and `group_uniforms` statement, and each `global` or
     /// `instance` before a `uniform`.
     pub statements: Vec<Span>,

@@ -36,6 +36,8 @@ pub struct CaseSearch<'a> {
     pub files: &'a dyn Files,
     /// What every test is opened with.
     pub options: &'a Options,
+    /// What shows its effect, which each test spells out so that it stays.
+    pub chosen: &'a Options,
     /// What draws.
     pub backend: &'a mut dyn Backend,
     /// What may stop that.
@@ -93,7 +95,8 @@ impl CaseSearch<'_> {
     /// Only the first test, unless it `is_thorough`.
     pub fn cases(&mut self, is_thorough: bool) -> Result<Cases, Error> {
         let open = |own: &Options| (self.open)(self.files, &self.options.over(own));
-        let mut all = candidates::backdrops(&open(&Options::default())?).into_iter();
+        let all = candidates::backdrops(&open(self.chosen)?).into_iter();
+        let mut all = all.map(|it| it.over(self.chosen));
         let first = all.next().unwrap_or_default();
         let mut backdrops = vec![(first.clone(), open(&first)?)];
         let others = all.filter(|_| is_thorough);
@@ -322,10 +325,11 @@ impl Chooser<'_, '_> {
                         Pixels::Bytes(_) => false,
                     })
             });
+        let backdrop = &self.backdrops[candidate.backdrop].0;
         TestView {
             options: Options {
-                set: values.set,
-                ..self.backdrops[candidate.backdrop].0.clone()
+                set: [&backdrop.set[..], &values.set].concat(),
+                ..backdrop.clone()
             },
             time: values.time,
             mouse: values.mouse,

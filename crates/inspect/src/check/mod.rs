@@ -120,10 +120,18 @@ fn withdraw_impossible_repairs(all: &mut [Finding], files: &dyn Files) {
 }
 
 /// Drops what is silenced or said twice, keeping the gravest, and sorts the rest.
-fn tidy(mut all: Vec<Finding>) -> Vec<Finding> {
-    let mut silencer = Silencer::default();
-    all.retain(|finding| !silencer.silences(finding));
-    sorted(all)
+fn tidy(all: Vec<Finding>) -> Vec<Finding> {
+    Finding::tidied(all, true)
+}
+
+impl Finding {
+    /// As `check` would list them. No comment can make a shader compile, so the errors of one that
+    /// does not are kept.
+    pub fn tidied(mut all: Vec<Self>, compiles: bool) -> Vec<Self> {
+        let mut silencer = Silencer::default();
+        all.retain(|each| !compiles && each.diagnostic.is_error() || !silencer.silences(each));
+        sorted(all)
+    }
 }
 
 fn sorted(mut all: Vec<Finding>) -> Vec<Finding> {
@@ -199,10 +207,7 @@ impl Check<'_> {
                     all.extend(Finding::of_error(error));
                 }
                 withdraw_impossible_repairs(&mut all, files);
-                // No comment can make a shader compile.
-                let mut silencer = Silencer::default();
-                all.retain(|each| each.diagnostic.is_error() || !silencer.silences(each));
-                let findings = sorted(all);
+                let findings = Finding::tidied(all, false);
                 (None, Verdict { findings, loads })
             }
         }

@@ -5,26 +5,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use shadewright_engines::Compiled;
-use shadewright_glsl::tree::{Shape, StmtId, StmtKind};
+use shadewright_glsl::tree::{Shader, Shape, StmtKind, TypeId};
+use shadewright_ir::watch::Watch;
 use shadewright_rewrite::{Edit, Text, edited_file};
 use shadewright_scene::Scene;
 use shadewright_source::{Code, Diagnostic, Error, FileId, Overlay, SourceFile, Span};
 
+use super::Shown;
 use super::place::{InsertionPoint, LineContext};
 use crate::probe::refusal;
 
 /// The code of every refusal here.
 const CODE: Code = Code::Show;
-
-/// A shader, and the same with one more statement.
-pub(super) struct Edited {
-    pub old: Arc<Compiled>,
-    pub new: Arc<Compiled>,
-    pub statement: StmtId,
-    pub expression: String,
-    pub shape: Shape,
-    pub file: String,
-}
 
 /// Edits the last of a scene's shaders in which the expression makes sense at that line.
 pub(super) fn first_that_fits(
@@ -32,7 +24,7 @@ pub(super) fn first_that_fits(
     expression: Option<&str>,
     name: Option<&str>,
     line: u32,
-) -> Result<Edited, Error> {
+) -> Result<Shown, Error> {
     let (mut first_error, mut names) = (None, Vec::new());
     for compiled in scene.user_shaders().into_iter().rev() {
         for (id, file) in fragment_files(compiled) {
@@ -79,12 +71,12 @@ fn fragment_files(compiled: &Compiled) -> impl Iterator<Item = (FileId, &SourceF
 }
 
 /// An error of `None` means that this file has no such line.
-fn edit(
+pub(super) fn edit(
     compiled: &Arc<Compiled>,
     id: FileId,
     expression: Option<&str>,
     line: u32,
-) -> Result<Edited, Option<Error>> {
+) -> Result<Shown, Option<Error>> {
     let file = &compiled.sources[id];
     let (bytes, code) = (line_bytes(file, line), file.code_range());
     let bytes = bytes.filter(|bytes| bytes.end >= code.start && bytes.start < code.end);
@@ -111,7 +103,7 @@ fn edit(
     };
     let mut first_error = None;
     for gap in gaps {
-        match compile(compiled, id, &expression, &gap) {
+        match compile(compiled, (id, line), &expression, &gap) {
             Ok(edited) => return Ok(edited),
             Err(error) => _ = first_error.get_or_insert(error),
         }
@@ -154,10 +146,10 @@ fn line_bytes(file: &SourceFile, line: u32) -> Option<Range<usize>> {
 
 fn compile(
     old: &Arc<Compiled>,
-    id: FileId,
+    (id, line): (FileId, u32),
     expression: &str,
     point: &InsertionPoint,
-) -> Result<Edited, Error> {
+) -> Result<Shown, Error> {
     let file = &old.sources[id];
     // The first `;` ends a statement that is a macro, whose own `;` is not in its span.
     let mut edits = vec![Edit::insert(point.at, format!(" ; ({expression});"))];
@@ -196,17 +188,21 @@ fn compile(
     });
     let message = "no statement can follow this line; try the one before or after";
     let (statement, ty) = added.ok_or_else(|| refusal(CODE, message))?;
-    let Some(shape) = tree.types.shape(ty).filter(|shape| !shape.is_matrix()) else {
-        let name = tree.types.name(ty);
-        let message = format!("its type is `{name}`, and only a scalar or a vector has a colour");
-        return Err(refusal(CODE, message));
-    };
-    Ok(Edited {
+    Ok(Shown {
+        shape: drawable(tree, ty)?,
         old: old.clone(),
         new,
-        statement,
+        watch: Watch::Value(statement),
         expression: expression.into(),
-        shape,
-        file: file.name().into(),
+        place: (file.name().into(), line),
+    })
+}
+
+pub(super) fn drawable(tree: &Shader, ty: TypeId) -> Result<Shape, Error> {
+    let shape = tree.types.shape(ty).filter(|shape| !shape.is_matrix());
+    shape.ok_or_else(|| {
+        let name = tree.types.name(ty);
+        let message = format!("its type is `{name}`, and only a scalar or a vector has a colour");
+        refusal(CODE, message)
     })
 }

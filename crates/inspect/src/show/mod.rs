@@ -2,16 +2,19 @@
 
 mod colouring;
 mod edit;
+mod expression;
 mod place;
 
 use std::sync::Arc;
 
+use shadewright_engines::Compiled;
 use shadewright_frame::{
     Blend, Draw, Equation, Factor, Format, Image, Pixels, Size, Surface, SurfaceId,
 };
+use shadewright_glsl::tree::Shape;
 use shadewright_ir::watch::Watch;
 use shadewright_scene::{DrawOrigin, Scene};
-use shadewright_source::{Code, Error};
+use shadewright_source::{Code, Error, Location};
 
 use crate::probe::{PassRunner, Probe, refusal, watch};
 
@@ -33,6 +36,14 @@ pub enum Show {
         file: Option<String>,
         /// From 1.
         line: u32,
+    },
+    /// A scalar or a vector that a fragment stage has in its text, as it is computed there. A
+    /// variable that is declared or written there has its new value.
+    Expression {
+        /// Where its text starts.
+        start: Location,
+        /// How many bytes that takes.
+        length: usize,
     },
     /// About how many operations each pixel of the screen takes, over all its draws.
     Cost,
@@ -99,6 +110,17 @@ impl Legend {
     pub const UNREACHED: [u8; 4] = [16, 32, 96, 255];
 }
 
+/// A value in one of a scene's shaders.
+struct Shown {
+    old: Arc<Compiled>,
+    /// The same, with a statement added if the value needs one.
+    new: Arc<Compiled>,
+    watch: Watch,
+    expression: String,
+    shape: Shape,
+    place: (String, u32),
+}
+
 impl Probe<'_> {
     /// Draws a value in place of the colour, on the surface that its shader is last drawn to.
     pub fn show(&mut self, show: &Show) -> Result<ValueMap, Error> {
@@ -108,21 +130,21 @@ impl Probe<'_> {
                 expression,
                 file,
                 line,
-            } => self.show_value(expression.as_deref(), file.as_deref(), *line),
+            } => {
+                let (expression, file) = (expression.as_deref(), file.as_deref());
+                self.show_value(edit::first_that_fits(self.scene, expression, file, *line)?)
+            }
+            Show::Expression { start, length } => {
+                self.show_value(expression::find(self.scene, start, *length)?)
+            }
         }
     }
 
-    fn show_value(
-        &mut self,
-        expression: Option<&str>,
-        file: Option<&str>,
-        line: u32,
-    ) -> Result<ValueMap, Error> {
-        let edited = edit::first_that_fits(self.scene, expression, file, line)?;
-        let shader = Arc::new(watch(&edited.new, Watch::Value(edited.statement))?.shader);
-        let scene = self.scene.with_shader(&edited.old, &edited.new);
+    fn show_value(&mut self, shown: Shown) -> Result<ValueMap, Error> {
+        let shader = Arc::new(watch(&shown.new, shown.watch)?.shader);
+        let scene = self.scene.with_shader(&shown.old, &shown.new);
         let mut runner = PassRunner::new(self, &scene, (0, 0))?;
-        let is_shown = |origin: &DrawOrigin| Arc::ptr_eq(&origin.compiled, &edited.new);
+        let is_shown = |origin: &DrawOrigin| Arc::ptr_eq(&origin.compiled, &shown.new);
         let mut passes = runner.passes.iter().zip(&runner.origins);
         let last = passes.rfind(|(_, origins)| origins.iter().any(|origin| is_shown(origin)));
         let surface = last.and_then(|(pass, _)| pass.targets.iter().copied().min_by_key(|id| id.0));
@@ -135,12 +157,12 @@ impl Probe<'_> {
             }
             Ok(())
         })?;
-        let (pixels, legend) = colouring::values(&layers[0], &layers[1], edited.shape);
+        let (pixels, legend) = colouring::values(&layers[0], &layers[1], shown.shape);
         Ok(ValueMap {
             image: Image::new(size, Pixels::Bytes(pixels)),
             legend: Legend {
-                expression: edited.expression,
-                place: Some((edited.file, line)),
+                expression: shown.expression,
+                place: Some(shown.place),
                 surface: name_of(&scene, surface),
                 ..legend
             },

@@ -7,6 +7,7 @@ use shadewright_glsl::tree::{Scalar, Storage, TypeId, Types, VariableId};
 use shadewright_ir::Output;
 use shadewright_ir::watch::{Site, SiteKind};
 use shadewright_scene::DrawOrigin;
+use shadewright_source::{Sources, Span};
 
 use super::record::{DebugInfo, Record};
 use super::value::{Decoder, scalar};
@@ -189,6 +190,12 @@ impl Fragment {
                 unreachable!("these are not steps")
             }
         })
+    }
+
+    /// The text of a step, and the texts that it points into.
+    #[doc(hidden)]
+    pub fn span_of(&self, index: usize) -> (&Sources, Span) {
+        (&self.info.compiled.sources, self.site(index).span)
     }
 
     /// The variables in scope once that step is done, the last declared first.

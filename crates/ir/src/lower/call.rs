@@ -49,6 +49,7 @@ impl Lowerer<'_> {
                 this.narrow_to(Subject::Expression(*argument), &mut values);
                 this.write(place, &values);
                 this.step_write(*argument, place);
+                this.show_written(*argument, place)?;
             }
             Ok(())
         })?;
@@ -65,6 +66,7 @@ impl Lowerer<'_> {
                 let whole = arithmetic::builtin(self, Builtin::Trunc, &number);
                 self.write(&place, &values(&whole));
                 self.step_write(arguments[1], &place);
+                self.show_written(arguments[1], &place)?;
                 Ok(arithmetic::builtin(self, function, &number))
             }
             Builtin::DFdx | Builtin::DFdy | Builtin::Fwidth

@@ -28,6 +28,7 @@ impl Lowerer<'_> {
                     *term = this.held(term.value, expression.ty, is_returned).into();
                 }
             }
+            this.show_terms(id, &terms)?;
             Ok(terms)
         })
     }
@@ -224,6 +225,7 @@ impl Lowerer<'_> {
         self.narrow_to(Subject::Expression(target), &mut new);
         self.write(&place, &new);
         self.step_write(target, &place);
+        self.show_written(target, &place)?;
         Ok(terms(new))
     }
 
@@ -242,6 +244,7 @@ impl Lowerer<'_> {
         let new: Vec<_> = old.iter().map(step).collect();
         self.write(&place, &new);
         self.step_write(target, &place);
+        self.show_written(target, &place)?;
         Ok(terms(if postfix { old } else { new }))
     }
 }

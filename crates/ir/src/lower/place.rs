@@ -158,6 +158,7 @@ impl Lowerer<'_> {
             }
         })?;
         place.ty = expression.ty;
+        self.show_place(id, &place)?;
         Ok(place)
     }
 

@@ -3,7 +3,7 @@
 use shadewright_math::{Function, Kind, Primitive};
 
 use super::edit::Editor;
-use crate::{Block, Level, Node, Op, Sample, Shader, Value};
+use crate::{Block, Level, Node, Op, Output, Program, Sample, Shader, Value};
 
 /// Two of a float's last bits: what GLSL ES allows a quotient or a root.
 const LAST_BITS: f32 = 2.4e-7;
@@ -60,7 +60,31 @@ pub fn with_lasting_nans(shader: &Shader) -> Shader {
     })
 }
 
-/// Has `write` write each node of the fragment stage anew.
+/// A shader whose corners lie on sixteenths of a target's pixels, the coarsest grid that OpenGL allows.
+pub fn with_coarse_corners(shader: &Shader, sides: [f32; 2]) -> Shader {
+    let outputs = &shader.vertex.outputs;
+    let at = |lane| outputs.iter().position(|it| *it == Output::Position(lane));
+    let first = shader.vertex.instructions.first();
+    let (Some(first), [Some(x), Some(y), Some(w)]) = (first, [0, 1, 3].map(at)) else {
+        return shader.clone();
+    };
+    let (mut e, body) = Editor::open(shader.vertex.clone(), first.span);
+    e.nodes = body.nodes;
+    let mut values = body.exit.values().to_vec();
+    for (lane, side) in [x, y].into_iter().zip(sides) {
+        let step = e.with_float(Primitive::Div, values[w], 8.0 * side);
+        let steps = e.binary(Primitive::Div, values[lane], step);
+        let steps = e.with_float(Primitive::Add, steps, 0.5);
+        let steps = e.unary(Primitive::Floor, steps);
+        values[lane] = e.binary(Primitive::Mul, steps, step);
+    }
+    Shader {
+        vertex: e.finish(values),
+        ..shader.clone()
+    }
+}
+
+/// Has `write` write each node of both stages anew.
 fn with_each_node(shader: &Shader, write: &dyn Fn(&mut Editor, Node)) -> Shader {
     fn visit(e: &mut Editor, block: &mut Block, write: &dyn Fn(&mut Editor, Node)) {
         let outer = std::mem::take(&mut e.nodes);
@@ -70,14 +94,18 @@ fn with_each_node(shader: &Shader, write: &dyn Fn(&mut Editor, Node)) -> Shader 
         }
         block.nodes = std::mem::replace(&mut e.nodes, outer);
     }
-    let Some(span) = shader.fragment.instructions.first().map(|it| it.span) else {
-        return shader.clone();
+    let stage = |program: &Program| {
+        let Some(span) = program.instructions.first().map(|it| it.span) else {
+            return program.clone();
+        };
+        let (mut e, mut body) = Editor::open(program.clone(), span);
+        visit(&mut e, &mut body, write);
+        e.nodes = body.nodes;
+        e.finish(body.exit.values().to_vec())
     };
-    let (mut e, mut body) = Editor::open(shader.fragment.clone(), span);
-    visit(&mut e, &mut body, write);
-    e.nodes = body.nodes;
     Shader {
-        fragment: e.finish(body.exit.values().to_vec()),
+        vertex: stage(&shader.vertex),
+        fragment: stage(&shader.fragment),
         ..shader.clone()
     }
 }
@@ -93,8 +121,13 @@ fn read_bytes(e: &mut Editor, mut sample: Box<Sample>, sign: f32) {
     for (result, exact) in results.into_iter().zip(exact) {
         let steps = e.with_float(Primitive::Mul, exact, 255.0);
         let steps = e.with_float(Primitive::Add, steps, 0.5 + 0.4 * sign);
-        let (byte, most) = (e.unary(Primitive::Floor, steps), e.float(255.0));
-        redefine(e, result, Primitive::Div, [byte, most]);
+        // Some drivers multiply, and a test for an exact colour then fails.
+        let (scale, by) = match sign > 0.0 {
+            true => (Primitive::Mul, 1.0 / 255.0),
+            false => (Primitive::Div, 255.0),
+        };
+        let operands = [e.unary(Primitive::Floor, steps), e.float(by)];
+        redefine(e, result, scale, operands);
     }
 }
 

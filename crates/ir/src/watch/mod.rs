@@ -14,7 +14,9 @@ use shadewright_source::Span;
 
 use crate::{Node, Op, Output, Program, Shader, Value};
 use edit::Editor;
-pub use errors::{with_allowed_errors, with_finite_look_ups, with_lasting_nans};
+pub use errors::{
+    with_allowed_errors, with_coarse_corners, with_finite_look_ups, with_lasting_nans,
+};
 pub(crate) use map::{MapWord, draw_map};
 pub(crate) use taint::follow;
 
@@ -26,6 +28,8 @@ pub enum Watch {
     /// Colour 0 is the last value of that expression statement, and the red of colour 1 says
     /// whether it ran.
     Value(StmtId),
+    /// The same for a scalar or a vector within a statement. What is written to is taken afterwards.
+    Expression(ExprId),
     /// The red of colour 0 is about how many primitives the fragment took.
     Cost,
     /// Both stages report what GLSL leaves undefined, as [`HazardHit`]s.
@@ -47,7 +51,7 @@ pub enum Watch {
 
 impl Watch {
     pub(crate) fn is_map(self) -> bool {
-        matches!(self, Self::Value(_) | Self::Cost)
+        matches!(self, Self::Value(_) | Self::Expression(_) | Self::Cost)
     }
 
     pub(crate) fn finds_hazards(self) -> bool {

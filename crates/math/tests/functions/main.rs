@@ -1,5 +1,10 @@
 //! Every function against `f64` or Rust's own integers, to the bounds in `docs/manual/arithmetic.md`.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "the C library is the reference, within a tolerance"
+)]
+
 mod accuracy;
 mod exact;
 mod inputs;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use shadewright_scene::model::Geometry;
 use shadewright_scene::write::File;
 
 use super::resources::{PICTURE, Usual};
@@ -47,8 +48,8 @@ pub(super) fn write(host: &dyn Host, effect: &Script<'_>, copied: &[&str]) -> Fi
     let functions = effect.programs.iter().map(|it| &it.function);
     let list = |all: Vec<&str>| format!("`{}`", all.join("`, `"));
     let first = &effect.programs[0];
-    let (mode, is_premultiplied) = effect.blend(first.draw).unwrap_or_default();
-    let blend = host.blend(mode, is_premultiplied).replace('\n', " ");
+    let blend = host.blend_of(effect, first.draw).unwrap_or_default();
+    let blend = blend.replace('\n', " ");
     let holes = [
         ("key", example.0),
         ("value", example.1),
@@ -64,6 +65,10 @@ pub(super) fn write(host: &dyn Host, effect: &Script<'_>, copied: &[&str]) -> Fi
         ("several", effect.programs.len() > 1),
         ("summary", effect.scene.about().is_some()),
         ("3", effect.engine.release() == Some(3)),
+        (
+            "meshes",
+            matches!(first.draw.geometry, Geometry::Solid(_)) && host.draws_mesh(first.draw),
+        ),
         (PICTURE, effect.mentions(PICTURE)),
     ];
     let usage = effect.text(host.spelling().guide, &holes, &flags);

@@ -18,10 +18,10 @@ mod three;
 mod writer;
 
 use shadewright_engines::Engine;
-use shadewright_frame::Blend;
+use shadewright_frame::{Blend, Mipmaps};
 use shadewright_scene::bound::BoundScene;
 use shadewright_scene::model::Geometry;
-use shadewright_scene::write::{File, Folder};
+use shadewright_scene::write::{File, Folder, blend_name};
 
 use self::resources::Usual;
 use self::script::Script;
@@ -42,6 +42,23 @@ fn of(engine: Engine) -> Option<&'static dyn Host> {
 /// Whether an engine has host code.
 pub(crate) fn exists(engine: Engine) -> bool {
     of(engine).is_some()
+}
+
+/// Whether a game in that engine can blend so.
+pub(crate) fn can_blend(engine: Engine, blend: Blend) -> bool {
+    let has_name = blend_name(engine, blend)
+        .is_some_and(|it| !it.1 || of(engine).is_none_or(|host| host.premultiplies()));
+    has_name || of(engine).is_some_and(|it| it.formula(blend).is_some())
+}
+
+/// Whether a PNG keeps its 16 bits there. Without host code, that is up to the user.
+pub(crate) fn loads_16_bits(engine: Engine) -> bool {
+    of(engine).is_none_or(|it| it.loads_16_bits())
+}
+
+/// Whether its host code can make a picture's mipmaps as Godot does.
+pub(crate) fn makes_mipmaps(engine: Engine) -> bool {
+    of(engine).is_some_and(|it| it.mipmapped("", Mipmaps::Cropped).is_some())
 }
 
 /// Adds the host code of a scene that was read from `folder`, and says what it leaves out.

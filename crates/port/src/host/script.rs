@@ -275,9 +275,28 @@ impl<'a> Script<'a> {
             .collect()
     }
 
+    pub fn blend(&self, draw: &BoundDraw<'_>) -> Blend {
+        self.bare_blend.unwrap_or(draw.blend)
+    }
+
     /// The engine's name for how a draw blends, and whether its colours are premultiplied.
-    pub fn blend(&self, draw: &BoundDraw<'_>) -> Option<(&'static str, bool)> {
-        blend_name(self.engine, self.bare_blend.unwrap_or(draw.blend))
+    pub fn blend_name(&self, draw: &BoundDraw<'_>) -> Option<(&'static str, bool)> {
+        blend_name(self.engine, self.blend(draw))
+    }
+
+    /// The variable of each mesh that is drawn, and its OBJ file. The scene has that unless the mesh is built in.
+    pub fn used_meshes(&self) -> impl Iterator<Item = (&str, String, Option<File>)> {
+        let used = self.meshes.iter().filter(|it| self.mentions(&it.1));
+        used.filter_map(|(name, variable)| {
+            let solid = self.scene.draws().find_map(|it| match &it.geometry {
+                Geometry::Solid(solid) if solid.name == *name => Some(solid),
+                _ => None,
+            })?;
+            let own = (!name.ends_with(".obj"))
+                .then(|| File::text(format!("{name}.obj"), solid.to_obj()));
+            let file = own.as_ref().map_or(name.to_string(), |it| it.name.clone());
+            Some((variable.as_str(), file, own))
+        })
     }
 
     pub fn used_images(&self) -> impl Iterator<Item = &Texture> {

@@ -1,5 +1,6 @@
 //! What an engine supplies, for host code to be written for it.
 
+use shadewright_frame::{Blend, Mipmaps};
 use shadewright_scene::bound::{BoundDraw, Setting};
 use shadewright_scene::model::Draw;
 use shadewright_scene::write::File;
@@ -114,6 +115,33 @@ pub(super) trait Host: Sync {
 
     /// `mode` is the engine's name for it, or `none`.
     fn blend(&self, mode: &str, is_premultiplied: bool) -> String;
+
+    /// Whether each named mode has a form for premultiplied colours.
+    fn premultiplies(&self) -> bool {
+        true
+    }
+
+    /// Blends in a way that the engine has no name for, if it can.
+    fn formula(&self, _: Blend) -> Option<String> {
+        None
+    }
+
+    /// The step that blends as a draw does.
+    fn blend_of(&self, script: &Script<'_>, draw: &BoundDraw<'_>) -> Option<String> {
+        match script.blend_name(draw) {
+            Some((mode, is_premultiplied)) => Some(self.blend(mode, is_premultiplied)),
+            None => self.formula(script.blend(draw)),
+        }
+    }
+
+    fn loads_16_bits(&self) -> bool {
+        false
+    }
+
+    /// A copy of a texture with mipmaps of that kind, if it can make one.
+    fn mipmapped(&self, _texture: &str, _kind: Mipmaps) -> Option<String> {
+        None
+    }
 
     fn tint(&self, tint: &[String]) -> String;
 

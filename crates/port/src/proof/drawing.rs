@@ -6,12 +6,14 @@ use shadewright_frame::{
     Backend, Draw, Format, Frame, Image, Pixels, Run, Stream, Surface, TextureSource,
 };
 use shadewright_inspect::{Finding, run_time_findings};
-use shadewright_ir::watch::{with_allowed_errors, with_finite_look_ups, with_lasting_nans};
+use shadewright_ir::watch::{
+    with_allowed_errors, with_coarse_corners, with_finite_look_ups, with_lasting_nans,
+};
 use shadewright_ir::{Component, Evaluator, Input, Options, Output, Shader, link};
 use shadewright_scene::{Moment, Scene};
 use shadewright_source::{Code, Error};
 
-use super::trial::Trial;
+use super::trial::{Trial, bytes};
 
 /// A change to a frame that a sound picture does not show.
 #[derive(Clone, Copy)]
@@ -20,7 +22,8 @@ pub(super) enum Nudge {
     Bits(f32),
     /// That share of each attribute: enough to move an edge off the pixels' centres.
     Edges(f32),
-    /// The errors that GLSL allows a driver, all of that sign, and the last bits of each input.
+    /// The errors that GLSL allows a driver, all of that sign; the last bits of each input; and a
+    /// mesh's corners on a coarse grid.
     Errors(f32),
     /// A look-up at a NaN reads somewhere else.
     LookUps,
@@ -28,12 +31,14 @@ pub(super) enum Nudge {
     Nans,
     /// A surface of 32-bit floats has 16.
     Halves,
+    /// A picture of 16 bits has 8. With a sign, the errors of that sign come on top.
+    Bytes(Option<f32>),
 }
 
 /// The share of pixels that agree where only edges have fallen the other way.
 const BESIDE_EDGES: f64 = 0.7;
 /// How many times as far as a nudge a port may move a picture, and be put down to rounding.
-pub(super) const ROUNDING: f64 = 3.0;
+const ROUNDING: f64 = 3.0;
 
 /// A trial that failed, with the source's side of it.
 #[derive(Clone, Copy)]
@@ -213,6 +218,9 @@ impl Nudge {
         for pass in &mut frame.passes {
             let size = frame.surfaces[pass.targets[0].0 as usize].size;
             for draw in &mut pass.draws {
+                if let Self::Bytes(_) = self {
+                    narrow_pictures(draw);
+                }
                 if let Self::Bits(share) | Self::Edges(share) = self {
                     move_attributes(draw, share);
                 }
@@ -225,7 +233,11 @@ impl Nudge {
                 if let Some([_, new]) = shaders.iter().find(|it| Arc::ptr_eq(&it[0], &draw.shader))
                 {
                     draw.shader = new.clone();
-                } else if let Some(new) = self.shader(scene, draw, &frame.surfaces).map(Arc::new) {
+                } else if let Some(mut new) = self.shader(scene, draw, &frame.surfaces) {
+                    if matches!(self, Self::Errors(_)) && draw.depth.is_some() {
+                        new = with_coarse_corners(&new, [size.width as f32, size.height as f32]);
+                    }
+                    let new = Arc::new(new);
                     shaders.push([std::mem::replace(&mut draw.shader, new.clone()), new]);
                 }
             }
@@ -235,6 +247,7 @@ impl Nudge {
     fn shader(self, scene: &Scene, draw: &Draw, surfaces: &[Surface]) -> Option<Shader> {
         Some(match self {
             Self::LookUps => with_finite_look_ups(&draw.shader),
+            Self::Bytes(sign) => Self::Errors(sign?).shader(scene, draw, surfaces)?,
             Self::Errors(_) | Self::Nans => {
                 let mut all = scene.user_shaders().into_iter();
                 let own = all.find(|it| Arc::ptr_eq(&it.shader, &draw.shader))?;
@@ -253,6 +266,22 @@ impl Nudge {
             }
             _ => return None,
         })
+    }
+}
+
+/// Whether a picture is written as a PNG of 16 bits.
+pub(super) fn is_deep(image: &Image) -> bool {
+    let is_in_range = |it: &f32| (0.0..=1.0).contains(it);
+    matches!(image.pixels(), Pixels::Float(all) if all.as_flattened().iter().all(is_in_range))
+}
+
+fn narrow_pictures(draw: &mut Draw) {
+    for texture in &mut draw.textures {
+        if let TextureSource::Image(image) = &mut texture.source
+            && is_deep(image)
+        {
+            *image = Image::new(image.size(), Pixels::Bytes(bytes(image).into())).into();
+        }
     }
 }
 

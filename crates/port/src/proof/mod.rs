@@ -2,6 +2,7 @@
 
 mod drawing;
 mod drivers;
+mod guards;
 mod spread;
 mod trial;
 
@@ -12,12 +13,14 @@ use shadewright_scene::{Alpha, Moment, Scene};
 use shadewright_source::{Code, Diagnostic, Error, Severity, Sources};
 
 use self::drawing::{Difference, Nudge, Painter};
+use self::drivers::Survey;
+use self::guards::Choice;
 use self::spread::{Case, EXACT_SIZE, at_frame, extent, held};
 pub use self::trial::{AGREEMENT, Trial};
 use crate::blending::Blending;
 use crate::bundle::{Bundle, Plan, unplaced};
-use crate::devices;
 use crate::shader::Fidelity;
+use crate::{devices, host};
 
 /// How far the means of a channel may differ where noise has been drawn anew, out of 255.
 const MEAN_GAP: f64 = 5.0;
@@ -95,8 +98,8 @@ impl Attempt {
     }
 }
 
-struct Prover<'a> {
-    painter: Painter<'a>,
+struct Prover<'a, 'b> {
+    painter: Painter<'b>,
     source: &'a Scene,
     /// The source's picture, as it is given.
     picture: &'a Image,
@@ -109,7 +112,7 @@ struct Prover<'a> {
 
 pub(crate) fn port(
     scene: &Scene,
-    Request { engine, moment }: Request,
+    request: Request,
     backend: &mut dyn Backend,
     run: &Run,
 ) -> Result<Port, Error> {
@@ -117,7 +120,25 @@ pub(crate) fn port(
     let target = target.filter(|&it| it != Platform::Desktop);
     let widened = (target == Some(Platform::Mobile)).then(|| devices::in_full_precision(scene));
     let source = widened.iter().flatten().next().unwrap_or(scene);
-    let mut painter = Painter::new(backend, run);
+    let plain = prove(source, request, target, Painter::new(backend, run));
+    let is_refused = |it: &Error| it.diagnostics.iter().any(|it| it.code == Code::PortDiffers);
+    // Making them costs passes, so only a port that shows them has them.
+    match source.with_own_mipmaps() {
+        Some(own)
+            if host::makes_mipmaps(request.engine) && plain.as_ref().is_err_and(is_refused) =>
+        {
+            prove(&own, request, target, Painter::new(backend, run))
+        }
+        _ => plain,
+    }
+}
+
+fn prove(
+    source: &Scene,
+    Request { engine, moment }: Request,
+    target: Option<Platform>,
+    mut painter: Painter<'_>,
+) -> Result<Port, Error> {
     let picture = painter.picture(source, &moment)?;
     let is_opaque = trial::bytes(&picture).iter().all(|it| it[3] == u8::MAX);
     let blending = Blending::of(&source.bound()?, engine, is_opaque);
@@ -138,14 +159,21 @@ pub(crate) fn port(
         fidelity: Fidelity::Usual,
         spares_phones: false,
         blending: blending.as_ref(),
+        guards: &[],
     };
-    let mut best = prover.attempt(plan)?;
-    if !matches!(best.rank(), (true, true, true, _)) {
-        let fidelity = Fidelity::Exact;
-        let exact = prover.attempt(Plan { fidelity, ..plan })?;
-        if exact.rank() > best.rank() {
-            (best, plan.fidelity) = (exact, fidelity);
-        }
+    // What is refused for its text is refused before the source is searched.
+    let drops_alpha = Bundle::make(source, plan)?.is_opaque();
+    if drops_alpha {
+        prover.channels = 3;
+    }
+    let survey = Survey::of(&mut prover.painter, source, &moment);
+    let Choice { guards, doubt } =
+        guards::choose(&mut prover.painter, &survey, plan, prover.channels)?;
+    plan.guards = &guards;
+    let mut best = prover.closest(&mut plan)?;
+    if best.failure.is_some() && !guards.is_empty() {
+        plan.guards = &[];
+        best = prover.closest(&mut plan)?;
     }
     if best.is_coarse {
         plan.spares_phones = true;
@@ -162,17 +190,30 @@ pub(crate) fn port(
     }
     let said = drivers::notes(
         &mut prover.painter,
-        [source, &best.bundle.scene],
-        &moment,
+        survey,
+        &best.bundle,
         engine,
         prover.channels,
     )?;
-    best.bundle.notes.extend(said);
+    let is_told = |it: &Diagnostic| doubt.as_ref().is_some_and(|own| own.0.span == it.span);
+    let said = said.into_iter().filter(|it| !is_told(&it.0));
+    best.bundle.notes.extend(said.chain(doubt.clone()));
     if let Some(case) = &best.unclipped {
         let message = format!(
             "{} cannot cut off a corner whose `w` is negative, so the port draws another picture with {}",
             engine.title(),
             case.options()
+        );
+        best.note(Severity::Warning, message);
+    }
+    let loses_alpha = drops_alpha && source.alpha() != Alpha::Opaque && {
+        let theirs = prover.painter.picture(&best.bundle.scene, &moment)?;
+        best.trials[0].agrees() && !Trial::compare("", &picture, &theirs, 4).agrees()
+    };
+    if loses_alpha {
+        let message = format!(
+            "a mesh that is not blended is opaque in {}, so the port loses this shader's alpha; give its draw a `blend`",
+            engine.title()
         );
         best.note(Severity::Warning, message);
     }
@@ -203,6 +244,8 @@ pub(crate) fn port(
         trials,
         suits_devices,
         is_conclusive: !best.is_undefined
+            && !loses_alpha
+            && doubt.is_none()
             && best.doubt.is_none()
             && best.unclipped.is_none()
             && best.agreed > 0,
@@ -238,7 +281,22 @@ fn differs(engine: Engine, trial: &Trial, case: Option<&Case>) -> Error {
     unplaced(error.hint("nothing was written"))
 }
 
-impl Prover<'_> {
+impl Prover<'_, '_> {
+    /// The port as people write it, unless a more exact one is closer. The plan then says so.
+    fn closest(&mut self, plan: &mut Plan<'_>) -> Result<Attempt, Error> {
+        plan.fidelity = Fidelity::Usual;
+        let usual = self.attempt(*plan)?;
+        if !matches!(usual.rank(), (true, true, true, _)) {
+            let fidelity = Fidelity::Exact;
+            let exact = self.attempt(Plan { fidelity, ..*plan })?;
+            if exact.rank() > usual.rank() {
+                plan.fidelity = fidelity;
+                return Ok(exact);
+            }
+        }
+        Ok(usual)
+    }
+
     fn attempt(&mut self, plan: Plan<'_>) -> Result<Attempt, Error> {
         let bundle = Bundle::make(self.source, plan)?;
         let picture = self.painter.picture(&bundle.scene, &self.moment)?;

@@ -4,10 +4,12 @@ use shadewright_engines::{Compiled, Engine, Platform, Target};
 use shadewright_frame::{Blend, Direction};
 use shadewright_glsl::Stage;
 use shadewright_glsl::tree::Sampler;
+use shadewright_rewrite::lower::Guard;
 use shadewright_rewrite::{Draft, Result};
 use shadewright_scene::bound::{BoundDraw, BoundScene, Setting};
 use shadewright_scene::model::{Geometry, Part};
 use shadewright_scene::write::File;
+use shadewright_source::Span;
 
 use super::input::{Binding, HostValue, Input};
 
@@ -55,6 +57,9 @@ pub(crate) struct Job<'a> {
     pub spares_phones: bool,
     /// How a game blends it, if it is the scene's only draw.
     pub bare_blend: Option<Blend>,
+    /// The target blends as the source did only if the fragment stage ends so.
+    pub last_line: Option<&'static str>,
+    pub guards: &'a [Guard],
 }
 
 impl Job<'_> {
@@ -92,6 +97,16 @@ impl Job<'_> {
     pub fn is_flat(&self) -> bool {
         let mut draws = self.draws.iter();
         draws.all(|draw| !matches!(draw.geometry, Geometry::Solid(_)))
+    }
+
+    /// What a message calls the thing that it is drawn on.
+    pub fn figure(&self) -> &'static str {
+        if self.is_flat() { "sprite" } else { "mesh" }
+    }
+
+    /// Whether it gets the target's other kind of shader, which is for meshes.
+    pub fn is_for_meshes(&self) -> bool {
+        (self.dialect.is_for_meshes)(self)
     }
 
     pub fn is_tinted(&self) -> bool {
@@ -133,6 +148,8 @@ pub(crate) struct Program {
     /// Whether it goes wrong where a triangle reaches behind the eye.
     pub cannot_clip: bool,
     pub added: Vec<(String, HostValue)>,
+    /// The author's operations that have been guarded.
+    pub guarded: Vec<Span>,
     /// Macros that the scene file must define.
     pub defines: Vec<&'static str>,
     /// The files that go with those of the stages.
@@ -148,6 +165,7 @@ impl Program {
             needs_highp: false,
             cannot_clip: false,
             added: Vec::new(),
+            guarded: Vec::new(),
             defines: Vec::new(),
             others: Vec::new(),
         }
@@ -162,7 +180,7 @@ impl Program {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum VertexStage {
     Never,
-    /// Only to move the corners of what is flat.
+    /// Only to move the corners of what is flat, unless the shader is of a kind for meshes.
     Flat,
     Optional,
     Always,
@@ -196,8 +214,10 @@ pub(crate) struct Dialect {
     /// Whether a surface can hold 32-bit floats.
     pub has_full_floats: bool,
     pub vertex_stage: VertexStage,
+    /// Whether meshes need another kind of shader, and this can be one.
+    pub is_for_meshes: fn(&Job<'_>) -> bool,
     /// The names that a shader cannot have, which spaces separate. A `*` stands for any ending.
-    pub reserved: fn(Engine, Stage) -> &'static str,
+    pub reserved: fn(&Job<'_>, Stage) -> &'static str,
     /// What it gives a stage for an input. Those that it lacks are made from others.
     pub binding: fn(&Job<'_>, Stage, Input) -> Option<Binding>,
     /// Runs between lifting and lowering.
@@ -224,6 +244,7 @@ impl Dialect {
         has_sampler: |_| true,
         has_full_floats: true,
         vertex_stage: VertexStage::Optional,
+        is_for_meshes: |_| false,
         reserved: |_, _| "",
         binding: |_, _, _| None,
         prepare: |_, _| Ok(()),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use shadewright_engines::{Build, Compiled, Options, Platform, Prefix, Stages};
+use shadewright_frame::Blend;
 use shadewright_rewrite::{Draft, Refusal, Result, Text};
 use shadewright_scene::model::Geometry;
 use shadewright_scene::write::{File, Folder};
@@ -29,6 +30,10 @@ pub(crate) struct Ported {
     /// Whether a phone takes both.
     pub is_for_phones: bool,
     pub cannot_clip: bool,
+    /// Whether it stores an alpha of 1, whatever its source did.
+    pub is_opaque: bool,
+    /// The author's operations that have been guarded.
+    pub guarded: Vec<Span>,
     /// Knows what the uniforms are called now.
     names: Draft,
 }
@@ -95,6 +100,7 @@ fn finish(job: &Job<'_>, source: &Arc<Compiled>, mut program: Program) -> Result
         let options = Options {
             defines: defines.iter().map(|&it| (it.into(), "1".into())).collect(),
             lights: job.compiled.options.lights,
+            may_be_on_mesh: true,
             ..Options::default()
         };
         let compiled = job.engine.compile(&Folder::default(), &stages, &options);
@@ -121,6 +127,8 @@ fn finish(job: &Job<'_>, source: &Arc<Compiled>, mut program: Program) -> Result
         is_for_phones: job.owed.contains(&Platform::Mobile) && !lost.contains(&Platform::Mobile),
         lost,
         cannot_clip: program.cannot_clip,
+        is_opaque: job.is_for_meshes() && job.draws[0].blend == Blend::REPLACE,
+        guarded: program.guarded,
         names: program.fragment,
     })
 }

@@ -176,10 +176,7 @@ fn what_is_left_to_the_driver_is_said() {
     for body in ["o.b = fract(sin(floor(p.x)) * 43758.5);", in_a_loop] {
         assert!(codes(body).contains(&"magnifies-rounding"), "{body}");
     }
-    assert!(codes("o.b = pow(p.x - 30.0, iTime);").contains(&"outside-domain"));
-    assert!(
-        codes("float k = 0.0; o.b = clamp((p.x + 1.0) / k, 0.0, 0.5);").contains(&"outside-domain")
-    );
+    assert!(codes("o.b = smoothstep(40.0, 9.0, p.x);").contains(&"outside-domain"));
     let hidden = "float far = exp(p.x * 9.0); o.b = 0.5 + max(0.0, far - exp(p.x * 10.0));";
     assert!(codes(hidden).contains(&"not-a-number"));
     assert_eq!(codes("o.b = 0.5 + 0.5 * sin(p.x / 9.0 + iTime);"), [""; 0]);
@@ -215,6 +212,9 @@ fn godot_is_refused_a_scene_that_needs_32_bit_surfaces() {
     };
     let error = port("4096.0 + p.x / 64.0", "x - 4096.0").err().unwrap();
     assert!(error.to_string().contains("16-bit floats"), "{error}");
+    // It is refused although a driver's rounding would move its picture too.
+    let noisy = "40.0 * (x - 1.0) + 0.1 * fract(sin(floor(p.x)) * 43758.5)";
+    assert!(port("1.0 + p.x / 4000.0", noisy).is_err());
     port("1e20", "min(x / 999.0, 1.0)")
         .unwrap()
         .assert_has("a.gdshader", &["65504.0"]);
@@ -229,10 +229,56 @@ fn a_difference_that_rounding_does_not_explain_is_not_taken_for_grain() {
         size: (72, 40),
         ..Given::set("")
     };
-    let error = try_port(&[("a.gdshader", shader)], "love", &given, Desktop)
-        .err()
-        .unwrap();
+    let port = |engine| try_port(&[("a.gdshader", shader)], engine, &given, Desktop);
+    let error = port("glsl").err().unwrap();
     assert!(error.to_string().contains("as given"), "{error}");
+    // These have host code, which can blur.
+    for (engine, script) in [("love", "_effect.lua"), ("three", "_effect.js")] {
+        let port = port(engine).unwrap_or_else(|error| panic!("{error}"));
+        assert!(port.0.trials[0].agreement > 0.995 && port.0.is_conclusive);
+        port.assert_has(script, &["\"blurred\")"]);
+    }
+    let sharp = shader.replace("? 1.0", "? 0.0");
+    let port = ported(&[("a.gdshader", &sharp)], "love");
+    assert!(!port.text("_effect.lua").contains("blurred"));
+}
+
+#[test]
+fn a_pictures_size_is_its_own_beside_another_sampler() {
+    let shader = "shader_type canvas_item; uniform sampler2D other;
+        void fragment() { COLOR = texture(other, UV) * vec4(20.0 * TEXTURE_PIXEL_SIZE, 1.0, 1.0); }";
+    let scene =
+        "format = 1\n[[draw]]\ncover = 'sprite'\nshader = 'a.gdshader'\ntextures.other = 'picture'";
+    let port = ported(&[("scene.toml", scene), ("a.gdshader", shader)], "three");
+    assert!(port.0.trials[0].agreement == 1.0 && !port.0.trials[0].is_flat);
+}
+
+#[test]
+fn a_blend_that_the_target_has_no_name_for_is_made_where_it_can_be() {
+    let port = |blend: &str, engine| {
+        let scene = format!(
+            "format = 1\nclear = '#c08040'\n[[draw]]\ncover = true\nshader = 'a.glsl'\nblend = {blend}"
+        );
+        let files = [("scene.toml", &*scene), ("a.glsl", &toy("", ""))];
+        try_port(&files, engine, &Given::set(""), Desktop)
+    };
+    let darken = "{ source = 'zero', destination = 'inv_src_colour' }";
+    let lighten = "{ source = 'one', destination = 'one', operation = 'max' }";
+    for (blend, engine, file, piece) in [
+        (darken, "love", "_effect.lua", "\"multiply\""),
+        (darken, "godot", ".gdshader", "blend_mul"),
+        (
+            lighten,
+            "three",
+            "_effect.js",
+            "blendEquation: THREE.MaxEquation",
+        ),
+    ] {
+        let port = port(blend, engine).unwrap_or_else(|error| panic!("{error}"));
+        port.assert_has(file, &[piece]);
+    }
+    let error = port(lighten, "godot").err().unwrap();
+    assert_eq!(error.diagnostics[0].code, Code::Unportable);
 }
 
 #[test]

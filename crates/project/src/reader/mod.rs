@@ -13,6 +13,7 @@ pub(crate) mod three;
 
 use std::path::Path;
 
+pub use self::godot::values::godot_value_prefixes;
 use shadewright_engines::Engine;
 use shadewright_source::{Code, Error, Files, SourceFile, read_long_text};
 
@@ -21,7 +22,7 @@ use crate::game::Game;
 use crate::{Contents, Kind, Material, Place, Project};
 
 /// The most bytes of a script or a resource, which may be a bundle or hold a level's meshes.
-const HOST_BYTES: usize = 512 << 20;
+pub const HOST_BYTES: usize = 512 << 20;
 
 /// What differs between the kinds of file that hold materials.
 pub(crate) struct Reader {

@@ -54,7 +54,10 @@ pub(crate) fn read(
     if godot::is_shader(&file) {
         return Ok(Stages::pair(None, Some(file)));
     }
-    let mentions = |names: &[&str]| identifiers(file.code()).any(|(_, word)| names.contains(&word));
+    let mentions = |names: &[&str]| {
+        names.iter().any(|it| file.code().contains(it))
+            && identifiers(file.code()).any(|(_, word)| names.contains(&word))
+    };
     let is_vertex = mentions(&["gl_Position"]) && !mentions(&["gl_FragColor", "gl_FragData"]);
     let beside = beside();
     let partner = |stage, fits: &dyn Fn(&Path) -> bool| {

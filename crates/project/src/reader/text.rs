@@ -1,11 +1,12 @@
 //! A script's strings, joined into a shader's text without losing where they were spelled.
 
+use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use shadewright_glsl::identifiers;
-use shadewright_source::{SOURCE_BYTES, SourceFile, tidy};
+use shadewright_source::{Origin, SOURCE_BYTES, SourceFile, tidy};
 
 use super::host::Host;
 
@@ -19,6 +20,19 @@ pub(super) struct Piece {
     pub text: String,
     /// `None` if it was computed.
     pub spelling: Option<Spelling>,
+    /// The piece that it was cut from, and at which byte.
+    cut: Option<(Rc<Piece>, usize)>,
+}
+
+impl Piece {
+    /// The piece that was spelled, and where this one starts in it.
+    fn whole(self: &Rc<Self>) -> (&Rc<Self>, usize) {
+        self.cut.as_ref().map_or((self, 0), |it| (&it.0, it.1))
+    }
+}
+
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[derive(Clone)]
@@ -53,6 +67,7 @@ impl Text {
         Self::of(Rc::new(Piece {
             text,
             spelling: None,
+            cut: None,
         }))
     }
 
@@ -70,6 +85,7 @@ impl Text {
         Self::of(Rc::new(Piece {
             text,
             spelling: Some(spelling),
+            cut: None,
         }))
     }
 
@@ -125,13 +141,19 @@ impl Text {
                 .chain(places.iter().map(|at| at + old.len()));
             let runs = starts
                 .zip(places.iter().copied().chain([own.len()]))
-                .map(|(start, end)| &own[start..end]);
-            for (at, run) in runs.enumerate() {
+                .map(|(start, end)| (start, &own[start..end]));
+            let (whole, offset) = piece.whole();
+            for (at, (start, run)) in runs.enumerate() {
                 if at > 0 && !result.is_too_large() {
                     result = result.join(new.clone());
                 }
                 let (text, spelling) = (run.into(), spelling.take());
-                result = result.join(Self::of(Rc::new(Piece { text, spelling })));
+                let cut = Some((whole.clone(), offset + start));
+                result = result.join(Self::of(Rc::new(Piece {
+                    text,
+                    spelling,
+                    cut,
+                })));
             }
             is_done = !is_global;
         }
@@ -172,12 +194,9 @@ impl Text {
         let (mut text, mut first_line) = (String::new(), None);
         // The line that `text` ends on, from 0.
         let mut line = 0;
-        for Piece {
-            text: more,
-            spelling,
-        } in self.pieces.iter().map(Rc::as_ref)
-        {
-            if let Some(own) = spelling
+        let (mut origins, mut traced) = (Vec::new(), HashMap::new());
+        for piece in &self.pieces {
+            if let Some(own) = (piece.spelling)
                 .as_ref()
                 .filter(|it| it.file.name() == home.file.name())
             {
@@ -188,11 +207,25 @@ impl Text {
                     line = start - first;
                 }
             }
-            let more = more.replace("\r\n", "\n").replace('\r', "\n");
+            let (more, (whole, offset)) = (with_line_feeds(&piece.text), piece.whole());
+            if let Some(spelling) = &whole.spelling {
+                let (runs, shortened) = traced.entry(Rc::as_ptr(whole)).or_insert_with(|| {
+                    let runs = Origin::trace(&spelling.file, &with_line_feeds(&whole.text));
+                    (
+                        runs,
+                        Vec::from_iter(whole.text.match_indices("\r\n").map(|it| it.0)),
+                    )
+                });
+                let start = offset - shortened.partition_point(|&it| it < offset);
+                let later = &runs[runs.partition_point(|it| it.bytes.end <= start)..];
+                let moved = |it: &Origin| it.moved(start..start + more.len(), text.len());
+                origins.extend(later.iter().map_while(moved));
+            }
             line += more.matches('\n').count() as u32;
             text += &more;
         }
-        Some(SourceFile::user(home.file.name(), text).starting_at_line(first_line?))
+        let joined = SourceFile::user(home.file.name(), text).made_from(origins);
+        Some(joined.starting_at_line(first_line?))
     }
 }
 

@@ -124,25 +124,47 @@ pub(super) fn lane_by_lane(formula: &str, result: Shape, arguments: &[Argument])
     }
 }
 
-/// A call of a function of `int`s with that body, on each lane of some arguments.
-pub(super) fn call_on_lanes(
+/// Defines a function that gives each lane of its arguments to a function of scalars with that body.
+pub(super) fn define_on_lanes(
     pass: &Pass<'_>,
     (wanted, body): (&str, &str),
     result: Shape,
     arguments: &[Argument],
-) -> Text {
+) -> String {
     if result.is_scalar() {
-        return call(pass, (wanted, body), result, arguments);
+        return define(pass, (wanted, body), result, arguments, false);
     }
-    let int = Shape::vector(Scalar::Int, 1);
+    let scalar = Shape::vector(result.scalar, 1);
     let scalars = arguments.iter().map(|it| Argument {
         is_highp: it.is_highp,
-        ..Argument::constant(int, Text::default())
+        ..Argument::constant(scalar, Text::default())
     });
-    let one = define(pass, (wanted, body), int, &Vec::from_iter(scalars), false);
+    let one = define(
+        pass,
+        (wanted, body),
+        scalar,
+        &Vec::from_iter(scalars),
+        false,
+    );
     let one = format!("{one}({})", PARAMETERS[..arguments.len()].join(", "));
     let body = format!("return {};", lane_by_lane(&one, result, arguments));
-    call(pass, (wanted, &body), result, arguments)
+    define(pass, (wanted, &body), result, arguments, false)
+}
+
+/// A call of such a function.
+pub(super) fn call_on_lanes(
+    pass: &Pass<'_>,
+    helper: (&str, &str),
+    result: Shape,
+    arguments: &[Argument],
+) -> Text {
+    let all = Text::join(arguments.iter().map(|it| it.bare.clone()), ", ");
+    text![
+        define_on_lanes(pass, helper, result, arguments),
+        "(",
+        all,
+        ")"
+    ]
 }
 
 /// A call of a function with that body.

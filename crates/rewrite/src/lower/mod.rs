@@ -6,6 +6,7 @@ mod arrays;
 mod builtins;
 mod choices;
 mod globals;
+mod guards;
 mod helper;
 mod indices;
 mod integers;
@@ -19,6 +20,7 @@ pub use arrays::{array_declarator, array_length, array_statement, name_construct
 pub use builtins::builtin;
 pub use choices::without_struct_choices;
 pub use globals::{Folding, assign_at_start, computed, drop_const};
+pub use guards::{Guard, guard};
 pub use indices::constant_indices;
 pub use integers::integer_operator;
 pub use loops::{as_while, counted_loop};

@@ -49,7 +49,7 @@ impl Guesser<'_> {
             || blend.colour == PREMULTIPLIED)
             && !shader.fragment.outputs.iter().any(is_further);
         let [vertex, fragment] = [&shader.vertex, &shader.fragment].map(Flow::of);
-        let target = self.options.output as u8;
+        let target = self.options.output.unwrap_or(0) as u8;
         let factors = fragment.factors(Output::Colour { target, channel: 3 });
         let shows_nothing = matches!(factors[..], [only] if fragment.op(only) == Op::Constant(0));
         let mut alpha = factors.into_iter();

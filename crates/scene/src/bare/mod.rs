@@ -5,6 +5,7 @@ mod flatness;
 mod geometry;
 mod given;
 mod guess;
+pub(crate) mod keys;
 pub(crate) mod names;
 mod pictures;
 pub(crate) mod reads;
@@ -19,7 +20,7 @@ use shadewright_source::{Error, Files};
 
 pub(crate) use self::geometry::point_cloud;
 pub(crate) use self::given::Given;
-pub(crate) use self::pictures::built_in_picture;
+pub use self::pictures::built_in_picture;
 use self::reads::Reads;
 use crate::error::unplaced;
 use crate::model::{DEFAULT_SIZE, Draw, Material};
@@ -54,6 +55,7 @@ pub(crate) fn open(
         dimensions: given.dimensions.clone(),
         guess_varying: Some(names::varying_role),
         platform: options.platform,
+        ..engines::Options::default()
     };
     let compiled = Arc::new(engine.compile(files, stages, &compiling)?);
     let mut guesser = Guesser {
@@ -71,10 +73,8 @@ pub(crate) fn open(
             .push(format!("read as {} (--engine {engine})", engine.title()));
     }
     let image = guesser.bind_pictures().map_err(unplaced)?;
-    let size = options
-        .size
-        .or(image.as_ref().map(|image| image.size()))
-        .unwrap_or(DEFAULT_SIZE);
+    let own_size = image.as_ref().map_or(DEFAULT_SIZE, |image| image.size());
+    let size = options.size.unwrap_or(own_size);
     guesser.feed_attributes();
     let geometry = guesser.choose_geometry().map_err(unplaced)?;
     let lights = (given.lights.clone()).unwrap_or_else(|| geometry::lights(engine, &geometry));
@@ -102,6 +102,7 @@ pub(crate) fn open(
             Alpha::Opaque
         },
         lights,
+        own_size,
         notes: guesser.notes,
         ..Scene::of(size, draw)
     })

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use shadewright_engines::{Role, Transform};
-use shadewright_ir::Shape;
+use shadewright_ir::{Dimension, Sampler, Shape};
 
 use super::guess::Guess::{self, *};
 use super::pictures::Sample;
@@ -19,7 +19,7 @@ const UNIFORMS: &[(RangeInclusive<u32>, &str, Guess)] = &[
     (16..=16, "model world geo", Camera(Transform::Model)),
     (1..=1, "*threshold *thresh *cutoff alphatest alpharef", Fixed(&[0.5])),
     (2..=2, "minmax range =level =levels", Fixed(&[0.0, 1.0])),
-    (1..=1, "start end duration offset", Zero),
+    (1..=1, "start end duration offset fogintensity", Zero),
     (1..=1, "=dt =delta deltatime timedelta", Delta),
     (1..=1, "pixelw pixelwidth texelw texelwidth texelx", Texel(Some(0))),
     (1..=1, "pixelh pixelheight texelh texelheight texely", Texel(Some(1))),
@@ -81,6 +81,14 @@ const SAMPLERS: &[(&str, Sample)] = &[
         Sample::Noise,
     ),
     ("screen scene background bg viewport", Sample::Picture),
+];
+
+/// Samplers whose texels are no picture, with the stand-in of that kind.
+const KINDS: &[(Dimension, &str, &str)] = &[
+    (Dimension::D2, "depth depths zbuffer", "depth"),
+    (Dimension::D2, "lightmap lightsurface lightbuffer", "lights"),
+    (Dimension::D2, "emissive subsurface", "black"),
+    (Dimension::D3, "lut lookup grade grading", "grade-3d"),
 ];
 
 /// A name as its lower-case words: `u_vScreenSize2` is `screen` and `size`.
@@ -165,6 +173,12 @@ pub(super) fn varying_role(name: &str, shape: Shape) -> Role {
         3 => Role::Position,
         _ => Role::One,
     })
+}
+
+pub(super) fn stand_in_for(sampler: &Sampler) -> Option<&'static str> {
+    let name = Name::of(&sampler.name);
+    let mut kinds = KINDS.iter().filter(|it| it.0 == sampler.dimension);
+    kinds.find(|it| name.has(it.1)).map(|it| it.2)
 }
 
 pub(super) fn sample_for(sampler: &str) -> Sample {

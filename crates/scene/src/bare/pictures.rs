@@ -9,7 +9,7 @@ use shadewright_ir::{Dimension, Sampler};
 use shadewright_project::Value;
 use shadewright_source::{Code, Diagnostic};
 
-use super::{Guesser, names, stand_ins};
+use super::{Guesser, keys, names, stand_ins};
 use crate::error::{fault, offer};
 use crate::live;
 use crate::picture::{self, Picture};
@@ -49,9 +49,14 @@ impl Sample {
 }
 
 /// The built-in picture of that name.
-pub(crate) fn built_in_picture(name: &Path) -> Option<Arc<Image>> {
+pub fn built_in_picture(name: &Path) -> Option<Arc<Image>> {
     let sample = SAMPLES.iter().find(|(_, own, _)| Path::new(own) == name);
-    (sample.map(|(sample, ..)| sample.image())).or_else(|| stand_ins::named(name.to_str()?))
+    let name = name.to_str()?;
+    match (sample, name.strip_prefix("sprite-")) {
+        (Some((sample, ..)), _) => Some(sample.image()),
+        (_, Some(colours)) => keys::recoloured(&Sample::Sprite.image(), colours).map(Arc::new),
+        _ => stand_ins::named(name),
+    }
 }
 
 pub(super) fn has_transparency(image: &Image) -> bool {
@@ -120,6 +125,7 @@ impl Guesser<'_> {
                 .push("the shader does not read the picture of --image".into());
         }
         let draws_sprite = self.given.drawing.is_some_and(|it| it.is_sprite);
+        let reads_depth = (0..shader.samplers.len()).any(|it| self.kind_of(it) == Some("depth"));
         let mut guessed = Vec::new();
         for &index in &screens {
             self.bind_screen(index, image.as_ref());
@@ -141,7 +147,8 @@ impl Guesser<'_> {
             let sample = match names::sample_for(&sampler.name) {
                 // What reads the screen covers it, and is no sprite.
                 _ if (self.reads.only_alpha_of(index) || is_main && draws_sprite)
-                    && screens.is_empty() =>
+                    && screens.is_empty()
+                    && !(is_main && reads_depth) =>
                 {
                     self.shows_sprite |= is_main;
                     Sample::Sprite
@@ -161,14 +168,12 @@ impl Guesser<'_> {
                 sample => sample,
             };
             let said = self.given.stand_ins.iter().find(|it| it.0 == sampler.name);
-            let name = said.map_or(
-                match sampler.dimension {
-                    Dimension::Cube => "sky",
-                    Dimension::D3 => "rgba-noise-3d",
-                    _ => sample.name(),
-                },
-                |it| it.1,
-            );
+            let name = said.map(|it| it.1).or(self.kind_of(index));
+            let name = name.unwrap_or(match sampler.dimension {
+                Dimension::Cube => "sky",
+                Dimension::D3 => "rgba-noise-3d",
+                _ => sample.name(),
+            });
             let (label, image) = (format!("built-in {name}"), built_in_picture(name.as_ref()));
             self.bind(
                 index,
@@ -193,6 +198,12 @@ impl Guesser<'_> {
         Ok(image
             .filter(|it| is_flat(it) || picture::layer_count(it).is_none())
             .or(drawn))
+    }
+
+    /// The stand-in for a sampler that reads something else than colours to look at.
+    fn kind_of(&self, index: usize) -> Option<&'static str> {
+        let sampler = &self.material.shader.samplers[index];
+        names::stand_in_for(sampler).filter(|_| self.reads.sampler(index))
     }
 
     /// Gives the main sampler what the game draws.
@@ -257,8 +268,9 @@ impl Guesser<'_> {
         let mut read = main
             .into_iter()
             .chain(0..textures.len())
-            .filter(|&index| self.reads.sampler(index));
-        read.find(is_free).or(main.filter(is_free))
+            .filter(|&index| self.reads.sampler(index) && is_free(&index));
+        let first = read.clone().next().filter(|_| self.options.image.is_some());
+        (read.find(|&it| self.kind_of(it).is_none()).or(first)).or(main.filter(is_free))
     }
 
     /// The sampler whose picture's size a shader is likeliest to ask for.

@@ -65,8 +65,8 @@ impl Guesser<'_> {
             }
             // The rest of an array that is set in part stays 0, as it would in the game.
             let guess = match (is_set, compiled.uniform_hint(index)) {
-                (true, _) => Guess::Zero,
-                (false, hints) => hinted(self.guess(uniform, geometry), uniform, hints),
+                (true, _) if uniform.array_len.is_some() => Guess::Zero,
+                (_, hints) => hinted(self.guess(uniform, geometry), uniform, hints),
             };
             let is_moved = !is_set
                 && uniform.shape.component == Component::Float

@@ -243,10 +243,11 @@ impl<'a> Builder<'a> {
                 source: picture.source.clone(),
                 sampling: picture.sampling,
                 // What stands for the screen at another size is only a picture.
-                mipmaps: match picture.size() {
+                mipmaps: picture.mipmaps.unwrap_or(match picture.size() {
+                    _ if picture.has_mipmaps => Mipmaps::Cropped,
                     Some(size) if size != self.situation.size => Mipmaps::Averaged,
                     _ => material.compiled.mipmaps(sampler),
-                },
+                }),
             },
             None => Texture::new(
                 TextureSource::Image(material.compiled.unbound[sampler].clone()),
@@ -293,7 +294,7 @@ impl<'a> Builder<'a> {
             };
             let state = self.state(draw);
             // A mirrored mesh shows its other winding, and Three.js allows for that.
-            let mirrored = self.situation.model.determinant() < 0.0;
+            let mirrored = self.situation.model.as_dmat4().determinant() < 0.0;
             self.batches.add_mesh(draw, state, mesh, mirrored);
         }
         Ok(())

@@ -262,14 +262,18 @@ impl Reader<'_> {
         } else {
             1
         };
+        let range = node.span.range();
+        let after = |first| (whole.clone()).within(range.start + first..range.end - quotes);
         if spelled.starts_with('\'') || !spelled.contains('\\') {
-            let range = node.span.range();
-            return whole
-                .clone()
-                .within(range.start + quotes..range.end - quotes);
+            return after(quotes);
         }
+        let first_line_end = ["\r\n", "\n"]
+            .into_iter()
+            .find(|it| spelled[quotes..].starts_with(it));
+        let inside = after(quotes + first_line_end.map_or(0, str::len));
         let skipped = u32::from(spelled[quotes..].starts_with(['\r', '\n']));
         SourceFile::user(whole.name(), text)
+            .made_from(shadewright_source::Origin::trace(&inside, text))
             .starting_at_line(sources.location(node.span).line + skipped)
     }
 }

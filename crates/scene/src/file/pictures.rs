@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_engines::{Engine, Import};
-use shadewright_frame::{Filter, Image, Size, SurfaceId, TextureSource, Wrap};
+use shadewright_frame::{Filter, Image, Mipmaps, Size, SurfaceId, TextureSource, Wrap};
 use shadewright_source::{Code, Diagnostic, Files};
 
 use super::node::{Kind, Node};
@@ -52,6 +52,7 @@ struct Named {
     keys: SamplingKeys,
     previous: bool,
     has_mipmaps: bool,
+    mipmaps: Option<Mipmaps>,
 }
 
 impl Named {
@@ -62,6 +63,7 @@ impl Named {
             keys: SamplingKeys::default(),
             previous: false,
             has_mipmaps: false,
+            mipmaps: None,
         }
     }
 }
@@ -116,6 +118,7 @@ impl Library {
         sampling.wrap = wrap.unwrap_or(sampling.wrap);
         let mut picture = Picture::new(named.source, named.label, sampling);
         (picture.previous, picture.has_mipmaps) = (named.previous, named.has_mipmaps);
+        picture.mipmaps = named.mipmaps;
         picture
     }
 }
@@ -326,9 +329,10 @@ impl<'a> Reader<'a> {
         match node.kind {
             Kind::Text(_) => return self.by_name(node),
             Kind::List(_) => return self.layers(node),
-            Kind::Table(_) => {
-                node.check_keys("a picture", &["from", "filter", "wrap", "previous"])?
-            }
+            Kind::Table(_) => node.check_keys(
+                "a picture",
+                &["from", "filter", "wrap", "previous", "mipmaps"],
+            )?,
             _ => return Err(node.expected("a picture's file or name")),
         }
         let mut named = self.named(node.require("a picture", "from")?)?;
@@ -336,6 +340,10 @@ impl<'a> Reader<'a> {
         if let Some(previous) = node.get("previous") {
             named.previous = previous.switch()?;
         }
+        let kinds = [Mipmaps::Cropped, Mipmaps::Blurred { smallest: 1 }].map(|it| (it.name(), it));
+        named.mipmaps = node
+            .read("mipmaps", |it| it.choice(&kinds))?
+            .or(named.mipmaps);
         Ok(named)
     }
 

@@ -170,6 +170,7 @@ impl Reader<'_> {
                 point: count(LightKind::Point),
             },
             platform: self.options.platform,
+            may_be_on_mesh: true,
             ..engines::Options::default()
         };
         let engine = engine.map_or_else(|| Engine::recognise_among(self.files, stages), Ok)?;

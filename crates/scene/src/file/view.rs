@@ -87,6 +87,8 @@ impl SceneFile {
                 let about = about.map_err(|error| placed(&self.sources, error))?;
                 return Ok(Scene {
                     about: about.map(Into::into),
+                    // A scene has only the values that it or its game gives.
+                    plain: None,
                     ..scene.map_err(locate)?
                 });
             }
@@ -154,10 +156,10 @@ pub(super) fn read_options(
         page: table.read("page", Node::switch)? == Some(true),
         mesh: table.read("mesh", mesh)?,
         orbit: table.read("orbit", orbit)?.unwrap_or_default(),
-        output: (table.read("output", |node| whole_number(node, 0..=255))?).unwrap_or(0),
+        output: table.read("output", |node| whole_number(node, 0..=255))?,
         size: size.map(|[width, height]| Size::new(width, height)),
         alpha: table.read("alpha", |node| node.choice(ALPHAS))?,
-        oversample: (table.read("oversample", |node| whole_number(node, 1..=16))?).unwrap_or(1),
+        oversample: table.read("oversample", |node| whole_number(node, 1..=16))?,
         platform: (table.read("target", |node| node.choice(&targets))?)
             .unwrap_or(Platform::Desktop),
         ..Options::default()

@@ -42,7 +42,8 @@ impl Shaped {
                 let distance =
                     |it: &Camera| start.vector(&it.eye).distance(start.vector(&it.target));
                 let radius = camera.map_or(1.0, |it| distance(it) * 0.4).max(0.1);
-                let scale = start.matrix(&mesh.poses).x_axis.length().max(1e-6);
+                let across = start.matrix(&mesh.poses).x_axis.truncate();
+                let scale = across.length().max(1e-6);
                 (solid.vertices.iter_mut()).for_each(|it| it.position *= radius / scale);
                 notes.push(format!("{}: {cause}, so {name} stands in", mesh.place));
                 (solid, true)

@@ -30,6 +30,9 @@ pub(crate) fn open(
     if let (Content::Shader(shader), Some(sprite)) = (&mut material.content, sprite) {
         shader.drawing.anchor = Some(sprite.origin);
     }
+    let is_games = material.shader().is_some_and(|it| it.engine.is_some())
+        || (options.project()).is_in_game(files, &material.address.file);
+    let is_open = is_games && material.shader().is_some();
     let mut scene = match material.content {
         Content::Shader(shader) if shader.engine.is_none() => {
             let mut scene = buffers::open(option_files, &shader.stages, options)?;
@@ -44,6 +47,11 @@ pub(crate) fn open(
         Content::NoVertex(_, error) => return Err(error.hint("give that stage with --vertex")),
         Content::Unreadable(error) => return Err(error),
     };
+    if is_open && scene.passes.len() == 1 && !scene.has_feedback() {
+        let mut plain = scene.resized(scene.own_size);
+        let is_whole = plain.apply(option_files, &options.plain()).is_ok();
+        scene.plain = is_whole.then(|| plain.into());
+    }
     if options.page {
         page::apply(&mut scene);
     }

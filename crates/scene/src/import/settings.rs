@@ -125,6 +125,7 @@ pub(super) fn open_among(
     }
     let opened = bare::open(files, &shader.stages, &options, &given);
     let mut scene = opened.map_err(|error| place_at_macros(shader, error))?;
+    scene.own_size = own.unwrap_or(scene.own_size);
     // A stand-in for a missing picture has none of its regions.
     drawing.region = drawing.region.filter(|_| is_whole);
     let own = own.or(options.image.as_ref().map(|_| scene.size));

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 use shadewright_engines::{Engine, Situation, Term};
-use shadewright_frame::Size;
+use shadewright_frame::{Size, Topology};
 use shadewright_math::Function;
 use shadewright_project::Number;
 use shadewright_project::world::{self, Pose, World};
@@ -151,11 +151,15 @@ impl Placer<'_> {
     }
 
     fn camera(&mut self, world: &World, shapes: &[Shaped]) -> SolidCamera {
-        let mut points = Vec::new();
-        for (shaped, mesh) in shapes.iter().zip(&world.meshes) {
-            let matrix = self.start.matrix(&mesh.poses);
-            let own = shaped.solid.vertices.iter();
+        let (mut points, mut triangles) = (Vec::new(), Vec::new());
+        for (Shaped { solid, .. }, mesh) in shapes.iter().zip(&world.meshes) {
+            let (matrix, first) = (self.start.matrix(&mesh.poses), points.len());
+            let own = solid.vertices.iter();
             points.extend(own.map(|it| matrix.transform_point3(it.position)));
+            if solid.topology == Topology::Triangles {
+                let corners = solid.indices.as_chunks().0.iter();
+                triangles.extend(corners.map(|it| it.map(|at| points[first + at as usize])));
+            }
         }
         let Some(own) = &world.camera else {
             return framing(&points);
@@ -172,7 +176,7 @@ impl Placer<'_> {
         };
         let uniforms = &self.material.shader.uniforms;
         if !uniforms.iter().any(|it| it.used && it.shape.columns == 4)
-            || self.sees(&camera, &points)
+            || self.sees(&camera, &points, &triangles)
         {
             return camera;
         }
@@ -181,8 +185,8 @@ impl Placer<'_> {
         framing(&points)
     }
 
-    /// Whether the points do not all lie beyond one side of the view.
-    fn sees(&self, camera: &SolidCamera, points: &[Vec3]) -> bool {
+    /// Whether the points do not all lie beyond one side of the view, nor the triangles past a corner.
+    fn sees(&self, camera: &SolidCamera, points: &[Vec3], triangles: &[[Vec3; 3]]) -> bool {
         let mut evaluation = Evaluation::new(&self.scene.scope);
         let size = [self.scene.size.width, self.scene.size.height].map(|it| it as f32);
         evaluation.set(BuiltIn::Size, &size);
@@ -194,10 +198,32 @@ impl Placer<'_> {
             let (inside, limit) = (clip.truncate(), Vec3::splat(clip.w));
             inside.cmpgt(limit).bitmask() << 3 | inside.cmplt(-limit).bitmask()
         });
-        beyond
-            .reduce(|all, next| all & next)
-            .is_none_or(|it| it == 0)
+        let is_beyond = beyond.reduce(|all, next| all & next).unwrap_or(0) != 0;
+        let is_seen = |corners: &[Vec3; 3]| is_in_view(corners.map(|it| matrix * it.extend(1.0)));
+        !is_beyond && (triangles.is_empty() || triangles.iter().any(is_seen))
     }
+}
+
+/// Whether clipping to the four sides leaves more of a triangle than a sliver in a corner. Depth is
+/// not tested, since a sky sets its own.
+fn is_in_view(corners: [Vec4; 3]) -> bool {
+    let mut polygon = Vec::from(corners);
+    let sides = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)];
+    let bevels = [(0.56, 0.56), (-0.56, 0.56), (0.56, -0.56), (-0.56, -0.56)];
+    for (x, y) in sides.into_iter().chain(bevels) {
+        let inside = |it: Vec4| it.w + it.x * x + it.y * y;
+        let mut kept = Vec::new();
+        for (at, &from) in polygon.iter().enumerate() {
+            let to = polygon[(at + 1) % polygon.len()];
+            let (start, end) = (inside(from), inside(to));
+            kept.extend((start >= 0.0).then_some(from));
+            if (start >= 0.0) != (end >= 0.0) {
+                kept.push(from + (to - from) * (start / (start - end)));
+            }
+        }
+        polygon = kept;
+    }
+    !polygon.is_empty()
 }
 
 /// The usual camera if that shows the points well, and else one that does.
@@ -228,7 +254,7 @@ fn framing(points: &[Vec3]) -> SolidCamera {
 fn decompose(matrix: Mat4) -> Pose {
     let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|it| it.truncate());
     let mut scale = axes.map(Vec3::length);
-    scale[0] = scale[0].copysign(matrix.determinant());
+    scale[0] = scale[0].copysign(matrix.as_dmat4().determinant() as f32);
     let [x, y, z] = [0, 1, 2].map(|at| axes[at] / scale[at]);
     let angle = |rise: f32, run: f32| {
         f32::from_bits(Function::Atan2.evaluate([rise, run, 0.0].map(f32::to_bits))).to_degrees()

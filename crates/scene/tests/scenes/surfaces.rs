@@ -200,7 +200,7 @@ fn a_region_is_that_part_of_the_whole() {
 #[test]
 fn oversampling_keeps_the_meaning_of_pixels() {
     let mut project = scene(RAMP);
-    project.options.oversample = 2;
+    project.options.oversample = Some(2);
     let picture = project.picture();
     assert_eq!(picture.0.size(), Size::new(8, 4));
     picture.assert_near(7, 0, [239, 223, 0, 255]);

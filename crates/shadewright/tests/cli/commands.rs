@@ -267,3 +267,50 @@ fn wrong_usage_exits_with_2_and_names_the_mistake() {
     folder.run("").fails(2, &["render", "Examples"]);
     assert_eq!(folder.names(), ["ramp.glsl"]);
 }
+
+#[test]
+fn each_shell_gets_completions_of_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "PowerShell"] {
+        let script = Folder::new()
+            .run(&format!("completions {shell}"))
+            .succeeds();
+        let script = String::from_utf8(script.stdout).unwrap();
+        assert!(script.contains("render") && script.contains("oversample"));
+    }
+}
+
+#[test]
+fn on_github_each_finding_and_failed_test_is_one_annotation() {
+    let folder = Folder::with("game/50%,a.glsl", toy("colour = rde;"));
+    let annotations = |arguments| {
+        let mut command = folder.command(arguments);
+        command.current_dir(folder.path("game"));
+        let outcome = Outcome::of(command.env("GITHUB_WORKSPACE", folder.path(""))).fails(1, &[]);
+        String::from_utf8(outcome.stdout).unwrap()
+    };
+    let checked = annotations("check . --format github");
+    let start = "::error file=game/50%25%2Ca.glsl,line=2,col=10,title=";
+    assert!(
+        checked
+            .lines()
+            .any(|line| line.starts_with(start) && line.contains("`rde`")),
+        "{checked}"
+    );
+    assert!(
+        checked.lines().all(|line| line.starts_with("::")),
+        "{checked}"
+    );
+
+    let scene = |colour| {
+        format!("format = 1\nsize = [4, 4]\nclear = '{colour}'\n[[test]]\nname = 'flat'\n")
+    };
+    folder.write("game/a.toml", scene("#ff0000"));
+    folder.run("test game --update").succeeds();
+    folder.write("game/a.toml", scene("#00ff00"));
+    let tested = annotations("test --format github");
+    assert!(
+        tested.starts_with("::error file=game/a.toml,title="),
+        "{tested}"
+    );
+    assert!(tested.contains("16"), "{tested}");
+}

@@ -5,6 +5,7 @@ mod articles;
 mod check;
 mod commands;
 mod debugging;
+mod editor;
 mod first_tests;
 mod formats;
 mod fractal;
@@ -19,3 +20,5 @@ mod safety;
 mod sameness;
 mod support;
 mod window;
+#[cfg(windows)]
+mod windows;

@@ -153,10 +153,12 @@ mod unix {
             let before = folder.names();
             // A cap on the size of files stands in for a full disk.
             let script = format!(
-                "trap '' XFSZ; ulimit -f 8; exec \"$0\" render noise.glsl --size {size} -o {output}"
+                "trap '' XFSZ; ulimit -f 8; exec \"$@\" render noise.glsl --size {size} -o {output}"
             );
             let mut shell = Command::new("sh");
-            shell.args(["-c", &script, env!("CARGO_BIN_EXE_shadewright")]);
+            shell
+                .args(["-c", &script, "sh"])
+                .args(crate::support::program());
             Outcome::of(shell.current_dir(folder.path(""))).fails(1, &["cannot write", output]);
             assert_eq!(folder.read(output), b"old");
             assert_eq!(folder.names(), before);

@@ -128,3 +128,16 @@ fn oversampled_strips_have_no_seams() {
         assert_eq!(u32::from(pixel[0]), (700 - y) % 251, "at {x},{y}");
     }
 }
+
+/// MinGW's `fmaf` gives the float below this one.
+#[test]
+fn a_sum_of_a_product_is_rounded_once_wherever_it_is_worked_out() {
+    let head = "uniform vec3 v; // = 0.549525857, 0.112377048, -0.967013597\n";
+    let body = "float once = v.x * v.y + v.z, each = (v.x + floor(at.x / 99.0)) * v.y + v.z;
+        colour = vec4(once == -0.90525949, each == -0.90525949, 0.0, 1.0);";
+    let folder = Folder::with("sum.glsl", format!("{head}{}", toy(body)));
+    for machine in ["", "--interpret --simd baseline"] {
+        let picture = folder.render(&format!("sum.glsl --size 4x4 {machine}"));
+        assert_eq!(picture[(1, 1)].0, [255, 255, 0, 255]);
+    }
+}

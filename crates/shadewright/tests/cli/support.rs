@@ -22,6 +22,12 @@ pub fn shared() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared")
 }
 
+/// The words that start the binary. One for another processor needs `SHADEWRIGHT_EMULATOR`.
+pub fn program() -> Vec<String> {
+    let emulator = std::env::var("SHADEWRIGHT_EMULATOR").into_iter();
+    Vec::from_iter(emulator.chain([env!("CARGO_BIN_EXE_shadewright").into()]))
+}
+
 /// The largest difference between two pixels in any channel.
 pub fn difference(a: [u8; 4], b: [u8; 4]) -> u8 {
     a.iter().zip(b).map(|(a, b)| a.abs_diff(b)).fold(0, u8::max)
@@ -78,12 +84,16 @@ impl Folder {
 
     /// The binary, ready to run here with these space-separated arguments.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_shadewright"));
+        let words = program();
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
         command
             .current_dir(&self.0)
             .args(arguments.split_whitespace());
         command
             .env("NO_COLOR", "1")
+            // The window's list of recent files.
+            .env("XDG_STATE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         command

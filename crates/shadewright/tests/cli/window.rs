@@ -44,8 +44,12 @@ mod on_x11 {
 
     /// A display whose pixels are the end of the file `Xvfb_screen0`, and its name.
     fn display(folder: &Folder) -> (Running, String) {
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir"]);
+        display_of_depth(folder, 24)
+    }
+
+    fn display_of_depth(folder: &Folder, bits: u32) -> (Running, String) {
+        let (mut server, screen) = (Command::new("Xvfb"), format!("1280x720x{bits}"));
+        server.args(["-displayfd", "1", "-screen", "0", &screen, "-fbdir"]);
         let server = server.arg(folder.path("")).stdout(Stdio::piped()).spawn();
         let mut server = Running(server.expect("Xvfb is installed"));
         let number = BufReader::new(server.0.stdout.take().unwrap())
@@ -108,6 +112,76 @@ mod on_x11 {
         let no_vulkan = ("VK_ICD_FILENAMES", "none.json");
         follows_a_save("--backend gpu", &[no_vulkan]);
         follows_a_save("--backend gpu", &[no_vulkan, ("WGPU_BACKEND", "vulkan")]);
+    }
+
+    /// Waits until the display's bytes hold a row of that pixel.
+    #[track_caller]
+    fn wait_for_a_row(folder: &Folder, pixel: &[u8]) {
+        let (row, started) = (pixel.repeat(800), Instant::now());
+        while !(folder.read("Xvfb_screen0").windows(row.len())).any(|it| it == row) {
+            assert!(started.elapsed().as_secs() < 60, "no row of {pixel:?}");
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    #[test]
+    #[ignore = "needs Xvfb"]
+    fn a_file_alone_opens_on_a_display_of_16_bits_or_30() {
+        let magenta = [(16, &[0x1f, 0xf8][..]), (30, &[0xff, 0x03, 0xf0, 0x3f])];
+        for (bits, pixel) in magenta {
+            let folder = Folder::with("flat.glsl", flat("255, 0, 255"));
+            let (_server, name) = display_of_depth(&folder, bits);
+            let mut command = folder.command("flat.glsl");
+            let _window = Running(command.env("DISPLAY", name).spawn().unwrap());
+            wait_for_a_row(&folder, pixel);
+        }
+    }
+
+    #[test]
+    #[ignore = "needs Xvfb"]
+    fn a_display_that_goes_ends_the_program_with_no_panic() {
+        // One window rests, and the other is drawing.
+        for motion in ["0.0", "(at.y < 9.0 ? fract(iTime) : 0.0)"] {
+            let folder = Folder::with("a.glsl", flat(&format!("255, 255.0 * {motion}, 255")));
+            let (server, name) = display(&folder);
+            let mut command = folder.command("view a.glsl --timeout 60");
+            let window = command.env("DISPLAY", name).spawn().unwrap();
+            wait_until(&folder, [255, 0, 255], |count| count > 10_000);
+            drop(server);
+            let outcome = Outcome::from(window.wait_with_output().unwrap()).fails(1, &[]);
+            let is_calm = !["panicked", "timed out"]
+                .iter()
+                .any(|it| outcome.stderr.contains(it));
+            assert!(is_calm && !outcome.stderr.is_empty(), "{}", outcome.stderr);
+        }
+    }
+
+    /// The compositor shows its output on an X display, of which the program is not told.
+    #[test]
+    #[ignore = "needs Xvfb and Weston"]
+    fn opens_under_wayland_and_follows_a_save() {
+        let folder = Folder::with("flat.glsl", flat("200, 100, 7"));
+        let ((_server, name), sockets) = (display(&folder), Folder::new());
+        let mut weston = Command::new("weston");
+        weston.args("-B x11-backend.so --shell kiosk-shell.so --use-pixman -S wayland".split(' '));
+        // With no input there is no pointer to hide a part of the picture.
+        weston.args("--width=1280 --height=720 --no-input --log=/dev/null".split(' '));
+        weston
+            .env("DISPLAY", name)
+            .env("XDG_RUNTIME_DIR", sockets.path(""));
+        let mut compositor = Running(weston.spawn().expect("Weston is installed"));
+        while !sockets.path("wayland").exists() {
+            assert_eq!(compositor.0.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        let mut command = folder.command("view flat.glsl --size 900x360");
+        command
+            .env_remove("DISPLAY")
+            .env("WAYLAND_DISPLAY", sockets.path("wayland"));
+        let _window = Running(command.stderr(Stdio::inherit()).spawn().unwrap());
+        wait_for(&folder, [200, 100, 7], 900 * 360);
+        folder.write("flat.glsl", flat("3, 150, 90"));
+        wait_for(&folder, [3, 150, 90], 900 * 360);
     }
 
     /// The picture is shrunk to fit and partly clear, and the panel has text, sliders and a picker.

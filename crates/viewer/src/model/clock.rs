@@ -61,8 +61,9 @@ impl Clock {
 
     /// The end of the timeline.
     pub fn length(&self) -> f64 {
-        let doublings = (self.furthest / FIRST_LENGTH).max(1.0).log2().ceil();
-        self.duration.unwrap_or(FIRST_LENGTH * doublings.exp2())
+        let doublings = libm::log2((self.furthest / FIRST_LENGTH).max(1.0)).ceil();
+        self.duration
+            .unwrap_or(FIRST_LENGTH * libm::exp2(doublings))
     }
 
     pub fn seek(&mut self, time: f64) {

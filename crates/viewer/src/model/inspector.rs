@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use shadewright_core::debug::{Legend, Show};
-use shadewright_core::live::Replay;
+use shadewright_core::live::{Replay, TraceIndex};
 use shadewright_core::{Error, RendererOptions};
 use shadewright_frame::Cancel;
 
 use super::Wake;
 use super::picture::{Picture, colour_image};
 use super::render::{RenderedFrame, surface_named};
-use super::trace_index::TraceIndex;
 use super::worker::Worker;
 
 /// A pixel of a surface, from its top left.

@@ -10,10 +10,10 @@ pub mod keyboard;
 pub mod loader;
 pub mod notice;
 pub mod picture;
+pub mod recent;
 pub mod render;
 pub mod session;
 pub mod shelf;
-pub mod trace_index;
 mod watch;
 pub mod worker;
 

@@ -83,6 +83,7 @@ fn an_export_spares_the_pictures_that_are_read() {
     window.until_colour([0, 255, 0]);
     ask_for(&mut window, "art.png");
     window.until(|window| window.shows("is an input"));
+    assert!(!window.shows("Replace"));
     assert_eq!(std::fs::read(window.path("art.png")).unwrap(), art);
 }
 

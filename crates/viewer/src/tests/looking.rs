@@ -61,7 +61,7 @@ fn the_wheel_zooms_and_a_drag_pans() {
 
 #[test]
 fn the_gallery_opens_an_effect() {
-    let mut ui = harness(launch(Some(SIZE), None));
+    let mut ui = harness(launch(Some(SIZE), None), Default::default());
     ui.get_by_label("lantern").click();
     ui.run_steps(2);
     assert_eq!(

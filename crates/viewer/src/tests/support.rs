@@ -14,6 +14,7 @@ use tempfile::TempDir;
 
 use crate::model::Session;
 use crate::model::picture::Picture;
+use crate::model::recent::Recent;
 use crate::theme;
 use crate::ui::Viewer;
 use crate::window::Page;
@@ -60,7 +61,7 @@ impl Window {
         };
         change(&mut launch);
         let mut window = Self {
-            ui: harness(launch),
+            ui: harness(launch, recent_in(&folder)),
             folder,
         };
         window.settle();
@@ -73,7 +74,7 @@ impl Window {
         let game = Some(folder.path());
         let launch = LaunchOptions::new(game, SceneOptions::new(), start, Renderer::options());
         Self {
-            ui: harness(launch.unwrap()),
+            ui: harness(launch.unwrap(), recent_in(&folder)),
             folder,
         }
     }
@@ -183,6 +184,11 @@ impl Window {
     }
 }
 
+fn recent_in(folder: &TempDir) -> Recent {
+    let file = Some(folder.path().join(".state/recent.txt"));
+    Recent { file }
+}
+
 fn folder_of(files: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (name, text) in files {
@@ -209,13 +215,13 @@ impl eframe::App for Viewer {
     }
 }
 
-pub fn harness(launch: LaunchOptions) -> Harness<'static, Viewer> {
+pub fn harness(launch: LaunchOptions, recent: Recent) -> Harness<'static, Viewer> {
     let builder = Harness::builder()
         .with_size([1280.0, 720.0])
         .with_step_dt(0.02);
     builder.build_eframe(|creation| {
         theme::apply(&creation.egui_ctx);
-        Viewer::new(&launch, &creation.egui_ctx, None)
+        Viewer::new(&launch, recent, &creation.egui_ctx, None)
     })
 }
 

@@ -104,8 +104,7 @@ impl Canvas {
             let traces = response.secondary_clicked() || response.clicked() && !follows.button;
             if let Some(pixel) = pixel.filter(|_| traces) {
                 let surface = shown.surface.into();
-                session.set_playing(false);
-                session.inspect(|query| query.spot = Some(SurfacePixel { surface, pixel }));
+                session.pick(SurfacePixel { surface, pixel });
             }
             let spot = session.inspector().query().spot.as_ref();
             if let Some(spot) = spot.filter(|spot| spot.surface == shown.surface) {
@@ -138,7 +137,7 @@ impl Canvas {
         };
         let (notches, is_shifted) = response.ctx.input(|input| {
             let notches = input.events.iter().map(|event| match *event {
-                Event::Zoom(factor) => 3.0 * factor.log2(),
+                Event::Zoom(factor) => 3.0 * libm::log2f(factor),
                 _ => input::notches(event).dot(Vec2::splat(1.0)),
             });
             (notches.sum::<f32>(), input.modifiers.shift)

@@ -87,7 +87,7 @@ impl Dialog {
             Self::SaveScene(file) => {
                 ui.heading("Save as a scene");
                 ui.label("A short file that names this shader, with its pictures and your values. Every command takes it.");
-                let verb = file.verb("Save");
+                let verb = verb_for(file, "Save", session);
                 file.ask(ui, "File", verb, |place| session.save_as_scene(place))
             }
             Self::Leave(exit) => exit.ask(ui, session),
@@ -124,9 +124,16 @@ impl Export {
                 ui.add(fps.suffix(" frames a second"));
             });
         });
-        let verb = self.file.verb("Export");
+        let verb = verb_for(&mut self.file, "Export", session);
         (self.file).ask(ui, "File", verb, |place| session.export(place, self.length))
     }
+}
+
+/// The button for writing there, which never offers to replace an input.
+fn verb_for<'a>(file: &mut PathField, if_new: &'a str, session: &Session) -> &'a str {
+    let loaded = session.loaded();
+    file.refusal = loaded.and_then(|it| it.may_write(&file.path()).err());
+    file.verb(if_new)
 }
 
 /// Playing with a built-in effect does not count.

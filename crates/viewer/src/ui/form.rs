@@ -46,6 +46,8 @@ pub fn caption(ui: &mut Ui, text: &str) -> Id {
 pub struct PathField {
     pub text: String,
     error: Option<Error>,
+    /// Why the path that is there now will not do.
+    pub refusal: Option<Error>,
 }
 
 impl PathField {
@@ -56,7 +58,7 @@ impl PathField {
         let text = names.find(|name| !Path::new(name).exists());
         Self {
             text: text.unwrap_or_default(),
-            error: None,
+            ..Self::default()
         }
     }
 
@@ -73,7 +75,7 @@ impl PathField {
 
     /// The button for writing there.
     pub fn verb<'a>(&self, if_new: &'a str) -> &'a str {
-        if self.path().exists() {
+        if self.path().exists() && self.refusal.is_none() {
             "Replace"
         } else {
             if_new
@@ -101,10 +103,10 @@ impl PathField {
         if let Some(place) = &place {
             ui.label(faint(place.display().to_string()));
         }
-        if let Some(error) = &self.error {
+        if let Some(error) = self.refusal.as_ref().or(self.error.as_ref()) {
             ui.colored_label(theme::ERROR, Notice::from(error).text);
         }
-        let is_confirmed = confirm(ui, verb, place.is_some());
+        let is_confirmed = confirm(ui, verb, place.is_some() && self.refusal.is_none());
         place.filter(|_| is_confirmed).is_some_and(|place| {
             self.error = act(place).err();
             self.error.is_none()

@@ -2,8 +2,9 @@
 
 use eframe::egui::{Id, Label, Rect, RichText, TextEdit, TextStyle, Ui, UiBuilder, WidgetType};
 use shadewright_core::debug::{Legend, Show};
+use shadewright_core::live::scale;
 
-use super::widgets::{self, faint, short};
+use super::widgets::{self, faint};
 use crate::model::{Session, gist};
 use crate::theme;
 
@@ -71,20 +72,7 @@ fn subject(ui: &mut Ui, asked: &Show, legend: Option<&Legend>, session: &mut Ses
 }
 
 fn key(ui: &mut Ui, legend: &Legend, is_cost: bool) {
-    let ends = legend.range.map(|ends| ends.map(|end| short(end.into())));
-    let scale = match (ends, legend.components.len()) {
-        (None, _) => "No pixel has a number".into(),
-        (Some([_, most]), _) if is_cost => {
-            format!("From no operations (black) to about {most} (pale yellow)")
-        }
-        (Some([least, most]), _) if least == most => format!("{least} everywhere"),
-        (Some([least, most]), 1) => format!("From {least} (black) to {most} (white)"),
-        (Some([least, most]), 2) => format!("x as red and y as green, from {least} to {most}"),
-        (Some([least, most]), _) => {
-            format!("x, y and z as red, green and blue, from {least} to {most}")
-        }
-    };
-    ui.label(faint(scale));
+    ui.label(faint(scale(legend, is_cost)));
     for (count, colour, name) in [
         (legend.nan, Legend::NAN, "NaN"),
         (legend.infinite, Legend::INFINITE, "infinite"),

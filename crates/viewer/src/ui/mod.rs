@@ -9,6 +9,7 @@ mod input;
 mod keys;
 mod legend;
 mod notices;
+mod open;
 mod parameters;
 mod source;
 mod textures;
@@ -17,12 +18,13 @@ mod transport;
 mod viewport;
 mod widgets;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{
-    self, CentralPanel, Context, Frame, Key, Modifiers, Popup, RichText, SidePanel, TopBottomPanel,
-    ViewportCommand,
+    self, CentralPanel, Context, Frame, Key, Modifiers, Popup, Rangef, RichText, SidePanel,
+    TopBottomPanel, ViewportCommand,
 };
 use eframe::egui_wgpu::RenderState;
 use shadewright_core::SceneOptions;
@@ -32,16 +34,15 @@ use self::canvas::Canvas;
 use self::dialogs::{Dialog, Exit};
 use self::gallery::{Choice, Gallery};
 use self::notices::Notices;
+use self::open::{IMAGES, OpenMenu, Wanted};
 use self::source::SourcePanel;
 use self::textures::Textures;
 use crate::model::backends::Backends;
+use crate::model::notice::Notice;
+use crate::model::recent::Recent;
 use crate::model::{Session, Wake};
 use crate::theme;
 use crate::window::Page;
-
-const IMAGES: [&str; 9] = [
-    "png", "jpg", "jpeg", "gif", "bmp", "tga", "exr", "webp", "hdr",
-];
 
 pub struct Viewer {
     pub session: Session,
@@ -52,6 +53,9 @@ pub struct Viewer {
     /// What was open before the gallery.
     last_input: Option<Input>,
     dialog: Option<Dialog>,
+    open: OpenMenu,
+    /// How much of the window the source takes, once its edge has been dragged.
+    source_share: Option<f32>,
     notices: Notices,
     title: String,
     /// Whether a widget had the keyboard when the last pass ended.
@@ -59,7 +63,12 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(launch: &LaunchOptions, context: &Context, graphics: Option<&RenderState>) -> Self {
+    pub fn new(
+        launch: &LaunchOptions,
+        recent: Recent,
+        context: &Context,
+        graphics: Option<&RenderState>,
+    ) -> Self {
         let context = context.clone();
         // With no delay at all, egui would draw the window twice.
         let wake: Wake = Arc::new(move || context.request_repaint_after(Duration::from_nanos(1)));
@@ -74,7 +83,7 @@ impl Viewer {
         if let Some(game) = launch.game.clone().or(home) {
             gallery.open_game(game);
         }
-        Self {
+        let mut viewer = Self {
             session: Session::new(launch, backends, wake),
             textures: Textures::new(graphics.cloned()),
             canvas: Canvas::default(),
@@ -82,9 +91,40 @@ impl Viewer {
             gallery,
             last_input: None,
             dialog: None,
+            open: OpenMenu::new(recent),
+            source_share: None,
             notices: Notices::default(),
             title: String::new(),
             had_focus: false,
+        };
+        if let Some(path) = launch.game.as_ref().or(launch.input.as_ref()) {
+            viewer.remember(path);
+        }
+        viewer
+    }
+
+    /// What was dropped on the window, or chosen from its menu.
+    fn open(&mut self, context: &Context, path: PathBuf) {
+        let extension = path.extension().unwrap_or_default();
+        if IMAGES.iter().any(|it| extension.eq_ignore_ascii_case(it)) {
+            return self.session.apply_to(path);
+        }
+        self.remember(&path);
+        let exit = if live::is_game(&SceneOptions::new(), &path) {
+            self.gallery.open_game(path);
+            Exit::Gallery
+        } else {
+            if let Some(game) = live::game_of(&path) {
+                self.gallery.open_game(game);
+            }
+            Exit::Open(path)
+        };
+        self.dialog = exit.take_or_ask(context, &mut self.session);
+    }
+
+    fn remember(&mut self, input: &Path) {
+        if let Err(error) = self.open.recent.add(input) {
+            self.session.say(Notice::from(&error));
         }
     }
 
@@ -96,24 +136,19 @@ impl Viewer {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.dialog = Some(question);
         }
-        if let Some(path) = input::dropped_file(context) {
-            let extension = path.extension().unwrap_or_default();
-            if IMAGES.iter().any(|it| extension.eq_ignore_ascii_case(it)) {
-                self.session.apply_to(path);
-            } else if live::is_game(&SceneOptions::new(), &path) {
-                self.gallery.open_game(path);
-                self.dialog = Exit::Gallery.take_or_ask(context, &mut self.session);
-            } else {
-                self.dialog = Exit::Open(path).take_or_ask(context, &mut self.session);
-            }
+        if let Some(path) = input::dropped_file(context).or_else(|| self.open.take()) {
+            self.open(context, path);
         }
         let pressed = |modifiers, key| input::pressed(context, modifiers, key);
         if pressed(Modifiers::NONE, Key::F5) {
             self.session.reload();
             self.gallery.outdate();
         }
-        if self.dialog.is_some() {
+        if self.dialog.is_some() || self.open.is_typing() {
             return false;
+        }
+        if pressed(open::SHORTCUT.modifiers, open::SHORTCUT.logical_key) {
+            self.open.ask(context, Wanted::File);
         }
         if pressed(Modifiers::COMMAND, Key::S) {
             self.save();
@@ -157,6 +192,7 @@ impl Viewer {
                     &mut self.canvas,
                     &mut self.source,
                     &mut self.dialog,
+                    &mut self.open,
                 );
             });
         if self.side_panel(context, has_keys) {
@@ -179,16 +215,10 @@ impl Viewer {
 
     /// Says whether saving was asked for.
     fn side_panel(&mut self, context: &Context, has_keys: bool) -> bool {
-        let (session, width) = (&mut self.session, context.content_rect().width());
         if self.source.is_open {
-            let panel = SidePanel::right("source").frame(Frame::NONE.fill(theme::PANEL));
-            let panel = panel
-                .default_width((0.48 * width).min(860.0))
-                .width_range(380.0..=(width - 400.0).max(380.0));
-            return panel
-                .show(context, |ui| self.source.show(ui, session, has_keys))
-                .inner;
+            return self.source_panel(context, has_keys);
         }
+        let (session, width) = (&mut self.session, context.content_rect().width());
         let panel = SidePanel::right("controls").frame(theme::panel());
         let shown = panel
             .default_width(290.0)
@@ -205,8 +235,30 @@ impl Viewer {
         shown.inner
     }
 
+    /// It keeps its share of the window, and so widens again after that has been narrow.
+    fn source_panel(&mut self, context: &Context, has_keys: bool) -> bool {
+        let window = context.content_rect().width();
+        let range = Rangef::new(380.0, (window - 400.0).max(380.0));
+        let usual = (0.48 * window).min(860.0);
+        let width = range.clamp(self.source_share.map_or(usual, |share| share * window));
+        let panel = SidePanel::right("source").frame(Frame::NONE.fill(theme::PANEL));
+        let may_be_dragged = context.dragged_id().is_some();
+        let panel = match may_be_dragged {
+            true => panel.default_width(width).width_range(range),
+            false => panel.exact_width(width),
+        };
+        let shown = panel.show(context, |ui| {
+            self.source.show(ui, &mut self.session, has_keys)
+        });
+        let dragged_to = shown.response.rect.width();
+        if may_be_dragged && (dragged_to - width).abs() > 1.0 {
+            self.source_share = Some(dragged_to / window);
+        }
+        shown.inner
+    }
+
     fn show_gallery(&mut self, context: &Context) {
-        match self.gallery.show(context, self.last_input.is_some()) {
+        match (self.gallery).show(context, &mut self.open, self.last_input.is_some()) {
             Some(Choice::Open(input)) => self.session.open(Some(*input)),
             Some(Choice::Back) => self.session.open(self.last_input.take()),
             None => {}
@@ -248,6 +300,7 @@ impl Page for Viewer {
         form::modal(context, &mut self.dialog, |ui, dialog| {
             dialog.ask(ui, &mut self.session)
         });
+        self.open.show_dialog(context);
         self.retitle(context);
         // What was done in this pass starts being drawn now, not after the next event.
         self.session.start_what_is_due();

@@ -1,6 +1,6 @@
 //! The panel of sliders, colour pickers and switches.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
 
 use eframe::egui::color_picker::{self, Alpha};
 use eframe::egui::ecolor::Hsva;
@@ -10,6 +10,7 @@ use eframe::egui::{
 };
 use shadewright_scene::{ControlKind, Origin, Parameter, TextureInfo, hex};
 
+use super::open::last_two_steps;
 use super::widgets::{self, faint, named, short};
 use crate::model::Session;
 use crate::theme;
@@ -44,7 +45,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             ));
             ui.label(faint("uniform float k; // = 0.2 in 0..1").monospace());
         }
-        columns(ui, &free, &mut change);
+        in_groups(ui, &free, 0, &mut change);
         for (title, parameters) in [
             ("Uniforms that the scene sets", driven),
             ("Time, size and pointer", automatic),
@@ -104,6 +105,27 @@ pub fn buttons(ui: &mut Ui, session: &mut Session) -> bool {
         });
         save.clicked()
     })
+}
+
+/// Those with no heading at this depth, and then each heading's, in the order written.
+fn in_groups(ui: &mut Ui, parameters: &[&Parameter], depth: usize, change: &mut Option<Change>) {
+    fn heading(parameter: &Parameter, depth: usize) -> Option<&str> {
+        parameter.group.as_ref()?.split('.').nth(depth)
+    }
+    let under = |title| {
+        let all = parameters.iter().copied();
+        Vec::from_iter(all.filter(|it| heading(it, depth) == title))
+    };
+    columns(ui, &under(None), change);
+    let mut seen = HashSet::new();
+    let titles = parameters.iter().filter_map(|it| heading(it, depth));
+    for title in titles.filter(|&title| seen.insert(title)) {
+        CollapsingHeader::new(RichText::new(title).strong())
+            .default_open(true)
+            .show(ui, |ui| {
+                in_groups(ui, &under(Some(title)), depth + 1, change)
+            });
+    }
 }
 
 fn columns(ui: &mut Ui, parameters: &[&Parameter], change: &mut Option<Change>) {
@@ -168,9 +190,7 @@ fn show_parameter(ui: &mut Ui, parameter: &Parameter, change: &mut Option<Change
 
 /// The line of the game that gave something.
 fn said_at(ui: &mut Ui, (file, line): &(String, u32)) {
-    let steps = Vec::from_iter(Path::new(file).iter().rev().take(2));
-    let short = PathBuf::from_iter(steps.into_iter().rev());
-    let text = format!("from {}:{line}", short.display());
+    let text = format!("from {}:{line}", last_two_steps(file.as_ref()));
     widgets::line(ui, faint(text)).on_hover_text(format!("{file}:{line}"));
 }
 

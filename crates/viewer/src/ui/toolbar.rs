@@ -7,6 +7,7 @@ use shadewright_source::counted;
 
 use super::canvas::Canvas;
 use super::dialogs::{Dialog, Exit};
+use super::open::{OpenMenu, last_two_steps};
 use super::source::SourcePanel;
 use super::viewport::Viewport;
 use super::widgets::{self, button};
@@ -19,8 +20,10 @@ pub fn show(
     canvas: &mut Canvas,
     source: &mut SourcePanel,
     dialog: &mut Option<Dialog>,
+    open: &mut OpenMenu,
 ) {
     ui.horizontal(|ui| {
+        open.button(ui, true);
         if button(ui, Button::new("Gallery"), "Choose another shader") {
             *dialog = Exit::Gallery.take_or_ask(ui.ctx(), session);
             ui.ctx().request_repaint();
@@ -49,9 +52,7 @@ pub fn show(
 
 fn title(ui: &mut Ui, session: &Session) {
     let Some(input) = session.input() else { return };
-    let name = input.path.iter().rev().take(2).collect::<Vec<_>>();
-    let name: std::path::PathBuf = name.into_iter().rev().collect();
-    widgets::line(ui, RichText::new(name.to_string_lossy()).strong());
+    widgets::line(ui, RichText::new(last_two_steps(&input.path)).strong());
     if let Some(about) = session.loaded().and_then(|loaded| loaded.about()) {
         widgets::line(ui, widgets::faint(about));
     }

@@ -7,6 +7,7 @@ use eframe::egui::{
     Order, Pos2, ProgressBar, Rect, Response, RichText, Sense, Stroke, StrokeKind, TextureHandle,
     TextureOptions, Ui, WidgetInfo, WidgetType, lerp, pos2, vec2,
 };
+pub use shadewright_core::live::short;
 use shadewright_core::{Message, Severity};
 
 use crate::model::notice::Notice;
@@ -140,16 +141,6 @@ pub fn export_progress(ui: &mut Ui, fraction: f64) -> bool {
     ui.add(bar.corner_radius(4).show_percentage());
     ui.ctx().request_repaint_after(PROGRESS);
     cancel.clicked()
-}
-
-/// About four figures.
-pub fn short(number: f64) -> String {
-    let decimals = (3.0 - number.abs().log10().floor()).clamp(0.0, 40.0) as usize;
-    let rounded: f64 = format!("{number:.decimals$}").parse().unwrap_or(number);
-    match rounded.abs() {
-        0.0 | 1e-4..1e7 => rounded.to_string(),
-        _ => format!("{rounded:.2e}"),
-    }
 }
 
 pub fn colour_of(severity: Severity) -> Color32 {

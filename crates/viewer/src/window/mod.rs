@@ -5,6 +5,8 @@ mod clicks;
 mod device_loss;
 mod plain;
 mod raster;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod x11;
 
 use std::cell::RefCell;
 
@@ -28,7 +30,27 @@ pub(crate) const LONGEST_PLAIN_SIDE: u32 = 16_384;
 
 thread_local! {
     /// A process can make only one.
-    static EVENT_LOOP: RefCell<Option<EventLoop<UserEvent>>> = const { RefCell::new(None) };
+    static DESKTOP: RefCell<Option<Desktop>> = const { RefCell::new(None) };
+}
+
+struct Desktop {
+    events: EventLoop<UserEvent>,
+    /// Whether a window gets 8 bits for each colour only if it has alpha too.
+    needs_alpha: bool,
+}
+
+impl Desktop {
+    fn connect() -> Result<Self, Error> {
+        let mut builder = EventLoop::with_user_event();
+        #[cfg(all(unix, not(target_vendor = "apple")))]
+        let needs_alpha = x11::prefer(&mut builder);
+        #[cfg(not(all(unix, not(target_vendor = "apple"))))]
+        let needs_alpha = false;
+        Ok(Self {
+            events: builder.build().map_err(no_window)?,
+            needs_alpha,
+        })
+    }
 }
 
 /// Says why there is no window.
@@ -44,7 +66,7 @@ fn no_window(cause: impl std::error::Error) -> Error {
         Code::Window,
         format!("cannot open a window: {cause}"),
     )
-    .hint("it needs a desktop in 24-bit colour (on Linux, X11 or XWayland)")
+    .hint("it needs a desktop (on Linux, X11 or Wayland)")
     .hint("`render` and `fractal -o FILE` need no window");
     live::error(error)
 }
@@ -71,16 +93,18 @@ pub(crate) fn open<P: Page>(
     drivers: Drivers,
     make: impl FnMut(&Context, Option<&RenderState>, Option<P>) -> P,
 ) -> Result<(), Error> {
-    EVENT_LOOP.with_borrow_mut(|events| {
-        let events = match events {
-            Some(events) => events,
-            none => {
-                let events = EventLoop::with_user_event().build();
-                none.insert(events.map_err(no_window)?)
-            }
+    DESKTOP.with_borrow_mut(|desktop| {
+        let Desktop {
+            events,
+            needs_alpha,
+        } = match desktop {
+            Some(desktop) => desktop,
+            none => none.insert(Desktop::connect()?),
         };
+        let icon = eframe::icon_data::from_png_bytes(include_bytes!("icon.png"));
         let viewport = ViewportBuilder::default()
             .with_title(title)
+            .with_icon(icon.map_err(no_window)?)
             .with_app_id("shadewright")
             .with_inner_size(SIZE)
             .with_min_inner_size([800.0, 450.0])
@@ -92,7 +116,10 @@ pub(crate) fn open<P: Page>(
         };
         match accelerated::run(events, &viewport, drivers, &mut contents)? {
             ExitReason::Closed => Ok(()),
-            ExitReason::NoDevice => plain::run(events, &viewport, &mut contents),
+            ExitReason::NoDevice => {
+                let viewport = viewport.with_transparent(*needs_alpha);
+                plain::run(events, &viewport, &mut contents)
+            }
         }
     })
 }

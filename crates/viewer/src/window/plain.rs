@@ -118,6 +118,8 @@ struct OpenWindow {
     egui: Context,
     input: egui_winit::State,
     raster: Raster,
+    /// Whether the display reads a pixel's top byte.
+    has_alpha: bool,
     due: Option<Instant>,
     /// When the display would have shown all the frames so far.
     caught_up: Instant,
@@ -153,6 +155,7 @@ impl OpenWindow {
         Ok(Self {
             surface: surface.map_err(no_window)?,
             raster: Raster::new().map_err(no_window)?,
+            has_alpha: viewport.transparent == Some(true),
             due: Some(Instant::now()),
             caught_up: Instant::now(),
             window,
@@ -219,6 +222,11 @@ impl OpenWindow {
             };
             let meshes = self.egui.tessellate(output.shapes, output.pixels_per_point);
             let changed = self.raster.draw(&meshes, screen);
+            for rows in changed.iter().filter(|_| self.has_alpha) {
+                let across = size.width as usize;
+                let pixels = &mut buffer[rows.start * across..rows.end * across];
+                pixels.iter_mut().for_each(|pixel| *pixel |= 0xff00_0000);
+            }
             let damage = changed.iter().filter_map(|rows| {
                 Some(softbuffer::Rect {
                     x: 0,

@@ -77,6 +77,7 @@ const FRAGMENT_ADVICE: &[(&str, &str)] = &[
 pub(super) const DIALECT: Dialect = Dialect {
     name: "gamemaker",
     title: "GameMaker",
+    glossary: include_str!("glossary.txt"),
     rules: rules::RULES,
     other_platforms: Platform::ALL.split_at(1).1,
     main_sampler: "gm_BaseTexture",

@@ -82,6 +82,12 @@ pub(super) const GODOT_4: Grammar = Grammar {
     lacking: &[LACKED_BY_BOTH, LACKED_BY_4, LACKED_BY_COMPATIBILITY],
 };
 
+/// With `spatial` as the type that is drawn.
+pub(super) const SPATIAL: Grammar = Grammar {
+    shader_types: kinds::OF_4.split_at(1).1,
+    ..GODOT_4
+};
+
 pub(super) const MOBILE: Grammar = Grammar {
     lacking: &[LACKED_BY_BOTH, LACKED_BY_4, &[NormalRoughnessTexture]],
     ..GODOT_4

@@ -1,4 +1,4 @@
-//! Godot 4 and 3. Only `canvas_item` shaders are drawn, and all are checked.
+//! Godot 4 and 3. `canvas_item` shaders are drawn, as are a scene's unshaded `spatial` ones. All are checked.
 
 mod globals;
 mod grammar;
@@ -12,7 +12,7 @@ use std::path::Path;
 
 use shadewright_frame::{Axes, Blend, Direction, Equation, Factor, Filter, Mipmaps, Operation};
 use shadewright_glsl::grammar::Grammar;
-use shadewright_glsl::{Profile, Stage, Version};
+use shadewright_glsl::{Profile, Stage, Version, identifiers};
 use shadewright_source::{Files, Kind};
 
 use super::{Confidence, Dialect, Evidence, OPENGL, OVER, Unit, Whole, Wrapping, clamped, plain};
@@ -76,14 +76,22 @@ const ADVICE: &[(&str, &str)] = &[
       ldexp frexp uaddCarry usubBorrow imulExtended umulExtended", "Godot 4 has this function, but it is not supported"),
 ];
 
+const SPATIAL_ADVICE: &[(&str, &str)] = &[(
+    "VERTEX NORMAL VIEW TANGENT BINORMAL UV2 EMISSION ROUGHNESS METALLIC DEPTH ALPHA_SCISSOR_THRESHOLD MODELVIEW_MATRIX \
+     INV_VIEW_MATRIX INV_PROJECTION_MATRIX CAMERA_POSITION_WORLD NODE_POSITION_WORLD",
+    "Godot has this, but only a part of an unshaded `spatial` shader's variables can be drawn; `check` reads them all",
+)];
+
 pub(super) const DIALECT: Dialect = Dialect {
     name: "godot",
     title: "Godot",
+    glossary: include_str!("glossary.txt"),
     rules: rules::RULES,
     other_platforms: &[Platform::Mobile],
     main_sampler: "TEXTURE",
     attributes: &[
         ("godot_position", Role::Position),
+        ("godot_normal", Role::Normal),
         ("godot_uv", Role::Uv),
         ("godot_tint", Role::Colour),
     ],
@@ -220,8 +228,23 @@ fn arrange(stages: Stages) -> Stages {
     }
 }
 
+/// Whether it is a `spatial` shader that needs no lights, and no transform but the usual one.
+fn is_unshaded(unit: &Unit<'_>) -> bool {
+    let mut words = identifiers(unit.code).skip_while(|it| it.1 != "shader_type");
+    unit.options.may_be_on_mesh
+        && unit.release != THREE
+        && words.nth(1).is_some_and(|it| it.1 == "spatial")
+        && unit.outline.mentions("unshaded")
+        && !(unit.outline).mentions_any("skip_vertex_transform world_vertex_coords")
+}
+
 fn wrap(unit: &Unit<'_>) -> Wrapping {
+    let is_spatial = is_unshaded(unit);
     let (declarations, epilogue) = match unit.stage {
+        _ if is_spatial => (
+            include_str!("spatial.glsl"),
+            include_str!("spatial_main.glsl"),
+        ),
         Stage::Vertex => (
             include_str!("vertex.glsl"),
             include_str!("vertex_main.glsl"),
@@ -232,7 +255,7 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
         ),
     };
     let mut head = format!("#define godot_release {}\n", unit.release.unwrap_or(4));
-    for name in ["COLOR", "MODULATE", "NORMAL", "SCREEN_TEXTURE"] {
+    for name in ["COLOR", "MODULATE", "NORMAL", "POSITION", "SCREEN_TEXTURE"] {
         let is_assumed = unit.outline.assumes_any(name)
             && !(name == "SCREEN_TEXTURE" && unit.outline.has_directive("include"));
         head += &format!("#define godot_assumes_{name} {}\n", u8::from(is_assumed));
@@ -242,6 +265,8 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
         && !unit.strict
         && project::defaults_to_mediump(unit.files, unit.file);
     head += &format!("#define godot_mediump {}\n", u8::from(is_mediump));
+    let is_vertex = unit.stage == Stage::Vertex;
+    head += &format!("#define godot_is_vertex {}\n", u8::from(is_vertex));
     let mut prelude = Prelude::default();
     prelude.prepend(&[&head, include_str!("both.glsl"), declarations].concat());
     if unit.release != THREE {
@@ -249,12 +274,15 @@ fn wrap(unit: &Unit<'_>) -> Wrapping {
     }
     Wrapping {
         profile: Profile {
-            grammar: grammar(unit.release),
+            grammar: match is_spatial {
+                true => Some(&grammar::SPATIAL),
+                false => grammar(unit.release),
+            },
             legacy_builtins: false,
             ..Profile::lenient(Version::Es(300))
         },
         epilogue: epilogue.into(),
-        advice: ADVICE,
+        advice: if is_spatial { SPATIAL_ADVICE } else { ADVICE },
         ..Wrapping::new(Version::Es(300), prelude)
     }
 }

@@ -134,6 +134,7 @@ pub(crate) fn has_entry_point(outline: &Outline<'_>) -> bool {
 pub(super) const DIALECT: Dialect = Dialect {
     name: "love",
     title: "LÖVE",
+    glossary: include_str!("glossary.txt"),
     rules: rules::RULES,
     other_platforms: Platform::ALL.split_at(1).1,
     main_sampler: "MainTex",
@@ -204,20 +205,24 @@ fn conventions(_release: Option<u32>) -> Conventions {
 
 /// LÖVE sorts its texts by their entry points, and one text may have both.
 fn arrange(stages: Stages) -> Stages {
-    let holds = |calls, text: &SourceFile| find_call(calls, &Outline::of([text.code()])).is_some();
-    let choose = |own: &Option<SourceFile>, other: &Option<SourceFile>, calls, other_calls| {
-        let found = [own, other]
-            .into_iter()
-            .flatten()
-            .find(|text| holds(calls, text));
+    // Each text, with whether it holds the vertex stage, and whether the pixel stage.
+    let texts = [&stages.vertex, &stages.fragment].map(|text| {
+        let text = text.as_ref()?;
+        let outline = Outline::of([text.code()]);
+        Some((
+            text,
+            [VERTEX_CALLS, PIXEL_CALLS].map(|it| find_call(it, &outline).is_some()),
+        ))
+    });
+    let choose = |stage: usize| -> Option<SourceFile> {
+        let (own, other) = (texts[stage], texts[1 - stage]);
+        let found = [own, other].into_iter().flatten().find(|it| it.1[stage]);
         // A text with no entry point stays where it is, to be told so.
-        found
-            .or(own.as_ref().filter(|text| !holds(other_calls, text)))
-            .cloned()
+        Some(found.or(own.filter(|it| !it.1[1 - stage]))?.0.clone())
     };
     Stages {
-        vertex: choose(&stages.vertex, &stages.fragment, VERTEX_CALLS, PIXEL_CALLS),
-        fragment: choose(&stages.fragment, &stages.vertex, PIXEL_CALLS, VERTEX_CALLS),
+        vertex: choose(0),
+        fragment: choose(1),
         ..stages
     }
 }

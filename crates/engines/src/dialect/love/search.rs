@@ -5,7 +5,7 @@ use std::ops::Range;
 use shadewright_source::{Code, Diagnostic, SourceFile};
 
 use super::{Call, PIXEL_CALLS, VERTEX_CALLS};
-use crate::Compiled;
+use crate::Accepted;
 use crate::dialect::Entry;
 
 const PRAGMA: &str = "#pragma language ";
@@ -36,7 +36,7 @@ fn vertex_call(code: &str) -> Option<(Call, Range<usize>)> {
     Some((VERTEX_CALLS[0], find(code, VERTEX_CALLS[0].0)?))
 }
 
-pub(super) fn faults(compiled: &Compiled) -> Vec<Diagnostic> {
+pub(super) fn faults(compiled: &Accepted<'_>) -> Vec<Diagnostic> {
     if compiled.engine.release.is_some() {
         return Vec::new();
     }
@@ -50,7 +50,7 @@ pub(super) fn faults(compiled: &Compiled) -> Vec<Diagnostic> {
 }
 
 /// Words that are taken for an entry point which the shader does not have.
-fn false_entry(compiled: &Compiled, text: &SourceFile) -> Option<Diagnostic> {
+fn false_entry(compiled: &Accepted<'_>, text: &SourceFile) -> Option<Diagnostic> {
     let found = [
         (vertex_call(text.code()), &compiled.vertex),
         (pixel_call(text.code()), &compiled.fragment),
@@ -74,7 +74,7 @@ fn false_entry(compiled: &Compiled, text: &SourceFile) -> Option<Diagnostic> {
     })
 }
 
-fn no_entry(compiled: &Compiled, text: &SourceFile) -> Option<Diagnostic> {
+fn no_entry(compiled: &Accepted<'_>, text: &SourceFile) -> Option<Diagnostic> {
     let code = text.code();
     if vertex_call(code).or(pixel_call(code)).is_some() {
         return None;
@@ -94,7 +94,7 @@ fn no_entry(compiled: &Compiled, text: &SourceFile) -> Option<Diagnostic> {
     Some(Diagnostic::error(Code::EntryPoint, span, message).hint(hint))
 }
 
-fn wrong_language(compiled: &Compiled, text: &SourceFile) -> Option<Diagnostic> {
+fn wrong_language(compiled: &Accepted<'_>, text: &SourceFile) -> Option<Diagnostic> {
     let (code, own) = (text.code(), language(text.code()));
     let is_alone = || compiled.stages.texts().any(|it| language(it.code()) != own);
     let (message, hint) = match own {

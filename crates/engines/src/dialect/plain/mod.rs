@@ -25,6 +25,7 @@ fn holds_both_stages(outline: &Outline<'_>) -> bool {
 pub(super) const DIALECT: Dialect = Dialect {
     name: "glsl",
     title: "plain GLSL",
+    glossary: include_str!("glossary.txt"),
     rules: Rules {
         text_comes_first: true,
         ..Rules::OPENGL
@@ -95,7 +96,7 @@ fn conventions(_release: Option<u32>) -> Conventions {
 fn arrange(stages: Stages) -> Stages {
     match (&stages.vertex, &stages.fragment) {
         (Some(only), None) | (None, Some(only))
-            if holds_both_stages(&Outline::of([only.code()])) =>
+            if only.code().contains("VERTEX") && holds_both_stages(&Outline::of([only.code()])) =>
         {
             Stages {
                 vertex: Some(only.clone()),

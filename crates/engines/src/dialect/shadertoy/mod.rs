@@ -59,6 +59,7 @@ const ADVICE: &[(&str, &str)] = &[(
 pub(super) const DIALECT: Dialect = Dialect {
     name: "shadertoy",
     title: "Shadertoy",
+    glossary: include_str!("glossary.txt"),
     rules: Rules {
         // A channel is as likely to be a buffer as a picture.
         images_may_be_floats: true,

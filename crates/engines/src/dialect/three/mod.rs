@@ -101,6 +101,7 @@ fn version(release: Option<u32>, prefix: Prefix) -> Version {
 pub(super) const DIALECT: Dialect = Dialect {
     name: "three",
     title: "Three.js",
+    glossary: include_str!("glossary.txt"),
     rules: rules::RULES,
     other_platforms: &[Platform::WebGl1, Platform::Mobile],
     main_sampler: "tDiffuse inputBuffer",

@@ -8,7 +8,7 @@ use shadewright_source::{Code, Diagnostic};
 use super::prefix::FIRST_WITH_SHADER_TYPE;
 use super::{FIRST_WITH_GLSL3, NEWEST, chunks};
 use crate::rules::number_or_array;
-use crate::{Compiled, Rules};
+use crate::{Accepted, Rules};
 
 pub(super) const RULES: Rules = Rules {
     // It has dropped WebGL 1.
@@ -30,15 +30,15 @@ pub(super) const RULES: Rules = Rules {
 
 const ASK_FOR_GLSL3: &str = "give the material `glslVersion: THREE.GLSL3`";
 
-fn is_raw(compiled: &Compiled) -> bool {
+fn is_raw(compiled: &Accepted<'_>) -> bool {
     compiled.stages.prefix.is_raw == Some(true)
 }
 
-fn release(compiled: &Compiled) -> u32 {
+fn release(compiled: &Accepted<'_>) -> u32 {
     compiled.engine.release.unwrap_or(NEWEST)
 }
 
-fn own_version(compiled: &Compiled) -> Option<Diagnostic> {
+fn own_version(compiled: &Accepted<'_>) -> Option<Diagnostic> {
     let first_to_refuse = match is_raw(compiled) {
         true => FIRST_WITH_SHADER_TYPE,
         false => FIRST_WITH_GLSL3,
@@ -51,7 +51,7 @@ fn own_version(compiled: &Compiled) -> Option<Diagnostic> {
 }
 
 /// An output where `gl_FragColor` is.
-fn own_output(compiled: &Compiled) -> Option<Diagnostic> {
+fn own_output(compiled: &Accepted<'_>) -> Option<Diagnostic> {
     let mut outputs = compiled.fragment.interface(Storage::Output);
     let (_, own) = outputs.find(|(_, it)| it.builtin.is_none() && it.location.unwrap_or(0) == 0)?;
     let message = format!("`{}` is in the place of `gl_FragColor`", own.name);
@@ -61,7 +61,7 @@ fn own_output(compiled: &Compiled) -> Option<Diagnostic> {
 }
 
 /// Chunks are found by the spelling of their lines, and one is in the prefix already.
-fn bad_include(compiled: &Compiled) -> Option<Diagnostic> {
+fn bad_include(compiled: &Accepted<'_>) -> Option<Diagnostic> {
     compiled.stages.texts().find_map(|text| {
         let mut lines = syntax::directives(text.code()).filter(|it| it.name == "include");
         lines.find_map(|line| {

@@ -7,14 +7,15 @@ use crate::Stage;
 use crate::check::{Checker, Name};
 use crate::grammar::{Construct, Grammar, lists};
 use crate::profile::Since;
-use crate::tree::ExprId;
+use crate::tree::{ExprId, Storage, VariableId};
 
 #[derive(Default)]
 pub(super) struct Heading {
     /// The lists that a mode has been taken from.
     modes: Vec<&'static str>,
     has_stencil_value: bool,
-    is_in_group: bool,
+    /// The name of the group of uniforms that is open, and of its subgroup.
+    group: Vec<String>,
 }
 
 impl Checker<'_, '_> {
@@ -118,11 +119,23 @@ impl Checker<'_, '_> {
 
     /// `group_uniforms`, with a name or to end a group.
     pub fn uniform_group(&mut self, keyword: Span, has_name: bool) {
-        let was_open = std::mem::replace(&mut self.reading.heading.is_in_group, has_name);
+        let was_open = !std::mem::take(&mut self.reading.heading.group).is_empty();
         self.require(Construct::UniformGroup, keyword);
         if !was_open && !has_name {
             let message = "this ends a group of uniforms, but none is open";
             self.forbid(keyword, message, "give it a name, or delete it");
+        }
+    }
+
+    pub fn name_uniform_group(&mut self, name: Name) {
+        let text = self.text(name).to_owned();
+        self.reading.heading.group.push(text);
+    }
+
+    pub fn join_uniform_group(&mut self, id: VariableId) {
+        let group = &self.reading.heading.group;
+        if !group.is_empty() && self.variables[id].storage == Storage::Uniform {
+            self.annotations.groups.push((id, group.join(".")));
         }
     }
 

@@ -4,43 +4,16 @@ use shadewright_source::{Code, Diagnostic, Span};
 
 use crate::Meaning;
 use crate::check::{Checker, Name};
-use crate::grammar::{Construct, ShaderType, lists};
+use crate::grammar::{BuiltIn, Construct, ShaderType, lists};
 use crate::lex::{Keyword, Word};
 use crate::tree::{ExprId, Function, Storage, Type, Types, Variable, VariableId};
-
-/// A row of a [`ShaderType`]'s tables.
-#[derive(Clone, Copy)]
-struct BuiltIn {
-    /// Empty if every function has it.
-    entry: &'static str,
-    is_const: bool,
-    ty: &'static str,
-    name: &'static str,
-}
-
-fn built_ins(kind: &'static ShaderType) -> impl Iterator<Item = BuiltIn> {
-    let tables = kind.entries.iter().copied().chain([("", kind.everywhere)]);
-    tables.flat_map(|(entry, table)| {
-        table.split(';').flat_map(move |group| {
-            let mut words = group.split_whitespace().peekable();
-            let is_const = words.next_if_eq(&"const").is_some();
-            let ty = words.next().unwrap_or_default();
-            words.map(move |name| BuiltIn {
-                entry,
-                is_const,
-                ty,
-                name,
-            })
-        })
-    })
-}
 
 impl Checker<'_, '_> {
     /// Each function's variable of that name.
     fn built_ins_named<'n>(&self, name: &'n str) -> impl Iterator<Item = BuiltIn> + use<'n> {
         let is_capital = name.starts_with(|first: char| first.is_ascii_uppercase());
         let kind = self.shader_type().filter(|_| is_capital);
-        (kind.into_iter().flat_map(built_ins)).filter(move |it| it.name == name)
+        (kind.into_iter().flat_map(ShaderType::variables)).filter(move |it| it.name == name)
     }
 
     fn is_visible(&self, built_in: &BuiltIn) -> bool {
@@ -53,7 +26,10 @@ impl Checker<'_, '_> {
 
     /// The variables of the tables that can be used here.
     pub(in crate::check) fn visible_built_ins(&self) -> impl Iterator<Item = &'static str> {
-        let all = self.shader_type().into_iter().flat_map(built_ins);
+        let all = self
+            .shader_type()
+            .into_iter()
+            .flat_map(ShaderType::variables);
         all.filter(|it| self.is_visible(it)).map(|it| it.name)
     }
 
@@ -91,7 +67,9 @@ impl Checker<'_, '_> {
             });
             self.reading.built_ins.insert(key, id);
         }
-        Some(self.reference(self.reading.built_ins[&key], name.span))
+        let id = self.reading.built_ins[&key];
+        self.mention(name.span, crate::Referent::Variable(id));
+        Some(self.reference(id, name.span))
     }
 
     /// The error for a built-in variable that other functions have, or that an earlier release had.

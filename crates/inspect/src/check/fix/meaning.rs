@@ -138,7 +138,7 @@ fn small(options: &Options) -> Options {
     Options {
         size: Some(SIZE),
         format: Format::Rgba32Float,
-        oversample: 1,
+        oversample: Some(1),
         ..options.clone()
     }
 }

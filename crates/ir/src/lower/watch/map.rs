@@ -1,9 +1,10 @@
 //! Keeps what a map shows, in the array that [`MapWord`] describes.
 
-use shadewright_glsl::tree::{ExprId, Scalar, StmtId};
+use shadewright_glsl::tree::{ExprId, ExprKind, Scalar, StmtId};
 use shadewright_math::{Kind, Primitive};
 
-use crate::lower::{Lowerer, Result};
+use crate::lower::place::Place;
+use crate::lower::{Lowerer, Result, Term, terms};
 use crate::watch::{MapWord, Watch};
 use crate::{Array, Label, Memory, Node, Op, Value};
 
@@ -26,10 +27,48 @@ impl Lowerer<'_> {
     }
 
     pub(in crate::lower) fn show(&mut self, expression: ExprId) -> Result {
-        let (terms, is_discarded) = (self.expression(expression)?, self.is_discarded());
+        let terms = self.expression(expression)?;
+        self.keep_value(expression, &terms)
+    }
+
+    pub(in crate::lower) fn show_terms(&mut self, id: ExprId, terms: &[Term]) -> Result {
+        match self.watch() == Some(Watch::Expression(id)) {
+            true => self.keep_value(id, terms),
+            false => Ok(()),
+        }
+    }
+
+    pub(in crate::lower) fn show_place(&mut self, id: ExprId, place: &Place) -> Result {
+        if self.watch() != Some(Watch::Expression(id)) {
+            return Ok(());
+        }
+        let values = self.read(place);
+        self.keep_value(id, &terms(values))
+    }
+
+    /// After a write: the target, or the variable that it is a part of.
+    pub(in crate::lower) fn show_written(&mut self, mut target: ExprId, place: &Place) -> Result {
+        self.show_place(target, place)?;
+        loop {
+            match self.shader[target].kind {
+                ExprKind::Field(base, _)
+                | ExprKind::Swizzle(base, _)
+                | ExprKind::Index(base, _) => {
+                    target = base;
+                }
+                ExprKind::Variable(variable) => {
+                    return self.show_place(target, &self.whole(variable));
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn keep_value(&mut self, expression: ExprId, terms: &[Term]) -> Result {
+        let is_discarded = self.is_discarded();
         let scalars = self.scalars(self.shader[expression].ty);
         let keep = |this: &mut Self| {
-            for (index, (term, scalar)) in (0..4).zip(terms.into_iter().zip(scalars)) {
+            for (index, (term, scalar)) in (0..4).zip(terms.iter().zip(scalars)) {
                 let number = this.convert(term.value, scalar, Scalar::Float);
                 this.keep(index, number);
             }

@@ -42,7 +42,16 @@ impl Writer<'_> {
         }
         for sampler in program.samplers() {
             let is_engines = self.spelling.own_sampler == Some(&sampler.name);
-            if let Some(picture) = read(&sampler.name).filter(|_| !is_engines) {
+            if let Some(mut picture) = read(&sampler.name).filter(|_| !is_engines) {
+                let mut fed = compiled
+                    .shader
+                    .samplers
+                    .iter()
+                    .zip(&program.draw.material.textures);
+                let own = fed.find(|it| it.0.name == sampler.name);
+                if let Some(kind) = own.and_then(|it| it.1.as_ref()?.mipmaps) {
+                    picture.variable = host.mipmapped(&host.texture(&picture), kind)?;
+                }
                 self.step(&host.sampler(slot(&sampler.name), &picture));
             }
         }

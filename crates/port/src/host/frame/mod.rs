@@ -325,8 +325,7 @@ impl<'a> Writer<'a> {
         if program.is_none() {
             self.set(State::Shader, self.spelling.shader[1].into());
         }
-        let (mode, is_premultiplied) = script.blend(draw)?;
-        self.set(State::Blend, self.host.blend(mode, is_premultiplied));
+        self.set(State::Blend, self.host.blend_of(script, draw)?);
         self.feed(draw, picture?, false)?;
         let outside = self.code.depth;
         if !draw.count.is_all(1.0) {

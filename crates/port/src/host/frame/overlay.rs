@@ -1,6 +1,6 @@
 //! What a demo draws behind its effect.
 
-use shadewright_frame::Blend;
+use shadewright_frame::{Blend, Factor, Operation};
 use shadewright_scene::Scene;
 use shadewright_scene::bound::BoundPass;
 use shadewright_scene::model::Picture;
@@ -28,9 +28,12 @@ impl Writer<'_> {
     /// What a pass starts from, if it does not keep what is there.
     pub(super) fn clear_colour(&mut self, pass: &BoundPass<'_>) -> Option<Vec<String>> {
         let script = self.script;
-        let mode = pass.draws.first().and_then(|it| script.blend(it));
+        let mode = pass.draws.first().map(|it| script.blend(it).colour);
         // On black, a shader that only takes light away would show nothing.
-        let darkens = mode.is_some_and(|it| it.0.starts_with("mul") || it.0.starts_with("sub"));
+        let darkens = mode.is_some_and(|it| {
+            matches!(it.source, Factor::Zero | Factor::DestinationColour)
+                || it.operation == Operation::ReverseSubtract
+        });
         Some(match pass.id {
             // What is on the game's screen is the game's to clear.
             Scene::SCREEN if script.is_effect => Vec::new(),

@@ -7,7 +7,7 @@ use shadewright_frame::{Format, Wrap};
 use shadewright_glsl::tree::{Scalar, Shape};
 use shadewright_ir::Dimension;
 use shadewright_scene::Scene;
-use shadewright_scene::bound::Setting;
+use shadewright_scene::bound::{BoundDraw, Setting};
 use shadewright_scene::write::File;
 
 use super::resources::{FLAT, Kind, PICTURE, Program, Texture};
@@ -88,7 +88,7 @@ const SPELLING: Spelling = Spelling {
     ],
     end: ["", "painter.finish()"],
     paint: "painter.{0}({1})",
-    solids: "",
+    solids: "painter.{0}({1})",
     has_lights: false,
 };
 
@@ -240,6 +240,9 @@ fn resources(script: &Script<'_>) -> (String, String) {
         };
         text += &format!("var {} = {load}{how})\n", image.variable);
     }
+    for (variable, file, _) in script.used_meshes() {
+        text += &format!("var {variable} = Painter.load_mesh(get_script(), \"{file}\")\n");
+    }
     let maker = if script.is_whole { "Passes" } else { "Painter" };
     for surface in script.used_surfaces() {
         let is_float = surface.format != Format::Rgba8;
@@ -266,6 +269,11 @@ impl Host for GdScript {
 
     fn feeds(&self, script: &Script<'_>, picture: &Texture) -> bool {
         picture.shape == FLAT || !is_3(script) && picture.layers().is_some()
+    }
+
+    fn draws_mesh(&self, draw: &BoundDraw<'_>) -> bool {
+        let mut texts = draw.shader.iter().flat_map(|it| it.stages.texts());
+        texts.any(|it| it.code().contains("shader_type spatial;"))
     }
 
     fn size_of(&self, picture: &Texture) -> [String; 2] {
@@ -329,9 +337,13 @@ impl Host for GdScript {
         set(slot, &self.texture(picture))
     }
 
-    fn blend(&self, mode: &str, is_premultiplied: bool) -> String {
+    fn premultiplies(&self) -> bool {
+        false
+    }
+
+    fn blend(&self, mode: &str, _: bool) -> String {
         let mode = match mode {
-            _ if is_premultiplied || mode == "premul_alpha" => "premult_alpha",
+            "premul_alpha" => "premult_alpha",
             "none" => "mix",
             _ => mode,
         };
@@ -377,6 +389,7 @@ impl Host for GdScript {
             .iter()
             .flat_map(|it| it.compiled.stages.texts());
         let is_unblended = is_3 && texts.any(|it| it.code().contains("blend_disabled"));
+        let has_meshes = demo.used_meshes().next().is_some();
         let file = |script: &Script<'_>, name: &str, template| {
             let (resources, viewports) = resources(script);
             let flags = [
@@ -387,6 +400,7 @@ impl Host for GdScript {
                     "floats",
                     !is_3 && demo.surfaces.iter().any(|it| it.format != Format::Rgba8),
                 ),
+                ("meshes", has_meshes),
                 ("unblended", is_unblended),
                 ("images", script.used_images().next().is_some()),
                 ("layers", script.used_images().any(|it| it.shape != FLAT)),
@@ -430,6 +444,8 @@ impl Host for GdScript {
         }
         others
             .extend((!demo.is_whole).then(|| file(demo, "painter.gd", include_str!("painter.gd"))));
+        others.extend(has_meshes.then(|| file(demo, "meshes.gd", include_str!("meshes.gd"))));
+        others.extend(demo.used_meshes().filter_map(|it| it.2));
         Ok([own, others])
     }
 

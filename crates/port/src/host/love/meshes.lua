@@ -37,7 +37,7 @@ end
 ---@return love.Mesh
 function meshes.load(file)
     local text, vertices, map = love.filesystem.read(file), {}, {}
-    for x, y, z, u, v, a, b, c in text:gmatch("v (%S+) (%S+) (%S+)\nvt (%S+) (%S+)\nvn (%S+) (%S+) (%S+)") do
+    for x, y, z, u, v, a, b, c in text:gmatch("v (%S+) (%S+) (%S+)[^\n]*\nvt (%S+) (%S+)\nvn (%S+) (%S+) (%S+)") do
         table.insert(vertices, { x + 0, y + 0, z + 0, u + 0, 1 - v, a + 0, b + 0, c + 0 })
     end
     for corner in text:gmatch(" (%d+)/") do

@@ -1,10 +1,10 @@
 //! A Lua module, and a LÖVE game that draws a scene with it.
 
 use shadewright_engines::{Formula, Transform};
-use shadewright_frame::{Cull, Format, Wrap};
+use shadewright_frame::{Cull, Format, Mipmaps, Wrap};
 use shadewright_ir::Dimension;
 use shadewright_scene::bound::{BoundDraw, Setting};
-use shadewright_scene::model::{Draw, Geometry};
+use shadewright_scene::model::Draw;
 use shadewright_scene::write::File;
 
 use super::resources::{FLAT, Kind, Texture};
@@ -23,7 +23,7 @@ const SYNTAX: Syntax = Syntax {
     prefix: "",
     function_prefix: "",
     keywords: "and break do else elseif end false for function goto if in local nil not or repeat return then true \
-               until while love math table glsl meshes send ready folder unpack",
+               until while love math table glsl meshes mipmapped send ready folder unpack",
     has_integers: false,
     has_exponents: true,
     list: "{ {0} }",
@@ -140,32 +140,26 @@ fn resources(script: &Script<'_>) -> String {
             true => (", { mipmaps = true }", format!("{name}:setMipmapFilter(\"linear\")\n")),
             false => ("", String::new()),
         };
+        let cropped = match image.picture.mipmaps {
+            Some(Mipmaps::Cropped) => format!("{name} = mipmapped({name}, \"cropped\")\n"),
+            _ => String::new(),
+        };
         // A game may have set another default filter.
         format!(
             "local {name} = love.graphics.new{made}{options})\n{name}:setFilter(\"{filter}\")\n{levels}\
-             {name}:setWrap(\"{wrap}\")\n"
+             {name}:setWrap(\"{wrap}\")\n{cropped}"
         )
     });
     let canvases = script.used_surfaces().flat_map(Texture::variables);
     let canvases = canvases.map(|it| format!("local {it}\n"));
-    let meshes = meshes(script).map(|it| format!("local {0} = meshes.load(\"{0}.obj\")\n", it.0));
+    let meshes = script.used_meshes();
+    let meshes = meshes.map(|(name, file, _)| format!("local {name} = meshes.load(\"{file}\")\n"));
     let all: String = shaders
         .chain(images)
         .chain(canvases)
         .chain(meshes)
         .collect();
     all + &script.text(include_str!("ready.lua.in"), &[], &[])
-}
-
-/// The variable of each mesh that is drawn, and its OBJ file.
-fn meshes<'a>(script: &'a Script<'_>) -> impl Iterator<Item = (&'a String, String)> {
-    let used = script.meshes.iter().filter(|it| script.mentions(&it.1));
-    used.filter_map(|(name, variable)| {
-        script.scene.draws().find_map(|it| match &it.geometry {
-            Geometry::Solid(solid) if solid.name == *name => Some((variable, solid.to_obj())),
-            _ => None,
-        })
-    })
 }
 
 fn send(Slot { program, name, .. }: Slot<'_>, values: &str) -> String {
@@ -284,6 +278,18 @@ impl Host for Lua {
         format!("love.graphics.setBlendMode(\"{mode}\"{alpha})")
     }
 
+    fn loads_16_bits(&self) -> bool {
+        true
+    }
+
+    fn mipmapped(&self, texture: &str, kind: Mipmaps) -> Option<String> {
+        Some(match kind {
+            // That was done as it was loaded, since it may be what is drawn and not a uniform.
+            Mipmaps::Cropped => texture.into(),
+            _ => format!("mipmapped({texture}, \"{}\")", kind.name()),
+        })
+    }
+
     fn tint(&self, tint: &[String]) -> String {
         format!("love.graphics.setColor({})", tint.join(", "))
     }
@@ -306,6 +312,12 @@ impl Host for Lua {
         demo: &Script<'_>,
         _: &[File],
     ) -> Result<[Vec<File>; 2], &'static str> {
+        let needs = |script: &Script<'_>, module: &str| {
+            let mut images = script.used_images();
+            script.mentions(module)
+                || module == "mipmapped"
+                    && images.any(|it| it.picture.mipmaps == Some(Mipmaps::Cropped))
+        };
         let code = |script: &Script<'_>, name: &str, template| {
             let holes = [
                 ("definitions", &*script.definitions("local {0} = {1}")),
@@ -314,7 +326,12 @@ impl Host for Lua {
                 ("applies", &script.applies(SPELLING.function)),
                 ("frame", &script.body(1, "{0}, {1} = {1}, {0}")),
             ];
-            script.file(name, template, &holes, &[])
+            script.file(
+                name,
+                template,
+                &holes,
+                &[("mipmapped", needs(script, "mipmapped"))],
+            )
         };
         let name = format!("{}_effect.lua", effect.name);
         let mut own = vec![code(effect, &name, include_str!("effect.lua.in"))];
@@ -325,15 +342,16 @@ impl Host for Lua {
         for (name, text) in [
             ("glsl", include_str!("glsl.lua")),
             ("painter", include_str!("painter.lua")),
+            ("mipmapped", include_str!("mipmapped.lua")),
             ("meshes", include_str!("meshes.lua")),
         ] {
             let file = File::text(format!("{name}.lua"), text);
-            match effect.mentions(name) {
+            match needs(effect, name) {
                 true => own.push(file),
-                false => others.extend(demo.mentions(name).then_some(file)),
+                false => others.extend(needs(demo, name).then_some(file)),
             }
         }
-        others.extend(meshes(demo).map(|(name, text)| File::text(format!("{name}.obj"), text)));
+        others.extend(demo.used_meshes().filter_map(|it| it.2));
         Ok([own, others])
     }
 }

@@ -1,12 +1,15 @@
 //! An ES module, and a page that draws a scene with it.
 
-use shadewright_frame::{Cull, Filter, Format, Pixels, Wrap};
+mod blending;
+
+use shadewright_frame::{Blend, Cull, Filter, Format, Mipmaps, Pixels, Wrap};
 use shadewright_ir::Dimension;
 use shadewright_scene::Origin;
 use shadewright_scene::bound::{BoundDraw, Setting};
 use shadewright_scene::model::{Draw, Geometry};
 use shadewright_scene::write::File;
 
+use self::blending::capitalised;
 use super::resources::{FLAT, Kind, Program, Texture, hosted};
 use super::script::Script;
 use super::writer::{Host, Slot, Spelling};
@@ -20,7 +23,7 @@ const SYNTAX: Syntax = Syntax {
     variable: "let {0} = {1}",
     keywords: "await case catch class debugger delete eval export extends finally function import instanceof let new null \
                package private protected super throw try typeof var with yield arguments implements Math THREE glsl \
-               renderer milliseconds files createEffect",
+               renderer milliseconds files createEffect mipmapped",
     logic: ["&&", "||", "!", "!==", "==="],
     open_for: "for (let {0} = 0; {0} <= {1} - 1; {0}++) {",
     functions: &[
@@ -107,10 +110,6 @@ fn sampling(texture: &Texture) -> Vec<(&'static str, &'static str)> {
     [filter, &[("wrapS", wrap), ("wrapT", wrap)]].concat()
 }
 
-fn capitalised(word: &str) -> String {
-    word[..1].to_uppercase() + &word[1..]
-}
-
 /// Where a uniform, or a member of one, is kept.
 fn place(Slot { program, name, .. }: Slot<'_>) -> String {
     let (name, member) = name.split_at(name.find(['.', '[']).unwrap_or(name.len()));
@@ -153,14 +152,6 @@ fn beside(file: &str) -> String {
     format!("new URL(\"./{file}\", import.meta.url).href")
 }
 
-fn blending(mode: &str) -> String {
-    format!("THREE.{}Blending", capitalised(&mode.replace("none", "no")))
-}
-
-fn needs_premultiplying((mode, is_premultiplied): (&str, bool)) -> bool {
-    is_premultiplied || matches!(mode, "subtractive" | "multiply")
-}
-
 /// The properties of a mesh whose culling or depth test is not the usual one.
 fn solid_state(draw: &Draw) -> Vec<&'static str> {
     let sides = match draw.cull {
@@ -176,14 +167,12 @@ fn solid_state(draw: &Draw) -> Vec<&'static str> {
 }
 
 fn material(script: &Script<'_>, program: &Program<'_>) -> String {
-    let mut state = Vec::new();
-    if let Some(blend) = script.blend(program.draw).filter(|it| it.0 != "none") {
-        state.extend([
-            "transparent: true".into(),
-            format!("blending: {}", blending(blend.0)),
-        ]);
-        state.extend(needs_premultiplying(blend).then(|| "premultipliedAlpha: true".into()));
-    }
+    let mut state = match script.blend_name(program.draw) {
+        Some(("none", _)) => Vec::new(),
+        Some((mode, is_premultiplied)) => blending::named(mode, is_premultiplied),
+        None => blending::custom(script.blend(program.draw)),
+    };
+    state.extend((!state.is_empty()).then(|| "transparent: true".into()));
     if let Geometry::Solid(_) = program.draw.geometry {
         state.extend(solid_state(program.draw).into_iter().map(String::from));
     }
@@ -294,15 +283,11 @@ fn render_target(surface: &Texture) -> String {
     surface.variables().map(line).collect()
 }
 
-fn geometry((source, variable): &(&str, String)) -> String {
-    let made = match *source {
-        "sphere" => "new THREE.SphereGeometry(1, 64, 32)",
-        "cube" => "new THREE.BoxGeometry(2, 2, 2)",
-        "torus" => "new THREE.TorusGeometry(0.7, 0.3, 32, 64)",
-        "plane" => "new THREE.PlaneGeometry(2, 2, 64, 64)",
-        _ => &format!("(await new OBJLoader().loadAsync(\"{source}\")).children[0].geometry"),
-    };
-    format!("const {variable} = {made};\n")
+/// Three.js's own shapes have other triangles than the scene's, so each mesh is a file.
+fn geometry((variable, file, _): (&str, String, Option<File>)) -> String {
+    format!(
+        "const {variable} = (await new OBJLoader().loadAsync(\"{file}\")).children[0].geometry;\n"
+    )
 }
 
 impl Host for JavaScript {
@@ -373,10 +358,18 @@ impl Host for JavaScript {
     }
 
     fn blend(&self, mode: &str, is_premultiplied: bool) -> String {
-        match needs_premultiplying((mode, is_premultiplied)) {
-            true => format!("painter.blend({}, true);", blending(mode)),
-            false => format!("painter.blend({});", blending(mode)),
-        }
+        blending::step(&blending::named(mode, is_premultiplied))
+    }
+
+    fn formula(&self, blend: Blend) -> Option<String> {
+        Some(blending::step(&blending::custom(blend)))
+    }
+
+    fn mipmapped(&self, texture: &str, kind: Mipmaps) -> Option<String> {
+        Some(format!(
+            "mipmapped(renderer, {texture}, \"{}\")",
+            kind.name()
+        ))
     }
 
     fn tint(&self, tint: &[String]) -> String {
@@ -415,8 +408,7 @@ impl Host for JavaScript {
             let mut resources: String = programs.map(|it| material(script, it)).collect();
             resources.extend(script.used_images().map(image));
             resources.extend(script.used_surfaces().map(render_target));
-            let meshes = script.meshes.iter().filter(|it| script.mentions(&it.1));
-            resources.extend(meshes.map(geometry));
+            resources.extend(script.used_meshes().map(geometry));
             let depth = usize::from(script.is_effect);
             let holes = [
                 (
@@ -429,7 +421,7 @@ impl Host for JavaScript {
                 ("frame", &script.body(depth + 1, "[{0}, {1}] = [{1}, {0}];")),
             ];
             let flags = [
-                ("obj", script.meshes.iter().any(|it| it.0.ends_with(".obj"))),
+                ("obj", !script.meshes.is_empty()),
                 (
                     "passes",
                     script.mentions("passes") || resources.contains("passes."),
@@ -448,6 +440,9 @@ impl Host for JavaScript {
             .used_images()
             .filter(|it| !effect.mentions(&it.variable));
         others.extend(demos.filter_map(texels));
+        others.extend(demo.used_meshes().filter_map(|it| it.2));
+        let mipmapped = || File::text("mipmapped.js", include_str!("mipmapped.js"));
+        own.extend(effect.mentions("mipmapped").then(mipmapped));
         let passes = File::text("passes.js", include_str!("passes.js"));
         match effect.is_whole || effect.mentions("Passes") || has_depths {
             true => own.push(passes),

@@ -10,9 +10,8 @@ export class Passes {
   screen = null;
   renderer;
 
-  /** @type {THREE.Blending} */
-  #blending = THREE.NoBlending;
-  #premultiplied = false;
+  /** @type {THREE.MaterialParameters} */
+  #blending = { blending: THREE.NoBlending };
   #quad = Object.assign(new THREE.Mesh(new THREE.PlaneGeometry(2, 2)), { frustumCulled: false });
   #plain = new THREE.ShaderMaterial({
     uniforms: { map: { value: null }, tint: { value: null } },
@@ -55,10 +54,9 @@ export class Passes {
     }
   }
 
-  /** @param {THREE.Blending} blending */
-  blend(blending, premultiplied = false) {
+  /** @param {THREE.MaterialParameters} blending */
+  blend(blending) {
     this.#blending = blending;
-    this.#premultiplied = premultiplied;
   }
 
   /** @param {THREE.Texture} texture */
@@ -77,8 +75,8 @@ export class Passes {
     this.#plain.uniforms.tint.value = this.tint;
     return Object.assign(this.material ?? this.#plain, {
       transparent: true,
-      blending: this.#blending,
-      premultipliedAlpha: this.#premultiplied,
+      premultipliedAlpha: false,
+      ...this.#blending,
       depthTest: isSolid,
       depthWrite: true,
       side: isSolid ? THREE.FrontSide : THREE.DoubleSide,

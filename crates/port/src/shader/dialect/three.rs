@@ -5,6 +5,7 @@ use shadewright_engines::Transform;
 use shadewright_frame::Direction::Up;
 use shadewright_glsl::Stage::{self, Fragment, Vertex};
 use shadewright_rewrite::Result;
+use shadewright_scene::model::Part;
 
 use crate::shader::input::{Binding, HostValue, Input, Source, bound, declared, given, hosted};
 use crate::shader::job::{Dialect, Job, Language, Program, VertexStage};
@@ -56,7 +57,9 @@ fn binding(job: &Job<'_>, stage: Stage, input: Input) -> Option<Binding> {
         (Input::Size, _) => hosted("resolution uResolution", job.size(), 2),
         (Input::Time, _) => hosted("time uTime", "time", 1),
         (Input::Colour, _) if job.is_tinted() => bound("tint uTint", Source::Host(HostValue::Tint)),
-        (Input::Texture, _) => declared("uniform", "tDiffuse"),
+        (Input::Texture, _) => {
+            declared("uniform", "tDiffuse").ordered(0, stage == Fragment && is_measured(job))
+        }
         // The vertex stage turns it over, if need be. A shader reads it only one way.
         (Input::Uv(_), Fragment) => declared("varying", "vUv"),
         (Input::Pixel(Up), Fragment) => given("gl_FragCoord").wide(4),
@@ -70,6 +73,13 @@ fn binding(job: &Job<'_>, stage: Stage, input: Input) -> Option<Binding> {
         (Input::NormalMatrix, Vertex) => given("normalMatrix"),
         _ => return None,
     })
+}
+
+/// Whether the picture's size is read beside another sampler, which could be taken for the picture's.
+fn is_measured(job: &Job<'_>) -> bool {
+    let mut parts = job.settings().iter().flat_map(|it| &it.formula);
+    !job.draws[0].textures.is_empty()
+        && parts.any(|it| matches!(it, Part::Glsl(text, _) if text.contains("texture_size")))
 }
 
 fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {

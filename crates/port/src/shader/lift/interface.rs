@@ -231,8 +231,12 @@ pub(super) fn attributes(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
             Some(Role::Normal) => Input::Normal.components(),
             Some(Role::One) => vec![Component::scalar("1.0"); 4],
             Some(Role::Tangent) if job.is_flat() => vec![Component::scalar("1.0")],
-            None if job.is_flat() && guess.is_some() && attribute.shape.columns == 1 => {
-                let note = format!("a sprite has no `{}`, so it is a constant", attribute.name);
+            None if (job.is_flat() || job.is_for_meshes())
+                && guess.is_some()
+                && attribute.shape.columns == 1 =>
+            {
+                let (figure, name) = (job.figure(), &attribute.name);
+                let note = format!("a {figure} has no `{name}`, so it is a constant");
                 draft.note(draft.places(&attribute.name).first().cloned(), note);
                 let lane = |&it: &f32| Component::number(it.into(), Scalar::Float);
                 guess.into_iter().flatten().map(lane).collect()

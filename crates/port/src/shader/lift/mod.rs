@@ -27,6 +27,14 @@ pub(crate) fn lift(job: &Job<'_>) -> Result<Program> {
     let output = entry::inline(&mut fragment)?;
     entry::inline(&mut vertex)?;
     let output = interface::output(job, &mut fragment)?.or(output);
+    if let Some(line) = job.last_line {
+        fragment.at_exits(line)?;
+        let title = job.engine.title();
+        let note = format!(
+            "{title} lacks this blend mode, so the port changes its last colour to suit one that gives the same"
+        );
+        fragment.note(None, note);
+    }
     interface::old_varyings(&mut vertex, &mut fragment);
     for draft in [&mut vertex, &mut fragment] {
         text::prune(draft)?;

@@ -54,7 +54,7 @@ pub(super) fn settle(
     let is_authors = job.compiled.stages.vertex.is_some();
     let is_kept = match job.dialect.vertex_stage {
         VertexStage::Never => false,
-        VertexStage::Flat => job.is_flat() && !is_still,
+        VertexStage::Flat => job.is_flat() && !is_still || job.is_for_meshes(),
         _ => is_authors || !job.is_flat(),
     };
     if is_kept {
@@ -65,7 +65,9 @@ pub(super) fn settle(
         let place = vertex.places("gl_Position").pop().unwrap_or(0..0);
         let what = match job.is_flat() {
             true => format!("this vertex stage moves vertices, and a port to {title} has none"),
-            false => format!("this shader is drawn on a mesh, and a port to {title} is flat"),
+            false => format!(
+                "this shader is drawn on a mesh, and a port of this scene to {title} is flat"
+            ),
         };
         return Err(vertex.refusal(place, what));
     }

@@ -1,6 +1,7 @@
 //! From a lifted shader to the GLSL that a target accepts.
 
 pub(crate) mod bake;
+mod blurred;
 mod formula;
 pub(crate) mod inputs;
 mod names;
@@ -21,6 +22,8 @@ const LONGEST_SEARCHED: u32 = 32;
 /// Leaves drafts that read only the inputs that the target supplies.
 pub(crate) fn lower(job: &Job<'_>, program: &mut Program) -> Result<()> {
     names::rename(job, program)?;
+    let guarded = program.drafts().map(|it| lower::guard(it, job.guards));
+    program.guarded = guarded.collect::<Result<Vec<_>>>()?.concat();
     let folding = Folding {
         arrays: job.language != Language::Lowered,
         calls: (job.dialect.folds_calls)(job.engine),
@@ -51,6 +54,7 @@ pub(crate) fn lower(job: &Job<'_>, program: &mut Program) -> Result<()> {
 fn language(job: &Job<'_>, draft: &mut Draft, added: &mut Vec<(String, HostValue)>) -> Result<()> {
     lower::plain_spelling(draft, job.language == Language::Modern)?;
     textures::settle(job, draft, added)?;
+    blurred::limit_levels(job, draft)?;
     lower::initialise(draft)?;
     lower::without_struct_choices(draft)?;
     lower::spell_out_conversions(draft)?;

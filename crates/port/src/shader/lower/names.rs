@@ -74,7 +74,7 @@ fn alternatives(name: &str) -> String {
 /// The author's names that cannot stay.
 fn clashes(job: &Job<'_>, draft: &Draft, parsed: &Parsed) -> BTreeSet<String> {
     let (shader, tokens) = (&parsed.shader, parsed.tokens());
-    let reserved = (job.dialect.reserved)(job.engine, draft.stage);
+    let reserved = (job.dialect.reserved)(job, draft.stage);
     let is_kept = |name: &str| {
         let listed = |word: &str| {
             word.strip_suffix('*')

@@ -8,11 +8,12 @@ mod state;
 mod statements;
 mod tokens;
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_engines::Term;
-use shadewright_source::{Code, Error, Files};
+use shadewright_source::{Code, Error, Files, tidy};
 
 use self::api::GameMaker;
 use self::assets::{Assets, Sort};
@@ -57,6 +58,17 @@ pub(crate) fn fault(files: &dyn Files, path: &Path) -> Option<Error> {
 pub(crate) fn sends(game: &Game<'_>) -> Option<Sends> {
     let (files, assets) = (game.files, &*assets(game)?);
     Some(Evaluator::new(&scripts(game, assets).0, &GameMaker { files, assets }).summary())
+}
+
+/// The folder of each of a project's sprites.
+pub(crate) fn sprite_folders(game: &Game<'_>) -> Option<HashSet<PathBuf>> {
+    let assets = assets(game)?;
+    let sprites = assets.named.values().filter(|it| it.sort == Sort::Sprite);
+    Some(
+        sprites
+            .filter_map(|it| Some(tidy(it.path.parent()?)))
+            .collect(),
+    )
 }
 
 /// A sprite by its name, with `:FRAME` after it for any but the first.

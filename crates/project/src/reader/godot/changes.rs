@@ -116,6 +116,13 @@ pub(super) fn apply(
             library.note(place.clone(), note);
         }
     }
+    for change in &near {
+        let all = shader.settings.iter_mut();
+        for setting in all.filter(|it| it.name == change.name) {
+            let seen = setting.changes_to.get_or_insert_default();
+            seen.extend(change.numbers.clone());
+        }
+    }
     for Change { name, place, .. } in near.into_iter().chain(far.into_iter().filter(is_own)) {
         if used.is_some() && shader.settings.iter().all(|it| it.name != name) {
             shader

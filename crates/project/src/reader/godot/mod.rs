@@ -12,7 +12,7 @@ mod noise;
 pub(crate) mod sends;
 mod texture;
 mod uses;
-mod values;
+pub(super) mod values;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;

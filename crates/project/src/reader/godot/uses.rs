@@ -180,13 +180,13 @@ impl Use {
             .zip(inside)
             .ok_or("no shader code is saved for this")?;
         let host = &code.document.host;
+        let spelled = (host.file.clone()).within(code.bytes.start + 1..code.bytes.end - 1);
         if !inside.contains('\\') {
-            return Ok(host
-                .file
-                .clone()
-                .within(code.bytes.start + 1..code.bytes.end - 1));
+            return Ok(spelled);
         }
-        let file = SourceFile::user(host.file.name(), unescape(inside));
+        let text = unescape(inside);
+        let origins = shadewright_source::Origin::trace(&spelled, &text);
+        let file = SourceFile::user(host.file.name(), text).made_from(origins);
         Ok(file.starting_at_line(host.line(code.bytes.start)))
     }
 

@@ -14,6 +14,11 @@ pub(super) const MATERIAL_PREFIXES: [&str; 3] = ["shader_parameter/", "shader_pa
 pub(super) const INSTANCE_PREFIXES: [&str; 2] =
     ["instance_shader_parameters/", "instance_shader_params/"];
 
+/// What stands before a uniform's name in a Godot resource, or in the path of a property.
+pub fn godot_value_prefixes() -> impl Iterator<Item = &'static str> {
+    MATERIAL_PREFIXES.into_iter().chain(INSTANCE_PREFIXES)
+}
+
 /// Who sets a uniform.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {

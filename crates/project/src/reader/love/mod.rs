@@ -116,7 +116,11 @@ fn material(host: &Host, made: &Use, may_be_template: bool) -> Material {
         Ok(Shader::of(Stages::pair(sources.next(), fragment)))
     };
     let (name, lines) = (made.name.clone(), lines.collect());
-    Material::new(host.path(), name, lines, shader.into())
+    let drafts = made.texts.iter().filter(|_| shader.is_err());
+    Material {
+        drafts: drafts.filter_map(Text::source).collect(),
+        ..Material::new(host.path(), name, lines, shader.into())
+    }
 }
 
 /// Whether a text has the vertex stage's function, and whether the pixel stage's.

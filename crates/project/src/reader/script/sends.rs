@@ -55,6 +55,7 @@ struct Candidate<'a> {
     /// Whether it is sent where the picture is drawn.
     is_near: bool,
     is_beside: bool,
+    is_exact: bool,
 }
 
 impl Declared {
@@ -419,6 +420,7 @@ impl<'a> Evaluator<'a> {
                     source,
                     is_near,
                     is_beside: send.is_beside,
+                    is_exact: fact.is_exact,
                 }));
             }
             // A test of the value's type may keep it from a call that it does not suit.
@@ -435,6 +437,13 @@ impl<'a> Evaluator<'a> {
                 });
             }
         }
+        let is_fixed = all
+            .iter()
+            .all(|it| it.is_exact && it.numbers == all[0].numbers);
+        let known = |it: &Candidate<'_>| -> Option<Vec<f64>> {
+            it.numbers.iter().map(Number::known).collect()
+        };
+        let changes_to = (!is_fixed).then(|| all.iter().filter_map(known).collect());
         // Another draw's value is only better than none.
         let own = all
             .iter()
@@ -444,7 +453,10 @@ impl<'a> Evaluator<'a> {
             all.retain(|it| it.is_beside);
         }
         if let Some(best) = all.into_iter().rev().max_by_key(Candidate::rank) {
-            (shader.settings).push(Setting::new(name, best.numbers.into(), best.source.place()));
+            shader.settings.push(Setting {
+                changes_to,
+                ..Setting::new(name, best.numbers.into(), best.source.place())
+            });
         }
     }
 

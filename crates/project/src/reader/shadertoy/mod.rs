@@ -7,6 +7,8 @@ mod files;
 mod media;
 mod tabs;
 
+use std::path::PathBuf;
+
 use shadewright_engines::Stages;
 use shadewright_frame::{Format, Size};
 use shadewright_glsl::identifiers;
@@ -59,6 +61,14 @@ pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Mate
     {
         material.content = read.map_or_else(Content::Unreadable, Content::Passes);
     }
+}
+
+/// The file that a shader's `#iVertex` names.
+pub(crate) fn vertex_stage(files: &dyn Files, stages: &Stages) -> Option<PathBuf> {
+    let text = stages.fragment.as_ref();
+    let text = text.filter(|it| it.code().contains("#iVertex"))?;
+    let (name, place) = directives::Directives::read(files, text.clone()).vertex?;
+    Some(directives::locate(files, &place, &name))
 }
 
 fn passes(all: Vec<Pass>) -> Passes {

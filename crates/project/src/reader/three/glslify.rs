@@ -3,9 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use oxc_allocator::Allocator;
+use shadewright_engines::Stages;
 use shadewright_glsl::syntax;
+use shadewright_source::{Code, Error, Files};
 
 use super::walk::Walker;
+use crate::reader::Host;
 use crate::reader::text::Text;
 
 /// A text with the modules that it requires in place.
@@ -39,6 +43,28 @@ pub(super) fn bundle(walker: &mut Walker<'_>, text: Text) -> Text {
         }
     }
     result
+}
+
+/// Puts in the modules of a shader's file that no script uses. It fails if one is not installed.
+pub(crate) fn bundle_files(files: &dyn Files, stages: &mut Stages) -> Result<(), Error> {
+    for stage in [&mut stages.vertex, &mut stages.fragment]
+        .into_iter()
+        .flatten()
+    {
+        let required = stage.code().lines().find_map(|line| match pragma(line)? {
+            Pragma::Require(..) => stage.text().find(line).map(|at| at..at + line.len()),
+            Pragma::Export(_) => None,
+        });
+        let Some(bytes) = required else { continue };
+        let allocator = Allocator::new();
+        let mut walker = Walker::new(files, &allocator, stage.name().as_ref());
+        let own = Text::spelled(&Host::new(stage.clone()), stage.code_range(), None);
+        let text = Some(bundle(&mut walker, own)).filter(Text::is_known);
+        let message = "this shader requires a glslify module that is not installed";
+        let missing = || Error::at(Code::NeedsBundler, stage, bytes, message);
+        *stage = text.and_then(|it| it.source()).ok_or_else(missing)?;
+    }
+    Ok(())
 }
 
 enum Pragma<'a> {

@@ -23,10 +23,12 @@ use std::rc::Rc;
 
 use oxc_allocator::Allocator;
 use oxc_ast::AstKind;
+use oxc_ast::ast::Expression;
 use shadewright_engines::{Engine, Stages};
 use shadewright_glsl::identifiers;
-use shadewright_source::{Code, Error, Files};
+use shadewright_source::{Code, Error, Files, tidy};
 
+pub(crate) use self::glslify::bundle_files;
 use self::material::Texts;
 use self::module::{Module, bytes};
 pub(crate) use self::open::complete;
@@ -83,6 +85,8 @@ pub(crate) fn decodes(is_legacy: bool, engine: Option<Engine>) -> bool {
 
 /// Why shader files cannot be drawn, if they are patches for the package CustomShaderMaterial.
 pub(crate) fn unsupported(stages: &Stages) -> Option<Error> {
+    let is_placed = |code: &str| code.contains("gl_Position") || code.contains("project_vertex");
+    let is_partial = (stages.vertex.as_ref()).is_some_and(|it| !is_placed(it.code()));
     stages
         .texts()
         .filter(|it| it.code().contains("csm_"))
@@ -100,13 +104,12 @@ pub(crate) fn unsupported(stages: &Stages) -> Option<Error> {
             let mut outputs = CUSTOM_OUTPUTS
                 .split_whitespace()
                 .map(|it| format!("csm_{it}"));
-            let (at, name) = outputs.find_map(|name| {
-                words
-                    .iter()
-                    .find(|it| it.1 == name)
-                    .filter(|it| !is_declared(it.1))
-                    .copied()
-            })?;
+            let output = outputs.find_map(|name| {
+                let found = words.iter().find(|it| it.1 == name);
+                found.filter(|it| !is_declared(it.1))
+            });
+            let is_own = |it: &&(usize, &str)| is_partial && it.1.starts_with("csm_");
+            let &(at, name) = output.or_else(|| words.iter().find(is_own))?;
             let start = text.code_range().start + at;
             Some(Error::at(
                 Code::BadScript,
@@ -156,6 +159,13 @@ fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
                 .host
                 .place(site.span.start as usize)
                 .error(Code::BadScript, cause);
+            let given = site.stages.into_iter().flatten().flatten();
+            for stage in given.filter(|_| site.form == Form::Custom) {
+                let walker = skimmer.get_or_insert_with(|| start(true));
+                let paths =
+                    imported_files(walker, stage).filter(|it| it != &tidy(module.host.path()));
+                contents.patches.extend(paths.map(|it| (it, error.clone())));
+            }
             contents.materials.push(listed(
                 &module,
                 site,
@@ -206,6 +216,22 @@ fn read(files: &dyn Files, host: Host) -> Result<Contents, Error> {
     Ok(contents)
 }
 
+/// The files that a stage's text comes from, also through calls such as `withNoise(text)`.
+fn imported_files<'a>(
+    walker: &mut Walker<'a>,
+    mut stage: &'a Expression<'a>,
+) -> impl Iterator<Item = PathBuf> + use<> {
+    while let Expression::CallExpression(call) = stage
+        && let Some(inner) = call.arguments.first().and_then(|it| it.as_expression())
+    {
+        stage = inner;
+    }
+    walker.restart();
+    let value = walker.evaluate(stage);
+    let text = walker.text(&value);
+    Vec::from_iter(text.entry_points().map(|it| it.key().0)).into_iter()
+}
+
 fn listed(
     module: &Module<'_>,
     site: &Site<'_>,
@@ -220,7 +246,10 @@ fn listed(
         lines.extend((spelling.file.name() == host.file.name()).then(|| spelling.lines.clone()));
     }
     let is_whole = matches!(site.form, Form::Fields | Form::Call);
+    let unread = texts.filter(|_| matches!(content, Content::Unreadable(_)));
+    let drafts = unread.into_iter().flat_map(|it| [&it.vertex, &it.fragment]);
     Material {
+        drafts: drafts.flatten().filter_map(Text::source).collect(),
         is_part: !is_whole || texts.is_none_or(|it| it.fragment.is_none()),
         site: Some(site.span.start),
         ..Material::new(host.path(), sites::name(module, site), lines, content)
@@ -272,6 +301,7 @@ fn unused_strings(
         all.push(Material {
             is_part: true,
             unused_string: Some(own.start()),
+            drafts: Vec::from_iter(text.source()),
             ..Material::new(host.path(), name, lines, Content::Unreadable(error))
         });
     }

@@ -13,7 +13,7 @@ use super::material::{self, Texts};
 use super::package::Package;
 use super::reach::{self, Standing};
 use super::walk::{Phase, Walker};
-use super::{READER, sites, unsupported};
+use super::{READER, bundle_files, sites, unsupported};
 use crate::game::Game;
 use crate::reader::text::defines;
 use crate::{Content, Kind, Material, Place, Project, reader};
@@ -39,7 +39,13 @@ pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Mate
         let mut faults = Vec::new();
         match of_file(project, files, &file, &mut faults) {
             Some(content) => material.content = content,
-            None => lone_effect(material),
+            None => {
+                // Compiling names the line of a module that is missing.
+                if let Content::Shader(shader) = &mut material.content {
+                    _ = bundle_files(files, &mut shader.stages);
+                }
+                lone_effect(material);
+            }
         }
         if let Content::Shader(shader) = &mut material.content {
             shader.unhonoured.extend(faults);
@@ -131,7 +137,13 @@ fn of_file(
         .chain(unknown)
         .take(MOST_TRIED)
         .filter_map(|it| followed(files, &importers, it));
-    contents.find(has_file)
+    let patch = || {
+        all.iter()
+            .flat_map(|it| &it.patches)
+            .find(|it| it.0 == file)
+    };
+    let patch = || patch().map(|it| Content::Unreadable(it.1.clone()));
+    contents.find(has_file).or_else(patch)
 }
 
 /// An effect works on light, whether or not its script is there.

@@ -1,4 +1,4 @@
-//! Built-in pictures that are worked out: of the kinds and sizes that Shadertoy's own have.
+//! Built-in pictures that are worked out: those of Shadertoy's kinds and sizes, and what a renderer hands on.
 
 mod font;
 
@@ -9,7 +9,7 @@ use shadewright_frame::{Image, Pixels, Size};
 
 type Make = fn() -> Image;
 
-const ALL: [(&str, Make); 11] = [
+const ALL: [(&str, Make); 15] = [
     ("grey-noise", || grey_noise(256, 256)),
     ("grey-noise-small", || grey_noise(64, 64)),
     ("grey-noise-3d", || grey_noise(32, 32 * 32)),
@@ -21,6 +21,10 @@ const ALL: [(&str, Make); 11] = [
     ("font", font::sheet),
     ("stone", stone),
     ("sky", sky),
+    ("depth", depth),
+    ("lights", lights),
+    ("black", || Image::solid([0, 0, 0, u8::MAX])),
+    ("grade-3d", grade),
 ];
 
 pub(super) fn named(name: &str) -> Option<Arc<Image>> {
@@ -137,6 +141,64 @@ fn stone() -> Image {
         let at = Vec2::new(x as f32, y as f32) / 64.0;
         let shade = (clouds(at, 8, 10) * 2.4 - 0.7).clamp(0.0, 1.0);
         opaque(Vec3::new(0.16, 0.11, 0.08).lerp(Vec3::new(0.82, 0.72, 0.58), shade))
+    })
+}
+
+/// A depth buffer of a floor and three balls, from a camera that sees from 0.3 to 1000.
+fn depth() -> Image {
+    const SIZE: Size = Size::new(320, 180);
+    let texel = |at: u32| {
+        let [x, y] = [at % SIZE.width, at / SIZE.width].map(|it| it as f32 / SIZE.height as f32);
+        let balls = [
+            (0.4, 0.62, 0.24, 1.5),
+            (0.95, 0.5, 0.16, 3.0),
+            (1.45, 0.42, 0.11, 6.0),
+        ];
+        let fronts = balls.map(|(left, top, radius, distance): (f32, f32, f32, f32)| {
+            let inside = radius * radius - (x - left) * (x - left) - (y - top) * (y - top);
+            if inside > 0.0 {
+                distance * (1.0 - inside.sqrt())
+            } else {
+                1000.0
+            }
+        });
+        let distance = fronts
+            .into_iter()
+            .fold(1.0 / (y - 0.35).max(0.001), f32::min);
+        let depth = (1.0 - 0.3 / distance) / (1.0 - 0.3 / 1000.0);
+        [depth, depth, depth, 1.0]
+    };
+    Image::new(
+        SIZE,
+        Pixels::Float((0..SIZE.area() as u32).map(texel).collect()),
+    )
+}
+
+/// A light map: a warm lamp and a cold one, at dusk.
+fn lights() -> Image {
+    const LAMPS: [(f32, f32, f32, [f32; 3]); 2] = [
+        (100.0, 110.0, 120.0, [255.0, 215.0, 140.0]),
+        (245.0, 70.0, 95.0, [110.0, 190.0, 255.0]),
+    ];
+    picture(320, 180, |x, y| {
+        let mut sum = [30.0, 32.0, 55.0];
+        for (left, top, reach, colour) in LAMPS {
+            let (across, down) = ((x as f32 - left) / reach, (y as f32 - top) / reach);
+            let share = (1.0 - across * across - down * down).max(0.0);
+            sum = [0, 1, 2].map(|at| sum[at] + colour[at] * share * share);
+        }
+        [sum[0] as u8, sum[1] as u8, sum[2] as u8, u8::MAX]
+    })
+}
+
+/// A table of colours that turns shadows teal and lights orange, in layers one below another.
+fn grade() -> Image {
+    const SIDE: u32 = 16;
+    picture(SIDE, SIDE * SIDE, |x, y| {
+        let colour = Vec3::from([x, y % SIDE, y / SIDE].map(|it| it as f32)) / (SIDE - 1) as f32;
+        let light = colour.dot(Vec3::new(0.3, 0.6, 0.1));
+        let cast = Vec3::new(0.0, 0.15, 0.25).lerp(Vec3::new(1.0, 0.75, 0.4), light);
+        opaque(colour.lerp(cast, 0.6))
     })
 }
 

@@ -190,6 +190,10 @@ impl Writer<'_> {
         table.word("filter", FILTERS, sampling.filter, Some(usual.filter));
         let usual_wrap = (!conventions.repeats_powers_of_two).then_some(usual.wrap);
         table.word("wrap", WRAPS, sampling.wrap, usual_wrap);
+        table.put(
+            "mipmaps",
+            picture.mipmaps.map(|it| format!("\"{}\"", it.name())),
+        );
         match picture.images() {
             [_, _, ..] => table.inline().unwrap_or_default(),
             _ => table.shortest(),

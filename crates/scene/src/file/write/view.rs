@@ -64,10 +64,10 @@ impl View {
         let orbit = [round.to_degrees() % 360.0, over.to_degrees(), back];
         let orbit = (orbit != [0.0; 3]).then(|| list(orbit.map(|it| number(it.into()))));
         table.put("orbit", orbit);
-        table.unusual("output", &[options.output.into()].into(), 0.0);
+        table.put("output", options.output.map(|it| it.to_string()));
         table.put("size", options.size.map(|it| list([it.width, it.height])));
         (options.alpha.iter()).for_each(|&it| table.word("alpha", ALPHAS, it, None));
-        table.unusual("oversample", &[options.oversample.into()].into(), 1.0);
+        table.put("oversample", options.oversample.map(|it| it.to_string()));
         let mouse = self.mouse.map(|it| list(it.map(|it| number(it.into()))));
         table.put("mouse", mouse);
         let set = options.set.iter();

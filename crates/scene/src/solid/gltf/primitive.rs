@@ -42,7 +42,7 @@ pub(super) fn add(
         vertex.normal = Mat3::from_mat4(*matrix).inverse().transpose() * vertex.normal;
     }
     let base = solid.vertices.len() as u32;
-    let mirrored = pose.matrix.determinant() < 0.0;
+    let mirrored = pose.matrix.as_dmat4().determinant() < 0.0;
     let wound = triangles(primitive, vertices.len(), buffers)?
         .into_iter()
         .flat_map(|[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });

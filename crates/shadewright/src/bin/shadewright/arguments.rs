@@ -44,6 +44,8 @@ pub struct Arguments {
 pub enum Format {
     Text,
     Json,
+    // Text, and an annotation on GitHub for each finding and failed test.
+    Github,
 }
 
 /// What is drawn.
@@ -105,6 +107,9 @@ pub struct Shader {
     /// Draw on a lit sphere, cube, torus or plane, or an .obj, .gltf or .glb file
     #[arg(long, value_name = "MESH")]
     mesh: Option<PathBuf>,
+    /// The colour of the vertices, from 0 to 1 [default: the game's, else white]
+    #[arg(long, value_name = "R,G,B[,A]", value_parser = values::tint)]
+    tint: Option<[f64; 4]>,
     /// Draw a bare shader's picture from a texture page, as GameMaker draws a sprite
     #[arg(long)]
     page: bool,
@@ -137,14 +142,9 @@ struct Picture {
         ("keep", Alpha::Keep), ("opaque", Alpha::Opaque), ("over", Alpha::Over),
     ]))]
     alpha: Option<Alpha>,
-    /// Average N by N samples for each pixel
-    #[arg(
-        long,
-        value_name = "N",
-        default_value = "1",
-        allow_hyphen_values = true
-    )]
-    oversample: u32,
+    /// Average N by N samples for each pixel [default: the scene's, else 1]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    oversample: Option<u32>,
 }
 
 #[derive(Args)]
@@ -214,9 +214,10 @@ impl Input {
 impl Setup {
     pub fn options(&self) -> SceneOptions {
         let Self { shader, picture } = self;
-        let mut options = shader.options().oversample(picture.oversample);
+        let mut options = shader.options();
         forward! { options:
             (width, height) in picture.size => size(width, height);
+            side in picture.oversample => oversample(side);
             alpha in picture.alpha => alpha(alpha);
         }
         options
@@ -236,6 +237,7 @@ impl Shader {
         forward! { options:
             (name, value) in self.set => set_text(name, value);
             file in self.image => image(file);
+            colour in self.tint => tint(colour);
             (name, file) in self.texture => texture(name, file);
             filter in self.filter => filter(filter);
             wrap in self.wrap => wrap(wrap);

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use shadewright::{Message, Place, Severity};
 
 use crate::arguments::Format;
+use crate::github::Annotation;
 
 pub fn to_standard_error(line: impl Display) {
     // The stream drops the colours unless it is a terminal. With it closed, nobody can be told.
@@ -63,6 +64,10 @@ impl Console {
         }
     }
 
+    pub fn is_text(&self) -> bool {
+        self.format == Format::Text
+    }
+
     pub fn is_json(&self) -> bool {
         self.format == Format::Json
     }
@@ -70,7 +75,16 @@ impl Console {
     pub fn report(&mut self, messages: &[Message]) {
         for message in messages {
             to_standard_error(message.coloured());
+            self.annotate(message);
             self.messages.push(message_data(message));
+        }
+    }
+
+    /// Does nothing without `--format github`.
+    pub fn annotate<'a>(&self, annotation: impl Into<Annotation<'a>>) {
+        if self.format == Format::Github {
+            // Standard error has said the same.
+            let _ = self.print(annotation.into());
         }
     }
 

@@ -3,29 +3,32 @@
 mod arguments;
 mod commands;
 mod console;
+mod github;
+mod launch;
 mod stop;
 mod values;
 
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
 use shadewright::ErrorKind;
 
 use arguments::Arguments;
 use commands::Failure;
 use console::Console;
+use launch::Launch;
 
 const DONE: u8 = 0;
 const FAULT: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
+    let (launch, arguments) = Launch::parse();
     let Arguments {
         command,
         format,
         timeout,
-    } = Arguments::parse();
+    } = arguments;
     let watch = stop::Watch::start(timeout, format);
     let mut console = Console::new(format);
     let Err(failure) = command.run(&mut console, watch.cancel()) else {
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     // Stopping makes the work fail in whatever way it notices first.
     watch.exit_if_stopped();
     let status = exit_status(&failure);
+    launch.alert(&failure);
     match &failure {
         _ if status == DONE => {}
         Failure::Reported => {}

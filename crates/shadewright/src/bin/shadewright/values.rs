@@ -43,6 +43,15 @@ pub fn point(text: &str) -> Parsed<(f32, f32)> {
         .ok_or_else(|| "expected X,Y in pixels from the top left, such as 320,180".into())
 }
 
+pub fn tint(text: &str) -> Parsed<[f64; 4]> {
+    let numbers: Parsed<Vec<_>> = text.split(',').map(number).collect();
+    match numbers.as_deref() {
+        Ok(&[red, green, blue]) => Ok([red, green, blue, 1.0]),
+        Ok(&[red, green, blue, alpha]) => Ok([red, green, blue, alpha]),
+        _ => Err("expected R,G,B or R,G,B,A from 0 to 1, such as 1,0.5,0".into()),
+    }
+}
+
 pub fn assignment(text: &str) -> Parsed<(String, String)> {
     match text
         .split_once('=')

@@ -1,5 +1,6 @@
 //! Shaders as their games draw them.
 
+mod first_picture;
 mod gamemaker;
 mod godot;
 mod love;

@@ -252,3 +252,48 @@ fn a_slope_keeps_its_sign_on_loves_screen_and_on_its_canvases() {
         assert_eq!(folder.render(input)[(8, 8)][0], 255, "{input}");
     }
 }
+
+#[test]
+fn a_comparison_that_does_not_count_is_called_set_aside() {
+    let grain = "varying vec2 vUv;
+    void main() {
+        gl_FragColor = vec4(vec3(fract(sin(dot(vUv, vec2(12.9, 78.2))) * 43758.5)), 1.0);
+    }";
+    let folder = Folder::with("grain.frag", grain);
+    let outcome = folder.run("port grain.frag --size 100x70 --to love -o out");
+    let said = &outcome.stderr;
+    assert!(
+        said.contains("set aside: as given") && !said.contains("unproved"),
+        "{said}"
+    );
+    assert!(said.contains("except where the last bit"), "{said}");
+}
+
+#[test]
+fn a_test_for_an_exact_colour_is_said_to_be_left_to_the_driver() {
+    let shader = |test: &str| {
+        format!(
+            "vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) {{
+                float off = Texel(t, uv).r - 200.0 / 255.0;
+                return {test} ? vec4(1.0) : Texel(t, uv);
+            }}"
+        )
+    };
+    for (test, is_said) in [("off == 0.0", true), ("abs(off) < 0.01", false)] {
+        let folder = Folder::with("a.glsl", shader(test));
+        let outcome =
+            folder.run("port a.glsl --image sprite-c80000 --filter nearest --to three -o out");
+        let said = outcome.succeeds().stderr;
+        assert_eq!(said.contains("magnifies-rounding"), is_said, "{said}");
+    }
+}
+
+#[test]
+fn a_picture_whose_16_bits_show_ports_only_to_an_engine_that_loads_them() {
+    let shader = "uniform sampler2D depth; varying vec2 vUv;
+        void main() { gl_FragColor = vec4(vec3(1.0 - texture2D(depth, vUv).r) * 9.0, 1.0); }";
+    let folder = Folder::with("a.frag", shader);
+    let port = |to: &str| folder.run(&format!("port a.frag --size 64x36 --to {to} -o {to}"));
+    port("godot").fails(1, &["8 bits", "--texture"]);
+    port("love").succeeds();
+}

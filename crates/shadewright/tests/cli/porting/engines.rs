@@ -82,10 +82,25 @@ fn write_demanding_shaders(folder: &Folder, engine: &str) -> Vec<String> {
         all.push(("shadow.glsl", shadow, "--image odd.png --filter nearest"));
     }
     if matches!(engine, "love" | "three") {
+        let blur = "shader_type canvas_item; uniform sampler2D behind : hint_screen_texture, filter_linear_mipmap;
+            void fragment() { COLOR = vec4(textureLod(behind, SCREEN_UV, 5.0 * UV.x).rgb, 1.0); }";
         all.push((
-            "ball.glsl",
-            love(mesh, "vec4(uv, 0.5, 1.0)"),
-            "--mesh torus",
+            "behind.gdshader",
+            blur.into(),
+            "--image odd.png --filter linear",
+        ));
+        folder.write("imported/project.godot", "config_version=5\n");
+        folder.write("imported/odd.png", folder.read("odd.png"));
+        folder.write(
+            "imported/odd.png.import",
+            "[params]\nmipmaps/generate=true\n",
+        );
+        let small = "shader_type canvas_item;
+            void fragment() { COLOR = vec4(textureLod(TEXTURE, UV, 4.0 * UV.x).rgb, 1.0); }";
+        all.push((
+            "small.gdshader",
+            small.into(),
+            "--image imported/odd.png --filter mipmap",
         ));
     }
     if matches!(engine, "love" | "three" | "godot") {
@@ -93,6 +108,35 @@ fn write_demanding_shaders(folder: &Folder, engine: &str) -> Vec<String> {
             "--texture sky=odd.png --texture fog=odd.png --texture cards=odd.png --filter linear";
         all.push(("shapes.glsl", love(shapes, reads), pictures));
         all.push(("levels.glsl", levels.into(), "--image odd.png"));
+        all.push((
+            "ball.glsl",
+            love(mesh, "vec4(uv * uv, 0.5, 1.0)"),
+            "--mesh torus",
+        ));
+        let undefined =
+            "vec4(0.5 + pow(uv.x - 0.6, 3.0), sqrt(uv.y - 0.5), max(0.2, mod(uv.x, 0.0)), 1.0)";
+        all.push(("undefined.glsl", love("", undefined), ""));
+        let blended = |blend| {
+            format!(
+                "format = 1\nclear = '#c08040'\ndraw = [{{ cover = 'odd.png', shader = 'swap.glsl', blend = {blend} }}]"
+            )
+        };
+        all.push((
+            "darker.toml",
+            blended("{ source = 'zero', destination = 'inv_src_colour' }"),
+            "",
+        ));
+        let faint = love("", "vec4(0.4 * uv, 0.3, 0.25)");
+        folder.write("faint.glsl", faint);
+        let whole = blended("{ source = 'one', destination = 'one' }");
+        all.push(("added.toml", whole.replace("swap", "faint"), ""));
+        if engine != "godot" {
+            all.push((
+                "lighter.toml",
+                blended("{ source = 'one', destination = 'one', operation = 'max' }"),
+                "",
+            ));
+        }
     }
     let write = |(name, text, options): (&str, String, &str)| {
         folder.write(name, text);
@@ -125,6 +169,29 @@ fn cases(folder: &Folder, engine: &str, effects: &[&str]) -> Vec<(String, String
         (name, input)
     };
     shaders.chain(effects).map(make).collect()
+}
+
+/// Meshes with each way to cull and to test depth, that show their UVs and normals.
+fn port_meshes(folder: &Folder, engine: &str) -> (String, String) {
+    let scene = "format = 1\nengine = 'three'\ndraw = [
+        { mesh = 'plane', position = [-1, 0, -1], scale = [3, 1, 1], shader = 'd.frag', depth = 'none' },
+        { mesh = 'cube', cull = 'front', rotation = [25, 35, 0], shader = 'a.frag', depth = 'test' },
+        { mesh = 'torus', cull = 'none', position = [0, 0, -2], scale = [2, 1, 1], shader = 'b.frag' },
+        { mesh = 'plane', position = [1, 0, -4], shader = 'c.frag', depth = 'none' },\n]";
+    let vertex = "varying vec3 shade; void main() {
+        shade = vec3(uv, abs(normalize(normalMatrix * normal).x));
+        gl_Position = projectionMatrix * viewMatrix * modelMatrix * vec4(position, 1.0);
+    }";
+    let fragment = "varying vec3 shade; void main() { gl_FragColor = vec4(shade, 1.0); }";
+    for name in ["a", "b", "c", "d"] {
+        folder.write(&format!("{name}.vert"), vertex);
+        folder.write(&format!("{name}.frag"), fragment);
+    }
+    folder.write("meshes.toml", scene);
+    let input = format!("meshes.toml {SIZE}");
+    let command = format!("port {input} --to {engine} -o meshes");
+    folder.run(&command).succeeds();
+    ("meshes".into(), input)
 }
 
 /// Holds the `drawn.png` in each case's folder against our picture of the *source*.
@@ -201,7 +268,9 @@ fn love_draws_the_ports() {
 #[ignore = "needs python3, npm and chromium"]
 fn godot_4_draws_the_ports() {
     let folder = with_shaders();
-    assert_engine_agrees("godot", &folder, &cases(&folder, "godot", &flat_effects()));
+    let mut cases = cases(&folder, "godot", &flat_effects());
+    cases.push(port_meshes(&folder, "godot"));
+    assert_engine_agrees("godot", &folder, &cases);
 }
 
 #[test]
@@ -280,18 +349,7 @@ fn three_draws_the_ports() {
         .run(&format!("port {input} --to three -o over"))
         .succeeds();
     cases.push(("over".into(), input));
-    let meshes = "format = 1\nengine = 'three'\ndraw = [
-        { mesh = 'cube', cull = 'front', rotation = [25, 35, 0], shader = 'uv.frag', depth = 'test' },
-        { mesh = 'torus', cull = 'none', position = [0, 0, -2], shader = 'uv.frag' },
-        { mesh = 'plane', position = [1, 0, -4], shader = 'uv.frag', depth = 'none' },\n]";
-    let uv = "varying vec2 vUv; void main() { gl_FragColor = vec4(vUv, 0.5, 1.0); }";
-    folder.write("uv.frag", uv);
-    folder.write("meshes.toml", meshes);
-    let input = format!("meshes.toml {SIZE}");
-    folder
-        .run(&format!("port {input} --to three -o meshes"))
-        .succeeds();
-    cases.push(("meshes".into(), input));
+    cases.push(port_meshes(&folder, "three"));
     assert_engine_agrees("three", &folder, &cases);
 }
 

@@ -229,7 +229,9 @@ mod unix {
             symlink("art/a.png", folder.path(link)).unwrap();
         }
         // What a file system that ignores case makes of it: one file with two real paths.
-        fs::hard_link(folder.path("art/a.png"), folder.path("art/A.PNG")).unwrap();
+        if !folder.path("art/A.PNG").exists() {
+            fs::hard_link(folder.path("art/a.png"), folder.path("art/A.PNG")).unwrap();
+        }
         for output in [
             "link.png",
             "linked/a.png",
@@ -259,9 +261,11 @@ mod unix {
 
     fn render_with(folder: &Folder, setup: &str, output: &str) -> Outcome {
         let script =
-            format!("{setup}; exec \"$0\" render lantern --size 64x64 --frames 4 -o {output}");
+            format!("{setup}; exec \"$@\" render lantern --size 64x64 --frames 4 -o {output}");
         let mut shell = Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_shadewright")]);
+        shell
+            .args(["-c", &script, "sh"])
+            .args(crate::support::program());
         Outcome::of(shell.current_dir(folder.path("")))
     }
 

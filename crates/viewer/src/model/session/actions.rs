@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use shadewright_core::live::{self, Input, InputKind, Replay};
 use shadewright_core::{Backend, Disk, Error, Export, SceneOptions, Target};
 use shadewright_export::Destination;
-use shadewright_scene::{Mouse, Orbit, save_to_scene_file};
+use shadewright_scene::{Mouse, Orbit, Scene, save_to_scene_file};
 use shadewright_source::counted;
 
 use super::{Session, Stale};
 use crate::model::clock::Clock;
 use crate::model::controls::Controls;
 use crate::model::failure;
-use crate::model::inspector::Query;
+use crate::model::inspector::{Query, SurfacePixel};
 use crate::model::keyboard::Keyboard;
 use crate::model::notice::Notice;
 use crate::model::render::ViewMode;
@@ -22,6 +22,17 @@ use crate::model::render::ViewMode;
 pub struct AnimationLength {
     pub seconds: f64,
     pub fps: f64,
+}
+
+/// A pixel of the screen that was clicked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pick {
+    /// From the top left.
+    pub pixel: [u32; 2],
+    /// In seconds.
+    pub time: f32,
+    /// The picture's width and height.
+    pub size: [u32; 2],
 }
 
 impl Session {
@@ -94,6 +105,24 @@ impl Session {
     pub fn inspect(&mut self, change: impl FnOnce(&mut Query)) {
         self.inspector.ask(change);
         (self.wake)();
+    }
+
+    /// Pauses, and traces that pixel.
+    pub fn pick(&mut self, spot: SurfacePixel) {
+        self.set_playing(false);
+        let screen = self
+            .rendered
+            .as_ref()
+            .filter(|it| it.surface == Scene::SCREEN);
+        if let (Some(report), Some(screen)) = (&self.on_pick, screen) {
+            let size = screen.picture.size();
+            report(Pick {
+                pixel: spot.pixel,
+                time: screen.state.moment.time,
+                size: [size.width, size.height],
+            });
+        }
+        self.inspect(|query| query.spot = Some(spot));
     }
 
     pub fn tune(&mut self, change: impl FnOnce(&mut Controls)) {

@@ -9,7 +9,7 @@ use shadewright_core::live::{FrameState, Input, LaunchOptions, LoadedScene};
 use shadewright_core::{Error, Message};
 use shadewright_scene::{Follows, Moment, Mouse, Orbit};
 
-pub use self::actions::AnimationLength;
+pub use self::actions::{AnimationLength, Pick};
 use super::backends::Backends;
 use super::checker::Checker;
 use super::clock::Clock;
@@ -82,6 +82,7 @@ pub struct Session {
     exporter: Exporter,
     inspector: Inspector,
     checker: Checker,
+    pub on_pick: Option<fn(Pick)>,
 }
 
 impl Session {
@@ -116,6 +117,7 @@ impl Session {
             exporter: Exporter::new(wake.clone()),
             inspector: Inspector::new(backends.cpu.clone(), wake.clone()),
             checker: Checker::new(backends.cpu.clone(), wake.clone()),
+            on_pick: None,
             backends,
             wake,
         };
@@ -314,7 +316,7 @@ impl Session {
         (self.input, self.reload) = (Some((input, loader)), None);
     }
 
-    fn say(&mut self, notice: Notice) {
+    pub fn say(&mut self, notice: Notice) {
         self.notice = Some(notice);
     }
 }

@@ -197,7 +197,7 @@ impl Canvas {
 }
 
 fn speed_text(doublings: f64) -> String {
-    match doublings.exp2() {
+    match libm::exp2(doublings) {
         factor @ ..10.0 => format!("zoom speed ×{factor:.1} a second"),
         factor @ ..1e5 => format!("zoom speed ×{factor:.0} a second"),
         factor => format!("zoom speed ×{factor:.0e} a second"),

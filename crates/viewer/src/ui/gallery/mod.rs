@@ -14,6 +14,7 @@ use shadewright_core::{RendererOptions, SceneOptions};
 use shadewright_source::counted;
 
 use self::card::Thumbnail;
+use super::open::OpenMenu;
 use super::textures::SAMPLING;
 use super::widgets::{self, Chequer, faint};
 use crate::model::shelf::{Item, Shelf};
@@ -90,7 +91,12 @@ impl Gallery {
         self.fresh.get(input).and(self.thumbnails.get(input))
     }
 
-    pub fn show(&mut self, context: &Context, can_go_back: bool) -> Option<Choice> {
+    pub fn show(
+        &mut self,
+        context: &Context,
+        open: &mut OpenMenu,
+        can_go_back: bool,
+    ) -> Option<Choice> {
         if self.is_stale {
             self.stock(self.shelf.game.clone());
         }
@@ -109,8 +115,8 @@ impl Gallery {
             Frame::NONE.fill(theme::BACKDROP).inner_margin(margin)
         };
         let heading = TopBottomPanel::top("gallery").frame(page(18, 12));
-        let goes_back =
-            (heading.show_separator_line(false)).show(context, |ui| self.heading(ui, can_go_back));
+        let goes_back = (heading.show_separator_line(false))
+            .show(context, |ui| self.heading(ui, open, can_go_back));
         if !self.shelf.left_out.is_empty() {
             let panel = TopBottomPanel::bottom("left out").frame(page(8, 8));
             panel.show(context, |ui| left_out(ui, &self.shelf.left_out));
@@ -125,12 +131,13 @@ impl Gallery {
     }
 
     /// Says whether Back was clicked.
-    fn heading(&mut self, ui: &mut Ui, can_go_back: bool) -> bool {
+    fn heading(&mut self, ui: &mut Ui, open: &mut OpenMenu, can_go_back: bool) -> bool {
         let row = ui.horizontal(|ui| {
+            open.button(ui, false);
             let goes_back = can_go_back && ui.button("Back").clicked();
             let Some(game) = self.shelf.game.clone() else {
                 ui.label(RichText::new("Shadewright").heading().strong());
-                ui.weak("Choose an effect, or drop a shader or a game's folder here.");
+                ui.weak("Choose an effect, or open a shader or a game of your own.");
                 if let Some(game) = self.game.clone()
                     && widgets::from_right(ui, |ui| ui.button(name_of(&game)).clicked())
                 {

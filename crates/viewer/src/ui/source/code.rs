@@ -7,14 +7,15 @@ use eframe::egui::{
     Align, Align2, Color32, CursorIcon, FontId, Rect, ScrollArea, Sense, TextStyle, Ui, WidgetType,
     pos2, vec2,
 };
+use shadewright_core::live::{Cursor, brief};
 
 use super::colours::COMMENT;
 use super::listing::{Line, Listing, wrap};
 use super::values::{self, VALUE};
-use crate::model::trace_index::Cursor;
 use crate::theme;
 use crate::ui::widgets::{self, named};
 use shadewright_core::Message;
+use unicode_width::UnicodeWidthStr;
 
 const ROW: f32 = 17.0;
 /// In characters: the line's number, and a space each side.
@@ -107,14 +108,14 @@ impl<'a> Code<'a> {
             let mut used = 0;
             for bytes in wrap(&line.text, columns, hanging) {
                 let indent = if bytes.start == 0 { 0 } else { hanging };
-                used = indent + line.text[bytes.clone()].chars().count();
+                used = indent + line.text[bytes.clone()].width();
                 rows.push(row(indent, Content::Code(line, bytes)));
             }
             let last = self
                 .cursor
                 .map(|it| it.at_the_end().steps_on(&listing.file, number));
             if let Some(step) = last.iter().flatten().next() {
-                if used + GAP + values::brief(step).chars().count() > columns {
+                if used + GAP + brief(step).chars().count() > columns {
                     rows.push(row(hanging.saturating_sub(2), Content::Nothing));
                 }
                 rows.last_mut().expect("every line has a row").has_value = true;

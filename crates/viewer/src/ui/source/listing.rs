@@ -7,6 +7,7 @@ use eframe::egui::Color32;
 use shadewright_source::SourceFile;
 
 use super::colours;
+use unicode_width::UnicodeWidthChar;
 
 pub struct Listing {
     /// What traces and findings call it.
@@ -68,7 +69,7 @@ pub fn short_name(file: &str) -> &str {
 /// by `indent`.
 pub fn wrap(text: &str, columns: usize, indent: usize) -> Vec<Range<usize>> {
     let (mut rows, mut start, mut room) = (Vec::new(), 0, columns.max(1));
-    while let Some((full, _)) = text[start..].char_indices().nth(room) {
+    while let Some(full) = first_past(&text[start..], room) {
         let space = text[start..][..full].rfind(' ').filter(|&at| at > full / 2);
         let end = start + space.map_or(full, |at| at + 1);
         rows.push(start..end);
@@ -76,6 +77,16 @@ pub fn wrap(text: &str, columns: usize, indent: usize) -> Vec<Range<usize>> {
     }
     rows.push(start..text.len());
     rows
+}
+
+/// Where the first character is that does not fit. One always does, and Chinese takes two columns.
+fn first_past(text: &str, room: usize) -> Option<usize> {
+    let mut used = 0;
+    let past = text.char_indices().find(|&(at, character)| {
+        used += character.width().unwrap_or(1);
+        used > room && at > 0
+    });
+    past.map(|(at, _)| at)
 }
 
 #[cfg(test)]
@@ -100,5 +111,6 @@ mod tests {
         assert_eq!(rows(""), [""]);
         assert_eq!(rows("a = b + café;"), ["a = b + ", "café;"]);
         assert_eq!(rows("éééééééééééééééé"), ["éééééééé", "éééééé", "éé"]);
+        assert_eq!(rows("光の輪を描く"), ["光の輪を", "描く"]);
     }
 }

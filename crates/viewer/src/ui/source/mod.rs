@@ -13,6 +13,7 @@ use eframe::egui::{
     WidgetType,
 };
 use shadewright_core::debug::Show;
+use shadewright_core::live::{Cursor, TraceIndex};
 
 use self::code::Code;
 use self::listing::{Listing, short_name};
@@ -21,7 +22,6 @@ use super::parameters;
 use super::widgets::{self, faint};
 use crate::model::Session;
 use crate::model::inspector::SurfacePixel;
-use crate::model::trace_index::{Cursor, TraceIndex};
 use crate::theme;
 use shadewright_core::live::LoadedScene;
 use shadewright_core::{Message, Place};

@@ -4,11 +4,11 @@ use eframe::egui::{
     Button, ComboBox, Context, Key, Label, Modifiers, RichText, Slider, Ui, WidgetType,
 };
 use shadewright_core::debug::{Fate, Fragment, Reason};
+use shadewright_core::live::{Cursor, TraceIndex};
 
 use super::listing::short_name;
 use crate::model::gist;
 use crate::model::inspector::SurfacePixel;
-use crate::model::trace_index::{Cursor, TraceIndex};
 use crate::theme;
 use crate::ui::input;
 use crate::ui::widgets::{self, faint, icon, named};

@@ -5,42 +5,13 @@ use eframe::egui::{
     Color32, Grid, Label, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, WidgetType, pos2, vec2,
 };
 use shadewright_core::debug::{Step, Value, Variable};
+use shadewright_core::live::brief;
 
 use crate::theme;
-use crate::ui::widgets::{self, faint, named, short};
+use crate::ui::widgets::{self, faint, named};
 
 pub const VALUE: Color32 = Color32::from_rgb(0x9f, 0xe0, 0x8f);
 const SWATCH: f32 = 11.0;
-
-/// With about four figures. It shows the same, since a value has the fewest digits that it can.
-fn rounded(value: &Value) -> Value {
-    let all = |parts: &[Value]| parts.iter().map(rounded).collect();
-    match value {
-        &Value::Float(number) if number.is_finite() => {
-            Value::Float(short(number.into()).parse().unwrap_or(number))
-        }
-        Value::Vector(parts) => Value::Vector(all(parts)),
-        Value::Array(parts) => Value::Array(all(parts)),
-        Value::Struct(fields) => Value::Struct(
-            fields
-                .iter()
-                .map(|(name, own)| (name.clone(), rounded(own)))
-                .collect(),
-        ),
-        other => other.clone(),
-    }
-}
-
-pub fn brief(step: &Step) -> String {
-    let mut step = step.clone();
-    for value in [&mut step.value, &mut step.coordinates]
-        .into_iter()
-        .flatten()
-    {
-        *value = rounded(value);
-    }
-    step.to_string()
-}
 
 fn colour_of(value: Option<&Value>) -> Color32 {
     fn is_broken(value: &Value) -> bool {

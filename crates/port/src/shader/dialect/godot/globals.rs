@@ -18,6 +18,10 @@ fn parameter_name(job: &Job<'_>, name: &str) -> Option<&'static str> {
         (Some(Input::Texture), _) => "tex image",
         (Some(Input::Time), _) if is_3(job.engine) => "time seconds",
         (Some(Input::Colour), _) => "tint item_tint",
+        (Some(input @ (Input::Position | Input::Normal | Input::Size | Input::Matrix(_))), _) => {
+            input.word()
+        }
+        (_, "gl_FrontFacing") => "is_front",
         (_, "SCREEN_PIXEL_SIZE") => "screen_pixel_size",
         (_, "VERTEX") => "item_vertex",
         (_, "MODEL_MATRIX" | "WORLD_MATRIX") => "item_to_world",

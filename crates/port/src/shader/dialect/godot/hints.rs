@@ -53,6 +53,11 @@ fn repeat(sampling: Sampling) -> &'static str {
     }
 }
 
+/// What follows the name of a sampler that reads so.
+pub(super) fn of_sampler(sampling: Sampling) -> String {
+    format!(" : {}, {}", filter(sampling), repeat(sampling))
+}
+
 /// Gives a Godot shader's own hints the target's names, and drops those that it lacks.
 pub(super) fn respell(job: &Job<'_>, draft: &mut Draft) {
     let (names, to_3) = (draft.clone(), is_3(job.engine));
@@ -128,8 +133,7 @@ fn is_colour(job: &Job<'_>, setting: &Setting) -> bool {
 /// All that follows the name of a uniform that came from GLSL.
 pub(super) fn write(job: &Job<'_>, draft: &Draft, name: &str, ty: Type) -> Option<String> {
     if let Type::Sampler(_) = ty {
-        let sampling = sampling(job, draft, name)?;
-        return Some(format!(" : {}, {}", filter(sampling), repeat(sampling)));
+        return sampling(job, draft, name).map(of_sampler);
     }
     let setting = job
         .setting_in(draft, name)

@@ -1,4 +1,4 @@
-//! Godot 4 and 3: a `canvas_item` shader.
+//! Godot 4 and 3: a `canvas_item` shader, or in 4 a `spatial` one for meshes.
 
 mod brackets;
 mod calls;
@@ -14,6 +14,7 @@ mod numbers;
 mod operators;
 mod read;
 mod release;
+mod spatial;
 mod statements;
 mod version;
 mod vertex;
@@ -46,9 +47,11 @@ pub(super) const WRITER: Dialect = Dialect {
     has_sampler: |kind| !kind.shadow,
     has_full_floats: false,
     vertex_stage: VertexStage::Flat,
-    reserved: |engine, _| match is_3(engine) {
-        true => RESERVED.trim_start_matches("PI TAU E"),
-        false => RESERVED,
+    is_for_meshes: spatial::fits,
+    reserved: |job, _| match (job.is_for_meshes(), RESERVED.split_once('|')) {
+        (false, Some((_, flat))) if is_3(job.engine) => flat.trim_start_matches(" PI TAU E"),
+        (false, Some((_, flat))) => flat,
+        _ => RESERVED,
     },
     binding,
     prepare,
@@ -60,7 +63,15 @@ pub(super) const WRITER: Dialect = Dialect {
     ..Dialect::BASE
 };
 
-const RESERVED: &str = "PI TAU E UV COLOR TEXTURE TEXTURE_PIXEL_SIZE TIME VERTEX FRAGCOORD SCREEN_UV SCREEN_PIXEL_SIZE \
+/// Those before the bar only in a `spatial` shader.
+const RESERVED: &str = "mesh_texture ALBEDO ALPHA ALPHA_SCISSOR_THRESHOLD ALPHA_HASH_SCALE ALPHA_ANTIALIASING_EDGE \
+    ALPHA_TEXTURE_COORDINATE ANISOTROPY ANISOTROPY_FLOW AO AO_LIGHT_AFFECT ATTENUATION BACKLIGHT BENT_NORMAL_MAP BINORMAL \
+    BONE_INDICES BONE_WEIGHTS CAMERA_POSITION_WORLD CAMERA_DIRECTION_WORLD CAMERA_VISIBLE_LAYERS CLEARCOAT* CLIP_SPACE_FAR \
+    CUSTOM2 CUSTOM3 DEPTH DIFFUSE_LIGHT EMISSION EXPOSURE EYE_OFFSET FOG FRONT_FACING INV_VIEW_MATRIX INV_PROJECTION_MATRIX \
+    IN_SHADOW_PASS IRRADIANCE MAIN_CAM_INV_VIEW_MATRIX METALLIC MODELVIEW_* MODEL_NORMAL_MATRIX NODE_POSITION_* \
+    OUTPUT_IS_SRGB POSITION PREMUL_ALPHA_FACTOR RADIANCE RIM RIM_TINT ROUGHNESS SPECULAR SPECULAR_AMOUNT SPECULAR_LIGHT \
+    SSS_* TANGENT UV2 VIEW VIEWPORT_SIZE VIEW_INDEX VIEW_MATRIX VIEW_MONO_LEFT VIEW_RIGHT Z_CLIP_SCALE \
+    | PI TAU E UV COLOR TEXTURE TEXTURE_PIXEL_SIZE TIME VERTEX FRAGCOORD SCREEN_UV SCREEN_PIXEL_SIZE \
     SCREEN_TEXTURE POINT_COORD NORMAL NORMAL_TEXTURE NORMAL_MAP* NORMALMAP* MODULATE AT_LIGHT_PASS REGION_RECT \
     SPECULAR_SHININESS* SHADOW_VERTEX LIGHT_VERTEX vertex fragment light shader_type render_mode group_uniforms global \
     instance source_color hint_* filter_nearest* filter_linear* repeat_enable repeat_disable instance_index godot_* \
@@ -84,7 +95,9 @@ fn keep(job: &Job<'_>) -> Option<Program> {
 }
 
 fn binding(job: &Job<'_>, stage: Stage, input: Input) -> Option<Binding> {
-    if stage == Stage::Vertex {
+    if job.is_for_meshes() {
+        return spatial::binding(stage, input);
+    } else if stage == Stage::Vertex {
         return vertex::binding(job, input);
     }
     let own_y = job.engine.axes(job.drawn_on).frag_coord_y;
@@ -124,18 +137,28 @@ fn prepare(job: &Job<'_>, program: &mut Program) -> Result<()> {
 }
 
 fn write(job: &Job<'_>, program: &mut Program) -> Result<()> {
+    let is_spatial = job.is_for_meshes();
+    if is_spatial {
+        spatial::store_colour(job, program)?;
+    }
     let (draft, output) = (&mut program.fragment, program.output.as_deref());
     draft.keep_in_main("gl_FragColor", "colour")?;
-    let has_vertex = program.vertex.is_some();
+    let has_vertex = program.vertex.is_some() || is_spatial;
     write_stage(job, draft, output, has_vertex, &mut program.added)?;
     draft.replace_word("gl_FragColor", "COLOR");
     draft.replace_word("gl_FragCoord", "FRAGCOORD");
     if let Some(mut stage) = program.vertex.take() {
-        vertex::store(job, &mut stage);
+        match is_spatial {
+            true => spatial::store_position(job, &mut stage)?,
+            false => vertex::store(job, &mut stage),
+        }
         write_stage(job, &mut stage, None, true, &mut program.added)?;
         vertex::join(stage, draft);
     }
-    let heading = format!("shader_type canvas_item;\n{}", render_mode(job));
+    let heading = match is_spatial {
+        true => spatial::finish(job, draft),
+        false => format!("shader_type canvas_item;\n{}", render_mode(job)),
+    };
     lower::preamble(draft, &heading);
     Ok(())
 }

@@ -154,6 +154,11 @@ pub(super) fn read(job: &Job<'_>, draft: &mut Draft) -> Result<()> {
             .texts()
             .any(|text| Tokens::of(text.code()).mentions(name))
     };
+    let tokens = Tokens::of(draft.text());
+    let kind = (tokens.uses("spatial")).find(|&at| tokens.before(at) == "shader_type");
+    if let Some(at) = kind {
+        return Err(draft.refusal(tokens[at].range(), "a `spatial` shader cannot be ported"));
+    }
     let entry = draft.stage.to_string();
     if draft.stage == Stage::Fragment {
         note_lighting(draft);

@@ -52,17 +52,12 @@ pub(super) fn prepare(job: &Job<'_>, program: &mut Program) -> Result<()> {
         return Ok(());
     };
     vertex.declare(INPUTS);
-    without_attributes(vertex)?;
-    let parsed = vertex.parse()?;
-    if !parsed.returns(parsed.main_body()).is_empty() {
-        let name = vertex.take_name("move_vertex");
-        vertex.replace_word("main", &name);
-        vertex.append(format!("\nvoid main() {{\n    {name}();\n}}\n"));
-    }
+    without_attributes(job, vertex)?;
+    with_one_exit(vertex, "move_vertex")?;
     let clip = free_name([vertex, fragment], "clip_position");
     vertex.replace_word("gl_Position", &clip);
     vertex.declare_at_top(format!("vec4 {clip} = vec4(0.0);\n"));
-    let depth = (job.fidelity == Fidelity::Exact)
+    let depth = (job.fidelity == Fidelity::Exact && job.is_flat())
         .then(|| perspective(vertex, fragment, &clip))
         .transpose()?;
     let parsed = vertex.parse()?;
@@ -85,24 +80,35 @@ pub(super) fn prepare(job: &Job<'_>, program: &mut Program) -> Result<()> {
         vertex.at_exits(&format!("{carried} = {name}{times};"))?;
         fragment.redeclare(name, &format!("{other}\n{own} = {carried}{over};"))?;
     }
-    program.cannot_clip = true;
+    program.cannot_clip = job.is_flat();
     vertex.at_exits(&format!("gl_Position = {clip};"))
+}
+
+/// Moves a `main` that returns early into a function with a name like that.
+pub(super) fn with_one_exit(draft: &mut Draft, wanted: &str) -> Result<()> {
+    let parsed = draft.parse()?;
+    if !parsed.returns(parsed.main_body()).is_empty() {
+        let name = draft.take_name(wanted);
+        draft.replace_word("main", &name);
+        draft.append(format!("\nvoid main() {{\n    {name}();\n}}\n"));
+    }
+    Ok(())
 }
 
 fn free_name([first, second]: [&mut Draft; 2], wanted: &str) -> String {
     first.take_name(&second.take_name(&first.free_name(wanted)))
 }
 
-/// An attribute that a sprite lacks reads as it does in OpenGL.
-fn without_attributes(vertex: &mut Draft) -> Result<()> {
-    let parsed = vertex.parse()?;
+/// An attribute that Godot lacks reads as it does in OpenGL.
+fn without_attributes(job: &Job<'_>, vertex: &mut Draft) -> Result<()> {
+    let (parsed, figure) = (vertex.parse()?, job.figure());
     for (_, own) in parsed.globals().filter(|it| it.1.storage == Storage::Input) {
         let shape = parsed.shader.types.shape(own.ty);
         let Some(shape) = shape.filter(|it| !it.is_matrix()) else {
-            let what = "a Godot sprite has no such attribute";
+            let what = format!("a Godot {figure} has no such attribute");
             return Err(vertex.refusal(parsed.bytes(own.span), what));
         };
-        let note = format!("a sprite has no `{}`, so it reads as zeros", own.name);
+        let note = format!("a {figure} has no `{}`, so it reads as zeros", own.name);
         vertex.note(vertex.places(&own.name).first().cloned(), note);
         vertex.substitute(&own.name, &Component::padded(Vec::new(), shape.rows))?;
     }

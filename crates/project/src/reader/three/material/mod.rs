@@ -247,7 +247,6 @@ impl<'w, 'a> Describer<'w, 'a> {
         }
         self.defines();
         self.uniforms();
-        self.depths();
         self.computation();
         self.state();
     }

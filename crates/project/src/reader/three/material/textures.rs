@@ -7,7 +7,7 @@ use shadewright_frame::{Direction, Filter, Image, Pixels, Size, Wrap};
 use super::super::value::{Id, Value};
 use super::Describer;
 use crate::world::{Map, Model, noise};
-use crate::{Generator, Reading, Setting, Texels, Texture, Value as Given};
+use crate::{Generator, Reading, Texels, Texture};
 
 /// The longest side of a picture that a script fills in.
 pub(super) const LONGEST_SIDE: f64 = 4096.0;
@@ -36,46 +36,6 @@ impl Generator for Data {
         Image::new(
             self.size,
             Pixels::Float(self.texels.clone().unwrap_or_else(made_up)),
-        )
-    }
-}
-
-/// A depth buffer of a floor and three balls, from a camera that sees from 0.3 to 1000.
-#[derive(Debug)]
-struct Depths;
-
-impl Generator for Depths {
-    fn label(&self) -> String {
-        "made-up depths".into()
-    }
-
-    fn image(&self) -> Image {
-        const SIZE: Size = Size::new(320, 180);
-        let texel = |at: u32| {
-            let [x, y] =
-                [at % SIZE.width, at / SIZE.width].map(|it| it as f32 / SIZE.height as f32);
-            let balls = [
-                (0.4, 0.62, 0.24, 1.5),
-                (0.95, 0.5, 0.16, 3.0),
-                (1.45, 0.42, 0.11, 6.0),
-            ];
-            let fronts = balls.map(|(left, top, radius, distance): (f32, f32, f32, f32)| {
-                let inside = radius * radius - (x - left) * (x - left) - (y - top) * (y - top);
-                if inside > 0.0 {
-                    distance * (1.0 - inside.sqrt())
-                } else {
-                    1000.0
-                }
-            });
-            let distance = fronts
-                .into_iter()
-                .fold(1.0 / (y - 0.35).max(0.001), f32::min);
-            let depth = (1.0 - 0.3 / distance) / (1.0 - 0.3 / 1000.0);
-            [depth, depth, depth, 1.0]
-        };
-        Image::new(
-            SIZE,
-            Pixels::Float((0..SIZE.area() as u32).map(texel).collect()),
         )
     }
 }
@@ -117,31 +77,6 @@ impl Describer<'_, '_> {
             texels,
             reading: self.reading(id, name, reading),
         })
-    }
-
-    /// Gives each depth buffer that has no picture a stand-in.
-    pub(super) fn depths(&mut self) {
-        for name in ["depthBuffer", "tDepth", "depthTexture", "uDepth"] {
-            let is_given = |it: &Setting| it.name == name && !matches!(it.value, Given::Unread);
-            let is_read = self.has(&format!("sampler2D {name};"))
-                || name == "depthBuffer" && (self.has("readDepth") || self.has("float depth,"));
-            if is_read && !self.shader.settings.iter().any(is_given) {
-                let at = self.walker.objects[self.material].at;
-                let texels = Texels::Generated(Arc::new(Depths));
-                self.give(
-                    name,
-                    Given::Picture(Texture {
-                        texels,
-                        reading: Reading::default(),
-                    }),
-                    at,
-                );
-                self.note(
-                    at,
-                    format!("only the running page has `{name}`, so made-up depths stand in"),
-                );
-            }
-        }
     }
 
     pub(super) fn model(&self, id: Id, is_placed: bool) -> Option<Model> {

@@ -175,16 +175,12 @@ impl Describer<'_, '_> {
                 .collect(),
             false => numbers.iter().filter_map(Number::known).collect(),
         };
-        self.note_doubt(name, doubt);
-        self.give(
-            name,
-            Given::Colours {
-                channels,
-                is_encoded,
-                is_legacy,
-            },
-            at,
-        );
+        let colours = Given::Colours {
+            channels,
+            is_encoded,
+            is_legacy,
+        };
+        self.give_first(name, colours, at, doubt);
     }
 
     fn flattened(&self, value: &Value, depth: usize) -> Vec<Number> {
@@ -234,14 +230,17 @@ impl Describer<'_, '_> {
                 self.give(name, Given::Unread, at)
             }
             Some(at) if is_zero && self.renderer().is_none() => self.give(name, Given::Unread, at),
-            _ => {
-                self.note_doubt(name, doubt);
-                self.give(name, numbers.into(), at);
-            }
+            _ => self.give_first(name, numbers.into(), at, doubt),
         }
     }
 
-    fn note_doubt(&mut self, name: &str, doubt: Option<At>) {
+    /// A value that the page may change. With no page, it is a library's and is there to be changed.
+    fn give_first(&mut self, name: &str, value: Given, at: At, doubt: Option<At>) {
+        let may_change = doubt.is_some() || self.renderer().is_none();
+        self.shader.settings.push(Setting {
+            changes_to: may_change.then(Vec::new),
+            ..Setting::new(name, value, self.walker.place(at))
+        });
         if let Some(at) = doubt.filter(|_| self.has(name)) {
             self.note(
                 at,

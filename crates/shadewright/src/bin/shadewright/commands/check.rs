@@ -62,6 +62,7 @@ impl Check {
         })?;
         drop(bar);
         self.summarise(&report);
+        report.messages.iter().for_each(|it| console.annotate(it));
         let printed = match console.is_json() {
             true => console.print(format_args!(
                 "{:#}",

@@ -2,10 +2,12 @@
 
 mod bench;
 mod check;
+mod completions;
 mod effects;
 mod fractal;
 mod info;
 mod list;
+mod lsp;
 mod new;
 mod port;
 mod render;
@@ -44,6 +46,8 @@ pub enum Command {
     /// Rewrite a shader for another engine, and prove it by its picture
     #[command(after_help = port::EXAMPLES)]
     Port(port::Port),
+    /// Be an editor's language server
+    Lsp(lsp::Lsp),
     /// List the built-in effects
     Effects,
     /// Copy a built-in effect into a folder, to study or change
@@ -51,13 +55,15 @@ pub enum Command {
     /// Explore the Mandelbrot set to any depth, or draw a place in it
     #[command(after_help = fractal::EXAMPLES)]
     Fractal(Box<fractal::Fractal>),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Completions),
 }
 
 impl Command {
     pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
         match self {
             Self::Render(render) => render.run(console, cancel),
-            Self::View(view) => view.run(),
+            Self::View(view) => view.run(console),
             Self::Info(info) => info.run(console),
             Self::List(list) => list.run(console),
             Self::Check(check) => check.run(console, cancel),
@@ -65,8 +71,10 @@ impl Command {
             Self::Test(test) => test.run(console, cancel),
             Self::Trace(trace) => trace.run(console, cancel),
             Self::Port(port) => port.run(console, cancel),
+            Self::Lsp(lsp) => lsp.run(),
             Self::Effects => effects::run(console),
             Self::Fractal(fractal) => fractal.run(console, cancel),
+            Self::Completions(completions) => completions.run(console),
             Self::New(new) => new.run(console, cancel),
         }
     }
@@ -74,9 +82,9 @@ impl Command {
 
 /// Refuses `-o -` where standard output cannot take raw pixels.
 fn check_raw_output(console: &Console) -> Result<(), Failure> {
-    if console.is_json() {
+    if !console.is_text() {
         return Err(Failure::Usage(
-            "`-o -` and `--format json` both need standard output",
+            "`-o -` and `--format json` or `github` both need standard output",
         ));
     }
     if crate::console::output_is_terminal() {

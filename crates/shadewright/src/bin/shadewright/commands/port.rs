@@ -78,10 +78,21 @@ pub fn deliver(
             "trials": trials.collect::<Vec<_>>(),
         }))?);
     }
-    port.trials
-        .iter()
-        .for_each(|trial| console::say("compared", describe(trial)));
-    if port.is_proved() {
+    for trial in &port.trials {
+        let verb = if trial.agrees() {
+            "compared"
+        } else {
+            "set aside"
+        };
+        console::say(verb, describe(trial));
+    }
+    if port.is_proved() && !port.trials.iter().all(Trial::agrees) {
+        console::say(
+            "proved",
+            "the port draws the same picture, except where the last bit of a coordinate decides a pixel, \
+             as in the grain of noise; that is why one comparison is set aside",
+        );
+    } else if port.is_proved() {
         console::say("proved", "the port draws the same picture");
     } else if port.trials.first().is_some_and(|trial| !trial.is_flat) {
         let why = "it is written, but see the warning above";

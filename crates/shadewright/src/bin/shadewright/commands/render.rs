@@ -37,6 +37,9 @@ pub struct Render {
     #[arg(long, value_name = "EXPR@LINE", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["depth", "duration", "frames"])]
     show: Option<Show>,
+    /// Work nothing in the shaders out beforehand, so that a driver gets them as a game gives them
+    #[arg(long, hide = true)]
+    unoptimised: bool,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -52,6 +55,10 @@ impl Render {
         }
         let scene = self.input.open(console)?;
         console.report(self.input.options().refusal(&scene).as_slice());
+        let scene = match self.unoptimised {
+            true => scene.unoptimised(),
+            false => scene,
+        };
         let moment = self.input.moment();
         let moment = self.fps.map_or(moment, |fps| moment.fps(fps));
 

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use shadewright::{Cancel, TestCase, Tests, Verdict};
+use shadewright::{Cancel, Severity, TestCase, Tests, Verdict};
 
 use super::Failure;
 use crate::arguments::{Machine, Shader};
 use crate::console::{self, Console};
+use crate::github::Annotation;
 
 #[derive(Args)]
 pub struct Test {
@@ -52,6 +53,7 @@ impl Test {
             });
         let tested = self.machine.start(cancel)?.test(tests)?;
         console.report(&tested.messages);
+        annotate_failures(console, &tested.cases);
         let report = tested.report.as_deref();
         if console.is_json() {
             console
@@ -69,6 +71,19 @@ impl Test {
         let label = if tested.passed() { "tested" } else { "error" };
         console::say(label, format_args!("{summary}; see {report}"));
         tested.passed().then_some(()).ok_or(Failure::Reported)
+    }
+}
+
+fn annotate_failures(console: &Console, cases: &[TestCase]) {
+    for case in cases.iter().filter(|it| it.verdict == Verdict::Failed) {
+        let causes = case.messages.iter().map(|it| it.text.as_str());
+        console.annotate(Annotation {
+            severity: Severity::Error,
+            title: &case.title(),
+            text: Vec::from_iter(causes).join("\n"),
+            file: Some(&case.scene),
+            line_and_column: None,
+        });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use shadewright_core::debug::{Fragment, Step, StepKind, Trace};
+use crate::debug::{Fragment, Step, StepKind, Trace};
 
 /// The most steps of one line that are shown together.
 const MOST_TOGETHER: usize = 4;
@@ -10,7 +10,9 @@ const MOST_TOGETHER: usize = 4;
 /// The numbers of the steps that each file's lines took.
 type Visits = HashMap<String, HashMap<u32, Vec<u32>>>;
 
+/// A trace, and the steps that each line took.
 pub struct TraceIndex {
+    /// What it arranges.
     pub trace: Trace,
     /// Both have an entry for each fragment.
     visits: Vec<Visits>,
@@ -18,6 +20,7 @@ pub struct TraceIndex {
 }
 
 impl TraceIndex {
+    /// Goes through every step once.
     pub fn of(trace: Trace) -> Self {
         let visits_of = |fragment: &Fragment| {
             let mut files: HashMap<&str, HashMap<u32, Vec<u32>>> = HashMap::new();
@@ -69,13 +72,17 @@ impl TraceIndex {
 pub struct Cursor<'a> {
     /// Which of the trace's fragments it is.
     pub number: usize,
+    /// That fragment.
     pub fragment: &'a Fragment,
+    /// The step's number.
     pub step: usize,
+    /// As [`Fragment::first_non_finite`].
     pub first_non_finite: Option<usize>,
     visits: &'a Visits,
 }
 
 impl<'a> Cursor<'a> {
+    /// After the fragment's last step.
     pub fn at_the_end(self) -> Self {
         let step = self.fragment.step_count().saturating_sub(1);
         Self { step, ..self }
@@ -92,6 +99,15 @@ impl<'a> Cursor<'a> {
     /// Whether the fragment runs any line of that file.
     pub fn enters(self, file: &str) -> bool {
         self.visits.contains_key(file)
+    }
+
+    /// Each file and line that the fragment runs, with the number of its last step, in no order.
+    pub fn lines(self) -> impl Iterator<Item = (&'a str, u32, usize)> {
+        self.visits.iter().flat_map(|(file, lines)| {
+            let last =
+                |(line, steps): (&u32, &Vec<u32>)| Some((&**file, *line, *steps.last()? as usize));
+            lines.iter().filter_map(last)
+        })
     }
 
     /// What a line did when it last ran, with the latest first.
