@@ -7,7 +7,10 @@
 
 mod articles;
 mod averages;
+mod blank;
 mod blending;
+mod course;
+mod everyday;
 mod lantern;
 mod mandelbrot;
 mod night_lights;

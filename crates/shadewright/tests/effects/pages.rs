@@ -10,17 +10,55 @@ use shadewright::Effect;
 
 use crate::support::{Folder, agreement, open, repository};
 
-fn docs() -> PathBuf {
+/// What an exercise begins with.
+pub const EXERCISE: &str = "<!-- exercise ";
+
+const FIRST_STEPS: &str = "first-steps";
+const LESSONS: &str = "docs/manual/effects/lessons";
+
+pub fn docs() -> PathBuf {
     repository().join("docs/manual/effects")
 }
 
-fn page(effect: Effect) -> String {
-    let path = docs().join(effect.name()).with_extension("md");
-    fs::read_to_string(path).unwrap_or_else(|_| panic!("{effect:?} has no page"))
+/// The name of every page but the index.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    Effect::all().map(|it| it.name()).chain([FIRST_STEPS])
+}
+
+pub fn page(name: &str) -> String {
+    let path = docs().join(name).with_extension("md");
+    fs::read_to_string(path).unwrap_or_else(|_| panic!("{name} has no page"))
+}
+
+/// A folder with the lessons' scenes where the repository has them.
+fn with_lessons() -> Folder {
+    let folder = Folder::new();
+    for lesson in fs::read_dir(repository().join(LESSONS)).unwrap() {
+        let lesson = lesson.unwrap();
+        let name = lesson.file_name().into_string().unwrap();
+        folder.copy_in(&lesson.path(), &format!("{LESSONS}/{name}"));
+    }
+    folder
+}
+
+/// A page less the lines that its exercises start from, which are in no shader.
+fn without_starts(page: &str) -> String {
+    let mut parts = page.split(EXERCISE);
+    let first = parts.next();
+    let rest = parts.map(|it| it.split_once("<details>").unwrap().1);
+    first.into_iter().chain(rest).collect()
+}
+
+/// Every text file in these folders, joined.
+fn text_in(folders: impl IntoIterator<Item = PathBuf>) -> String {
+    let files = folders.into_iter().flat_map(|it| fs::read_dir(it).unwrap());
+    files
+        .filter_map(|file| fs::read_to_string(file.unwrap().path()).ok())
+        .collect()
 }
 
 /// The lines of a page's code blocks in that language.
-fn code<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+pub fn code<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
     let blocks = page.split("```").skip(1).step_by(2).map(str::lines);
     blocks
         .filter_map(move |mut lines| (lines.next() == Some(language)).then_some(lines))
@@ -49,10 +87,10 @@ fn store(picture: image::RgbaImage, name: &str) {
 
 #[test]
 fn each_command_gives_its_picture_without_a_warning() {
-    let folder = Folder::new();
+    let folder = with_lessons();
     let mut changed = Vec::new();
-    for effect in Effect::all() {
-        for command in code(&page(effect), "sh") {
+    for page in names().map(page) {
+        for command in code(&page, "sh") {
             let messages = folder.run(command.strip_prefix("shadewright ").unwrap());
             assert!(!messages.contains("warning"), "{command}\n{messages}");
             let name = output_of(command);
@@ -74,8 +112,7 @@ fn each_command_gives_its_picture_without_a_warning() {
 fn every_picture_is_shown_with_its_command() {
     let index = fs::read_to_string(docs().join("README.md")).unwrap();
     let mut shown = BTreeSet::new();
-    for effect in Effect::all() {
-        let page = page(effect);
+    for page in names().map(page) {
         for name in code(&page, "sh").map(output_of) {
             assert!(
                 page.contains(&format!("](pictures/{name})")),
@@ -83,6 +120,8 @@ fn every_picture_is_shown_with_its_command() {
             );
             shown.insert(name.to_owned());
         }
+    }
+    for effect in Effect::all() {
         assert!(
             shown.contains(&format!("{}.png", effect.name())),
             "{effect:?} has no last step"
@@ -93,20 +132,23 @@ fn every_picture_is_shown_with_its_command() {
         );
     }
     let entries = fs::read_dir(docs().join("pictures")).unwrap();
-    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    assert_eq!(shown, names.filter(|name| name.ends_with(".png")).collect());
+    let files = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    assert_eq!(shown, files.filter(|name| name.ends_with(".png")).collect());
 }
 
 #[test]
 fn quoted_code_is_in_the_shaders() {
-    for effect in Effect::all() {
-        let folder = Folder::with_copy_of(effect.name());
-        let files = fs::read_dir(folder.path("copy")).unwrap();
-        let text: String = files
-            .filter_map(|file| fs::read_to_string(file.unwrap().path()).ok())
-            .collect();
-        for line in code(&page(effect), "glsl") {
-            assert!(text.contains(line), "{effect:?} does not have `{line}`");
+    for name in names() {
+        let text = if name == FIRST_STEPS {
+            let lessons = fs::read_dir(repository().join(LESSONS)).unwrap();
+            text_in(lessons.map(|it| it.unwrap().path()))
+        } else {
+            let folder = Folder::with_copy_of(name);
+            text_in([folder.path("copy")])
+        };
+        let page = without_starts(&page(name));
+        for line in code(&page, "glsl").filter(|line| line.trim() != "// ...") {
+            assert!(text.contains(line), "{name} does not have `{line}`");
         }
     }
 }

@@ -46,6 +46,14 @@ impl Folder {
         fs::write(self.path(name), text).unwrap();
     }
 
+    /// Copies the files of a folder into a new one here.
+    pub fn copy_in(&self, from: &Path, name: &str) {
+        fs::create_dir_all(self.path(name)).unwrap();
+        for file in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), self.path(name).join(file.file_name())).unwrap();
+        }
+    }
+
     pub fn paint(&self, name: &str, width: u32, height: u32, paint: impl Fn(u32, u32) -> Pixel) {
         let picture = RgbaImage::from_fn(width, height, |x, y| Rgba(paint(x, y)));
         picture.save(self.path(name)).unwrap();

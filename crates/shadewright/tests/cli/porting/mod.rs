@@ -81,6 +81,10 @@ fn assert_all_port(folder: &Folder, inputs: &[&str], size: &str) {
             let outcome = folder.run(&format!(
                 "port {input} {size} --to {engine} -o {engine} --force"
             ));
+            if (*input, engine) == ("outline", "shadertoy") {
+                outcome.fails(1, &["moves vertices"]);
+                continue;
+            }
             if outcome.status != Some(0) || outcome.stderr.contains("unproved") {
                 misses.push(format!("{input} to {engine}: {}", outcome.stderr));
                 continue;
