@@ -258,6 +258,7 @@ impl<'a> Tokens<'a> {
                 ")" | "]" | "}" => depth = depth.saturating_sub(1),
                 "=" | "," if depth == 0 => is_value = token.text == "=",
                 _ if depth > 0 || is_value || !token.is_word() || at == start => {}
+                _ if self.text(start) == "precision" => {}
                 _ if matches!(next, "(" | "{" | ";" | "," | "=" | "[" | ":") => {
                     is_function |= next == "(";
                     names.push(token.text);

@@ -69,3 +69,18 @@ fn what_an_engine_refuses_stops_a_port() {
                   vec4 effect(vec4 c, Image t, vec2 uv, vec2 px) { return vec4(uv - lamp.at, 0.0, 1.0); }\n";
     ported(&[("a.glsl", shader)], "godot");
 }
+
+#[test]
+fn a_precision_statement_in_one_stage_is_no_name_for_the_other_to_avoid() {
+    let vertex = "attribute vec3 in_Position;\nvoid main() {\n    float lean = 0.25 * in_Position.y;\n    \
+        gl_Position = gm_Matrices[MATRIX_WORLD_VIEW_PROJECTION] * vec4(in_Position.x + lean, in_Position.yz, 1.0);\n}\n";
+    let fragment =
+        "precision highp float;\nvoid main() { gl_FragColor = vec4(1.0, 0.5, 0.0, 1.0); }\n";
+    let port = ported(&[("a.fsh", fragment), ("a.vsh", vertex)], "godot");
+    let (_, text) = port
+        .files()
+        .into_iter()
+        .find(|it| it.0.ends_with(".gdshader"))
+        .unwrap();
+    assert!(String::from_utf8_lossy(text).contains("float lean"));
+}
