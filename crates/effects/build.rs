@@ -1,4 +1,4 @@
-//! Lists the folders under `effects/` as Rust, so that adding an effect takes no code.
+//! Lists the folders under `effects/` and `blank/` as Rust, so that adding an effect takes no code.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -6,21 +6,29 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=effects");
-    let root = Path::new("effects");
+    list_folders("effects")?;
+    list_folders("blank")
+}
+
+fn list_folders(kind: &str) -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed={kind}");
+    let root = Path::new(kind);
     let mut list = String::from("&[");
-    for name in visible_names(root)? {
+    // The playground fetches an effect when it is opened.
+    println!("cargo::rerun-if-env-changed=SHADEWRIGHT_WITHOUT_ART");
+    let is_embedded = env::var_os("SHADEWRIGHT_WITHOUT_ART").is_none();
+    for name in visible_names(root)?.into_iter().filter(|_| is_embedded) {
         let scene = fs::read_to_string(root.join(&name).join("scene.toml"))?;
         let summary = scene
             .lines()
             .find_map(|line| line.strip_prefix("about = \"")?.strip_suffix('"'))
-            .ok_or_else(|| format!("effects/{name}/scene.toml has no `about` line"))?;
+            .ok_or_else(|| format!("{kind}/{name}/scene.toml has no `about` line"))?;
         write!(
             list,
             "Effect {{ name: {name:?}, summary: {summary:?}, files: &["
         )?;
         for file in visible_names(&root.join(&name))? {
-            let path = format!("/effects/{name}/{file}");
+            let path = format!("/{kind}/{name}/{file}");
             let bytes = format!("include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?}))");
             write!(list, "File {{ name: {file:?}, bytes: {bytes} }},")?;
         }
@@ -28,7 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     list.push(']');
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
-    Ok(fs::write(out.join("effects.rs"), list)?)
+    Ok(fs::write(out.join(format!("{kind}.rs")), list)?)
 }
 
 /// A folder's entries in order, without the hidden files that editors and file managers leave.

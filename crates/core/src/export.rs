@@ -31,7 +31,8 @@ pub struct Export<'a> {
 
 impl<'a> Export<'a> {
     /// To that file, in the format that its extension names: `.png`, `.jpg`, `.exr`, `.gif`,
-    /// `.apng`, `.mp4` or `.webm`. `%04d` in a still format's name makes a file of each frame, and
+    /// `.apng`, `.mp4`, `.webm`, or `.html` for a page that plays the scene.
+    /// `%04d` in a still format's name makes a file of each frame, and
     /// `-` is raw RGBA on standard output.
     pub fn to(path: impl Into<PathBuf>) -> Self {
         Self::to_file(OutputFile::named(path))
@@ -155,6 +156,14 @@ impl Renderer {
         mut to: Export,
     ) -> Result<Exported, Error> {
         let many_frames = to.duration.is_some() || to.frames.is_some();
+        if to.file.is_page() {
+            return match many_frames || to.sixteen_bit {
+                true => Err(Error::usage(
+                    "a page plays for as long as it is open: leave out --duration, --frames and --depth",
+                )),
+                false => self.export_page(scene, start, &to.file),
+            };
+        }
         let destination = to.file.destination(many_frames)?;
         let fps = to.fps.or(start.fps).unwrap_or(DEFAULT_FPS);
         let job = RenderJob::new(scene, start, to.surface_format(destination.format())?)?;

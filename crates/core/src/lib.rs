@@ -17,6 +17,7 @@ pub mod live;
 mod open;
 mod options;
 mod output;
+mod page;
 mod picture;
 mod port;
 mod renderer;

@@ -51,7 +51,22 @@ impl OutputFile {
         &self.path
     }
 
+    pub(crate) fn is_page(&self) -> bool {
+        let extension = self.path.extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
+    }
+
+    /// Whether its name is that of one picture, and not of an animation or of numbered frames.
+    pub fn is_still(&self) -> bool {
+        self.destination(false).is_ok_and(|it| !it.is_animation())
+    }
+
     pub(crate) fn destination(&self, many_frames: bool) -> Result<Destination, Error> {
+        if self.is_page() {
+            return Err(Error::usage(
+                "a page plays a scene, and cannot hold one picture: write a .png",
+            ));
+        }
         let destination = Destination::new(&self.path, many_frames).map_err(Error::output)?;
         Ok(destination.with_mark(self.mark))
     }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use shadewright_cpu::Cpu;
+use shadewright_inspect::FirstMoment;
 use shadewright_scene::{self as scene, Mouse};
 use shadewright_source::{Code, Overlay};
 
@@ -57,6 +59,23 @@ impl Scene {
         self.inner
             .set(&Overlay::default(), name, &spell(numbers))
             .map_err(Error::input)
+    }
+
+    /// For a game's material whose first frame shows little or nothing of its effect: a moment that
+    /// shows more, and a note that says so. This draws the scene, on the processor.
+    pub fn first_moment(&self) -> Option<(Moment, Message)> {
+        let own = self.inner.games_own()?;
+        let mut backend = Cpu::new(shadewright_cpu::Options::default()).ok()?;
+        let (x, y) = (self.size().0 / 2, self.size().1 / 2);
+        let (moment, option) = match FirstMoment::choose(&own, &mut backend)? {
+            FirstMoment::Later(time) => (Moment::at(time.into()), format!("--time {time}")),
+            FirstMoment::Pointed => (
+                Moment::at(0.0).mouse(x as f32, y as f32),
+                format!("--mouse {x},{y}"),
+            ),
+        };
+        let note = format!("chosen to show the effect: {option}");
+        Some((moment, Message::note(Code::Assumed, &note)))
     }
 
     /// Warnings about it, and notes on what was guessed.

@@ -11,6 +11,9 @@ pub const SCENE_FILE: &str = "scene.toml";
 /// Every effect, in alphabetical order.
 pub static ALL: &[Effect] = include!(concat!(env!("OUT_DIR"), "/effects.rs"));
 
+/// The least that draws in each engine, by that engine's name.
+pub static BLANK: &[Effect] = include!(concat!(env!("OUT_DIR"), "/blank.rs"));
+
 /// A built-in effect.
 #[derive(Debug)]
 pub struct Effect {

@@ -138,6 +138,7 @@ impl Engine {
     }
 
     /// The camera under which a position is a pixel of a picture of that size, from its top left.
+    /// Between sizes, only the units of x and y differ.
     pub fn pixel_camera(self, size: Size) -> Camera {
         (self.dialect.pixel_camera)(size)
     }
@@ -190,5 +191,32 @@ impl FromStr for Engine {
             (Some(_), None) => return Err(format!("`{name}` takes no version")),
         };
         Ok(Self { release, ..engine })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat4, Vec3};
+
+    use super::*;
+
+    /// A browser's player makes each size's camera from that of 2x2 pixels.
+    #[test]
+    fn between_sizes_a_pixel_camera_changes_only_its_units() {
+        let grow = Mat4::from_scale(Vec3::new(160.0, 90.0, 1.0));
+        for engine in Engine::all() {
+            let [unit, own] =
+                [Size::new(2, 2), Size::new(320, 180)].map(|it| engine.pixel_camera(it));
+            assert!(
+                own.view
+                    .abs_diff_eq(grow * unit.view * grow.inverse(), 1e-4),
+                "{engine}"
+            );
+            assert!(
+                own.projection
+                    .abs_diff_eq(unit.projection * grow.inverse(), 1e-6),
+                "{engine}"
+            );
+        }
     }
 }

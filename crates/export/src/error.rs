@@ -12,8 +12,8 @@ use crate::MAX_ANIMATION_SIDE;
 pub enum ExportError {
     /// The name's extension is not one that can be written.
     #[error(
-        "cannot tell a format from the name `{}`: end it in .png, .jpg, .exr, .gif, .apng, .mp4 \
-         or .webm, or give `-` for raw frames on standard output",
+        "cannot tell a format from the name `{}`: end it in .png, .jpg, .exr, .gif, .apng, .mp4, \
+         .webm or (for a page that plays it) .html, or give `-` for raw frames on standard output",
         .0.display()
     )]
     UnknownFormat(PathBuf),

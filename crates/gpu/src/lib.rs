@@ -16,7 +16,6 @@ mod pass;
 mod pipeline;
 mod surface;
 mod textures;
-mod wgsl;
 
 pub use backend::{Gpu, ResolveOptions};
 pub use device::device_descriptor;

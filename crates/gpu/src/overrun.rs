@@ -3,13 +3,13 @@
 //! Each stage of a draw has a word for itself and one for each of its loops. A word holds the rank
 //! of the earliest vertex or pixel that ran out of steps there, or 0.
 
+use shadewright_emit::{Reflection, Stage};
 use shadewright_frame::{Direction, Invocation, RenderError};
 use shadewright_ir::{Loop, Shader};
 use wgpu::BufferUsages;
 
 use crate::device::Device;
 use crate::surface::Tile;
-use crate::wgsl::{Reflection, Stage};
 
 /// The stored rows of a tile, in the order of the picture's, are `row ^ row_mask`.
 pub fn row_mask(rows: Direction) -> u32 {

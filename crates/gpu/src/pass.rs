@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
+use shadewright_emit::{self as emit, Header, Overruns, Reflection, Stage, Variant};
 use shadewright_frame::{
     Axes, Compare, DepthTest, Direction, Draw, Mesh, Pass, Rect, RenderError, Run, Size,
 };
@@ -17,7 +18,6 @@ use crate::overrun;
 use crate::pipeline::{Compiler, DEPTH_FORMAT, Pipeline, State};
 use crate::surface::{Storage, Tile, plain_texture};
 use crate::textures::Textures;
-use crate::wgsl::{self, Header, Reflection, Stage, Variant};
 
 /// What lasts from frame to frame, besides the surfaces.
 #[derive(Default)]
@@ -157,7 +157,9 @@ impl<'a> PassEncoder<'a> {
                 tests_depth: draw.depth.is_some(),
                 filters: filters.collect(),
                 counts_steps: reflection.could_pass(self.max_steps),
-                driver_cuts_loops: self.device.is_software(),
+                overruns: Overruns::Reported {
+                    driver_cuts_loops: self.device.is_software(),
+                },
                 has_large_block: block_bytes
                     > self.device.limits.max_uniform_buffer_binding_size as usize,
             },
@@ -283,10 +285,10 @@ impl<'a> PassEncoder<'a> {
             };
             let mut resources = vec![(0, BindingResource::Buffer(block))];
             if let Some(overruns) = overruns.filter(|_| job.first_overrun.is_some()) {
-                resources.push((wgsl::OVERRUNS_BINDING, overruns.as_entire_binding()));
+                resources.push((emit::OVERRUNS_BINDING, overruns.as_entire_binding()));
             }
             for (nth, (view, sampler)) in job.textures.iter().enumerate() {
-                let binding = wgsl::texture_binding(nth);
+                let binding = emit::texture_binding(nth);
                 resources.push((binding, BindingResource::TextureView(view)));
                 resources.push((binding + 1, BindingResource::Sampler(sampler)));
             }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use shadewright_emit::{self as emit, Reflection, Stage, Variant};
 use shadewright_frame::{
     Blend, Compare, Cull, DepthTest, Direction, Equation, Factor, Filter, Format, Operation,
     RenderError, Topology,
@@ -16,7 +17,6 @@ use crate::cache::WeakCache;
 use crate::device::{Device, beyond};
 use crate::surface::texture_format;
 use crate::textures::view_dimension;
-use crate::wgsl::{self, Reflection, Stage, Variant};
 
 /// How many pipelines outlive their shaders.
 const RECENT: usize = 128;
@@ -72,7 +72,7 @@ impl Compiler {
         self.pipelines.get(shader, state, |state| {
             check_features(device, shader, reflection, state)?;
             Ok(timed(&mut self.time, || {
-                let text = wgsl::module(shader, reflection, &state.variant);
+                let text = emit::wgsl(shader, reflection, &state.variant);
                 let mut recent = self.recent.iter();
                 let found = recent.position(|known| (&known.0, &known.1) == (&text, state));
                 let pipeline = match found.and_then(|at| self.recent.remove(at)) {
@@ -116,7 +116,7 @@ fn check_features(
         "cannot watch a vertex stage's loop that has no constant bound".into()
     } else if textures.iter().any(|&count| count > max_textures as usize) {
         format!("reads at most {max_textures} textures in a stage")
-    } else if wgsl::varying_words(shader, &state.variant) > limits.max_inter_stage_shader_components
+    } else if emit::varying_words(shader, &state.variant) > limits.max_inter_stage_shader_components
     {
         format!(
             "passes at most {} numbers from the vertex stage",
@@ -244,7 +244,7 @@ fn bindings(
     if variant.counts_steps.contains(&true) {
         let overruns = buffer(wgpu::BufferBindingType::Storage { read_only: false });
         entries.push(entry(
-            wgsl::OVERRUNS_BINDING,
+            emit::OVERRUNS_BINDING,
             variant.counts_steps,
             overruns,
         ));
@@ -262,7 +262,7 @@ fn bindings(
         } else {
             wgpu::SamplerBindingType::NonFiltering
         });
-        let binding = wgsl::texture_binding(nth);
+        let binding = emit::texture_binding(nth);
         entries.extend([
             entry(binding, readers, texture),
             entry(binding + 1, readers, sampler),

@@ -15,7 +15,7 @@ pub use cases::{CaseSearch, Cases, TestView};
 pub use check::{Check, Open, Users, Verdict};
 pub use comparison::{Comparison, comparisons};
 pub use finding::Finding;
-pub use first::FirstPicture;
+pub use first::{FirstMoment, FirstPicture};
 pub use probe::Probe;
 pub use run::run_time_findings;
 pub use show::{Legend, Show, ValueMap};

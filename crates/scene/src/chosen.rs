@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shadewright_frame::{Filter, Image, Size, TextureSource};
+use shadewright_frame::{Filter, Image, Size, TextureSource, Wrap};
 use shadewright_ir::{Dimension, Level, Node};
 
 use crate::bare::{keys, reads::Reads};
@@ -36,6 +36,42 @@ impl Scene {
     /// A game's material of one pass, as it is before any option that only changes the view.
     pub fn plain(&self) -> Option<&Self> {
         self.plain.as_deref()
+    }
+
+    /// A game's material, of any number of passes, at the size that no option has changed.
+    pub fn games_own(&self) -> Option<Self> {
+        self.is_games.then(|| self.resized(self.own_size))
+    }
+
+    /// Whether all that it draws is one white texel, which a game stretches to fill an area.
+    pub fn is_one_texel(&self) -> bool {
+        let is_white = |it: &Picture| matches!(it.images(), [image] if image.size().area() == 1 && image.colour(0, 0) == [1.0; 4]);
+        self.size.area() == 1 && self.main_picture().is_some_and(is_white)
+    }
+
+    /// Whether it is applied to the sample screenshot, for want of its game's picture.
+    pub fn is_on_sample(&self) -> bool {
+        let is_sample = |it: &(&Picture, _)| it.0.label == "built-in picture";
+        self.inputs().iter().any(is_sample)
+    }
+
+    /// Whether the picture that `--image` would replace is a built-in one.
+    pub fn reads_guessed_image(&self) -> bool {
+        let is_sprite = |it: &Picture| it.label == "built-in sprite";
+        self.is_on_sample() || self.main_picture().is_some_and(is_sprite)
+    }
+
+    /// Whether it reads what has been drawn before it.
+    pub fn reads_screen(&self) -> bool {
+        self.only_draw().is_some_and(|Draw { material, .. }| {
+            let mut all = material.textures.iter().enumerate();
+            all.any(|(at, it)| it.is_some() && material.compiled.reads_screen(at))
+        })
+    }
+
+    fn main_picture(&self) -> Option<&Picture> {
+        let material = &self.only_draw()?.material;
+        material.textures[material.compiled.main_sampler?].as_ref()
     }
 
     fn only_draw(&self) -> Option<&Draw> {
@@ -148,6 +184,15 @@ impl Scene {
         scene
     }
 
+    /// With that outside every picture.
+    #[must_use]
+    pub fn with_wrap(&self, wrap: Wrap) -> Self {
+        let mut scene = self.clone();
+        let pictures = scene.materials_mut().flat_map(|it| &mut it.textures);
+        pictures.flatten().for_each(|it| it.sampling.wrap = wrap);
+        scene
+    }
+
     /// With that done to its alpha.
     #[must_use]
     pub fn with_alpha(self, alpha: Alpha) -> Self {
@@ -222,6 +267,7 @@ impl Scene {
         let is_given = |name: &str| given.set.iter().any(|it| it.0.trim() == name);
         chosen.set.retain(|it| !is_given(&it.0));
         chosen.tint = chosen.tint.filter(|_| given.tint.is_none());
+        chosen.wrap = chosen.wrap.filter(|_| given.wrap.is_none());
         for material in self.materials_mut() {
             for binding in &mut material.bindings {
                 let name = &material.shader.uniforms[binding.uniform].name;
@@ -241,8 +287,16 @@ impl Scene {
         let textures =
             (chosen.textures.iter()).map(|it| format!("--texture {}={}", it.0, it.1.display()));
         let mesh = (chosen.mesh.iter()).map(|it| format!("--mesh {}", it.display()));
-        let tint = (chosen.tint.iter()).map(|it| format!("--tint {},{},{}", it[0], it[1], it[2]));
-        let all = Vec::from_iter(image.chain(textures).chain(mesh).chain(tint).chain(set));
+        let tint = chosen
+            .tint
+            .iter()
+            .map(|[red, green, blue, alpha]| match alpha {
+                1.0 => format!("--tint {red},{green},{blue}"),
+                _ => format!("--tint {red},{green},{blue},{alpha}"),
+            });
+        let wrap = chosen.wrap.map(|_| "--wrap repeat".into());
+        let all = image.chain(textures).chain(wrap).chain(mesh).chain(tint);
+        let all = Vec::from_iter(all.chain(set));
         if !all.is_empty() {
             (self.notes).push(format!("chosen to show the effect: {}", all.join(" ")));
         }

@@ -24,6 +24,7 @@ mod options;
 mod oversample;
 mod parameter;
 mod picture;
+pub mod playback;
 mod queries;
 mod reuse;
 mod save;
@@ -33,7 +34,7 @@ mod solid;
 mod triangulate;
 mod vary;
 
-pub use bare::built_in_picture;
+pub use bare::{SAMPLE_FETCHER, built_in_picture};
 pub use build::{DrawOrigin, UnbatchedFrame};
 pub use chosen::{OpenPicture, OpenValue};
 pub use file::SceneFile;

@@ -8,6 +8,7 @@ use shadewright_ir::{Block, Exit, Input, Instruction, Node, Op, Output, Program,
 use shadewright_math::Primitive;
 
 use crate::Scene;
+use crate::model::Pass;
 
 pub(crate) fn apply(scene: &mut Scene, factor: u32) {
     scene.oversample = factor;
@@ -18,12 +19,23 @@ pub(crate) fn apply(scene: &mut Scene, factor: u32) {
 
 /// For a screen that has so many pixels, across and down, for one of the picture's.
 pub(crate) fn scale(scene: &mut Scene, factors: [f32; 2]) {
+    scale_passes(scene, factors, |pass| pass.targets.contains(&Scene::SCREEN));
+}
+
+impl Scene {
+    /// For frames whose every surface is then made `gap` times smaller each way.
+    #[must_use]
+    pub fn coarse(&self, gap: u32) -> Self {
+        let mut scene = self.clone();
+        scale_passes(&mut scene, [(gap as f32).recip(); 2], |_| true);
+        scene
+    }
+}
+
+fn scale_passes(scene: &mut Scene, factors: [f32; 2], is_scaled: fn(&Pass) -> bool) {
     let mut made: Vec<(Arc<Shader>, Arc<Shader>)> = Vec::new();
-    let on_screen = scene
-        .passes
-        .iter_mut()
-        .filter(|pass| pass.targets.contains(&Scene::SCREEN));
-    for draw in on_screen.flat_map(|pass| &mut pass.draws) {
+    let passes = scene.passes.iter_mut().filter(|pass| is_scaled(pass));
+    for draw in passes.flat_map(|pass| &mut pass.draws) {
         let shader = &mut draw.material.shader;
         if let Some((_, scaled)) = made.iter().find(|(plain, _)| Arc::ptr_eq(plain, shader)) {
             *shader = scaled.clone();

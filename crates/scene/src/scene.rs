@@ -46,6 +46,8 @@ pub struct Scene {
     /// What `warnings` and the expressions point into.
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Whether it is a game's material, and neither a lone shader nor a scene file.
+    pub(crate) is_games: bool,
     pub(crate) plain: Option<Arc<Self>>,
     pub(crate) chosen: Option<Arc<Options>>,
 }
@@ -81,6 +83,7 @@ impl Scene {
             notes: Vec::new(),
             sources: Sources::new(),
             warnings: Vec::new(),
+            is_games: false,
             plain: None,
             chosen: None,
         }

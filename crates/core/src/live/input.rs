@@ -135,6 +135,16 @@ impl Deref for LoadedScene {
 }
 
 impl LoadedScene {
+    /// As the library's other calls take it.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// As [`Scene::coarse`](scene::Scene::coarse).
+    pub fn coarse(&self, gap: u32) -> Arc<Self> {
+        Arc::new(self.with(self.scene.inner.coarse(gap)))
+    }
+
     /// With each engine's own shader in place of the user's.
     pub fn without_shaders(&self) -> Result<Arc<Self>, Error> {
         let plain = self.scene.inner.without_shaders().map_err(Error::input)?;

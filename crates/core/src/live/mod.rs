@@ -41,6 +41,11 @@ pub fn save<T>(
     Ok(outcome)
 }
 
+/// What is wrong with an input, as the library reports it.
+pub fn input_error(error: source::Error) -> Error {
+    Error::input(error)
+}
+
 /// An error of the view's own, which has no place in any text.
 pub fn error(diagnostic: Diagnostic) -> Error {
     Error::of(ErrorKind::Output, &diagnostic)

@@ -100,6 +100,11 @@ impl LiveRenderer {
         alpha_of(scene, &self.surfaces, id) == Alpha::Opaque
     }
 
+    /// The picture, as `render` would save it.
+    pub fn picture(&mut self, scene: &LoadedScene) -> Result<Image, Error> {
+        (self.renderer).developed(&scene.scene, scene::Scene::SCREEN, 0, scene.alpha())
+    }
+
     /// A surface's pixels, for a view that has a chequerboard of its own.
     pub fn image(&mut self, scene: &LoadedScene, id: SurfaceId) -> Result<Image, Error> {
         let alpha = match self.is_opaque(scene, id) {

@@ -111,6 +111,8 @@ pub struct Program {
 impl Program {
     /// `None` if the host refuses executable memory, or the kernel is too large to address.
     pub fn new(kernel: &Kernel, target: Target) -> Option<Self> {
+        // No other processor has a target, and saying so leaves the generator out of their builds.
+        cfg!(target_arch = "x86_64").then_some(())?;
         let (code, layout) = generator::generate(kernel, target)?;
         Some(Self {
             code: executable(&code)?,

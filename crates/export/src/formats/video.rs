@@ -47,6 +47,10 @@ pub(super) fn write(export: &Export, rows: &mut Rows, path: &Path) -> Result<(),
     log.take(4096).read_to_end(&mut said)?;
     let said = format!("\n{}", String::from_utf8_lossy(&said));
     let said = said.trim_end();
+    // POSIX lets a program that is missing be reported this way too, as it is under an emulator.
+    if status.code() == Some(127) && said.is_empty() {
+        return Err(Failure::NoFfmpeg);
+    }
     if !status.success() {
         return Err(Failure::Ffmpeg(format!("{status}{said}")));
     }

@@ -8,7 +8,7 @@ use shadewright_core::Moment;
 use shadewright_core::live::short;
 
 pub use frame::{FrameValue, expression_at, over_frame};
-pub use pixel::{LineValues, at_pixel};
+pub use pixel::{LineValues, at_pixel, in_trace};
 pub use thumbnail::Thumbnail;
 
 /// Which frame is looked at, and which of its pixels.

@@ -74,16 +74,8 @@ fn of_input(
             continue;
         };
         let traced = TraceIndex::of(trace);
-        let likeliest = std::iter::once(traced.likeliest());
-        let others = (0..traced.trace.fragments.len()).rev();
-        let cursors = (likeliest.chain(others)).filter_map(|number| traced.at(number, usize::MAX));
-        let mut runs = cursors.map(|cursor| (cursor.fragment, of_fragment(document, cursor)));
-        if let Some((fragment, found)) = runs.find(|(_, found)| !found.is_empty()) {
-            caption += match fragment.fate {
-                Fate::Endless => ", whose loop does not end",
-                _ if fragment.is_cut_short() => ", in its first steps only",
-                _ => "",
-            };
+        if let Some((found, remark)) = in_trace(document, &traced) {
+            caption += remark;
             if *surface != surfaces[0] {
                 caption += &format!(", on {surface}");
             }
@@ -100,6 +92,26 @@ fn of_input(
         lines.push(LineValues { end, brief, exact });
     }
     joined(lines)
+}
+
+/// The lines of this file that the likeliest fragment runs, if any does, and the end of a sentence
+/// on how it fared.
+pub fn in_trace(
+    document: &Document<'_>,
+    traced: &TraceIndex,
+) -> Option<(Vec<LineValues>, &'static str)> {
+    let likeliest = std::iter::once(traced.likeliest());
+    let others = (0..traced.trace.fragments.len()).rev();
+    let cursors = (likeliest.chain(others)).filter_map(|number| traced.at(number, usize::MAX));
+    let mut runs = cursors.map(|cursor| (cursor.fragment, of_fragment(document, cursor)));
+    let (fragment, lines) = runs.find(|(_, found)| !found.is_empty())?;
+    let remark = match fragment.fate {
+        Fate::Endless => ", whose loop does not end",
+        Fate::Discarded => ", which is discarded",
+        _ if fragment.is_cut_short() => ", in its first steps only",
+        _ => "",
+    };
+    Some((joined(lines), remark))
 }
 
 fn of_fragment(document: &Document<'_>, cursor: Cursor<'_>) -> Vec<LineValues> {

@@ -9,7 +9,7 @@ use shadewright_frame::{Image, Pixels, Size};
 use shadewright_scene::read_image;
 use shadewright_source::Files;
 
-use super::look::{Look, contrast};
+use super::look::{BACKDROP, Look, contrast};
 
 const MOST_KEYS: usize = 6;
 const MOST_FILES: usize = 400;
@@ -63,11 +63,18 @@ pub(super) fn swatches(colours: &[[u8; 3]], size: Size) -> Image {
     Image::new(size, Pixels::Bytes(texels.collect()))
 }
 
+/// Whether a shader leaves nothing of the swatches but those that it acts on.
+pub(super) fn discards_most(drawn: &Look) -> bool {
+    drawn.covered < 0.25
+}
+
 /// The built-in sprite that has the swatches which a shader changed, if it spared many others.
 pub(super) fn keyed_sprite(colours: &[[u8; 3]], drawn: &Look) -> Option<String> {
     let each = colours.iter().zip(&drawn.pixels);
-    let change = |(own, drawn): (&[u8; 3], &[f32; 3])| {
-        (contrast(own.map(|it| f32::from(it) / 255.0), *drawn), *own)
+    let discards = discards_most(drawn);
+    let change = |(own, drawn): (&[u8; 3], &[f32; 3])| match discards {
+        true => (f32::from(*drawn != BACKDROP), *own),
+        false => (contrast(own.map(|it| f32::from(it) / 255.0), *drawn), *own),
     };
     let mut all = Vec::from_iter(each.map(change));
     let spared = all.iter().filter(|it| it.0 < 0.001).count();

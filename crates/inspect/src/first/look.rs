@@ -7,7 +7,7 @@ use shadewright_scene::{Alpha, Scene};
 type Colour = [f32; 3];
 
 /// What is seen through a clear pixel. Neither black nor white is lost on it.
-const BACKDROP: Colour = [0.45, 0.35, 0.45];
+pub(super) const BACKDROP: Colour = [0.45, 0.35, 0.45];
 /// The difference in a channel at which a pixel counts in full.
 const PLAIN_CONTRAST: f32 = 0.25;
 /// The shares of a picture that must stand out, and that must differ from its input.
@@ -16,6 +16,18 @@ const ENOUGH_CHANGED: f32 = 0.3;
 /// Below these parts of those, a picture is blank or unchanged.
 const BLANK: f32 = 0.03;
 const UNCHANGED: f32 = 0.1;
+/// A picture is faint if it shows less than this, and hardly any of it stands out by half.
+const FAINT: f32 = 0.15;
+const FEWEST_PLAIN: f32 = 0.003;
+/// A picture is washed out if this share of it is pale, and hardly any is dark.
+const MOST_PALE: f32 = 0.6;
+const FEWEST_DARK: f32 = 0.03;
+/// A picture is smeared if it keeps less than this of its input's detail, across or down.
+const LEAST_DETAIL: f32 = 0.35;
+/// What is left of the score of a picture that is either.
+const SPOILT: f32 = 0.3;
+/// How much nearer to its flipped input than to its input a reflection is.
+const NEARER: f32 = 0.7;
 const MOST_INPUTS: usize = 3;
 
 /// What a picture is like. Each measure stops at 1, where there is enough.
@@ -28,6 +40,14 @@ pub(super) struct Look {
     pub changed: f32,
     /// The share of it that is not clear.
     pub covered: f32,
+    /// Whether it is not blank, but is hard to make out.
+    pub is_faint: bool,
+    /// Whether the sample screenshot has come out nearly white.
+    pub is_washed_out: bool,
+    /// Whether that has come out as streaks or a haze.
+    pub is_smeared: bool,
+    /// Whether that has come out upside down.
+    pub is_upside_down: bool,
 }
 
 impl Look {
@@ -39,22 +59,48 @@ impl Look {
         let shown: f32 = pixels.iter().map(|it| contrast(*it, usual)).sum();
         let covered: f32 = colours.iter().map(|it| unit(it[3])).sum();
         let inputs = scene.inputs().into_iter().take(MOST_INPUTS);
-        let changes = inputs.filter_map(|(input, region)| {
+        let sources = Vec::from_iter(inputs.filter_map(|(input, region)| {
             let [image] = input.images() else { return None };
-            let source = Source {
+            Some(Source {
                 image,
                 region,
                 size,
                 is_opaque: scene.alpha() == Alpha::Opaque,
                 is_linear: input.sampling.filter.is_linear(),
-            };
-            Some(source.change(&colours))
-        });
-        let changed = changes.reduce(f32::min);
+            })
+        }));
+        let changed = sources
+            .iter()
+            .map(|it| it.change(&colours))
+            .reduce(f32::min);
         let area = size.area() as f32;
+        let shown = unit(shown / area / ENOUGH_SHOWN);
+        let share = |test: &dyn Fn(&Colour) -> bool| {
+            pixels.iter().filter(|it| test(it)).count() as f32 / area
+        };
+        let is_on_sample = scene.is_on_sample() && covered / area > 0.95;
+        let is_washed_out = is_on_sample
+            && shown >= BLANK
+            && share(&|it| lightness(*it) > 0.85) > MOST_PALE
+            && share(&|it| lightness(*it) < 0.4) < FEWEST_DARK;
+        let input = (sources.first().filter(|_| is_on_sample && shown >= BLANK))
+            .map(|source| Vec::from_iter(places(size).map(|it| seen(source.texels(it)[0]))));
+        let is_smeared = input.as_ref().is_some_and(|input| {
+            let (own, input) = (detail(&pixels, size), detail(input, size));
+            (0..2).any(|axis| own[axis] < input[axis] * LEAST_DETAIL)
+        });
+        let is_upside_down = input.is_some_and(|input| {
+            let flipped = input.chunks(size.width as usize).rev().flatten();
+            apart(&pixels, flipped) < apart(&pixels, &input) * NEARER
+        });
         Self {
+            is_faint: (BLANK..FAINT).contains(&shown)
+                && share(&|it| contrast(*it, usual) > 0.5) < FEWEST_PLAIN,
+            is_washed_out,
+            is_smeared,
+            is_upside_down,
             pixels,
-            shown: unit(shown / area / ENOUGH_SHOWN),
+            shown,
             changed: changed.map_or(1.0, |it| unit(it / covered.max(1.0) / ENOUGH_CHANGED)),
             covered: covered / area,
         }
@@ -65,12 +111,23 @@ impl Look {
     }
 
     pub fn shows_effect(&self) -> bool {
-        !self.is_blank() && self.changed >= UNCHANGED
+        !self.is_blank() && !self.is_faint && !self.is_spoilt() && self.changed >= UNCHANGED
+    }
+
+    /// Whether the effect is there, but far too strong.
+    pub fn is_spoilt(&self) -> bool {
+        self.is_washed_out || self.is_smeared
+    }
+
+    /// From 0 to 1. Unlike [`Self::score`], the input as it was counts for nothing.
+    pub fn effect(&self) -> f32 {
+        self.shown * self.changed
     }
 
     /// From 0 to 1. The input as it was is better than nothing.
     pub fn score(&self) -> f32 {
-        self.shown * (0.25 + 0.75 * self.changed)
+        let kept = if self.is_spoilt() { SPOILT } else { 1.0 };
+        self.shown * (0.25 + 0.75 * self.changed) * kept
     }
 
     /// Its commonest colour, which a shader may be meant to replace.
@@ -154,6 +211,25 @@ impl Source<'_> {
 
 fn places(size: Size) -> impl Iterator<Item = [u32; 2]> {
     (0..size.height).flat_map(move |y| (0..size.width).map(move |x| [x, y]))
+}
+
+fn lightness(colour: Colour) -> f32 {
+    colour.iter().sum::<f32>() / 3.0
+}
+
+/// The sum of the differences between pairs of pixels.
+fn apart<'a>(pixels: &[Colour], others: impl IntoIterator<Item = &'a Colour>) -> f32 {
+    let pairs = pixels.iter().zip(others);
+    let channels = pairs.flat_map(|(a, b)| [0, 1, 2].map(|at| (a[at] - b[at]).abs()));
+    channels.sum()
+}
+
+/// How much neighbours differ across and down, as a part of how much all pixels do.
+fn detail(pixels: &[Colour], size: Size) -> [f32; 2] {
+    let mean = [0, 1, 2].map(|at| pixels.iter().map(|it| it[at]).sum::<f32>() / size.area() as f32);
+    let (spread, width) = (apart(pixels, std::iter::repeat(&mean)), size.width as usize);
+    let across = pixels.chunks(width).map(|row| apart(row, &row[1..])).sum();
+    [across, apart(pixels, &pixels[width..])].map(|it| it / spread.max(f32::MIN_POSITIVE))
 }
 
 /// A NaN is 0.

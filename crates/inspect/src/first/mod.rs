@@ -1,19 +1,23 @@
-//! Choosing what a game leaves open, where its material's first picture is blank or is just its
-//! input. The search is the same on every machine, since its work is counted and not timed.
+//! Choosing what a game leaves open, where its material's first picture is blank, is just its
+//! input, or is washed out or smeared. The search is the same on every machine, since its work is counted and not timed.
 
 mod art;
 mod look;
+mod moment;
 mod values;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shadewright_export::develop;
-use shadewright_frame::{Backend, Image, Run, Size};
-use shadewright_scene::{Alpha, Moment, OpenPicture, OpenValue, Options, Scene, built_in_picture};
+use shadewright_frame::{Backend, Image, Run, Size, Wrap};
+use shadewright_scene::{
+    Alpha, Moment, OpenPicture, OpenValue, Options, Origin, Scene, built_in_picture,
+};
 use shadewright_source::{Files, Overlay};
 
 use self::look::Look;
+pub use self::moment::FirstMoment;
 use crate::Open;
 use crate::run::budget::{Cost, limited};
 
@@ -35,7 +39,9 @@ const LEAST_MERIT: f32 = 0.15;
 const LATER: f32 = 1.3;
 const STAND_INS: [&str; 5] = ["sprite", "picture", "noise", "pattern", "depth"];
 const MESHES: [&str; 2] = ["sphere", "plane"];
-const TINT: [f64; 4] = [0.4, 0.2, 0.0, 1.0];
+const TINTS: [[f64; 4]; 2] = [[0.4, 0.2, 0.0, 1.0], [1.0, 1.0, 1.0, 0.4]];
+/// How many colours are changed in turn, where a shader replaces a colour with itself.
+const MOST_REPLACEMENTS: usize = 3;
 
 /// A search for the options that show one input's effect.
 pub struct FirstPicture<'a> {
@@ -71,8 +77,11 @@ impl FirstPicture<'_> {
         let Some(scene) = scene.plain() else {
             return false;
         };
+        if scene.is_one_texel() {
+            return true;
+        }
         let is_open = !scene.open_values().is_empty() || !scene.open_pictures().is_empty();
-        if !is_open && !scene.has_open_mesh() {
+        if !is_open && !scene.has_open_mesh() && !scene.reads_screen() {
             return false;
         }
         let mut sampler = Sampler::new(backend);
@@ -113,36 +122,110 @@ struct Search<'a, 'b> {
 impl Search<'_, '_> {
     fn best(&mut self) -> Option<Options> {
         let first = self.opened(Options::default())?;
+        if first.scene.is_one_texel() && self.options.image.is_none() {
+            let start = self.opened(Options {
+                image: Some("picture".into()),
+                ..Options::default()
+            })?;
+            return Some(match start.look.shows_effect() {
+                true => start.options,
+                false => self.tuned(start).options,
+            });
+        }
         let later = self.sampler.look_at(&first.scene, LATER);
         if first.look.shows_effect() || later.is_some_and(|it| it.shows_effect()) {
             return None;
+        }
+        if let Some(reflected) = self.reflected(&first) {
+            return Some(reflected.options);
+        }
+        if first.look.is_spoilt() {
+            return Some(self.calmed(first)?.options);
         }
         if let Some(keyed) = self.on_keyed_art(&first) {
             return Some(keyed.options);
         }
         let mut best = self.tuned(first.clone());
-        if best.look.is_blank() && first.scene.has_open_tint() {
-            let mut tinted = first.clone();
-            (tinted.options.tint, tinted.scene) = (Some(TINT), first.scene.with_tint(TINT));
-            self.sampler.work_left = BUDGET;
-            best = better(best, self.sampler.seen(tinted));
+        if !best.look.shows_effect() {
+            best = self.switched_on(&first, best);
+        }
+        for tint in TINTS {
+            if best.look.is_blank() && first.scene.has_open_tint() {
+                let mut tinted = first.clone();
+                (tinted.options.tint, tinted.scene) = (Some(tint), first.scene.with_tint(tint));
+                self.sampler.work_left = BUDGET;
+                best = better(best, self.sampler.seen(tinted));
+            }
+        }
+        if best.look.is_blank() {
+            best = self.at_night(&first).unwrap_or(best);
         }
         if !best.look.shows_effect() {
             best = self.with_stand_in(best);
         }
-        let meshes = MESHES.iter().filter(|_| first.scene.has_open_mesh());
+        let wants_mesh = first.scene.has_open_mesh() && best.look.is_blank();
+        let meshes = MESHES.iter().filter(|_| wants_mesh);
         for mesh in meshes.filter(|_| self.options.mesh.is_none()) {
             let options = Options {
                 mesh: Some(mesh.into()),
                 ..Options::default()
             };
-            if best.look.is_blank()
+            if best.look.score() < GOOD
                 && let Some(other) = self.opened(options)
             {
                 best = better(best, Some(self.tuned(other)));
             }
         }
         (best.look.score() >= first.look.score() + GAIN).then_some(best.options)
+    }
+
+    /// For a picture that is washed out or smeared. No value of the game's own is changed.
+    fn calmed(&mut self, first: Choice) -> Option<Choice> {
+        let mut all = first.scene.open_values();
+        all.retain(|it| it.parameter.uniform == Some(Origin::Guess));
+        self.sampler.work_left = BUDGET;
+        let best = self.with_one(&first, &all, first.clone());
+        match best.look.shows_effect() {
+            true => Some(best),
+            false => self.at_night(&first).filter(|_| first.look.is_washed_out),
+        }
+    }
+
+    /// For a reflection, which reads what is above it. Above a quad that fills the screen there is
+    /// nothing, unless the screen repeats.
+    fn reflected(&mut self, first: &Choice) -> Option<Choice> {
+        let is_lost = first.look.is_smeared || first.look.is_blank();
+        (is_lost && first.scene.reads_screen()).then_some(())?;
+        let mut choice = first.clone();
+        choice.options.wrap = Some(Wrap::Repeat);
+        choice.scene = first.scene.with_wrap(Wrap::Repeat);
+        (self.sampler.seen(choice)).filter(|it| it.look.is_upside_down)
+    }
+
+    /// On a dark picture with bright lights, if that shows an effect.
+    fn at_night(&mut self, first: &Choice) -> Option<Choice> {
+        (self.options.image.is_none() && first.scene.reads_guessed_image()).then_some(())?;
+        let night = self.opened(Options {
+            image: Some("night".into()),
+            ..Options::default()
+        })?;
+        let is_plain = night.look.shows_effect() && is_better(&night, first);
+        is_plain.then_some(night)
+    }
+
+    /// The better of `best`, and of `first` with its switches on and one other value changed.
+    fn switched_on(&mut self, first: &Choice, best: Choice) -> Choice {
+        let all = first.scene.open_values();
+        let (switches, others): (Vec<_>, Vec<_>) = all.iter().cloned().partition(values::is_switch);
+        self.sampler.work_left = BUDGET;
+        let Some(start) = self.woken(first, &switches, 0) else {
+            return best;
+        };
+        let found = self.with_one(&start, &others, start.clone());
+        match is_better(&found, &best) {
+            true => self.pruned(first, found, &all),
+            false => best,
+        }
     }
 
     /// Whether the user's own values are enough, on the pictures that were chosen.
@@ -198,7 +281,9 @@ impl Search<'_, '_> {
             let mut rows = Vec::new();
             for text in values::tried(open, &start.look, start.scene.size()) {
                 rows.extend(self.with_values(start, vec![(name.clone(), text)]));
-                if rows.last().is_some_and(|it| it.look.score() >= GOOD) {
+                let is_enough =
+                    |it: &Look| it.score() >= GOOD || start.look.is_smeared && it.shows_effect();
+                if rows.last().is_some_and(|it| is_enough(&it.look)) {
                     break;
                 }
             }
@@ -283,7 +368,26 @@ impl Search<'_, '_> {
             .find(|it| it.is_main)?;
         let keys = first.scene.possible_keys(&open.name)?;
         let swatches = art::swatches(&keys, self.sampler.size).into();
-        let stand_in = art::keyed_sprite(&keys, &self.with_picture(first, &open, &swatches)?.look)?;
+        // The game's first choice may be the very colour that is replaced.
+        let colours = first
+            .scene
+            .open_values()
+            .into_iter()
+            .filter(values::may_be_colour);
+        let others = colours.take(MOST_REPLACEMENTS).filter_map(|it| {
+            Some(vec![(
+                it.parameter.name.clone(),
+                values::other_colour(&it)?,
+            )])
+        });
+        let mut sets = [Vec::new()].into_iter().chain(others);
+        let (stand_in, discards, first) = sets.find_map(|set| {
+            let start = self.with_values(first, set)?;
+            let drawn = self.with_picture(&start, &open, &swatches)?;
+            let stand_in = art::keyed_sprite(&keys, &drawn.look)?;
+            Some((stand_in, art::discards_most(&drawn.look), start))
+        })?;
+        let first = &first;
         let shader = *first.scene.user_shaders().first()?;
         let file = Path::new(shader.stages.fragment.as_ref()?.name());
         let drawn = first
@@ -303,6 +407,8 @@ impl Search<'_, '_> {
             .art(self.files, file);
         let mut best = (LEAST_MERIT, PathBuf::from(stand_in));
         self.sampler.work_left = 2 * BUDGET;
+        // What is left of a picture would not tell a figure from its background.
+        let paths = if discards { Vec::new() } else { paths };
         for (path, image) in art::in_order(self.files, paths, &users) {
             let choice = self.with_picture(first, &open, &image);
             let merit = choice.map_or(0.0, |it| art::merit(&it.look, image.size()));
@@ -314,6 +420,7 @@ impl Search<'_, '_> {
             }
         }
         let start = self.opened(given(&Options::default(), &open, &best.1))?;
+        let start = self.with_values(&start, first.options.set.clone())?;
         // What takes the place of its colours is often not known.
         let mut all = start.scene.open_values();
         all.retain(values::may_be_colour);

@@ -19,6 +19,8 @@ const AMOUNTS: [f64; 9] = [0.002, 0.008, 0.03, 0.1, 0.3, 1.0, 4.0, 16.0, 64.0];
 /// Where nothing shows at all, an ordinary number is likelier than a slight one.
 const ORDINARY: [f64; 7] = [0.5, 1.0, 0.1, 4.0, 16.0, 0.01, 100.0];
 const FACTORS: [f64; 8] = [2.0, 0.5, 4.0, 0.25, 10.0, 0.1, 0.02, 0.0];
+/// What makes a few texels of a direction that is as long as the picture.
+const TEXELS: [f64; 4] = [0.002, 0.005, 0.02, 0.05];
 const WHOLE: [f64; 7] = [1.0, 2.0, 3.0, 4.0, 8.0, 16.0, 0.0];
 /// No turn and no move, as a quaternion or a place with its scale; a whole picture's UVs.
 const QUADRUPLES: [[f64; 4]; 3] = [[0.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0], [1.0; 4]];
@@ -29,6 +31,10 @@ pub(super) const WAKINGS: usize = 4;
 
 pub(super) fn is_off(open: &OpenValue) -> bool {
     open.parameter.value.iter().all(|it| *it == 0.0)
+}
+
+pub(super) fn is_switch(open: &OpenValue) -> bool {
+    open.parameter.kind == ControlKind::Switch
 }
 
 pub(super) fn may_be_colour(open: &OpenValue) -> bool {
@@ -80,8 +86,13 @@ pub(super) fn tried(open: &OpenValue, now: &Look, size: Size) -> Vec<String> {
                 all.extend(AMOUNTS.map(fanned));
             }
         }
+        _ if now.is_smeared && width == 2 => {
+            all.extend(TEXELS.map(|factor| own.iter().map(|it| it * factor).collect()));
+        }
         _ => {
             all.extend(colours().filter(|_| width == 3 && own == [1.0; 3]));
+            // A wave often waits at a negative radius.
+            all.extend((own[0] < 0.0).then(|| own.iter().map(|it| it.abs()).collect()));
             all.extend(FACTORS.map(|factor| own.iter().map(|it| it * factor).collect()));
         }
     }
@@ -114,6 +125,21 @@ pub(super) fn woken(open: &OpenValue, way: usize, place: usize) -> Option<String
         _ => vec![[0.5, 1.0, 0.03, 8.0][way]; width],
     };
     Some(spelled(open, &numbers))
+}
+
+/// In place of a colour that the game gives: the least like it of its other ones, or of ours.
+pub(super) fn other_colour(open: &OpenValue) -> Option<String> {
+    let (own, width) = (&open.parameter.value, open.parameter.components);
+    let apart = |other: &[f64]| {
+        own.iter()
+            .zip(other)
+            .map(|(a, b)| (a - b).abs())
+            .sum::<f64>()
+    };
+    let seen = open.seen.iter().filter(|it| apart(it) > 0.5);
+    let farthest = seen.max_by(|a, b| apart(a).total_cmp(&apart(b))).cloned();
+    let colour = farthest.unwrap_or_else(|| opaque(COLOURS[1], width));
+    (!is_off(open)).then(|| spelled(open, &colour))
 }
 
 fn opaque([red, green, blue]: [f64; 3], width: usize) -> Vec<f64> {

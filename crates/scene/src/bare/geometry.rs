@@ -147,6 +147,18 @@ impl Guesser<'_> {
         Ok(Geometry::Solid(Box::new(placed)))
     }
 
+    /// A 2D engine's sprites have no normals, so a shader that mentions them is a mesh's, even if
+    /// its picture does not depend on them.
+    pub(super) fn is_for_meshes(&self) -> bool {
+        let compiled = &self.material.compiled;
+        let mut all = compiled.shader.attributes.iter().zip(&compiled.roles);
+        compiled.engine.conventions().flat_space == FlatSpace::Pixels
+            && all.any(|(it, role)| {
+                let role = role.or_else(|| names::attribute_role(&it.name, it.shape));
+                it.used && it.shape.rows >= 3 && role == Some(Role::Normal)
+            })
+    }
+
     fn need_for_mesh(&self) -> Option<&'static str> {
         let (compiled, feeds) = (&self.material.compiled, &self.material.attributes);
         let reads = |role, least_rows| {
@@ -168,7 +180,7 @@ impl Guesser<'_> {
                     && !compiled.is_built_in(index)
                     && self.reads.vertex.uniform(uniform)
             });
-        if reads(Role::Normal, 3) {
+        if reads(Role::Normal, 3) || self.is_for_meshes() {
             Some("normals")
         } else {
             (has_own_camera && reads(Role::Position, 3)).then_some("camera matrices of its own")

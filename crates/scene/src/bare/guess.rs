@@ -117,7 +117,7 @@ impl Guess {
 }
 
 /// From dark blue at 0, through rose, to cream at 1.
-fn palette_colour(along: f32) -> [f32; 4] {
+pub(super) fn palette_colour(along: f32) -> [f32; 4] {
     [
         0.1 + 0.9 * along * (2.0 - along),
         0.1 + 0.85 * along * along,

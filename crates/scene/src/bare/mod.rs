@@ -20,7 +20,7 @@ use shadewright_source::{Error, Files};
 
 pub(crate) use self::geometry::point_cloud;
 pub(crate) use self::given::Given;
-pub use self::pictures::built_in_picture;
+pub use self::pictures::{SAMPLE_FETCHER, built_in_picture};
 use self::reads::Reads;
 use crate::error::unplaced;
 use crate::model::{DEFAULT_SIZE, Draw, Material};

@@ -38,7 +38,8 @@ const UNIFORMS: &[(RangeInclusive<u32>, &str, Guess)] = &[
     (2..=4, "mouse pointer cursor", Pointer(None)),
     (4..=4, "viewport", Bounds),
     (4..=4, "texturedetails", ImageBounds),
-    (4..=4, "uv uvs", Fixed(&[0.0, 0.0, 1.0, 1.0])),
+    (4..=4, "uv uvs rect region transform", Fixed(&[0.0, 0.0, 1.0, 1.0])),
+    (3..=4, "id", Fixed(&[1.0, 0.5, 0.1, 1.0])),
     (3..=4, "palette colors colours ramp", Palette),
     (3..=4, "*color *colour col tint rgb rgba albedo diffuse ambient", One),
     (1..=4, "*scale *zoom *factor *multiplier *mult mul ratio *size *radius *strength *intensity intense \
@@ -58,7 +59,7 @@ const UNIFORMS: &[(RangeInclusive<u32>, &str, Guess)] = &[
     (3..=3, "=right", Fixed(&[1.0, 0.0, 0.0])),
     (3..=3, "=up", Fixed(&[0.0, 1.0, 0.0])),
     (3..=3, "=normal", Fixed(&[0.0, 0.0, 1.0])),
-    (2..=2, "dir direction", Fixed(&[1.0, 0.0])),
+    (2..=2, "dir direction vector", Fixed(&[1.0, 0.0])),
     (2..=2, "center centre", Fixed(&[0.5, 0.5])),
 ];
 
@@ -80,7 +81,10 @@ const SAMPLERS: &[(&str, Sample)] = &[
         "noise noisetex noisemap random rand perlin dissolve displacement distortion channel position",
         Sample::Noise,
     ),
-    ("screen scene background bg viewport", Sample::Picture),
+    (
+        "screen scene background bg viewport buffer canvas prepass",
+        Sample::Picture,
+    ),
 ];
 
 /// Samplers whose texels are no picture, with the stand-in of that kind.
@@ -90,6 +94,18 @@ const KINDS: &[(Dimension, &str, &str)] = &[
     (Dimension::D2, "emissive subsurface", "black"),
     (Dimension::D3, "lut lookup grade grading", "grade-3d"),
 ];
+
+/// What a sampler beside the main one may hold.
+const EXTRAS: &[(&str, &str)] = &[
+    ("mask", "mask"),
+    ("gradient ramp palette", "ramp"),
+    ("blur blurred bloom", "blurred"),
+];
+
+/// Switches without which a shader would not show what it is for.
+const SWITCHES_ON: &str = "=active =isactive =enable =enabled =isenabled glow outline";
+
+const DISTANCE_FIELDS: &str = "sdf msdf mtsdf distancefield pxrange";
 
 /// A name as its lower-case words: `u_vScreenSize2` is `screen` and `size`.
 pub(crate) struct Name(Vec<String>);
@@ -179,6 +195,19 @@ pub(super) fn stand_in_for(sampler: &Sampler) -> Option<&'static str> {
     let name = Name::of(&sampler.name);
     let mut kinds = KINDS.iter().filter(|it| it.0 == sampler.dimension);
     kinds.find(|it| name.has(it.1)).map(|it| it.2)
+}
+
+pub(super) fn extra_for(sampler: &str) -> Option<&'static str> {
+    let name = Name::of(sampler);
+    EXTRAS.iter().find(|it| name.has(it.0)).map(|it| it.1)
+}
+
+pub(super) fn is_switched_on(uniform: &str) -> bool {
+    Name::of(uniform).has(SWITCHES_ON)
+}
+
+pub(super) fn tells_of_distance_field(name: &str) -> bool {
+    Name::of(name).has(DISTANCE_FIELDS)
 }
 
 pub(super) fn sample_for(sampler: &str) -> Sample {

@@ -15,6 +15,8 @@ use crate::live;
 use crate::picture::{self, Picture};
 use crate::{Guessed, comment};
 
+const DISTANCE_FIELD: &str = "distance-field";
+
 /// A built-in picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sample {
@@ -26,9 +28,15 @@ pub(super) enum Sample {
     Chart,
 }
 
+/// The playground leaves the art out of its download, and fetches what a shader needs.
+const IS_EMBEDDED: bool = option_env!("SHADEWRIGHT_WITHOUT_ART").is_none();
+
+/// Gives the PNG file of a built-in picture, in a build that has none in it.
+pub static SAMPLE_FETCHER: OnceLock<fn(&str) -> Vec<u8>> = OnceLock::new();
+
 macro_rules! samples {
     ($($sample:ident $name:literal),+) => {
-        [$((Sample::$sample, $name, include_bytes!(concat!("../../samples/", $name, ".png")))),+]
+        [$((Sample::$sample, $name, if IS_EMBEDDED { include_bytes!(concat!("../../samples/", $name, ".png")) } else { &[] })),+]
     };
 }
 
@@ -39,11 +47,15 @@ impl Sample {
         SAMPLES[self as usize].1
     }
 
-    fn image(self) -> Arc<Image> {
+    pub fn image(self) -> Arc<Image> {
         static DECODED: [OnceLock<Arc<Image>>; SAMPLES.len()] =
             [const { OnceLock::new() }; SAMPLES.len()];
         let (_, name, bytes) = SAMPLES[self as usize];
-        let decode = || Arc::new(picture::decode(bytes, name.as_ref()).expect("a whole PNG file"));
+        let decode = || {
+            let fetched = SAMPLE_FETCHER.get().map(|fetch| fetch(name));
+            let bytes = fetched.as_deref().unwrap_or(bytes);
+            Arc::new(picture::decode(bytes, name.as_ref()).expect("a whole PNG file"))
+        };
         DECODED[self as usize].get_or_init(decode).clone()
     }
 }
@@ -138,7 +150,7 @@ impl Guesser<'_> {
             if self.material.textures[index].is_some()
                 || !self.reads.sampler(index)
                 || self.given.unbound.contains(&sampler.name)
-                || Some(index) != compiled.main_sampler && self.given.leaves(&sampler.name)
+                || Some(index) != compiled.main_sampler && self.stays_unset(index)
                 || self.bind_commented(index, sampler)?
             {
                 continue;
@@ -148,7 +160,7 @@ impl Guesser<'_> {
                 // What reads the screen covers it, and is no sprite.
                 _ if (self.reads.only_alpha_of(index) || is_main && draws_sprite)
                     && screens.is_empty()
-                    && !(is_main && reads_depth) =>
+                    && !(is_main && (reads_depth || self.is_for_meshes())) =>
                 {
                     self.shows_sprite |= is_main;
                     Sample::Sprite
@@ -168,7 +180,12 @@ impl Guesser<'_> {
                 sample => sample,
             };
             let said = self.given.stand_ins.iter().find(|it| it.0 == sampler.name);
-            let name = said.map(|it| it.1).or(self.kind_of(index));
+            let is_extra = !is_main && matches!(sample, Sample::Picture | Sample::Pattern);
+            let extra = names::extra_for(&sampler.name)
+                .filter(|_| is_extra && sampler.dimension == Dimension::D2);
+            let field = self.distance_field_for(index, is_main);
+            self.shows_sprite |= is_main && field == Some(DISTANCE_FIELD);
+            let name = (said.map(|it| it.1).or(self.kind_of(index))).or(field.or(extra));
             let name = name.unwrap_or(match sampler.dimension {
                 Dimension::Cube => "sky",
                 Dimension::D3 => "rgba-noise-3d",
@@ -204,6 +221,38 @@ impl Guesser<'_> {
     fn kind_of(&self, index: usize) -> Option<&'static str> {
         let sampler = &self.material.shader.samplers[index];
         names::stand_in_for(sampler).filter(|_| self.reads.sampler(index))
+    }
+
+    /// Text, for a sampler that is named for a distance field, or else whose uniforms or file are.
+    fn distance_field_for(&self, index: usize, is_main: bool) -> Option<&'static str> {
+        let (compiled, tells) = (&self.material.compiled, names::tells_of_distance_field);
+        let (samplers, uniforms) = (&compiled.shader.samplers, &compiled.shader.uniforms);
+        let is_field = match samplers.iter().any(|it| it.used && tells(&it.name)) {
+            true => tells(&samplers[index].name),
+            false => {
+                let files = compiled.stages.fragment.iter();
+                let stems = files.filter_map(|it| Path::new(it.name()).file_stem()?.to_str());
+                let own = (0..uniforms.len()).filter(|it| !compiled.is_built_in(*it));
+                is_main && own.map(|it| &*uniforms[it].name).chain(stems).any(tells)
+            }
+        };
+        let name = match self.reads.alpha_of(index) {
+            true => DISTANCE_FIELD,
+            false => "distance-field-rgb",
+        };
+        (is_field && samplers[index].dimension == Dimension::D2).then_some(name)
+    }
+
+    /// Whether a sampler keeps its engine's default. A material that is saved without the picture
+    /// that it is drawn on is likely to get its mask or palette when the game runs, too.
+    fn stays_unset(&self, index: usize) -> bool {
+        let compiled = &self.material.compiled;
+        let name = &compiled.shader.samplers[index].name;
+        let has_default = (compiled.sampler_hint(index)).is_some_and(|it| it.unbound.is_some());
+        let lacks_picture = self.given.drawn.is_none()
+            && (compiled.main_sampler).is_some_and(|it| self.reads.sampler(it));
+        self.given.leaves(name)
+            && (has_default || !lacks_picture || names::extra_for(name).is_none())
     }
 
     /// Gives the main sampler what the game draws.

@@ -23,6 +23,8 @@ pub(crate) struct StageReads {
     textures: HashSet<u32>,
     /// The textures of which more than alpha matters.
     coloured: HashSet<u32>,
+    /// Those of which alpha matters.
+    translucent: HashSet<u32>,
     attributes: HashSet<u32>,
     pub discards: bool,
 }
@@ -35,6 +37,9 @@ impl StageReads {
                 reads.textures.insert(sample.texture);
                 if sample.results[..3].iter().any(|value| used.contains(value)) {
                     reads.coloured.insert(sample.texture);
+                }
+                if used.contains(&sample.results[3]) {
+                    reads.translucent.insert(sample.texture);
                 }
             }
             Node::Discard(_) => reads.discards = true,
@@ -100,6 +105,10 @@ impl Reads {
         self.fragment.textures.contains(&index)
             && !self.fragment.coloured.contains(&index)
             && !self.vertex.coloured.contains(&index)
+    }
+
+    pub fn alpha_of(&self, index: usize) -> bool {
+        self.fragment.translucent.contains(&(index as u32))
     }
 
     pub fn starts_gradient(&self, uniform: &Uniform) -> bool {

@@ -114,7 +114,12 @@ impl Guesser<'_> {
     fn guess(&self, uniform: &Uniform, geometry: &Geometry) -> Guess {
         let in_vertex = self.reads.vertex.uniform(uniform);
         match names::uniform_guess(&uniform.name, uniform.shape) {
-            _ if uniform.shape.component == Component::Bool => Guess::Zero,
+            _ if uniform.shape.component == Component::Bool => {
+                match names::is_switched_on(&uniform.name) {
+                    true => Guess::One,
+                    false => Guess::Zero,
+                }
+            }
             // Without a mesh there is no camera, but a quad still has to reach clip space.
             Guess::Camera(_) if !in_vertex && matches!(geometry, Geometry::Cover) => {
                 Guess::Identity

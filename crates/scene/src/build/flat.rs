@@ -79,7 +79,7 @@ fn sprite_of(draw: &Draw) -> Option<(&Picture, Option<&Value>)> {
     }
 }
 
-fn main_picture(draw: &Draw) -> Option<&Picture> {
+pub(crate) fn main_picture(draw: &Draw) -> Option<&Picture> {
     draw.material.textures[draw.material.compiled.main_sampler?].as_ref()
 }
 

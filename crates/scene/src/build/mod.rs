@@ -18,7 +18,7 @@ use shadewright_source::{Code, Diagnostic, Error};
 use self::batch::Batches;
 pub(crate) use self::batch::State;
 pub(crate) use self::camera::rotation;
-pub(crate) use self::flat::MOST_CORNERS;
+pub(crate) use self::flat::{MOST_CORNERS, main_picture};
 pub use self::unbatched::{DrawOrigin, UnbatchedFrame};
 use crate::error::{fault, placed};
 use crate::model::{Draw, Extent, Geometry, LightKind, Pass, PlacedSolid, Source, Surface};
@@ -151,7 +151,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Sets what holds for all of a draw's copies, and says how many there are.
-    fn begin_draw(&mut self, draw: &Draw) -> Result<u32, Diagnostic> {
+    pub fn begin_draw(&mut self, draw: &Draw) -> Result<u32, Diagnostic> {
         let textures = draw.material.textures.iter();
         self.situation.textures = textures
             .map(|picture| Some(self.size_of(&picture.as_ref()?.source)))

@@ -88,6 +88,7 @@ impl SceneFile {
                 return Ok(Scene {
                     about: about.map(Into::into),
                     // A scene has only the values that it or its game gives.
+                    is_games: false,
                     plain: None,
                     ..scene.map_err(locate)?
                 });

@@ -55,6 +55,7 @@ pub(crate) fn open(
     if options.page {
         page::apply(&mut scene);
     }
+    scene.is_games = is_games;
     scene.is_size_guessed = options.size.is_none();
     scene.notes.extend(notes);
     Ok(scene)

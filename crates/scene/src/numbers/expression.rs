@@ -45,9 +45,9 @@ pub(crate) struct Expression {
     pub level: Level,
     pub text: String,
     /// Its uniforms are the scope's words.
-    program: Program,
+    pub(super) program: Program,
     /// For each of the program's outputs, which of the value's numbers it is.
-    places: Vec<usize>,
+    pub(super) places: Vec<usize>,
     span: Span,
     /// Held for the next load of the scene.
     pub(super) linked: Arc<Linked>,

@@ -6,6 +6,7 @@ mod expression;
 mod list_file;
 mod literal;
 mod part;
+mod playback;
 mod scope;
 mod value;
 
@@ -13,6 +14,7 @@ pub use control::{Control, ControlKind};
 pub(crate) use expression::{Compiler, Expression, RESERVED};
 pub(crate) use literal::{Literal, hex_colour};
 pub use part::Part;
+pub(crate) use playback::{Expressions, component_name, json_number};
 pub(crate) use scope::{BuiltIn, Evaluation, VariableId, check_count};
 pub use scope::{Level, Scope};
 pub(crate) use value::Expected;

@@ -40,7 +40,7 @@ pub(crate) enum BuiltIn {
 }
 
 /// In the order of [`BuiltIn`].
-const BUILT_INS: [(&str, u8, Level); 12] = [
+pub(super) const BUILT_INS: [(&str, u8, Level); 12] = [
     ("time", 1, Level::Frame),
     ("frame", 1, Level::Frame),
     ("size", 2, Level::Frame),
@@ -71,7 +71,7 @@ pub(crate) fn check_count(numbers: usize) -> Result<(), Diagnostic> {
 
 /// Names a variable of a [`Scope`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct VariableId(usize);
+pub struct VariableId(pub(super) usize);
 
 /// A built-in name, a control or a value.
 #[derive(Clone)]
@@ -86,7 +86,7 @@ pub struct Variable {
     pub offset: usize,
     /// The longest chain of values that ends in it.
     pub depth: usize,
-    definition: Option<Value>,
+    pub(super) definition: Option<Value>,
 }
 
 impl Variable {
@@ -98,11 +98,11 @@ impl Variable {
 /// Every name of a scene.
 #[derive(Clone)]
 pub struct Scope {
-    variables: Vec<Variable>,
+    pub(super) variables: Vec<Variable>,
     by_name: HashMap<String, VariableId>,
     controls: Vec<Control>,
     /// What the variables hold when a frame begins.
-    words: Vec<u32>,
+    pub(super) words: Vec<u32>,
 }
 
 fn floats(rows: usize) -> Shape {

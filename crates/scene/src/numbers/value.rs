@@ -12,7 +12,7 @@ use crate::error::fault;
 /// Numbers that a scene gives for something.
 #[derive(Clone)]
 pub struct Value {
-    form: Arc<Form>,
+    pub(super) form: Arc<Form>,
     width: usize,
     /// 3 or 4, if the numbers are known to be colours, each of that many channels.
     channels: Option<usize>,
@@ -21,7 +21,7 @@ pub struct Value {
     span: Option<Span>,
 }
 
-enum Form {
+pub(super) enum Form {
     Constant(Vec<f64>),
     Variable(VariableId, String),
     Expression(Expression),
@@ -31,7 +31,7 @@ enum Form {
 
 /// How numbers are made to suit what takes them.
 #[derive(Clone, Copy)]
-enum Adaptation {
+pub(super) enum Adaptation {
     Repeat(usize),
     AddAlpha,
     DropAlpha,

@@ -2,6 +2,7 @@
 
 mod animation;
 mod articles;
+mod blank;
 mod check;
 mod commands;
 mod debugging;
@@ -14,6 +15,7 @@ mod gpu;
 mod limits;
 mod manual;
 mod outputs;
+mod page;
 mod picture_tests;
 mod porting;
 mod safety;

@@ -212,6 +212,9 @@ pub(crate) fn complete(project: &Project, files: &dyn Files, material: &mut Mate
     }
     // A library's or a mod's host may set more.
     shader.has_all_settings &= is_game;
+    for setting in shader.settings.iter_mut().filter(|_| !is_game) {
+        setting.changes_to.get_or_insert_default();
+    }
     of.finish(&mut shader);
     let says_nothing =
         shader.settings.is_empty() && shader.unhonoured.is_empty() && made.is_empty();

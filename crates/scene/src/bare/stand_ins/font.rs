@@ -80,3 +80,26 @@ pub(super) fn sheet() -> Image {
         channels.map(|it| ((it + 0.5) * 255.0 + 0.5) as u8)
     })
 }
+
+/// Two words as a distance field: a half at their edges, and more inside. `texel` spreads that
+/// level over the channels.
+pub(super) fn words(texel: fn(u8) -> [u8; 4]) -> Image {
+    /// Each with the top left of its first cell.
+    const LINES: [(&[u8], f32, f32); 2] = [(b"Distance", 7.0, 22.0), (b"field", 58.0, 92.0)];
+    const ADVANCE: f32 = 34.0;
+    /// The texels over which the level goes from 1 to 0.
+    const RANGE: f32 = 14.0;
+    picture(320, 180, |x, y| {
+        let letters = LINES.iter().flat_map(|&(word, left, top)| {
+            let corner = move |at: usize| Vec2::new(left + at as f32 * ADVANCE, top);
+            (word.iter().enumerate()).map(move |(at, letter)| (letter, corner(at)))
+        });
+        let distances = letters.filter_map(|(letter, corner)| {
+            let at = Vec2::new(x as f32, y as f32) + 0.5 - corner;
+            let is_near = (8.0..56.0).contains(&at.x) && (-2.0..58.0).contains(&at.y);
+            is_near.then(|| distance(GLYPHS[usize::from(letter - b'!')], at))
+        });
+        let level = 0.5 - (distances.fold(RANGE, f32::min) - 0.5) / RANGE;
+        texel((level * 255.0 + 0.5) as u8)
+    })
+}

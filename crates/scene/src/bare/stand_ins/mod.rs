@@ -1,15 +1,18 @@
 //! Built-in pictures that are worked out: those of Shadertoy's kinds and sizes, and what a renderer hands on.
 
 mod font;
+mod screens;
 
 use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use shadewright_frame::{Image, Pixels, Size};
 
+use super::guess::palette_colour;
+
 type Make = fn() -> Image;
 
-const ALL: [(&str, Make); 15] = [
+const ALL: [(&str, Make); 21] = [
     ("grey-noise", || grey_noise(256, 256)),
     ("grey-noise-small", || grey_noise(64, 64)),
     ("grey-noise-3d", || grey_noise(32, 32 * 32)),
@@ -25,6 +28,12 @@ const ALL: [(&str, Make); 15] = [
     ("lights", lights),
     ("black", || Image::solid([0, 0, 0, u8::MAX])),
     ("grade-3d", grade),
+    ("distance-field", || font::words(|it| [255, 255, 255, it])),
+    ("distance-field-rgb", || font::words(|it| [it, it, it, 255])),
+    ("night", screens::night),
+    ("blurred", screens::blurred),
+    ("mask", mask),
+    ("ramp", ramp),
 ];
 
 pub(super) fn named(name: &str) -> Option<Arc<Image>> {
@@ -188,6 +197,23 @@ fn lights() -> Image {
             sum = [0, 1, 2].map(|at| sum[at] + colour[at] * share * share);
         }
         [sum[0] as u8, sum[1] as u8, sum[2] as u8, u8::MAX]
+    })
+}
+
+/// A white disc inside a ring, with soft edges, on black.
+fn mask() -> Image {
+    picture(320, 180, |x, y| {
+        let far = Vec2::new(x as f32 - 159.5, y as f32 - 89.5).length();
+        let depth = (42.0 - far).max(12.0 - (far - 70.0).abs());
+        let part = (depth / 12.0).clamp(0.0, 1.0);
+        opaque(Vec3::splat(part * part * (3.0 - 2.0 * part)))
+    })
+}
+
+/// Colours from dark on the left to light on the right.
+fn ramp() -> Image {
+    picture(256, 4, |x, _| {
+        opaque(Vec3::from_slice(&palette_colour(x as f32 / 255.0)))
     })
 }
 

@@ -130,10 +130,9 @@ struct Picture {
     /// In pixels [default: the scene's or --image's, else 1280x720]
     #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
     size: Option<(u32, u32)>,
-    /// The clock, in seconds
+    /// The clock, in seconds [default: 0]
     #[arg(long, value_name = "T", value_parser = values::seconds, allow_hyphen_values = true)]
-    #[arg(default_value = "0")]
-    time: f64,
+    time: Option<f64>,
     /// The pointer, in pixels from the top left
     #[arg(long, value_name = "X,Y", value_parser = values::point, allow_hyphen_values = true)]
     mouse: Option<(f32, f32)>,
@@ -209,6 +208,17 @@ impl Input {
     pub fn moment(&self) -> Moment {
         self.setup.moment()
     }
+
+    /// The moment of one picture. If no option gives it, it may be chosen, and is then reported.
+    pub fn still_moment(&self, scene: &Scene, console: &mut Console) -> Moment {
+        let picture = &self.setup.picture;
+        let is_open = picture.time.is_none() && picture.mouse.is_none();
+        let Some((moment, note)) = is_open.then(|| scene.first_moment()).flatten() else {
+            return self.moment();
+        };
+        console.report(&[note]);
+        moment
+    }
 }
 
 impl Setup {
@@ -224,7 +234,7 @@ impl Setup {
     }
 
     pub fn moment(&self) -> Moment {
-        let moment = Moment::at(self.picture.time);
+        let moment = Moment::at(self.picture.time.unwrap_or_default());
         self.picture
             .mouse
             .map_or(moment, |(x, y)| moment.mouse(x, y))

@@ -315,3 +315,158 @@ fn an_option_at_its_usual_value_wins_over_a_scenes_own() {
     assert!((100..200).contains(&pixel("--output 0")[0]));
     assert_eq!(pixel("--output 0 --oversample 1"), [255; 4]);
 }
+
+/// The options that were chosen.
+#[track_caller]
+fn chosen(folder: &Folder, input: &str) -> String {
+    let said = folder.run(&format!("info {input}")).succeeds().stderr;
+    let note = said.lines().find_map(|it| it.split_once(CHOSEN));
+    note.map_or("", |it| &it.1[2..]).into()
+}
+
+/// A LÖVE shader of those uniforms, which returns that. `at` reads its picture.
+fn returning(uniforms: &str, colour: &str) -> String {
+    format!(
+        "{uniforms}
+        #define at(place) Texel(picture, place).rgb
+        vec4 effect(vec4 tint, Image picture, vec2 uv, vec2 place) {{ return {colour}; }}"
+    )
+}
+
+#[test]
+fn what_washes_the_sample_out_or_wants_more_than_white_is_shown_at_night() {
+    for colour in [
+        "vec4(at(uv) * amount, 1.0)",
+        "vec4(at(uv) - amount / 8.0, 1.0)",
+    ] {
+        let folder = game(&returning("extern float amount;", colour), "8");
+        assert_eq!(chosen(&folder, "effect.glsl"), "--image night");
+        assert_eq!(told(&folder, "effect.glsl", "amount"), ("game".into(), 8.0));
+        assert_eq!(chosen(&folder, "effect.glsl --image picture"), "");
+    }
+}
+
+#[test]
+fn a_guessed_direction_that_smears_is_cut_to_a_few_texels() {
+    let blur = "vec4((at(uv) + at(uv + STEP) + at(uv - STEP) + at(uv + 2.0 * STEP) + at(uv - 2.0 * STEP)) / 5.0, 1.0)";
+    let with = |step: &str| {
+        let shader = returning("extern vec2 direction;", &blur.replace("STEP", step));
+        told(&game(&shader, "0"), "effect.glsl", "direction")
+    };
+    let (origin, across) = with("direction");
+    assert!(
+        origin == "chosen" && (0.001..0.01).contains(&across),
+        "{origin} {across}"
+    );
+    assert_eq!(with("direction * 0.008"), ("guess".into(), 1.0));
+}
+
+#[test]
+fn a_faint_picture_is_made_plain() {
+    let shader = returning(
+        "extern float amount;",
+        "vec4(vec3(step(uv.x, 0.15) * (0.04 + amount)), 1.0)",
+    );
+    assert_eq!(
+        told(&game(&shader, "host.amount()"), "effect.glsl", "amount").0,
+        "chosen"
+    );
+}
+
+#[test]
+fn a_shader_that_inverts_alpha_gets_a_tint_that_is_seen_through() {
+    let shader = returning(
+        "",
+        "vec4(vec3(1.0 - tint.a) * uv.x, (1.0 - tint.a) * Texel(picture, uv).a)",
+    );
+    assert_eq!(
+        chosen(&game(&shader, "0"), "effect.glsl"),
+        "--tint 1,1,1,0.4"
+    );
+}
+
+#[test]
+fn a_lua_librarys_default_gives_way() {
+    let script = format!(
+        "local shader = love.graphics.newShader([[{FLASH}]])
+        shader:send('amount', 0)
+        return shader"
+    );
+    let folder = Folder::with("flash.lua", script);
+    assert_eq!(told(&folder, "flash.lua", "amount").0, "chosen");
+    folder.write("main.lua", "love.graphics.setShader(require 'flash')");
+    assert_eq!(told(&folder, "flash.lua", "amount"), ("game".into(), 0.0));
+}
+
+#[test]
+fn a_switch_is_turned_on_along_with_the_value_that_it_needs() {
+    let folder = Folder::with(
+        "ring.js",
+        "import * as THREE from 'three';
+        export const material = new THREE.ShaderMaterial({
+            uniforms: { running: { value: false }, reach: { value: -0.3 } },
+            vertexShader: 'varying vec2 vUv; void main() { vUv = uv; gl_Position = vec4(position, 1.0); }',
+            fragmentShader: `uniform bool running; uniform float reach; varying vec2 vUv;
+                void main() { gl_FragColor = vec4(vec3(running && vUv.x < reach), 1.0); }`,
+        });",
+    );
+    assert_eq!(
+        chosen(&folder, "ring.js"),
+        "--set running=true --set reach=0.3"
+    );
+}
+
+#[test]
+fn a_colour_that_is_replaced_with_itself_gets_the_games_other_one() {
+    let shader = SWAP.replace("vec4(0, 1, 0, 1)", "vec4(amount, 1)");
+    let folder = game(
+        &format!("extern vec3 amount;\n{shader}"),
+        "host.is_well() and {200 / 255, 10 / 255, 90 / 255} or {0, 1, 0}",
+    );
+    let said = chosen(&folder, "effect.glsl");
+    assert!(
+        said.starts_with("--image sprite-") && said.ends_with("--set amount=0,1,0"),
+        "{said}"
+    );
+}
+
+#[test]
+fn one_white_texel_gives_way_to_a_picture() {
+    let folder = Folder::with("effect.glsl", FLASH);
+    folder.write(
+        "main.lua",
+        "local shader, dot = love.graphics.newShader('effect.glsl'), love.graphics.newImage('dot.png')
+        function love.draw()
+            shader:send('amount', 0.5)
+            love.graphics.setShader(shader)
+            love.graphics.draw(dot)
+        end",
+    );
+    for (colour, option) in [([255; 4], "--image picture"), ([255, 0, 0, 255], "")] {
+        folder.write("dot.png", png(1, 1, |_, _| colour));
+        assert_eq!(chosen(&folder, "effect.glsl"), option);
+    }
+}
+
+#[test]
+fn a_reflection_of_what_is_above_the_screen_gets_a_screen_that_repeats() {
+    let folder = Folder::with("project.godot", "config_version=5\n");
+    for (way, option) in [("-", "--wrap repeat"), ("+", "")] {
+        let shader = format!(
+            "shader_type canvas_item; uniform sampler2D behind : hint_screen_texture;
+            void fragment() {{ COLOR = texture(behind, SCREEN_UV {way} vec2(0.0, 2.0 * UV.y)); }}"
+        );
+        folder.write("pond.gdshader", shader);
+        assert_eq!(chosen(&folder, "pond.gdshader"), option);
+    }
+}
+
+#[test]
+fn a_shader_that_discards_all_but_one_colour_gets_a_sprite_that_has_it() {
+    let shader = SWAP.replace(
+        "return",
+        "if (colour.r != 200.0 / 255.0 || colour.g != 10.0 / 255.0) discard; return",
+    );
+    let drawn = game(&shader, "0").render("effect.glsl");
+    assert!(drawn.pixels().filter(|it| it[3] == 255).count() > 1000);
+}

@@ -1,10 +1,12 @@
 //! Shaders as their games draw them.
 
+mod first_moment;
 mod first_picture;
 mod gamemaker;
 mod godot;
 mod love;
 mod shadertoy;
+mod stand_ins;
 mod three;
 
 use crate::support::Folder;

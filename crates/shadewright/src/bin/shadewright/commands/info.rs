@@ -20,7 +20,8 @@ pub struct Info {
 impl Info {
     pub fn run(&self, console: &mut Console) -> Result<(), Failure> {
         let scene = self.input.open(console)?;
-        let (info, (width, height)) = (scene.info(self.input.moment())?, scene.size());
+        let moment = self.input.still_moment(&scene, console);
+        let (info, (width, height)) = (scene.info(moment)?, scene.size());
         if console.is_json() {
             return Ok(console.print_object(json!({
                 "engine": info.shaders.first().map(|shader| &shader.engine),

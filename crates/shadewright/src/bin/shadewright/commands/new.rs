@@ -11,7 +11,7 @@ use crate::console::{self, Console};
 
 #[derive(Args)]
 pub struct New {
-    /// A name that `shadewright effects` lists
+    /// A name that `shadewright effects` lists, or `blank` to start from nothing
     effect: String,
     /// The folder to copy it to
     dir: PathBuf,
@@ -26,13 +26,24 @@ pub struct New {
 
 impl New {
     pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
-        let effect = Effect::named(&self.effect)?;
-        if let Some(engine) = &self.engine {
+        let engine = self.engine.as_deref();
+        // A blank is written for its engine already, but for an older release.
+        let (effect, target) = match self.effect.as_str() {
+            "blank" => (
+                Effect::blank(engine.unwrap_or("glsl"))?,
+                engine.filter(|it| it.contains('@')),
+            ),
+            name => (Effect::named(name)?, engine),
+        };
+        if let Some(engine) = target {
             let mut renderer = Renderer::options().cancel(cancel).start()?;
             let port = renderer.port(&effect.open()?, engine, Moment::at(0.0))?;
             return super::port::deliver(&port, &self.dir, self.force, console);
         }
-        let scene = effect.copy_to(&self.dir)?;
+        let scene = match self.force {
+            true => effect.replace_in(&self.dir)?,
+            false => effect.copy_to(&self.dir)?,
+        };
         if console.is_json() {
             return Ok(console.print_object(json!({ "scene": scene.to_string_lossy() }))?);
         }

@@ -15,8 +15,8 @@ use crate::values;
 
 #[derive(Args)]
 pub struct Render {
-    /// The file to write: .png, .jpg, .exr, .gif, .apng, .mp4 or .webm; %04d in the name numbers
-    /// the frames; - is raw RGBA on standard output [default: ./STEM.png, unless that is there
+    /// The file to write: .png, .jpg, .exr, .gif, .apng, .mp4, .webm, or .html for a page that
+    /// plays it; %04d in the name numbers the frames; - is raw RGBA on standard output [default: ./STEM.png, unless that is there
     /// and is not an earlier render of INPUT]
     #[arg(short = 'o', value_name = "FILE")]
     file: Option<PathBuf>,
@@ -59,7 +59,10 @@ impl Render {
             true => scene.unoptimised(),
             false => scene,
         };
-        let moment = self.input.moment();
+        let moment = match file.is_still() && self.duration.is_none() && self.frames.is_none() {
+            true => self.input.still_moment(&scene, console),
+            false => self.input.moment(),
+        };
         let moment = self.fps.map_or(moment, |fps| moment.fps(fps));
 
         if let Some(show) = &self.show {

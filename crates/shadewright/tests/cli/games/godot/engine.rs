@@ -11,7 +11,9 @@ use crate::support::*;
 const BEHIND: [u8; 3] = [51, 102, 153];
 
 fn folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/games/godot")
+    // Under Wine this adds the drive, which is not that of the folder that the program runs in.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/games/godot"))
+        .unwrap()
 }
 
 /// The judge's job for each material of a scene, with its input.

@@ -51,7 +51,7 @@ fn rounds(text: &str) -> Result<usize, String> {
 impl Trace {
     pub fn run(&self, console: &mut Console, cancel: Cancel) -> Result<(), Failure> {
         let scene = self.input.open(console)?;
-        let moment = self.input.moment();
+        let moment = self.input.still_moment(&scene, console);
         let moment = self.fps.map_or(moment, |fps| moment.fps(fps));
         let (mut renderer, (x, y)) = (self.machine.start(cancel)?, self.pixel);
         let trace = match &self.surface {

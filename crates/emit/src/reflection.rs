@@ -14,15 +14,20 @@ const MAX_ARRAY_WORDS: u64 = 16_384;
 /// How many nodes may be looked at to find how long one stage's loops can run.
 const EFFORT: usize = 1 << 18;
 
+/// One of a shader's two programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
+    /// Runs for each vertex.
     Vertex,
+    /// Runs for each pixel.
     Fragment,
 }
 
 impl Stage {
+    /// In the order that they run.
     pub const BOTH: [Self; 2] = [Self::Vertex, Self::Fragment];
 
+    /// Its program.
     pub fn of(self, shader: &Shader) -> &Program {
         match self {
             Self::Vertex => &shader.vertex,
@@ -54,13 +59,16 @@ pub struct Reflection {
     pub tables: Vec<u32>,
 }
 
+/// The same for one stage.
 #[derive(Debug, Default)]
 pub struct StageReflection {
+    /// How many it has.
     pub loops: u32,
     /// At least the steps of one invocation, and as many as a software driver counts.
     pub most_steps: u64,
     /// Where each of its tables starts in the block's words.
-    pub table_starts: Vec<u32>,
+    pub(crate) table_starts: Vec<u32>,
+    /// The samplers that it reads.
     pub textures: BTreeSet<u32>,
     /// The samplers whose mipmap level would come from derivatives.
     implicit: BTreeSet<u32>,
@@ -68,7 +76,7 @@ pub struct StageReflection {
 }
 
 impl StageReflection {
-    pub fn needs_neighbours(&self, filters: &[Filter]) -> bool {
+    pub(crate) fn needs_neighbours(&self, filters: &[Filter]) -> bool {
         let has_levels = |&texture: &u32| filters[texture as usize].has_mipmaps();
         self.has_derivatives || self.implicit.iter().any(has_levels)
     }
@@ -126,6 +134,7 @@ impl Reflection {
         stage
     }
 
+    /// What one stage needs.
     pub fn stage(&self, stage: Stage) -> &StageReflection {
         &self.stages[stage as usize]
     }
@@ -155,6 +164,7 @@ impl Reflection {
         }
     }
 
+    /// How many words a draw has among the overruns.
     pub fn overrun_words(&self) -> u32 {
         self.stages.iter().map(|stage| 1 + stage.loops).sum()
     }
@@ -208,7 +218,7 @@ fn check_size(program: &Program) -> Result<(), RenderError> {
     } else {
         return Ok(());
     };
-    Err(crate::device::beyond(format_args!(
+    Err(RenderError::BeyondGpu(format!(
         "this shader is past the GPU's limit of {limit}"
     )))
 }

@@ -1,13 +1,12 @@
 //! Operations that give one value.
 
-use shadewright_ir::{Axis, Memory, Op, Value};
-use shadewright_math::{Function, Kind, Machine, Primitive};
+use shadewright_math::{Function, Primitive};
 
-use super::{Name, Writer, from_word};
+use crate::writer::Name;
 
 /// The functions that expressions call. WGSL's own division gives `a` for a zero divisor, and its
 /// remainder of negative numbers differs between drivers.
-pub(super) const HELPERS: &str = "\
+pub const HELPERS: &str = "\
 fn is_nan(a: f32) -> bool { return (bitcast<u32>(a) & 0x7fffffffu) > 0x7f800000u; }
 fn or_ones(a: u32, divisor: u32) -> u32 { return select(a, 0xffffffffu, divisor == 0u); }
 fn int_div(a: u32, b: u32) -> u32 { return or_ones(u32(i32(a) / i32(b)), b); }
@@ -16,80 +15,7 @@ fn uint_div(a: u32, b: u32) -> u32 { return or_ones(a / b, b); }
 fn uint_rem(a: u32, b: u32) -> u32 { return or_ones(a % b, b); }
 ";
 
-impl Writer<'_> {
-    pub(super) fn define(&mut self, value: Value) {
-        let kind = self.kind(value);
-        let expression = match self.program.instruction(value).op {
-            Op::Constant(bits) => literal(kind, bits),
-            Op::Unwritten => literal(kind, 0),
-            Op::Uniform(word) => {
-                from_word(kind, format_args!("draw.words[{}][{}]", word / 4, word % 4))
-            }
-            Op::Input(input) => self.input(input, kind),
-            Op::Primitive(operation, operands) => primitive(operation, operands.map(Name::from)),
-            Op::Function(function, operands) => {
-                let operands = operands.map(Name::from);
-                built_in(function, operands)
-                    .unwrap_or_else(|| function.run(self, operands).to_string())
-            }
-            Op::Derivative(Axis::X, of) => format!("dpdxFine({})", Name::from(of)),
-            Op::Derivative(Axis::Y, of) => format!("dpdyFine({}) * draw.y_sign", Name::from(of)),
-            Op::Load(memory, index) => from_word(kind, self.load(memory, index.into())),
-            Op::TextureSize {
-                texture,
-                axis,
-                level,
-            } => self.texture_size(texture, axis, level.into()),
-            Op::Bound => unreachable!("{value:?} is defined by the node that binds it"),
-        };
-        self.line(format!("let {} = {expression};", Name::from(value)));
-    }
-
-    fn load(&mut self, memory: Memory, index: Name) -> String {
-        let (start, len) = match memory {
-            Memory::Array(array) => return self.array_word(array, index),
-            Memory::Uniforms { start, len } => (start, len),
-            Memory::Table(table) => (
-                self.reflection.stage(self.stage).table_starts[table.0 as usize],
-                self.program.tables[table.0 as usize].len() as u32,
-            ),
-        };
-        let word = self.bind(format_args!("{start}u + min({index}, {}u)", len - 1));
-        format!("draw.words[{word} >> 2u][{word} & 3u]")
-    }
-
-    pub(super) fn array_word(&self, array: shadewright_ir::ArrayId, index: Name) -> String {
-        let last = self.program.arrays[array.0 as usize].len - 1;
-        format!("array{}[min({index}, {last}u)]", array.0)
-    }
-}
-
-/// Writes out the functions that are left to their one definition.
-impl Machine for Writer<'_> {
-    type Value = Name;
-
-    fn constant(&mut self, kind: Kind, bits: u32) -> Name {
-        self.bind(literal(kind, bits))
-    }
-
-    fn apply(&mut self, operation: Primitive, operands: [Name; 3]) -> Name {
-        self.bind(primitive(operation, operands))
-    }
-}
-
-/// Always bound by a `let`: WGSL refuses an expression of bare literals that overflows.
-fn literal(kind: Kind, bits: u32) -> String {
-    match kind {
-        Kind::Bool => (bits != 0).to_string(),
-        Kind::Int => format!("{bits}u"),
-        Kind::Float if bits == 0 || f32::from_bits(bits).is_normal() => {
-            format!("{:e}f", f32::from_bits(bits))
-        }
-        Kind::Float => format!("bitcast<f32>({bits:#x}u)"),
-    }
-}
-
-fn primitive(primitive: Primitive, [a, b, c]: [Name; 3]) -> String {
+pub fn primitive(primitive: Primitive, [a, b, c]: [Name; 3]) -> String {
     use Primitive::*;
     match primitive {
         Add | IntAdd => format!("{a} + {b}"),
@@ -139,7 +65,7 @@ fn primitive(primitive: Primitive, [a, b, c]: [Name; 3]) -> String {
 
 /// `None` where drivers differ from each other, or have no instruction to gain by. The definitions
 /// that round by adding and taking away a large number must not be used: drivers cancel the two.
-fn built_in(function: Function, [a, b, c]: [Name; 3]) -> Option<String> {
+pub fn built_in(function: Function, [a, b, c]: [Name; 3]) -> Option<String> {
     use Function::*;
     Some(match function {
         Sin => format!("sin({a})"),

@@ -1,14 +1,15 @@
 //! Branches, loops and the limit on iterations.
 //!
-//! WGSL can only break out of the innermost loop. A scope is a loop that runs once, and leaving
+//! WGSL and GLSL can only break out of the innermost loop. A scope is a loop that runs once, and leaving
 //! from deeper sets a flag that each loop on the way out tests.
 
 use shadewright_ir::{Block, Exit, Label, Loop, Node, Value};
+use shadewright_math::Kind;
 
-use super::{Name, Stage, Writer, to_word, type_name};
+use crate::writer::{Name, Syntax, Writer};
 
 /// A scope or a loop that is being written.
-pub(super) struct Construct<'a> {
+pub struct Construct<'a> {
     label: Label,
     results: &'a [Value],
     /// Holds while control is on its way out to this one.
@@ -17,21 +18,15 @@ pub(super) struct Construct<'a> {
     passing: Vec<Name>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a, S: Syntax> Writer<'a, S> {
     /// Writes the whole program, and gives the values of its outputs.
-    pub(super) fn body(&mut self) -> &'a [Value] {
+    pub fn body(&mut self) -> &'a [Value] {
         for (index, array) in self.program.arrays.iter().enumerate() {
-            self.line(format!("var array{index}: array<u32, {}>;", array.len));
+            self.line(S::array(&format!("array{index}"), array.len));
         }
-        self.line("var is_discarded = false;");
-        if self.counts_steps() {
-            self.start_counting();
-        }
+        self.line(S::variable("is_discarded", Kind::Bool, false));
         let body = &self.program.body;
         body.nodes.iter().for_each(|node| self.node(node));
-        if self.counts_steps() {
-            self.report_overrun();
-        }
         body.exit.values()
     }
 
@@ -44,15 +39,15 @@ impl<'a> Writer<'a> {
                 value,
             } => {
                 let word = self.array_word(array, index.into());
-                let value = to_word(self.kind(value), value.into());
+                let value = S::to_word(self.kind(value), value.into());
                 self.line(format!("{word} = {value};"));
             }
-            Node::Sample(sample) => self.sample(sample),
+            Node::Sample(sample) => S::sample(self, sample),
             Node::Discard(_) => self.discard(),
             Node::Report { .. } => {}
             Node::If(branch) => {
                 let results = self.declare(&branch.results);
-                self.open(format_args!("if {}", Name::from(branch.condition)));
+                self.open(format_args!("if ({})", Name::from(branch.condition)));
                 self.block(&branch.then, &results);
                 self.close();
                 self.open("else");
@@ -84,7 +79,8 @@ impl<'a> Writer<'a> {
     fn declare(&mut self, values: &[Value]) -> Vec<Name> {
         let declare = |&value: &Value| {
             let (name, kind) = (Name::from(value), self.kind(value));
-            self.line(format!("var {name}: {};", type_name(kind)));
+            let zero = S::literal(self, kind, 0);
+            self.line(S::variable(name, kind, zero));
             name
         };
         values.iter().map(declare).collect()
@@ -97,9 +93,9 @@ impl<'a> Writer<'a> {
     }
 
     fn enter(&mut self, label: Label, results: &'a [Value]) {
-        let is_leaving = self.fresh_name();
-        self.line(format!("var {is_leaving} = false;"));
-        self.open("loop");
+        let is_leaving = self.fresh_name(Kind::Bool);
+        self.line(S::variable(is_leaving, Kind::Bool, false));
+        self.open(S::FOREVER);
         self.enclosing.push(Construct {
             label,
             results,
@@ -131,7 +127,7 @@ impl<'a> Writer<'a> {
     fn pass_outwards(&mut self) {
         let ended = self.enclosing.pop();
         for flag in ended.into_iter().flat_map(|ended| ended.passing) {
-            self.line(format!("if {flag} {{ break; }}"));
+            self.line(format!("if ({flag}) {{ break; }}"));
         }
     }
 
@@ -142,75 +138,42 @@ impl<'a> Writer<'a> {
         // The body reads copies, so that one carried value can become another.
         let mut next = Vec::new();
         for &initial in &repeat.initial {
-            let variable = self.fresh_name();
-            self.line(format!("var {variable} = {};", Name::from(initial)));
+            let kind = self.kind(initial);
+            let variable = self.fresh_name(kind);
+            self.line(S::variable(variable, kind, Name::from(initial)));
             next.push(variable);
         }
         self.enter(repeat.label, &repeat.results);
         for (&carried, variable) in repeat.carried.iter().zip(&next) {
-            self.line(format!("let {} = {variable};", Name::from(carried)));
+            self.line(S::constant(carried.into(), self.kind(carried), variable));
         }
         self.block(&repeat.body, &next);
         match repeat.body.exit {
-            Exit::Yield(_) if self.counts_steps() => {
+            Exit::Yield(_) if self.counts_steps => {
                 let steps = self.program.steps_per_round(repeat);
                 self.line(format!("steps_left -= {steps};"));
-                self.line("if steps_left < 0 { break; }");
+                self.line("if (steps_left < 0) { break; }");
             }
             Exit::Unreachable => self.line("break;"),
             _ => {}
         }
         self.close();
-        if self.counts_steps() {
+        if self.counts_steps {
             self.line(format!(
-                "if (steps_left < 0) & (overrun == 0u) & !is_discarded {{ overrun = {number}u; }}"
+                "if ((steps_left < 0) && (overrun == 0) && !is_discarded) {{ overrun = {number}; }}"
             ));
         }
         self.pass_outwards();
     }
 
-    /// Whether WGSL's `discard` keeps a fragment running depends on the driver, so it waits until
+    /// Whether `discard` keeps a fragment running depends on the driver, so it waits until
     /// the end if neighbours need its values or it may have an overrun to report.
     fn discard(&mut self) {
         self.line("is_discarded = true;");
-        match (self.needs_neighbours, self.counts_steps()) {
+        match (self.needs_neighbours, self.counts_steps) {
             (true, _) => {}
             (false, true) => self.line("steps_left = 0;"),
-            (false, false) => self.line("if is_discarded { discard; }"),
+            (false, false) => self.line("if (is_discarded) { discard; }"),
         }
-    }
-
-    /// `rank` is greater for an earlier vertex or pixel, and never 0.
-    fn start_counting(&mut self) {
-        let offset = self.reflection.overrun_offset(self.stage);
-        self.line("var steps_left = draw.max_steps;");
-        self.line("var overrun = 0u;");
-        self.line(format!("let report = draw.first_overrun + {offset}u;"));
-        self.line(match self.stage {
-            Stage::Vertex => "let rank = ~attributes0.x;",
-            Stage::Fragment => {
-                "let rank = ~(((u32(corner.position.y) ^ draw.row_mask) << 16u) \
-                 | u32(corner.position.x));"
-            }
-        });
-        // Once an earlier one has failed, the rest need not run to the limit too. A helper's
-        // atomic reads are undefined, so this is only safe where its values go unused.
-        if !self.needs_neighbours {
-            self.line("if atomicLoad(&overruns[report]) > rank { steps_left = 0; }");
-        }
-    }
-
-    fn report_overrun(&mut self) {
-        if self.variant.driver_cuts_loops {
-            // llvmpipe counts the iterations of a whole vector of pixels, which can run out before
-            // any one pixel's count does. From then on, every loop runs just once.
-            self.line("var turns = 0u;");
-            self.line("loop { turns += 1u; if turns >= draw.probe_turns { break; } }");
-            self.line("if (turns < draw.probe_turns) & (overrun == 0u) { overrun = 1u; }");
-        }
-        self.open("if overrun != 0u");
-        self.line("atomicMax(&overruns[report], rank);");
-        self.line("atomicMax(&overruns[report + overrun], rank);");
-        self.close();
     }
 }
