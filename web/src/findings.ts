@@ -20,6 +20,8 @@ export class Findings {
   private typed: Problem[] = [];
   /** `null` until a check has ended. */
   private checked: Problem[] | null = null;
+  /** Until it is due. */
+  private check: (() => Promise<void>) | null = null;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   /** `changeTab` is called before the editor shows another file. */
@@ -28,10 +30,15 @@ export class Findings {
     private readonly changeTab: (file: string) => void,
   ) {}
 
+  private stop(): void {
+    clearTimeout(this.timer);
+    this.check = null;
+    this.lane.cancel();
+  }
+
   /** Whatever was found is out of date. The list stays until there is news, so that it does not flicker. */
   forget(files: Files): void {
-    clearTimeout(this.timer);
-    this.lane.cancel();
+    this.stop();
     [this.files, this.opened, this.typed, this.checked] = [files, [], [], null];
     this.list.inert = true;
   }
@@ -39,8 +46,7 @@ export class Findings {
   /** With no moment, there is nothing that could be run. */
   report(problems: Problem[], moment: Moment | null): void {
     const { files, lane } = this;
-    clearTimeout(this.timer);
-    lane.cancel();
+    this.stop();
     [this.opened, this.checked] = [problems, moment ? null : []];
     this.draw();
     const listed = (error: unknown): Problem[] | null => (error instanceof Cancelled ? null : problemsOf(error));
@@ -55,11 +61,17 @@ export class Findings {
         });
       return;
     }
-    this.timer = setTimeout(async () => {
+    this.check = async () => {
       const found = await lane.ask("check", moment, files).then((it) => it.answer, listed);
       this.checked = found ?? this.checked;
       if (found) this.draw();
-    }, PAUSE_MS);
+    };
+  }
+
+  /** The pause counts from the picture, so that a check never competes with that. */
+  drawn(): void {
+    if (this.check) this.timer = setTimeout(this.check, PAUSE_MS);
+    this.check = null;
   }
 
   private all(): Problem[] {

@@ -31,7 +31,10 @@ export class Workbench {
   private guide: Guide | null = null;
   private readonly screen = new Screen(
     (opened, problems) => this.report(opened, problems),
-    () => this.guide?.drawn(),
+    () => {
+      this.findings.drawn();
+      this.guide?.drawn();
+    },
   );
   readonly stage = this.screen.stage;
   private readonly findings = new Findings(this.editor, (file) => this.showFile(file));
