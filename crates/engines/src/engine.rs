@@ -203,18 +203,17 @@ mod tests {
     /// A browser's player makes each size's camera from that of 2x2 pixels.
     #[test]
     fn between_sizes_a_pixel_camera_changes_only_its_units() {
-        let grow = Mat4::from_scale(Vec3::new(160.0, 90.0, 1.0));
+        let half = Vec3::new(160.0, 90.0, 1.0);
+        let [grow, shrink] = [half, half.recip()].map(Mat4::from_scale);
         for engine in Engine::all() {
             let [unit, own] =
                 [Size::new(2, 2), Size::new(320, 180)].map(|it| engine.pixel_camera(it));
             assert!(
-                own.view
-                    .abs_diff_eq(grow * unit.view * grow.inverse(), 1e-4),
+                own.view.abs_diff_eq(grow * unit.view * shrink, 1e-4),
                 "{engine}"
             );
             assert!(
-                own.projection
-                    .abs_diff_eq(unit.projection * grow.inverse(), 1e-6),
+                own.projection.abs_diff_eq(unit.projection * shrink, 1e-6),
                 "{engine}"
             );
         }
