@@ -31,6 +31,8 @@ pub struct Picture {
     pub label: String,
     /// Its part of `source`, if that is an atlas page.
     pub(crate) cell: Option<Cell>,
+    /// What it is called apart from that page, if its label is the page's.
+    pub(crate) own_label: Option<String>,
     /// The uniforms that are told its [`Picture::place`].
     pub(crate) place_uniforms: Vec<String>,
     /// Whether a surface is wanted as the last frame left it.
@@ -48,6 +50,7 @@ impl Picture {
             sampling,
             label: label.into(),
             cell: None,
+            own_label: None,
             place_uniforms: Vec::new(),
             previous: false,
             has_mipmaps: false,
@@ -124,7 +127,9 @@ impl Picture {
             page.colour(on_page.x, on_page.y)
                 .map(|it| (it * 255.0).round() as u8)
         });
-        self.showing(Image::new(size, Pixels::Bytes(pixels.collect())))
+        let image = Image::new(size, Pixels::Bytes(pixels.collect()));
+        let label = self.own_label.as_ref().unwrap_or(&self.label);
+        Self::of(image.into(), label, self.sampling)
     }
 
     /// Three rows of four numbers. Its corner and size on its texture, in UV, as if it were not cropped;

@@ -407,6 +407,7 @@ impl<'a> Reader<'a> {
         };
         Ok(Picture {
             cell: Some(*cell),
+            own_label: Some(named.label),
             ..self.pictures.finish(on_page, engine)
         })
     }
